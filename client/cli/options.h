@@ -1,0 +1,22 @@
+/* Options that several commands share. */
+#pragma once
+
+#include "client/cli/command.h"
+#include "client/import/source.h"
+#include "common/teacher/rules.h"
+
+/* --budget, --no-equivalence, --counterexamples, --attempts and the rest. */
+extern const sb_option sb_rule_options[];
+sb_status sb_args_rules(const sb_args *args, sb_rules *rules, sb_error *error);
+
+/* --output and --order. */
+extern const sb_option sb_source_option_list[];
+
+/* The seed of a run or a local source that is given none. */
+enum {
+    SB_DEFAULT_SEED = 1
+};
+
+/* Loads a SOURCE under those options and prints its notes. `key` serves a source with no seed. */
+sb_status sb_args_source(const sb_args *args, const char *source, sb_key key, sb_source *loaded,
+                         sb_error *error);

@@ -1,0 +1,19 @@
+/* What commands print. Control characters in users' text never reach the terminal. */
+#pragma once
+
+#include "common/base/json.h"
+
+/* One line of results, on standard output. */
+__attribute__((format(printf, 1, 2))) void sb_print(const char *format, ...);
+
+/* One line of progress or advice, on standard error. */
+__attribute__((format(printf, 1, 2))) void sb_note(const char *format, ...);
+
+/* Prints `json` on one line, and releases it. */
+void sb_print_json(json_t *json);
+
+/* Prints an array of objects as aligned columns, one for each of the NULL-terminated `keys`. */
+void sb_print_table(const json_t *rows, const char *const *keys);
+
+/* Prints an object's members, one a line, with their values aligned. */
+void sb_print_fields(const json_t *object);

@@ -1,0 +1,32 @@
+/* From a SOURCE on the command line to a model, and from a model to a file. */
+#pragma once
+
+#include "common/base/random.h"
+#include "common/base/text.h"
+#include "common/model/model.h"
+
+typedef struct {
+    sb_key key;         /* for a source that has no `seed=` of its own */
+    const char *output; /* a circuit's output, by name or as "#k"; NULL if none is picked */
+    const char *order;  /* a variable order; NULL for the declared one */
+} sb_source_options;
+
+typedef struct {
+    sb_model model;  /* normalised */
+    sb_key key;      /* sb_key_from_seed of its own seed, or else the options' key */
+    bool has_care;   /* the file marks don't-cares */
+    sb_machine care; /* if so, the OBDD that is 1 outside them */
+    sb_text notes;   /* what the reader chose or completed, a line each, safe to print */
+} sb_source;
+
+/* On failure there is nothing to free. */
+sb_status sb_source_load(const char *source, const sb_source_options *options, sb_source *loaded,
+                         sb_error *error);
+void sb_source_free(sb_source *source);
+
+/* Refuses an extension that names no format for this kind, before a long run is spent on it. */
+sb_status sb_export_check(const char *path, sb_kind kind, sb_error *error);
+
+/* Writes the machine in the format that the extension picks. */
+sb_status sb_export(const char *path, const sb_signature *signature, const sb_machine *machine,
+                    sb_error *error);

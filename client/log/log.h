@@ -1,0 +1,10 @@
+/* A filter that writes each query that reaches the teacher as a line of JSON (docs/logs.md). */
+#pragma once
+
+#include "common/oracle/oracle.h"
+
+/* Creates or replaces the file. Borrows `below`. A failed write fails the query that met it. */
+sb_status sb_log_open(const char *path, sb_oracle *below, sb_oracle **log, sb_error *error);
+
+/* Writes what is still held back. Call it before freeing the filter. */
+sb_status sb_log_flush(sb_oracle *log);

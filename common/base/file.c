@@ -1,0 +1,95 @@
+#include "common/base/file.h"
+
+#include "common/base/limits.h"
+#include "common/base/random.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+    READ_STEP = 1 << 16
+};
+
+static sb_status read_all(FILE *file, const char *path, sb_text *contents, sb_error *error) {
+    struct stat info;
+    bool too_large = fstat(fileno(file), &info) == 0 && info.st_size > (off_t)SB_MAX_FILE;
+    while (!too_large && !feof(file) && !ferror(file)) {
+        sb_vec_reserve(contents, contents->count + READ_STEP);
+        contents->count += fread(contents->items + contents->count, 1, READ_STEP, file);
+        too_large = contents->count > SB_MAX_FILE;
+    }
+    if (ferror(file))
+        return sb_fail(error, SB_IO, "cannot read %s: %s", path, strerror(errno));
+    if (too_large)
+        return sb_fail(error, SB_LIMIT, "%s is over the limit of %u MiB for a file", path,
+                       SB_MAX_FILE >> 20);
+    sb_text_string(contents);
+    return SB_OK;
+}
+
+sb_status sb_file_read(const char *path, sb_text *contents, sb_error *error) {
+    FILE *file = fopen(path, "rbe");
+    if (!file) {
+        sb_status status = errno == ENOENT ? SB_NOT_FOUND : SB_IO;
+        return sb_fail(error, status, "cannot read %s: %s", path, strerror(errno));
+    }
+    sb_status status = read_all(file, path, contents, error);
+    fclose(file);
+    return status;
+}
+
+sb_status sb_file_read_text(const char *path, sb_text *contents, sb_error *error) {
+    static const char mark[] = "\xEF\xBB\xBF";
+    const size_t mark_size = sizeof mark - 1;
+    size_t start = contents->count;
+    SB_TRY(sb_file_read(path, contents, error));
+    char *text = contents->items + start;
+    if (!strncmp(text, mark, mark_size)) {
+        contents->count -= mark_size;
+        memmove(text, text + mark_size, contents->count - start + 1);
+    }
+    return SB_OK;
+}
+
+/* On failure, errno says why. */
+static bool write_all(const char *path, int flags, mode_t mode, const char *bytes, size_t size) {
+    int file = open(path, O_WRONLY | O_CREAT | O_CLOEXEC | flags, mode);
+    if (file < 0)
+        return false;
+    while (size) {
+        ssize_t written = write(file, bytes, size);
+        if (written < 0 && errno == EINTR)
+            continue;
+        if (written < 0)
+            break;
+        bytes += written;
+        size -= (size_t)written;
+    }
+    bool whole = !size && (fsync(file) == 0 || errno == EINVAL); /* pipes cannot sync */
+    return close(file) == 0 && whole;
+}
+
+static bool replace(const char *path, mode_t mode, const void *bytes, size_t size) {
+    sb_random random = sb_random_from(sb_key_fresh());
+    char *draft = sb_format("%s.%" PRIx64 ".tmp", path, sb_random_bits(&random));
+    bool done = write_all(draft, O_EXCL, mode, bytes, size) && rename(draft, path) == 0;
+    int cause = errno;
+    if (!done)
+        unlink(draft);
+    free(draft);
+    errno = cause;
+    return done;
+}
+
+sb_status sb_file_write(const char *path, const void *bytes, size_t size, mode_t mode,
+                        sb_error *error) {
+    struct stat info;
+    bool special = lstat(path, &info) == 0 && !S_ISREG(info.st_mode);
+    if (special ? write_all(path, O_TRUNC, mode, bytes, size) : replace(path, mode, bytes, size))
+        return SB_OK;
+    return sb_fail(error, SB_IO, "cannot write %s: %s", path, strerror(errno));
+}

@@ -1,0 +1,18 @@
+/* Whole files. Errors name the path and the cause. */
+#pragma once
+
+#include "common/base/status.h"
+#include "common/base/text.h"
+
+#include <sys/types.h>
+
+/* Appends the bytes of a file or pipe to `contents`; SB_LIMIT past SB_MAX_FILE. */
+sb_status sb_file_read(const char *path, sb_text *contents, sb_error *error);
+
+/* The same, less a leading UTF-8 byte-order mark. */
+sb_status sb_file_read_text(const char *path, sb_text *contents, sb_error *error);
+
+/* Replaces the file in one durable step, so that a failure leaves the old one. `mode` is subject
+ * to the umask. A device, pipe or symbolic link is written through instead. */
+sb_status sb_file_write(const char *path, const void *bytes, size_t size, mode_t mode,
+                        sb_error *error);

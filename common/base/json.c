@@ -1,0 +1,56 @@
+#include "common/base/json.h"
+
+#include "common/base/file.h"
+
+sb_status sb_json_parse(const char *text, size_t size, json_t **json, sb_error *error) {
+    json_error_t cause;
+    *json = json_loadb(size ? text : "", size, JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &cause);
+    if (!*json)
+        return sb_fail(error, SB_INVALID, "line %d, column %d: %s", cause.line, cause.column,
+                       cause.text);
+    return SB_OK;
+}
+
+sb_status sb_json_read_file(const char *path, json_t **json, sb_error *error) {
+    sb_text text = {0};
+    sb_status status = sb_file_read_text(path, &text, error);
+    if (status == SB_OK) {
+        status = sb_json_parse(text.items, text.count, json, error);
+        if (status != SB_OK)
+            sb_error_locate(error, "%s", path);
+    }
+    sb_vec_free(&text);
+    return status;
+}
+
+static int add_piece(const char *piece, size_t size, void *text) {
+    sb_text_add_bytes(text, piece, size);
+    return 0;
+}
+
+void sb_text_add_json(sb_text *text, json_t *json) {
+    json_dump_callback(json, add_piece, text, JSON_ENCODE_ANY | JSON_REAL_PRECISION(9));
+    json_decref(json);
+}
+
+static sb_status refuse_key(const char *key, const char *const *keys, sb_error *error) {
+    sb_text list = {0};
+    for (const char *const *known = keys; *known; known++)
+        sb_text_printf(&list, "%s%s", known == keys ? "" : ", ", *known);
+    sb_error_set(error, "unknown key `%s`; the keys are %s", key, sb_text_string(&list));
+    sb_vec_free(&list);
+    return SB_INVALID;
+}
+
+sb_status sb_json_check_keys(const json_t *object, const char *const *keys, sb_error *error) {
+    const char *key;
+    json_t *value;
+    json_object_foreach((json_t *)object, key, value) {
+        const char *const *known = keys;
+        while (*known && strcmp(*known, key) != 0)
+            known++;
+        if (!*known)
+            return refuse_key(key, keys, error);
+    }
+    return SB_OK;
+}

@@ -1,0 +1,17 @@
+/* JSON text in and out, through jansson. */
+#pragma once
+
+#include "common/base/status.h"
+#include "common/base/text.h"
+
+#include <jansson.h>
+
+/* The caller releases `*json`. Errors give the line and column; duplicate keys are refused. */
+sb_status sb_json_parse(const char *text, size_t size, json_t **json, sb_error *error);
+sb_status sb_json_read_file(const char *path, json_t **json, sb_error *error);
+
+/* Appends `json` on one line, and releases it. */
+void sb_text_add_json(sb_text *text, json_t *json);
+
+/* Refuses a key of `object` that is not in the NULL-terminated list, naming both. */
+sb_status sb_json_check_keys(const json_t *object, const char *const *keys, sb_error *error);

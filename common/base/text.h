@@ -1,0 +1,27 @@
+/* Text that grows, and checks on text from outside. */
+#pragma once
+
+#include "common/base/vec.h"
+
+/* Zeroed is empty; release with sb_vec_free. The functions keep a NUL after the last byte. */
+typedef SB_VEC(char) sb_text;
+
+void sb_text_add(sb_text *text, const char *string);
+void sb_text_add_bytes(sb_text *text, const void *bytes, size_t size);
+void sb_text_add_number(sb_text *text, uint64_t number);
+__attribute__((format(printf, 2, 3))) void sb_text_printf(sb_text *text, const char *format, ...);
+
+/* Lends the text as a string, until it next changes. */
+const char *sb_text_string(sb_text *text);
+
+/* A new string, which the caller frees. */
+__attribute__((format(printf, 1, 2), returns_nonnull)) char *sb_format(const char *format, ...);
+
+/* Whether the bytes are UTF-8 with no NUL. */
+bool sb_is_text(const void *bytes, size_t size);
+
+/* Overwrites control characters and broken UTF-8 with '?', for a terminal. */
+void sb_string_defuse(char *string);
+
+/* Reads a whole string of decimal digits; false on anything else or on overflow. */
+bool sb_parse_number(const char *string, uint64_t *number);

@@ -1,0 +1,43 @@
+/* The one learn / ask / refine loop. */
+#pragma once
+
+#include "common/learn/learner.h"
+#include "common/oracle/counter.h"
+#include "common/tester/tester.h"
+
+typedef struct {
+    const sb_learner *learner;
+    void *settings; /* handed to the learner */
+    uint64_t seed;
+    /* Finds counterexamples in place of equivalence queries. With none chosen, a learner that is
+     * refused those queries uses its own search, or failing that the default tester. */
+    const sb_tester_choice *tester;
+    bool no_cache;
+    sb_watch watch;
+    /* Optional: shown each hypothesis before a counterexample is sought, with watch.context.
+     * Returning false ends the run as SB_END_STOPPED. */
+    bool (*on_hypothesis)(void *context, const sb_machine *hypothesis, const sb_tally *tally);
+} sb_plan;
+
+typedef enum {
+    SB_END_EXACT,   /* an equivalence query succeeded */
+    SB_END_TESTED,  /* the tests found nothing more */
+    SB_END_BUDGET,  /* the queries are spent */
+    SB_END_STOPPED, /* by the plan's watch or on_hypothesis */
+    SB_END_FAILED,
+} sb_ending;
+
+typedef struct {
+    sb_ending ending;
+    sb_machine hypothesis; /* the last one, minimal; the caller frees it */
+    bool refuted;          /* a counterexample to that very hypothesis is known */
+    sb_tally tally;
+    uint64_t testing; /* the membership queries that went on finding counterexamples */
+    double seconds;
+} sb_outcome;
+
+const char *sb_ending_name(sb_ending ending);
+
+/* Runs a learner against `teacher`, which it borrows and tops with a counter and a cache. A spent
+ * budget is SB_OK. Whatever the status, `*outcome` is filled in. */
+sb_status sb_learn(const sb_plan *plan, sb_oracle *teacher, sb_outcome *outcome);

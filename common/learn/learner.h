@@ -1,0 +1,47 @@
+/* What a learner provides. The driver owns the loop:
+ *
+ *     create, start, then { find a counterexample, refine } until there is none, then finish.
+ *
+ * A learner asks membership queries through its oracle and passes on any status but SB_OK. After
+ * one, the driver calls only `hypothesis` and `free`. To add a learner, define
+ * `const sb_learner sb_learner_NAME` and add NAME to `learners` in its folder's meson.build. */
+#pragma once
+
+#include "common/base/random.h"
+#include "common/oracle/oracle.h"
+
+#define SB_FOR(kind) (1U << (kind))
+#define SB_FOR_AUTOMATA (SB_FOR(SB_DFA) | SB_FOR(SB_MEALY))
+
+typedef struct {
+    sb_oracle *oracle;
+    sb_key key;       /* for every random choice */
+    bool equivalence; /* whether counterexamples will come from equivalence queries */
+    void *settings;   /* a learner's own, from whoever chose it; NULL for the listed learners */
+} sb_learner_setup;
+
+typedef struct {
+    const char *name;
+    const char *summary, *bounds, *source; /* for `sibyl algorithms` */
+    unsigned kinds;                        /* SB_FOR bits */
+    bool remembers;    /* it never repeats a word, or must repeat some: the driver adds no cache */
+    bool tests_itself; /* it is defined by its own `search`, and never asks equivalence queries */
+
+    /* How strongly `auto` wants it for a task of its kinds: the highest wins. NULL or 0: never. */
+    int (*rank)(const sb_task *task);
+
+    /* Asks nothing. */
+    void *(*create)(const sb_learner_setup *setup);
+    sb_status (*start)(void *learner);
+    /* The hypothesis is wrong on the word, which for a Mealy machine ends at its first mismatch.
+     * The hypothesis must move forward, but may still be wrong on this word. */
+    sb_status (*refine)(void *learner, sb_word counterexample, sb_word answer);
+    /* Optional. Stands in for an equivalence query, using membership queries; `equal` gives up. */
+    sb_status (*search)(void *learner, sb_verdict *verdict);
+    /* Optional. Called once no counterexample is found. */
+    sb_status (*finish)(void *learner);
+    /* Lends the best guess. It asks nothing, and is valid and complete at any moment after
+     * `create`, even when the budget ran out in the middle of a step. */
+    sb_hypothesis *(*hypothesis)(void *learner);
+    void (*free)(void *learner);
+} sb_learner;

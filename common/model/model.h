@@ -1,0 +1,21 @@
+/* A machine with its names: what a model file holds. */
+#pragma once
+
+#include "common/model/signature.h"
+
+typedef struct {
+    sb_signature signature;
+    sb_machine machine;
+} sb_model;
+
+void sb_model_free(sb_model *model);
+
+/* Minimises the machine, sorts the alphabets bytewise and drops unused outputs, so that equal
+ * behaviour gives equal models. */
+void sb_model_normalise(sb_model *model);
+
+/* The model's machine with its symbols renumbered as in `signature`, to stand as a hypothesis.
+ * Outputs that `signature` lacks become SB_NO_OUTPUT. Another kind or input alphabet is refused,
+ * naming the difference. */
+sb_status sb_model_translate(const sb_model *model, const sb_signature *signature,
+                             sb_machine *machine, sb_error *error);

@@ -1,0 +1,38 @@
+/* All that a learner sees of a teacher. Ends (local, remote) and filters (cache, counter, log)
+ * implement it, and filters stack. */
+#pragma once
+
+#include "common/model/hypothesis.h"
+#include "common/teacher/rules.h"
+#include "common/teacher/verdict.h"
+
+typedef struct sb_oracle sb_oracle;
+
+/* Implementations embed this as their first member. */
+struct sb_oracle {
+    const sb_task *task;
+    sb_error *error;  /* where a failure is explained; one for the whole stack */
+    sb_oracle *below; /* a filter's; NULL at an end */
+    sb_status (*membership)(sb_oracle *oracle, const sb_words *words, sb_words *answers);
+    sb_status (*equivalence)(sb_oracle *oracle, const sb_hypothesis *hypothesis,
+                             sb_verdict *verdict);
+    void (*free)(sb_oracle *oracle); /* this layer alone */
+};
+
+/* One round trip, so ask together whatever does not wait on an answer. `answers` is replaced with
+ * one answer a word. On any failure, SB_BUDGET included, it holds the answers to a leading part of
+ * the batch. */
+static inline sb_status sb_oracle_ask(sb_oracle *oracle, const sb_words *words, sb_words *answers) {
+    return oracle->membership(oracle, words, answers);
+}
+
+/* The caller settles the hypothesis after a success. SB_BUDGET once these queries are spent. */
+static inline sb_status sb_oracle_compare(sb_oracle *oracle, const sb_hypothesis *hypothesis,
+                                          sb_verdict *verdict) {
+    return oracle->equivalence(oracle, hypothesis, verdict);
+}
+
+/* The first member of a filter over `below`; the caller fills in the functions. */
+static inline sb_oracle sb_oracle_over(sb_oracle *below) {
+    return (sb_oracle){.task = below->task, .error = below->error, .below = below};
+}

@@ -1,0 +1,59 @@
+/* The rules of a task, and how queries are counted under them. */
+#pragma once
+
+#include "common/model/signature.h"
+
+#define SB_UNLIMITED UINT64_MAX
+
+typedef enum {
+    SB_POLICY_RANDOM,
+    SB_POLICY_SHORTEST,
+    SB_POLICY_LONG,
+} sb_policy;
+
+const char *sb_policy_name(sb_policy policy);
+bool sb_policy_parse(const char *name, sb_policy *policy);
+
+typedef struct {
+    uint64_t budget;             /* membership queries */
+    uint64_t equivalence_budget; /* 0 forbids them */
+    uint64_t attempts;           /* a team's; only a server has teams */
+    sb_policy counterexamples;
+    bool prefix_labels;  /* a DFA's answer labels every prefix */
+    uint32_t size_bound; /* at most this many states or nodes; 0 where it is not told */
+} sb_rules;
+
+/* No limits, random counterexamples, one bit an answer. */
+sb_rules sb_rules_default(void);
+
+/* All that a learner is told. */
+typedef struct {
+    sb_signature signature;
+    sb_rules rules;
+} sb_task;
+
+/* Whether the answer to a word gives away the answers to its prefixes. */
+static inline bool sb_task_answers_prefixes(const sb_task *task) {
+    return task->signature.kind == SB_MEALY ||
+           (task->signature.kind == SB_DFA && task->rules.prefix_labels);
+}
+
+/* The cells in the answer to a word. */
+static inline size_t sb_task_answer_length(const sb_task *task, sb_word word) {
+    if (task->signature.kind == SB_MEALY)
+        return word.length;
+    return sb_task_answers_prefixes(task) ? word.length + 1 : 1;
+}
+
+/* A continued query adds its symbols and no reset. Where answers cover prefixes it only lengthens
+ * the word before it, and so adds no membership query either; a one-bit answer is always one. */
+typedef struct {
+    uint64_t membership, resets, symbols, equivalence;
+} sb_counts;
+
+/* How many of the words, from the first, the budget still covers. */
+size_t sb_counts_afford(const sb_counts *counts, const sb_task *task, const sb_words *words);
+
+/* Charges the first `answered` words. */
+void sb_counts_charge(sb_counts *counts, const sb_task *task, const sb_words *words,
+                      size_t answered);

@@ -1,0 +1,51 @@
+/* The only code that answers from a target. It keeps no counts: whoever calls it charges for it. */
+#pragma once
+
+#include "common/model/compare.h"
+#include "common/model/model.h"
+#include "common/teacher/rules.h"
+#include "common/teacher/verdict.h"
+
+/* Never changes, so attempts and threads may share it. */
+typedef struct {
+    sb_task task;
+    sb_machine machine;     /* minimal */
+    sb_unique_table unique; /* an OBDD's */
+} sb_target;
+
+/* Takes over a valid model, minimises its machine and leaves `*model` empty. */
+sb_target *sb_target_new(sb_model *model, const sb_rules *rules);
+void sb_target_free(sb_target *target);
+
+/* Where the last word ended, for a query that continues it. Zeroed: no word has been asked, and a
+ * continued query starts from the beginning. */
+typedef struct {
+    uint32_t state;
+    uint32_t length; /* symbols since the reset */
+} sb_cursor;
+
+/* Refuses a batch that holds a malformed word. The error never depends on the target. */
+sb_status sb_teacher_check(const sb_task *task, const sb_cursor *cursor, const sb_words *words,
+                           sb_error *error);
+
+/* Replaces `answers` with those to the first `count` words of a checked batch. */
+void sb_teacher_answer(const sb_target *target, sb_cursor *cursor, const sb_words *words,
+                       size_t count, sb_words *answers);
+
+/* One attempt's equivalence queries. All but `scratch` is state that a restart must restore. */
+typedef struct {
+    sb_key key;
+    uint64_t round;  /* queries answered */
+    sb_verdict last; /* the latest outcome */
+    sb_comparer scratch;
+} sb_examiner;
+
+/* The same target key and seed give the same counterexamples, on a server or in process. */
+sb_examiner sb_examiner_new(const sb_key *target_key, uint64_t seed);
+void sb_examiner_free(sb_examiner *examiner);
+
+/* Answers an equivalence query on a valid hypothesis, in examiner->last, by the target's policy.
+ * `work` bounds the steps, about 10 ns each. If they run out, it returns false and changes nothing,
+ * so the query can be put again with more. */
+bool sb_teacher_examine(const sb_target *target, sb_examiner *examiner,
+                        const sb_machine *hypothesis, uint64_t work);
