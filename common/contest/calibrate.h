@@ -1,0 +1,19 @@
+/* Zulu's budgets: what the baseline learner spends on that very target (docs/contests.md). */
+#pragma once
+
+#include "common/base/random.h"
+#include "common/teacher/teacher.h"
+
+#include <signal.h>
+
+enum {
+    SB_CALIBRATION_PERCENT = 70, /* the baseline's score must pass this */
+    SB_BUDGET_FLOOR = 100,
+    SB_MAX_CALIBRATION = 5000000 /* the baseline's queries on one target */
+};
+
+/* The membership queries that `zulu-baseline` has spent when its hypothesis first scores above
+ * SB_CALIBRATION_PERCENT, and at least SB_BUDGET_FLOOR. It depends on the target's machine and the
+ * key alone, not on its rules. Refuses an OBDD. `stop`, if given, ends it with SB_INTERRUPTED. */
+sb_status sb_calibrate(const sb_target *target, const sb_key *key,
+                       const volatile sig_atomic_t *stop, uint64_t *budget, sb_error *error);
