@@ -12,11 +12,12 @@ typedef struct {
 } sb_source_options;
 
 typedef struct {
-    sb_model model;  /* normalised */
-    sb_key key;      /* sb_key_from_seed of its own seed, or else the options' key */
-    bool has_care;   /* the file marks don't-cares */
-    sb_machine care; /* if so, the OBDD that is 1 outside them */
-    sb_text notes;   /* what the reader chose or completed, a line each, safe to print */
+    sb_model model;        /* normalised */
+    sb_key key;            /* sb_key_from_seed of its own seed, or else the options' key */
+    bool has_care;         /* the file marks don't-cares */
+    sb_machine care;       /* if so, the OBDD that is 1 outside them */
+    sb_text notes;         /* what the reader chose or completed, a line each, safe to print */
+    const char *generator; /* what made a random target; NULL for any other */
 } sb_source;
 
 /* On failure there is nothing to free. */

@@ -1,0 +1,39 @@
+#include "client/cli/options.h"
+#include "client/cli/output.h"
+
+static void report(const sb_args *args, const char *path, const sb_machine *machine) {
+    uint32_t size = sb_machine_count(machine);
+    if (sb_args_flag(args, "json"))
+        sb_print_json(json_pack("{ss si si}", "kind", sb_kind_name(machine->kind), "inputs",
+                                (int)machine->inputs, "size", (int)size));
+    else
+        sb_note("wrote %s: %s, %u %s%s", path, sb_kind_title(machine->kind), size,
+                machine->kind == SB_OBDD ? "node" : "state", size == 1 ? "" : "s");
+}
+
+static sb_status run(const sb_args *args, sb_error *error) {
+    sb_source source;
+    SB_TRY(sb_args_source(args, args->words[0], sb_key_from_seed(SB_DEFAULT_SEED), &source, error));
+    const sb_model *model = &source.model;
+    sb_status status = sb_export(args->words[1], &model->signature, &model->machine, error);
+    if (status == SB_OK)
+        report(args, args->words[1], &model->machine);
+    sb_source_free(&source);
+    return status;
+}
+
+const sb_command sb_command_convert = {
+    .name = "convert",
+    .arguments = "SOURCE FILE",
+    .least = 2,
+    .most = 2,
+    .summary = "Write a minimal model in another format, or as a picture",
+    .details =
+        "The extension picks the format: .json, .dot or .gv, .jff (automata), .blif (OBDDs),\n"
+        ".svg or .png.",
+    .examples = "sibyl convert 'regex:(a|b)*abb' abb.jff\n"
+                "sibyl convert mealy:n=50,k=5,outputs=3,seed=1 target.dot\n"
+                "sibyl convert 'formula:a & b | !c' picture.svg",
+    .options = {sb_source_option_list},
+    .run = run,
+};

@@ -1,0 +1,191 @@
+#include "common/draw/dot.h"
+
+#include "common/model/obdd.h"
+
+#include <ctype.h>
+#include <unistr.h>
+
+enum {
+    PICTURE_NAME = 40,  /* bytes of a name */
+    PICTURE_LABELS = 8, /* transitions listed on one edge */
+};
+
+typedef struct {
+    const sb_signature *signature;
+    const sb_machine *machine;
+    bool picture;
+    sb_text *text;
+} writer;
+
+/* Graphviz would show "&lt;" as "<". */
+static bool starts_entity(const char *at) {
+    size_t end = 1;
+    while (isalnum((unsigned char)at[end]) || at[end] == '#')
+        end++;
+    return *at == '&' && at[end] == ';';
+}
+
+/* Appends a name inside a quoted string. */
+static void add_name(const writer *out, const char *name) {
+    for (const char *at = name; *at;) {
+        size_t size = (size_t)SB_MAX(1, u8_strmblen((const uint8_t *)at));
+        if (out->picture && at - name >= PICTURE_NAME) {
+            sb_text_add(out->text, "…");
+            break;
+        }
+        bool control = (unsigned char)*at < ' ';
+        if (control && out->picture)
+            sb_text_add(out->text, "?");
+        else if (control || starts_entity(at))
+            sb_text_printf(out->text, "&#%d;", *at);
+        else if (*at == '"' || *at == '\\')
+            sb_text_printf(out->text, "\\%c", *at);
+        else
+            sb_text_add_bytes(out->text, at, size);
+        at += size;
+    }
+}
+
+static const char *input_of(const writer *out, uint32_t symbol) {
+    return sb_names_at(&out->signature->input_names, symbol);
+}
+
+/* NULL for a DFA. */
+static const char *output_of(const writer *out, uint32_t state, uint32_t symbol) {
+    if (out->machine->kind == SB_DFA)
+        return NULL;
+    return sb_signature_output(out->signature, sb_machine_labels(out->machine, state)[symbol]);
+}
+
+static void add_transition(const writer *out, uint32_t state, uint32_t symbol) {
+    add_name(out, input_of(out, symbol));
+    const char *output = output_of(out, state, symbol);
+    if (output) {
+        sb_text_add(out->text, out->picture ? " / " : "/");
+        add_name(out, output);
+    }
+}
+
+/* Whether no dialect gives the name another meaning, such as a list or the empty word. */
+static bool is_plain(const char *name) {
+    for (const char *at = name; *at; at++)
+        if (!isalnum((unsigned char)*at) && *at != '_')
+            return false;
+    return *name && strcasecmp(name, "lambda") != 0 && strcasecmp(name, "epsilon") != 0 &&
+           strcasecmp(name, "eps") != 0;
+}
+
+static void open_edge(const writer *out, uint32_t from, uint32_t to) {
+    sb_text_add(out->text, "s");
+    sb_text_add_number(out->text, from);
+    sb_text_add(out->text, " -> s");
+    sb_text_add_number(out->text, to);
+    sb_text_add(out->text, " [label=\"");
+}
+
+/* The `input` attribute tells our reader to take the label as it stands. */
+static void add_edges(const writer *out, uint32_t state) {
+    for (uint32_t symbol = 0; symbol < out->machine->inputs; symbol++) {
+        open_edge(out, state, sb_machine_next(out->machine, state)[symbol]);
+        add_transition(out, state, symbol);
+        const char *output = output_of(out, state, symbol);
+        if (!is_plain(input_of(out, symbol)) || (output && !is_plain(output))) {
+            sb_text_add(out->text, "\", input=\"");
+            add_name(out, input_of(out, symbol));
+        }
+        sb_text_add(out->text, "\"];\n");
+    }
+}
+
+static void add_merged_edge(const writer *out, uint32_t state, uint32_t first) {
+    const uint32_t *next = sb_machine_next(out->machine, state);
+    open_edge(out, state, next[first]);
+    uint32_t count = 0;
+    for (uint32_t symbol = first; symbol < out->machine->inputs; symbol++) {
+        if (next[symbol] != next[first] || count++ >= PICTURE_LABELS)
+            continue;
+        if (symbol != first)
+            sb_text_add(out->text, out->machine->kind == SB_DFA ? ", " : "\\n");
+        add_transition(out, state, symbol);
+    }
+    if (count > PICTURE_LABELS)
+        sb_text_printf(out->text, "\\n(%u more)", count - PICTURE_LABELS);
+    sb_text_add(out->text, "\"];\n");
+}
+
+static void add_merged_edges(const writer *out, uint32_t state) {
+    sb_map drawn = {0};
+    for (uint32_t symbol = 0; symbol < out->machine->inputs; symbol++) {
+        uint32_t *first = sb_map_at(&drawn, sb_machine_next(out->machine, state)[symbol]);
+        if (*first == SB_NONE) {
+            *first = symbol;
+            add_merged_edge(out, state, symbol);
+        }
+    }
+    sb_map_free(&drawn);
+}
+
+static void add_automaton(const writer *out) {
+    const sb_machine *machine = out->machine;
+    if (out->picture)
+        sb_text_add(out->text, "rankdir=LR;\n");
+    for (uint32_t state = 0; state < machine->size; state++) {
+        bool accepting = machine->kind == SB_DFA && *sb_machine_labels(machine, state);
+        sb_text_printf(out->text, "s%u [label=\"s%u\", shape=%s];\n", state, state,
+                       accepting ? "doublecircle" : "circle");
+    }
+    for (uint32_t state = 0; state < machine->size; state++)
+        (out->picture ? add_merged_edges : add_edges)(out, state);
+    sb_text_printf(out->text,
+                   "__start0 [label=\"\", shape=none, width=0, height=0];\n__start0 -> s%u;\n",
+                   machine->start);
+}
+
+/* Unused variables have no node, so the graph lists them all. The breaks keep each piece of the
+ * string within what Graphviz scans at once. */
+static void add_variables(const writer *out) {
+    const sb_names *names = &out->signature->input_names;
+    sb_text_printf(out->text, "variables=%u;\nstart_node=n%u;\n", out->machine->inputs,
+                   out->machine->start);
+    for (uint32_t variable = 0; variable < names->count; variable++) {
+        sb_text_add(out->text, variable ? "\\n\\\n" : "names=\"");
+        add_name(out, sb_names_at(names, variable));
+    }
+    if (names->count)
+        sb_text_add(out->text, "\";\n");
+}
+
+static void add_node(const writer *out, uint32_t node) {
+    uint32_t variable = sb_obdd_variable(out->machine, node);
+    const uint32_t *next = sb_machine_next(out->machine, node);
+    sb_text_printf(out->text, "subgraph v%u { rank=same; n%u [label=\"", variable, node);
+    if (out->signature->input_names.count)
+        add_name(out, input_of(out, variable));
+    else
+        sb_text_printf(out->text, "x%u", variable);
+    sb_text_printf(out->text, "\", variable=%u]; }\nn%u -> n%u [style=dashed];\nn%u -> n%u;\n",
+                   variable, node, next[0], node, next[1]);
+}
+
+static void add_obdd(const writer *out) {
+    const sb_machine *obdd = out->machine;
+    if (!out->picture)
+        add_variables(out);
+    sb_text_add(out->text, "subgraph sinks { rank=sink;");
+    for (uint32_t sink = 0; sink < SB_SINKS; sink++)
+        if (obdd->size > SB_SINKS || obdd->start == sink)
+            sb_text_printf(out->text, " n%u [label=\"%u\", shape=box, width=0.5];", sink, sink);
+    sb_text_add(out->text, " }\n");
+    for (uint32_t node = SB_SINKS; node < obdd->size; node++)
+        add_node(out, node);
+}
+
+void sb_dot_write(const sb_signature *signature, const sb_machine *machine, sb_dot_style style,
+                  sb_text *text) {
+    writer out = {signature, machine, style == SB_DOT_PICTURE, text};
+    sb_text_printf(text, "digraph %s {\n", sb_kind_name(machine->kind));
+    if (out.picture)
+        sb_text_add(text, "node [fontname=Helvetica];\nedge [fontname=Helvetica];\n");
+    (machine->kind == SB_OBDD ? add_obdd : add_automaton)(&out);
+    sb_text_add(text, "}\n");
+}
