@@ -1,0 +1,171 @@
+#include "common/wire/task.h"
+
+#include "common/base/limits.h"
+
+static char **wire_names(sb_arena *arena, const sb_names *names) {
+    char **strings = sb_arena_take(arena, names->count, sizeof *strings);
+    for (uint32_t id = 0; id < names->count; id++)
+        strings[id] = (char *)sb_names_at(names, id);
+    return strings;
+}
+
+static Sibyl__Signature *wire_signature(sb_arena *arena, const sb_signature *signature) {
+    Sibyl__Signature *message = SB_MESSAGE(arena, sibyl__signature);
+    message->kind = (Sibyl__Kind)signature->kind;
+    message->inputs = signature->inputs;
+    message->n_input_names = signature->input_names.count;
+    message->input_names = wire_names(arena, &signature->input_names);
+    message->n_output_names = signature->output_names.count;
+    message->output_names = wire_names(arena, &signature->output_names);
+    return message;
+}
+
+static Sibyl__Limit *wire_limit(sb_arena *arena, uint64_t most) {
+    if (most == SB_UNLIMITED)
+        return NULL;
+    Sibyl__Limit *message = SB_MESSAGE(arena, sibyl__limit);
+    message->most = most;
+    return message;
+}
+
+static Sibyl__Rules *wire_rules(sb_arena *arena, const sb_rules *rules) {
+    Sibyl__Rules *message = SB_MESSAGE(arena, sibyl__rules);
+    message->budget = wire_limit(arena, rules->budget);
+    message->equivalence_budget = wire_limit(arena, rules->equivalence_budget);
+    message->attempts = wire_limit(arena, rules->attempts);
+    message->counterexamples = (Sibyl__Rules__Policy)rules->counterexamples;
+    message->prefix_labels = rules->prefix_labels;
+    message->size_bound = rules->size_bound;
+    return message;
+}
+
+Sibyl__Task *sb_wire_task(sb_arena *arena, const sb_task *task) {
+    Sibyl__Task *message = SB_MESSAGE(arena, sibyl__task);
+    message->signature = wire_signature(arena, &task->signature);
+    message->rules = wire_rules(arena, &task->rules);
+    return message;
+}
+
+static sb_status read_names(char *const *strings, size_t count, const char *role, sb_names *names,
+                            sb_error *error) {
+    if (count > SB_MAX_VARIABLES)
+        return sb_fail(error, SB_LIMIT, "%zu names of %ss are past the limit", count, role);
+    for (size_t id = 0; id < count; id++)
+        if (sb_names_add(names, strings[id]) != id)
+            return sb_fail(error, SB_INVALID, "two %ss are called `%s`", role, strings[id]);
+    return SB_OK;
+}
+
+static sb_status read_signature(const Sibyl__Signature *message, sb_signature *signature,
+                                sb_error *error) {
+    if (!message)
+        return sb_fail(error, SB_INVALID, "the task has no signature");
+    if ((unsigned)message->kind > SB_OBDD)
+        return sb_fail(error, SB_INVALID, "%d is not a kind of machine", message->kind);
+    signature->kind = (sb_kind)message->kind;
+    signature->inputs = message->inputs;
+    size_t named = message->n_input_names;
+    if (named != message->inputs && (named || signature->kind != SB_OBDD))
+        return sb_fail(error, SB_INVALID, "%u inputs have %zu names", message->inputs, named);
+    if (message->n_output_names && signature->kind != SB_MEALY)
+        return sb_fail(error, SB_INVALID, "only a Mealy machine has names for its outputs");
+    SB_TRY(read_names(message->input_names, named, "input", &signature->input_names, error));
+    SB_TRY(read_names(message->output_names, message->n_output_names, "output",
+                      &signature->output_names, error));
+    return sb_signature_check(signature, error);
+}
+
+static uint64_t read_limit(const Sibyl__Limit *message) {
+    return message ? message->most : SB_UNLIMITED;
+}
+
+static sb_status read_rules(const Sibyl__Rules *message, sb_rules *rules, sb_error *error) {
+    *rules = sb_rules_default();
+    if (!message)
+        return SB_OK;
+    if ((unsigned)message->counterexamples > SB_POLICY_LONG)
+        return sb_fail(error, SB_INVALID, "%d is not a counterexample policy",
+                       message->counterexamples);
+    rules->budget = read_limit(message->budget);
+    rules->equivalence_budget = read_limit(message->equivalence_budget);
+    rules->attempts = read_limit(message->attempts);
+    rules->counterexamples = (sb_policy)message->counterexamples;
+    rules->prefix_labels = message->prefix_labels;
+    rules->size_bound = message->size_bound;
+    return SB_OK;
+}
+
+sb_status sb_wire_read_task(const Sibyl__Task *message, sb_task *task, sb_error *error) {
+    *task = (sb_task){0};
+    if (!message)
+        return sb_fail(error, SB_INVALID, "the task is missing");
+    SB_TRY(read_rules(message->rules, &task->rules, error));
+    sb_status status = read_signature(message->signature, &task->signature, error);
+    if (status != SB_OK) {
+        sb_signature_free(&task->signature);
+        *task = (sb_task){0};
+    }
+    return status;
+}
+
+const char *sb_attempt_state_name(sb_attempt_state state) {
+    static const char *const names[] = {"open", "locked", "solved", "submitted", "closed"};
+    return names[state];
+}
+
+Sibyl__Attempt *sb_wire_attempt(sb_arena *arena, const sb_attempt_report *attempt) {
+    if (!attempt->number)
+        return NULL;
+    Sibyl__Attempt *message = SB_MESSAGE(arena, sibyl__attempt);
+    message->number = attempt->number;
+    message->state = (Sibyl__Attempt__State)attempt->state;
+    message->counts = SB_MESSAGE(arena, sibyl__counts);
+    message->counts->membership = attempt->counts.membership;
+    message->counts->resets = attempt->counts.resets;
+    message->counts->symbols = attempt->counts.symbols;
+    message->counts->equivalence = attempt->counts.equivalence;
+    if (attempt->total) {
+        message->score = SB_MESSAGE(arena, sibyl__score);
+        message->score->correct = attempt->correct;
+        message->score->total = attempt->total;
+    }
+    return message;
+}
+
+sb_status sb_wire_read_attempt(const Sibyl__Attempt *message, sb_attempt_report *attempt,
+                               sb_error *error) {
+    *attempt = (sb_attempt_report){0};
+    if (!message)
+        return SB_OK;
+    if ((unsigned)message->state > SB_ATTEMPT_CLOSED)
+        return sb_fail(error, SB_INVALID, "%d is not a state of an attempt", message->state);
+    attempt->number = message->number;
+    attempt->state = (sb_attempt_state)message->state;
+    const Sibyl__Counts *counts = message->counts;
+    if (counts)
+        attempt->counts =
+            (sb_counts){counts->membership, counts->resets, counts->symbols, counts->equivalence};
+    if (message->score) {
+        attempt->correct = message->score->correct;
+        attempt->total = message->score->total;
+    }
+    return SB_OK;
+}
+
+Sibyl__Status *sb_wire_status(sb_arena *arena, const sb_task_report *report) {
+    Sibyl__Status *message = SB_MESSAGE(arena, sibyl__status);
+    message->task = sb_wire_task(arena, &report->task);
+    message->attempt = sb_wire_attempt(arena, &report->attempt);
+    message->tested = report->tested;
+    return message;
+}
+
+sb_status sb_wire_read_status(const Sibyl__Status *message, sb_task_report *report,
+                              sb_error *error) {
+    *report = (sb_task_report){0};
+    if (!message)
+        return sb_fail(error, SB_INVALID, "the task's status is missing");
+    report->tested = message->tested;
+    SB_TRY(sb_wire_read_attempt(message->attempt, &report->attempt, error));
+    return sb_wire_read_task(message->task, &report->task, error);
+}
