@@ -1,0 +1,21 @@
+/* A learner in another process, spoken to in JSON Lines (docs/programs.md). */
+#pragma once
+
+#include "common/learn/learner.h"
+
+#include <signal.h>
+
+enum {
+    SB_PROGRAM_TIMEOUT = 60 /* seconds */
+};
+
+/* The plan's `settings` for sb_learner_program. */
+typedef struct {
+    const char *command;               /* for /bin/sh */
+    const char *folder;                /* where it runs; NULL for here */
+    uint64_t timeout;                  /* seconds to wait for a line; 0 for SB_PROGRAM_TIMEOUT */
+    const volatile sig_atomic_t *stop; /* optional, as in sb_watch: it ends a wait too */
+} sb_program_settings;
+
+/* Not a listed learner: choose it by address. Its `free` ends every process that it started. */
+extern const sb_learner sb_learner_program;
