@@ -1,0 +1,27 @@
+/* What every command that talks to a server shares. */
+#pragma once
+
+#include "client/cli/command.h"
+#include "client/remote/session.h"
+
+/* --server, --token-file, --fingerprint and --patience. */
+extern const sb_option sb_server_options[];
+
+/* Connects as the options say, or else the environment, or else the invitation that `sibyl join`
+ * saved. `stop` may be NULL. */
+sb_status sb_args_connect(const sb_args *args, const volatile sig_atomic_t *stop,
+                          sb_remote **remote, sb_error *error);
+
+/* Connects, makes one call as sb_remote_call does, and hangs up. */
+sb_status sb_args_call(const sb_args *args, const char *name, json_t *arguments, json_t **result,
+                       sb_error *error);
+
+/* --new-attempt. */
+extern const sb_option sb_attempt_options[];
+
+/* Opens the attempt for a learner's run, given the target's sb_remote_status. It is a new one, so
+ * that its counts are the run's, unless attempts are limited and one is open with queries left:
+ * then the run goes on in that one, with a note of what it has cost so far. */
+sb_status sb_run_open(const sb_args *args, sb_remote *remote, const char *target,
+                      const sb_task_report *status, uint64_t seed, sb_session **session,
+                      sb_error *error);

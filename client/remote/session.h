@@ -1,0 +1,44 @@
+/* One run's part in an attempt: the end of an oracle stack that asks a server.
+ *
+ * Big batches are split and pipelined, hypotheses go as changes, and after a drop whatever had no
+ * reply is sent again and charged once. A connection carries one session at a time. */
+#pragma once
+
+#include "client/remote/remote.h"
+#include "common/oracle/oracle.h"
+
+typedef struct {
+    const char *target;
+    Sibyl__Open__Mode mode;
+    uint64_t seed;
+    uint64_t id;      /* of the session; 0 draws a fresh one */
+    uint32_t attempt; /* for RESUME */
+} sb_opening;
+
+typedef struct sb_session sb_session;
+
+/* Borrows `remote` and `error`, where every later failure of the session is explained too. */
+sb_status sb_session_open(sb_remote *remote, const sb_opening *opening, sb_session **session,
+                          sb_error *error);
+void sb_session_free(sb_session *session);
+
+/* Lends the oracle. Its `free` does nothing. */
+sb_oracle *sb_session_oracle(sb_session *session);
+
+/* The task, and the attempt as it stood at the opening: its counts are those of earlier sessions.
+ */
+const sb_task_report *sb_session_opened(const sb_session *session);
+
+/* The queries that were sent and whose answers never came, after an interruption or a lost server.
+ * The server may have charged for up to this many more than the oracle has answered. */
+uint64_t sb_session_unanswered(const sb_session *session);
+
+/* Locks the attempt and replaces `words` with its test. */
+sb_status sb_session_test_words(sb_session *session, sb_words *words);
+
+/* Each ends the attempt. */
+sb_status sb_session_submit(sb_session *session, const sb_machine *hypothesis,
+                            sb_attempt_report *attempt);
+sb_status sb_session_submit_labels(sb_session *session, const sb_words *labels,
+                                   sb_attempt_report *attempt);
+sb_status sb_session_finish(sb_session *session, sb_attempt_report *attempt);
