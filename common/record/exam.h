@@ -1,0 +1,22 @@
+/* An attempt's test and its marking, as the server does them and as an audit repeats them. */
+#pragma once
+
+#include "common/record/record.h"
+
+/* The words whose answers an attempt has been told, as a Bloom filter. Zeroed is empty. */
+typedef struct {
+    uint64_t *bits;
+    uint64_t last; /* the hash of the word that a continued query would lengthen */
+} sb_asked;
+
+/* Takes in the attempt's next record; those that tell no answer are passed over. */
+void sb_asked_add(sb_asked *asked, const sb_task *task, const sb_record *record);
+void sb_asked_free(sb_asked *asked);
+
+/* Appends the test words for the target with this key. */
+void sb_exam_set(const sb_target *target, const sb_key *key, const sb_asked *asked,
+                 sb_words *test_words);
+
+/* Checks a submission from outside, and fills in `right`, `total` and `exact`. */
+sb_status sb_exam_mark(const sb_target *target, const sb_words *test_words,
+                       sb_submission_record *submission, sb_error *error);

@@ -1,0 +1,114 @@
+/* What the journal holds: one record for each change to a server's state (docs/server.md). */
+#pragma once
+
+#include "common/base/json.h"
+#include "common/record/patch.h"
+#include "common/teacher/teacher.h"
+
+/* The numbers are stored. */
+typedef enum {
+    SB_RECORD_TEAM = 1, /* a team is added or changed */
+    SB_RECORD_TARGET = 2,
+    SB_RECORD_LISTING = 3,
+    SB_RECORD_NOTE = 4,
+    /* These concern an attempt. */
+    SB_RECORD_OPENING = 5,
+    SB_RECORD_MEMBERSHIP = 6,
+    SB_RECORD_EQUIVALENCE = 7,
+    SB_RECORD_LOCK = 8,
+    SB_RECORD_SUBMISSION = 9,
+    SB_RECORD_AMENDMENT = 10,
+} sb_record_type;
+
+typedef struct {
+    char *name;
+    bool organiser, ranked, revoked;
+    sb_key token_hash;
+    json_t *details; /* an object, free for the organiser's use */
+} sb_team_record;
+
+typedef enum {
+    SB_LISTED,   /* any team may open it by name */
+    SB_UNLISTED, /* kept for a contest or a class */
+    SB_REMOVED,
+} sb_listing;
+
+typedef struct {
+    char *name; /* empty if it was made for one attempt */
+    sb_key key; /* picks counterexamples and test words */
+    sb_task task;
+    sb_machine machine; /* minimal */
+} sb_target_record;
+
+/* State that belongs to a contest or a class. A later note replaces one of its kind and key. */
+typedef struct {
+    char *kind, *key;
+    json_t *value;
+} sb_note_record;
+
+typedef struct {
+    uint32_t team, target;
+    uint32_t number; /* among the team's attempts at this task, from 1 */
+    uint64_t seed;
+    char *task;
+    char *provider; /* the extension that offers the task; empty for a hosted target */
+} sb_opening_record;
+
+/* What tells a resent request from a new one. */
+typedef struct {
+    uint64_t sequence; /* 0 if the request was not numbered */
+    uint64_t digest;
+} sb_stamp;
+
+typedef struct {
+    sb_stamp stamp;
+    sb_words words, answers; /* the words that were answered */
+    sb_cursor cursor;        /* after them */
+} sb_membership_record;
+
+typedef struct {
+    sb_stamp stamp;
+    sb_patch hypothesis; /* changes are to the attempt's previous equivalence query */
+    sb_verdict verdict;
+} sb_equivalence_record;
+
+typedef struct {
+    bool labelled; /* with `labels`; otherwise with `hypothesis`, which is whole */
+    sb_words labels;
+    sb_patch hypothesis;
+    uint64_t digest;
+    uint32_t right, total;
+    bool exact; /* the hypothesis equals the target */
+} sb_submission_record;
+
+typedef struct {
+    uint64_t budget, equivalence_budget;
+    bool abandoned;
+} sb_amendment_record;
+
+typedef struct {
+    sb_record_type type;
+    uint64_t time;     /* Unix milliseconds */
+    uint32_t id;       /* of the team, target, note or attempt; teams count from 0, others from 1 */
+    uint64_t previous; /* the position of the attempt's record before this one, or 0 */
+    union {
+        sb_team_record team;
+        sb_target_record target;
+        sb_listing listing;
+        sb_note_record note;
+        sb_opening_record opening;
+        sb_membership_record membership;
+        sb_equivalence_record equivalence;
+        sb_words test_words; /* SB_RECORD_LOCK */
+        sb_submission_record submission;
+        sb_amendment_record amendment;
+    };
+} sb_record;
+
+/* Appends the record's bytes. */
+void sb_record_encode(const sb_record *record, sb_bytes *bytes);
+
+/* A target comes out valid. Words and patches are for the caller to check against their target.
+ * On failure there is nothing to free. */
+sb_status sb_record_decode(const uint8_t *bytes, size_t size, sb_record *record, sb_error *error);
+void sb_record_free(sb_record *record);

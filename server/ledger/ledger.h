@@ -1,0 +1,156 @@
+/* Teams, targets, attempts and notes. Anyone on the loop may read them. They change only as a
+ * record is applied, after it has been written to the journal, so a failed call changes nothing and
+ * a restart arrives at the same state. Entries never move, and live as long as the ledger. */
+#pragma once
+
+#include "common/record/record.h"
+#include "server/ledger/limits.h"
+
+enum {
+    SB_MAX_LABEL = 200,       /* bytes in the name of a team or a target */
+    SB_TOKEN_SIZE = 64 + 1,   /* hexadecimal digits and a NUL */
+    SB_RECEIPTS = 256,        /* an attempt's latest requests that can be sent again */
+    SB_PAGE_BYTES = 256 << 10 /* of an attempt's records, between two entries of `pages` */
+};
+
+typedef struct sb_attempt sb_attempt;
+typedef SB_VEC(sb_attempt *) sb_attempts;
+
+typedef struct {
+    uint32_t id;
+    sb_team_record is;
+    sb_attempts attempts; /* oldest first */
+    uint64_t journal_bytes, hypothesis_bytes;
+    bool unsaved; /* changed since the last checkpoint */
+} sb_team;
+
+typedef struct {
+    uint32_t id;
+    char *name; /* empty if it was made for one attempt */
+    sb_key key;
+    sb_target *target;
+    sb_listing listing;
+    uint64_t added;
+    bool stored, unsaved;
+} sb_hosted;
+
+typedef struct {
+    sb_note_record is;
+    uint64_t time;
+    bool unsaved;
+} sb_note;
+
+/* Enough to answer a request again. */
+typedef struct {
+    uint64_t digest;
+    sb_cursor cursor;  /* before a batch */
+    uint64_t answered; /* words; of an equivalence query, its round */
+} sb_receipt;
+
+struct sb_attempt {
+    uint32_t id, number;
+    sb_team *team;
+    sb_hosted *hosted;
+    char *name;     /* of the task */
+    char *provider; /* empty for a hosted target */
+    uint64_t seed;
+    sb_task task; /* the target's, with any amended budgets; the signature is borrowed */
+    sb_counts counts;
+
+    uint64_t opened, active, ended; /* Unix milliseconds; `ended` is 0 while it is open */
+    bool exact;                     /* an equivalence query or the submission equalled the target */
+    bool locked, submitted, abandoned;
+    uint32_t right, total; /* test words, once submitted */
+    sb_words test_words;   /* from the lock until the end */
+    uint64_t submission_digest;
+
+    sb_cursor cursor;
+    sb_examiner examiner;
+    uint64_t sequence;           /* of the latest numbered request */
+    SB_VEC(sb_receipt) receipts; /* number s is at (s - 1) % SB_RECEIPTS */
+
+    uint64_t first, last;   /* journal positions of its records */
+    uint64_t bytes;         /* of those records */
+    SB_VEC(uint64_t) pages; /* the last record of each full page */
+    uint64_t page_bytes;
+
+    /* These do not outlive the process. */
+    sb_machine hypothesis; /* the base for changes; no rows if there is none */
+    uint64_t hypothesis_bytes;
+    bool busy; /* a worker is using it */
+    bool unsaved;
+};
+
+typedef struct sb_ledger {
+    struct sb_journal *journal;
+    const sb_limits *limits;
+    SB_VEC(sb_team *) teams;     /* by id; the first is the organiser */
+    SB_VEC(sb_hosted *) targets; /* by id - 1, as are the next two */
+    SB_VEC(sb_note *) notes;     /* in the order in which they were first written */
+    sb_attempts attempts;
+    uint64_t revision; /* grows with every record other than a query that ends nothing */
+    uint64_t records;  /* grows with every record */
+    uint64_t durable;  /* no reply may tell of the state until the journal is synced this far */
+
+    sb_names team_names, note_keys;
+    sb_map team_by_token;
+    sb_names target_names, task_keys;
+    sb_ids target_by_name, latest_by_task;
+    sb_bytes scratch;
+} sb_ledger;
+
+void sb_ledger_free(sb_ledger *ledger);
+
+/* Unix milliseconds. */
+uint64_t sb_now(void);
+
+/* Teams. Lookups give NULL where there is none. */
+
+sb_team *sb_ledger_team(const sb_ledger *ledger, const char *name);
+/* NULL also for a revoked token. */
+sb_team *sb_ledger_authenticate(const sb_ledger *ledger, const char *token, size_t size);
+
+/* Refuses a name that sb_ledger_add_team would refuse, so that a roster can be checked first. */
+sb_status sb_ledger_check_team_name(const sb_ledger *ledger, const char *name, sb_error *error);
+/* Borrows `details`, which may be NULL. The token is told this once. */
+sb_status sb_ledger_add_team(sb_ledger *ledger, const char *name, bool ranked, json_t *details,
+                             char token[SB_TOKEN_SIZE], sb_error *error);
+/* Replaces `ranked` and `details`. */
+sb_status sb_ledger_describe_team(sb_ledger *ledger, sb_team *team, bool ranked, json_t *details,
+                                  sb_error *error);
+/* The old token stops working, on open connections too. */
+sb_status sb_ledger_reissue(sb_ledger *ledger, sb_team *team, char token[SB_TOKEN_SIZE],
+                            sb_error *error);
+sb_status sb_ledger_revoke(sb_ledger *ledger, sb_team *team, sb_error *error);
+
+/* Targets. */
+
+/* Listed or not, but not removed. */
+sb_hosted *sb_ledger_target(const sb_ledger *ledger, const char *name);
+/* Takes over `target`, even on failure. A NULL name makes it unlisted and nameless. */
+sb_status sb_ledger_add_target(sb_ledger *ledger, const char *name, sb_target *target,
+                               const sb_key *key, sb_hosted **added, sb_error *error);
+/* Attempts at a hosted target take queries only while it is listed. */
+sb_status sb_ledger_list_target(sb_ledger *ledger, sb_hosted *hosted, sb_listing listing,
+                                sb_error *error);
+
+/* Notes. */
+
+/* Keeps a copy of `value`. With a NULL key the note is always a new one. */
+sb_status sb_ledger_note(sb_ledger *ledger, const char *kind, const char *key, const json_t *value,
+                         sb_error *error);
+/* Lends the value until the note is replaced. */
+const json_t *sb_ledger_find_note(const sb_ledger *ledger, const char *kind, const char *key);
+
+/* Attempts. server/requests/play.h opens and plays them. */
+
+sb_attempt *sb_ledger_attempt(const sb_ledger *ledger, uint64_t id);
+/* Its `number` is how many the team has had. */
+sb_attempt *sb_ledger_latest(const sb_ledger *ledger, const sb_team *team, const char *task);
+
+sb_status sb_ledger_open(sb_ledger *ledger, sb_team *team, const char *task, const char *provider,
+                         sb_hosted *hosted, uint64_t seed, sb_attempt **opened, sb_error *error);
+/* Ends an open attempt; it still counts. */
+sb_status sb_ledger_abandon(sb_ledger *ledger, sb_attempt *attempt, sb_error *error);
+sb_status sb_ledger_set_budgets(sb_ledger *ledger, sb_attempt *attempt, uint64_t budget,
+                                uint64_t equivalence_budget, sb_error *error);

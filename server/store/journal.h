@@ -1,0 +1,31 @@
+/* The writing end of the journal; common/record/reader.h is the other. Loop thread only, but any
+ * thread may read `file` below a position that `end` has reached, and sync it. */
+#pragma once
+
+#include "common/record/reader.h"
+
+typedef struct sb_journal {
+    int file;
+    char *path;
+    uint64_t floor;  /* records before it have been pruned */
+    uint64_t end;    /* where the next record goes */
+    uint64_t synced; /* on the disk this far */
+    int broken;      /* the errno after which the file's state is unknown, or 0 */
+    int refusing;    /* the errno of the latest write, or 0 */
+} sb_journal;
+
+/* Opens the file, making it if need be. `end` is its size, torn tail and all. */
+sb_status sb_journal_open(sb_journal *journal, const char *path, sb_error *error);
+void sb_journal_close(sb_journal *journal);
+
+/* Appends a record framed by sb_frame_record. A failure leaves the journal as it was. */
+sb_status sb_journal_append(sb_journal *journal, sb_bytes *framed, sb_error *error);
+
+/* Cuts off a torn tail. */
+sb_status sb_journal_truncate(sb_journal *journal, uint64_t end, sb_error *error);
+
+/* Blocks until all of it is on the disk. */
+sb_status sb_journal_sync(sb_journal *journal, sb_error *error);
+
+/* Gives the disk back the space before `floor`, a record's position. Safe on any thread. */
+sb_status sb_journal_release(const sb_journal *journal, uint64_t floor, sb_error *error);
