@@ -21,7 +21,8 @@ __attribute__((returns_nonnull)) void *sb_arena_take(sb_arena *arena, size_t cou
 __attribute__((returns_nonnull)) void *sb_arena_message(sb_arena *arena,
                                                         const ProtobufCMessageDescriptor *type);
 
-/* NULL if the bytes are no such message, or ask for more memory than an honest one of their size. */
+/* NULL if the bytes are no such message, or ask for more memory than an honest one of their size.
+ */
 void *sb_arena_unpack(sb_arena *arena, const ProtobufCMessageDescriptor *type, const uint8_t *bytes,
                       size_t size);
 

@@ -3,10 +3,14 @@
 #include <arpa/inet.h>
 
 static const sb_status status_of_code[] = {
-    [SIBYL__ERROR__CODE__UNKNOWN] = SB_IO,      [SIBYL__ERROR__CODE__INVALID] = SB_INVALID,
-    [SIBYL__ERROR__CODE__LIMIT] = SB_LIMIT,     [SIBYL__ERROR__CODE__BUDGET] = SB_BUDGET,
-    [SIBYL__ERROR__CODE__DENIED] = SB_DENIED,   [SIBYL__ERROR__CODE__NOT_FOUND] = SB_NOT_FOUND,
-    [SIBYL__ERROR__CODE__CONFLICT] = SB_CONFLICT, [SIBYL__ERROR__CODE__UNAVAILABLE] = SB_UNAVAILABLE,
+    [SIBYL__ERROR__CODE__UNKNOWN] = SB_IO,
+    [SIBYL__ERROR__CODE__INVALID] = SB_INVALID,
+    [SIBYL__ERROR__CODE__LIMIT] = SB_LIMIT,
+    [SIBYL__ERROR__CODE__BUDGET] = SB_BUDGET,
+    [SIBYL__ERROR__CODE__DENIED] = SB_DENIED,
+    [SIBYL__ERROR__CODE__NOT_FOUND] = SB_NOT_FOUND,
+    [SIBYL__ERROR__CODE__CONFLICT] = SB_CONFLICT,
+    [SIBYL__ERROR__CODE__UNAVAILABLE] = SB_UNAVAILABLE,
     [SIBYL__ERROR__CODE__IO] = SB_IO,
 };
 
@@ -32,7 +36,8 @@ static void *unpack(sb_arena *arena, const ProtobufCMessageDescriptor *type, con
     size_t size = frame_size - SB_FRAME_HEADER;
     void *message = sb_arena_unpack(arena, type, frame + SB_FRAME_HEADER, size);
     if (!message)
-        sb_error_set(error, "a frame of %zu bytes does not hold a well-formed %s", size, type->name);
+        sb_error_set(error, "a frame of %zu bytes does not hold a well-formed %s", size,
+                     type->name);
     return message;
 }
 
