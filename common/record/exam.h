@@ -3,14 +3,17 @@
 
 #include "common/record/record.h"
 
-/* The words whose answers an attempt has been told, as a Bloom filter. Zeroed is empty. */
+/* The words whose answers an attempt has been told, as a Bloom filter. */
 typedef struct {
+    const sb_task *task;
+    size_t longest; /* of the target's test words */
     uint64_t *bits;
-    uint64_t last; /* the hash of the word that a continued query would lengthen */
+    sb_map sessions; /* the hash of the word that a continued query would lengthen */
 } sb_asked;
 
+sb_asked sb_asked_new(const sb_target *target);
 /* Takes in the attempt's next record; those that tell no answer are passed over. */
-void sb_asked_add(sb_asked *asked, const sb_task *task, const sb_record *record);
+void sb_asked_add(sb_asked *asked, const sb_record *record);
 void sb_asked_free(sb_asked *asked);
 
 /* Appends the test words for the target with this key. */

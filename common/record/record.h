@@ -13,11 +13,12 @@ typedef enum {
     SB_RECORD_NOTE = 4,
     /* These concern an attempt. */
     SB_RECORD_OPENING = 5,
-    SB_RECORD_MEMBERSHIP = 6,
-    SB_RECORD_EQUIVALENCE = 7,
-    SB_RECORD_LOCK = 8,
-    SB_RECORD_SUBMISSION = 9,
-    SB_RECORD_AMENDMENT = 10,
+    SB_RECORD_SESSION = 6,
+    SB_RECORD_MEMBERSHIP = 7,
+    SB_RECORD_EQUIVALENCE = 8,
+    SB_RECORD_LOCK = 9,
+    SB_RECORD_SUBMISSION = 10,
+    SB_RECORD_AMENDMENT = 11,
 } sb_record_type;
 
 typedef struct {
@@ -46,29 +47,31 @@ typedef struct {
     json_t *value;
 } sb_note_record;
 
+/* One client's run of queries within an attempt, with its own cursor and its own examiner. An id
+ * that comes again, after the server has forgotten it, starts afresh. */
+typedef struct {
+    uint64_t id, seed;
+} sb_session_record;
+
+/* It abandons the team's attempt before it at this task, if that is still open. */
 typedef struct {
     uint32_t team, target;
     uint32_t number; /* among the team's attempts at this task, from 1 */
-    uint64_t seed;
+    sb_session_record session;
     char *task;
     char *provider; /* the extension that offers the task; empty for a hosted target */
 } sb_opening_record;
 
-/* What tells a resent request from a new one. */
 typedef struct {
-    uint64_t sequence; /* 0 if the request was not numbered */
-    uint64_t digest;
-} sb_stamp;
-
-typedef struct {
-    sb_stamp stamp;
+    uint64_t session;
+    uint32_t asked;          /* more than the words if the budget ran out */
     sb_words words, answers; /* the words that were answered */
     sb_cursor cursor;        /* after them */
 } sb_membership_record;
 
 typedef struct {
-    sb_stamp stamp;
-    sb_patch hypothesis; /* changes are to the attempt's previous equivalence query */
+    uint64_t session;
+    sb_patch hypothesis; /* changes are to the session's previous equivalence query */
     sb_verdict verdict;
 } sb_equivalence_record;
 
@@ -76,7 +79,6 @@ typedef struct {
     bool labelled; /* with `labels`; otherwise with `hypothesis`, which is whole */
     sb_words labels;
     sb_patch hypothesis;
-    uint64_t digest;
     uint32_t right, total;
     bool exact; /* the hypothesis equals the target */
 } sb_submission_record;
@@ -97,6 +99,7 @@ typedef struct {
         sb_listing listing;
         sb_note_record note;
         sb_opening_record opening;
+        sb_session_record session;
         sb_membership_record membership;
         sb_equivalence_record equivalence;
         sb_words test_words; /* SB_RECORD_LOCK */
@@ -108,7 +111,7 @@ typedef struct {
 /* Appends the record's bytes. */
 void sb_record_encode(const sb_record *record, sb_bytes *bytes);
 
-/* A target comes out valid. Words and patches are for the caller to check against their target.
+/* Only a target comes out known to be valid. Words and patches are for the caller to check against their target.
  * On failure there is nothing to free. */
 sb_status sb_record_decode(const uint8_t *bytes, size_t size, sb_record *record, sb_error *error);
 void sb_record_free(sb_record *record);

@@ -4,12 +4,13 @@
 #pragma once
 
 #include "common/record/record.h"
+#include "common/wire/task.h"
 #include "server/ledger/limits.h"
 
 enum {
     SB_MAX_LABEL = 200,       /* bytes in the name of a team or a target */
     SB_TOKEN_SIZE = 64 + 1,   /* hexadecimal digits and a NUL */
-    SB_RECEIPTS = 256,        /* an attempt's latest requests that can be sent again */
+    SB_SESSIONS = 256,        /* that an attempt remembers: the most recently used */
     SB_PAGE_BYTES = 256 << 10 /* of an attempt's records, between two entries of `pages` */
 };
 
@@ -20,7 +21,7 @@ typedef struct {
     uint32_t id;
     sb_team_record is;
     sb_attempts attempts; /* oldest first */
-    uint64_t journal_bytes, hypothesis_bytes;
+    uint64_t journal_bytes;
     bool unsaved; /* changed since the last checkpoint */
 } sb_team;
 
@@ -40,12 +41,21 @@ typedef struct {
     bool unsaved;
 } sb_note;
 
-/* Enough to answer a request again. */
+/* Where to find the answer to a request, should it come again. */
 typedef struct {
-    uint64_t digest;
-    sb_cursor cursor;  /* before a batch */
-    uint64_t answered; /* words; of an equivalence query, its round */
+    uint64_t position; /* the session's, before the request */
+    uint64_t record;   /* in the journal */
 } sb_receipt;
+
+typedef struct {
+    sb_session_record is;
+    uint64_t position; /* words and equivalence queries answered */
+    uint64_t round;    /* equivalence queries answered */
+    uint64_t requests; /* answered; number r has its receipt at r % SB_RETRY_WINDOW */
+    uint64_t used;     /* the journal position of its latest record */
+    sb_cursor cursor;
+    SB_VEC(sb_receipt) receipts;
+} sb_session;
 
 struct sb_attempt {
     uint32_t id, number;
@@ -53,7 +63,6 @@ struct sb_attempt {
     sb_hosted *hosted;
     char *name;     /* of the task */
     char *provider; /* empty for a hosted target */
-    uint64_t seed;
     sb_task task; /* the target's, with any amended budgets; the signature is borrowed */
     sb_counts counts;
 
@@ -61,23 +70,13 @@ struct sb_attempt {
     bool exact;                     /* an equivalence query or the submission equalled the target */
     bool locked, submitted, abandoned;
     uint32_t right, total; /* test words, once submitted */
-    sb_words test_words;   /* from the lock until the end */
-    uint64_t submission_digest;
+    SB_VEC(sb_session) sessions;
 
-    sb_cursor cursor;
-    sb_examiner examiner;
-    uint64_t sequence;           /* of the latest numbered request */
-    SB_VEC(sb_receipt) receipts; /* number s is at (s - 1) % SB_RECEIPTS */
-
-    uint64_t first, last;   /* journal positions of its records */
-    uint64_t bytes;         /* of those records */
-    SB_VEC(uint64_t) pages; /* the last record of each full page */
-    uint64_t page_bytes;
-
-    /* These do not outlive the process. */
-    sb_machine hypothesis; /* the base for changes; no rows if there is none */
-    uint64_t hypothesis_bytes;
-    bool busy; /* a worker is using it */
+    /* Positions in the journal. */
+    uint64_t first, last, lock, submission; /* of its records */
+    uint64_t durable;                       /* its replies wait until this much is synced */
+    SB_VEC(uint64_t) pages;                 /* the last record of each full page */
+    uint64_t page_bytes, bytes;             /* of the records since then, and of all */
     bool unsaved;
 };
 
@@ -100,6 +99,11 @@ typedef struct sb_ledger {
 } sb_ledger;
 
 void sb_ledger_free(sb_ledger *ledger);
+
+/* Applies a record that was read back from `position`, where it takes `size` bytes; both are 0 for
+ * one from a checkpoint. It may take over parts of the record. */
+sb_status sb_ledger_replay(sb_ledger *ledger, sb_record *record, uint64_t position, uint64_t size,
+                           sb_error *error);
 
 /* Unix milliseconds. */
 uint64_t sb_now(void);
@@ -149,7 +153,16 @@ sb_attempt *sb_ledger_attempt(const sb_ledger *ledger, uint64_t id);
 sb_attempt *sb_ledger_latest(const sb_ledger *ledger, const sb_team *team, const char *task);
 
 sb_status sb_ledger_open(sb_ledger *ledger, sb_team *team, const char *task, const char *provider,
-                         sb_hosted *hosted, uint64_t seed, sb_attempt **opened, sb_error *error);
+                         sb_hosted *hosted, sb_session_record session, sb_attempt **opened,
+                         sb_error *error);
+/* Stale after the attempt's next record. */
+sb_session *sb_attempt_session(const sb_attempt *attempt, uint64_t id);
+sb_attempt_state sb_attempt_state_of(const sb_attempt *attempt);
+
+/* Writes and applies a session, a query, a lock or a submission. The caller has checked it against
+ * the rules, and has set `type` and the part that goes with it. */
+sb_status sb_ledger_play(sb_ledger *ledger, sb_attempt *attempt, sb_record *record,
+                         sb_error *error);
 /* Ends an open attempt; it still counts. */
 sb_status sb_ledger_abandon(sb_ledger *ledger, sb_attempt *attempt, sb_error *error);
 sb_status sb_ledger_set_budgets(sb_ledger *ledger, sb_attempt *attempt, uint64_t budget,

@@ -17,6 +17,9 @@ const sb_call *sb_call_find(const char *name);
 /* Starts the request as that call, taking over `arguments` (NULL stands for {}). */
 void sb_call_start(sb_request *request, const char *name, json_t *arguments);
 
+/* The same, within a step. */
+sb_status sb_call_pass(sb_request *request, const char *name, json_t *arguments);
+
 /* json_unpack on the arguments. End the format with "!}" to refuse unknown keys. */
 sb_status sb_call_unpack(sb_request *request, const char *format, ...);
 

@@ -25,10 +25,15 @@ struct sb_extension {
 
     /* Whether the name is one of its tasks. They contain a '/', which hosted targets cannot. */
     bool (*offers)(void *state, const sb_team *team, const char *task);
+    /* Appends an object with a "name", and any keys of its own, for each task that the team sees. */
+    void (*list)(void *state, const sb_team *team, json_t *rows);
+    /* What the team may know of a task before it spends an attempt, with the attempts that it is
+     * allowed in all. It leaves report->attempt alone; the caller frees the signature. */
+    sb_status (*describe)(void *state, const sb_team *team, const char *task,
+                          sb_task_report *report, sb_error *error);
     /* Whether the team may play now: asked before each opening, query, lock and submission. */
     sb_status (*admit)(void *state, const sb_team *team, const char *task, sb_error *error);
-    /* Refuses attempt `number` (from 1) if the team has no more, or else says how to make it. A
-     * new attempt abandons the one before it. */
+    /* Says how to make the target of attempt `number` (from 1), which `describe` allows. */
     sb_status (*prepare)(void *state, const sb_team *team, const char *task, uint32_t number,
                          sb_maker **maker, sb_error *error);
     /* Whether the team may see this submitted attempt's score yet. */

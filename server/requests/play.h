@@ -3,51 +3,62 @@
 #pragma once
 
 #include "server/requests/request.h"
+#include "server/store/history.h"
 
+/* In the order of Open.Mode. */
 typedef enum {
-    SB_OPEN_RESUME, /* the team's latest attempt if it is open, or else a new one */
-    SB_OPEN_FRESH,  /* a new one, unless the latest is untouched and has this seed */
-    SB_OPEN_LATEST, /* the latest, even if it has ended; never a new one */
+    SB_OPEN_CURRENT, /* the team's latest attempt unless it has ended, or else a new one */
+    SB_OPEN_NEW,
+    SB_OPEN_RESUME, /* a session that attempt `number` has, even if it has ended */
 } sb_open_mode;
 
-/* Zeroed is empty. One play can serve request after request. */
-typedef struct {
+/* Zeroed is empty. One play can serve request after request, and remembers what it has opened. */
+typedef struct sb_play {
     sb_request request;
 
-    char *task; /* owned */
+    const char *task; /* borrowed until the reply */
     sb_open_mode mode;
-    uint64_t seed;
-    uint64_t attempt_id;
-    uint64_t sequence; /* the attempt's next number, or 0 for a request that is never resent */
-    sb_words words;
-    sb_patch hypothesis;
-    uint64_t base; /* the equivalence queries answered when the changes were made */
-    bool labelled; /* a submission of `words`, as labels, in place of `hypothesis` */
+    uint32_t number;
+    sb_session_record session;
+    sb_attempt *attempt; /* the team's */
 
-    sb_attempt *attempt; /* once it is known to be the team's */
-    sb_words answers;    /* to the leading words, as far as the budget goes; or the test words */
-    sb_verdict verdict;
-    bool stale; /* with SB_CONFLICT: the server lacks that base, so send the hypothesis whole */
+    bool numbered; /* `position` is given, so a query that is sent again is known for one */
+    uint64_t position;
+    sb_words words;
+    sb_patch hypothesis; /* borrowed until the reply */
+    /* For a submission of labels in place of `hypothesis`: puts them in `words`, on a worker. */
+    sb_status (*read_labels)(struct sb_play *play, const sb_words *test_words, sb_error *error);
+
+    sb_words answers;     /* to the leading words, as far as the budget goes; or the test words */
+    sb_examiner examiner; /* the verdict is its `last` */
 
     /* Private. */
+    sb_machine base;     /* the last hypothesis that got a verdict */
+    uint64_t base_round; /* the session's round whose record holds `base`, or 0 */
+    uint64_t held;       /* bytes of `base` on the team's account */
+    struct sb_maker *maker;
+    sb_history history;
     sb_record record;
-    sb_bytes encoded;
+    uint64_t seen; /* what a worker took as given, to be checked when it is done */
     sb_status status;
 } sb_play;
 
-/* Frees what it holds, and leaves it empty but for `request`. */
-void sb_play_clear(sb_play *play);
+/* Frees what it holds. */
+void sb_play_free(sb_play *play);
 
-/* task, mode, seed -> attempt */
+/* task, mode, number, session -> attempt. A session that the latest attempt has is resumed in any
+ * mode, so a client with no use for sessions gives 0 with CURRENT and a random id with NEW. */
 sb_step sb_play_open;
-/* attempt_id, sequence, words -> answers. Fewer answers than words is still SB_OK. */
-sb_step sb_play_ask;
-/* attempt_id, sequence, hypothesis, base -> verdict */
-sb_step sb_play_compare;
-/* attempt_id -> answers, which are the test words */
-sb_step sb_play_lock;
-/* attempt_id, and words or hypothesis -> the attempt's score. It locks first if need be. */
-sb_step sb_play_submit;
 
-/* Whether the caller may see the attempt's score. */
-bool sb_play_reveals_score(const sb_request *request, const sb_attempt *attempt);
+/* These need `attempt`; the queries also need `session.id` to be one that it has. */
+
+/* position, words -> answers. Fewer answers than words is still SB_OK. */
+sb_step sb_play_ask;
+/* position, hypothesis -> examiner.last */
+sb_step sb_play_compare;
+/* -> answers, which are the test words */
+sb_step sb_play_lock;
+/* read_labels or hypothesis -> the attempt's score. A hypothesis needs no lock before it. */
+sb_step sb_play_submit;
+/* Ends the attempt with no submission. */
+sb_step sb_play_finish;

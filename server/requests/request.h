@@ -24,7 +24,7 @@ struct sb_request {
     bool holds_reply; /* the transport itself waits until the journal is synced to `durable` */
 
     sb_error error;
-    uint64_t durable;
+    uint64_t durable;  /* a step may lower it from the ledger's */
     void *context;     /* the steps' own */
     json_t *arguments; /* a call's: an object. Released after `reply`, as is `result`. */
     json_t *result;    /* a call's; NULL stands for {} */
@@ -41,6 +41,9 @@ struct sb_request {
 };
 
 void sb_request_start(sb_request *request, sb_access access, sb_step *step);
+
+/* Within a step: goes on with another, if the caller has that access. */
+sb_status sb_request_pass(sb_request *request, sb_access access, sb_step *step);
 
 /* `return sb_request_defer(...)` runs `work` on a worker, in the team's lane, and then `then`,
  * which always comes. The ledger may have changed by then. `work` may write request->error. */
