@@ -2,5 +2,9 @@ subdir('automaton')
 subdir('obdd')
 subdir('best')
 
-configure_file(output: 'learner_list.h',
-  configuration: {'SB_LEARNERS(X)': learners.length() > 0 ? 'X(' + ') X('.join(learners) + ')' : ' '})
+common_sources += files('driver.c', 'registry.c')
+learner_list = ' '
+foreach learner : learners
+  learner_list += 'X(@0@) '.format(learner)
+endforeach
+configure_file(output: 'learner_list.h', configuration: {'SB_LEARNERS(X)': learner_list})

@@ -40,6 +40,14 @@ bool sb_kind_parse(const char *name, sb_kind *kind);
 /* For sentences: "DFA", "Mealy machine" or "OBDD". */
 const char *sb_kind_title(sb_kind kind);
 
+static inline uint32_t sb_kind_width(sb_kind kind, uint32_t inputs) {
+    return kind == SB_OBDD ? 2 : inputs;
+}
+
+static inline uint32_t sb_kind_label_width(sb_kind kind, uint32_t inputs) {
+    return kind == SB_MEALY ? inputs : 1;
+}
+
 /* An automaton with no states, or the constant 0 with both sinks. */
 sb_machine sb_machine_new(sb_kind kind, uint32_t inputs);
 sb_machine sb_machine_copy(const sb_machine *machine);
@@ -58,6 +66,13 @@ static inline uint32_t *sb_machine_labels(const sb_machine *machine, uint32_t ro
     return machine->labels.items + (size_t)row * machine->label_width;
 }
 
+/* What reading a symbol shows: a Mealy machine's output, or the label of a DFA's next state. */
+static inline uint32_t sb_step_label(const sb_machine *automaton, uint32_t state, uint32_t symbol) {
+    size_t cell = (size_t)state * automaton->width + symbol;
+    return automaton->labels
+        .items[automaton->kind == SB_MEALY ? cell : automaton->next.items[cell]];
+}
+
 /* The state that an automaton reaches from `state`. */
 static inline uint32_t sb_machine_run(const sb_machine *machine, uint32_t state, sb_word word) {
     for (size_t i = 0; i < word.length; i++)
@@ -74,6 +89,9 @@ uint32_t sb_machine_answer(const sb_machine *machine, uint32_t from, sb_word wor
 
 /* Whether the machine gives a whole word this answer; of a DFA, only the verdict counts. */
 bool sb_machine_agrees(const sb_machine *machine, sb_word word, sb_word answer);
+
+/* How many of a word's outputs, from the first, a Mealy machine gets right. */
+size_t sb_mealy_agreement(const sb_machine *mealy, sb_word word, sb_word outputs);
 
 /* Appends the rows reachable from the start, breadth first. Gives the depth: the greatest distance
  * of a row from the start. */

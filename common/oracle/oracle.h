@@ -8,14 +8,17 @@
 
 typedef struct sb_oracle sb_oracle;
 
+typedef sb_status sb_membership(sb_oracle *oracle, const sb_words *words, sb_words *answers);
+typedef sb_status sb_equivalence(sb_oracle *oracle, const sb_hypothesis *hypothesis,
+                                 sb_verdict *verdict);
+
 /* Implementations embed this as their first member. */
 struct sb_oracle {
     const sb_task *task;
     sb_error *error;  /* where a failure is explained; one for the whole stack */
     sb_oracle *below; /* a filter's; NULL at an end */
-    sb_status (*membership)(sb_oracle *oracle, const sb_words *words, sb_words *answers);
-    sb_status (*equivalence)(sb_oracle *oracle, const sb_hypothesis *hypothesis,
-                             sb_verdict *verdict);
+    sb_membership *membership;
+    sb_equivalence *equivalence;
     void (*free)(sb_oracle *oracle); /* this layer alone */
 };
 
@@ -35,4 +38,11 @@ static inline sb_status sb_oracle_compare(sb_oracle *oracle, const sb_hypothesis
 /* The first member of a filter over `below`; the caller fills in the functions. */
 static inline sb_oracle sb_oracle_over(sb_oracle *below) {
     return (sb_oracle){.task = below->task, .error = below->error, .below = below};
+}
+
+/* The same with its functions. */
+static inline sb_oracle sb_oracle_filter(sb_oracle *below, sb_membership *membership,
+                                         sb_equivalence *equivalence,
+                                         void (*release)(sb_oracle *)) {
+    return (sb_oracle){below->task, below->error, below, membership, equivalence, release};
 }

@@ -1,0 +1,1 @@
+common_sources += files('examiner.c', 'rules.c', 'teacher.c', 'zulu.c')

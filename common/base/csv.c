@@ -1,0 +1,37 @@
+#include "common/base/csv.h"
+
+#include <csv.h>
+
+void sb_csv_add_text(sb_text *csv, const char *text) {
+    char first = text[strspn(text, " ")];
+    char *inert = sb_format("%s%s", first && strchr("=+-@\t\r\n", first) ? "'" : "", text);
+    size_t size = csv_write(NULL, 0, inert, strlen(inert));
+    csv_write(sb_vec_extend(csv, size), size, inert, strlen(inert));
+    sb_text_string(csv);
+    free(inert);
+}
+
+void sb_csv_add_header(sb_text *csv, const char *const *keys) {
+    for (; *keys; keys++)
+        sb_text_printf(csv, "%s%c", *keys, keys[1] ? ',' : '\n');
+}
+
+static void add_value(sb_text *csv, json_t *value) {
+    if (json_is_string(value)) {
+        sb_csv_add_text(csv, json_string_value(value));
+    } else if (json_is_array(value) || json_is_object(value)) {
+        sb_text nested = {0};
+        sb_text_add_json(&nested, json_incref(value));
+        sb_csv_add_text(csv, sb_text_string(&nested));
+        sb_vec_free(&nested);
+    } else if (value && !json_is_null(value)) {
+        sb_text_add_json(csv, json_incref(value));
+    }
+}
+
+void sb_csv_add_row(sb_text *csv, const json_t *object, const char *const *keys) {
+    for (; *keys; keys++) {
+        add_value(csv, json_object_get(object, *keys));
+        sb_text_add(csv, keys[1] ? "," : "\n");
+    }
+}

@@ -1,0 +1,176 @@
+#include "common/learn/driver.h"
+
+#include "common/base/clock.h"
+#include "common/model/compare.h"
+#include "common/oracle/cache.h"
+
+typedef struct {
+    const sb_plan *plan;
+    sb_outcome *outcome;
+    sb_oracle *oracle;
+    sb_key key;
+    void *learner;
+    bool asks_equivalence;
+    sb_tester *tester;
+    sb_verdict verdict;
+    bool has_counterexample;
+} run;
+
+const char *sb_ending_name(sb_ending ending) {
+    static const char *const names[] = {
+        [SB_END_EXACT] = "exact",     [SB_END_TESTED] = "tested", [SB_END_BUDGET] = "budget",
+        [SB_END_STOPPED] = "stopped", [SB_END_FAILED] = "failed",
+    };
+    return names[ending];
+}
+
+static sb_hypothesis *hypothesis_of(const run *r) {
+    return r->plan->learner->hypothesis(r->learner);
+}
+
+static sb_status ask_equivalence(run *r) {
+    if (r->outcome->tally.counts.equivalence >= r->oracle->task->rules.equivalence_budget)
+        return SB_BUDGET;
+    sb_hypothesis *hypothesis = hypothesis_of(r);
+    SB_TRY(sb_oracle_compare(r->oracle, hypothesis, &r->verdict));
+    sb_hypothesis_settle(hypothesis);
+    return SB_OK;
+}
+
+static sb_status test(run *r) {
+    const sb_learner *learner = r->plan->learner;
+    if (learner->search && (learner->tests_itself || !r->plan->tester))
+        return learner->search(r->learner, &r->verdict);
+    if (r->oracle->task->signature.kind == SB_OBDD)
+        return SB_BUDGET;
+    if (!r->tester)
+        r->tester = sb_tester_new(r->plan->tester, r->oracle, sb_key_derive(&r->key, "tester", 0));
+    return sb_tester_search(r->tester, &hypothesis_of(r)->machine, &r->verdict);
+}
+
+/* By equivalence queries while they last, and then by tests. */
+static sb_status seek_counterexample(run *r) {
+    if (r->asks_equivalence) {
+        sb_status status = ask_equivalence(r);
+        if (status != SB_BUDGET)
+            return status;
+        r->asks_equivalence = false;
+    }
+    uint64_t before = r->outcome->tally.counts.membership;
+    sb_status status = test(r);
+    r->outcome->testing += r->outcome->tally.counts.membership - before;
+    return status;
+}
+
+/* A word that the hypothesis gets right would send a learner round for ever. */
+static sb_status refine(run *r) {
+    const sb_machine *machine = &hypothesis_of(r)->machine;
+    sb_word word = sb_word_of(&r->verdict.counterexample), answer = sb_word_of(&r->verdict.answer);
+    if (sb_machine_agrees(machine, word, answer))
+        return sb_fail(r->oracle->error, SB_INVALID,
+                       "the teacher's counterexample is a word that the hypothesis gets right");
+    if (machine->kind == SB_MEALY)
+        word.length = answer.length = sb_mealy_agreement(machine, word, answer) + 1;
+    r->has_counterexample = true;
+    return r->plan->learner->refine(r->learner, word, answer);
+}
+
+static sb_status check_in(const run *r) {
+    const sb_plan *plan = r->plan;
+    if (plan->watch.stop && *plan->watch.stop)
+        return sb_fail(r->oracle->error, SB_INTERRUPTED, "interrupted");
+    if (plan->on_hypothesis &&
+        !plan->on_hypothesis(plan->watch.context, &hypothesis_of(r)->machine, &r->outcome->tally))
+        r->outcome->ending = SB_END_STOPPED;
+    return SB_OK;
+}
+
+/* A last word from the learner must not pass for the hypothesis that the teacher accepted. */
+static sb_status finish(run *r) {
+    r->outcome->ending = r->asks_equivalence ? SB_END_EXACT : SB_END_TESTED;
+    if (!r->plan->learner->finish)
+        return SB_OK;
+    sb_machine accepted = sb_machine_copy(&hypothesis_of(r)->machine);
+    sb_status status = r->plan->learner->finish(r->learner);
+    if (r->asks_equivalence &&
+        sb_machines_differ(&accepted, &hypothesis_of(r)->machine, &r->verdict.counterexample)) {
+        r->outcome->ending = SB_END_TESTED;
+        r->outcome->refuted = true;
+    }
+    sb_machine_free(&accepted);
+    return status;
+}
+
+static sb_status iterate(run *r) {
+    SB_TRY(r->plan->learner->start(r->learner));
+    for (;;) {
+        SB_TRY(check_in(r));
+        if (r->outcome->ending == SB_END_STOPPED)
+            return SB_OK;
+        r->has_counterexample = false;
+        SB_TRY(seek_counterexample(r));
+        if (r->verdict.equal)
+            return finish(r);
+        SB_TRY(refine(r));
+    }
+}
+
+static bool is_refuted(const run *r) {
+    return r->has_counterexample &&
+           !sb_machine_agrees(&hypothesis_of(r)->machine, sb_word_of(&r->verdict.counterexample),
+                              sb_word_of(&r->verdict.answer));
+}
+
+/* With the membership queries spent, one equivalence query can still say how the run ended. */
+static sb_status end_on_budget(run *r) {
+    if (r->outcome->ending == SB_END_EXACT)
+        return SB_OK;
+    r->outcome->ending = SB_END_BUDGET;
+    if (!r->asks_equivalence || is_refuted(r))
+        return SB_OK;
+    r->has_counterexample = false;
+    sb_status status = ask_equivalence(r);
+    if (status == SB_OK && r->verdict.equal)
+        r->outcome->ending = SB_END_EXACT;
+    r->has_counterexample = status == SB_OK && !r->verdict.equal;
+    return status == SB_BUDGET ? SB_OK : status;
+}
+
+static sb_status drive(run *r) {
+    sb_outcome *outcome = r->outcome;
+    double start = sb_seconds();
+    r->learner = r->plan->learner->create(&(sb_learner_setup){
+        r->oracle, sb_key_derive(&r->key, "learner", 0), r->asks_equivalence, r->plan->settings});
+    sb_status status = iterate(r);
+    if (status == SB_BUDGET)
+        status = end_on_budget(r);
+    outcome->seconds = sb_seconds() - start;
+    if (status != SB_OK)
+        outcome->ending = status == SB_INTERRUPTED ? SB_END_STOPPED : SB_END_FAILED;
+    outcome->refuted |= is_refuted(r);
+    sb_machine last = sb_machine_copy(&hypothesis_of(r)->machine);
+    r->plan->learner->free(r->learner);
+    outcome->hypothesis = sb_machine_minimal(&last);
+    sb_machine_free(&last);
+    return status;
+}
+
+sb_status sb_learn(const sb_plan *plan, sb_oracle *teacher, sb_outcome *outcome) {
+    *outcome = (sb_outcome){.ending = SB_END_FAILED};
+    sb_oracle *counter = sb_counter_new(teacher, &outcome->tally, &plan->watch);
+    sb_oracle *cache = plan->no_cache || plan->learner->remembers ? NULL : sb_cache_new(counter);
+    run r = {.plan = plan,
+             .outcome = outcome,
+             .oracle = cache ? cache : counter,
+             .key = sb_key_from_seed(plan->seed),
+             .asks_equivalence = teacher->task->rules.equivalence_budget && !plan->tester &&
+                                 !plan->learner->tests_itself};
+    sb_status status = drive(&r);
+    if (r.tester)
+        sb_tester_free(r.tester);
+    sb_verdict_free(&r.verdict);
+    if (cache)
+        cache->free(cache);
+    counter->free(counter);
+    return status;
+}

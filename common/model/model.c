@@ -1,0 +1,122 @@
+#include "common/model/model.h"
+
+void sb_model_free(sb_model *model) {
+    sb_signature_free(&model->signature);
+    sb_machine_free(&model->machine);
+}
+
+/* Each name's id in `to`, or `missing`. The caller frees the result. */
+static uint32_t *renumbering(const sb_names *from, const sb_names *to, uint32_t missing) {
+    uint32_t *ids = sb_alloc(from->count, sizeof *ids);
+    for (uint32_t id = 0; id < from->count; id++) {
+        uint32_t found = sb_names_find(to, sb_names_at(from, id));
+        ids[id] = found == SB_NONE ? missing : found;
+    }
+    return ids;
+}
+
+/* For an automaton whose input symbols are those of `to`, in any order. */
+static sb_machine renumbered(const sb_model *model, const sb_signature *to) {
+    const sb_signature *from = &model->signature;
+    uint32_t *input = renumbering(&from->input_names, &to->input_names, SB_NONE);
+    uint32_t *output = renumbering(&from->output_names, &to->output_names, SB_NO_OUTPUT);
+    sb_machine result = sb_machine_copy(&model->machine);
+    for (uint32_t state = 0; state < result.size; state++) {
+        const uint32_t *labels = sb_machine_labels(&model->machine, state);
+        for (uint32_t a = 0; a < result.inputs; a++) {
+            sb_machine_next(&result, state)[input[a]] = sb_machine_next(&model->machine, state)[a];
+            if (result.kind == SB_MEALY)
+                sb_machine_labels(&result, state)[input[a]] =
+                    labels[a] == SB_NO_OUTPUT ? SB_NO_OUTPUT : output[labels[a]];
+        }
+    }
+    free(input);
+    free(output);
+    return result;
+}
+
+static sb_names reachable_outputs(const sb_model *model) {
+    const sb_machine *machine = &model->machine;
+    const sb_names *all = &model->signature.output_names;
+    sb_names used = {0};
+    if (machine->kind != SB_MEALY)
+        return used;
+    bool *seen = sb_alloc(SB_NO_OUTPUT + 1, sizeof *seen);
+    sb_ids states = {0};
+    sb_machine_reach(machine, &states);
+    for (size_t i = 0; i < states.count; i++)
+        for (uint32_t a = 0; a < machine->inputs; a++)
+            seen[sb_machine_labels(machine, states.items[i])[a]] = true;
+    for (uint32_t id = 0; id < all->count; id++)
+        if (seen[id])
+            sb_names_add(&used, sb_names_at(all, id));
+    sb_vec_free(&states);
+    free(seen);
+    return used;
+}
+
+void sb_model_sort_alphabets(sb_model *model) {
+    sb_names outputs = reachable_outputs(model);
+    sb_model sorted = {.signature = {model->signature.kind, model->signature.inputs,
+                                     sb_names_sorted(&model->signature.input_names),
+                                     sb_names_sorted(&outputs)}};
+    sorted.machine = renumbered(model, &sorted.signature);
+    sb_names_free(&outputs);
+    sb_model_free(model);
+    *model = sorted;
+}
+
+void sb_model_normalise(sb_model *model) {
+    if (model->signature.kind != SB_OBDD)
+        sb_model_sort_alphabets(model);
+    sb_machine minimal = sb_machine_minimal(&model->machine);
+    sb_machine_free(&model->machine);
+    model->machine = minimal;
+}
+
+/* The first of `names` that `others` lacks, or NULL. */
+static const char *first_missing(const sb_names *names, const sb_names *others) {
+    for (uint32_t id = 0; id < names->count; id++)
+        if (sb_names_find(others, sb_names_at(names, id)) == SB_NONE)
+            return sb_names_at(names, id);
+    return NULL;
+}
+
+/* Variables go by position. Names matter only where they show the same variables reordered. */
+static sb_status check_variables(const sb_signature *given, const sb_signature *wanted,
+                                 sb_error *error) {
+    if (given->inputs != wanted->inputs)
+        return sb_fail(error, SB_INVALID, "it has %u variables, where %u are expected",
+                       given->inputs, wanted->inputs);
+    if (first_missing(&given->input_names, &wanted->input_names))
+        return SB_OK;
+    for (uint32_t v = 0; v < given->input_names.count; v++) {
+        const char *name = sb_names_at(&given->input_names, v);
+        if (sb_names_find(&wanted->input_names, name) != v)
+            return sb_fail(error, SB_INVALID,
+                           "its variables are in another order: `%s` is where `%s` is expected",
+                           name, sb_names_at(&wanted->input_names, v));
+    }
+    return SB_OK;
+}
+
+sb_status sb_model_translate(const sb_model *model, const sb_signature *signature,
+                             sb_machine *machine, sb_error *error) {
+    const sb_signature *given = &model->signature;
+    if (given->kind != signature->kind)
+        return sb_fail(error, SB_INVALID, "its kind is %s, where %s is expected",
+                       sb_kind_name(given->kind), sb_kind_name(signature->kind));
+    if (given->kind == SB_OBDD) {
+        SB_TRY(check_variables(given, signature, error));
+        *machine = sb_machine_copy(&model->machine);
+        return SB_OK;
+    }
+    const char *extra = first_missing(&given->input_names, &signature->input_names);
+    if (extra)
+        return sb_fail(error, SB_INVALID, "its symbol `%s` is not in the expected alphabet", extra);
+    const char *lacking = first_missing(&signature->input_names, &given->input_names);
+    if (lacking)
+        return sb_fail(error, SB_INVALID, "its alphabet lacks the symbol `%s`", lacking);
+    *machine = renumbered(model, signature);
+    return SB_OK;
+}

@@ -1,0 +1,139 @@
+#include "common/model/obdd.h"
+
+#include "common/base/limits.h"
+
+#include <assert.h>
+#include <gmp.h>
+
+enum {
+    NODE_BITS = 23
+};
+static_assert(SB_MAX_STATES < 1U << NODE_BITS && SB_MAX_VARIABLES < 1U << (64 - 2 * NODE_BITS),
+              "a node's test must fit a key of the unique table");
+
+static uint64_t test_key(uint32_t variable, uint32_t low, uint32_t high) {
+    assert((low | high) >> NODE_BITS == 0);
+    return ((uint64_t)variable << NODE_BITS | low) << NODE_BITS | high;
+}
+
+uint32_t sb_obdd_add(sb_machine *obdd, uint32_t variable, uint32_t low, uint32_t high) {
+    sb_vec_push(&obdd->labels, variable);
+    sb_vec_push(&obdd->next, low);
+    sb_vec_push(&obdd->next, high);
+    return obdd->size++;
+}
+
+uint32_t sb_obdd_make(sb_machine *obdd, sb_unique_table *unique, uint32_t variable, uint32_t low,
+                      uint32_t high) {
+    if (low == high)
+        return low;
+    uint32_t *node = sb_map_at(unique, test_key(variable, low, high));
+    if (*node == SB_NONE)
+        *node = sb_obdd_add(obdd, variable, low, high);
+    return *node;
+}
+
+uint32_t sb_obdd_find(const sb_unique_table *unique, uint32_t variable, uint32_t low,
+                      uint32_t high) {
+    return low == high ? low : sb_map_get(unique, test_key(variable, low, high));
+}
+
+sb_unique_table sb_obdd_index(const sb_machine *reduced) {
+    sb_unique_table unique = {0};
+    for (uint32_t node = SB_SINKS; node < reduced->size; node++) {
+        const uint32_t *child = sb_machine_next(reduced, node);
+        *sb_map_at(&unique, test_key(sb_obdd_variable(reduced, node), child[0], child[1])) = node;
+    }
+    return unique;
+}
+
+void sb_obdd_bottom_up(const sb_machine *obdd, sb_ids *nodes) {
+    bool *done = sb_alloc(obdd->size, sizeof *done);
+    sb_ids path = {0};
+    done[0] = done[1] = true;
+    if (!done[obdd->start])
+        sb_vec_push(&path, obdd->start);
+    while (path.count) {
+        uint32_t node = sb_vec_last(&path);
+        const uint32_t *child = sb_machine_next(obdd, node);
+        if (done[child[0]] && done[child[1]]) {
+            done[node] = true;
+            sb_vec_push(nodes, sb_vec_pop(&path));
+        } else {
+            sb_vec_push(&path, child[done[child[0]]]);
+        }
+    }
+    sb_vec_free(&path);
+    free(done);
+}
+
+sb_machine sb_obdd_reduced(const sb_machine *obdd) {
+    sb_machine reduced = sb_machine_new(SB_OBDD, obdd->inputs);
+    sb_unique_table unique = {0};
+    sb_ids order = {0};
+    uint32_t *image = sb_alloc(obdd->size, sizeof *image);
+    image[1] = 1;
+    sb_obdd_bottom_up(obdd, &order);
+    for (size_t i = 0; i < order.count; i++) {
+        uint32_t node = order.items[i];
+        const uint32_t *child = sb_machine_next(obdd, node);
+        image[node] = sb_obdd_make(&reduced, &unique, sb_obdd_variable(obdd, node), image[child[0]],
+                                   image[child[1]]);
+    }
+    reduced.start = image[obdd->start];
+    free(image);
+    sb_vec_free(&order);
+    sb_map_free(&unique);
+    return reduced;
+}
+
+/* The assignments to a node's own and later variables that satisfy it. */
+typedef struct {
+    mpz_t count;
+    uint32_t readers; /* a count can take 12 kB, so it goes once its parents have read it */
+} tally;
+
+static void add_child(const sb_machine *obdd, tally *tallies, uint32_t child,
+                      uint32_t first_variable, mpz_t sum) {
+    mpz_t scaled;
+    mpz_init(scaled);
+    mpz_mul_2exp(scaled, tallies[child].count, sb_obdd_variable(obdd, child) - first_variable);
+    mpz_add(sum, sum, scaled);
+    mpz_clear(scaled);
+    if (--tallies[child].readers == 0)
+        mpz_realloc2(tallies[child].count, 1);
+}
+
+static void count_satisfying(const sb_machine *obdd, const sb_ids *order, tally *tallies,
+                             mpz_t total) {
+    tallies[obdd->start].readers++;
+    for (size_t i = 0; i < order->count; i++)
+        for (int value = 0; value < 2; value++)
+            tallies[sb_machine_next(obdd, order->items[i])[value]].readers++;
+    mpz_set_ui(tallies[1].count, 1);
+    for (size_t i = 0; i < order->count; i++) {
+        uint32_t node = order->items[i];
+        for (int value = 0; value < 2; value++)
+            add_child(obdd, tallies, sb_machine_next(obdd, node)[value],
+                      sb_obdd_variable(obdd, node) + 1, tallies[node].count);
+    }
+    add_child(obdd, tallies, obdd->start, 0, total);
+}
+
+char *sb_obdd_satisfying(const sb_machine *obdd) {
+    sb_ids order = {0};
+    sb_obdd_bottom_up(obdd, &order);
+    tally *tallies = sb_alloc(obdd->size, sizeof *tallies);
+    for (uint32_t node = 0; node < obdd->size; node++)
+        mpz_init(tallies[node].count);
+    mpz_t total;
+    mpz_init(total);
+    count_satisfying(obdd, &order, tallies, total);
+    char *digits = mpz_get_str(sb_alloc(mpz_sizeinbase(total, 10) + 2, 1), 10, total);
+    mpz_clear(total);
+    for (uint32_t node = 0; node < obdd->size; node++)
+        mpz_clear(tallies[node].count);
+    free(tallies);
+    sb_vec_free(&order);
+    return digits;
+}

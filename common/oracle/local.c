@@ -1,0 +1,49 @@
+#include "common/oracle/local.h"
+
+typedef struct {
+    sb_oracle oracle;
+    const sb_target *target;
+    sb_cursor cursor;
+    sb_examiner examiner;
+    sb_counts counts;
+} local;
+
+static sb_status membership(sb_oracle *oracle, const sb_words *words, sb_words *answers) {
+    local *self = (local *)oracle;
+    sb_words_clear(answers);
+    SB_TRY(sb_teacher_check(oracle->task, &self->cursor, words, oracle->error));
+    size_t afforded = sb_counts_afford(&self->counts, oracle->task, words);
+    sb_teacher_answer(self->target, &self->cursor, words, afforded, answers);
+    sb_counts_charge(&self->counts, oracle->task, words, afforded);
+    if (afforded < sb_words_count(words))
+        return sb_fail(oracle->error, SB_BUDGET, "the budget of membership queries is spent");
+    return SB_OK;
+}
+
+static sb_status equivalence(sb_oracle *oracle, const sb_hypothesis *hypothesis,
+                             sb_verdict *verdict) {
+    local *self = (local *)oracle;
+    if (self->counts.equivalence >= oracle->task->rules.equivalence_budget)
+        return sb_fail(oracle->error, SB_BUDGET, "the rules allow no more equivalence queries");
+    sb_teacher_examine(self->target, &self->examiner, &hypothesis->machine, UINT64_MAX);
+    self->counts.equivalence++;
+    const sb_verdict *last = &self->examiner.last;
+    verdict->equal = last->equal;
+    sb_symbols_set(&verdict->counterexample, sb_word_of(&last->counterexample));
+    sb_symbols_set(&verdict->answer, sb_word_of(&last->answer));
+    return SB_OK;
+}
+
+static void release(sb_oracle *oracle) {
+    sb_examiner_free(&((local *)oracle)->examiner);
+    free(oracle);
+}
+
+sb_oracle *sb_local_oracle_new(const sb_target *target, const sb_key *target_key, uint64_t seed,
+                               sb_error *error) {
+    local *self = sb_alloc(1, sizeof *self);
+    self->oracle = (sb_oracle){&target->task, error, NULL, membership, equivalence, release};
+    self->target = target;
+    self->examiner = sb_examiner_new(target_key, seed);
+    return &self->oracle;
+}

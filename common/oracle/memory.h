@@ -1,0 +1,23 @@
+/* Where the cache keeps answers. It works on one batch of whole words at a time: `look_up` starts
+ * the batch, and the other calls name its words by index. An answer from `offset` is what a query
+ * would get that continued the word's first `offset` symbols. */
+#pragma once
+
+#include "common/model/machine.h"
+
+typedef struct sb_memory sb_memory;
+
+struct sb_memory {
+    /* Lists, in order, the fewest words whose answers would settle the whole batch. */
+    void (*look_up)(sb_memory *memory, const sb_words *words, sb_ids *missing);
+    void (*store)(sb_memory *memory, size_t index, size_t offset, sb_word answer);
+    /* Appends the answer, if it is known. */
+    bool (*recall)(sb_memory *memory, size_t index, size_t offset, sb_symbols *answer);
+    void (*free)(sb_memory *memory);
+};
+
+/* For answers of one bit. */
+sb_memory *sb_bit_memory_new(void);
+
+/* For answers that cover prefixes. */
+sb_memory *sb_trace_memory_new(sb_kind kind);

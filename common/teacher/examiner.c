@@ -1,0 +1,173 @@
+/* Counterexample policies (docs/models.md). Every choice here is made from words, the target and
+ * the keyed stream, so the hypothesis's state numbers never matter. */
+#include "common/teacher/teacher.h"
+
+#include "common/model/assignment.h"
+
+enum {
+    FIRST_WALK = 4, /* symbols; each later walk is one longer, so small targets get short words */
+    LONGEST_WALK = 32,
+    LONG_WALK = 256,
+    LEAST_WALKING = 1024, /* symbols walked before the search turns systematic */
+    STRETCH_TRIES = 64,
+    STEPS_A_NODE = 4,
+};
+
+typedef struct {
+    const sb_machine *target, *hypothesis;
+    sb_comparer *comparer;
+    sb_random random;
+    uint64_t work;
+    sb_symbols word;
+} search;
+
+sb_examiner sb_examiner_new(const sb_key *target_key, uint64_t seed) {
+    return (sb_examiner){.key = sb_key_derive(target_key, "counterexamples", seed)};
+}
+
+void sb_examiner_free(sb_examiner *examiner) {
+    sb_verdict_free(&examiner->last);
+    sb_comparer_free(&examiner->scratch);
+}
+
+static bool spend(search *s, uint64_t steps) {
+    if (s->work < steps)
+        return false;
+    s->work -= steps;
+    return true;
+}
+
+/* Lists the lengths of the word's prefixes at whose end the automata differ, as far as `room`. */
+static size_t find_mismatches(const search *s, sb_word word, uint32_t *lengths, size_t room) {
+    const sb_machine *a = s->target, *b = s->hypothesis;
+    uint32_t p = a->start, q = b->start;
+    size_t count = 0;
+    if (a->kind == SB_DFA && a->labels.items[p] != b->labels.items[q])
+        lengths[count++] = 0;
+    for (size_t i = 0; i < word.length && count < room; i++) {
+        sb_symbol symbol = word.symbols[i];
+        if (sb_step_label(a, p, symbol) != sb_step_label(b, q, symbol))
+            lengths[count++] = (uint32_t)i + 1;
+        p = sb_machine_next(a, p)[symbol];
+        q = sb_machine_next(b, q)[symbol];
+    }
+    return count;
+}
+
+static void add_random_symbols(search *s, sb_symbols *word, size_t count) {
+    sb_symbol *symbols = sb_vec_extend(word, count);
+    for (size_t i = 0; i < count; i++)
+        symbols[i] = (sb_symbol)sb_random_below(&s->random, s->target->inputs);
+}
+
+/* Cuts the word where the policy wants it, if any prefix is a counterexample. */
+static bool cut_at_mismatch(search *s, bool lengthy) {
+    uint32_t lengths[LONG_WALK + 1];
+    size_t count = find_mismatches(s, sb_word_of(&s->word), lengths, SB_COUNT(lengths));
+    if (count && s->target->kind == SB_MEALY)
+        s->word.count = lengthy ? s->word.count : lengths[0];
+    else if (count)
+        s->word.count = lengths[lengthy ? count - 1 : sb_random_below(&s->random, count)];
+    return count > 0;
+}
+
+/* Random words until they have had a fair chance at every transition, then a complete search. */
+static sb_comparison walk(search *s, bool lengthy) {
+    size_t length = lengthy ? LONG_WALK : FIRST_WALK;
+    for (size_t walked = 0; walked < LEAST_WALKING + s->target->next.count; walked += length) {
+        if (!spend(s, length))
+            return SB_UNDECIDED;
+        s->word.count = 0;
+        add_random_symbols(s, &s->word, length);
+        if (cut_at_mismatch(s, lengthy))
+            return SB_DIFFERENT;
+        length += length < LONGEST_WALK;
+    }
+    s->word.count = 0;
+    return sb_automata_compare(s->comparer, s->target, s->hypothesis, &s->random, &s->work,
+                               &s->word);
+}
+
+static bool is_counterexample(const search *s, sb_word word) {
+    uint32_t length;
+    if (s->target->kind == SB_MEALY)
+        return find_mismatches(s, word, &length, 1) > 0;
+    return sb_machine_accepts(s->target, word) != sb_machine_accepts(s->hypothesis, word);
+}
+
+/* Inserts random pieces into a short counterexample wherever it stays one. */
+static void stretch(search *s) {
+    sb_symbols longer = {0};
+    for (int try = 0; try < STRETCH_TRIES && s->word.count < LONG_WALK / 2; try++) {
+        size_t place = sb_random_below(&s->random, s->word.count + 1);
+        sb_symbols_set(&longer, sb_word_prefix(sb_word_of(&s->word), place));
+        add_random_symbols(s, &longer, (size_t)1 << sb_random_below(&s->random, 6));
+        sb_symbols_add(&longer, sb_word_from(sb_word_of(&s->word), place));
+        if (is_counterexample(s, sb_word_of(&longer)))
+            sb_symbols_set(&s->word, sb_word_of(&longer));
+    }
+    sb_vec_free(&longer);
+}
+
+static sb_comparison search_automata(search *s, sb_policy policy) {
+    if (policy == SB_POLICY_SHORTEST)
+        return sb_automata_compare(s->comparer, s->target, s->hypothesis, NULL, &s->work, &s->word);
+    sb_comparison result = walk(s, policy == SB_POLICY_LONG);
+    if (result == SB_DIFFERENT && policy == SB_POLICY_LONG)
+        stretch(s);
+    return result;
+}
+
+static sb_comparison search_obdds(search *s, const sb_unique_table *unique, sb_policy policy) {
+    uint32_t variables = s->target->inputs;
+    if (!spend(s, (uint64_t)s->hypothesis->size * STEPS_A_NODE))
+        return SB_UNDECIDED;
+    sb_vec_resize(&s->word, sb_assignment_cells(variables));
+    if (policy == SB_POLICY_RANDOM)
+        sb_assignment_randomise(s->word.items, variables, &s->random);
+    for (uint32_t v = 0; policy == SB_POLICY_LONG && v < variables; v++)
+        sb_assignment_flip(s->word.items, v);
+    return sb_obdds_compare(s->target, unique, s->hypothesis, s->word.items) ? SB_DIFFERENT
+                                                                             : SB_SAME;
+}
+
+/* A drawn counterexample stands until it is mended, so asking again teaches nothing new. */
+static bool last_still_stands(const sb_target *target, const sb_examiner *examiner,
+                              const sb_machine *hypothesis) {
+    sb_policy policy = target->task.rules.counterexamples;
+    bool drawn =
+        policy == SB_POLICY_RANDOM || (policy == SB_POLICY_LONG && hypothesis->kind != SB_OBDD);
+    const sb_verdict *last = &examiner->last;
+    return drawn && examiner->round && !last->equal &&
+           !sb_machine_agrees(hypothesis, sb_word_of(&last->counterexample),
+                              sb_word_of(&last->answer));
+}
+
+static void record(const sb_target *target, const search *s, bool equal, sb_verdict *verdict) {
+    verdict->equal = equal;
+    verdict->counterexample.count = verdict->answer.count = 0;
+    if (equal)
+        return;
+    sb_symbols_add(&verdict->counterexample, sb_word_of(&s->word));
+    sb_machine_answer(s->target, s->target->start, sb_word_of(&s->word),
+                      target->task.rules.prefix_labels, &verdict->answer);
+}
+
+bool sb_teacher_examine(const sb_target *target, sb_examiner *examiner,
+                        const sb_machine *hypothesis, uint64_t work) {
+    if (!last_still_stands(target, examiner, hypothesis)) {
+        sb_policy policy = target->task.rules.counterexamples;
+        search s = {&target->machine, hypothesis, &examiner->scratch,
+                    sb_random_from(sb_key_derive(&examiner->key, "round", examiner->round)), work};
+        sb_comparison result = hypothesis->kind == SB_OBDD
+                                   ? search_obdds(&s, &target->unique, policy)
+                                   : search_automata(&s, policy);
+        if (result != SB_UNDECIDED)
+            record(target, &s, result == SB_SAME, &examiner->last);
+        sb_vec_free(&s.word);
+        if (result == SB_UNDECIDED)
+            return false;
+    }
+    examiner->round++;
+    return true;
+}

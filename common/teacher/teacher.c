@@ -1,0 +1,108 @@
+#include "common/teacher/teacher.h"
+
+#include "common/base/limits.h"
+
+enum {
+    LANES = 8
+};
+
+sb_target *sb_target_new(sb_model *model, const sb_rules *rules) {
+    sb_target *target = sb_alloc(1, sizeof *target);
+    target->task = (sb_task){model->signature, *rules};
+    target->machine = sb_machine_minimal(&model->machine);
+    if (target->machine.kind == SB_OBDD)
+        target->unique = sb_obdd_index(&target->machine);
+    sb_machine_free(&model->machine);
+    *model = (sb_model){0};
+    return target;
+}
+
+void sb_target_free(sb_target *target) {
+    if (!target)
+        return;
+    sb_signature_free(&target->task.signature);
+    sb_machine_free(&target->machine);
+    sb_map_free(&target->unique);
+    free(target);
+}
+
+/* The usual batch is cleared in one pass that the compiler vectorises. */
+static bool is_plainly_valid(const sb_signature *signature, const sb_words *words) {
+    if (signature->kind == SB_OBDD || words->continues.count || words->symbols.count > SB_MAX_WORD)
+        return false;
+    sb_symbol highest = 0;
+    for (size_t i = 0; i < words->symbols.count; i++)
+        highest = SB_MAX(highest, words->symbols.items[i]);
+    return highest < signature->inputs;
+}
+
+static sb_status check_word(const sb_signature *signature, sb_word word, bool continued,
+                            size_t *length, sb_error *error) {
+    if (continued && signature->kind == SB_OBDD)
+        return sb_fail(error, SB_INVALID, "an assignment is whole, and cannot continue another");
+    SB_TRY(sb_signature_check_word(signature, word, error));
+    *length = (continued ? *length : 0) + word.length;
+    if (*length > SB_MAX_WORD)
+        return sb_fail(error, SB_LIMIT, "%zu symbols since the last reset are over the limit of %u",
+                       *length, SB_MAX_WORD);
+    return SB_OK;
+}
+
+sb_status sb_teacher_check(const sb_task *task, const sb_cursor *cursor, const sb_words *words,
+                           sb_error *error) {
+    if (is_plainly_valid(&task->signature, words))
+        return SB_OK;
+    size_t length = cursor->length;
+    for (size_t i = 0; i < sb_words_count(words); i++) {
+        sb_status status = check_word(&task->signature, sb_words_at(words, i),
+                                      sb_words_continues(words, i), &length, error);
+        if (status != SB_OK) {
+            sb_error_locate(error, "word %zu", i + 1);
+            return status;
+        }
+    }
+    return SB_OK;
+}
+
+/* Each step of a walk waits for the load before it. Walking several words in step overlaps those
+ * waits, which on a large target are cache misses. */
+static void accept_in_lanes(const sb_machine *dfa, const sb_words *words, size_t first,
+                            sb_words *answers) {
+    sb_word lanes[LANES];
+    uint32_t states[LANES];
+    size_t shortest = SIZE_MAX;
+    for (size_t lane = 0; lane < LANES; lane++) {
+        lanes[lane] = sb_words_at(words, first + lane);
+        states[lane] = dfa->start;
+        shortest = SB_MIN(shortest, lanes[lane].length);
+    }
+    for (size_t i = 0; i < shortest; i++)
+        for (size_t lane = 0; lane < LANES; lane++)
+            states[lane] = sb_machine_next(dfa, states[lane])[lanes[lane].symbols[i]];
+    for (size_t lane = 0; lane < LANES; lane++) {
+        uint32_t end = sb_machine_run(dfa, states[lane], sb_word_from(lanes[lane], shortest));
+        sb_vec_push(&answers->symbols, (sb_symbol)dfa->labels.items[end]);
+        sb_words_end(answers);
+    }
+}
+
+void sb_teacher_answer(const sb_target *target, sb_cursor *cursor, const sb_words *words,
+                       size_t count, sb_words *answers) {
+    const sb_machine *machine = &target->machine;
+    bool prefix_labels = target->task.rules.prefix_labels;
+    size_t i = 0;
+    sb_words_clear(answers);
+    /* The last word is left to the loop below, which moves the cursor. */
+    if (machine->kind == SB_DFA && !prefix_labels && !words->continues.count)
+        for (; i + LANES < count; i += LANES)
+            accept_in_lanes(machine, words, i, answers);
+    for (; i < count; i++) {
+        sb_word word = sb_words_at(words, i);
+        if (!sb_words_continues(words, i) || !cursor->length)
+            *cursor = (sb_cursor){.state = machine->start};
+        cursor->state =
+            sb_machine_answer(machine, cursor->state, word, prefix_labels, &answers->symbols);
+        cursor->length += (uint32_t)word.length;
+        sb_words_end(answers);
+    }
+}

@@ -1,0 +1,93 @@
+#include "common/teacher/zulu.h"
+
+#include "common/model/assignment.h"
+
+#include <math.h>
+
+enum {
+    /* Draws for one word before an excluded one is let through. */
+    MOST_DRAWS = 64
+};
+
+void sb_zulu_word(sb_random *random, uint32_t inputs, uint32_t depth, sb_symbols *word) {
+    double span = depth + 6.0, square = sb_random_unit(random) * span * span - 1;
+    for (size_t left = square < 0 ? 0 : (size_t)sqrt(square); left; left--)
+        sb_vec_push(word, (sb_symbol)sb_random_below(random, inputs));
+}
+
+/* For each node, the logarithm of the share of assignments that give `value`: a share can be
+ * 2^-100000. The caller frees the result. */
+static double *log_shares(const sb_machine *reduced, bool value) {
+    double *shares = sb_alloc(reduced->size, sizeof *shares);
+    shares[!value] = -INFINITY;
+    for (uint32_t node = SB_SINKS; node < reduced->size; node++) {
+        const uint32_t *child = sb_machine_next(reduced, node);
+        double more = fmax(shares[child[0]], shares[child[1]]);
+        double less = fmin(shares[child[0]], shares[child[1]]);
+        shares[node] = more + log1p(exp(less - more)) - M_LN2;
+    }
+    return shares;
+}
+
+/* Appends an assignment, uniform among those that the shares count. */
+static void draw_assignment(const sb_machine *obdd, const double *shares, sb_random *random,
+                            sb_symbols *word) {
+    sb_symbol *cells = sb_vec_extend(word, sb_assignment_cells(obdd->inputs));
+    sb_assignment_randomise(cells, obdd->inputs, random);
+    for (uint32_t node = obdd->start; node >= SB_SINKS;) {
+        const uint32_t *child = sb_machine_next(obdd, node);
+        bool high = sb_random_unit(random) < 1 / (1 + exp(shares[child[0]] - shares[child[1]]));
+        sb_assignment_set(cells, sb_obdd_variable(obdd, node), high);
+        node = child[high];
+    }
+}
+
+typedef struct {
+    const sb_machine *machine;
+    sb_random random;
+    uint32_t depth;
+    double *shares[2];
+} sampler;
+
+static void draw_word(sampler *s, bool value, const sb_exclusion *exclusion, sb_words *words) {
+    sb_symbols *symbols = &words->symbols;
+    size_t start = symbols->count;
+    for (int draw = 0; draw < MOST_DRAWS; draw++) {
+        symbols->count = start;
+        if (s->machine->kind == SB_OBDD)
+            draw_assignment(s->machine, s->shares[value], &s->random, symbols);
+        else
+            sb_zulu_word(&s->random, s->machine->inputs, s->depth, symbols);
+        if (!exclusion ||
+            !exclusion->asked(exclusion->context, sb_word_from(sb_word_of(symbols), start)))
+            break;
+    }
+    sb_words_end(words);
+}
+
+void sb_teacher_test_words(const sb_target *target, const sb_key *key,
+                           const sb_exclusion *exclusion, size_t count, sb_words *words) {
+    const sb_machine *machine = &target->machine;
+    sampler s = {machine, sb_random_from(sb_key_derive(key, "test words", 0)),
+                 sb_machine_depth(machine)};
+    for (int value = 0; value < 2 && machine->kind == SB_OBDD; value++)
+        s.shares[value] = log_shares(machine, value);
+    for (size_t left = count, ones = count / 2; left; left--) {
+        bool value = sb_random_below(&s.random, left) < ones;
+        ones -= value;
+        draw_word(&s, value, exclusion, words);
+    }
+    free(s.shares[0]);
+    free(s.shares[1]);
+}
+
+size_t sb_teacher_score(const sb_target *target, const sb_words *words,
+                        const sb_machine *hypothesis) {
+    sb_words answers = {0};
+    size_t right = 0;
+    sb_teacher_answer(target, &(sb_cursor){0}, words, sb_words_count(words), &answers);
+    for (size_t i = 0; i < sb_words_count(words); i++)
+        right += sb_machine_agrees(hypothesis, sb_words_at(words, i), sb_words_at(&answers, i));
+    sb_words_free(&answers);
+    return right;
+}
