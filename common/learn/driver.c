@@ -107,6 +107,10 @@ static sb_status iterate(run *r) {
         SB_TRY(check_in(r));
         if (r->outcome->ending == SB_END_STOPPED)
             return SB_OK;
+        if (r->plan->learner->concluded && r->plan->learner->concluded(r->learner)) {
+            r->outcome->ending = SB_END_TESTED;
+            return SB_OK;
+        }
         r->has_counterexample = false;
         SB_TRY(seek_counterexample(r));
         if (r->verdict.equal)
@@ -126,7 +130,7 @@ static sb_status end_on_budget(run *r) {
     if (r->outcome->ending == SB_END_EXACT)
         return SB_OK;
     r->outcome->ending = SB_END_BUDGET;
-    if (!r->asks_equivalence || is_refuted(r))
+    if (!r->asks_equivalence || r->plan->learner->concluded || is_refuted(r))
         return SB_OK;
     r->has_counterexample = false;
     sb_status status = ask_equivalence(r);

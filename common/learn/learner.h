@@ -38,6 +38,9 @@ typedef struct {
     sb_status (*refine)(void *learner, sb_word counterexample, sb_word answer);
     /* Optional. Stands in for an equivalence query, using membership queries; `equal` gives up. */
     sb_status (*search)(void *learner, sb_verdict *verdict);
+    /* Optional, for a learner that drives itself: whether it has given its last word. Such a
+     * learner asks for every equivalence query, so the driver adds none. */
+    bool (*concluded)(void *learner);
     /* Optional. Called once no counterexample is found. */
     sb_status (*finish)(void *learner);
     /* Lends the best guess. It asks nothing, and is valid and complete at any moment after

@@ -15,12 +15,17 @@ typedef enum {
  * assignment, with variable 0 the most significant. */
 bool sb_machines_differ(const sb_machine *a, const sb_machine *b, sb_symbols *word);
 
+/* Two states that one word reaches: that of pair `from`, then `symbol`. */
+struct sb_state_pair {
+    uint32_t a, b, from, symbol;
+};
+
 /* Room for sb_automata_compare, kept between calls so that a call costs only what it explores.
  * Zeroed is empty. */
 typedef struct {
     sb_ids parents; /* union-find over both machines' states: 0 for a root, else parent + 1 */
     sb_ids joined;  /* the entries of `parents` to clear */
-    SB_VEC(struct sb_state_pair { uint32_t a, b, from, symbol; }) pairs;
+    SB_VEC(struct sb_state_pair) pairs;
 } sb_comparer;
 
 void sb_comparer_free(sb_comparer *comparer);
