@@ -1,18 +1,30 @@
 /* One run's part in an attempt: the end of an oracle stack that asks a server.
  *
  * Big batches are split and pipelined, hypotheses go as changes, and after a drop whatever had no
- * reply is sent again and charged once. A connection carries one session at a time. */
+ * reply is sent again and charged once. A connection carries one session at a time, and must
+ * outlive it. */
 #pragma once
 
 #include "client/remote/remote.h"
 #include "common/oracle/oracle.h"
+#include "common/wire/words.h"
+
+enum {
+    SB_PIPELINE_DEPTH = 16 /* pieces of a batch in flight at once */
+};
+
+/* The piece of a batch that starts at word `first`. */
+sb_slice sb_session_piece(const sb_signature *signature, const sb_words *words, size_t first);
+
+uint64_t sb_session_fresh_id(void);
 
 typedef struct {
     const char *target;
     Sibyl__Open__Mode mode;
     uint64_t seed;
-    uint64_t id;      /* of the session; 0 draws a fresh one */
-    uint32_t attempt; /* for RESUME */
+    uint64_t id;       /* of the session; 0 draws a fresh one */
+    uint32_t attempt;  /* for RESUME */
+    uint64_t position; /* of a resumed session: the answers already in hand */
 } sb_opening;
 
 typedef struct sb_session sb_session;

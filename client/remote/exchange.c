@@ -1,0 +1,156 @@
+#include "client/remote/exchange.h"
+
+#include "common/base/clock.h"
+
+#include <poll.h>
+
+enum {
+    MAX_WELCOME = 65536
+};
+
+static const double first_pause = 0.01, longest_pause = 0.5;
+
+static void hang_up(sb_remote *remote, bool hopeless) {
+    sb_link_free(remote->link);
+    remote->link = NULL;
+    remote->hopeless = hopeless;
+}
+
+sb_status sb_remote_vet(sb_remote *remote, sb_status status, sb_error *error) {
+    if (status == SB_OK)
+        return SB_OK;
+    hang_up(remote, true);
+    sb_error_locate(error, "the server at %s sent a faulty reply", remote->options.address);
+    return SB_IO;
+}
+
+void sb_exchange_send(sb_remote *remote, sb_exchange *exchange) {
+    exchange->request.id = ++remote->last_id;
+    sb_link_send(remote->link, &exchange->request);
+}
+
+static sb_status receive(sb_remote *remote, sb_exchange *exchange, sb_error *error) {
+    size_t limit = exchange->expected == SIBYL__REPLY__BODY_WELCOME ? MAX_WELCOME : SB_MAX_FRAME;
+    sb_status status;
+    do
+        status = sb_link_receive(remote->link, limit, &exchange->reply, error);
+    while (status == SB_OK && exchange->reply->id && exchange->reply->id < exchange->request.id);
+    if (status != SB_OK)
+        hang_up(remote, status != SB_IO);
+    return status;
+}
+
+sb_status sb_exchange_await(sb_remote *remote, sb_exchange *exchange, sb_error *error) {
+    SB_TRY(receive(remote, exchange, error));
+    const Sibyl__Reply *reply = exchange->reply;
+    bool refused = reply->body_case == SIBYL__REPLY__BODY_ERROR;
+    if (refused && !reply->id) {
+        sb_status status = sb_wire_read_error(reply->error, error);
+        hang_up(remote, status != SB_UNAVAILABLE);
+        return status;
+    }
+    if (reply->id != exchange->request.id || (!refused && reply->body_case != exchange->expected))
+        return sb_remote_vet(remote, sb_fail(error, SB_INVALID, "it does not fit the request"),
+                             error);
+    remote->give_up_at = 0;
+    return refused ? sb_wire_read_error(reply->error, error) : SB_OK;
+}
+
+sb_status sb_exchange_once(sb_remote *remote, sb_exchange *exchange, sb_error *error) {
+    sb_exchange_send(remote, exchange);
+    return sb_exchange_await(remote, exchange, error);
+}
+
+static sb_status greet(sb_remote *remote, sb_error *error) {
+    Sibyl__Hello hello = SIBYL__HELLO__INIT;
+    hello.version = SB_PROTOCOL_VERSION;
+    hello.token = (char *)remote->options.token;
+    sb_exchange exchange = SB_EXCHANGE(HELLO, hello, &hello, WELCOME);
+    remote->deadline.answer_by = sb_seconds() + SB_GREETING_TIME;
+    sb_status status = sb_exchange_once(remote, &exchange, error);
+    remote->deadline.answer_by = 0;
+    if (status == SB_OK && !remote->team) {
+        remote->team = sb_strdup(exchange.reply->welcome->team);
+        sb_string_defuse(remote->team);
+    }
+    return status;
+}
+
+sb_status sb_remote_dial(sb_remote *remote, sb_error *error) {
+    const sb_fingerprint *pinned = remote->options.fingerprint ? &remote->pinned : NULL;
+    double give_up_at = remote->give_up_at;
+    sb_status status =
+        sb_link_open(remote->options.address, pinned, &remote->deadline, &remote->link, error);
+    if (status == SB_OK)
+        status = greet(remote, error);
+    if (status == SB_OK && remote->rebind)
+        status = remote->rebind(remote->context, error);
+    /* A server that drops the same request each time must not be tried for ever. */
+    remote->give_up_at = give_up_at;
+    if (status != SB_OK)
+        hang_up(remote, status != SB_IO && status != SB_UNAVAILABLE && status != SB_LIMIT);
+    return status;
+}
+
+static void tell(const sb_remote *remote, const char *sentence) {
+    if (remote->options.notice)
+        remote->options.notice(sentence);
+}
+
+/* False once patience has run out. A signal cuts the pause short. */
+static bool pause_before_dialling(sb_remote *remote, const sb_error *cause) {
+    double now = sb_seconds();
+    if (!remote->give_up_at) {
+        remote->give_up_at = now + remote->options.patience;
+        remote->pause = 0;
+    }
+    if (now >= remote->give_up_at)
+        return false;
+    if (remote->pause == first_pause) {
+        sb_error sentence;
+        sb_error_set(&sentence, "lost the server at %s (%s); trying again for %.0f seconds",
+                     remote->options.address, cause->message, remote->options.patience);
+        tell(remote, sentence.message);
+    }
+    if (!sb_deadline_stopping(&remote->deadline))
+        poll(NULL, 0, (int)(remote->pause * 1000));
+    remote->pause = SB_MIN(SB_MAX(2 * remote->pause, first_pause), longest_pause);
+    return true;
+}
+
+sb_status sb_remote_mend(sb_remote *remote, sb_error *error) {
+    sb_status status = SB_IO;
+    while (sb_remote_dropped(remote) && pause_before_dialling(remote, error)) {
+        status = sb_remote_dial(remote, error);
+        if (status == SB_OK && remote->pause > first_pause)
+            tell(remote, "connected again");
+        if (status != SB_OK && sb_deadline_stopping(&remote->deadline)) {
+            status = SB_INTERRUPTED;
+            break;
+        }
+    }
+    if (remote->link)
+        return SB_OK;
+    remote->hopeless = true;
+    sb_error_locate(error, "lost the server at %s", remote->options.address);
+    return status;
+}
+
+sb_status sb_remote_prepare(sb_remote *remote, sb_error *error) {
+    if (sb_deadline_stopping(&remote->deadline))
+        return sb_fail(error, SB_INTERRUPTED, "stopped");
+    if (remote->link)
+        return SB_OK;
+    sb_error_set(error, "the connection is down");
+    return sb_remote_mend(remote, error);
+}
+
+sb_status sb_exchange_run(sb_remote *remote, sb_exchange *exchange, sb_error *error) {
+    SB_TRY(sb_remote_prepare(remote, error));
+    for (;;) {
+        sb_status status = sb_exchange_once(remote, exchange, error);
+        if (status == SB_OK || !sb_remote_dropped(remote))
+            return status;
+        SB_TRY(sb_remote_mend(remote, error));
+    }
+}

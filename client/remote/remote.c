@@ -1,0 +1,90 @@
+#include "client/remote/exchange.h"
+#include "common/wire/machine.h"
+
+sb_status sb_remote_connect(const sb_remote_options *options, sb_remote **remote, sb_error *error) {
+    sb_fingerprint pinned = {0};
+    if (options->fingerprint)
+        SB_TRY(sb_fingerprint_parse(options->fingerprint, &pinned, error));
+    sb_remote *made = sb_alloc(1, sizeof *made);
+    *made = (sb_remote){.options = *options, .pinned = pinned, .deadline.stop = options->stop};
+    made->options.address = sb_strdup(options->address);
+    made->options.token = sb_strdup(options->token);
+    made->options.fingerprint = options->fingerprint ? made->pinned.hex : NULL;
+    sb_status status = sb_remote_dial(made, error);
+    if (status == SB_OK) {
+        *remote = made;
+        return SB_OK;
+    }
+    sb_error_locate(error, "cannot connect to the server at %s", options->address);
+    sb_remote_free(made);
+    return status;
+}
+
+void sb_remote_free(sb_remote *remote) {
+    if (!remote)
+        return;
+    sb_link_free(remote->link);
+    free((char *)remote->options.address);
+    free((char *)remote->options.token);
+    free(remote->team);
+    free(remote);
+}
+
+const sb_remote_options *sb_remote_options_of(const sb_remote *remote) {
+    return &remote->options;
+}
+
+const char *sb_remote_team(const sb_remote *remote) {
+    return remote->team;
+}
+
+static sb_status get_result(sb_remote *remote, sb_exchange *exchange, json_t **result,
+                            sb_error *error) {
+    SB_TRY(sb_remote_prepare(remote, error));
+    sb_status status = sb_exchange_once(remote, exchange, error);
+    if (status != SB_OK && sb_remote_dropped(remote))
+        sb_error_locate(error, "lost the server at %s, which may have carried out the request",
+                        remote->options.address);
+    SB_TRY(status);
+    const char *json = exchange->reply->result->json;
+    return sb_remote_vet(remote, sb_json_parse(json, strlen(json), result, error), error);
+}
+
+sb_status sb_remote_call(sb_remote *remote, const char *name, json_t *arguments, json_t **result,
+                         sb_error *error) {
+    sb_text text = {0};
+    if (arguments)
+        sb_text_add_json(&text, arguments);
+    Sibyl__Call call = SIBYL__CALL__INIT;
+    call.name = (char *)name;
+    call.arguments = (char *)sb_text_string(&text);
+    sb_status status = get_result(remote, &SB_EXCHANGE(CALL, call, &call, RESULT), result, error);
+    sb_vec_free(&text);
+    return status;
+}
+
+sb_status sb_remote_add_target(sb_remote *remote, const char *name, const sb_task *task,
+                               const sb_machine *machine, const sb_key *key, json_t **result,
+                               sb_error *error) {
+    sb_arena arena = {0};
+    Sibyl__AddTarget add = SIBYL__ADD_TARGET__INIT;
+    add.name = (char *)name;
+    add.task = sb_wire_task(&arena, task);
+    add.machine = sb_wire_machine(&arena, machine);
+    if (key)
+        add.key = (ProtobufCBinaryData){sizeof key->bytes, (uint8_t *)key->bytes};
+    sb_status status =
+        get_result(remote, &SB_EXCHANGE(ADD_TARGET, add_target, &add, RESULT), result, error);
+    sb_arena_free(&arena);
+    return status;
+}
+
+sb_status sb_remote_status(sb_remote *remote, const char *target, sb_task_report *report,
+                           sb_error *error) {
+    Sibyl__GetStatus get = SIBYL__GET_STATUS__INIT;
+    get.target = (char *)target;
+    sb_exchange exchange = SB_EXCHANGE(STATUS, status, &get, STATUS);
+    *report = (sb_task_report){0};
+    SB_TRY(sb_exchange_run(remote, &exchange, error));
+    return sb_remote_vet(remote, sb_wire_read_status(exchange.reply->status, report, error), error);
+}

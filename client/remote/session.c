@@ -1,0 +1,290 @@
+#include "client/remote/session.h"
+
+#include "client/remote/exchange.h"
+#include "common/wire/machine.h"
+#include "common/wire/words.h"
+
+#include <inttypes.h>
+
+enum {
+    PIECE_BYTES = 256 << 10 /* small enough that both ends are at work at once */
+};
+
+_Static_assert((int)SB_PIPELINE_DEPTH <= SB_RETRY_WINDOW, "what is in flight must be resendable");
+
+struct sb_session {
+    sb_oracle oracle;
+    sb_remote *remote;
+    Sibyl__Open open;
+    sb_task_report opened;
+    uint64_t position, unanswered;
+    bool has_base; /* the server holds the hypothesis that changes apply to */
+    sb_arena arena;
+};
+
+/* A batch on its way, in pieces. */
+typedef struct {
+    const sb_words *words;
+    uint64_t position; /* of its first word */
+    size_t queued;     /* words in all the pieces so far */
+    size_t oldest, count;
+    struct piece {
+        sb_slice slice;
+        sb_exchange exchange;
+    } pieces[SB_PIPELINE_DEPTH];
+} pipeline;
+
+static struct piece *piece_at(pipeline *line, size_t index) {
+    return &line->pieces[(line->oldest + index) % SB_PIPELINE_DEPTH];
+}
+
+static void send_piece(sb_session *session, const pipeline *line, struct piece *piece) {
+    sb_arena_reset(&session->arena);
+    Sibyl__Membership *query = SB_MESSAGE(&session->arena, sibyl__membership);
+    query->position = line->position + piece->slice.first;
+    query->words = sb_wire_words(&session->arena, &session->opened.task.signature, piece->slice);
+    piece->exchange = SB_EXCHANGE(MEMBERSHIP, membership, query, ANSWERS);
+    sb_exchange_send(session->remote, &piece->exchange);
+}
+
+sb_slice sb_session_piece(const sb_signature *signature, const sb_words *words, size_t first) {
+    return sb_wire_slice(signature, words, first, PIECE_BYTES);
+}
+
+static void fill(sb_session *session, pipeline *line) {
+    while (line->count < SB_PIPELINE_DEPTH && line->queued < sb_words_count(line->words) &&
+           !sb_deadline_stopping(&session->remote->deadline)) {
+        struct piece *piece = piece_at(line, line->count++);
+        piece->slice = sb_session_piece(&session->opened.task.signature, line->words, line->queued);
+        line->queued += piece->slice.count;
+        send_piece(session, line, piece);
+    }
+}
+
+static sb_status await_oldest(sb_session *session, pipeline *line) {
+    sb_remote *remote = session->remote;
+    for (;;) {
+        sb_status status =
+            sb_exchange_await(remote, &piece_at(line, 0)->exchange, session->oracle.error);
+        if (status == SB_OK || !sb_remote_dropped(remote))
+            return status;
+        SB_TRY(sb_remote_mend(remote, session->oracle.error));
+        for (size_t i = 0; i < line->count; i++)
+            send_piece(session, line, piece_at(line, i));
+    }
+}
+
+static sb_status take_oldest(sb_session *session, pipeline *line, sb_words *answers) {
+    sb_error *error = session->oracle.error;
+    const sb_task *task = &session->opened.task;
+    SB_TRY(await_oldest(session, line));
+    const struct piece *piece = piece_at(line, 0);
+    const Sibyl__Answers *message = piece->exchange.reply->answers;
+    SB_TRY(sb_remote_vet(session->remote,
+                         sb_wire_read_answers(message, task, piece->slice, answers, error), error));
+    session->position += message->count;
+    line->oldest++;
+    line->count--;
+    if (message->count < piece->slice.count)
+        return sb_fail(error, SB_BUDGET, "the budget of %" PRIu64 " membership queries is spent",
+                       task->rules.budget);
+    return SB_OK;
+}
+
+/* The server refuses the pieces behind one that it refused or cut short, as they are out of
+ * position, so their replies need no waiting for. */
+static sb_status ask(sb_oracle *oracle, const sb_words *words, sb_words *answers) {
+    sb_session *session = (sb_session *)oracle;
+    sb_words_clear(answers);
+    SB_TRY(sb_remote_prepare(session->remote, oracle->error));
+    pipeline line;
+    line.words = words;
+    line.position = session->position;
+    line.queued = line.oldest = line.count = 0;
+    sb_status status = SB_OK;
+    while (status == SB_OK && sb_words_count(answers) < sb_words_count(words)) {
+        fill(session, &line);
+        status = line.count ? take_oldest(session, &line, answers)
+                            : sb_fail(oracle->error, SB_INTERRUPTED, "stopped");
+    }
+    if (!session->remote->link)
+        session->unanswered += line.queued - sb_words_count(answers);
+    return status;
+}
+
+static sb_status put_hypothesis(sb_session *session, const sb_hypothesis *hypothesis,
+                                sb_exchange *exchange) {
+    sb_remote *remote = session->remote;
+    for (;;) {
+        sb_arena_reset(&session->arena);
+        Sibyl__Equivalence *query = SB_MESSAGE(&session->arena, sibyl__equivalence);
+        query->position = session->position;
+        query->hypothesis = session->has_base
+                                ? sb_wire_changes(&session->arena, hypothesis)
+                                : sb_wire_machine(&session->arena, &hypothesis->machine);
+        *exchange = SB_EXCHANGE(EQUIVALENCE, equivalence, query, VERDICT);
+        sb_status status = sb_exchange_once(remote, exchange, session->oracle.error);
+        session->has_base = status == SB_OK;
+        if (sb_remote_dropped(remote))
+            SB_TRY(sb_remote_mend(remote, session->oracle.error));
+        else if (status != SB_CONFLICT || !query->hypothesis->changes || !remote->link)
+            return status;
+    }
+}
+
+static sb_status read_verdict(const sb_session *session, const Sibyl__Verdict *message,
+                              const sb_machine *hypothesis, sb_verdict *verdict) {
+    SB_TRY(sb_wire_read_verdict(message, &session->opened.task, verdict, session->oracle.error));
+    if (!verdict->equal && sb_machine_agrees(hypothesis, sb_word_of(&verdict->counterexample),
+                                             sb_word_of(&verdict->answer)))
+        return sb_fail(session->oracle.error, SB_INVALID,
+                       "the hypothesis is right on its counterexample");
+    return SB_OK;
+}
+
+static sb_status compare(sb_oracle *oracle, const sb_hypothesis *hypothesis, sb_verdict *verdict) {
+    sb_session *session = (sb_session *)oracle;
+    SB_TRY(sb_remote_prepare(session->remote, oracle->error));
+    sb_exchange exchange;
+    sb_status status = put_hypothesis(session, hypothesis, &exchange);
+    if (status == SB_OK)
+        status = sb_remote_vet(
+            session->remote,
+            read_verdict(session, exchange.reply->verdict, &hypothesis->machine, verdict),
+            oracle->error);
+    session->position += status == SB_OK;
+    session->unanswered += !session->remote->link;
+    return status;
+}
+
+static sb_status check_position(const sb_session *session, const Sibyl__Opened *opened,
+                                sb_error *error) {
+    if (opened->position >= session->position)
+        return SB_OK;
+    return sb_fail(error, SB_CONFLICT,
+                   "the server has answered %" PRIu64 " queries of this run but records %" PRIu64
+                   "; was it restored from a backup?",
+                   session->position, opened->position);
+}
+
+static sb_status rebind(void *context, sb_error *error) {
+    sb_session *session = context;
+    sb_exchange exchange = SB_EXCHANGE(OPEN, open, &session->open, OPENED);
+    session->has_base = false;
+    SB_TRY(sb_exchange_once(session->remote, &exchange, error));
+    return check_position(session, exchange.reply->opened, error);
+}
+
+static sb_status read_opened(sb_session *session, const Sibyl__Opened *opened) {
+    sb_error *error = session->oracle.error;
+    SB_TRY(sb_wire_read_status(opened->status, &session->opened, error));
+    return session->opened.attempt.number ? SB_OK
+                                          : sb_fail(error, SB_INVALID, "it names no attempt");
+}
+
+static sb_status bind_session(sb_session *session) {
+    sb_remote *remote = session->remote;
+    sb_error *error = session->oracle.error;
+    sb_exchange exchange = SB_EXCHANGE(OPEN, open, &session->open, OPENED);
+    remote->rebind = NULL;
+    SB_TRY(sb_exchange_run(remote, &exchange, error));
+    SB_TRY(check_position(session, exchange.reply->opened, error));
+    SB_TRY(sb_remote_vet(remote, read_opened(session, exchange.reply->opened), error));
+    session->open.mode = SIBYL__OPEN__MODE__RESUME;
+    session->open.attempt = session->opened.attempt.number;
+    remote->rebind = rebind;
+    remote->context = session;
+    return SB_OK;
+}
+
+static void keep_oracle(sb_oracle *oracle) {
+    (void)oracle;
+}
+
+uint64_t sb_session_fresh_id(void) {
+    sb_random random = sb_random_from(sb_key_fresh());
+    return sb_random_bits(&random) | 1;
+}
+
+sb_status sb_session_open(sb_remote *remote, const sb_opening *opening, sb_session **session,
+                          sb_error *error) {
+    sb_session *made = sb_alloc(1, sizeof *made);
+    made->oracle = (sb_oracle){&made->opened.task, error, NULL, ask, compare, keep_oracle};
+    made->remote = remote;
+    made->position = opening->position;
+    sibyl__open__init(&made->open);
+    made->open.target = sb_strdup(opening->target);
+    made->open.mode = opening->mode;
+    made->open.session = opening->id ? opening->id : sb_session_fresh_id();
+    made->open.seed = opening->seed;
+    made->open.attempt = opening->attempt;
+    sb_status status = bind_session(made);
+    if (status == SB_OK)
+        *session = made;
+    else
+        sb_session_free(made);
+    return status;
+}
+
+void sb_session_free(sb_session *session) {
+    if (!session)
+        return;
+    if (session->remote->context == session)
+        session->remote->rebind = NULL;
+    sb_signature_free(&session->opened.task.signature);
+    sb_arena_free(&session->arena);
+    free(session->open.target);
+    free(session);
+}
+
+sb_oracle *sb_session_oracle(sb_session *session) {
+    return &session->oracle;
+}
+
+const sb_task_report *sb_session_opened(const sb_session *session) {
+    return &session->opened;
+}
+
+uint64_t sb_session_unanswered(const sb_session *session) {
+    return session->unanswered;
+}
+
+static sb_status end_attempt(sb_session *session, sb_exchange exchange,
+                             sb_attempt_report *attempt) {
+    sb_error *error = session->oracle.error;
+    SB_TRY(sb_exchange_run(session->remote, &exchange, error));
+    return sb_remote_vet(session->remote,
+                         sb_wire_read_attempt(exchange.reply->attempt, attempt, error), error);
+}
+
+sb_status sb_session_submit(sb_session *session, const sb_machine *hypothesis,
+                            sb_attempt_report *attempt) {
+    Sibyl__Submit submit = SIBYL__SUBMIT__INIT;
+    submit.entry_case = SIBYL__SUBMIT__ENTRY_HYPOTHESIS;
+    submit.hypothesis = sb_wire_machine(&session->arena, hypothesis);
+    return end_attempt(session, SB_EXCHANGE(SUBMIT, submit, &submit, ATTEMPT), attempt);
+}
+
+sb_status sb_session_finish(sb_session *session, sb_attempt_report *attempt) {
+    Sibyl__Empty empty = SIBYL__EMPTY__INIT;
+    return end_attempt(session, SB_EXCHANGE(FINISH, finish, &empty, ATTEMPT), attempt);
+}
+
+sb_status sb_session_test_words(sb_session *session, sb_words *words) {
+    sb_error *error = session->oracle.error;
+    Sibyl__Empty empty = SIBYL__EMPTY__INIT;
+    sb_exchange exchange = SB_EXCHANGE(TEST, test, &empty, TEST_WORDS);
+    SB_TRY(sb_exchange_run(session->remote, &exchange, error));
+    return sb_remote_vet(session->remote,
+                         sb_wire_read_words(exchange.reply->test_words,
+                                            &session->opened.task.signature, words, error),
+                         error);
+}
+
+sb_status sb_session_submit_labels(sb_session *session, const sb_words *labels,
+                                   sb_attempt_report *attempt) {
+    Sibyl__Submit submit = SIBYL__SUBMIT__INIT;
+    submit.entry_case = SIBYL__SUBMIT__ENTRY_LABELS;
+    submit.labels = sb_wire_answers(&session->arena, &session->opened.task.signature, labels);
+    return end_attempt(session, SB_EXCHANGE(SUBMIT, submit, &submit, ATTEMPT), attempt);
+}

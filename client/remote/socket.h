@@ -1,0 +1,31 @@
+/* TCP connections that notice a dead peer, and waits that can be cut short. */
+#pragma once
+
+#include "common/base/status.h"
+
+#include <signal.h>
+#include <stdbool.h>
+
+enum {
+    SB_TICK_MS = 100,      /* no wait on a socket lasts longer */
+    SB_GREETING_TIME = 10, /* seconds to connect, and as many again to be welcomed */
+    SB_STOP_GRACE = 3      /* seconds to wait for replies once asked to stop */
+};
+
+/* When to give up waiting. */
+typedef struct {
+    const volatile sig_atomic_t *stop; /* may be NULL */
+    double stop_by;                    /* 0 until `*stop` is seen set */
+    double answer_by;                  /* 0 for no limit */
+} sb_deadline;
+
+static inline bool sb_deadline_stopping(const sb_deadline *deadline) {
+    return deadline->stop && *deadline->stop;
+}
+
+/* SB_INTERRUPTED or SB_IO once the time is up. */
+sb_status sb_deadline_check(sb_deadline *deadline, sb_error *error);
+
+/* SB_USAGE if the address is not HOST:PORT, [IPV6]:PORT or a host alone. */
+sb_status sb_socket_connect(const char *address, sb_deadline *deadline, int *socket_out,
+                            sb_error *error);
