@@ -1,0 +1,1 @@
+common_sources += files('characterise.c', 'conformance.c', 'dictionary.c', 'sampling.c', 'tester.c')

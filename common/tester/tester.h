@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/base/random.h"
+#include "common/learn/automaton/tree.h"
 #include "common/oracle/oracle.h"
 
 /* What "wp:bound=12" or "random-wp" asks for. */
@@ -19,6 +20,12 @@ typedef struct sb_tester sb_tester;
 /* With no `choice`, the default tester. Borrows the oracle. */
 sb_tester *sb_tester_new(const sb_tester_choice *choice, sb_oracle *oracle, sb_key key);
 void sb_tester_free(sb_tester *tester);
+
+/* Lends the oracle that the learner should ask: Balle's testers look through its answers too. */
+sb_oracle *sb_tester_oracle(sb_tester *tester);
+
+/* Borrows the learner's tree, whose leaves are the hypothesis's states, for `balle2` to weigh. */
+void sb_tester_show_tree(sb_tester *tester, const sb_tree *tree);
 
 /* Seeks a word on which the hypothesis is wrong; `equal` means that it found none. */
 sb_status sb_tester_search(sb_tester *tester, const sb_machine *hypothesis, sb_verdict *verdict);

@@ -1,0 +1,45 @@
+#include "common/learn/automaton/counterexample.h"
+
+bool sb_refutes(const sb_machine *machine, sb_word *word, sb_word *answer) {
+    if (machine->kind == SB_DFA)
+        return !sb_machine_agrees(machine, *word, *answer);
+    uint32_t state = machine->start;
+    for (size_t i = 0; i < word->length; i++) {
+        if (sb_machine_labels(machine, state)[word->symbols[i]] != answer->symbols[i]) {
+            word->length = answer->length = i + 1;
+            return true;
+        }
+        state = sb_machine_next(machine, state)[word->symbols[i]];
+    }
+    return false;
+}
+
+sb_status sb_find_breakpoint(sb_conjecture *conjecture, sb_word counterexample, sb_word answer,
+                             sb_breakpoint *breakpoint) {
+    const sb_machine *machine = &conjecture->hypothesis.machine;
+    sb_symbol truth = answer.symbols[answer.length - 1];
+    size_t low = 0, high = counterexample.length - sb_conjecture_is_mealy(conjecture);
+    uint32_t low_state = machine->start;
+    if (!high)
+        return sb_contradiction(conjecture->oracle);
+    while (high - low > 1) {
+        size_t middle = low + (high - low) / 2;
+        sb_word between = sb_word_from(sb_word_prefix(counterexample, middle), low);
+        uint32_t state = sb_machine_run(machine, low_state, between);
+        sb_pose_state(conjecture, state, sb_word_from(counterexample, middle));
+        SB_TRY(sb_ask_posed(conjecture));
+        if (sb_words_last(&conjecture->answers, 0) == truth) {
+            low = middle;
+            low_state = state;
+        } else {
+            high = middle;
+        }
+    }
+    breakpoint->transition = low_state * machine->inputs + counterexample.symbols[low];
+    breakpoint->suffix = sb_word_from(counterexample, high);
+    return SB_OK;
+}
+
+sb_status sb_contradiction(const sb_oracle *oracle) {
+    return sb_fail(oracle->error, SB_INVALID, "the teacher's answers contradict each other");
+}
