@@ -1,0 +1,1 @@
+common_sources += files('codec.c', 'exam.c', 'format.c', 'patch.c', 'reader.c', 'record.c')

@@ -1,0 +1,129 @@
+#include "common/record/exam.h"
+
+#include "common/teacher/zulu.h"
+
+enum {
+    FILTER_BITS = 25, /* 4 MiB: of a million words, 6 in 10,000 others are taken for asked */
+    PROBES = 3,
+    LONGER_THAN_DEPTH = 6 /* see sb_zulu_word */
+};
+
+static const uint32_t empty_word = 1;
+
+static uint64_t mix(uint64_t value) {
+    value = (value ^ value >> 32) * 0x9E3779B97F4A7C15U;
+    return (value ^ value >> 29) * 0xBF58476D1CE4E5B9U;
+}
+
+/* Never SB_NONE, so that a map can hold it. */
+static uint32_t lengthen(uint32_t hash, sb_symbol symbol) {
+    return (uint32_t)(mix(sb_pair(hash, symbol)) >> 32) % SB_NONE;
+}
+
+static size_t probe(uint32_t hash, uint32_t index) {
+    return mix(sb_pair(index + 1, hash)) >> (64 - FILTER_BITS);
+}
+
+static void mark(sb_asked *asked, uint32_t hash) {
+    for (uint32_t i = 0; i < PROBES; i++)
+        asked->bits[probe(hash, i) / 64] |= 1ULL << probe(hash, i) % 64;
+}
+
+static bool was_asked(const void *context, sb_word word) {
+    const sb_asked *asked = context;
+    uint32_t hash = empty_word;
+    for (size_t i = 0; i < word.length; i++)
+        hash = lengthen(hash, word.symbols[i]);
+    for (uint32_t i = 0; i < PROBES; i++)
+        if (!(asked->bits[probe(hash, i) / 64] >> probe(hash, i) % 64 & 1))
+            return false;
+    return true;
+}
+
+/* Marks the word that goes on from `hash`, and its prefixes if its answer tells theirs. Those too
+ * long to be test words stay out, or a few long words could fill the filter. */
+static uint32_t add_word(sb_asked *asked, uint32_t hash, sb_word word) {
+    size_t prefixes = sb_task_answers_prefixes(asked->task) ? asked->longest + 1 : 0;
+    for (size_t i = 0; i < word.length; i++) {
+        if (i < prefixes)
+            mark(asked, hash);
+        hash = lengthen(hash, word.symbols[i]);
+    }
+    mark(asked, hash);
+    return hash;
+}
+
+sb_asked sb_asked_new(const sb_target *target) {
+    return (sb_asked){.task = &target->task,
+                      .longest = sb_machine_depth(&target->machine) + LONGER_THAN_DEPTH,
+                      .bits = sb_alloc((1U << FILTER_BITS) / 64, sizeof(uint64_t))};
+}
+
+static void add_batch(sb_asked *asked, const sb_membership_record *query) {
+    uint32_t *last = sb_map_at(&asked->sessions, query->session);
+    for (size_t i = 0; i < sb_words_count(&query->words); i++) {
+        bool continues = *last != SB_NONE && sb_words_continues(&query->words, i);
+        *last = add_word(asked, continues ? *last : empty_word, sb_words_at(&query->words, i));
+    }
+}
+
+void sb_asked_add(sb_asked *asked, const sb_record *record) {
+    if (record->type == SB_RECORD_SESSION)
+        *sb_map_at(&asked->sessions, record->session.id) = empty_word;
+    else if (record->type == SB_RECORD_MEMBERSHIP)
+        add_batch(asked, &record->membership);
+    else if (record->type == SB_RECORD_EQUIVALENCE && !record->equivalence.verdict.equal)
+        add_word(asked, empty_word, sb_word_of(&record->equivalence.verdict.counterexample));
+}
+
+void sb_asked_free(sb_asked *asked) {
+    free(asked->bits);
+    sb_map_free(&asked->sessions);
+    asked->bits = NULL;
+}
+
+void sb_exam_set(const sb_target *target, const sb_key *key, const sb_asked *asked,
+                 sb_words *test_words) {
+    sb_teacher_test_words(target, key, &(sb_exclusion){was_asked, asked}, SB_TEST_WORDS,
+                          test_words);
+}
+
+static sb_status mark_labels(const sb_target *target, const sb_words *test_words,
+                             sb_submission_record *submission, sb_error *error) {
+    size_t count = sb_words_count(&submission->labels);
+    if (count != submission->total)
+        return sb_fail(error, SB_INVALID, "there are %u test words, but %zu labels",
+                       submission->total, count);
+    for (size_t i = 0; i < count; i++) {
+        sb_word word = sb_words_at(test_words, i), label = sb_words_at(&submission->labels, i);
+        size_t length = target->machine.kind == SB_MEALY ? word.length : 1;
+        if (label.length != length)
+            return sb_fail(error, SB_INVALID, "label %zu has %zu values, but its word needs %zu",
+                           i + 1, label.length, length);
+        submission->right += sb_machine_agrees(&target->machine, word, label);
+    }
+    return SB_OK;
+}
+
+static sb_status mark_hypothesis(const sb_target *target, const sb_words *test_words,
+                                 sb_submission_record *submission, sb_error *error) {
+    if (!submission->hypothesis.whole)
+        return sb_fail(error, SB_INVALID, "a submitted hypothesis must be whole, not changes");
+    sb_machine machine = {0};
+    SB_TRY(sb_patch_apply(&submission->hypothesis, &target->task.signature, &machine, error));
+    sb_symbols difference = {0};
+    submission->right = (uint32_t)sb_teacher_score(target, test_words, &machine);
+    submission->exact = !sb_machines_differ(&target->machine, &machine, &difference);
+    sb_vec_free(&difference);
+    sb_machine_free(&machine);
+    return SB_OK;
+}
+
+sb_status sb_exam_mark(const sb_target *target, const sb_words *test_words,
+                       sb_submission_record *submission, sb_error *error) {
+    submission->right = 0;
+    submission->total = (uint32_t)sb_words_count(test_words);
+    submission->exact = false;
+    return submission->labelled ? mark_labels(target, test_words, submission, error)
+                                : mark_hypothesis(target, test_words, submission, error);
+}
