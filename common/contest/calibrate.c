@@ -1,0 +1,46 @@
+#include "common/contest/calibrate.h"
+
+#include "common/learn/driver.h"
+#include "common/learn/registry.h"
+#include "common/oracle/local.h"
+#include "common/teacher/zulu.h"
+
+typedef struct {
+    const sb_target *target;
+    sb_words test;
+} trial;
+
+static bool still_poor(void *context, const sb_machine *hypothesis, const sb_tally *tally) {
+    (void)tally;
+    const trial *run = context;
+    size_t right = sb_teacher_score(run->target, &run->test, hypothesis);
+    return 100 * right <= SB_CALIBRATION_PERCENT * sb_words_count(&run->test);
+}
+
+sb_status sb_calibrate(const sb_target *target, const sb_key *key,
+                       const volatile sig_atomic_t *stop, uint64_t *budget, sb_error *error) {
+    sb_target plain = *target; /* borrows the machine */
+    plain.task.rules = sb_rules_default();
+    plain.task.rules.budget = SB_MAX_CALIBRATION;
+    plain.task.rules.equivalence_budget = 0;
+
+    trial run = {.target = &plain};
+    sb_key test_key = sb_key_derive(key, "calibration test", 0);
+    sb_random seeds = sb_random_from(sb_key_derive(key, "calibration run", 0));
+    sb_plan plan = {
+        .seed = sb_random_bits(&seeds),
+        .watch = {.stop = stop, .context = &run},
+        .on_hypothesis = still_poor,
+    };
+    SB_TRY(sb_learner_choose("zulu-baseline", &plain.task, &plan.learner, error));
+    sb_teacher_test_words(&plain, &test_key, NULL, SB_TEST_WORDS, &run.test);
+
+    sb_outcome outcome;
+    sb_oracle *oracle = sb_local_oracle_new(&plain, key, 0, error);
+    sb_status status = sb_learn(&plan, oracle, &outcome);
+    *budget = SB_MAX(outcome.tally.counts.membership, SB_BUDGET_FLOOR);
+    oracle->free(oracle);
+    sb_machine_free(&outcome.hypothesis);
+    sb_words_free(&run.test);
+    return stop && *stop ? sb_fail(error, SB_INTERRUPTED, "calibration was stopped") : status;
+}

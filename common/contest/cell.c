@@ -1,0 +1,209 @@
+#include "common/contest/cell.h"
+
+#include "common/base/limits.h"
+#include "common/contest/fields.h"
+#include "common/model/model_json.h"
+
+#define MOST_QUERIES (1ULL << 53) /* exact in a browser */
+
+static const char *const scorings[] = {"accuracy", "queries", NULL};
+
+const char *sb_scoring_name(sb_scoring scoring) {
+    return scorings[scoring];
+}
+
+static sb_status parse_budget(const json_t *category, sb_recipe *recipe, sb_error *error) {
+    const json_t *budget = json_object_get(category, "budget");
+    if (!budget || json_is_null(budget))
+        return SB_OK;
+    if (json_is_integer(budget))
+        return sb_field_count(category, "budget", 0, MOST_QUERIES, &recipe->rules.budget, error);
+    if (json_is_string(budget) && !strcmp(json_string_value(budget), "baseline"))
+        recipe->baseline_multiple = 1;
+    else if (json_object_size(budget) == 1)
+        recipe->baseline_multiple = json_number_value(json_object_get(budget, "baseline"));
+    if (recipe->baseline_multiple < 0.01 || recipe->baseline_multiple > 1000)
+        return sb_fail(error, SB_INVALID,
+                       "`budget` takes a whole number of queries, \"baseline\", or a multiple from "
+                       "0.01 to 1000 such as {\"baseline\": 1.5}");
+    return SB_OK;
+}
+
+static sb_status parse_equivalence(const json_t *category, sb_cell *cell, sb_error *error) {
+    const json_t *given = json_object_get(category, "equivalence");
+    uint64_t *budget = &cell->recipe.rules.equivalence_budget;
+    bool allowed = given ? json_is_true(given) : cell->scoring == SB_BY_QUERIES;
+    *budget = allowed ? SB_UNLIMITED : 0;
+    if (!json_is_boolean(given) &&
+        sb_field_count(category, "equivalence", 0, MOST_QUERIES, budget, error) != SB_OK)
+        return sb_fail(error, SB_INVALID, "`equivalence` takes true, false or a number of queries");
+    if (cell->scoring == SB_BY_QUERIES && !*budget)
+        return sb_fail(error, SB_INVALID,
+                       "scoring by queries needs equivalence queries, since one that succeeds is "
+                       "what shows a result to be exact");
+    return SB_OK;
+}
+
+static sb_status parse_rules(const json_t *category, sb_cell *cell, sb_error *error) {
+    sb_rules *rules = &cell->recipe.rules;
+    *rules = sb_rules_default();
+    rules->attempts = 1;
+    const json_t *policy = json_object_get(category, "counterexamples");
+    if (policy && !(json_is_string(policy) &&
+                    sb_policy_parse(json_string_value(policy), &rules->counterexamples)))
+        return sb_fail(error, SB_INVALID,
+                       "`counterexamples` takes \"random\", \"shortest\" or \"long\"");
+    SB_TRY(sb_field_count(category, "attempts", 1, SB_MAX_CELL_ATTEMPTS, &rules->attempts, error));
+    SB_TRY(sb_field_flag(category, "prefix_labels", &rules->prefix_labels, error));
+    SB_TRY(parse_budget(category, &cell->recipe, error));
+    return parse_equivalence(category, cell, error);
+}
+
+static sb_status parse_scoring(const json_t *category, sb_cell *cell, sb_error *error) {
+    unsigned scoring = SB_BY_ACCURACY;
+    uint64_t targets = 1;
+    cell->weight = cell->equivalence_cost = 1;
+    SB_TRY(sb_choice_parse(json_object_get(category, "scoring"), "scoring", scorings, &scoring,
+                           error));
+    SB_TRY(sb_field_count(category, "targets", 1, SB_MAX_CELL_TARGETS, &targets, error));
+    cell->scoring = scoring;
+    cell->targets = (uint32_t)targets;
+    if (scoring != SB_BY_QUERIES && json_object_get(category, "equivalence_cost"))
+        return sb_fail(error, SB_INVALID, "`equivalence_cost` needs \"scoring\": \"queries\"");
+    SB_TRY(sb_field_count(category, "weight", 1, 1000, &cell->weight, error));
+    return sb_field_count(category, "equivalence_cost", 0, 1000000, &cell->equivalence_cost, error);
+}
+
+static sb_status parse_drawn(const json_t *category, sb_cell *cell, sb_error *error) {
+    sb_recipe *recipe = &cell->recipe;
+    uint64_t spread = SB_DEFAULT_SPREAD;
+    SB_TRY(sb_shape_parse(cell->source, &recipe->shape, error));
+    if (recipe->shape.seeded)
+        return sb_fail(error, SB_INVALID,
+                       "`%s` has a seed, from which anyone could make the target; remove it, and "
+                       "say \"shared\": true if every team is to meet the same targets",
+                       cell->source);
+    SB_TRY(sb_field_count(category, "spread", 0, 50, &spread, error));
+    recipe->spread = (uint32_t)spread;
+    recipe->rules.size_bound = recipe->shape.size;
+    return sb_field_flag(category, "shared", &recipe->shared, error);
+}
+
+static sb_status find_model(const sb_model_finder *finder, sb_cell *cell, sb_error *error) {
+    json_t *json = json_object_get(finder->known, cell->source);
+    if (!json && !finder->find)
+        return sb_fail(error, SB_INVALID, "`%s` is not a random source such as dfa:n=100,k=5",
+                       cell->source);
+    if (!json) {
+        SB_TRY(finder->find(finder->context, cell->source, &json, error));
+        if (!json)
+            return SB_OK;
+        json_object_set_new(finder->known, cell->source, json);
+    }
+    sb_model model;
+    SB_TRY(sb_model_from_json(json, &model, error));
+    sb_model_normalise(&model);
+    cell->model = sb_duplicate(&model, 1, sizeof model);
+    cell->recipe.shape.kind = model.signature.kind;
+    cell->recipe.shape.inputs = model.signature.inputs;
+    cell->recipe.shape.size = sb_machine_count(&model.machine);
+    return SB_OK;
+}
+
+static sb_status parse_fixed(const json_t *category, const sb_model_finder *finder, sb_cell *cell,
+                             sb_error *error) {
+    SB_TRY(find_model(finder, cell, error));
+    cell->recipe.shared = true;
+    if (cell->targets > 1 || cell->recipe.rules.attempts > 1)
+        return sb_fail(error, SB_INVALID,
+                       "`%s` is one fixed model, which a team could learn once and then replay; "
+                       "`targets` and `attempts` must be 1",
+                       cell->source);
+    if (json_object_get(category, "spread") || json_is_false(json_object_get(category, "shared")))
+        return sb_fail(error, SB_INVALID,
+                       "`%s` is one fixed model, so it is always shared and has no `spread`",
+                       cell->source);
+    return SB_OK;
+}
+
+static sb_status fit_rules_to_kind(const json_t *category, sb_recipe *recipe, sb_error *error) {
+    uint64_t bound = recipe->rules.size_bound;
+    SB_TRY(sb_field_count(category, "size_bound", 0, SB_MAX_STATES, &bound, error));
+    recipe->rules.size_bound = (uint32_t)bound;
+    if (bound && bound < recipe->shape.size)
+        return sb_fail(error, SB_INVALID, "`size_bound` is below the target's size, %u",
+                       recipe->shape.size);
+    if (recipe->baseline_multiple > 0 && recipe->shape.kind == SB_OBDD)
+        return sb_fail(error, SB_INVALID,
+                       "the baseline learns automata, so an OBDD's `budget` must be a number");
+    if (recipe->rules.prefix_labels && recipe->shape.kind != SB_DFA)
+        return sb_fail(error, SB_INVALID, "`prefix_labels` is a rule for DFAs only");
+    return SB_OK;
+}
+
+sb_status sb_cell_parse(const json_t *category, const char *source, const sb_model_finder *finder,
+                        sb_cell *cell, sb_error *error) {
+    static const char *const keys[] = {
+        "name",    "source", "grid",        "targets",         "attempts",         "budget",
+        "scoring", "weight", "equivalence", "counterexamples", "equivalence_cost", "prefix_labels",
+        "shared",  "spread", "size_bound",  NULL};
+    cell->source = sb_strdup(source);
+    SB_TRY(sb_fields_check(category, keys, error));
+    SB_TRY(parse_scoring(category, cell, error));
+    SB_TRY(parse_rules(category, cell, error));
+    SB_TRY(sb_shape_recognised(source) ? parse_drawn(category, cell, error)
+                                       : parse_fixed(category, finder, cell, error));
+    return fit_rules_to_kind(category, &cell->recipe, error);
+}
+
+void sb_cell_free(sb_cell *cell) {
+    if (cell->model)
+        sb_model_free(cell->model);
+    free(cell->model);
+    free(cell->name);
+    free(cell->source);
+    json_decref(cell->axes);
+}
+
+static bool same_rules(const sb_rules *a, const sb_rules *b) {
+    return a->budget == b->budget && a->equivalence_budget == b->equivalence_budget &&
+           a->attempts == b->attempts && a->counterexamples == b->counterexamples &&
+           a->prefix_labels == b->prefix_labels && a->size_bound == b->size_bound;
+}
+
+bool sb_cell_plays_alike(const sb_cell *a, const sb_cell *b) {
+    if (a->model && b->model && !sb_machine_identical(&a->model->machine, &b->model->machine))
+        return false;
+    return !strcmp(a->source, b->source) && a->targets == b->targets && a->scoring == b->scoring &&
+           a->recipe.spread == b->recipe.spread && a->recipe.shared == b->recipe.shared &&
+           a->recipe.baseline_multiple == b->recipe.baseline_multiple &&
+           same_rules(&a->recipe.rules, &b->recipe.rules);
+}
+
+static json_t *describe_budget(const sb_recipe *recipe) {
+    if (recipe->baseline_multiple == 1)
+        return json_string("baseline");
+    if (recipe->baseline_multiple > 0)
+        return json_pack("{sf}", "baseline", recipe->baseline_multiple);
+    uint64_t budget = recipe->rules.budget;
+    return budget == SB_UNLIMITED ? json_null() : json_integer((json_int_t)budget);
+}
+
+json_t *sb_cell_describe(const sb_cell *cell) {
+    const sb_recipe *recipe = &cell->recipe;
+    const sb_rules *rules = &recipe->rules;
+    bool known = recipe->shape.family || cell->model;
+    uint64_t asks = rules->equivalence_budget;
+    json_t *equivalence =
+        asks && asks != SB_UNLIMITED ? json_integer((json_int_t)asks) : json_boolean(asks);
+    return json_pack("{ss ss sO? ss? so? so? si sI so so ss sI sI sb}", "name", cell->name,
+                     "category", cell->category, "axes", cell->axes, "kind",
+                     known ? sb_kind_name(recipe->shape.kind) : NULL, "inputs",
+                     known ? json_integer(recipe->shape.inputs) : NULL, "size_bound",
+                     rules->size_bound ? json_integer(rules->size_bound) : NULL, "targets",
+                     (int)cell->targets, "attempts", (json_int_t)rules->attempts, "budget",
+                     describe_budget(recipe), "equivalence", equivalence, "scoring",
+                     sb_scoring_name(cell->scoring), "equivalence_cost",
+                     (json_int_t)cell->equivalence_cost, "weight", (json_int_t)cell->weight,
+                     "shared", recipe->shared);
+}

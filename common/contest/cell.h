@@ -1,0 +1,62 @@
+/* One cell of a contest's grid: how its targets are made, played and scored. */
+#pragma once
+
+#include "common/base/json.h"
+#include "common/generate/generate.h"
+#include "common/teacher/rules.h"
+
+enum {
+    SB_MAX_CELL_TARGETS = 100,
+    SB_MAX_CELL_ATTEMPTS = 1000,
+    SB_DEFAULT_SPREAD = 10,
+};
+
+#define SB_HOSTED_PREFIX "hosted:"
+
+typedef enum {
+    SB_BY_ACCURACY, /* the share of the test words that are right */
+    SB_BY_QUERIES,  /* the queries spent on an exact result */
+} sb_scoring;
+
+const char *sb_scoring_name(sb_scoring scoring);
+
+/* What a target is made from. A plain value, so a worker can be given a copy. */
+typedef struct {
+    sb_shape shape;           /* `family` is NULL where the model is fixed */
+    uint32_t spread;          /* the size is drawn from this many percent below the shape's */
+    bool shared;              /* every team meets the same targets */
+    sb_rules rules;           /* all but a calibrated budget */
+    double baseline_multiple; /* 0 unless the budget is calibrated */
+} sb_recipe;
+
+typedef struct {
+    char *name, *source;
+    const char *category; /* lent by the contest file */
+    json_t *axes;         /* its place in the category's grid, fit for teams to see */
+    sb_recipe recipe;
+    sb_model *model; /* a fixed one; NULL if drawn, or if only a server could find it */
+    uint32_t targets;
+    sb_scoring scoring;
+    uint64_t equivalence_cost; /* in membership queries, when scoring by queries */
+    uint64_t weight;
+} sb_cell;
+
+/* Finds the models of sources that are not drawn at random. */
+typedef struct {
+    json_t *known; /* model JSON by source; what `find` finds is added */
+    /* Optional. Gives a new reference, or NULL for a model that cannot be had from here. */
+    sb_status (*find)(void *context, const char *source, json_t **model, sb_error *error);
+    void *context;
+} sb_model_finder;
+
+/* Reads a category's settings for one source, into a cell that the caller has named. The caller
+ * frees the cell, whatever the status. */
+sb_status sb_cell_parse(const json_t *category, const char *source, const sb_model_finder *finder,
+                        sb_cell *cell, sb_error *error);
+void sb_cell_free(sb_cell *cell);
+
+/* Whether the two give the same targets under the same rules, however they are scored. */
+bool sb_cell_plays_alike(const sb_cell *a, const sb_cell *b);
+
+/* What teams are told: never the source, and never an exact size. */
+json_t *sb_cell_describe(const sb_cell *cell);

@@ -1,0 +1,60 @@
+/* The contest file (docs/contests.md), checked and with its grids laid out. */
+#pragma once
+
+#include "common/contest/grid.h"
+#include "common/contest/moment.h"
+
+enum {
+    SB_CONTEST_FORMAT = 1,
+    SB_MAX_PHASES = 32,
+    SB_MAX_TASKS = 10000, /* of one team, over all phases */
+};
+
+typedef struct {
+    const char *name;
+    sb_moment start, end, freeze;
+    bool practice; /* teams may create tasks of their own */
+    bool withheld; /* no score is shown before the end */
+    sb_ids cells;
+} sb_phase;
+
+typedef enum {
+    SB_TIE_FINISHED,
+    SB_TIE_MEMBERSHIP,
+    SB_TIE_EQUIVALENCE,
+    SB_TIE_SYMBOLS,
+    SB_TIE_TIME,
+    SB_TIE_BREAKS
+} sb_tie_break;
+
+const char *sb_tie_break_name(sb_tie_break rule);
+
+/* A task that the grid gives every team, called PHASE/CELL/NUMBER. */
+typedef struct {
+    uint32_t phase, cell;
+    uint32_t number; /* from 1 */
+} sb_slot;
+
+/* Zeroed is no contest. */
+typedef struct {
+    json_t *json; /* the file, with every fixed model in `models`; it lends the strings here */
+    const char *name, *title;
+    SB_VEC(sb_phase) phases;
+    sb_cells cells;
+    sb_ids tie_breaks;
+    SB_VEC(sb_slot) slots; /* by phase, then cell, then number */
+    sb_names slot_names;
+} sb_definition;
+
+/* Errors name the place and say what would be right. `finder`, if given, supplies the fixed models
+ * that the file does not hold. On failure there is nothing to free. */
+sb_status sb_definition_parse(const json_t *file, const sb_model_finder *finder,
+                              sb_definition *definition, sb_error *error);
+void sb_definition_free(sb_definition *definition);
+
+/* Errors list the phases. */
+sb_status sb_definition_phase(const sb_definition *definition, const char *name, uint32_t *phase,
+                              sb_error *error);
+
+/* What teams are told: names, phases, cells and tie-breaks. */
+json_t *sb_definition_describe(const sb_definition *definition);

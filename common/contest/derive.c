@@ -1,0 +1,73 @@
+#include "common/contest/derive.h"
+
+#include "common/contest/calibrate.h"
+
+#include <sodium.h>
+
+sb_hex sb_key_to_hex(const sb_key *key) {
+    sb_hex hex;
+    sodium_bin2hex(hex.text, sizeof hex.text, key->bytes, sizeof key->bytes);
+    return hex;
+}
+
+bool sb_key_from_hex(const char *text, sb_key *key) {
+    size_t digits = 2 * sizeof key->bytes;
+    return strlen(text) == digits &&
+           sodium_hex2bin(key->bytes, sizeof key->bytes, text, digits, NULL, NULL, NULL) == 0;
+}
+
+sb_hex sb_commitment(const sb_key *secret) {
+    sb_hex hex = sb_key_to_hex(secret);
+    sb_key digest;
+    crypto_hash_sha256(digest.bytes, (const uint8_t *)hex.text, strlen(hex.text));
+    return sb_key_to_hex(&digest);
+}
+
+/* The size is hidden, yet the same for every team, so that none has the luck of a small target. */
+static uint32_t draw_size(const sb_recipe *recipe, const sb_key *task_key) {
+    sb_random random = sb_random_from(sb_key_derive(task_key, "size", 0));
+    uint64_t slack = (uint64_t)recipe->shape.size * recipe->spread / 100;
+    return recipe->shape.size - (uint32_t)sb_random_below(&random, slack + 1);
+}
+
+sb_order sb_order_new(const sb_key *secret, const sb_cell *cell, const char *task, const char *team,
+                      uint64_t attempt) {
+    sb_key task_key = sb_key_derive(secret, task, 0);
+    sb_key teams_key = sb_key_derive(&task_key, "teams", attempt);
+    sb_key own_key = sb_key_derive(&teams_key, team, 0);
+    sb_order order = {
+        .recipe = cell->recipe,
+        .key = sb_key_derive(&own_key, "attempt", 0),
+        .drawing = sb_key_derive(cell->recipe.shared ? &task_key : &own_key, "target", attempt),
+    };
+    order.recipe.shape.size = draw_size(&cell->recipe, &task_key);
+    if (cell->model)
+        order.model = (sb_model){sb_signature_copy(&cell->model->signature),
+                                 sb_machine_copy(&cell->model->machine)};
+    return order;
+}
+
+sb_status sb_order_fill(sb_order *order, const volatile sig_atomic_t *stop, sb_target **target,
+                        sb_error *error) {
+    const sb_recipe *recipe = &order->recipe;
+    if (recipe->shape.family)
+        SB_TRY(sb_generate(&recipe->shape, &order->drawing, &order->model, NULL, error));
+    *target = sb_target_new(&order->model, &recipe->rules);
+    if (recipe->baseline_multiple == 0)
+        return SB_OK;
+    uint64_t spent;
+    sb_status status = sb_calibrate(*target, &order->drawing, stop, &spent, error);
+    if (status != SB_OK) {
+        sb_target_free(*target);
+        *target = NULL;
+        return status;
+    }
+    /* In hundredths, so that an audit on other hardware finds the same budget. */
+    uint64_t hundredths = (uint64_t)(recipe->baseline_multiple * 100 + 0.5001);
+    (*target)->task.rules.budget = (spent * hundredths + 99) / 100;
+    return SB_OK;
+}
+
+void sb_order_free(sb_order *order) {
+    sb_model_free(&order->model);
+}

@@ -1,0 +1,35 @@
+/* From a contest's secret to each team's targets, and the commitment that binds the organiser. */
+#pragma once
+
+#include "common/contest/cell.h"
+#include "common/teacher/teacher.h"
+
+#include <signal.h>
+
+/* 256 bits in lower-case hexadecimal. */
+typedef struct {
+    char text[65];
+} sb_hex;
+
+sb_hex sb_key_to_hex(const sb_key *key);
+bool sb_key_from_hex(const char *text, sb_key *key);
+
+/* SHA-256 of the secret's 64 hexadecimal digits. */
+sb_hex sb_commitment(const sb_key *secret);
+
+/* All that making one target takes. It shares nothing, so any thread may fill it. */
+typedef struct {
+    sb_recipe recipe;
+    sb_key key;     /* the attempt's own: its counterexamples and test words */
+    sb_key drawing; /* the target and its budget; the teams' in common if the cell is shared */
+    sb_model model; /* a fixed one */
+} sb_order;
+
+/* The order for a team's attempt, counted from 1, at a task of this cell. */
+sb_order sb_order_new(const sb_key *secret, const sb_cell *cell, const char *task, const char *team,
+                      uint64_t attempt);
+
+/* Draws the target and calibrates its budget, which can take seconds. Call it once at most. */
+sb_status sb_order_fill(sb_order *order, const volatile sig_atomic_t *stop, sb_target **target,
+                        sb_error *error);
+void sb_order_free(sb_order *order);
