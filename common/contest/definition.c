@@ -172,7 +172,9 @@ static sb_status check_fixed_models(const sb_definition *definition, sb_error *e
 
 static sb_status parse_heading(sb_definition *definition, sb_error *error) {
     static const char *const keys[] = {"name",       "title",  "zone",   "phases", "categories",
-                                       "tie_breaks", "format", "models", NULL};
+                                       "tie_breaks", "zulu_keys", "format", "models", NULL};
+    static const char *const lengths[] = {"long", "short", NULL};
+    unsigned length = 0;
     const json_t *json = definition->json;
     if (json_integer_value(json_object_get(json, "format")) > SB_CONTEST_FORMAT)
         return sb_fail(error, SB_INVALID, "this contest's `format` needs a newer Sibyl");
@@ -181,6 +183,8 @@ static sb_status parse_heading(sb_definition *definition, sb_error *error) {
     definition->title = definition->name;
     if (json_object_get(json, "title"))
         SB_TRY(sb_field_text(json, "title", &definition->title, error));
+    SB_TRY(sb_choice_parse(json_object_get(json, "zulu_keys"), "zulu_keys", lengths, &length, error));
+    definition->short_keys = length;
     return parse_tie_breaks(json_object_get(json, "tie_breaks"), &definition->tie_breaks, error);
 }
 

@@ -61,10 +61,10 @@ sb_status sb_label_check(const char *label, sb_error *error) {
     static const char allowed[] =
         "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_";
     size_t length = strspn(label, allowed);
-    if (!length || label[length] || length > SB_MAX_LABEL || label[0] == '-')
+    if (!length || label[length] || length > SB_MAX_PART_NAME || label[0] == '-')
         return sb_fail(error, SB_INVALID,
                        "the name `%s` must be up to %d letters, digits, `_` and inner `-`", label,
-                       SB_MAX_LABEL);
+                       SB_MAX_PART_NAME);
     return SB_OK;
 }
 

@@ -5,7 +5,7 @@
 #include "common/base/json.h"
 
 enum {
-    SB_MAX_LABEL = 40 /* bytes in the name of a contest, a phase, a category or an axis */
+    SB_MAX_PART_NAME = 40 /* bytes in the name of a contest, a phase, a category or an axis */
 };
 
 /* Refuses what is not an object, or has a key outside the NULL-terminated list. */

@@ -1,0 +1,90 @@
+/* A contest's state: its file, its secret and the organiser's rulings. It changes only by events,
+ * which a server records and which a restart or an audit applies again in order. */
+#pragma once
+
+#include "common/contest/definition.h"
+#include "common/contest/derive.h"
+
+/* The kind of the notes that hold events, and the provider of a contest's attempts. */
+#define SB_CONTEST "contest"
+
+enum {
+    SB_MAX_REMARK = 4000, /* bytes in an announcement or a reason */
+    SB_MAX_PRACTICE_TASKS = 1000,
+    SB_MAX_PRACTICE_SIZE = 5000,
+    SB_MAX_PRACTICE_INPUTS = 10000,
+    SB_MAX_PRACTICE_TRANSITIONS = 50000,
+};
+
+/* A task that a team made for itself, called PHASE/own.NUMBER. */
+typedef struct {
+    uint32_t phase;
+    sb_cell cell; /* its name is the task's */
+} sb_own_task;
+
+/* Zeroed is no contest. */
+typedef struct {
+    sb_definition definition;
+    sb_key secret;
+    sb_moment paused, closed; /* since when; 0 if not */
+    /* An ordered freeze or, as SB_NEVER, a thaw; 0 where the file decides. */
+    sb_moment freezes[SB_MAX_PHASES];
+    sb_bytes voided, played; /* a flag a slot */
+    json_t *grants;          /* extra attempts, by team and then by task */
+    SB_VEC(sb_own_task) own_tasks;
+    json_t *own_by_team; /* places in `own_tasks`, by team and then by task */
+    json_t *announcements, *rulings;
+} sb_contest;
+
+void sb_contest_free(sb_contest *contest);
+
+static inline bool sb_contest_loaded(const sb_contest *contest) {
+    return contest->definition.json;
+}
+
+/* Refuses when there is no contest, saying how to load one. */
+sb_status sb_contest_expect(const sb_contest *contest, sb_error *error);
+
+/* Applies {"event": NAME, "time": MOMENT, ...}, or refuses it and changes nothing.
+ *
+ *   load {file, secret}   amend {file, reason}   close      announce {text}
+ *   pause {reason?}       freeze {phase}         void {task, reason}
+ *   resume                unfreeze {phase}       reinstate {task, reason}
+ *   grant {team, task, reason}                   practice {team, task: a category's settings} */
+sb_status sb_contest_apply(sb_contest *contest, const json_t *event, sb_error *error);
+
+/* One team's view of one task. It goes stale with the next event. */
+typedef struct {
+    const char *name;
+    const sb_phase *phase;
+    const sb_cell *cell;
+    uint32_t slot;     /* SB_NONE for a team's own task */
+    uint64_t attempts; /* granted ones included */
+    bool voided;
+} sb_offer;
+
+bool sb_contest_find(const sb_contest *contest, const char *team, const char *task,
+                     sb_offer *found);
+
+/* Whether the task could be played at `now`, or up to `grace` milliseconds before. */
+sb_status sb_contest_admit(const sb_contest *contest, const sb_offer *task, sb_moment now,
+                           sb_moment grace, sb_error *error);
+
+/* Refuses an attempt that the team does not have, or else orders its target. From then on, an
+ * amendment must keep the task as it is. */
+sb_status sb_contest_order(sb_contest *contest, const char *team, const sb_offer *task,
+                           uint64_t attempt, sb_order *order, sb_error *error);
+
+/* "upcoming", "open", "paused" or "ended". */
+const char *sb_contest_phase_state(const sb_contest *contest, const sb_phase *phase, sb_moment now);
+
+/* The phase that people mean: the last to have started, or else the first. */
+uint32_t sb_contest_current_phase(const sb_contest *contest, sb_moment now);
+
+bool sb_contest_withholds(const sb_contest *contest, const sb_phase *phase, sb_moment now);
+
+/* The public sees the results up to this moment: SB_NEVER for all, SB_ALWAYS for none. */
+sb_moment sb_contest_cutoff(const sb_contest *contest, uint32_t phase, sb_moment now);
+
+/* All that is public. The secret is, once the contest has closed. */
+json_t *sb_contest_describe(const sb_contest *contest, sb_moment now);

@@ -1,0 +1,148 @@
+#include "common/contest/standings.h"
+
+#include "common/contest/scoring.h"
+
+#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
+
+void sb_scorebook_free(sb_scorebook *book) {
+    sb_vec_free(&book->entrants);
+    sb_vec_free(&book->results);
+}
+
+static int break_tie(sb_tie_break rule, const sb_total *a, const sb_total *b) {
+    switch (rule) {
+    case SB_TIE_FINISHED:
+        return ORDER(b->finished, a->finished);
+    case SB_TIE_MEMBERSHIP:
+        return ORDER(a->counts.membership, b->counts.membership);
+    case SB_TIE_EQUIVALENCE:
+        return ORDER(a->counts.equivalence, b->counts.equivalence);
+    case SB_TIE_SYMBOLS:
+        return ORDER(a->counts.symbols, b->counts.symbols);
+    default:
+        return ORDER(a->last, b->last);
+    }
+}
+
+/* Negative if `a` is ahead; 0 if they share a place. */
+static int compare_places(const sb_total *a, const sb_total *b, const sb_ids *tie_breaks) {
+    int order = ORDER(b->score, a->score);
+    for (size_t i = 0; !order && i < tie_breaks->count; i++)
+        order = break_tie(tie_breaks->items[i], a, b);
+    return order;
+}
+
+static int compare_rows(const void *first, const void *second, void *tie_breaks) {
+    const sb_total *a = first, *b = second;
+    int order = compare_places(a, b, tie_breaks);
+    return order ? order : strcmp(a->entrant->name, b->entrant->name);
+}
+
+static json_t *cells_to_json(const sb_scores *scores, const sb_total *total) {
+    json_t *cells = json_array();
+    for (size_t i = 0; i < scores->cell_count; i++) {
+        const sb_cell_score *cell = &total->cells[i];
+        json_t *score =
+            scores->tasks[i] ? json_real(sb_score_round(cell->points / scores->tasks[i])) : NULL;
+        json_array_append_new(cells, json_pack("{so? si si}", "score", score, "finished",
+                                               (int)cell->finished, "pending", (int)cell->pending));
+    }
+    return cells;
+}
+
+static json_t *row_to_json(const sb_scores *scores, const sb_total *total, json_int_t rank) {
+    return json_pack("{so? ss sf si si sI sI sI so so}", "rank",
+                     total->entrant->ranked ? json_integer(rank) : NULL, "team",
+                     total->entrant->name, "score", total->score, "finished", (int)total->finished,
+                     "pending", (int)total->pending, "membership",
+                     (json_int_t)total->counts.membership, "symbols",
+                     (json_int_t)total->counts.symbols, "equivalence",
+                     (json_int_t)total->counts.equivalence, "last", sb_moment_to_json(total->last),
+                     "cells", cells_to_json(scores, total));
+}
+
+static json_t *rows_to_json(sb_scores *scores, const sb_ids *tie_breaks) {
+    qsort_r(scores->totals, scores->count, sizeof *scores->totals, compare_rows,
+            (void *)tie_breaks);
+    json_t *rows = json_array();
+    const sb_total *above = NULL;
+    json_int_t ranked = 0, rank = 0;
+    for (const sb_total *total = scores->totals; total < scores->totals + scores->count; total++) {
+        if (total->entrant->ranked) {
+            ranked++;
+            if (!above || compare_places(above, total, tie_breaks))
+                rank = ranked;
+            above = total;
+        }
+        json_array_append_new(rows, row_to_json(scores, total, rank));
+    }
+    return rows;
+}
+
+static json_t *heading(const sb_contest *contest, uint32_t phase, sb_moment cutoff) {
+    return json_pack("{ss ss so sb}", "contest", contest->definition.name, "phase",
+                     contest->definition.phases.items[phase].name, "frozen",
+                     sb_moment_to_json(cutoff), "withheld", cutoff == SB_ALWAYS);
+}
+
+json_t *sb_standings(const sb_contest *contest, const sb_scorebook *book, uint32_t phase,
+                     sb_moment cutoff) {
+    const sb_definition *definition = &contest->definition;
+    sb_scores scores = sb_scores_compute(contest, book, phase, cutoff);
+    json_t *json = heading(contest, phase, cutoff), *cells = json_array();
+    for (size_t i = 0; i < scores.cell_count; i++) {
+        uint32_t cell = definition->phases.items[phase].cells.items[i];
+        json_array_append_new(cells, json_pack("{ss si}", "name", definition->cells.items[cell].name,
+                                               "tasks", (int)scores.tasks[i]));
+    }
+    json_object_set_new(json, "cells", cells);
+    json_object_set_new(json, "teams", rows_to_json(&scores, &definition->tie_breaks));
+    sb_scores_free(&scores);
+    return json;
+}
+
+static int compare_moments(const void *a, const void *b) {
+    return ORDER(*(const sb_moment *)a, *(const sb_moment *)b);
+}
+
+/* The ends of evenly many results, so that busy hours get the detail. Gives how many. */
+static size_t pick_moments(const sb_contest *contest, const sb_scorebook *book, uint32_t phase,
+                           sb_moment cutoff, sb_moment picked[SB_PROGRESS_POINTS]) {
+    sb_moment *ends = sb_alloc(book->results.count, sizeof *ends);
+    size_t count = 0, kept = 0;
+    for (size_t i = 0; i < book->results.count; i++) {
+        const sb_result *result = &book->results.items[i];
+        if (sb_result_counts(contest, result, phase) && result->ended <= cutoff)
+            ends[count++] = result->ended;
+    }
+    qsort(ends, count, sizeof *ends, compare_moments);
+    for (size_t point = 1; count && point <= SB_PROGRESS_POINTS; point++) {
+        sb_moment end = ends[(point * count - 1) / SB_PROGRESS_POINTS];
+        if (!kept || picked[kept - 1] != end)
+            picked[kept++] = end;
+    }
+    free(ends);
+    return kept;
+}
+
+json_t *sb_progress(const sb_contest *contest, const sb_scorebook *book, uint32_t phase,
+                    sb_moment cutoff) {
+    sb_moment moments[SB_PROGRESS_POINTS];
+    size_t count = pick_moments(contest, book, phase, cutoff, moments);
+    json_t *json = heading(contest, phase, cutoff), *times = json_array(), *teams = json_array();
+    for (size_t i = 0; i < book->entrants.count; i++)
+        json_array_append_new(teams,
+                              json_pack("{ss sb s[]}", "team", book->entrants.items[i].name,
+                                        "ranked", book->entrants.items[i].ranked, "scores"));
+    for (size_t point = 0; point < count; point++) {
+        sb_scores scores = sb_scores_compute(contest, book, phase, moments[point]);
+        json_array_append_new(times, sb_moment_to_json(moments[point]));
+        for (size_t i = 0; i < scores.count; i++)
+            json_array_append_new(json_object_get(json_array_get(teams, i), "scores"),
+                                  json_real(scores.totals[i].score));
+        sb_scores_free(&scores);
+    }
+    json_object_set_new(json, "times", times);
+    json_object_set_new(json, "teams", teams);
+    return json;
+}
