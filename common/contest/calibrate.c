@@ -5,6 +5,8 @@
 #include "common/oracle/local.h"
 #include "common/teacher/zulu.h"
 
+#include <math.h>
+
 typedef struct {
     const sb_target *target;
     sb_words test;
@@ -43,4 +45,9 @@ sb_status sb_calibrate(const sb_target *target, const sb_key *key,
     sb_machine_free(&outcome.hypothesis);
     sb_words_free(&run.test);
     return stop && *stop ? sb_fail(error, SB_INTERRUPTED, "calibration was stopped") : status;
+}
+
+/* In hundredths, so that an audit on other hardware finds the same budget. */
+uint64_t sb_budget_times(uint64_t calibrated, double multiple) {
+    return (calibrated * (uint64_t)llround(multiple * 100) + 99) / 100;
 }

@@ -17,3 +17,6 @@ enum {
  * key alone, not on its rules. Refuses an OBDD. `stop`, if given, ends it with SB_INTERRUPTED. */
 sb_status sb_calibrate(const sb_target *target, const sb_key *key,
                        const volatile sig_atomic_t *stop, uint64_t *budget, sb_error *error);
+
+/* A multiple of a calibrated budget, rounded up. */
+uint64_t sb_budget_times(uint64_t calibrated, double multiple);

@@ -4,59 +4,24 @@
 #include "common/contest/fields.h"
 #include "common/model/model_json.h"
 
-#define MOST_QUERIES (1ULL << 53) /* exact in a browser */
-
 static const char *const scorings[] = {"accuracy", "queries", NULL};
 
 const char *sb_scoring_name(sb_scoring scoring) {
     return scorings[scoring];
 }
 
-static sb_status parse_budget(const json_t *category, sb_recipe *recipe, sb_error *error) {
-    const json_t *budget = json_object_get(category, "budget");
-    if (!budget || json_is_null(budget))
-        return SB_OK;
-    if (json_is_integer(budget))
-        return sb_field_count(category, "budget", 0, MOST_QUERIES, &recipe->rules.budget, error);
-    if (json_is_string(budget) && !strcmp(json_string_value(budget), "baseline"))
-        recipe->baseline_multiple = 1;
-    else if (json_object_size(budget) == 1)
-        recipe->baseline_multiple = json_number_value(json_object_get(budget, "baseline"));
-    if (recipe->baseline_multiple < 0.01 || recipe->baseline_multiple > 1000)
-        return sb_fail(error, SB_INVALID,
-                       "`budget` takes a whole number of queries, \"baseline\", or a multiple from "
-                       "0.01 to 1000 such as {\"baseline\": 1.5}");
-    return SB_OK;
-}
-
-static sb_status parse_equivalence(const json_t *category, sb_cell *cell, sb_error *error) {
-    const json_t *given = json_object_get(category, "equivalence");
-    uint64_t *budget = &cell->recipe.rules.equivalence_budget;
-    bool allowed = given ? json_is_true(given) : cell->scoring == SB_BY_QUERIES;
-    *budget = allowed ? SB_UNLIMITED : 0;
-    if (!json_is_boolean(given) &&
-        sb_field_count(category, "equivalence", 0, MOST_QUERIES, budget, error) != SB_OK)
-        return sb_fail(error, SB_INVALID, "`equivalence` takes true, false or a number of queries");
-    if (cell->scoring == SB_BY_QUERIES && !*budget)
-        return sb_fail(error, SB_INVALID,
-                       "scoring by queries needs equivalence queries, since one that succeeds is "
-                       "what shows a result to be exact");
-    return SB_OK;
-}
-
 static sb_status parse_rules(const json_t *category, sb_cell *cell, sb_error *error) {
     sb_rules *rules = &cell->recipe.rules;
     *rules = sb_rules_default();
     rules->attempts = 1;
-    const json_t *policy = json_object_get(category, "counterexamples");
-    if (policy && !(json_is_string(policy) &&
-                    sb_policy_parse(json_string_value(policy), &rules->counterexamples)))
+    if (cell->scoring == SB_BY_ACCURACY)
+        rules->equivalence_budget = 0;
+    SB_TRY(sb_field_rules(category, rules, &cell->recipe.baseline_multiple, error));
+    if (cell->scoring == SB_BY_QUERIES && !rules->equivalence_budget)
         return sb_fail(error, SB_INVALID,
-                       "`counterexamples` takes \"random\", \"shortest\" or \"long\"");
-    SB_TRY(sb_field_count(category, "attempts", 1, SB_MAX_CELL_ATTEMPTS, &rules->attempts, error));
-    SB_TRY(sb_field_flag(category, "prefix_labels", &rules->prefix_labels, error));
-    SB_TRY(parse_budget(category, &cell->recipe, error));
-    return parse_equivalence(category, cell, error);
+                       "scoring by queries needs equivalence queries, since one that succeeds is "
+                       "what shows a result to be exact");
+    return sb_field_count(category, "attempts", 1, SB_MAX_CELL_ATTEMPTS, &rules->attempts, error);
 }
 
 static sb_status parse_scoring(const json_t *category, sb_cell *cell, sb_error *error) {

@@ -62,9 +62,7 @@ sb_status sb_order_fill(sb_order *order, const volatile sig_atomic_t *stop, sb_t
         *target = NULL;
         return status;
     }
-    /* In hundredths, so that an audit on other hardware finds the same budget. */
-    uint64_t hundredths = (uint64_t)(recipe->baseline_multiple * 100 + 0.5001);
-    (*target)->task.rules.budget = (spent * hundredths + 99) / 100;
+    (*target)->task.rules.budget = sb_budget_times(spent, recipe->baseline_multiple);
     return SB_OK;
 }
 

@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#define MOST_QUERIES (1ULL << 53) /* exact in a browser */
+
 sb_status sb_fields_check(const json_t *object, const char *const *keys, sb_error *error) {
     if (!json_is_object(object))
         return sb_fail(error, SB_INVALID, "expected an object, as in {\"%s\": ...}", keys[0]);
@@ -71,4 +73,47 @@ sb_status sb_label_check(const char *label, sb_error *error) {
 sb_status sb_field_name(const json_t *object, const char **name, sb_error *error) {
     SB_TRY(sb_field_text(object, "name", name, error));
     return sb_label_check(*name, error);
+}
+
+static sb_status parse_budget(const json_t *object, sb_rules *rules, double *multiple,
+                              sb_error *error) {
+    const json_t *budget = json_object_get(object, "budget");
+    if (!budget)
+        return SB_OK;
+    *multiple = 0;
+    rules->budget = SB_UNLIMITED;
+    if (json_is_null(budget))
+        return SB_OK;
+    if (json_is_integer(budget))
+        return sb_field_count(object, "budget", 0, MOST_QUERIES, &rules->budget, error);
+    if (json_is_string(budget) && !strcmp(json_string_value(budget), "baseline"))
+        *multiple = 1;
+    else if (json_object_size(budget) == 1)
+        *multiple = json_number_value(json_object_get(budget, "baseline"));
+    if (*multiple < 0.01 || *multiple > 1000)
+        return sb_fail(error, SB_INVALID,
+                       "`budget` takes a whole number of queries, \"baseline\", or a multiple from "
+                       "0.01 to 1000 such as {\"baseline\": 1.5}");
+    return SB_OK;
+}
+
+static sb_status parse_equivalence(const json_t *object, uint64_t *budget, sb_error *error) {
+    const json_t *given = json_object_get(object, "equivalence");
+    if (json_is_boolean(given))
+        *budget = json_is_true(given) ? SB_UNLIMITED : 0;
+    else if (sb_field_count(object, "equivalence", 0, MOST_QUERIES, budget, error) != SB_OK)
+        return sb_fail(error, SB_INVALID, "`equivalence` takes true, false or a number of queries");
+    return SB_OK;
+}
+
+sb_status sb_field_rules(const json_t *object, sb_rules *rules, double *baseline_multiple,
+                         sb_error *error) {
+    const json_t *policy = json_object_get(object, "counterexamples");
+    if (policy && !(json_is_string(policy) &&
+                    sb_policy_parse(json_string_value(policy), &rules->counterexamples)))
+        return sb_fail(error, SB_INVALID,
+                       "`counterexamples` takes \"random\", \"shortest\" or \"long\"");
+    SB_TRY(sb_field_flag(object, "prefix_labels", &rules->prefix_labels, error));
+    SB_TRY(parse_budget(object, rules, baseline_multiple, error));
+    return parse_equivalence(object, &rules->equivalence_budget, error);
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "common/base/json.h"
+#include "common/teacher/rules.h"
 
 enum {
     SB_MAX_PART_NAME = 40 /* bytes in the name of a contest, a phase, a category or an axis */
@@ -26,3 +27,8 @@ sb_status sb_field_text(const json_t *object, const char *key, const char **text
 sb_status sb_label_check(const char *label, sb_error *error);
 /* Lends the object's `name`, which must be a label. */
 sb_status sb_field_name(const json_t *object, const char **name, sb_error *error);
+
+/* Reads `budget`, `equivalence`, `counterexamples` and `prefix_labels`. A budget that is to be
+ * calibrated sets the multiple, and any other clears it. */
+sb_status sb_field_rules(const json_t *object, sb_rules *rules, double *baseline_multiple,
+                         sb_error *error);
