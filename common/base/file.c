@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <libgen.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -92,4 +93,15 @@ sb_status sb_file_write(const char *path, const void *bytes, size_t size, mode_t
     if (special ? write_all(path, O_TRUNC, mode, bytes, size) : replace(path, mode, bytes, size))
         return SB_OK;
     return sb_fail(error, SB_IO, "cannot write %s: %s", path, strerror(errno));
+}
+
+sb_status sb_file_check_writable(const char *path, sb_error *error) {
+    struct stat info;
+    bool exists = stat(path, &info) == 0;
+    char *copy = sb_strdup(path);
+    int cause = access(exists ? path : dirname(copy), W_OK) == 0 ? 0 : errno;
+    free(copy);
+    if (exists && S_ISDIR(info.st_mode))
+        cause = EISDIR;
+    return cause ? sb_fail(error, SB_IO, "cannot write %s: %s", path, strerror(cause)) : SB_OK;
 }

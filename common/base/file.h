@@ -16,3 +16,6 @@ sb_status sb_file_read_text(const char *path, sb_text *contents, sb_error *error
  * to the umask. A device, pipe or symbolic link is written through instead. */
 sb_status sb_file_write(const char *path, const void *bytes, size_t size, mode_t mode,
                         sb_error *error);
+
+/* Refuses a path that could not be written, before long work is spent on what would go there. */
+sb_status sb_file_check_writable(const char *path, sb_error *error);

@@ -1,7 +1,6 @@
 #include "common/base/text.h"
 
 #include <errno.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <unistr.h>
 
@@ -31,8 +30,7 @@ void sb_text_add_number(sb_text *text, uint64_t number) {
     sb_text_add_bytes(text, digits + first, sizeof digits - first);
 }
 
-__attribute__((format(printf, 2, 0))) static void add_formatted(sb_text *text, const char *format,
-                                                                va_list arguments) {
+void sb_text_vprintf(sb_text *text, const char *format, va_list arguments) {
     va_list again;
     va_copy(again, arguments);
     size_t size = (size_t)vsnprintf(NULL, 0, format, arguments);
@@ -45,7 +43,7 @@ __attribute__((format(printf, 2, 0))) static void add_formatted(sb_text *text, c
 void sb_text_printf(sb_text *text, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    add_formatted(text, format, arguments);
+    sb_text_vprintf(text, format, arguments);
     va_end(arguments);
 }
 
@@ -53,7 +51,7 @@ char *sb_format(const char *format, ...) {
     sb_text text = {0};
     va_list arguments;
     va_start(arguments, format);
-    add_formatted(&text, format, arguments);
+    sb_text_vprintf(&text, format, arguments);
     va_end(arguments);
     return text.items;
 }

@@ -3,6 +3,8 @@
 
 #include "common/base/vec.h"
 
+#include <stdarg.h>
+
 /* Zeroed is empty; release with sb_vec_free. The functions keep a NUL after the last byte. */
 typedef SB_VEC(char) sb_text;
 
@@ -10,6 +12,8 @@ void sb_text_add(sb_text *text, const char *string);
 void sb_text_add_bytes(sb_text *text, const void *bytes, size_t size);
 void sb_text_add_number(sb_text *text, uint64_t number);
 __attribute__((format(printf, 2, 3))) void sb_text_printf(sb_text *text, const char *format, ...);
+__attribute__((format(printf, 2, 0))) void sb_text_vprintf(sb_text *text, const char *format,
+                                                           va_list arguments);
 
 /* Lends the text as a string, until it next changes. */
 const char *sb_text_string(sb_text *text);

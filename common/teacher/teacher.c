@@ -26,6 +26,17 @@ void sb_target_free(sb_target *target) {
     free(target);
 }
 
+sb_status sb_target_check(const sb_target *target, sb_error *error) {
+    const sb_rules *rules = &target->task.rules;
+    uint32_t size = sb_machine_count(&target->machine);
+    if (rules->size_bound && rules->size_bound < size)
+        return sb_fail(error, SB_INVALID, "the size bound is %u, but the target's size is %u",
+                       rules->size_bound, size);
+    if (rules->prefix_labels && target->machine.kind != SB_DFA)
+        return sb_fail(error, SB_INVALID, "only a DFA has prefix labels");
+    return SB_OK;
+}
+
 /* The usual batch is cleared in one pass that the compiler vectorises. */
 static bool is_plainly_valid(const sb_signature *signature, const sb_words *words) {
     if (signature->kind == SB_OBDD || words->continues.count || words->symbols.count > SB_MAX_WORD)

@@ -17,6 +17,9 @@ typedef struct {
 sb_target *sb_target_new(sb_model *model, const sb_rules *rules);
 void sb_target_free(sb_target *target);
 
+/* Refuses rules that would mislead a learner about this target. */
+sb_status sb_target_check(const sb_target *target, sb_error *error);
+
 /* Where the last word ended, for a query that continues it. Zeroed: no word has been asked, and a
  * continued query starts from the beginning. */
 typedef struct {

@@ -1,0 +1,62 @@
+#include "client/cli/help.h"
+
+#include "client/cli/args.h"
+
+enum {
+    NAME_WIDTH = 20,
+    OPTION_WIDTH = 26
+};
+
+void sb_help_list(FILE *stream, const sb_command *const *commands, const char *prefix) {
+    for (; *commands; commands++)
+        if (!strncmp((*commands)->name, prefix, strlen(prefix)))
+            fprintf(stream, "  %-*s %s\n", NAME_WIDTH, (*commands)->name, (*commands)->summary);
+}
+
+void sb_help_overview(FILE *stream, const sb_command *const *commands) {
+    fputs("Usage: sibyl COMMAND [ARGUMENTS] [OPTIONS]\n\n"
+          "Learns hidden DFAs, Mealy machines and OBDDs by asking queries, and runs a sibyld.\n\n"
+          "Commands:\n",
+          stream);
+    sb_help_list(stream, commands, "");
+    fputs("\nExamples:\n"
+          "  sibyl learn --local dfa:n=100,k=5\n"
+          "  sibyl target add maze dfa:n=100,k=5 --token-file data/organiser.token\n"
+          "  SIBYL_TOKEN=... sibyl learn maze --out maze.dot\n\n"
+          "`sibyl COMMAND --help` explains a command, and `sibyl --version` gives the version.\n",
+          stream);
+}
+
+static void print_option(const sb_option *option) {
+    char *usage = sb_format("--%s %s", option->name, option->value ? option->value : "");
+    if (strlen(usage) > OPTION_WIDTH)
+        printf("  %s\n  %*s %s\n", usage, OPTION_WIDTH, "", option->help);
+    else
+        printf("  %-*s %s\n", OPTION_WIDTH, usage, option->help);
+    free(usage);
+}
+
+static void print_indented(const char *lines) {
+    while (*lines) {
+        int length = (int)strcspn(lines, "\n");
+        printf("  %.*s\n", length, lines);
+        lines += length + (lines[length] == '\n');
+    }
+}
+
+void sb_help_command(const sb_command *command) {
+    const char *arguments = command->arguments ? command->arguments : "";
+    printf("Usage: sibyl %s %s%s[OPTIONS]\n\n%s.\n", command->name, arguments,
+           *arguments ? " " : "", command->summary);
+    if (command->details)
+        printf("\n%s\n", command->details);
+    puts("\nOptions:");
+    sb_option_set options = sb_command_options(command);
+    for (size_t i = 0; i < options.count; i++)
+        print_option(options.items[i]);
+    sb_vec_free(&options);
+    if (command->examples) {
+        puts("\nExamples:");
+        print_indented(command->examples);
+    }
+}

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "client/cli/command.h"
+
+#include <stdio.h>
+
+/* Lists those of the NULL-terminated commands whose names start with `prefix`. */
+void sb_help_list(FILE *stream, const sb_command *const *commands, const char *prefix);
+
+void sb_help_overview(FILE *stream, const sb_command *const *commands);
+void sb_help_command(const sb_command *command);

@@ -1,0 +1,230 @@
+#include "client/cli/hosting/connect.h"
+#include "client/cli/learning/run.h"
+#include "client/cli/learning/summary.h"
+#include "client/cli/options.h"
+#include "client/cli/output.h"
+#include "client/log/result.h"
+#include "common/base/file.h"
+#include "common/generate/generate.h"
+#include "common/oracle/local.h"
+#include "common/teacher/zulu.h"
+
+#include <inttypes.h>
+#include <unistd.h>
+
+static const sb_option options[] = {
+    {"local", NULL, "learn a SOURCE in this process, with no server"},
+    {"out", "FILE", "write the last hypothesis; the extension picks the format"},
+    {"log", "FILE", "log each query; a remote run makes up a name if given none"},
+    {"no-log", NULL, "log nothing"},
+    {0},
+};
+
+typedef struct {
+    const sb_args *args;
+    const char *name;
+    sb_error *error;
+    sb_run run;
+    char *log_path;
+    sb_outcome outcome;
+} job;
+
+/* Everything that could go wrong at the end is checked before a query is spent. */
+static sb_status prepare(job *j, const sb_task *task) {
+    const char *out = sb_args_text(j->args, "out"), *log = sb_args_text(j->args, "log");
+    SB_TRY(sb_run_choose(&j->run, task, j->error));
+    if (out) {
+        SB_TRY(sb_export_check(out, task->signature.kind, j->error));
+        SB_TRY(sb_file_check_writable(out, j->error));
+    }
+    if (log) {
+        j->log_path = sb_strdup(log);
+        return sb_file_check_writable(log, j->error);
+    }
+    if (sb_args_flag(j->args, "local") || sb_args_flag(j->args, "no-log"))
+        return SB_OK;
+    if (sb_run_new_file(j->name, "jsonl", &j->log_path, j->error) != SB_OK)
+        return sb_fail(j->error, SB_IO, "%s; give --log FILE or --no-log", j->error->message);
+    return SB_OK;
+}
+
+static json_t *path_json(const char *path) {
+    char *printable = sb_strdup(path);
+    sb_string_defuse(printable);
+    json_t *json = json_string(printable);
+    free(printable);
+    return json;
+}
+
+static sb_status save_as(const job *j, const char *path, const sb_signature *signature,
+                         json_t *result, sb_error *error) {
+    SB_TRY(sb_export(path, signature, &j->outcome.hypothesis, error));
+    json_object_set_new(result, "out", path_json(path));
+    return SB_OK;
+}
+
+/* Queries have been paid for this hypothesis, so it is kept even where no file was asked for. */
+static void rescue(const job *j, const sb_signature *signature, json_t *result) {
+    char *path;
+    sb_error error;
+    if (sb_run_new_file(j->name, "json", &path, &error) != SB_OK ||
+        save_as(j, path, signature, result, &error) != SB_OK)
+        sb_note("sibyl: the last hypothesis is lost: %s", error.message);
+    free(path);
+}
+
+/* Saves and prints what the run has left, however it ended, and releases `result`. */
+static sb_status report(job *j, sb_status status, const sb_signature *signature, json_t *result) {
+    const char *out = sb_args_text(j->args, "out");
+    sb_error cause;
+    sb_status saved = out ? save_as(j, out, signature, result, &cause) : SB_OK;
+    bool cut_short =
+        status == SB_INTERRUPTED || (status != SB_OK && j->outcome.hypothesis.size > 2);
+    if (saved != SB_OK || (!out && cut_short))
+        rescue(j, signature, result);
+    if (j->log_path)
+        json_object_set_new(result, "log", path_json(j->log_path));
+    if (sb_args_flag(j->args, "json"))
+        sb_print_json(json_incref(result));
+    else
+        sb_print_summary(j->name, result);
+    json_decref(result);
+    return status == SB_OK && saved != SB_OK ? sb_fail(j->error, saved, "%s", cause.message)
+                                             : status;
+}
+
+static double accuracy(const sb_target *target, const sb_key *key, const sb_machine *hypothesis) {
+    if (sb_machine_identical(&target->machine, hypothesis))
+        return 1;
+    sb_words words = {0};
+    sb_teacher_test_words(target, key, NULL, SB_TEST_WORDS, &words);
+    size_t right = sb_teacher_score(target, &words, hypothesis);
+    sb_words_free(&words);
+    return (double)right / SB_TEST_WORDS;
+}
+
+static sb_status learn_target(job *j, const sb_target *target, const sb_key *key) {
+    SB_TRY(sb_target_check(target, j->error));
+    SB_TRY(prepare(j, &target->task));
+    sb_oracle *teacher = sb_local_oracle_new(target, key, j->run.plan.seed, j->error);
+    sb_status status = sb_run_learn(&j->run, teacher, j->log_path, &j->outcome);
+    teacher->free(teacher);
+    if (!j->outcome.hypothesis.size)
+        return status;
+    json_t *result =
+        sb_result_json(&j->run.plan, &target->task.rules, &target->machine, &j->outcome);
+    json_object_set_new(result, "accuracy",
+                        json_real(accuracy(target, key, &j->outcome.hypothesis)));
+    return report(j, status, &target->task.signature, result);
+}
+
+static sb_status learn_locally(job *j) {
+    sb_rules rules;
+    sb_source source;
+    SB_TRY(sb_args_rules(j->args, &rules, j->error));
+    SB_TRY(sb_args_source(j->args, j->name, sb_key_from_seed(SB_DEFAULT_SEED), &source, j->error));
+    sb_target *target = sb_target_new(&source.model, &rules);
+    sb_status status = learn_target(j, target, &source.key);
+    sb_target_free(target);
+    sb_source_free(&source);
+    return status;
+}
+
+/* What it takes to square this run's counts with the server's. */
+static void add_attempt(const sb_session *session, json_t *result) {
+    const sb_attempt_report *attempt = &sb_session_opened(session)->attempt;
+    const sb_counts *before = &attempt->counts;
+    json_object_set_new(result, "attempt", json_integer(attempt->number));
+    if (before->membership || before->equivalence)
+        json_object_set_new(result, "earlier",
+                            json_pack("{sI sI sI}", "membership", (json_int_t)before->membership,
+                                      "symbols", (json_int_t)before->symbols, "equivalence",
+                                      (json_int_t)before->equivalence));
+    if (sb_session_unanswered(session))
+        sb_note("note: %" PRIu64 " queries got no answer, and the server may have counted them",
+                sb_session_unanswered(session));
+}
+
+static sb_status learn_attempt(job *j, sb_session *session) {
+    sb_oracle *teacher = sb_session_oracle(session);
+    sb_status status = sb_run_learn(&j->run, teacher, j->log_path, &j->outcome);
+    if (!j->outcome.hypothesis.size)
+        return status;
+    if (status == SB_OK && sb_session_opened(session)->tested)
+        sb_note("note: this task is scored by a test, which `sibyl compete` takes");
+    else if (status == SB_OK && j->outcome.ending == SB_END_TESTED)
+        status = sb_session_finish(session, &(sb_attempt_report){0});
+    json_t *result = sb_result_json(&j->run.plan, &teacher->task->rules, NULL, &j->outcome);
+    add_attempt(session, result);
+    return report(j, status, &teacher->task->signature, result);
+}
+
+static sb_status learn_task(job *j, sb_remote *remote, const sb_task_report *task) {
+    sb_session *session;
+    SB_TRY(prepare(j, &task->task));
+    sb_status status =
+        sb_run_open(j->args, remote, j->name, task, j->run.plan.seed, &session, j->error);
+    if (status != SB_OK) {
+        if (j->log_path && !sb_args_flag(j->args, "log"))
+            unlink(j->log_path); /* made just now, and empty */
+        return status;
+    }
+    status = learn_attempt(j, session);
+    sb_session_free(session);
+    return status;
+}
+
+static sb_status refuse_given(const job *j, const sb_option *list) {
+    for (; list->name; list++)
+        if (sb_args_flag(j->args, list->name))
+            return sb_fail(j->error, SB_USAGE,
+                           "--%s goes with --local; on a server, `target add` has set it",
+                           list->name);
+    return SB_OK;
+}
+
+static sb_status learn_remotely(job *j) {
+    SB_TRY(refuse_given(j, sb_rule_options));
+    SB_TRY(refuse_given(j, sb_source_option_list));
+    if (sb_shape_recognised(j->name))
+        return sb_fail(j->error, SB_USAGE, "`%s` is a SOURCE: add --local to learn it here",
+                       j->name);
+    sb_remote *remote;
+    sb_task_report task;
+    SB_TRY(sb_args_connect(j->args, j->run.plan.watch.stop, &remote, j->error));
+    sb_status status = sb_remote_status(remote, j->name, &task, j->error);
+    if (status == SB_OK) {
+        status = learn_task(j, remote, &task);
+        sb_signature_free(&task.task.signature);
+    }
+    sb_remote_free(remote);
+    return status;
+}
+
+static sb_status run(const sb_args *args, sb_error *error) {
+    job j = {.args = args, .name = args->words[0], .error = error};
+    if (sb_args_flag(args, "log") && sb_args_flag(args, "no-log"))
+        return sb_fail(error, SB_USAGE, "give --log or --no-log, not both");
+    SB_TRY(sb_run_parse(args, &j.run, error));
+    sb_status status = sb_args_flag(args, "local") ? learn_locally(&j) : learn_remotely(&j);
+    sb_machine_free(&j.outcome.hypothesis);
+    free(j.log_path);
+    return status;
+}
+
+const sb_command sb_command_learn = {
+    .name = "learn",
+    .arguments = "NAME | --local SOURCE",
+    .least = 1,
+    .most = 1,
+    .summary = "Learn a server's target, or a local one, counting every query",
+    .details = "A spent budget is a normal end, with the best hypothesis so far. Ctrl-C leaves a\n"
+               "whole log and the last hypothesis. Rules, --output and --order go with --local.",
+    .examples = "sibyl learn maze --out maze.dot\n"
+                "sibyl learn --local obdd:n=100,m=1000 --algorithm qlearn --log queries.jsonl\n"
+                "sibyl learn --local dfa:n=100,k=5,seed=7 --no-equivalence --budget 3000\n"
+                "sibyl learn maze --program 'python3 my_learner.py'",
+    .options = {options, sb_learner_options, sb_server_options, sb_attempt_options, sb_rule_options,
+                sb_source_option_list},
+    .run = run,
+};

@@ -1,0 +1,146 @@
+#include "client/cli/learning/run.h"
+
+#include "client/cli/learning/progress.h"
+#include "client/cli/options.h"
+#include "client/log/log.h"
+#include "common/learn/registry.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <time.h>
+#include <unistd.h>
+
+const sb_option sb_learner_options[] = {
+    {"algorithm", "NAME", "one of `sibyl algorithms`; the default, auto, is the best for the task"},
+    {"program", "COMMAND", "a learner in another process, which speaks JSON Lines"},
+    {"program-timeout", "SECONDS", "how long to wait for each of its lines (60)"},
+    {"tester", "NAME", "find counterexamples by testing, with no equivalence queries"},
+    {"seed", "S", "for the learner's and the teacher's random choices (1)"},
+    {"no-cache", NULL, "pay again for a word that the learner repeats"},
+    {0},
+};
+
+/* A signal handler can reach nothing but a global. */
+static volatile sig_atomic_t stop_requested;
+
+static void request_stop(int number) {
+    (void)number;
+    stop_requested = 1;
+}
+
+static const volatile sig_atomic_t *catch_signals(void) {
+    struct sigaction action = {.sa_handler = request_stop, .sa_flags = SA_RESETHAND | SA_RESTART};
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+    return &stop_requested;
+}
+
+static sb_status parse_program(const sb_args *args, sb_run *run, sb_error *error) {
+    if (run->algorithm || run->plan.tester)
+        return sb_fail(error, SB_USAGE, "--program takes the place of --algorithm and --tester");
+    run->program.stop = run->plan.watch.stop;
+    run->plan.settings = &run->program;
+    return sb_args_number(args, "program-timeout", 1, INT32_MAX / 1000, &run->program.timeout,
+                          error);
+}
+
+sb_status sb_run_parse(const sb_args *args, sb_run *run, sb_error *error) {
+    *run = (sb_run){.plan = {.seed = SB_DEFAULT_SEED,
+                             .no_cache = sb_args_flag(args, "no-cache"),
+                             .watch.stop = catch_signals()},
+                    .algorithm = sb_args_text(args, "algorithm"),
+                    .program.command = sb_args_text(args, "program")};
+    SB_TRY(sb_args_number(args, "seed", 0, UINT64_MAX, &run->plan.seed, error));
+    const char *tester = sb_args_text(args, "tester");
+    if (tester && sb_tester_parse(tester, &run->tester, error) != SB_OK)
+        return SB_USAGE;
+    run->plan.tester = tester ? &run->tester : NULL;
+    if (run->program.command)
+        return parse_program(args, run, error);
+    run->algorithm = run->algorithm ? run->algorithm : "auto";
+    return sb_learner_check_name(run->algorithm, error);
+}
+
+sb_status sb_run_choose(sb_run *run, const sb_task *task, sb_error *error) {
+    if (run->program.command) {
+        run->plan.learner = &sb_learner_program;
+        return SB_OK;
+    }
+    SB_TRY(sb_learner_choose(run->algorithm, task, &run->plan.learner, error));
+    if (run->plan.tester && task->signature.kind == SB_OBDD)
+        return sb_fail(error, SB_INVALID, "--tester is for automata, and this target is an OBDD");
+    if (run->plan.tester && run->plan.learner->tests_itself)
+        return sb_fail(error, SB_INVALID, "`%s` has its own tests, and takes no --tester",
+                       run->plan.learner->name);
+    return SB_OK;
+}
+
+static sb_status show_counts(void *progress, const sb_tally *tally) {
+    sb_progress_show(progress, tally);
+    return SB_OK;
+}
+
+static bool note_size(void *progress, const sb_machine *hypothesis, const sb_tally *tally) {
+    (void)tally;
+    ((sb_progress *)progress)->size = hypothesis->size;
+    return true;
+}
+
+static sb_status learn_with_progress(sb_plan plan, sb_oracle *teacher, sb_outcome *outcome) {
+    sb_progress progress = sb_progress_new(plan.learner->name);
+    plan.watch.progress = show_counts;
+    plan.watch.context = &progress;
+    plan.on_hypothesis = note_size;
+    sb_status status = sb_learn(&plan, teacher, outcome);
+    sb_progress_clear(&progress);
+    return status;
+}
+
+sb_status sb_run_learn(const sb_run *run, sb_oracle *teacher, const char *log_path,
+                       sb_outcome *outcome) {
+    *outcome = (sb_outcome){.ending = SB_END_FAILED};
+    if (!log_path)
+        return learn_with_progress(run->plan, teacher, outcome);
+    sb_oracle *log;
+    SB_TRY(sb_log_open(log_path, teacher, &log, teacher->error));
+    sb_status status = learn_with_progress(run->plan, log, outcome);
+    sb_status flushed = sb_log_flush(log);
+    log->free(log);
+    return flushed != SB_OK ? flushed : status;
+}
+
+/* The caller frees the result. */
+static char *file_stem(const char *target) {
+    char moment[sizeof "20270102-235959"];
+    struct tm local;
+    time_t now = time(NULL);
+    strftime(moment, sizeof moment, "%Y%m%d-%H%M%S", localtime_r(&now, &local));
+    char *stem = sb_format("sibyl-%.60s-%s", target, moment);
+    for (char *c = stem; *c; c++)
+        if (!isalnum((unsigned char)*c) && *c != '-')
+            *c = '_';
+    return stem;
+}
+
+sb_status sb_run_new_file(const char *target, const char *extension, char **path, sb_error *error) {
+    char *stem = file_stem(target);
+    int file = -1, cause = EEXIST;
+    *path = NULL;
+    for (unsigned copy = 1; file < 0 && cause == EEXIST; copy++) {
+        free(*path);
+        *path = copy == 1 ? sb_format("%s.%s", stem, extension)
+                          : sb_format("%s-%u.%s", stem, copy, extension);
+        file = open(*path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        cause = errno;
+    }
+    free(stem);
+    if (file >= 0) {
+        close(file);
+        return SB_OK;
+    }
+    sb_error_set(error, "cannot create %s in this folder: %s", *path, strerror(cause));
+    free(*path);
+    *path = NULL;
+    return SB_IO;
+}

@@ -1,0 +1,55 @@
+#include "client/cli/options.h"
+
+#include "client/cli/output.h"
+#include "common/base/limits.h"
+
+const sb_option sb_rule_options[] = {
+    {"budget", "N", "allow N membership queries an attempt"},
+    {"no-equivalence", NULL, "allow no equivalence queries"},
+    {"equivalence-budget", "N", "allow N equivalence queries an attempt"},
+    {"counterexamples", "POLICY", "random (the default), shortest or long"},
+    {"attempts", "N", "allow each team N attempts"},
+    {"prefix-labels", NULL, "answer a DFA's word with the label of every prefix"},
+    {"size-bound", "N", "tell learners that the target has at most N states or nodes"},
+    {0},
+};
+
+sb_status sb_args_rules(const sb_args *args, sb_rules *rules, sb_error *error) {
+    *rules = sb_rules_default();
+    uint64_t bound = 0;
+    SB_TRY(sb_args_number(args, "budget", 0, INT64_MAX, &rules->budget, error));
+    SB_TRY(sb_args_number(args, "equivalence-budget", 0, INT64_MAX, &rules->equivalence_budget,
+                          error));
+    SB_TRY(sb_args_number(args, "attempts", 1, UINT32_MAX, &rules->attempts, error));
+    SB_TRY(sb_args_number(args, "size-bound", 1, SB_MAX_STATES, &bound, error));
+    rules->size_bound = (uint32_t)bound;
+    rules->prefix_labels = sb_args_flag(args, "prefix-labels");
+    if (sb_args_flag(args, "no-equivalence")) {
+        if (sb_args_flag(args, "equivalence-budget"))
+            return sb_fail(error, SB_USAGE, "give --no-equivalence or --equivalence-budget");
+        rules->equivalence_budget = 0;
+    }
+    const char *policy = sb_args_text(args, "counterexamples");
+    if (policy && !sb_policy_parse(policy, &rules->counterexamples))
+        return sb_fail(error, SB_USAGE, "--counterexamples is random, shortest or long, not `%s`",
+                       policy);
+    return SB_OK;
+}
+
+const sb_option sb_source_option_list[] = {
+    {"output", "NAME", "the circuit's output to take; #k is the k-th, from 0"},
+    {"order", "ORDER", "the order of an OBDD's variables"},
+    {0},
+};
+
+sb_status sb_args_source(const sb_args *args, const char *source, sb_key key, sb_source *loaded,
+                         sb_error *error) {
+    sb_source_options options = {key, sb_args_text(args, "output"), sb_args_text(args, "order")};
+    SB_TRY(sb_source_load(source, &options, loaded, error));
+    for (const char *line = sb_text_string(&loaded->notes); *line;) {
+        int length = (int)strcspn(line, "\n");
+        sb_note("note: %.*s", length, line);
+        line += length + (line[length] == '\n');
+    }
+    return SB_OK;
+}

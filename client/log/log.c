@@ -1,0 +1,173 @@
+#include "client/log/log.h"
+
+#include "common/model/notation.h"
+
+#include <errno.h>
+#include <stdio.h>
+
+enum {
+    WRITE_AT = 1 << 20 /* bytes */
+};
+
+typedef struct {
+    sb_oracle oracle;
+    char *path;
+    FILE *file;
+    sb_text lines;
+    sb_names inputs, outputs; /* as JSON strings, so that each name is escaped once */
+    sb_symbols word, answer;  /* the latest word, from its reset */
+    bool has_word;
+    /* Where a continued query only lengthens a word, its line waits until the word has ended. */
+    const char *held_type;
+} query_log;
+
+static sb_names escaped(const sb_names *names) {
+    sb_names result = {0};
+    sb_text text = {0};
+    for (uint32_t id = 0; id < names->count; id++) {
+        text.count = 0;
+        sb_text_add_json(&text, json_string(sb_names_at(names, id)));
+        sb_text_add(&text, ", ");
+        sb_names_add(&result, text.items);
+    }
+    sb_vec_free(&text);
+    return result;
+}
+
+#define ADD_LITERAL(text, literal) sb_vec_append(text, literal, sizeof(literal) - 1)
+
+static void add_array(sb_text *lines, const sb_names *items, sb_word word) {
+    ADD_LITERAL(lines, "[");
+    for (size_t i = 0; i < word.length; i++)
+        sb_vec_append(lines, sb_names_at(items, word.symbols[i]),
+                      sb_names_size(items, word.symbols[i]));
+    lines->count -= word.length ? strlen(", ") : 0;
+    ADD_LITERAL(lines, "]");
+}
+
+static void add_word(query_log *log, sb_word word) {
+    const sb_signature *signature = &log->oracle.task->signature;
+    if (signature->kind != SB_OBDD) {
+        add_array(&log->lines, &log->inputs, word);
+        return;
+    }
+    ADD_LITERAL(&log->lines, "\"");
+    sb_word_format(signature, word, &log->lines);
+    ADD_LITERAL(&log->lines, "\"");
+}
+
+static void add_answer(query_log *log, sb_word answer) {
+    const sb_task *task = log->oracle.task;
+    ADD_LITERAL(&log->lines, ", \"answer\": ");
+    if (task->signature.kind == SB_MEALY) {
+        add_array(&log->lines, &log->outputs, answer);
+        return;
+    }
+    sb_text_add(&log->lines, answer.symbols[answer.length - 1] ? "true" : "false");
+    if (sb_task_answers_prefixes(task)) {
+        ADD_LITERAL(&log->lines, ", \"prefixes\": \"");
+        for (size_t i = 0; i < answer.length; i++)
+            sb_vec_push(&log->lines, (char)('0' + answer.symbols[i]));
+        ADD_LITERAL(&log->lines, "\"");
+    }
+}
+
+static void release_held_line(query_log *log) {
+    if (!log->held_type)
+        return;
+    ADD_LITERAL(&log->lines, "{\"type\": \"");
+    sb_text_add(&log->lines, log->held_type);
+    ADD_LITERAL(&log->lines, "\", \"word\": ");
+    add_word(log, sb_word_of(&log->word));
+    add_answer(log, sb_word_of(&log->answer));
+    ADD_LITERAL(&log->lines, "}\n");
+    log->held_type = NULL;
+}
+
+static void note_query(query_log *log, sb_word word, bool continued, sb_word answer) {
+    const sb_task *task = log->oracle.task;
+    bool lengthens = continued && sb_task_answers_prefixes(task);
+    if (!lengthens)
+        release_held_line(log);
+    if (!log->held_type)
+        log->held_type = lengthens ? "continuation" : "membership";
+    log->word.count = continued ? log->word.count : 0;
+    log->answer.count = lengthens ? log->word.count : 0;
+    sb_symbols_add(&log->word, word);
+    sb_symbols_add(&log->answer, answer);
+    if (!sb_task_answers_prefixes(task))
+        release_held_line(log);
+}
+
+static sb_status write_lines(query_log *log) {
+    size_t size = log->lines.count;
+    log->lines.count = 0;
+    if (size && fwrite(log->lines.items, 1, size, log->file) < size)
+        return sb_fail(log->oracle.error, SB_IO, "cannot write the log %s: %s", log->path,
+                       strerror(errno));
+    return SB_OK;
+}
+
+static sb_status membership(sb_oracle *oracle, const sb_words *words, sb_words *answers) {
+    query_log *log = (query_log *)oracle;
+    sb_status status = sb_oracle_ask(oracle->below, words, answers);
+    for (size_t i = 0; i < sb_words_count(answers); i++) {
+        note_query(log, sb_words_at(words, i), sb_words_continues(words, i) && log->has_word,
+                   sb_words_at(answers, i));
+        log->has_word = true;
+        if (log->lines.count >= WRITE_AT)
+            SB_TRY(write_lines(log));
+    }
+    SB_TRY(write_lines(log));
+    return status;
+}
+
+static sb_status equivalence(sb_oracle *oracle, const sb_hypothesis *hypothesis,
+                             sb_verdict *verdict) {
+    query_log *log = (query_log *)oracle;
+    SB_TRY(sb_oracle_compare(oracle->below, hypothesis, verdict));
+    release_held_line(log);
+    ADD_LITERAL(&log->lines, "{\"type\": \"equivalence\", \"size\": ");
+    sb_text_add_number(&log->lines, sb_machine_count(&hypothesis->machine));
+    ADD_LITERAL(&log->lines, ", \"counterexample\": ");
+    if (verdict->equal) {
+        ADD_LITERAL(&log->lines, "null");
+    } else {
+        add_word(log, sb_word_of(&verdict->counterexample));
+        add_answer(log, sb_word_of(&verdict->answer));
+    }
+    ADD_LITERAL(&log->lines, "}\n");
+    return write_lines(log);
+}
+
+sb_status sb_log_flush(sb_oracle *log) {
+    release_held_line((query_log *)log);
+    return write_lines((query_log *)log);
+}
+
+static void release(sb_oracle *oracle) {
+    query_log *log = (query_log *)oracle;
+    fclose(log->file);
+    free(log->path);
+    sb_vec_free(&log->lines);
+    sb_names_free(&log->inputs);
+    sb_names_free(&log->outputs);
+    sb_vec_free(&log->word);
+    sb_vec_free(&log->answer);
+    free(log);
+}
+
+sb_status sb_log_open(const char *path, sb_oracle *below, sb_oracle **log, sb_error *error) {
+    FILE *file = fopen(path, "we");
+    if (!file)
+        return sb_fail(error, SB_IO, "cannot write the log %s: %s", path, strerror(errno));
+    setbuf(file, NULL); /* each round trip's lines go out whole, so a crash loses none */
+    query_log *self = sb_alloc(1, sizeof *self);
+    *self = (query_log){.oracle = sb_oracle_filter(below, membership, equivalence, release),
+                        .path = sb_strdup(path),
+                        .file = file,
+                        .inputs = escaped(&below->task->signature.input_names),
+                        .outputs = escaped(&below->task->signature.output_names)};
+    *log = &self->oracle;
+    return SB_OK;
+}
