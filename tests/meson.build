@@ -1,0 +1,17 @@
+# Every unit/**/NAME_test.c is a cmocka program, and every support/*.c is linked into each.
+find = find_program('find')
+cmocka = dependency('cmocka')
+
+support_sources = run_command(find, 'support', '-name', '*.c', check: true).stdout().split()
+support_lib = static_library('support', support_sources, dependencies: [common, cmocka])
+support = declare_dependency(link_with: support_lib, dependencies: [client, cmocka])
+
+foreach source : run_command(find, 'unit', '-name', '*_test.c', check: true).stdout().split()
+  name = source.replace('unit/', '').replace('_test.c', '').underscorify()
+  deps = [support, source.startswith('unit/server/') ? get_variable('server', []) : []]
+  test(name, executable(name + '_test', source, dependencies: deps),
+    workdir: meson.project_source_root(), timeout: 600)
+endforeach
+
+subdir('contract')
+subdir('bench')

@@ -1,17 +1,14 @@
-# Each folder adds its files to `cli_sources` and its commands' names to `commands`.
+# Each folder names its `commands`, which are in NAME.c, and adds any other files to `cli_sources`.
 cli_sources = files('args.c', 'help.c', 'main.c', 'options.c', 'output.c')
 cli_deps = []
-commands = []
+command_list = ''
 
-subdir('learning')
-subdir('hosting')
-subdir('models')
-subdir('minimize')
-subdir('contest')
-subdir('research')
-
-command_list = ' '
-foreach command : commands
-  command_list += 'X(@0@) '.format(command)
+foreach folder : ['learning', 'hosting', 'models', 'minimize', 'contest', 'research']
+  commands = []
+  subdir(folder)
+  foreach command : commands
+    cli_sources += files(folder / command + '.c')
+    command_list += 'X(@0@) '.format(command)
+  endforeach
 endforeach
 configure_file(output: 'command_list.h', configuration: {'SB_COMMANDS(X)': command_list})

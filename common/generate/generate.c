@@ -119,18 +119,22 @@ static void name_inputs(sb_signature *signature) {
             sb_names_add_bytes(&signature->input_names, letters + i, 1);
 }
 
+sb_signature sb_shape_signature(const sb_shape *shape) {
+    sb_signature signature = {.kind = shape->kind, .inputs = shape->inputs};
+    if (shape->kind != SB_OBDD)
+        name_inputs(&signature);
+    if (shape->kind == SB_MEALY)
+        add_numbered(&signature.output_names, "", shape->outputs);
+    return signature;
+}
+
 sb_status sb_generate(const sb_shape *shape, const sb_key *key, sb_model *model,
                       const char **method, sb_error *error) {
     sb_random random = sb_random_from(sb_key_derive(key, "target", 0));
     const char *used;
-    *model = (sb_model){.signature = {.kind = shape->kind, .inputs = shape->inputs}};
+    *model = (sb_model){0};
     SB_TRY(shape->family->generate(shape, &random, &model->machine, &used, error));
-    if (shape->kind != SB_OBDD)
-        name_inputs(&model->signature);
-    if (shape->kind == SB_MEALY) {
-        add_numbered(&model->signature.output_names, "", shape->outputs);
-        sb_model_sort_alphabets(model); /* drops the outputs that were never drawn */
-    }
+    model->signature = sb_shape_signature(shape);
     if (method)
         *method = used;
     return SB_OK;

@@ -37,6 +37,10 @@ static sb_status ask_equivalence(run *r) {
     return SB_OK;
 }
 
+static void start_tester(run *r) {
+    r->tester = sb_tester_new(r->plan->tester, r->oracle, sb_key_derive(&r->key, "tester", 0));
+}
+
 static sb_status test(run *r) {
     const sb_learner *learner = r->plan->learner;
     if (learner->search && (learner->tests_itself || !r->plan->tester))
@@ -44,7 +48,7 @@ static sb_status test(run *r) {
     if (r->oracle->task->signature.kind == SB_OBDD)
         return SB_BUDGET;
     if (!r->tester)
-        r->tester = sb_tester_new(r->plan->tester, r->oracle, sb_key_derive(&r->key, "tester", 0));
+        start_tester(r);
     return sb_tester_search(r->tester, &hypothesis_of(r)->machine, &r->verdict);
 }
 
@@ -143,8 +147,11 @@ static sb_status end_on_budget(run *r) {
 static sb_status drive(run *r) {
     sb_outcome *outcome = r->outcome;
     double start = sb_seconds();
+    if (r->plan->tester)
+        start_tester(r);
+    sb_oracle *oracle = r->tester ? sb_tester_oracle(r->tester) : r->oracle;
     r->learner = r->plan->learner->create(&(sb_learner_setup){
-        r->oracle, sb_key_derive(&r->key, "learner", 0), r->asks_equivalence, r->plan->settings});
+        oracle, sb_key_derive(&r->key, "learner", 0), r->asks_equivalence, r->plan->settings});
     sb_status status = iterate(r);
     if (status == SB_BUDGET)
         status = end_on_budget(r);

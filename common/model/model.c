@@ -55,7 +55,7 @@ static sb_names reachable_outputs(const sb_model *model) {
     return used;
 }
 
-void sb_model_sort_alphabets(sb_model *model) {
+static void sort_alphabets(sb_model *model) {
     sb_names outputs = reachable_outputs(model);
     sb_model sorted = {.signature = {model->signature.kind, model->signature.inputs,
                                      sb_names_sorted(&model->signature.input_names),
@@ -68,7 +68,7 @@ void sb_model_sort_alphabets(sb_model *model) {
 
 void sb_model_normalise(sb_model *model) {
     if (model->signature.kind != SB_OBDD)
-        sb_model_sort_alphabets(model);
+        sort_alphabets(model);
     sb_machine minimal = sb_machine_minimal(&model->machine);
     sb_machine_free(&model->machine);
     model->machine = minimal;

@@ -14,9 +14,6 @@ void sb_model_free(sb_model *model);
  * behaviour gives equal models. */
 void sb_model_normalise(sb_model *model);
 
-/* The part of that which concerns an automaton's alphabets. */
-void sb_model_sort_alphabets(sb_model *model);
-
 /* The model's machine with its symbols renumbered as in `signature`, to stand as a hypothesis.
  * Outputs that `signature` lacks become SB_NO_OUTPUT. Another kind or input alphabet is refused,
  * naming the difference. */

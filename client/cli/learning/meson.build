@@ -1,2 +1,2 @@
-cli_sources += files('algorithms.c', 'learn.c', 'progress.c', 'run.c', 'summary.c')
 commands += ['learn', 'algorithms']
+cli_sources += files('progress.c', 'run.c', 'summary.c')
