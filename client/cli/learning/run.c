@@ -63,10 +63,6 @@ sb_status sb_run_parse(const sb_args *args, sb_run *run, sb_error *error) {
 }
 
 sb_status sb_run_choose(sb_run *run, const sb_task *task, sb_error *error) {
-    if (run->program.command) {
-        run->plan.learner = &sb_learner_program;
-        return SB_OK;
-    }
     SB_TRY(sb_learner_choose(run->algorithm, task, &run->plan.learner, error));
     if (run->plan.tester && task->signature.kind == SB_OBDD)
         return sb_fail(error, SB_INVALID, "--tester is for automata, and this target is an OBDD");
