@@ -1,0 +1,2 @@
+common_sources += files('obddas.c', 'qlearn.c', 'strings.c', 'trees.c')
+learners += ['qlearn']
