@@ -79,8 +79,8 @@ static sb_status greet(sb_remote *remote, sb_error *error) {
 sb_status sb_remote_dial(sb_remote *remote, sb_error *error) {
     const sb_fingerprint *pinned = remote->options.fingerprint ? &remote->pinned : NULL;
     double give_up_at = remote->give_up_at;
-    sb_status status =
-        sb_link_open(remote->options.address, pinned, &remote->deadline, &remote->link, error);
+    sb_status status = sb_link_open(remote->options.address, pinned, remote->options.plaintext,
+                                    &remote->deadline, &remote->link, error);
     if (status == SB_OK)
         status = greet(remote, error);
     if (status == SB_OK && remote->rebind)

@@ -91,10 +91,10 @@ static sb_status shake_hands(sb_link *link, const sb_fingerprint *pinned, sb_err
     return status;
 }
 
-sb_status sb_link_open(const char *address, const sb_fingerprint *pinned, sb_deadline *deadline,
-                       sb_link **link, sb_error *error) {
+sb_status sb_link_open(const char *address, const sb_fingerprint *pinned, bool plaintext,
+                       sb_deadline *deadline, sb_link **link, sb_error *error) {
     int fd;
-    SB_TRY(sb_socket_connect(address, deadline, &fd, error));
+    SB_TRY(sb_socket_connect(address, !pinned && !plaintext, deadline, &fd, error));
     sb_link *opened = sb_alloc(1, sizeof *opened);
     opened->fd = fd;
     opened->deadline = deadline;

@@ -7,9 +7,10 @@
 
 typedef struct sb_link sb_link;
 
-/* Borrows `deadline`, which bounds every wait. `pinned` is NULL for plain TCP. */
-sb_status sb_link_open(const char *address, const sb_fingerprint *pinned, sb_deadline *deadline,
-                       sb_link **link, sb_error *error);
+/* Borrows `deadline`, which bounds every wait. `pinned` is NULL for plain TCP, which leaves this
+ * machine only if `plaintext` is set. */
+sb_status sb_link_open(const char *address, const sb_fingerprint *pinned, bool plaintext,
+                       sb_deadline *deadline, sb_link **link, sb_error *error);
 void sb_link_free(sb_link *link);
 
 /* Never waits. A failure shows in sb_link_receive, after the replies that did arrive. */

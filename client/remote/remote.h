@@ -15,6 +15,7 @@ typedef struct {
     const char *address; /* HOST:PORT */
     const char *token;
     const char *fingerprint; /* of the server's certificate; NULL for plain TCP */
+    bool plaintext;          /* allows plain TCP to another machine */
     double patience;         /* seconds to go on trying once a connection has dropped */
     /* Optional. Once this is set, no query is sent, replies to those already sent are awaited for a
      * few seconds at most, and calls fail with SB_INTERRUPTED. A signal handler may set it. */

@@ -45,6 +45,14 @@ static bool split_address(char *address, const char **host, const char **port) {
     return **host && sb_parse_number(*port, &number) && number && number <= UINT16_MAX;
 }
 
+bool sb_address_valid(const char *address) {
+    char *copy = sb_strdup(address);
+    const char *host, *port;
+    bool valid = split_address(copy, &host, &port);
+    free(copy);
+    return valid;
+}
+
 static sb_status resolve(const char *address, struct addrinfo **found, sb_error *error) {
     char *copy = sb_strdup(address);
     const char *host, *port;
@@ -85,6 +93,16 @@ static void tune(int fd) {
     set_option(fd, IPPROTO_TCP, TCP_USER_TIMEOUT, DEAD_AFTER_MS);
 }
 
+/* Connecting to the unspecified address reaches this machine too. */
+static bool is_local(const struct addrinfo *peer) {
+    if (peer->ai_family == AF_INET6) {
+        const struct in6_addr *address = &((const struct sockaddr_in6 *)peer->ai_addr)->sin6_addr;
+        return IN6_IS_ADDR_LOOPBACK(address) || IN6_IS_ADDR_UNSPECIFIED(address);
+    }
+    in_addr_t address = ntohl(((const struct sockaddr_in *)peer->ai_addr)->sin_addr.s_addr);
+    return address >> IN_CLASSA_NSHIFT == IN_LOOPBACKNET || address == INADDR_ANY;
+}
+
 static sb_status connect_to(const struct addrinfo *peer, sb_deadline *deadline, int *socket_out,
                             sb_error *error) {
     int fd = socket(peer->ai_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
@@ -102,13 +120,17 @@ static sb_status connect_to(const struct addrinfo *peer, sb_deadline *deadline, 
     return SB_OK;
 }
 
-sb_status sb_socket_connect(const char *address, sb_deadline *deadline, int *socket_out,
+sb_status sb_socket_connect(const char *address, bool local, sb_deadline *deadline, int *socket_out,
                             sb_error *error) {
     struct addrinfo *found = NULL;
     SB_TRY(resolve(address, &found, error));
     sb_status status = SB_IO;
     for (const struct addrinfo *peer = found; peer && status == SB_IO; peer = peer->ai_next)
-        status = connect_to(peer, deadline, socket_out, error);
+        status = !local || is_local(peer)
+                     ? connect_to(peer, deadline, socket_out, error)
+                     : sb_fail(error, SB_DENIED,
+                               "the token would cross the network unencrypted. Use `sibyl join "
+                               "INVITATION` or --fingerprint, or on a closed network --plaintext");
     freeaddrinfo(found);
     return status;
 }

@@ -26,6 +26,10 @@ static inline bool sb_deadline_stopping(const sb_deadline *deadline) {
 /* SB_INTERRUPTED or SB_IO once the time is up. */
 sb_status sb_deadline_check(sb_deadline *deadline, sb_error *error);
 
-/* SB_USAGE if the address is not HOST:PORT, [IPV6]:PORT or a host alone. */
-sb_status sb_socket_connect(const char *address, sb_deadline *deadline, int *socket_out,
+/* Whether the address is well formed. */
+bool sb_address_valid(const char *address);
+
+/* SB_USAGE if the address is not HOST:PORT, [IPV6]:PORT or a host alone. SB_DENIED if it must be
+ * `local` and is another machine's. */
+sb_status sb_socket_connect(const char *address, bool local, sb_deadline *deadline, int *socket_out,
                             sb_error *error);

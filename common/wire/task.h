@@ -29,6 +29,10 @@ typedef struct {
     uint32_t correct, total; /* `total` is 0 where there is no score to show */
 } sb_attempt_report;
 
+static inline bool sb_attempt_live(const sb_attempt_report *attempt) {
+    return attempt->number && attempt->state <= SB_ATTEMPT_LOCKED;
+}
+
 /* NULL where there is no attempt. */
 Sibyl__Attempt *sb_wire_attempt(sb_arena *arena, const sb_attempt_report *attempt);
 sb_status sb_wire_read_attempt(const Sibyl__Attempt *message, sb_attempt_report *attempt,

@@ -4,7 +4,7 @@
 #include "client/cli/command.h"
 #include "client/remote/session.h"
 
-/* --server, --token-file, --fingerprint and --patience. */
+/* --server, --token-file, --fingerprint, --plaintext and --patience. */
 extern const sb_option sb_server_options[];
 
 /* Connects as the options say, or else the environment, or else the invitation that `sibyl join`
@@ -16,6 +16,9 @@ sb_status sb_args_connect(const sb_args *args, const volatile sig_atomic_t *stop
 sb_status sb_args_call(const sb_args *args, const char *name, json_t *arguments, json_t **result,
                        sb_error *error);
 
+/* {"name": name}, for a call. */
+sb_status sb_name_arguments(const char *name, json_t **arguments, sb_error *error);
+
 /* --new-attempt. */
 extern const sb_option sb_attempt_options[];
 
@@ -25,3 +28,7 @@ extern const sb_option sb_attempt_options[];
 sb_status sb_run_open(const sb_args *args, sb_remote *remote, const char *target,
                       const sb_task_report *status, uint64_t seed, sb_session **session,
                       sb_error *error);
+
+/* The same for queries asked by hand: the open attempt, or else a new one. */
+sb_status sb_ask_open(const sb_args *args, sb_remote *remote, const char *target,
+                      const sb_task_report *status, sb_session **session, sb_error *error);

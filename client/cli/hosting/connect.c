@@ -1,0 +1,174 @@
+#include "client/cli/hosting/connect.h"
+
+#include "client/cli/hosting/invitation.h"
+#include "client/cli/output.h"
+#include "common/base/file.h"
+
+#include <libgen.h>
+
+static const char default_server[] = "127.0.0.1:7411";
+
+enum {
+    MAX_TOKEN = 512,
+    MAX_PATIENCE = 30 * 24 * 60 * 60
+};
+
+const sb_option sb_server_options[] = {
+    {"server", "HOST:PORT", "the server, or an invitation to it (or SIBYL_SERVER)"},
+    {"token-file", "FILE", "a file that holds the token (or the token in SIBYL_TOKEN)"},
+    {"fingerprint", "HEX", "use TLS, trusting this certificate (or SIBYL_FINGERPRINT)"},
+    {"plaintext", NULL, "allow plain TCP to another machine (or SIBYL_PLAINTEXT=1)"},
+    {"patience", "SECONDS", "how long to try to mend a dropped connection (default 60)"},
+    {0},
+};
+
+/* What `options` borrows from. */
+typedef struct {
+    sb_remote_options options;
+    sb_text token;
+    json_t *neighbour; /* the server.json beside the token file */
+    sb_invitation invitation;
+} settings;
+
+static const char *from_environment(const char *variable) {
+    const char *value = getenv(variable);
+    return value && *value ? value : NULL;
+}
+
+static const char *setting(const sb_args *args, const char *option, const char *variable) {
+    const char *value = sb_args_text(args, option);
+    return value ? value : from_environment(variable);
+}
+
+/* The token's text, less the white space round it. */
+static sb_status trim_token(sb_text *text, const char *origin, const char **token,
+                            sb_error *error) {
+    static const char blank[] = " \t\r\n";
+    if (!sb_is_text(sb_text_string(text), text->count))
+        return sb_fail(error, SB_INVALID, "%s is not UTF-8 text", origin);
+    char *start = text->items + strspn(text->items, blank), *end = start + strcspn(start, blank);
+    if (start == end)
+        return sb_fail(error, SB_INVALID, "%s holds no token", origin);
+    if (end[strspn(end, blank)] || end - start > MAX_TOKEN)
+        return sb_fail(error, SB_INVALID, "%s should hold one token and nothing else", origin);
+    *end = '\0';
+    *token = start;
+    return SB_OK;
+}
+
+static sb_status find_token(const sb_args *args, settings *found, sb_error *error) {
+    const char *path = sb_args_text(args, "token-file"), *given = from_environment("SIBYL_TOKEN");
+    if (path)
+        SB_TRY(sb_file_read_text(path, &found->token, error));
+    else if (given)
+        sb_text_add(&found->token, given);
+    else
+        return SB_OK;
+    return trim_token(&found->token, path ? path : "SIBYL_TOKEN", &found->options.token, error);
+}
+
+static bool same_port(const char *address, const char *other) {
+    const char *port = strrchr(address, ':'), *other_port = strrchr(other, ':');
+    return port && other_port && !strcmp(port, other_port);
+}
+
+/* A server's data folder says how to reach it, so an organiser need only name the token. */
+static void consult_neighbour(const char *token_file, settings *found) {
+    char *copy = sb_strdup(token_file), *path = sb_format("%s/server.json", dirname(copy));
+    sb_error ignored;
+    if (sb_json_read_file(path, &found->neighbour, &ignored) != SB_OK)
+        found->neighbour = NULL;
+    free(path);
+    free(copy);
+    sb_remote_options *options = &found->options;
+    const char *listen = json_string_value(json_object_get(found->neighbour, "listen"));
+    if (!listen || (options->address && !same_port(options->address, listen)))
+        return;
+    if (!options->address)
+        options->address = listen;
+    if (!options->fingerprint)
+        options->fingerprint = json_string_value(json_object_get(found->neighbour, "fingerprint"));
+}
+
+/* An invitation serves only its own server, so that its token never goes to another. */
+static void accept_invitation(const sb_invitation *invitation, sb_remote_options *options) {
+    if (!invitation->address ||
+        (options->address && strcmp(options->address, invitation->address) != 0))
+        return;
+    options->address = invitation->address;
+    options->plaintext |= !invitation->fingerprint;
+    if (!options->token)
+        options->token = invitation->token;
+    if (!options->fingerprint)
+        options->fingerprint = invitation->fingerprint;
+}
+
+static sb_status find_server(const sb_args *args, settings *found, sb_error *error) {
+    sb_remote_options *options = &found->options;
+    const char **given = options->token && sb_invitation_recognised(options->token)
+                             ? &options->token
+                             : &options->address;
+    if (*given && sb_invitation_recognised(*given)) {
+        SB_TRY(sb_invitation_parse(*given, &found->invitation, error));
+        *given = NULL;
+    } else {
+        if (sb_args_text(args, "token-file"))
+            consult_neighbour(sb_args_text(args, "token-file"), found);
+        SB_TRY(sb_invitation_load(&found->invitation, error));
+        /* Nor does a token of the user's own go to the saved server unless that is named. */
+        if (options->token && !options->address)
+            options->address = default_server;
+    }
+    accept_invitation(&found->invitation, options);
+    if (!options->token)
+        return sb_fail(error, SB_DENIED,
+                       "there is no token for this server: give --token-file, set SIBYL_TOKEN, or "
+                       "run `sibyl join INVITATION`");
+    return SB_OK;
+}
+
+static void note(const char *sentence) {
+    sb_note("sibyl: %s", sentence);
+}
+
+static sb_status gather(const sb_args *args, settings *found, sb_error *error) {
+    uint64_t patience = SB_DEFAULT_PATIENCE;
+    SB_TRY(sb_args_number(args, "patience", 0, MAX_PATIENCE, &patience, error));
+    const char *plaintext = from_environment("SIBYL_PLAINTEXT");
+    found->options.patience = (double)patience;
+    found->options.notice = note;
+    found->options.address = setting(args, "server", "SIBYL_SERVER");
+    found->options.fingerprint = setting(args, "fingerprint", "SIBYL_FINGERPRINT");
+    found->options.plaintext =
+        sb_args_flag(args, "plaintext") || (plaintext && !strcmp(plaintext, "1"));
+    SB_TRY(find_token(args, found, error));
+    return find_server(args, found, error);
+}
+
+sb_status sb_args_connect(const sb_args *args, const volatile sig_atomic_t *stop,
+                          sb_remote **remote, sb_error *error) {
+    settings found = {.options.stop = stop};
+    sb_status status = gather(args, &found, error);
+    if (status == SB_OK)
+        status = sb_remote_connect(&found.options, remote, error);
+    sb_vec_free(&found.token);
+    json_decref(found.neighbour);
+    sb_invitation_free(&found.invitation);
+    return status;
+}
+
+sb_status sb_args_call(const sb_args *args, const char *name, json_t *arguments, json_t **result,
+                       sb_error *error) {
+    sb_remote *remote = NULL;
+    sb_status status = sb_args_connect(args, NULL, &remote, error);
+    if (status == SB_OK)
+        status = sb_remote_call(remote, name, json_incref(arguments), result, error);
+    json_decref(arguments);
+    sb_remote_free(remote);
+    return status;
+}
+
+sb_status sb_name_arguments(const char *name, json_t **arguments, sb_error *error) {
+    *arguments = json_pack("{ss}", "name", name);
+    return *arguments ? SB_OK : sb_fail(error, SB_INVALID, "the name `%s` is not UTF-8", name);
+}

@@ -1,0 +1,11 @@
+/* A task and an attempt at it, as commands print them. */
+#pragma once
+
+#include "common/base/json.h"
+#include "common/wire/task.h"
+
+/* Sets `attempt`, `state`, the counts and `score`, a percentage; null where there is none. */
+void sb_describe_attempt(json_t *object, const sb_attempt_report *attempt);
+
+/* Sets `kind`, `inputs` and the rules; a limit is null where there is none. */
+void sb_describe_task(json_t *object, const sb_task *task);

@@ -1,0 +1,43 @@
+#include "client/cli/hosting/connect.h"
+#include "client/cli/hosting/describe.h"
+#include "client/cli/output.h"
+#include "common/model/notation.h"
+
+static void print_status(const sb_args *args, const sb_remote *remote,
+                         const sb_task_report *report) {
+    const sb_signature *signature = &report->task.signature;
+    json_t *facts = json_pack("{ss ss}", "target", args->words[0], "team", sb_remote_team(remote));
+    sb_describe_attempt(facts, &report->attempt);
+    sb_describe_task(facts, &report->task);
+    if (signature->kind != SB_OBDD)
+        json_object_set_new(facts, "alphabet", sb_names_to_json(&signature->input_names));
+    if (sb_args_flag(args, "json"))
+        sb_print_json(json_incref(facts));
+    else
+        sb_print_fields(facts);
+    json_decref(facts);
+}
+
+static sb_status run(const sb_args *args, sb_error *error) {
+    sb_remote *remote;
+    SB_TRY(sb_args_connect(args, NULL, &remote, error));
+    sb_task_report report;
+    sb_status status = sb_remote_status(remote, args->words[0], &report, error);
+    if (status == SB_OK)
+        print_status(args, remote, &report);
+    sb_signature_free(&report.task.signature);
+    sb_remote_free(remote);
+    return status;
+}
+
+const sb_command sb_command_status = {
+    .name = "status",
+    .arguments = "NAME",
+    .least = 1,
+    .most = 1,
+    .summary = "Show a target's rules, and the server's counts for the team's latest attempt",
+    .examples = "sibyl status lock\n"
+                "sibyl status lock --json",
+    .options = {sb_server_options},
+    .run = run,
+};
