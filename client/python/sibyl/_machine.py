@@ -1,0 +1,92 @@
+"""From model JSON to the protocol's table. The server checks what can be written in the table."""
+from collections.abc import Sequence
+from itertools import chain
+from typing import Any, NamedTuple, Optional
+
+from . import _protobuf as pb
+from .errors import Invalid
+from .task import Model, Task
+
+_NO_OUTPUT = 65535
+Row = tuple[tuple[int, ...], tuple[int, ...]]  # successors, labels
+
+
+class Table(NamedTuple):
+    start: int
+    rows: list[Row]
+
+
+def _columns(model: Model, task: Task) -> list[int]:
+    """Where each of the task's symbols stands in the model's alphabet."""
+    place = {name: column for column, name in enumerate(model["alphabet"])}
+    if sorted(model["alphabet"]) != sorted(task.alphabet):
+        raise Invalid(f"the model's alphabet is {list(model['alphabet'])}, "
+                      f"but the task's is {list(task.alphabet)}")
+    return [place[name] for name in task.alphabet]
+
+
+def _reordered(model: Model, key: str, columns: list[int]) -> list[tuple[Any, ...]]:
+    for state, row in enumerate(model[key]):
+        if len(row) != len(columns) or None in row:
+            raise Invalid(f"`{key}` needs an entry for each of {len(columns)} symbols, "
+                          f"but state {state} has {list(row)}")
+    if columns == sorted(columns):
+        return list(map(tuple, model[key]))
+    return [tuple(map(row.__getitem__, columns)) for row in model[key]]
+
+
+def _automaton(model: Model, task: Task) -> Table:
+    columns = _columns(model, task)
+    successors = _reordered(model, "transitions", columns)
+    if task.kind == "dfa":
+        accepting = set(model["accepting"])
+        if not accepting.issubset(range(len(successors))):
+            raise Invalid(f"`accepting` must list states from 0 to {len(successors) - 1}")
+        labels: list[tuple[int, ...]] = [(int(s in accepting),) for s in range(len(successors))]
+    else:
+        index = {name: number for number, name in enumerate(task.outputs)}
+        labels = [tuple(index.get(name, _NO_OUTPUT) for name in row)
+                  for row in _reordered(model, "outputs", columns)]
+    if len(labels) != len(successors):
+        raise Invalid("`outputs` and `transitions` must have a row each for every state")
+    return Table(model["initial"], list(zip(successors, labels)))
+
+
+def _obdd(model: Model, task: Task) -> Table:
+    if model["variables"] != task.inputs:
+        raise Invalid(f"the model has {model['variables']} variables, the task {task.inputs}")
+    if any(len(node) != 3 for node in model["nodes"]):
+        raise Invalid("each of `nodes` is [variable, low, high]")
+    rows: list[Row] = [((0, 0), (task.inputs,)), ((1, 1), (task.inputs,))]
+    rows += [((low, high), (variable,)) for variable, low, high in model["nodes"]]
+    return Table(model["root"], rows)
+
+
+def table_of(model: Model, task: Task) -> Table:
+    try:
+        if model["kind"] != task.kind:
+            raise Invalid(f"the model's kind is {model['kind']!r}, the task's {task.kind!r}")
+        return _obdd(model, task) if task.kind == "obdd" else _automaton(model, task)
+    except KeyError as key:
+        raise Invalid(f"the model has no {key}") from None
+
+
+def _checked(numbers: Sequence[Any]) -> Sequence[int]:
+    for number in numbers:
+        if not isinstance(number, int) or not 0 <= number < 1 << 32:
+            raise Invalid(f"{number!r} is not the number of a state, node or variable")
+    return numbers
+
+
+def message_of(table: Table, base: Optional[Table] = None) -> bytes:
+    """Only the rows that differ from `base`, where that can be said."""
+    rows = table.rows
+    message = pb.number(1, len(rows)) + pb.number(2, _checked([table.start])[0])
+    if base and len(base.rows) <= len(rows):
+        changed = [number for number, row in enumerate(base.rows) if row != rows[number]]
+        changed += range(len(base.rows), len(rows))
+        rows = [rows[number] for number in changed]
+        message += pb.number(5, True) + pb.packed(6, changed)
+    successors = _checked(list(chain.from_iterable(row[0] for row in rows)))
+    labels = _checked(list(chain.from_iterable(row[1] for row in rows)))
+    return message + pb.packed(3, successors) + pb.packed(4, labels)

@@ -1,0 +1,182 @@
+"""Words and answers, to and from their messages. A batch's loops run inside the interpreter's own
+functions, which is what makes it quick."""
+import struct
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, chain, islice
+from typing import Any, NamedTuple, NoReturn, TypeVar, Union, cast
+
+from . import _protobuf as pb
+from .errors import ConnectionFailed, Invalid
+from .task import Answer, Task, Word
+
+MAX_BATCH_WORDS, MAX_BATCH_BYTES = 65536, 4 << 20
+
+_BITS_OF = [tuple(bool(byte >> bit & 1) for bit in range(8)) for byte in range(256)]
+_DIGIT_OF = b"01" + b"?" * 254
+T = TypeVar("T")
+
+
+def pack_bits(bits: Iterable[object]) -> bytes:
+    digits = bytes(map(bool, bits)).translate(_DIGIT_OF)
+    return int(digits[::-1] or b"0", 2).to_bytes((len(digits) + 7) // 8, "little")
+
+
+def _unpack_bits(data: bytes, count: int) -> list[bool]:
+    _expect(len(data) == (count + 7) // 8)
+    return list(islice(chain.from_iterable(map(_BITS_OF.__getitem__, data)), count))
+
+
+def _cut(items: Sequence[T], lengths: Iterable[int]) -> list[Sequence[T]]:
+    ends = [0, *accumulate(lengths)]
+    return list(map(items.__getitem__, map(slice, ends, ends[1:])))
+
+
+def _expect(condition: bool) -> None:
+    if not condition:
+        raise ConnectionFailed("the server sent words or answers that do not fit the task")
+
+
+class _Characters(dict[int, int]):
+    """For str.translate, which would pass over a character that is merely absent."""
+
+    def __missing__(self, key: int) -> NoReturn:
+        raise ValueError(key)
+
+
+class Alphabet:
+    def __init__(self, names: Sequence[str]) -> None:
+        self.names = names
+        self.index = {name: number for number, name in enumerate(names)}
+        self.width = 1 if len(names) <= 256 else 2
+
+    def pack(self, symbols: Iterable[Any]) -> bytes:
+        numbers = map(self.index.__getitem__, symbols)
+        if self.width == 1:
+            return bytes(numbers)
+        wide = list(numbers)
+        return struct.pack(f"<{len(wide)}H", *wide)
+
+    def unpack(self, data: bytes, lengths: Sequence[int]) -> list[tuple[str, ...]]:
+        _expect(len(data) == sum(lengths) * self.width)
+        numbers = data if self.width == 1 else struct.unpack(f"<{len(data) // 2}H", data)
+        _expect(max(numbers, default=-1) < len(self.names))
+        names = tuple(map(self.names.__getitem__, numbers))
+        return cast(list[tuple[str, ...]], _cut(names, lengths))
+
+
+class Piece(NamedTuple):
+    """As many words as one request takes."""
+
+    message: bytes
+    lengths: Sequence[int]
+
+
+class Codec:
+    def __init__(self, task: Task) -> None:
+        self.task = task
+        self.inputs, self.outputs = Alphabet(task.alphabet), Alphabet(task.outputs)
+        self._run_together = all(len(name) == 1 for name in task.alphabet)
+        self._characters = _Characters(
+            (ord(name), number) for name, number in self.inputs.index.items() if len(name) == 1)
+        self._assignment_size = (task.inputs + 7) // 8
+
+    def pieces(self, words: Sequence[Word], continues: Sequence[bool]) -> list[Piece]:
+        """Checks every word first, so that a slip costs nothing."""
+        if self.task.kind == "obdd":
+            blob, lengths = self._assignments(words), [self.task.inputs] * len(words)
+            sizes: Iterable[int] = [self._assignment_size] * len(words)
+        else:
+            blob, lengths = self._strings(words)
+            sizes = lengths if self.inputs.width == 1 else map((2).__mul__, lengths)
+        return [Piece(pb.sized(1, symbols) + pb.packed(2, lengths[part])
+                      + (pb.sized(3, pack_bits(continues[part])) if continues else b""),
+                      lengths[part])
+                for part, symbols in _split(blob, len(words), sizes)]
+
+    def _strings(self, words: Sequence[Word]) -> tuple[bytes, list[int]]:
+        if not self._run_together:
+            words = [self._spell(word) if isinstance(word, str) else word for word in words]
+        try:
+            return self._symbols(words), list(map(len, words))
+        except (KeyError, TypeError, ValueError):
+            self._name_stranger(words)
+            raise
+
+    def _spell(self, word: str) -> list[str]:
+        return [word] if word in self.inputs.index else word.split()
+
+    def _symbols(self, words: Sequence[Word]) -> bytes:
+        if self.inputs.width == 1 and set(map(type, words)) == {str}:
+            return "".join(cast(Sequence[str], words)).translate(self._characters).encode("latin-1")
+        return self.inputs.pack(chain.from_iterable(words))
+
+    def _name_stranger(self, words: Sequence[Word]) -> None:
+        for number, word in enumerate(words, 1):
+            for symbol in word:
+                if not isinstance(symbol, str) or symbol not in self.inputs.index:
+                    raise Invalid(f"word {number}: {symbol!r} is not in the alphabet") from None
+
+    def _assignments(self, words: Sequence[Word]) -> bytes:
+        size, count, blobs = self._assignment_size, self.task.inputs, []
+        for number, word in enumerate(words, 1):
+            digits = _digits(word)
+            if len(digits) != count or digits.translate(None, b"01"):
+                raise Invalid(f"word {number} is not a 0 or 1 for each of {count} variables")
+            blobs.append(int(digits[::-1] or b"0", 2).to_bytes(size, "little"))
+        return b"".join(blobs)
+
+    def read_words(self, message: pb.Message) -> Sequence[Union[str, tuple[str, ...]]]:
+        blob, lengths = message.blob(1), message.packed(2)
+        if self.task.kind != "obdd":
+            return self.inputs.unpack(blob, lengths)
+        size, count = self._assignment_size, self.task.inputs
+        _expect(len(blob) == size * len(lengths))
+        return [format(int.from_bytes(bits, "little"), f"0{count}b")[::-1][:count]
+                for bits in _cut(blob, [size] * len(lengths))]
+
+    def read_prefixes(self, message: pb.Message, lengths: Sequence[int]) -> list[Sequence[bool]]:
+        _expect(message.number(1) <= len(lengths))
+        counts = [length + 1 for length in lengths[:message.number(1)]]
+        return _cut(tuple(_unpack_bits(message.blob(2), sum(counts))), counts)
+
+    def read_answers(self, message: pb.Message, lengths: Sequence[int]) -> Sequence[Answer]:
+        count = message.number(1)
+        _expect(count <= len(lengths))
+        if self.task.kind == "mealy":
+            return self.outputs.unpack(message.blob(2), lengths[:count])
+        if self.task.kind == "dfa" and self.task.prefix_labels:
+            return [labels[-1] for labels in self.read_prefixes(message, lengths)]
+        return _unpack_bits(message.blob(2), count)
+
+    def labels(self, labels: Sequence[Any]) -> bytes:
+        if self.task.kind != "mealy":
+            if any(label not in (False, True) for label in labels):
+                raise Invalid("each label must be True or False")
+            return pb.number(1, len(labels)) + pb.sized(2, pack_bits(labels))
+        try:
+            values = self.outputs.pack(chain.from_iterable(labels))
+        except KeyError as error:
+            raise Invalid(f"{error} is not one of the outputs") from None
+        return pb.number(1, len(labels)) + pb.sized(2, values)
+
+
+def _digits(word: Word) -> bytes:
+    if isinstance(word, str):
+        return word.encode()
+    try:
+        return bytes(iter(cast(Sequence[int], word))).translate(_DIGIT_OF)
+    except (TypeError, ValueError):
+        return b"?"
+
+
+def _split(blob: bytes, count: int, sizes: Iterable[int]) -> Iterator[tuple[slice, bytes]]:
+    if count <= MAX_BATCH_WORDS and len(blob) <= MAX_BATCH_BYTES:
+        yield slice(count), blob
+        return
+    starts, first = [0, *accumulate(sizes)], 0
+    while first < count:
+        fitting = bisect_right(starts, starts[first] + MAX_BATCH_BYTES) - 1
+        end = min(max(fitting, first + 1), first + MAX_BATCH_WORDS)
+        yield slice(first, end), blob[starts[first]:starts[end]]
+        first = end

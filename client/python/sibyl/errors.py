@@ -1,0 +1,45 @@
+"""Why a request failed."""
+from collections.abc import Sequence
+from typing import Any
+
+
+class Error(Exception):
+    """`answers` holds those to the leading words of the batch that failed: they were charged."""
+
+    answers: Sequence[Any] = ()
+
+
+class Invalid(Error, ValueError):
+    """A malformed word, model or setting."""
+
+
+class PastLimit(Error):
+    """Past one of the server's limits."""
+
+
+class BudgetSpent(Error):
+    """The attempt's membership or equivalence queries are spent."""
+
+
+class Denied(Error):
+    """The token, the certificate or the rules forbid it."""
+
+
+class NotFound(Error):
+    """No such target or call."""
+
+
+class Conflict(Error):
+    """The attempt is locked or has ended."""
+
+
+class Unavailable(Error):
+    """Not now, as while a contest is paused or the server's disk is full."""
+
+
+class ConnectionFailed(Error, ConnectionError):
+    """The server cannot be reached, or does not keep to the protocol."""
+
+
+BY_CODE = {1: Invalid, 2: PastLimit, 3: BudgetSpent, 4: Denied, 5: NotFound, 6: Conflict,
+           7: Unavailable, 8: Unavailable}
