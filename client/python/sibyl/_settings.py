@@ -86,9 +86,9 @@ def find(server: Optional[str], token: Optional[str], token_file: Optional[FileP
          fingerprint: Optional[str], plaintext: bool) -> Settings:
     if token_file and not token:
         token = Path(token_file).read_text("utf-8-sig")
-    given = Settings(server or os.environ.get("SIBYL_SERVER", ""),
-                     (token or os.environ.get("SIBYL_TOKEN", "")).strip(),
-                     fingerprint or os.environ.get("SIBYL_FINGERPRINT", ""),
+    given = Settings(server or os.environ.get("SIBYL_SERVER") or "",
+                     (token or os.environ.get("SIBYL_TOKEN") or "").strip(),
+                     fingerprint or os.environ.get("SIBYL_FINGERPRINT") or "",
                      plaintext or os.environ.get("SIBYL_PLAINTEXT") == "1")
     found = _completed(given, token_file)
     if not found.token:
