@@ -20,11 +20,21 @@ sb_model test_generated(const char *shape, uint64_t seed) {
     return model;
 }
 
-sb_model test_model(const char *json) {
+json_t *test_json(const char *json) {
     sb_error error;
     json_t *parsed;
+    char *quoted = sb_strdup(json);
+    for (char *mark = quoted; (mark = strchr(mark, '\''));)
+        *mark = '"';
+    assert_ok(sb_json_parse(quoted, strlen(quoted), &parsed, &error), &error);
+    free(quoted);
+    return parsed;
+}
+
+sb_model test_model(const char *json) {
+    sb_error error;
+    json_t *parsed = test_json(json);
     sb_model model;
-    assert_ok(sb_json_parse(json, strlen(json), &parsed, &error), &error);
     assert_ok(sb_model_from_json(parsed, &model, &error), &error);
     json_decref(parsed);
     return model;

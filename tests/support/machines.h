@@ -1,8 +1,12 @@
 /* Machines for property tests, and slow, plain ways to judge them. */
 #pragma once
 
+#include "common/base/json.h"
 #include "common/base/random.h"
 #include "common/model/model.h"
+
+/* Parses JSON in which ' may stand for ". */
+json_t *test_json(const char *json);
 
 /* From a generated source, such as "dfa:n=10,k=2", or from model JSON; fails the test on an error.
  */

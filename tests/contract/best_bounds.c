@@ -1,0 +1,5 @@
+#include "tests/contract/bounds.h"
+
+const learner_bounds best_bounds[] = {
+    {0},
+};
