@@ -130,12 +130,83 @@ static sb_status learn_locally(job *j) {
     return status;
 }
 
+/* What it takes to square this run's counts with the server's. */
+static void add_attempt(const sb_session *session, json_t *result) {
+    const sb_attempt_report *attempt = &sb_session_opened(session)->attempt;
+    const sb_counts *before = &attempt->counts;
+    json_object_set_new(result, "attempt", json_integer(attempt->number));
+    if (before->membership || before->equivalence)
+        json_object_set_new(result, "earlier",
+                            json_pack("{sI sI sI}", "membership", (json_int_t)before->membership,
+                                      "symbols", (json_int_t)before->symbols, "equivalence",
+                                      (json_int_t)before->equivalence));
+    if (sb_session_unanswered(session))
+        sb_note("note: %" PRIu64 " queries got no answer, and the server may have counted them",
+                sb_session_unanswered(session));
+}
+
+static sb_status learn_attempt(job *j, sb_session *session) {
+    sb_oracle *teacher = sb_session_oracle(session);
+    sb_status status = sb_run_learn(&j->run, teacher, j->log_path, &j->outcome);
+    if (!j->outcome.hypothesis.size)
+        return status;
+    if (status == SB_OK && sb_session_opened(session)->tested)
+        sb_note("note: this task is scored by a test, which `sibyl compete` takes");
+    else if (status == SB_OK && j->outcome.ending == SB_END_TESTED)
+        status = sb_session_finish(session, &(sb_attempt_report){0});
+    json_t *result = sb_result_json(&j->run.plan, &teacher->task->rules, NULL, &j->outcome);
+    add_attempt(session, result);
+    return report(j, status, &teacher->task->signature, result);
+}
+
+static sb_status learn_task(job *j, sb_remote *remote, const sb_task_report *task) {
+    sb_session *session;
+    SB_TRY(prepare(j, &task->task));
+    sb_status status =
+        sb_run_open(j->args, remote, j->name, task, j->run.plan.seed, &session, j->error);
+    if (status != SB_OK) {
+        if (j->log_path && !sb_args_flag(j->args, "log"))
+            unlink(j->log_path); /* made just now, and empty */
+        return status;
+    }
+    status = learn_attempt(j, session);
+    sb_session_free(session);
+    return status;
+}
+
+static sb_status refuse_given(const job *j, const sb_option *list) {
+    for (; list->name; list++)
+        if (sb_args_flag(j->args, list->name))
+            return sb_fail(j->error, SB_USAGE,
+                           "--%s goes with --local; on a server, `target add` has set it",
+                           list->name);
+    return SB_OK;
+}
+
+static sb_status learn_remotely(job *j) {
+    SB_TRY(refuse_given(j, sb_rule_options));
+    SB_TRY(refuse_given(j, sb_source_option_list));
+    if (sb_shape_recognised(j->name))
+        return sb_fail(j->error, SB_USAGE, "`%s` is a SOURCE: add --local to learn it here",
+                       j->name);
+    sb_remote *remote;
+    sb_task_report task;
+    SB_TRY(sb_args_connect(j->args, j->run.plan.watch.stop, &remote, j->error));
+    sb_status status = sb_remote_status(remote, j->name, &task, j->error);
+    if (status == SB_OK) {
+        status = learn_task(j, remote, &task);
+        sb_signature_free(&task.task.signature);
+    }
+    sb_remote_free(remote);
+    return status;
+}
+
 static sb_status run(const sb_args *args, sb_error *error) {
     job j = {.args = args, .name = args->words[0], .error = error};
     if (sb_args_flag(args, "log") && sb_args_flag(args, "no-log"))
         return sb_fail(error, SB_USAGE, "give --log or --no-log, not both");
     SB_TRY(sb_run_parse(args, &j.run, error));
-    sb_status status = learn_locally(&j);
+    sb_status status = sb_args_flag(args, "local") ? learn_locally(&j) : learn_remotely(&j);
     sb_machine_free(&j.outcome.hypothesis);
     free(j.log_path);
     return status;
@@ -153,7 +224,7 @@ const sb_command sb_command_learn = {
                 "sibyl learn --local obdd:n=100,m=1000 --algorithm qlearn --log queries.jsonl\n"
                 "sibyl learn --local dfa:n=100,k=5,seed=7 --no-equivalence --budget 3000\n"
                 "sibyl learn maze --program 'python3 my_learner.py'",
-    .options = {options, sb_learner_options, sb_rule_options,
+    .options = {options, sb_learner_options, sb_server_options, sb_attempt_options, sb_rule_options,
                 sb_source_option_list},
     .run = run,
 };
