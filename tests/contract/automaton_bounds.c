@@ -1,15 +1,51 @@
+/* The published bounds of the learners in common/learn/automaton, with their constants. */
 #include "tests/contract/bounds.h"
 
-/* Each transition is sifted once through a tree of under n tests; each state costs one search. */
-static uint64_t kv_membership(const run_facts *f) {
-    return (f->inputs * f->size + 1) * (f->size + 1) + f->size * (ceil_log2(f->longest) + 1);
+static uint64_t one_a_state(const run_facts *run) {
+    return run->size;
 }
 
-static uint64_t one_a_state(const run_facts *f) {
-    return f->size;
+/* A table starts with the empty word, or with each symbol, and gains under n columns. */
+static uint64_t columns(const run_facts *run) {
+    return run->size - 1 + (run->kind == SB_MEALY ? run->inputs : 1);
+}
+
+/* The start's label, then at most n tests for each transition. */
+static uint64_t sifting(const run_facts *run) {
+    return 1 + run->inputs * run->size * run->size;
+}
+
+static uint64_t lstar(const run_facts *run) {
+    uint64_t prefixes = run->size + run->longest * (run->size - 1);
+    return (1 + run->inputs * prefixes) * columns(run);
+}
+
+static uint64_t rivest_schapire(const run_facts *run) {
+    return (1 + run->inputs * run->size) * columns(run) + (run->size - 1) * ceil_log2(run->longest);
+}
+
+static uint64_t kv_classic(const run_facts *run) {
+    return sifting(run) + (run->size - 1) * (run->longest * run->size + 2);
+}
+
+static uint64_t kv(const run_facts *run) {
+    return sifting(run) + (run->size - 1) * (ceil_log2(run->longest) + 2);
+}
+
+/* A transition may pass temporary discriminators as well as final ones, and a temporary one after
+ * an access string is a counterexample too. */
+static uint64_t ttt(const run_facts *run) {
+    return 2 * sifting(run) + (run->size - 1) * (ceil_log2(run->longest + run->size) + 2);
 }
 
 const learner_bounds automaton_bounds[] = {
-    {"kv", kv_membership, one_a_state},
+    {"lstar", lstar, one_a_state},
+    {"rivest-schapire", rivest_schapire, one_a_state},
+    {"kv-classic", kv_classic, one_a_state},
+    {"kv", kv, one_a_state},
+    {"ttt", ttt, one_a_state},
+    {"balle1"},
+    {"balle2"},
+    {"zulu-baseline"},
     {0},
 };

@@ -89,11 +89,27 @@ sb_status sb_ask_posed(sb_conjecture *conjecture) {
     return status;
 }
 
+static uint32_t number_outputs(sb_conjecture *conjecture, sb_word outputs) {
+    return sb_names_add_bytes(&conjecture->outputs, outputs.symbols,
+                              outputs.length * sizeof *outputs.symbols);
+}
+
 uint32_t sb_outcome_of(sb_conjecture *conjecture, size_t index, size_t suffix_length) {
     if (!sb_conjecture_is_mealy(conjecture))
         return sb_words_last(&conjecture->answers, index);
     sb_word answer = sb_words_at(&conjecture->answers, index);
-    sb_word outputs = sb_word_from(answer, answer.length - suffix_length);
-    return sb_names_add_bytes(&conjecture->outputs, outputs.symbols,
-                              outputs.length * sizeof *outputs.symbols);
+    return number_outputs(conjecture, sb_word_from(answer, answer.length - suffix_length));
+}
+
+uint32_t sb_outcome_before(sb_conjecture *conjecture, uint32_t transition, uint32_t outcome) {
+    if (!sb_conjecture_is_mealy(conjecture))
+        return outcome;
+    sb_symbols outputs = {0};
+    sb_vec_push(&outputs, (sb_symbol)conjecture->hypothesis.machine.labels.items[transition]);
+    if (outcome != SB_NONE)
+        sb_vec_append(&outputs, sb_names_at(&conjecture->outputs, outcome),
+                      sb_names_size(&conjecture->outputs, outcome) / sizeof(sb_symbol));
+    outcome = number_outputs(conjecture, sb_word_of(&outputs));
+    sb_vec_free(&outputs);
+    return outcome;
 }

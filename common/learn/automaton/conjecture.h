@@ -56,3 +56,7 @@ sb_status sb_ask_posed(sb_conjecture *conjecture);
 
 /* The outcome of query `index` of the batch last asked. */
 uint32_t sb_outcome_of(sb_conjecture *conjecture, size_t index, size_t suffix_length);
+
+/* A state's outcome on `symbol suffix`, given its successor's on `suffix` (SB_NONE for a Mealy
+ * machine's on the empty word). Asks nothing. */
+uint32_t sb_outcome_before(sb_conjecture *conjecture, uint32_t transition, uint32_t outcome);

@@ -1,17 +1,21 @@
 #include "common/learn/automaton/counterexample.h"
 
 bool sb_refutes(const sb_machine *machine, sb_word *word, sb_word *answer) {
-    if (machine->kind == SB_DFA)
-        return !sb_machine_agrees(machine, *word, *answer);
-    uint32_t state = machine->start;
-    for (size_t i = 0; i < word->length; i++) {
-        if (sb_machine_labels(machine, state)[word->symbols[i]] != answer->symbols[i]) {
-            word->length = answer->length = i + 1;
-            return true;
-        }
-        state = sb_machine_next(machine, state)[word->symbols[i]];
+    if (sb_machine_agrees(machine, *word, *answer))
+        return false;
+    if (machine->kind == SB_MEALY)
+        word->length = answer->length = sb_mealy_agreement(machine, *word, *answer) + 1;
+    return true;
+}
+
+sb_status sb_refine_fully(sb_conjecture *conjecture, sb_refinement *step, sb_word counterexample,
+                          sb_word answer) {
+    for (;;) {
+        sb_word word = counterexample, outputs = answer;
+        if (!sb_refutes(&conjecture->hypothesis.machine, &word, &outputs))
+            return SB_OK;
+        SB_TRY(step(conjecture, word, outputs));
     }
-    return false;
 }
 
 sb_status sb_find_breakpoint(sb_conjecture *conjecture, sb_word counterexample, sb_word answer,

@@ -7,6 +7,13 @@
  * first mismatch, so that for either kind the last cell of the answer is the wrong one. */
 bool sb_refutes(const sb_machine *machine, sb_word *word, sb_word *answer);
 
+/* One step of a learner that starts with its conjecture. */
+typedef sb_status sb_refinement(void *learner, sb_word counterexample, sb_word answer);
+
+/* Repeats the step for as long as the word remains a counterexample. */
+sb_status sb_refine_fully(sb_conjecture *conjecture, sb_refinement *step, sb_word counterexample,
+                          sb_word answer);
+
 /* A transition whose string `suffix` tells from the access string of its supposed target. */
 typedef struct {
     uint32_t transition;

@@ -6,7 +6,6 @@
  * queries and O(kn^2 + n log m) membership queries. */
 #include "common/learn/automaton/kv.h"
 
-#include "common/learn/automaton/counterexample.h"
 #include "common/learn/automaton/sifter.h"
 
 static void *create(const sb_learner_setup *setup) {
@@ -16,25 +15,22 @@ static void *create(const sb_learner_setup *setup) {
     return sifter;
 }
 
-static sb_status start(void *learner) {
-    SB_TRY(sb_sifter_label_start(learner, true));
-    return sb_sifter_close(learner);
-}
-
-static sb_status refine(void *learner, sb_word counterexample, sb_word answer) {
+static sb_status add_state(void *learner, sb_word counterexample, sb_word answer) {
     sb_sifter *sifter = learner;
-    sb_conjecture *conjecture = &sifter->conjecture;
 
     /* Find a transition that reaches a new state, and a distinguishing string that shows it. */
     sb_breakpoint found;
-    SB_TRY(sb_find_breakpoint(conjecture, counterexample, answer, &found));
+    SB_TRY(sb_find_breakpoint(&sifter->conjecture, counterexample, answer, &found));
 
     /* Replace the leaf of the state that it was thought to reach by a node with two leaves. */
-    SB_TRY(sb_sifter_split(sifter, sb_conjecture_target(conjecture, found.transition),
-                           sb_conjecture_extend(conjecture, found.transition), found.suffix));
+    SB_TRY(sb_sifter_split_at(sifter, found));
 
     /* Put the new test to the edges into the old state, and classify the new state's edges. */
     return sb_sifter_close(sifter);
+}
+
+static sb_status refine(void *learner, sb_word counterexample, sb_word answer) {
+    return sb_refine_fully(learner, add_state, counterexample, answer);
 }
 
 static int rank(const sb_task *task) {
@@ -50,7 +46,7 @@ const sb_learner sb_learner_kv = {
     .kinds = SB_FOR_AUTOMATA,
     .rank = rank,
     .create = create,
-    .start = start,
+    .start = sb_sifter_start,
     .refine = refine,
     .hypothesis = sb_conjecture_hypothesis,
     .free = sb_sifter_destroy,

@@ -1,7 +1,5 @@
 #include "common/learn/automaton/sifter.h"
 
-#include "common/learn/automaton/counterexample.h"
-
 
 
 static uint32_t inputs_of(const sb_sifter *sifter) {
@@ -22,10 +20,14 @@ static uint32_t *first_at(sb_sifter *sifter, uint32_t node) {
     return &sifter->first.items[node];
 }
 
-static void reopen(sb_sifter *sifter, uint32_t node) {
+void sb_sifter_reopen(sb_sifter *sifter, uint32_t node) {
     uint32_t *first = first_at(sifter, node);
-    for (; *first != SB_NONE; *first = sifter->rest.items[*first])
+    for (; *first != SB_NONE; *first = sifter->rest.items[*first]) {
+        if (sifter->places.items[*first] == SB_NONE)
+            continue;
+        sifter->places.items[*first] = node;
         sb_vec_push(&sifter->open, *first);
+    }
 }
 
 void sb_sifter_reopen_all(sb_sifter *sifter) {
@@ -60,7 +62,7 @@ void sb_sifter_destroy(void *learner) {
     free(learner);
 }
 
-sb_status sb_sifter_label_start(sb_sifter *sifter, bool branch) {
+static sb_status label_start(sb_sifter *sifter, bool branch) {
     sb_conjecture *conjecture = &sifter->conjecture;
     if (sb_conjecture_is_mealy(conjecture))
         return SB_OK;
@@ -75,24 +77,40 @@ sb_status sb_sifter_label_start(sb_sifter *sifter, bool branch) {
     return SB_OK;
 }
 
-/* Gives the leaf of a new state under `parent`. */
-static uint32_t add_state(sb_sifter *sifter, uint32_t string, uint32_t parent, uint32_t outcome) {
+sb_status sb_sifter_start(void *learner) {
+    SB_TRY(label_start(learner, true));
+    return sb_sifter_close(learner);
+}
+
+sb_status sb_sifter_start_bare(void *learner) {
+    SB_TRY(label_start(learner, false));
+    return sb_sifter_close(learner);
+}
+
+static void add_state(sb_sifter *sifter, uint32_t string, uint32_t parent, uint32_t outcome) {
     sb_conjecture *conjecture = &sifter->conjecture;
     uint32_t like = sb_tree_at(&sifter->tree, parent)->state;
     uint32_t state = sb_conjecture_add(conjecture, string, like);
     if (!sb_tree_suffix(&sifter->tree, parent).length)
         sb_hypothesis_set_label(&conjecture->hypothesis, state, 0, outcome);
     open_transitions_of(sifter, state);
-    return sb_tree_add_leaf(&sifter->tree, parent, outcome, state);
+    sb_tree_add_leaf(&sifter->tree, parent, outcome, state);
+}
+
+/* The transition's string is the newest state's access string, so it needs no more sifting. */
+static void fix(sb_sifter *sifter, uint32_t transition) {
+    sifter->places.items[transition] = SB_NONE;
+    sb_conjecture_set_target(&sifter->conjecture, transition,
+                             (uint32_t)sifter->conjecture.access.count - 1);
 }
 
 static void descend(sb_sifter *sifter, uint32_t transition, uint32_t outcome) {
     uint32_t node = sifter->places.items[transition];
-    uint32_t child = sb_tree_child(&sifter->tree, node, outcome);
-    if (child == SB_NONE)
-        child =
-            add_state(sifter, sb_conjecture_extend(&sifter->conjecture, transition), node, outcome);
-    sifter->places.items[transition] = child;
+    sifter->places.items[transition] = sb_tree_child(&sifter->tree, node, outcome);
+    if (sifter->places.items[transition] != SB_NONE)
+        return;
+    add_state(sifter, sb_conjecture_extend(&sifter->conjecture, transition), node, outcome);
+    fix(sifter, transition);
 }
 
 /* Passes the tests that the target's known word length answers. */
@@ -102,7 +120,7 @@ static void descend_for_free(sb_sifter *sifter, uint32_t transition) {
     size_t length = sb_prefixes_length(&conjecture->strings, string) + 1;
     for (;;) {
         uint32_t node = sifter->places.items[transition];
-        if (sb_tree_is_leaf(&sifter->tree, node) ||
+        if (node == SB_NONE || sb_tree_is_leaf(&sifter->tree, node) ||
             length + sb_tree_suffix(&sifter->tree, node).length == sifter->only_length)
             return;
         descend(sifter, transition, 0);
@@ -125,7 +143,9 @@ static void pose_tests(sb_sifter *sifter) {
         if (sifter->only_length)
             descend_for_free(sifter, transition);
         uint32_t node = sifter->places.items[transition];
-        if (sb_tree_is_leaf(&sifter->tree, node)) {
+        if (node == SB_NONE)
+            continue;
+        if (sb_tree_is_leaf(&sifter->tree, node) || sb_tree_at(&sifter->tree, node)->temporary) {
             come_to_rest(sifter, transition, node);
         } else {
             sb_pose_transition(&sifter->conjecture, transition,
@@ -166,6 +186,8 @@ static void guess_targets(sb_sifter *sifter, const sb_ids *transitions) {
     const sb_tree *tree = &sifter->tree;
     for (size_t i = 0; i < transitions->count; i++) {
         uint32_t transition = transitions->items[i], node = sifter->places.items[transition];
+        if (node == SB_NONE)
+            continue;
         uint32_t leaf = tree->leaves.items[sb_conjecture_target(&sifter->conjecture, transition)];
         if (sb_tree_ancestor(tree, leaf, node) != node)
             sb_conjecture_set_target(&sifter->conjecture, transition,
@@ -177,7 +199,8 @@ sb_status sb_sifter_close(sb_sifter *sifter) {
     sb_conjecture *conjecture = &sifter->conjecture;
     sb_status status = SB_OK;
     while (status == SB_OK && sifter->open.count) {
-        if (sb_conjecture_is_mealy(conjecture) && sb_tree_is_leaf(&sifter->tree, SB_ROOT))
+        if (sb_conjecture_is_mealy(conjecture) &&
+            (sifter->outputs_apart || sb_tree_is_leaf(&sifter->tree, SB_ROOT)))
             SB_TRY(ask_outputs(sifter));
         pose_tests(sifter);
         status = sb_ask_posed(conjecture);
@@ -202,7 +225,28 @@ sb_status sb_sifter_split(sb_sifter *sifter, uint32_t state, uint32_t string, sb
     uint32_t node = sifter->tree.leaves.items[state];
     sb_tree_branch(&sifter->tree, node, suffix);
     sb_tree_add_leaf(&sifter->tree, node, old_outcome, state);
-    reopen(sifter, node);
+    sb_sifter_reopen(sifter, node);
     add_state(sifter, string, node, new_outcome);
     return SB_OK;
+}
+
+sb_status sb_sifter_split_at(sb_sifter *sifter, sb_breakpoint breakpoint) {
+    sb_conjecture *conjecture = &sifter->conjecture;
+    SB_TRY(sb_sifter_split(sifter, sb_conjecture_target(conjecture, breakpoint.transition),
+                           sb_conjecture_extend(conjecture, breakpoint.transition),
+                           breakpoint.suffix));
+    fix(sifter, breakpoint.transition);
+    return SB_OK;
+}
+
+sb_status sb_sifter_force(sb_sifter *sifter, uint32_t transition) {
+    sb_conjecture *conjecture = &sifter->conjecture;
+    sb_word suffix = sb_tree_suffix(&sifter->tree, sifter->places.items[transition]);
+    sb_pose_transition(conjecture, transition, suffix);
+    SB_TRY(sb_ask_posed(conjecture));
+    descend(sifter, transition, sb_outcome_of(conjecture, 0, suffix.length));
+    uint32_t node = sifter->places.items[transition];
+    if (node != SB_NONE)
+        sb_conjecture_set_target(conjecture, transition, sb_tree_at(&sifter->tree, node)->state);
+    return sb_sifter_close(sifter);
 }

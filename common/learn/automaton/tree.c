@@ -29,13 +29,19 @@ void sb_tree_branch(sb_tree *tree, uint32_t leaf, sb_word suffix) {
     sb_words_add(&tree->suffixes, suffix);
 }
 
+static uint32_t *child_slot(sb_tree *tree, uint32_t node, uint32_t outcome) {
+    return outcome < 2 ? &sb_tree_at(tree, node)->children[outcome]
+                       : sb_map_at(&tree->more_children, sb_pair(node, outcome));
+}
+
 uint32_t sb_tree_add_leaf(sb_tree *tree, uint32_t parent, uint32_t outcome, uint32_t state) {
     uint32_t leaf = add_node(tree, parent, outcome, state);
-    if (outcome < 2)
-        sb_tree_at(tree, parent)->children[outcome] = leaf;
-    else
-        *sb_map_at(&tree->more_children, sb_pair(parent, outcome)) = leaf;
+    *child_slot(tree, parent, outcome) = leaf;
     return leaf;
+}
+
+void sb_tree_detach(sb_tree *tree, uint32_t node) {
+    *child_slot(tree, sb_tree_at(tree, node)->parent, sb_tree_at(tree, node)->outcome) = SB_NONE;
 }
 
 uint32_t sb_tree_ancestor(const sb_tree *tree, uint32_t a, uint32_t b) {

@@ -16,6 +16,7 @@ typedef struct {
     uint32_t state;   /* a leaf's; at an inner node, one of those below it */
     uint32_t suffix;  /* the distinguishing string, in `suffixes`; SB_NONE at a leaf */
     uint32_t children[2];
+    bool temporary; /* TTT's: the string is to be replaced, so sifting stops here */
 } sb_tree_node;
 
 typedef struct {
@@ -53,6 +54,9 @@ void sb_tree_branch(sb_tree *tree, uint32_t leaf, sb_word suffix);
 
 /* Hangs a new leaf, which becomes the state's, under an inner node. */
 uint32_t sb_tree_add_leaf(sb_tree *tree, uint32_t parent, uint32_t outcome, uint32_t state);
+
+/* Cuts a node off its parent. It keeps its own links, so the old subtree can still be read. */
+void sb_tree_detach(sb_tree *tree, uint32_t node);
 
 /* The lowest common ancestor: of two leaves, the node whose string tells their states apart. */
 uint32_t sb_tree_ancestor(const sb_tree *tree, uint32_t a, uint32_t b);

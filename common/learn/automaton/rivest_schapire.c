@@ -1,0 +1,46 @@
+/* L* as improved in Rivest and Schapire, "Inference of finite automata using homing sequences"
+ * (1993). A counterexample yields one new column and no row, so the rows in S stay different and
+ * the table is always consistent.
+ *
+ * For n states, k symbols and counterexamples of up to m symbols, it asks at most n equivalence
+ * queries and O(kn^2 + n log m) membership queries. */
+#include "common/learn/automaton/counterexample.h"
+#include "common/learn/automaton/table.h"
+
+static sb_status conjecture(sb_table *table) {
+    SB_TRY(sb_table_close(table));
+    sb_table_conjecture(table);
+    return SB_OK;
+}
+
+static sb_status start(void *table) {
+    SB_TRY(sb_table_fill(table));
+    return conjecture(table);
+}
+
+static sb_status add_column(void *learner, sb_word counterexample, sb_word answer) {
+    sb_table *table = learner;
+    size_t states = table->prefixes.count;
+    sb_breakpoint found;
+    SB_TRY(sb_find_breakpoint(&table->conjecture, counterexample, answer, &found));
+    SB_TRY(sb_table_add_suffix(table, found.suffix));
+    SB_TRY(conjecture(table));
+    return table->prefixes.count > states ? SB_OK : sb_contradiction(table->conjecture.oracle);
+}
+
+static sb_status refine(void *table, sb_word counterexample, sb_word answer) {
+    return sb_refine_fully(table, add_column, counterexample, answer);
+}
+
+const sb_learner sb_learner_rivest_schapire = {
+    .name = "rivest-schapire",
+    .summary = "an observation table; binary search finds one new column in a counterexample",
+    .bounds = "at most n equivalence and O(kn^2 + n log m) membership queries",
+    .source = "Rivest and Schapire 1993",
+    .kinds = SB_FOR_AUTOMATA,
+    .create = sb_table_create,
+    .start = start,
+    .refine = refine,
+    .hypothesis = sb_conjecture_hypothesis,
+    .free = sb_table_destroy,
+};

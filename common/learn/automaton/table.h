@@ -1,0 +1,58 @@
+/* Angluin's observation table. Its rows are the prefixes S and their extensions by one symbol, its
+ * columns the suffixes E, and a cell is the outcome of the row's word followed by the column's.
+ *
+ * E starts with what labels a state: the empty word for a DFA, each symbol for a Mealy machine. */
+#pragma once
+
+#include "common/learn/automaton/conjecture.h"
+
+typedef struct {
+    uint32_t extensions; /* for a row in S, the first of its rows of one more symbol; else SB_NONE */
+    uint32_t content;    /* the cells filled so far: rows that are alike have the same number */
+    uint32_t filled;
+} sb_table_row;
+
+/* A content is a shorter content and one more cell. */
+typedef struct {
+    uint32_t shorter;
+    uint32_t owner; /* the first row in S that has it; SB_NONE if there is none */
+} sb_table_content;
+
+typedef struct {
+    sb_conjecture conjecture; /* a row's word is the string with the row's number */
+    SB_VEC(sb_table_row) rows;
+    sb_ids prefixes; /* the rows in S */
+    sb_words suffixes;
+    sb_ids labels; /* of each row, from its first cells */
+
+    SB_VEC(sb_table_content) contents;
+    sb_map longer;
+    uint32_t complete; /* rows before this one have every cell */
+    uint32_t closed;   /* rows before this one are like a row in S */
+} sb_table;
+
+/* S holds the empty word. Asks nothing. */
+sb_table sb_table_new(sb_oracle *oracle);
+void sb_table_free(sb_table *table);
+
+/* sb_learner.create and .free, for a learner that is a table and no more. */
+void *sb_table_create(const sb_learner_setup *setup);
+void sb_table_destroy(void *learner);
+
+/* Each asks for the cells that it adds, together. */
+sb_status sb_table_fill(sb_table *table);
+sb_status sb_table_add_prefixes(sb_table *table, sb_word word);
+sb_status sb_table_add_suffix(sb_table *table, sb_word suffix);
+
+/* Moves rows that are like none in S into S, until there is none: the table is then closed. */
+sb_status sb_table_close(sb_table *table);
+
+/* Moves only the first such row. `*was_closed` says that there was none. */
+sb_status sb_table_close_once(sb_table *table, bool *was_closed);
+
+/* If two rows in S are alike but their extensions by some symbol are not, adds a column that tells
+ * them apart. */
+sb_status sb_table_repair_consistency(sb_table *table, bool *was_consistent);
+
+/* Makes the hypothesis of a closed, consistent table: a state for each different row in S. */
+void sb_table_conjecture(sb_table *table);
