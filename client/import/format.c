@@ -1,11 +1,14 @@
 #include "client/import/format.h"
 
+#include "client/import/automata/automata.h"
+#include "client/import/circuits/circuits.h"
 #include "common/draw/dot.h"
 #include "common/draw/picture.h"
 #include "common/model/model_json.h"
 
 enum {
-    ANY_KIND = 1 << SB_DFA | 1 << SB_MEALY | 1 << SB_OBDD,
+    AUTOMATA = 1 << SB_DFA | 1 << SB_MEALY,
+    ANY_KIND = AUTOMATA | 1 << SB_OBDD,
     PICTURE_SECONDS = 20
 };
 
@@ -46,9 +49,21 @@ static sb_status write_png(const sb_signature *signature, const sb_machine *mach
 }
 
 const sb_format_row sb_formats[] = {
-    {".json", read_json, write_json, ANY_KIND}, {".dot", NULL, write_dot, ANY_KIND},
-    {".gv", NULL, write_dot, ANY_KIND},         {".svg", NULL, write_svg, ANY_KIND},
-    {".png", NULL, write_png, ANY_KIND},        {0},
+    {".json", {"{"}, read_json, NULL, write_json, ANY_KIND},
+    {".dot", {"digraph", "strict", "//", "/*"}, sb_read_dot, NULL, write_dot, ANY_KIND},
+    {".gv", {0}, sb_read_dot, NULL, write_dot, ANY_KIND},
+    {".jff", {"<"}, sb_read_jflap, NULL, sb_write_jflap, AUTOMATA, .raw = true},
+    {".jflap", {0}, sb_read_jflap, .raw = true},
+    {".blif", {".model", ".inputs"}, NULL, sb_read_blif, sb_write_blif, 1 << SB_OBDD},
+    {".pla", {".i ", ".i\t", ".type"}, NULL, sb_read_pla},
+    {".aig", {"aig "}, NULL, sb_read_aiger, .raw = true},
+    {".aag", {"aag "}, NULL, sb_read_aiger, .raw = true},
+    {".bench", {"INPUT"}, NULL, sb_read_bench},
+    {".cnf", {"p cnf", "c ", "c\n", "c\r"}, NULL, sb_read_cnf},
+    {".dimacs", {0}, NULL, sb_read_cnf},
+    {".svg", .write = write_svg, ANY_KIND},
+    {".png", .write = write_png, ANY_KIND},
+    {0},
 };
 
 const sb_format_row *sb_format_of_path(const char *path) {
@@ -56,5 +71,15 @@ const sb_format_row *sb_format_of_path(const char *path) {
     for (const sb_format_row *format = sb_formats; extension && format->extension; format++)
         if (!strcasecmp(extension, format->extension))
             return format;
+    return NULL;
+}
+
+const sb_format_row *sb_format_of_text(const char *text) {
+    while (*(text += strspn(text, " \t\r\n")) == '#')
+        text = strchrnul(text, '\n');
+    for (const sb_format_row *format = sb_formats; format->extension; format++)
+        for (size_t i = 0; i < SB_COUNT(format->openings) && format->openings[i]; i++)
+            if (!strncmp(text, format->openings[i], strlen(format->openings[i])))
+                return format;
     return NULL;
 }

@@ -1,34 +1,20 @@
-/* The formats that Sibyl reads and writes, as rows of one table. */
+/* The file formats that Sibyl reads and writes, as rows of one table. */
 #pragma once
 
-#include "client/import/source.h"
-
-/* What a reader is given. */
-typedef struct {
-    char *text; /* NUL-terminated; the reader may overwrite it */
-    size_t size;
-    const sb_source_options *options;
-} sb_input;
-
-/* Fills in the model, which need not be minimal, and any notes and care set. The caller frees
- * `loaded` whatever the result, and puts the source's name before an error. */
-typedef sb_status sb_reader(const sb_input *input, sb_source *loaded, sb_error *error);
-
-typedef sb_status sb_writer(const sb_signature *signature, const sb_machine *machine, sb_text *text,
-                            sb_error *error);
+#include "client/import/circuits/netlist.h"
 
 typedef struct {
-    const char *extension; /* NULL ends the table */
+    const char *extension;   /* NULL ends the table */
+    const char *openings[4]; /* how its text starts, for a file with no known extension */
     sb_reader *read;
+    sb_circuit_reader *read_circuit;
     sb_writer *write;
     unsigned kinds; /* that it can write, a bit each */
+    bool raw;       /* the reader wants the bytes as they are */
 } sb_format_row;
 
 extern const sb_format_row sb_formats[];
 
-/* By the extension, in either case; NULL if it is unknown. */
+/* Both give NULL if the format is unknown. An extension may be in either case. */
 const sb_format_row *sb_format_of_path(const char *path);
-
-/* Adds a line to the source's notes. */
-#define sb_source_note(loaded, ...) sb_source_add_note(loaded, sb_format(__VA_ARGS__))
-void sb_source_add_note(sb_source *loaded, char *owned_line);
+const sb_format_row *sb_format_of_text(const char *text);

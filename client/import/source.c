@@ -1,14 +1,38 @@
+#include "client/import/automata/automata.h"
+#include "client/import/catalogue.h"
+#include "client/import/circuits/circuits.h"
 #include "client/import/format.h"
 #include "common/base/file.h"
 #include "common/generate/generate.h"
 
-void sb_source_add_note(sb_source *loaded, char *owned_line) {
-    sb_string_defuse(owned_line);
-    sb_text_printf(&loaded->notes, "%s\n", owned_line);
-    free(owned_line);
+/* What follows the prefix, or NULL if the source has another start. */
+static const char *after(const char *source, const char *prefix) {
+    return strncmp(source, prefix, strlen(prefix)) ? NULL : source + strlen(prefix);
 }
 
-static sb_status generate(const char *source, sb_source *loaded, sb_error *error) {
+/* For a source that is no circuit. */
+static sb_status apply_options(const sb_source_options *options, sb_source *loaded,
+                               sb_error *error) {
+    bool obdd = loaded->model.signature.kind == SB_OBDD;
+    if (options->output && strcmp(options->output, "-") != 0 && !options->shared)
+        sb_source_note(loaded, "ignored --output, which applies to circuits");
+    if (options->order && !obdd)
+        sb_source_note(loaded, "ignored --order, which applies to OBDDs");
+    if (options->order && obdd && strcmp(options->order, "declared") != 0)
+        return sb_circuit_reorder(loaded, options->order, error);
+    return SB_OK;
+}
+
+static sb_status read_as(const sb_format_row *format, const sb_input *input, sb_source *loaded,
+                         sb_error *error) {
+    if (format->read_circuit)
+        return sb_circuit_load(format->read_circuit, input, loaded, error);
+    SB_TRY(format->read(input, loaded, error));
+    return apply_options(input->options, loaded, error);
+}
+
+static sb_status generate(const char *source, const sb_source_options *options, sb_source *loaded,
+                          sb_error *error) {
     sb_shape shape;
     SB_TRY(sb_shape_parse(source, &shape, error));
     if (shape.seeded)
@@ -18,32 +42,108 @@ static sb_status generate(const char *source, sb_source *loaded, sb_error *error
     loaded->model = model;
     if (shape.kind == SB_OBDD)
         sb_source_note(loaded, "generator: %s", loaded->generator);
+    return apply_options(options, loaded, error);
+}
+
+/* A regular expression, a formula, or the DOT text of one of the catalogue's automata. */
+static sb_status read_inline(const char *source, const sb_source_options *options,
+                             sb_source *loaded, sb_error *error) {
+    const char *regex = after(source, "regex:"), *formula = after(source, "formula:");
+    sb_format_row format = {.read = regex ? sb_read_regex : sb_read_dot,
+                            .read_circuit = formula ? sb_read_formula : NULL};
+    char *text = sb_strdup(regex ? regex : formula ? formula : source);
+    sb_status status = read_as(&format, &(sb_input){text, strlen(text), options}, loaded, error);
+    free(text);
+    if (status != SB_OK)
+        sb_error_locate(error, "%s", formula ? "the formula" : "the regular expression");
+    return status;
+}
+
+static sb_status read_exhibit(const char *name, const sb_source_options *options, sb_source *loaded,
+                              sb_error *error) {
+    const sb_exhibit *exhibit = sb_catalogue;
+    while (exhibit->name && strcmp(exhibit->name, name) != 0)
+        exhibit++;
+    if (!exhibit->name)
+        return sb_fail(error, SB_NOT_FOUND, "the catalogue has no `%s`; `sibyl catalogue` lists it",
+                       name);
+    sb_status status =
+        read_inline(exhibit->source, &(sb_source_options){.order = exhibit->order}, loaded, error);
+    return status == SB_OK ? apply_options(options, loaded, error) : status;
+}
+
+/* Ends every line with a bare newline and no blanks, so that no reader has to think of them. */
+static sb_status tidy_lines(sb_text *text, sb_error *error) {
+    char *bytes = text->items;
+    size_t size = 0;
+    if (strlen(bytes) < text->count)
+        return sb_fail(error, SB_INVALID, "it is not UTF-8 text; if it is UTF-16, save it again");
+    for (size_t at = 0; at < text->count; at++) {
+        bool line_end = bytes[at] == '\n' || bytes[at] == '\r';
+        at += bytes[at] == '\r' && bytes[at + 1] == '\n';
+        while (line_end && size && (bytes[size - 1] == ' ' || bytes[size - 1] == '\t'))
+            size--;
+        bytes[size++] = (char)(line_end ? '\n' : bytes[at]);
+    }
+    text->count = size;
+    sb_text_string(text);
     return SB_OK;
+}
+
+static sb_status read_contents(const char *path, sb_text *text, const sb_source_options *options,
+                               sb_source *loaded, sb_error *error) {
+    const sb_format_row *format = sb_format_of_path(path);
+    if (!format)
+        format = sb_format_of_text(text->items);
+    if (!format || !(format->read || format->read_circuit))
+        return sb_fail(error, SB_INVALID,
+                       "its format is none of those that Sibyl reads: model JSON, DOT, JFLAP, "
+                       "BLIF, PLA, AIGER, .bench and DIMACS CNF");
+    if (!text->count)
+        return sb_fail(error, SB_INVALID, "the file is empty");
+    if (!format->raw)
+        SB_TRY(tidy_lines(text, error));
+    return read_as(format, &(sb_input){text->items, text->count, options}, loaded, error);
 }
 
 static sb_status read_file(const char *path, const sb_source_options *options, sb_source *loaded,
                            sb_error *error) {
-    const sb_format_row *format = sb_format_of_path(path);
-    if (!format || !format->read)
-        return sb_fail(error, SB_INVALID, "%s: not a format that Sibyl reads", path);
     sb_text text = {0};
     sb_status status = sb_file_read_text(path, &text, error);
-    if (status == SB_OK) {
-        status = format->read(&(sb_input){text.items, text.count, options}, loaded, error);
-        if (status == SB_OK)
-            sb_model_normalise(&loaded->model);
-        else
+    if (status == SB_NOT_FOUND && strchr(path, ':')) {
+        sb_error_set(error,
+                     "%s; a SOURCE that is no file starts with dfa:, mealy:, obdd:, regex:, "
+                     "formula: or catalogue:",
+                     error->message);
+    } else if (status == SB_OK) {
+        status = read_contents(path, &text, options, loaded, error);
+        if (status != SB_OK)
             sb_error_locate(error, "%s", path);
     }
     sb_vec_free(&text);
     return status;
 }
 
+static sb_status load(const char *source, const sb_source_options *options, sb_source *loaded,
+                      sb_error *error) {
+    const char *exhibit = after(source, "catalogue:");
+    if (sb_shape_recognised(source))
+        SB_TRY(generate(source, options, loaded, error));
+    else if (exhibit)
+        SB_TRY(read_exhibit(exhibit, options, loaded, error));
+    else if (after(source, "regex:") || after(source, "formula:"))
+        SB_TRY(read_inline(source, options, loaded, error));
+    else
+        SB_TRY(read_file(source, options, loaded, error));
+    if (!loaded->generator || options->order)
+        sb_model_normalise(&loaded->model);
+    return sb_signature_check(&loaded->model.signature, error);
+}
+
 sb_status sb_source_load(const char *source, const sb_source_options *options, sb_source *loaded,
                          sb_error *error) {
     *loaded = (sb_source){.key = options->key};
-    sb_status status = sb_shape_recognised(source) ? generate(source, loaded, error)
-                                                   : read_file(source, options, loaded, error);
+    sb_status status = load(source, options, loaded, error);
     if (status != SB_OK)
         sb_source_free(loaded);
     return status;

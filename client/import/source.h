@@ -9,6 +9,7 @@ typedef struct {
     sb_key key;         /* for a source that has no `seed=` of its own */
     const char *output; /* a circuit's output, by name or as "#k"; NULL if none is picked */
     const char *order;  /* a variable order; NULL for the declared one */
+    bool shared; /* they serve several sources, so `output` binds only where there is a choice */
 } sb_source_options;
 
 typedef struct {
@@ -24,6 +25,11 @@ typedef struct {
 sb_status sb_source_load(const char *source, const sb_source_options *options, sb_source *loaded,
                          sb_error *error);
 void sb_source_free(sb_source *source);
+
+/* Brings a source onto a task's inputs, where that keeps its meaning, so that sb_model_translate
+ * takes it: a DFA rejects words with symbols that it lacks, and an OBDD whose variables are all
+ * among the task's, by name, is rebuilt over those. Adds to the notes. */
+sb_status sb_source_fit(sb_source *source, const sb_signature *task, sb_error *error);
 
 /* Refuses an extension that names no format for this kind, before a long run is spent on it. */
 sb_status sb_export_check(const char *path, sb_kind kind, sb_error *error);

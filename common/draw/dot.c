@@ -183,7 +183,7 @@ static void add_obdd(const writer *out) {
 void sb_dot_write(const sb_signature *signature, const sb_machine *machine, sb_dot_style style,
                   sb_text *text) {
     writer out = {signature, machine, style == SB_DOT_PICTURE, text};
-    sb_text_printf(text, "digraph %s {\n", sb_kind_name(machine->kind));
+    sb_text_printf(text, "digraph model {\nkind=%s;\n", sb_kind_name(machine->kind));
     if (out.picture)
         sb_text_add(text, "node [fontname=Helvetica];\nedge [fontname=Helvetica];\n");
     (machine->kind == SB_OBDD ? add_obdd : add_automaton)(&out);

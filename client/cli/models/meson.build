@@ -1,1 +1,1 @@
-commands += ['convert', 'inspect']
+commands += ['catalogue', 'convert', 'equal', 'inspect']

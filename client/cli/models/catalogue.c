@@ -1,0 +1,41 @@
+#include "client/import/catalogue.h"
+#include "client/cli/options.h"
+#include "client/cli/output.h"
+
+static sb_status add_row(json_t *rows, const sb_exhibit *exhibit, sb_error *error) {
+    char *name = sb_format("catalogue:%s", exhibit->name);
+    sb_source source;
+    sb_status status = sb_source_load(name, &(sb_source_options){0}, &source, error);
+    if (status == SB_OK) {
+        const sb_machine *machine = &source.model.machine;
+        json_array_append_new(
+            rows, json_pack("{ss ss si si ss}", "source", name, "kind", sb_kind_name(machine->kind),
+                            "inputs", (int)machine->inputs, "size", (int)sb_machine_count(machine),
+                            "about", exhibit->summary));
+        sb_source_free(&source);
+    }
+    free(name);
+    return status;
+}
+
+static sb_status run(const sb_args *args, sb_error *error) {
+    json_t *rows = json_array();
+    sb_status status = SB_OK;
+    for (const sb_exhibit *exhibit = sb_catalogue; exhibit->name && status == SB_OK; exhibit++)
+        status = add_row(rows, exhibit, error);
+    if (status == SB_OK && sb_args_flag(args, "json"))
+        sb_print_json(json_incref(rows));
+    else if (status == SB_OK)
+        sb_print_table(rows, (const char *[]){"source", "kind", "inputs", "size", "about", NULL});
+    json_decref(rows);
+    return status;
+}
+
+const sb_command sb_command_catalogue = {
+    .name = "catalogue",
+    .arguments = "",
+    .summary = "List the built-in targets",
+    .examples = "sibyl catalogue\n"
+                "sibyl learn --local catalogue:tomita-3",
+    .run = run,
+};

@@ -1,0 +1,178 @@
+/* From the labels of a drawing's edges to symbols and outputs. */
+#include "client/import/automata/dot_graph.h"
+
+/* A label, or one line of it, with its output taken off. */
+typedef struct {
+    sb_arc arc;
+    uint32_t inputs; /* in `texts`: one symbol, or a list */
+    bool exact;
+} entry;
+
+typedef struct {
+    sb_sketch *sketch;
+    const char *slash; /* " / " if every label has one, so that an input may hold a bare slash */
+    sb_names texts;
+    SB_VEC(entry) entries;
+    bool tuples; /* some label is like `0,0`, so commas make no lists */
+} reader;
+
+static void add_entry(reader *dot, sb_arc arc, const char *inputs, const char *output, bool exact) {
+    if (output)
+        arc.output = sb_names_add(&dot->sketch->diagram.outputs, output);
+    sb_vec_push(&dot->entries, (entry){arc, sb_names_add(&dot->texts, inputs), exact});
+}
+
+static void unwrap(char *text) {
+    for (char *at = text; (at = strchr(at, '\n'));)
+        *at = ' ';
+}
+
+/* In HTML, a first line with no slash is the inputs, and all the rest is the output. */
+static void add_pair(reader *dot, sb_arc arc, const char *label, bool html) {
+    char *inputs = sb_strdup(label), *line_end = html ? strchr(inputs, '\n') : NULL;
+    char *cut = strstr(inputs + 1, dot->slash);
+    cut = cut ? cut : strchr(inputs + 1, '/');
+    bool stacked = line_end && (!cut || (line_end < cut && line_end[1] != '/'));
+    cut = stacked ? line_end : cut;
+    char *output = cut + (!stacked && *cut == ' ' ? strlen(dot->slash) : 1);
+    *cut = '\0';
+    unwrap(output);
+    add_entry(dot, arc, sb_trim(inputs), sb_trim(output), false);
+    free(inputs);
+}
+
+static bool all_have_outputs(const sb_names *pieces) {
+    for (uint32_t id = 0; id < pieces->count; id++)
+        if (!sb_names_size(pieces, id) || !strchr(sb_names_at(pieces, id) + 1, '/'))
+            return false;
+    return pieces->count > 1;
+}
+
+/* One edge may list several transitions, a line each or with commas between. */
+static void add_pairs(reader *dot, sb_arc arc, const sb_dot_edge *edge) {
+    sb_names pieces = {0};
+    if (strpbrk(edge->label, "\n,;"))
+        sb_label_split(edge->label,
+                       strchr(edge->label, '\n')  ? "\n"
+                       : strchr(edge->label, ',') ? ","
+                                                  : ";",
+                       &pieces);
+    if (all_have_outputs(&pieces)) {
+        sb_sketch_remark(dot->sketch, SB_READ_AS_LIST, edge->label, arc.line);
+        for (uint32_t id = 0; id < pieces.count; id++)
+            add_pair(dot, arc, sb_names_at(&pieces, id), false);
+    } else {
+        add_pair(dot, arc, edge->label, edge->html);
+    }
+    sb_names_free(&pieces);
+}
+
+static void add_edge(reader *dot, const sb_dot_graph *graph, const sb_dot_edge *edge) {
+    sb_arc arc = {graph->nodes.items[edge->from].state, graph->nodes.items[edge->to].state,
+                  .line = edge->line};
+    bool mealy = dot->sketch->diagram.kind == SB_MEALY;
+    const char *rest = sb_dot_exact_rest(edge);
+    if (rest && mealy) {
+        char *input = sb_format("%.*s", (int)(rest - edge->label), edge->label);
+        add_entry(dot, arc, input, rest + (*rest == '/'), true);
+        free(input);
+    } else if (mealy) {
+        add_pairs(dot, arc, edge);
+    } else {
+        add_entry(dot, arc, edge->label, NULL, rest != NULL);
+    }
+}
+
+static bool has_repeat(const char *text) {
+    sb_names symbols = {0};
+    bool repeat = strchr(text, ',') && sb_label_list(text, ',', &symbols) > symbols.count;
+    sb_names_free(&symbols);
+    return repeat;
+}
+
+/* Whether each piece is a single character, or a whole label somewhere else. */
+static bool are_symbols(const reader *dot, const sb_names *pieces) {
+    for (uint32_t id = 0; id < pieces->count; id++) {
+        const char *piece = sb_names_at(pieces, id);
+        if (!sb_is_one_character(piece) && sb_names_find(&dot->texts, piece) == SB_NONE)
+            return false;
+    }
+    return true;
+}
+
+/* Leaves `symbols` empty unless the text is a list. */
+static void split_list(reader *dot, const char *text, uint32_t line, sb_names *symbols) {
+    for (const char *sign = dot->tuples ? "| " : ",| "; *sign; sign++) {
+        if (sb_label_list(text, *sign, symbols))
+            return;
+        sb_names_free(symbols);
+    }
+    const char *separator = strchr(text, '\n') ? "\n" : strstr(text, " | ") ? " | " : ",";
+    if (sb_label_split(text, separator, symbols) > 1) {
+        if (*separator != ',' || (!dot->tuples && are_symbols(dot, symbols)))
+            return;
+        sb_sketch_remark(dot->sketch, SB_READ_AS_SYMBOL, text, line);
+    }
+    sb_names_free(symbols);
+}
+
+static bool is_class(const char *text) {
+    sb_names symbols = {0};
+    bool ranged = strpbrk(text, "-.") && sb_label_ranges(text, &symbols) && symbols.count > 2;
+    sb_names_free(&symbols);
+    size_t size = strlen(text);
+    return ranged || !strcmp(text, "Σ") || (size > 2 && *text == '[' && text[size - 1] == ']');
+}
+
+static sb_status add_symbol(reader *dot, sb_arc arc, const char *symbol, sb_error *error) {
+    if (!*symbol)
+        return sb_fail_at(error, arc.line, "a label here has an empty input or line");
+    if (dot->sketch->diagram.kind == SB_DFA && is_class(symbol))
+        return sb_fail_at(
+            error, arc.line,
+            "the label `%.200s` is a character class; list its symbols, as in `a,b,c`", symbol);
+    sb_sketch_add(dot->sketch, arc, symbol);
+    return SB_OK;
+}
+
+/* A list may have several lines, and each line may be a list. */
+static sb_status add_inputs(reader *dot, sb_arc arc, const char *text, sb_error *error) {
+    if (!strpbrk(text, ",| \n"))
+        return add_symbol(dot, arc, text, error);
+    sb_names pending = {0};
+    sb_names_add(&pending, text);
+    sb_status status = SB_OK;
+    for (uint32_t id = 0; id < pending.count && status == SB_OK; id++) {
+        sb_names symbols = {0};
+        split_list(dot, sb_names_at(&pending, id), arc.line, &symbols);
+        if (symbols.count)
+            sb_sketch_remark(dot->sketch, SB_READ_AS_LIST, text, arc.line);
+        else
+            status = add_symbol(dot, arc, sb_names_at(&pending, id), error);
+        for (uint32_t i = 0; i < symbols.count; i++)
+            sb_names_add(&pending, sb_names_at(&symbols, i));
+        sb_names_free(&symbols);
+    }
+    sb_names_free(&pending);
+    return status;
+}
+
+sb_status sb_dot_add_arcs(const sb_dot_graph *graph, sb_sketch *sketch, sb_error *error) {
+    reader dot = {sketch, " / "};
+    for (size_t i = 0; i < graph->edges.count; i++)
+        if (!strstr(graph->edges.items[i].label, " / "))
+            dot.slash = "/";
+    for (size_t i = 0; i < graph->edges.count; i++)
+        add_edge(&dot, graph, &graph->edges.items[i]);
+    for (uint32_t id = 0; id < dot.texts.count; id++)
+        dot.tuples |= has_repeat(sb_names_at(&dot.texts, id));
+    for (size_t i = 0; i < dot.entries.count; i++) {
+        const entry *next = &dot.entries.items[i];
+        const char *inputs = sb_names_at(&dot.texts, next->inputs);
+        if (next->exact)
+            sb_sketch_add_exact(sketch, next->arc, inputs);
+        else
+            SB_TRY(add_inputs(&dot, next->arc, inputs, error));
+    }
+    return SB_OK;
+}

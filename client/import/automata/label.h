@@ -1,0 +1,42 @@
+/* What people mean by the labels on their arrows, whichever tool they drew with. */
+#pragma once
+
+#include "client/import/automata/diagram.h"
+
+typedef enum {
+    SB_READ_AS_LIST,
+    SB_READ_AS_EMPTY,
+    SB_READ_AS_WORD,
+    SB_READ_AS_LETTERS,
+    SB_READ_AS_RANGE,
+    SB_READ_AS_SYMBOL,
+} sb_reading;
+
+typedef struct {
+    sb_diagram diagram;
+    sb_source *loaded;
+    unsigned remarked; /* a bit a reading */
+} sb_sketch;
+
+/* Notes the first label that was read in this way. */
+void sb_sketch_remark(sb_sketch *sketch, sb_reading reading, const char *label, uint32_t line);
+
+/* Adds the arc with this symbol, or as an empty move if the symbol spells the empty word. */
+void sb_sketch_add(sb_sketch *sketch, sb_arc arc, const char *symbol);
+/* The same, with no such reading. */
+void sb_sketch_add_exact(sb_sketch *sketch, sb_arc arc, const char *symbol);
+
+/* Adds an arc for each symbol of a label that was read as a list or a range. */
+void sb_sketch_add_all(sb_sketch *sketch, sb_arc arc, const sb_names *symbols);
+
+/* If the label is two or more single characters with `separator` between them, adds them to
+ * `symbols` and gives their number, repeats included. Otherwise gives 0, and adds some or none. */
+size_t sb_label_list(const char *label, char separator, sb_names *symbols);
+
+/* Whether the label is made of ranges and single characters, as in `0..9`, `[a-z]` or `a-f,_`, with
+ * at least one range. If so, `symbols` gains what they cover. */
+bool sb_label_ranges(const char *label, sb_names *symbols);
+
+/* Adds the trimmed pieces between separators that stand outside brackets, and gives their number.
+ */
+size_t sb_label_split(const char *label, const char *separator, sb_names *pieces);

@@ -1,0 +1,216 @@
+/* All use of BuDDy. It runs in a child process, whose end frees everything. */
+#include "client/import/circuits/plan.h"
+#include "client/import/isolate.h"
+#include "common/base/limits.h"
+#include "common/model/obdd.h"
+
+#include <bdd.h>
+#include <malloc.h>
+#include <signal.h>
+#include <sys/resource.h>
+#include <sys/time.h>
+
+enum {
+    FIRST_NODES = 100000,
+    FIRST_NODES_TO_SIFT = 5000, /* sifting starts whenever the table fills */
+    NODES_PER_CACHE_ENTRY = 4,
+    LEAST_FREE_PERCENT = 50,
+    STACK_BYTES = 64 << 20, /* BuDDy recurses once a variable */
+};
+
+#define ADVICE "try --order sift, or an order that keeps related variables together"
+
+typedef struct {
+    BDD bdd;
+    int level;
+    uint32_t place;
+} operand;
+
+typedef struct {
+    const sb_plan *plan;
+    BDD *values;    /* of each gate */
+    uint32_t *uses; /* still to come */
+    SB_VEC(operand) operands;
+} builder;
+
+/* Left to itself, BuDDy would go on with the constant false. */
+static void give_up(int cause) {
+    raise(cause == BDD_NODENUM || cause == BDD_MEMORY ? SIGPROF : SIGABRT);
+}
+
+static void set_limits(void) {
+    struct rlimit stack;
+    if (getrlimit(RLIMIT_STACK, &stack) == 0 && stack.rlim_cur < STACK_BYTES) {
+        stack.rlim_cur = SB_MIN(stack.rlim_max, STACK_BYTES);
+        setrlimit(RLIMIT_STACK, &stack);
+    }
+    signal(SIGPROF, SIG_DFL);
+    setitimer(ITIMER_PROF, &(struct itimerval){.it_value.tv_sec = SB_MAX_BUILD_SECONDS}, NULL);
+}
+
+static void start_buddy(const sb_plan *plan) {
+    bdd_init(plan->sift ? FIRST_NODES_TO_SIFT : FIRST_NODES, FIRST_NODES);
+    bdd_error_hook(give_up);
+    bdd_gbc_hook(NULL);
+    bdd_setmaxnodenum(SB_MAX_BUILD_NODES);
+    bdd_setmaxincrease(SB_MAX_BUILD_NODES);
+    bdd_setminfreenodes(LEAST_FREE_PERCENT);
+    bdd_setcacheratio(NODES_PER_CACHE_ENTRY);
+    /* Its collector reads slots of a stack, allocated here, before they are written: zero them. */
+    mallopt(M_PERTURB, 0xff);
+    bdd_setvarnum((int)plan->order.count);
+    mallopt(M_PERTURB, 0);
+    if (plan->sift) {
+        bdd_varblockall();
+        bdd_autoreorder(BDD_REORDER_SIFT);
+    }
+}
+
+static bool is_constant(BDD bdd) {
+    return bdd == bdd_false() || bdd == bdd_true();
+}
+
+static int level_of(BDD bdd) {
+    return is_constant(bdd) ? bdd_varnum() : bdd_var2level(bdd_var(bdd));
+}
+
+/* A reference to the literal's function. A gate's own is dropped at its last use. */
+static BDD use(builder *build, sb_literal literal) {
+    BDD value = build->values[literal / 2];
+    BDD result = bdd_addref(literal % 2 ? bdd_not(value) : value);
+    if (!--build->uses[literal / 2])
+        bdd_delref(value);
+    return result;
+}
+
+/* Takes both references, and gives one. */
+static BDD combine(BDD a, BDD b, int operation) {
+    BDD result = bdd_addref(bdd_apply(a, b, operation));
+    bdd_delref(a);
+    bdd_delref(b);
+    return result;
+}
+
+static BDD combine_in_pairs(operand *operands, size_t count, int operation) {
+    for (size_t step = 1; step < count; step *= 2)
+        for (size_t i = 0; i + step < count; i += 2 * step)
+            operands[i].bdd = combine(operands[i].bdd, operands[i + step].bdd, operation);
+    return operands[0].bdd;
+}
+
+static int deepest_first(const void *left, const void *right) {
+    const operand *a = left, *b = right;
+    return a->level != b->level ? b->level - a->level : (int)a->place - (int)b->place;
+}
+
+/* Going up from the last variable makes a cube in linear time, and keeps the partial conjunctions
+ * of clauses small. */
+static BDD build_gate(builder *build, const sb_gate *gate) {
+    sb_vec_resize(&build->operands, gate->count);
+    operand *operands = build->operands.items;
+    for (uint32_t i = 0; i < gate->count; i++) {
+        BDD bdd = use(build, build->plan->netlist->operands.items[gate->first + i]);
+        operands[i] = (operand){bdd, level_of(bdd), i};
+    }
+    qsort(operands, gate->count, sizeof *operands, deepest_first);
+    int operation = gate->kind == SB_GATE_AND ? bddop_and : bddop_xor;
+    BDD result = gate->kind == SB_GATE_AND ? bdd_true() : bdd_false();
+    for (size_t first = 0, end = 0; first < gate->count; first = end) {
+        while (end < gate->count && operands[end].level == operands[first].level)
+            end++;
+        BDD group = combine_in_pairs(operands + first, end - first, operation);
+        result = combine(result, group, operation);
+    }
+    return result;
+}
+
+static void build_cone(builder *build) {
+    const sb_plan *plan = build->plan;
+    const sb_netlist *netlist = plan->netlist;
+    for (size_t level = 0; level < plan->order.count; level++) {
+        sb_literal input = netlist->inputs.items[plan->order.items[level]].value;
+        build->values[input / 2] = bdd_addref(bdd_ithvar((int)level));
+    }
+    build->uses[plan->output.value / 2]++;
+    build->uses[plan->output.care / 2]++;
+    for (size_t i = 0; i < plan->cone.count; i++) {
+        const sb_gate *gate = &netlist->gates.items[plan->cone.items[i]];
+        for (uint32_t j = 0; j < gate->count; j++)
+            build->uses[netlist->operands.items[gate->first + j] / 2]++;
+    }
+    for (size_t i = 0; i < plan->cone.count; i++) {
+        const sb_gate *gate = &netlist->gates.items[plan->cone.items[i]];
+        if (gate->kind != SB_GATE_INPUT)
+            build->values[plan->cone.items[i]] = build_gate(build, gate);
+    }
+}
+
+/* BuDDy numbers its constants as we do. */
+static sb_machine copy_out(BDD root) {
+    sb_machine obdd = sb_machine_new(SB_OBDD, (uint32_t)bdd_varnum());
+    uint32_t *rows = sb_alloc((size_t)bdd_getallocnum(), sizeof *rows);
+    rows[bdd_true()] = 1;
+    SB_VEC(BDD) path = {0};
+    if (!is_constant(root))
+        sb_vec_push(&path, root);
+    while (path.count) {
+        BDD node = sb_vec_last(&path), low = bdd_low(node), high = bdd_high(node);
+        if (!rows[low] && !is_constant(low))
+            sb_vec_push(&path, low);
+        else if (!rows[high] && !is_constant(high))
+            sb_vec_push(&path, high);
+        else
+            rows[sb_vec_pop(&path)] =
+                sb_obdd_add(&obdd, (uint32_t)level_of(node), rows[low], rows[high]);
+    }
+    obdd.start = rows[root];
+    sb_vec_free(&path);
+    free(rows);
+    return obdd;
+}
+
+static sb_status hand_over(const sb_plan *plan, BDD value, BDD care, sb_source *loaded,
+                           sb_error *error) {
+    unsigned size = (unsigned)SB_MAX(bdd_nodecount(value), bdd_nodecount(care)) + SB_SINKS;
+    if (size > SB_MAX_STATES)
+        return sb_fail(error, SB_LIMIT, "its OBDD has %u nodes, over the limit of %u; " ADVICE,
+                       size, SB_MAX_STATES);
+    loaded->model = (sb_model){{SB_OBDD, plan->names.count}, copy_out(value)};
+    for (int level = 0; plan->named && level < bdd_varnum(); level++)
+        sb_names_add(&loaded->model.signature.input_names,
+                     sb_names_at(&plan->names, plan->order.items[bdd_level2var(level)]));
+    loaded->has_care = care != bdd_true();
+    if (loaded->has_care) {
+        sb_machine raw = copy_out(care);
+        loaded->care = sb_machine_minimal(&raw);
+        sb_machine_free(&raw);
+    }
+    return SB_OK;
+}
+
+static sb_status run(void *job, sb_source *loaded, sb_error *error) {
+    const sb_plan *plan = job;
+    size_t gates = plan->netlist->gates.count;
+    builder build = {plan, sb_alloc(gates, sizeof(BDD)), sb_alloc(gates, sizeof(uint32_t))};
+    set_limits();
+    start_buddy(plan);
+    build_cone(&build);
+    BDD value = use(&build, plan->output.value), care = use(&build, plan->output.care);
+    if (plan->sift)
+        bdd_reorder(BDD_REORDER_SIFT);
+    setitimer(ITIMER_PROF, &(struct itimerval){0}, NULL);
+    free(build.values);
+    free(build.uses);
+    sb_vec_free(&build.operands);
+    return hand_over(plan, value, care, loaded, error);
+}
+
+sb_status sb_plan_build(sb_plan *plan, sb_source *loaded, sb_error *error) {
+    sb_status status = sb_isolate(run, plan, loaded, error);
+    if (status != SB_INTERRUPTED)
+        return status;
+    return sb_fail(error, SB_LIMIT,
+                   "building its OBDD passed the limit of %d nodes or %d seconds; %s",
+                   SB_MAX_BUILD_NODES, SB_MAX_BUILD_SECONDS,
+                   plan->sift ? "sifting found no order that fits" : ADVICE);
+}

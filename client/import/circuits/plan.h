@@ -1,0 +1,24 @@
+/* What is to be built from a netlist: the gates, and the order of the variables. */
+#pragma once
+
+#include "client/import/circuits/netlist.h"
+
+/* Limits on building one OBDD (docs/formats.md). */
+#define SB_MAX_BUILD_NODES 8000000
+#define SB_MAX_BUILD_SECONDS 4
+
+typedef struct {
+    sb_netlist *netlist;
+    sb_port output;
+    sb_ids cone;    /* gates, each after its operands */
+    sb_names names; /* of the netlist's inputs */
+    sb_ids order;   /* those inputs, from the root down */
+    bool sift;      /* the order is only a start, to be improved on */
+    bool named;     /* the names are worth keeping */
+} sb_plan;
+
+/* Fills in `order` and `sift` from the text of `--order`, which may be NULL. */
+sb_status sb_plan_order(sb_plan *plan, const char *order, sb_source *loaded, sb_error *error);
+
+/* Builds the model and the care set, with BuDDy. */
+sb_status sb_plan_build(sb_plan *plan, sb_source *loaded, sb_error *error);

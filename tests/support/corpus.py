@@ -1,0 +1,16 @@
+"""The rows of the corpus's table of right answers."""
+import csv
+
+from support.programs import CORPUS
+
+
+def corpus_rows():
+    """Each row also has `source`: the arguments that name its target."""
+    if not CORPUS.is_dir():
+        return []
+    with (CORPUS / "expected.tsv").open() as table:
+        rows = list(csv.DictReader(table, delimiter="\t"))
+    for row in rows:
+        picked = [] if row["output"] == "-" else ["--output", row["output"]]
+        row["source"] = [CORPUS / row["file"], *picked]
+    return rows
