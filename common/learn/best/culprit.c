@@ -1,0 +1,55 @@
+#include "common/learn/best/culprit.h"
+
+#include "common/learn/automaton/counterexample.h"
+
+sb_cell sb_trail_follow(sb_trail *trail, sb_notebook *book, sb_word word) {
+    uint32_t whole = sb_suffixes_number(&book->suffixes, word), rest = whole, state = 0;
+    trail->cells.count = 0;
+    for (size_t i = 0; i < word.length; i++) {
+        uint32_t row = sb_notebook_row(book, state, word.symbols[i]);
+        rest = sb_suffix_tail(&book->suffixes, rest);
+        sb_vec_push(&trail->cells, {row, rest});
+        state = sb_notebook_target(book, row);
+    }
+    trail->predicted = *sb_machine_labels(&book->hypothesis.machine, state);
+    return (sb_cell){0, whole};
+}
+
+sb_status sb_trail_follow_counterexample(sb_trail *trail, sb_notebook *book, sb_word word) {
+    sb_cell whole = sb_trail_follow(trail, book, word);
+    if (sb_notebook_read(book, whole) == (sb_cell_value)trail->predicted)
+        return sb_contradiction(book->oracle);
+    sb_notebook_write(book, whole, !trail->predicted);
+    return SB_OK;
+}
+
+/* Where to cut the cells from `low` up to `high` into two parts of about equal blame. */
+static size_t middle(const double *blame, size_t low, size_t high) {
+    if (!blame)
+        return (low + high) / 2;
+    double total = 0, before = blame[low];
+    for (size_t i = low; i < high; i++)
+        total += blame[i];
+    size_t cut = low + 1;
+    while (cut + 1 < high && 2 * before + blame[cut] < total)
+        before += blame[cut++];
+    return cut;
+}
+
+/* Swapping a cell's row for its target gives the word of the next cell or, after the last, the
+ * access string of the state that made the prediction. So the answer flips somewhere. */
+sb_status sb_trail_find_culprit(const sb_trail *trail, sb_notebook *book, const double *blame,
+                                size_t *culprit) {
+    size_t low = 0, high = trail->cells.count;
+    while (high - low > 1) {
+        size_t cut = middle(blame, low, high);
+        bool accepted = false;
+        SB_TRY(sb_notebook_find_out(book, trail->cells.items[cut], &accepted));
+        if (accepted == trail->predicted)
+            high = cut;
+        else
+            low = cut;
+    }
+    *culprit = low;
+    return SB_OK;
+}

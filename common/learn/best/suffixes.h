@@ -1,0 +1,67 @@
+/* Suffixes, each numbered once. Every tail of a numbered suffix is numbered too.
+ *
+ * The first few, at most 64, are the stock: those that a learner may pick for itself. A set of them
+ * fits in one machine word. They are the shortest words or, where an answer labels every prefix,
+ * the prefixes of a few long ones. */
+#pragma once
+
+#include "common/teacher/rules.h"
+
+enum {
+    SB_EMPTY_SUFFIX = 0,
+    SB_STOCK = 64,
+    /* Under the prefix-label rule the stock comes in runs of this many, each suffix of a run one
+     * symbol longer than the one before. */
+    SB_STOCK_RUN = 16,
+};
+
+typedef struct {
+    size_t offset; /* in `symbols` */
+    uint32_t length;
+    uint32_t tail; /* the suffix less its first symbol */
+} sb_suffix;
+
+typedef struct {
+    SB_VEC(sb_suffix) list;
+    sb_symbols symbols;
+    sb_map ids; /* by first symbol and tail */
+    uint32_t stock;
+    /* By tail and first symbol, a stock suffix; 0 where that word is not in the stock. */
+    uint8_t longer[SB_STOCK][SB_STOCK];
+} sb_suffixes;
+
+void sb_suffixes_init(sb_suffixes *suffixes, const sb_task *task);
+void sb_suffixes_free(sb_suffixes *suffixes);
+
+/* The word's number, new if need be. */
+uint32_t sb_suffixes_number(sb_suffixes *suffixes, sb_word word);
+
+/* Lends the word until the next one is numbered. */
+static inline sb_word sb_suffix_word(const sb_suffixes *suffixes, uint32_t suffix) {
+    const sb_suffix *entry = &suffixes->list.items[suffix];
+    return (sb_word){suffixes->symbols.items + entry->offset, entry->length};
+}
+
+/* Of a suffix that is not empty. */
+static inline sb_symbol sb_suffix_head(const sb_suffixes *suffixes, uint32_t suffix) {
+    return suffixes->symbols.items[suffixes->list.items[suffix].offset];
+}
+
+static inline uint32_t sb_suffix_tail(const sb_suffixes *suffixes, uint32_t suffix) {
+    return suffixes->list.items[suffix].tail;
+}
+
+/* Sets of stock suffixes. */
+
+static inline uint64_t sb_stock_only(uint32_t suffix) {
+    return UINT64_C(1) << suffix;
+}
+
+static inline uint32_t sb_stock_count(uint64_t set) {
+    return (uint32_t)__builtin_popcountll(set);
+}
+
+/* Of a set that is not empty. */
+static inline uint32_t sb_stock_first(uint64_t set) {
+    return (uint32_t)__builtin_ctzll(set);
+}
