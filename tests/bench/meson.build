@@ -1,0 +1,1 @@
+executable('dfa_learners', 'dfa_learners.c', dependencies: support)

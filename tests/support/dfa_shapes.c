@@ -115,10 +115,9 @@ static sb_machine window(uint32_t states, uint32_t inputs, uint64_t seed) {
 }
 
 const dfa_shape odd_dfa_shapes[] = {
-    {"lock", lock},       {"password", password},   {"counter", counter},
-    {"ladder", ladder},   {"chain", chain},         {"sparse", sparse},
-    {"partial", partial}, {"multiples", multiples}, {"window", window},
-    {NULL, NULL},
+    {"lock", lock},     {"password", password}, {"counter", counter}, {"ladder", ladder},
+    {"chain", chain},   {"sparse", sparse},     {"partial", partial}, {"multiples", multiples},
+    {"window", window}, {NULL, NULL},
 };
 
 sb_target *dfa_target(sb_machine machine, const sb_rules *rules) {

@@ -3,7 +3,8 @@
  * Row 0 is the empty word. Each state has one row for each symbol: its access string and then that
  * symbol. A row that is found to differ from every state is promoted, and is then the access string
  * of a new state; the other rows are the frontier. A cell is a row followed by a suffix. One word
- * can be several cells, and an answer to any of them is an answer to all, so no word is asked twice.
+ * can be several cells, and an answer to any of them is an answer to all, so no word is asked
+ * twice.
  */
 #pragma once
 
