@@ -8,10 +8,6 @@ enum {
     RECORD = 16384
 };
 
-/* AES-128 comes first as the quickest where processors have AES. */
-static const char priorities[] = "NORMAL:-VERS-ALL:+VERS-TLS1.3:+VERS-TLS1.2:-CIPHER-ALL:"
-                                 "+AES-128-GCM:+AES-256-GCM:+CHACHA20-POLY1305:-RSA";
-
 struct sb_tls {
     gnutls_session_t session;
     gnutls_certificate_credentials_t credentials; /* a client's */
@@ -51,7 +47,7 @@ static ssize_t push(gnutls_transport_ptr_t context, const void *bytes, size_t si
 static sb_tls *start(unsigned role, gnutls_certificate_credentials_t credentials) {
     sb_tls *tls = sb_alloc(1, sizeof *tls);
     require(gnutls_init(&tls->session, role | GNUTLS_NONBLOCK | GNUTLS_NO_TICKETS));
-    require(gnutls_priority_set_direct(tls->session, priorities, NULL));
+    require(gnutls_priority_set_direct(tls->session, SB_TLS_PRIORITIES, NULL));
     require(gnutls_credentials_set(tls->session, GNUTLS_CRD_CERTIFICATE, credentials));
     gnutls_handshake_set_timeout(tls->session, 0);
     gnutls_transport_set_ptr(tls->session, tls);

@@ -1,0 +1,15 @@
+/* The table of calls, as a JSON API. */
+#pragma once
+
+#include "server/http/exchange.h"
+#include "server/requests/calls.h"
+
+/* /api/NAME */
+sb_route sb_api_route;
+
+/* The call that the path names, and its arguments, which the caller releases: the body of a POST,
+ * or else the query string. NULL once it has refused the request. */
+const sb_call *sb_api_read(sb_http_exchange *exchange, bool may_post, json_t **arguments);
+
+/* The result of a call that succeeded, which the caller releases. */
+json_t *sb_api_result(const sb_request *request);

@@ -1,0 +1,216 @@
+#include "server/http/events.h"
+
+#include "server/http/api.h"
+#include "server/http/daemon.h"
+
+enum {
+    TICK_MS = 500,
+    REFRESH_TICKS = 4,    /* a result can change with the time alone, as when a phase ends */
+    HEARTBEAT_TICKS = 20, /* only a write shows that a sleeping stream's client has gone */
+    BLOCK = 4096
+};
+
+typedef struct stream stream;
+
+typedef struct channel {
+    sb_request request;
+    const sb_call *call;
+    json_t *arguments;
+    char *token;    /* empty for none */
+    sb_text event;  /* the latest */
+    uint64_t count; /* of events */
+    uint64_t records;
+    bool busy, failed;
+    LIST_HEAD(, stream) streams;
+    LIST_ENTRY(channel) link;
+} channel;
+
+/* A slow reader skips to the latest event, so it holds one at most. */
+struct stream {
+    sb_http_exchange *exchange;
+    sb_events *events;
+    const sb_call *call;
+    json_t *arguments;
+    channel *channel;
+    uint64_t count; /* the channel's, when `unsent` was filled */
+    sb_text unsent;
+    size_t sent;
+    bool heartbeat;
+    LIST_ENTRY(stream) link;
+};
+
+struct sb_events {
+    uv_timer_t timer;
+    sb_server *server;
+    LIST_HEAD(, channel) channels;
+    size_t streams;
+    uint64_t ticks;
+};
+
+/* Takes over `json`. */
+static void publish(channel *feed, const char *heading, json_t *json) {
+    sb_text event = {0};
+    sb_text_printf(&event, "%sdata: ", heading);
+    sb_text_add_json(&event, json);
+    sb_text_add(&event, "\n\n");
+    bool changed = strcmp(event.items, sb_text_string(&feed->event)) != 0;
+    sb_vec_free(&feed->event);
+    feed->event = event;
+    feed->count += changed;
+    for (stream *each = LIST_FIRST(&feed->streams); changed && each; each = LIST_NEXT(each, link))
+        sb_http_wake(each->exchange);
+}
+
+static void free_if_unused(channel *feed) {
+    if (feed->busy || !LIST_EMPTY(&feed->streams))
+        return;
+    json_decref(feed->arguments);
+    free(feed->token);
+    sb_vec_free(&feed->event);
+    free(feed);
+}
+
+static void on_result(sb_request *request, sb_status status) {
+    channel *feed = (channel *)request;
+    feed->busy = false;
+    feed->failed = status != SB_OK;
+    if (feed->failed)
+        publish(feed, "event: refused\n", sb_http_error_json(status, &request->error));
+    else
+        publish(feed, "", sb_api_result(request));
+    free_if_unused(feed);
+}
+
+static void refresh(channel *feed) {
+    const sb_ledger *ledger = &feed->request.server->ledger;
+    feed->busy = true;
+    feed->records = ledger->records;
+    feed->request.team = sb_ledger_authenticate(ledger, feed->token, strlen(feed->token));
+    sb_call_start(&feed->request, feed->call->name, json_deep_copy(feed->arguments));
+}
+
+static void beat(channel *feed) {
+    for (stream *each = LIST_FIRST(&feed->streams); each; each = LIST_NEXT(each, link)) {
+        each->heartbeat = true;
+        sb_http_wake(each->exchange);
+    }
+}
+
+static void on_tick(uv_timer_t *timer) {
+    sb_events *events = timer->data;
+    events->ticks++;
+    for (channel *feed = LIST_FIRST(&events->channels); feed; feed = LIST_NEXT(feed, link)) {
+        bool stale =
+            feed->records != events->server->ledger.records || events->ticks % REFRESH_TICKS == 0;
+        if (events->ticks % HEARTBEAT_TICKS == 0)
+            beat(feed);
+        if (stale && !feed->busy && !feed->failed)
+            refresh(feed);
+    }
+}
+
+static channel *channel_for(const stream *follower) {
+    const char *token = follower->exchange->token ? follower->exchange->token : "";
+    sb_events *events = follower->events;
+    for (channel *feed = LIST_FIRST(&events->channels); feed; feed = LIST_NEXT(feed, link))
+        if (feed->call == follower->call && !feed->failed && !strcmp(feed->token, token) &&
+            json_equal(feed->arguments, follower->arguments))
+            return feed;
+    channel *feed = sb_alloc(1, sizeof *feed);
+    *feed = (channel){{.server = events->server, .reply = on_result},
+                      follower->call,
+                      json_incref(follower->arguments),
+                      sb_strdup(token)};
+    LIST_INSERT_HEAD(&events->channels, feed, link);
+    return feed;
+}
+
+static void refill(stream *follower) {
+    follower->unsent.count = follower->sent = 0;
+    if (follower->count != follower->channel->count)
+        sb_text_add(&follower->unsent, follower->channel->event.items);
+    else if (follower->heartbeat)
+        sb_text_add(&follower->unsent, ":\n\n");
+    follower->count = follower->channel->count;
+    follower->heartbeat = false;
+}
+
+static ssize_t read_stream(void *context, uint64_t offset, char *bytes, size_t room) {
+    stream *follower = context;
+    (void)offset;
+    if (follower->sent == follower->unsent.count)
+        refill(follower);
+    size_t size = SB_MIN(room, follower->unsent.count - follower->sent);
+    if (!size && follower->channel->failed)
+        return MHD_CONTENT_READER_END_OF_STREAM;
+    if (size)
+        memcpy(bytes, follower->unsent.items + follower->sent, size);
+    else
+        sb_http_sleep(follower->exchange);
+    follower->sent += size;
+    return (ssize_t)size;
+}
+
+static void subscribe(sb_http_exchange *exchange, sb_status status) {
+    stream *follower = exchange->context;
+    sb_events *events = follower->events;
+    if (status == SB_OK && events->streams == SB_MAX_EVENT_STREAMS)
+        status = sb_fail(&exchange->play.request.error, SB_UNAVAILABLE,
+                         "%d event streams are open, which is the limit", SB_MAX_EVENT_STREAMS);
+    if (status != SB_OK) {
+        sb_http_send_error(exchange, 0, status);
+        return;
+    }
+    if (!events->streams++)
+        uv_timer_start(&events->timer, on_tick, TICK_MS, TICK_MS);
+    follower->channel = channel_for(follower);
+    LIST_INSERT_HEAD(&follower->channel->streams, follower, link);
+    publish(follower->channel, "", sb_api_result(&exchange->play.request));
+    sb_http_respond(
+        exchange, MHD_HTTP_OK, "text/event-stream",
+        MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, BLOCK, read_stream, follower, NULL));
+}
+
+static void unsubscribe(stream *follower) {
+    LIST_REMOVE(follower, link);
+    if (!--follower->events->streams)
+        uv_timer_stop(&follower->events->timer);
+    if (LIST_EMPTY(&follower->channel->streams))
+        LIST_REMOVE(follower->channel, link);
+    free_if_unused(follower->channel);
+}
+
+static void free_stream(void *context) {
+    stream *follower = context;
+    if (follower->channel)
+        unsubscribe(follower);
+    json_decref(follower->arguments);
+    sb_vec_free(&follower->unsent);
+    free(follower);
+}
+
+void sb_events_route(sb_http_exchange *exchange) {
+    stream follower = {exchange, exchange->http->events};
+    follower.call = sb_api_read(exchange, false, &follower.arguments);
+    if (!follower.call)
+        return;
+    exchange->context = sb_duplicate(&follower, 1, sizeof follower);
+    exchange->release = free_stream;
+    sb_http_call(exchange, follower.call->name, json_deep_copy(follower.arguments), subscribe);
+}
+
+sb_events *sb_events_new(sb_server *server, uv_loop_t *loop) {
+    sb_events *events = sb_alloc(1, sizeof *events);
+    events->server = server;
+    uv_timer_init(loop, &events->timer);
+    events->timer.data = events;
+    return events;
+}
+
+static void on_closed(uv_handle_t *timer) {
+    free(timer->data);
+}
+
+void sb_events_stop(sb_events *events) {
+    uv_close((uv_handle_t *)&events->timer, on_closed);
+}

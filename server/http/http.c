@@ -1,0 +1,108 @@
+#include "server/http/daemon.h"
+#include "server/http/events.h"
+
+enum {
+    IDLE_SECONDS = 30
+};
+
+static void on_timer(uv_timer_t *timer);
+
+/* A timer that restarts itself with no delay would keep libuv from ever polling. */
+static void run_daemon(sb_http *http, uint64_t least_delay) {
+    http->resumed = false;
+    MHD_run(http->daemon);
+    MHD_UNSIGNED_LONG_LONG delay = 0;
+    if (http->resumed || MHD_get_timeout(http->daemon, &delay) == MHD_YES)
+        uv_timer_start(&http->timer, on_timer, SB_MAX(delay, least_delay), 0);
+    else
+        uv_timer_stop(&http->timer);
+}
+
+static void on_timer(uv_timer_t *timer) {
+    run_daemon(timer->data, 1);
+}
+
+static void on_ready(uv_poll_t *poll, int status, int events) {
+    (void)status;
+    (void)events;
+    run_daemon(poll->data, 0);
+}
+
+void sb_http_sleep(sb_http_exchange *exchange) {
+    exchange->asleep = true;
+    MHD_suspend_connection(exchange->connection);
+}
+
+void sb_http_wake(sb_http_exchange *exchange) {
+    if (!exchange->asleep)
+        return;
+    exchange->asleep = false;
+    exchange->http->resumed = true;
+    MHD_resume_connection(exchange->connection);
+    uv_timer_start(&exchange->http->timer, on_timer, 0, 0);
+}
+
+static void on_connection(void *http, struct MHD_Connection *connection, void **peer,
+                          enum MHD_ConnectionNotificationCode event) {
+    (void)http;
+    (void)connection;
+    free(*peer);
+    *peer = event == MHD_CONNECTION_NOTIFY_STARTED ? sb_alloc(1, sizeof(sb_http_peer)) : NULL;
+}
+
+static struct MHD_Daemon *start_daemon(sb_http *http, int listener, const sb_tls_identity *tls) {
+    struct MHD_OptionItem secure[] = {
+        {tls ? MHD_OPTION_HTTPS_MEM_KEY : MHD_OPTION_END, 0, tls ? tls->key : NULL},
+        {MHD_OPTION_HTTPS_MEM_CERT, 0, tls ? tls->certificate : NULL},
+        {MHD_OPTION_HTTPS_PRIORITIES, 0, SB_TLS_PRIORITIES},
+        {MHD_OPTION_END},
+    };
+    struct MHD_OptionItem options[] = {
+        {MHD_OPTION_LISTEN_SOCKET, listener},
+        {MHD_OPTION_CONNECTION_LIMIT, SB_MAX_HTTP_CONNECTIONS},
+        {MHD_OPTION_CONNECTION_TIMEOUT, IDLE_SECONDS},
+        {MHD_OPTION_NOTIFY_COMPLETED, (intptr_t)sb_http_on_completed, http},
+        {MHD_OPTION_NOTIFY_CONNECTION, (intptr_t)on_connection, http},
+        {MHD_OPTION_ARRAY, 0, secure},
+        {MHD_OPTION_END},
+    };
+    unsigned flags = MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME | (tls ? MHD_USE_TLS : 0);
+    return MHD_start_daemon(flags, 0, NULL, NULL, sb_http_on_request, http, MHD_OPTION_ARRAY,
+                            options, MHD_OPTION_END);
+}
+
+sb_status sb_http_start(sb_server *server, uv_loop_t *loop, int listener,
+                        const sb_tls_identity *tls, sb_http **http, sb_error *error) {
+    sb_http *made = sb_alloc(1, sizeof *made);
+    made->server = server;
+    made->daemon = start_daemon(made, listener, tls);
+    if (!made->daemon) {
+        free(made);
+        return sb_fail(error, SB_IO, "libmicrohttpd could not start on the HTTP port");
+    }
+    uv_poll_init(loop, &made->poll,
+                 MHD_get_daemon_info(made->daemon, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd);
+    uv_timer_init(loop, &made->timer);
+    made->poll.data = made->timer.data = made;
+    made->open_handles = 2;
+    made->events = sb_events_new(server, loop);
+    uv_poll_start(&made->poll, UV_READABLE, on_ready);
+    uv_timer_start(&made->timer, on_timer, 0, 0);
+    *http = made;
+    return SB_OK;
+}
+
+static void on_closed(uv_handle_t *handle) {
+    sb_http *http = handle->data;
+    if (!--http->open_handles)
+        free(http);
+}
+
+void sb_http_stop(sb_http *http) {
+    for (sb_http_exchange *each = LIST_FIRST(&http->exchanges); each; each = LIST_NEXT(each, link))
+        sb_http_wake(each);
+    uv_close((uv_handle_t *)&http->poll, on_closed);
+    uv_close((uv_handle_t *)&http->timer, on_closed);
+    MHD_stop_daemon(http->daemon);
+    sb_events_stop(http->events);
+}

@@ -1,0 +1,16 @@
+/* The HTTP port (docs/http.md): libmicrohttpd, run by the server's loop. */
+#pragma once
+
+#include "common/wire/certificate.h"
+#include "server/requests/server.h"
+
+#include <uv.h>
+
+typedef struct sb_http sb_http;
+
+/* Takes over a listening socket, and borrows `tls`, which is NULL for plain HTTP. */
+sb_status sb_http_start(sb_server *server, uv_loop_t *loop, int listener,
+                        const sb_tls_identity *tls, sb_http **http, sb_error *error);
+
+/* Hangs up on every client. The loop frees the rest, as do the replies of requests under way. */
+void sb_http_stop(sb_http *http);
