@@ -111,7 +111,7 @@ typedef struct {
 /* Appends the record's bytes. */
 void sb_record_encode(const sb_record *record, sb_bytes *bytes);
 
-/* Only a target comes out known to be valid. Words and patches are for the caller to check against their target.
- * On failure there is nothing to free. */
+/* Only a target comes out known to be valid. Words and patches are for the caller to check against
+ * their target. On failure there is nothing to free. */
 sb_status sb_record_decode(const uint8_t *bytes, size_t size, sb_record *record, sb_error *error);
 void sb_record_free(sb_record *record);

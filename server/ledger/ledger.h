@@ -32,7 +32,7 @@ typedef struct {
     sb_target *target;
     sb_listing listing;
     uint64_t added;
-    bool stored, unsaved;
+    bool unsaved, relisted; /* since the last checkpoint */
 } sb_hosted;
 
 typedef struct {
@@ -54,6 +54,8 @@ typedef struct {
     uint64_t requests; /* answered; number r has its receipt at r % SB_RETRY_WINDOW */
     uint64_t used;     /* the journal position of its latest record */
     sb_cursor cursor;
+    sb_verdict verdict;  /* the latest, which also guides the next */
+    uint64_t verdict_at; /* the journal position of its record */
     SB_VEC(sb_receipt) receipts;
 } sb_session;
 
@@ -63,7 +65,7 @@ struct sb_attempt {
     sb_hosted *hosted;
     char *name;     /* of the task */
     char *provider; /* empty for a hosted target */
-    sb_task task; /* the target's, with any amended budgets; the signature is borrowed */
+    sb_task task;   /* the target's, with any amended budgets; the signature is borrowed */
     sb_counts counts;
 
     uint64_t opened, active, ended; /* Unix milliseconds; `ended` is 0 while it is open */
@@ -131,12 +133,16 @@ sb_status sb_ledger_revoke(sb_ledger *ledger, sb_team *team, sb_error *error);
 
 /* Listed or not, but not removed. */
 sb_hosted *sb_ledger_target(const sb_ledger *ledger, const char *name);
+sb_status sb_ledger_check_target_name(const sb_ledger *ledger, const char *name, sb_error *error);
 /* Takes over `target`, even on failure. A NULL name makes it unlisted and nameless. */
 sb_status sb_ledger_add_target(sb_ledger *ledger, const char *name, sb_target *target,
                                const sb_key *key, sb_hosted **added, sb_error *error);
 /* Attempts at a hosted target take queries only while it is listed. */
 sb_status sb_ledger_list_target(sb_ledger *ledger, sb_hosted *hosted, sb_listing listing,
                                 sb_error *error);
+
+/* The record that added it, borrowing from it. Safe on any thread. */
+sb_record sb_hosted_record(const sb_hosted *hosted);
 
 /* Notes. */
 
@@ -157,12 +163,18 @@ sb_status sb_ledger_open(sb_ledger *ledger, sb_team *team, const char *task, con
                          sb_error *error);
 /* Stale after the attempt's next record. */
 sb_session *sb_attempt_session(const sb_attempt *attempt, uint64_t id);
+void sb_verdict_assign(sb_verdict *to, const sb_verdict *from);
 sb_attempt_state sb_attempt_state_of(const sb_attempt *attempt);
 
 /* Writes and applies a session, a query, a lock or a submission. The caller has checked it against
  * the rules, and has set `type` and the part that goes with it. */
 sb_status sb_ledger_play(sb_ledger *ledger, sb_attempt *attempt, sb_record *record,
                          sb_error *error);
+/* Refuses a team whose share of the journal is full. */
+sb_status sb_ledger_check_space(const sb_ledger *ledger, const sb_team *team, sb_error *error);
+/* Works out each team's `journal_bytes` afresh, once the journal has been pruned or loaded. */
+void sb_ledger_recount_space(sb_ledger *ledger);
+
 /* Ends an open attempt; it still counts. */
 sb_status sb_ledger_abandon(sb_ledger *ledger, sb_attempt *attempt, sb_error *error);
 sb_status sb_ledger_set_budgets(sb_ledger *ledger, sb_attempt *attempt, uint64_t budget,

@@ -6,14 +6,14 @@
 #define SB_SERVER_LIMITS(X)                                                                        \
     X(connections, "connections", 20000, "open connections in all")                                \
     X(hello_ms, "hello-ms", 10000, "milliseconds for a new connection's hello")                    \
-    X(frame, "frame", SB_MAX_FRAME, "bytes in one request")                                          \
+    X(frame, "frame", SB_MAX_FRAME, "bytes in one request")                                        \
     X(team_connections, "team-connections", 10000, "a team's open connections")                    \
     X(team_rate, "team-rate", 1000000, "a team's requests a second; more are slowed")              \
     X(team_input, "team-input", 512U << 20, "bytes of a team's large requests in progress")        \
-    X(team_output, "team-output", 64U << 20, "bytes of a team's unread replies")   \
+    X(team_output, "team-output", 64U << 20, "bytes of a team's unread replies")                   \
     X(team_journal, "team-journal", 16ULL << 30, "bytes of a team's records in the journal")       \
     X(team_attempts, "team-attempts", 100000, "a team's attempts at all tasks")                    \
-    X(team_hypotheses, "team-hypotheses", 1U << 30, "bytes of a team's hypotheses in memory")         \
+    X(team_hypotheses, "team-hypotheses", 1U << 30, "bytes of a team's hypotheses in memory")      \
     X(equivalence_work, "equivalence-work", 1000000000, "steps in one equivalence check")          \
     X(checkpoint, "checkpoint", 64U << 20, "bytes of journal between checkpoints")
 

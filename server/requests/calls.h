@@ -4,7 +4,7 @@
 #include "server/requests/request.h"
 
 /* Tables of calls end with a zeroed row. */
-typedef struct {
+typedef struct sb_call {
     const char *name; /* "team.add" */
     sb_access access;
     sb_step *step;  /* reads request->arguments and sets request->result */

@@ -25,7 +25,8 @@ struct sb_extension {
 
     /* Whether the name is one of its tasks. They contain a '/', which hosted targets cannot. */
     bool (*offers)(void *state, const sb_team *team, const char *task);
-    /* Appends an object with a "name", and any keys of its own, for each task that the team sees. */
+    /* Appends an object with a "name", and any keys of its own, for each task that the team sees.
+     */
     void (*list)(void *state, const sb_team *team, json_t *rows);
     /* What the team may know of a task before it spends an attempt, with the attempts that it is
      * allowed in all. It leaves report->attempt alone; the caller frees the signature. */

@@ -1,5 +1,6 @@
 /* Opening and playing attempts, for any transport. Fill in a play, then start it with one of the
- * steps: sb_request_start(&play->request, SB_TEAM, sb_play_ask). The outcome is there in `reply`. */
+ * steps: sb_request_start(&play->request, SB_TEAM, sb_play_ask). The outcome is there in `reply`.
+ */
 #pragma once
 
 #include "server/requests/request.h"
@@ -37,6 +38,11 @@ typedef struct sb_play {
     uint64_t base_round; /* the session's round whose record holds `base`, or 0 */
     uint64_t held;       /* bytes of `base` on the team's account */
     struct sb_maker *maker;
+    bool patched;      /* `base` has become this query's hypothesis */
+    size_t affordable; /* words of this batch */
+    sb_cursor cursor;
+    uint64_t lock; /* the position of the attempt's, when a worker set out */
+    sb_submission_record marked;
     sb_history history;
     sb_record record;
     uint64_t seen; /* what a worker took as given, to be checked when it is done */
@@ -47,7 +53,7 @@ typedef struct sb_play {
 void sb_play_free(sb_play *play);
 
 /* task, mode, number, session -> attempt. A session that the latest attempt has is resumed in any
- * mode, so a client with no use for sessions gives 0 with CURRENT and a random id with NEW. */
+ * mode, unless it is 0: that one is for clients with no use for sessions. */
 sb_step sb_play_open;
 
 /* These need `attempt`; the queries also need `session.id` to be one that it has. */

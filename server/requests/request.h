@@ -11,7 +11,7 @@ typedef enum {
 } sb_access;
 
 /* A step of a request, on the loop. The request ends with its status, unless it returns
- * sb_request_defer or sb_request_again. */
+ * sb_request_defer. */
 typedef sb_status sb_step(sb_request *request);
 
 /* The transport zeroes it, fills in the first group, and keeps it alive until `reply`, even if its
@@ -30,11 +30,10 @@ struct sb_request {
     json_t *result;    /* a call's; NULL stands for {} */
 
     /* Private. */
+    const struct sb_call *call;
     sb_access access;
     sb_step *step;
     void (*work)(sb_request *request);
-    bool suspended;
-    sb_status status;
     sb_job job;
     sb_waiter waiter;
     sb_request *next;
@@ -48,6 +47,6 @@ sb_status sb_request_pass(sb_request *request, sb_access access, sb_step *step);
 /* `return sb_request_defer(...)` runs `work` on a worker, in the team's lane, and then `then`,
  * which always comes. The ledger may have changed by then. `work` may write request->error. */
 sb_status sb_request_defer(sb_request *request, void (*work)(sb_request *request), sb_step *then);
-
-/* `return sb_request_again(...)` runs `step` after the next job has finished. */
-sb_status sb_request_again(sb_request *request, sb_step *step);
+/* The same in another lane. */
+sb_status sb_request_defer_in(sb_request *request, uint32_t lane, void (*work)(sb_request *request),
+                              sb_step *then);

@@ -3,6 +3,8 @@
 
 #include "server/ledger/ledger.h"
 
+#include <signal.h>
+
 typedef struct sb_server sb_server;
 typedef struct sb_request sb_request;
 typedef struct sb_extension sb_extension;
@@ -20,6 +22,9 @@ typedef struct sb_job {
 /* The lanes of work that belongs to no team. */
 #define SB_LANE_STORE UINT32_MAX
 #define SB_LANE_BACKGROUND (UINT32_MAX - 1)
+#define SB_LANE_STRANGERS (UINT32_MAX - 2)
+/* Making a target can take seconds, so all teams share a few lanes for it, leaving workers free. */
+#define SB_LANE_MAKING(team) (UINT32_MAX - 3 - (team) % 4)
 
 /* Something to do once the journal is on the disk as far as `position`, or never will be. */
 typedef struct sb_waiter {
@@ -44,16 +49,19 @@ struct sb_server {
     const char *folder;
     /* For invitations. The net layer sets them; `fingerprint` is NULL without TLS. */
     const char *listen_address, *http_address, *fingerprint;
-    bool stopping; /* start no more jobs than a request needs */
+    bool https;
+    volatile sig_atomic_t stopping; /* start no more jobs than a request needs */
 
-    void **extension_states;
+    SB_VEC(void *) extension_states;
+    struct sb_upkeep *upkeep;
     struct sb_turns *turns;
     sb_waiter *waiters;
+    uint64_t syncs;
 };
 
 /* Locks the data folder, making it if need be, and recovers its state. */
 sb_status sb_server_open(const char *folder, const sb_limits *limits, sb_host *host,
-                         sb_server **server, sb_error *error);
+                         sb_server **opened, sb_error *error);
 /* Saves a checkpoint and frees the server. No job or request may be under way. */
 sb_status sb_server_close(sb_server *server, sb_error *error);
 

@@ -14,17 +14,25 @@ typedef struct sb_journal {
     int refusing;    /* the errno of the latest write, or 0 */
 } sb_journal;
 
+/* Writes all the bytes to any file. Gives 0 or an errno. */
+int sb_write_at(int file, const uint8_t *bytes, size_t size, uint64_t position);
+
 /* Opens the file, making it if need be. `end` is its size, torn tail and all. */
 sb_status sb_journal_open(sb_journal *journal, const char *path, sb_error *error);
 void sb_journal_close(sb_journal *journal);
 
-/* Appends a record framed by sb_frame_record. A failure leaves the journal as it was. */
-sb_status sb_journal_append(sb_journal *journal, sb_bytes *framed, sb_error *error);
+/* Why the journal is refusing records, if it is. */
+sb_status sb_journal_check(const sb_journal *journal, sb_error *error);
+
+/* Appends a record framed by sb_format_record. A failure leaves the journal as it was. */
+sb_status sb_journal_append(sb_journal *journal, const sb_bytes *framed, sb_error *error);
 
 /* Cuts off a torn tail. */
 sb_status sb_journal_truncate(sb_journal *journal, uint64_t end, sb_error *error);
 
-/* Blocks until all of it is on the disk. */
+/* Blocks until what has been written is on the disk, on any thread. Gives 0 or an errno. */
+int sb_journal_flush(const sb_journal *journal);
+/* The same on the loop, noting the outcome. */
 sb_status sb_journal_sync(sb_journal *journal, sb_error *error);
 
 /* Gives the disk back the space before `floor`, a record's position. Safe on any thread. */

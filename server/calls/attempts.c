@@ -1,0 +1,168 @@
+/* A team's attempts, and the record of each. */
+#include "server/calls/tables.h"
+
+#include "common/model/notation.h"
+#include "server/requests/tasks.h"
+#include "server/store/history.h"
+
+#include <inttypes.h>
+
+enum {
+    REPLY_WEIGHT = 40000, /* symbols in one reply of `attempt.record`, which the loop prints */
+    LINE_WEIGHT = 20,
+    LINES_A_PAGE = 1 << 20 /* more than any page has; `from` is page * this + line */
+};
+
+json_t *sb_report_to_json(const sb_attempt_report *report) {
+    const sb_counts *counts = &report->counts;
+    return json_pack("{s:s?, s:I, s:I, s:I, s:I, s:o, s:o}", "state",
+                     report->number ? sb_attempt_state_name(report->state) : NULL, "membership",
+                     (json_int_t)counts->membership, "resets", (json_int_t)counts->resets,
+                     "symbols", (json_int_t)counts->symbols, "equivalence_queries",
+                     (json_int_t)counts->equivalence, "correct",
+                     report->total ? json_integer(report->correct) : json_null(), "total",
+                     report->total ? json_integer(report->total) : json_null());
+}
+
+json_t *sb_attempt_to_json(const sb_request *request, const sb_attempt *attempt) {
+    sb_attempt_report report = sb_attempt_tell(request, attempt);
+    json_t *row =
+        json_pack("{s:I, s:s, s:s, s:I, s:I, s:o, s:o}", "id", (json_int_t)attempt->id, "team",
+                  attempt->team->is.name, "task", attempt->name, "number",
+                  (json_int_t)attempt->number, "opened", (json_int_t)attempt->opened, "ended",
+                  attempt->ended ? json_integer((json_int_t)attempt->ended) : json_null(), "budget",
+                  sb_limit_to_json(attempt->task.rules.budget));
+    json_object_update_new(row, sb_report_to_json(&report));
+    json_object_set_new(row, "equivalence", json_integer((json_int_t)attempt->counts.equivalence));
+    json_object_del(row, "equivalence_queries");
+    return row;
+}
+
+static sb_status list(sb_request *request) {
+    const char *name = NULL, *task = NULL;
+    sb_team *team;
+    SB_TRY(sb_call_unpack(request, "{s?s, s?s !}", "team", &name, "task", &task));
+    SB_TRY(sb_call_team(request, name, &team));
+    const sb_attempts *attempts =
+        !name && team->is.organiser ? &request->server->ledger.attempts : &team->attempts;
+    request->result = json_array();
+    for (size_t i = 0; i < attempts->count; i++)
+        if (!task || !strcmp(task, attempts->items[i]->name))
+            json_array_append_new(request->result, sb_attempt_to_json(request, attempts->items[i]));
+    return SB_OK;
+}
+
+typedef struct {
+    const sb_signature *signature;
+    sb_history history;
+    uint64_t page, line; /* where the reply starts, and then where the next one does */
+    json_t *lines;
+    size_t weight;
+    sb_status status;
+} reading;
+
+static json_t *membership_line(reading *self, const sb_membership_record *query, size_t index) {
+    sb_word word = sb_words_at(&query->words, index);
+    self->weight += word.length;
+    json_t *line = json_pack(
+        "{s:s, s:o, s:o}", "type", "membership", "word", sb_word_to_json(self->signature, word),
+        "answer", sb_answer_to_json(self->signature, sb_words_at(&query->answers, index)));
+    if (sb_words_continues(&query->words, index))
+        json_object_set_new(line, "continues", json_true());
+    return line;
+}
+
+static json_t *equivalence_line(reading *self, const sb_equivalence_record *query) {
+    const sb_verdict *verdict = &query->verdict;
+    json_t *line = json_pack("{s:s, s:I, s:n}", "type", "equivalence", "size",
+                             (json_int_t)query->hypothesis.size, "counterexample");
+    if (verdict->equal)
+        return line;
+    self->weight += verdict->counterexample.count;
+    json_object_set_new(line, "counterexample",
+                        sb_word_to_json(self->signature, sb_word_of(&verdict->counterexample)));
+    json_object_set_new(line, "answer",
+                        sb_answer_to_json(self->signature, sb_word_of(&verdict->answer)));
+    return line;
+}
+
+/* Scores stay out: the attempt's own row tells them, once the team may know. */
+static json_t *line_of(reading *self, const sb_record *record, size_t index) {
+    static const char *const events[] = {[SB_RECORD_OPENING] = "open",
+                                         [SB_RECORD_SESSION] = "session",
+                                         [SB_RECORD_LOCK] = "lock",
+                                         [SB_RECORD_SUBMISSION] = "submission",
+                                         [SB_RECORD_AMENDMENT] = "amendment"};
+    json_t *line =
+        record->type == SB_RECORD_MEMBERSHIP    ? membership_line(self, &record->membership, index)
+        : record->type == SB_RECORD_EQUIVALENCE ? equivalence_line(self, &record->equivalence)
+                                                : json_pack("{s:s}", "type", events[record->type]);
+    json_object_set_new(line, "time", json_integer((json_int_t)record->time));
+    self->weight += LINE_WEIGHT;
+    return line;
+}
+
+/* Whether the reply had room for the rest of the page. */
+static bool add_lines(reading *self, const sb_records *records) {
+    uint64_t line = 0;
+    for (size_t i = 0; i < records->count; i++) {
+        const sb_record *record = &records->items[i];
+        size_t count =
+            record->type == SB_RECORD_MEMBERSHIP ? sb_words_count(&record->membership.words) : 1;
+        for (size_t index = 0; index < count; index++) {
+            if (line++ < self->line)
+                continue;
+            if (self->weight >= REPLY_WEIGHT)
+                return false;
+            json_array_append_new(self->lines, line_of(self, record, index));
+            self->line = line;
+        }
+    }
+    return true;
+}
+
+static void read_page(sb_request *request) {
+    reading *self = request->context;
+    sb_records records = {0};
+    if (self->page < self->history.pages.count)
+        self->status = sb_history_page(&self->history, self->page, &records, &request->error);
+    if (self->status == SB_OK && add_lines(self, &records)) {
+        self->page++;
+        self->line = 0;
+    }
+    sb_records_free(&records);
+}
+
+static sb_status tell_page(sb_request *request) {
+    reading *self = request->context;
+    sb_status status = self->status;
+    json_t *next = self->page < self->history.pages.count
+                       ? json_integer((json_int_t)(self->page * LINES_A_PAGE + self->line))
+                       : json_null();
+    request->result = json_pack("{s:o, s:o}", "queries", self->lines, "next", next);
+    sb_history_free(&self->history);
+    free(self);
+    return status;
+}
+
+static sb_status record(sb_request *request) {
+    json_int_t id, from = 0;
+    SB_TRY(sb_call_unpack(request, "{s:I, s?I !}", "attempt", &id, "from", &from));
+    const sb_attempt *attempt = sb_ledger_attempt(&request->server->ledger, (uint64_t)id);
+    if (!attempt || (attempt->team != request->team && !request->team->is.organiser))
+        return sb_fail(&request->error, SB_NOT_FOUND,
+                       "your team has no attempt with the id %" JSON_INTEGER_FORMAT, id);
+    reading *self = request->context = sb_alloc(1, sizeof *self);
+    *self = (reading){.signature = &attempt->task.signature,
+                      .page = (uint64_t)from / LINES_A_PAGE,
+                      .line = (uint64_t)from % LINES_A_PAGE,
+                      .lines = json_array()};
+    sb_history_take(&self->history, &request->server->ledger, attempt);
+    return sb_request_defer(request, read_page, tell_page);
+}
+
+const sb_call sb_attempt_calls[] = {
+    {"attempt.list", SB_TEAM, list, .read_only = true},
+    {"attempt.record", SB_TEAM, record, .read_only = true},
+    {0},
+};

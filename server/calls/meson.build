@@ -1,0 +1,1 @@
+server_sources += files('attempts.c', 'data.c', 'targets.c', 'teams.c')

@@ -1,0 +1,17 @@
+/* The server's own calls (docs/server.md). */
+#pragma once
+
+#include "server/requests/calls.h"
+
+extern const sb_call sb_team_calls[], sb_target_calls[], sb_attempt_calls[], sb_data_calls[];
+
+/* A row of `target.list`. */
+json_t *sb_hosted_to_json(const sb_request *request, const sb_hosted *hosted);
+
+/* The state, the counts and any score. */
+json_t *sb_report_to_json(const sb_attempt_report *report);
+
+/* A budget or a number of attempts; null where there is no limit. */
+static inline json_t *sb_limit_to_json(uint64_t limit) {
+    return limit > INT64_MAX ? json_null() : json_integer((json_int_t)limit);
+}

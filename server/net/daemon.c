@@ -1,0 +1,203 @@
+#include "server/net/daemon.h"
+
+#include "common/base/file.h"
+#include "server/http/http.h"
+#include "server/net/endpoint.h"
+#include "server/net/identity.h"
+#include "server/net/listener.h"
+#include "server/net/syncer.h"
+#include "server/net/workers.h"
+#include "server/store/journal.h"
+
+#include <math.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+enum {
+    LAZY_SYNC_MS = 1000,     /* for records that no reply waits on */
+    SPARE_DESCRIPTORS = 4400 /* for HTTP and files, or half of all if that is fewer */
+};
+
+typedef struct {
+    sb_host host;
+    const sb_daemon_options *options;
+    sb_server *server;
+    sb_endpoint tcp, web;
+    sb_tls_identity identity;
+    char *address_file;
+
+    uv_loop_t loop;
+    sb_workers workers;
+    sb_syncer syncer;
+    sb_listener listener;
+    sb_http *http;
+    uv_prepare_t turn;
+    uv_timer_t alarm, lazy_sync;
+    uv_signal_t signals[2];
+} sibyld;
+
+static void submit(sb_host *host, sb_job *job) {
+    sb_workers_submit(&((sibyld *)host)->workers, job);
+}
+
+static void close_handle(void *handle) {
+    uv_close(handle, NULL);
+}
+
+/* Requests under way are left to end; their clients will find the answers when they ask again. A
+ * second signal now kills the process, which is as safe. */
+static void stop(sibyld *self) {
+    self->server->stopping = true;
+    unlink(self->address_file);
+    sb_listener_stop(&self->listener);
+    if (self->http)
+        sb_http_stop(self->http);
+    for (size_t i = 0; i < SB_COUNT(self->signals); i++)
+        close_handle(&self->signals[i]);
+    close_handle(&self->lazy_sync);
+}
+
+static void on_signal(uv_signal_t *handle, int number) {
+    (void)number;
+    sibyld *self = handle->loop->data;
+    if (!self->server->stopping)
+        stop(self);
+}
+
+static void on_lazy_sync(uv_timer_t *timer) {
+    sibyld *self = timer->loop->data;
+    const sb_journal *journal = self->server->ledger.journal;
+    if (journal->synced < journal->end && !journal->broken)
+        sb_syncer_kick(&self->syncer);
+}
+
+/* It has only to end the wait for events, so that the next turn comes. */
+static void on_alarm(uv_timer_t *timer) {
+    (void)timer;
+}
+
+static void on_turn(uv_prepare_t *handle) {
+    sibyld *self = handle->loop->data;
+    double seconds = sb_server_turn(self->server);
+    if (self->server->waiters)
+        sb_syncer_kick(&self->syncer);
+    if (isfinite(seconds)) {
+        uv_timer_start(&self->alarm, on_alarm, (uint64_t)ceil(seconds * 1000), 0);
+    } else if (self->server->stopping && !self->workers.running && !self->syncer.running) {
+        sb_syncer_stop(&self->syncer);
+        close_handle(&self->alarm);
+        close_handle(&self->turn);
+    }
+}
+
+static void start_handles(sibyld *self) {
+    static const int signals[] = {SIGTERM, SIGINT};
+    for (size_t i = 0; i < SB_COUNT(signals); i++) {
+        uv_signal_init(&self->loop, &self->signals[i]);
+        uv_signal_start(&self->signals[i], on_signal, signals[i]);
+    }
+    uv_prepare_init(&self->loop, &self->turn);
+    uv_prepare_start(&self->turn, on_turn);
+    uv_timer_init(&self->loop, &self->alarm);
+    uv_timer_init(&self->loop, &self->lazy_sync);
+    uv_timer_start(&self->lazy_sync, on_lazy_sync, LAZY_SYNC_MS, LAZY_SYNC_MS);
+}
+
+/* libuv drops clients without a word when descriptors run out, so the limit must come first. */
+static size_t most_connections(const sb_limits *limits) {
+    struct rlimit files;
+    getrlimit(RLIMIT_NOFILE, &files);
+    if (setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max}) == 0)
+        files.rlim_cur = files.rlim_max;
+    return SB_MIN(limits->connections,
+                  files.rlim_cur - SB_MIN(SPARE_DESCRIPTORS, files.rlim_cur / 2));
+}
+
+static const sb_tls_identity *identity_of(const sibyld *self, const sb_endpoint *endpoint) {
+    sb_tls_use use = self->options->tls;
+    bool secure = use == SB_TLS_ALWAYS || (use == SB_TLS_BEYOND_LOOPBACK && !endpoint->loopback);
+    return secure ? &self->identity : NULL;
+}
+
+static sb_status publish(sibyld *self, sb_error *error) {
+    sb_server *server = self->server;
+    server->listen_address = self->tcp.address;
+    server->http_address = self->web.address;
+    server->fingerprint = identity_of(self, &self->tcp) ? self->identity.fingerprint.hex : NULL;
+    server->https = identity_of(self, &self->web);
+    sb_text text = {0};
+    sb_text_add_json(&text,
+                     json_pack("{s:s, s:s, s:s*, s:o*}", "listen", server->listen_address, "http",
+                               server->http_address, "fingerprint", server->fingerprint, "https",
+                               server->https ? json_true() : NULL));
+    sb_text_add(&text, "\n");
+    sb_status status = sb_file_write(self->address_file, text.items, text.count, 0644, error);
+    sb_vec_free(&text);
+    return status;
+}
+
+static sb_status serve(sibyld *self, sb_error *error) {
+    SB_TRY(sb_syncer_start(&self->syncer, &self->loop, self->server, error));
+    start_handles(self);
+    sb_status status = sb_listener_start(&self->listener, &self->loop, self->tcp.socket,
+                                         self->server, identity_of(self, &self->tcp),
+                                         most_connections(&self->options->limits), error);
+    if (status == SB_OK)
+        status = sb_http_start(self->server, &self->loop, self->web.socket,
+                               identity_of(self, &self->web), &self->http, error);
+    if (status == SB_OK)
+        status = publish(self, error);
+    if (status == SB_OK)
+        self->options->ready(self->server);
+    else
+        stop(self);
+    uv_run(&self->loop, UV_RUN_DEFAULT);
+    return status;
+}
+
+static sb_status open_ports_and_serve(sibyld *self, sb_error *error) {
+    const sb_daemon_options *options = self->options;
+    unlink(self->address_file); /* a killed server's */
+    SB_TRY(sb_endpoint_open(options->listen, &self->tcp, error));
+    SB_TRY(sb_endpoint_open(options->http, &self->web, error));
+    if (!identity_of(self, &self->tcp) && !identity_of(self, &self->web))
+        return serve(self, error);
+    const char *host = identity_of(self, &self->web) ? self->web.host : self->tcp.host;
+    SB_TRY(sb_identity_find(options->folder, options->certificate, options->key, host,
+                            &self->identity, error));
+    sb_status status = serve(self, error);
+    sb_tls_identity_free(&self->identity);
+    return status;
+}
+
+static sb_status run(sibyld *self, sb_error *error) {
+    const sb_daemon_options *options = self->options;
+    SB_TRY(sb_server_open(options->folder, &options->limits, &self->host, &self->server, error));
+    sb_status status = open_ports_and_serve(self, error);
+    self->server->stopping = true;
+    uv_run(&self->loop, UV_RUN_DEFAULT); /* jobs that an extension began, if no port opened */
+    sb_status closed = sb_server_close(self->server, status == SB_OK ? error : &(sb_error){0});
+    return status == SB_OK ? closed : status;
+}
+
+sb_status sb_daemon_run(const sb_daemon_options *options, sb_error *error) {
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN); /* a limit on the size of files is one more way for a disk to fill */
+    sibyld *self = sb_alloc(1, sizeof *self);
+    int code = uv_loop_init(&self->loop);
+    if (code) {
+        free(self);
+        return sb_fail(error, SB_IO, "cannot start the event loop: %s", uv_strerror(code));
+    }
+    self->loop.data = self;
+    self->host = (sb_host){submit, options->warn};
+    self->options = options;
+    self->address_file = sb_format("%s/server.json", options->folder);
+    sb_workers_init(&self->workers, &self->loop);
+    sb_status status = run(self, error);
+    sb_workers_free(&self->workers);
+    uv_loop_close(&self->loop);
+    free(self->address_file);
+    free(self);
+    return status;
+}

@@ -1,0 +1,2 @@
+server_sources += files('daemon.c', 'endpoint.c', 'identity.c', 'listener.c', 'syncer.c',
+  'workers.c')

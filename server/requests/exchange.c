@@ -1,0 +1,308 @@
+#include "server/requests/exchange.h"
+
+#include "common/wire/machine.h"
+#include "common/wire/words.h"
+#include "server/calls/tables.h"
+#include "server/requests/tasks.h"
+#include "server/requests/turns.h"
+
+#include <inttypes.h>
+
+enum {
+    TEAM_ARGUMENTS = 256 << 10, /* bytes of JSON in a call, which is parsed on the loop */
+    ORGANISER_ARGUMENTS = 16 << 20,
+    KEPT_CELLS = 1 << 11 /* an idle connection keeps no more room for words */
+};
+
+static sb_exchange *exchange_of(sb_request *request) {
+    return (sb_exchange *)request;
+}
+
+static const sb_signature *signature_of(const sb_exchange *exchange) {
+    return &exchange->play.attempt->task.signature;
+}
+
+static sb_status hello(sb_request *request) {
+    const Sibyl__Hello *message = exchange_of(request)->message->hello;
+    sb_server *server = request->server;
+    if (request->team)
+        return sb_fail(&request->error, SB_CONFLICT, "this connection has had its hello");
+    if (message->version != SB_PROTOCOL_VERSION)
+        return sb_fail(&request->error, SB_INVALID,
+                       "the client speaks version %u of the protocol, and this server version %d",
+                       message->version, SB_PROTOCOL_VERSION);
+    sb_team *team = sb_ledger_authenticate(&server->ledger, message->token, strlen(message->token));
+    if (!team)
+        return sb_fail(&request->error, SB_DENIED,
+                       "the server does not know this token: it is wrong, or has been revoked");
+    if (sb_share_of(server, team)->connections >= server->limits.team_connections)
+        return sb_fail(&request->error, SB_LIMIT,
+                       "your team has %" PRIu64 " connections open (limit team-connections)",
+                       server->limits.team_connections);
+    sb_share_of(server, team)->connections++;
+    exchange_of(request)->token_hash = team->is.token_hash;
+    request->team = team;
+    request->durable = 0;
+    return SB_OK;
+}
+
+static void welcome(sb_exchange *exchange, Sibyl__Reply *reply) {
+    const sb_team *team = exchange->play.request.team;
+    reply->welcome = SB_MESSAGE(&exchange->arena, sibyl__welcome);
+    reply->welcome->version = SB_PROTOCOL_VERSION;
+    reply->welcome->software = "sibyld " SB_VERSION;
+    reply->welcome->team = team->is.name;
+    reply->welcome->organiser = team->is.organiser;
+}
+
+static sb_status get_status(sb_request *request) {
+    sb_exchange *exchange = exchange_of(request);
+    return sb_task_describe(request, exchange->message->status->target, &exchange->report);
+}
+
+static void tell_status(sb_exchange *exchange, Sibyl__Reply *reply) {
+    reply->status = sb_wire_status(&exchange->arena, &exchange->report);
+}
+
+static sb_status open_attempt(sb_request *request) {
+    const Sibyl__Open *message = exchange_of(request)->message->open;
+    sb_play *play = &exchange_of(request)->play;
+    if ((unsigned)message->mode > SB_OPEN_RESUME)
+        return sb_fail(&request->error, SB_INVALID, "%d is not a mode of opening", message->mode);
+    play->task = message->target;
+    play->mode = (sb_open_mode)message->mode;
+    play->number = message->attempt;
+    play->session = (sb_session_record){message->session, message->seed};
+    return sb_play_open(request);
+}
+
+static void tell_opened(sb_exchange *exchange, Sibyl__Reply *reply) {
+    sb_play *play = &exchange->play;
+    exchange->session = play->session.id;
+    /* An attempt can be resumed after its task is gone. */
+    if (sb_task_describe(&play->request, play->task, &exchange->report) != SB_OK)
+        exchange->report = (sb_task_report){.task.rules = play->attempt->task.rules};
+    sb_task_focus(&play->request, play->attempt, &exchange->report);
+    reply->opened = SB_MESSAGE(&exchange->arena, sibyl__opened);
+    reply->opened->status = sb_wire_status(&exchange->arena, &exchange->report);
+    reply->opened->position = sb_attempt_session(play->attempt, exchange->session)->position;
+}
+
+static void number_query(sb_exchange *exchange, uint64_t position) {
+    exchange->play.session.id = exchange->session;
+    exchange->play.numbered = true;
+    exchange->play.position = position;
+}
+
+static void read_batch(sb_request *request) {
+    sb_exchange *exchange = exchange_of(request);
+    exchange->status =
+        sb_wire_read_batch(exchange->message->membership->words, signature_of(exchange),
+                           &exchange->play.words, &request->error);
+}
+
+static sb_status ask_batch(sb_request *request) {
+    SB_TRY(exchange_of(request)->status);
+    return sb_play_ask(request);
+}
+
+static sb_status membership(sb_request *request) {
+    const Sibyl__Membership *message = exchange_of(request)->message->membership;
+    number_query(exchange_of(request), message->position);
+    if (message->words && message->words->symbols.len > SB_LARGE_FRAME)
+        return sb_request_defer(request, read_batch, ask_batch);
+    read_batch(request);
+    return ask_batch(request);
+}
+
+static void tell_answers(sb_exchange *exchange, Sibyl__Reply *reply) {
+    reply->answers =
+        sb_wire_answers(&exchange->arena, signature_of(exchange), &exchange->play.answers);
+}
+
+static sb_status lend_hypothesis(sb_request *request, const Sibyl__Machine *machine) {
+    if (!machine)
+        return sb_fail(&request->error, SB_INVALID, "the request holds no hypothesis");
+    exchange_of(request)->play.hypothesis = (sb_patch){!machine->changes,
+                                                       machine->size,
+                                                       machine->start,
+                                                       {machine->rows, machine->n_rows},
+                                                       {machine->next, machine->n_next},
+                                                       {machine->labels, machine->n_labels}};
+    return SB_OK;
+}
+
+static sb_status equivalence(sb_request *request) {
+    const Sibyl__Equivalence *message = exchange_of(request)->message->equivalence;
+    number_query(exchange_of(request), message->position);
+    SB_TRY(lend_hypothesis(request, message->hypothesis));
+    return sb_play_compare(request);
+}
+
+static void tell_verdict(sb_exchange *exchange, Sibyl__Reply *reply) {
+    reply->verdict =
+        sb_wire_verdict(&exchange->arena, signature_of(exchange), &exchange->play.examiner.last);
+}
+
+static void tell_test_words(sb_exchange *exchange, Sibyl__Reply *reply) {
+    reply->test_words = sb_wire_words(&exchange->arena, signature_of(exchange),
+                                      sb_slice_all(&exchange->play.answers));
+}
+
+static sb_status read_labels(sb_play *play, const sb_words *test_words, sb_error *error) {
+    const sb_exchange *exchange = exchange_of(&play->request);
+    return sb_wire_read_labels(exchange->message->submit->labels, signature_of(exchange),
+                               test_words, &play->words, error);
+}
+
+static sb_status submit(sb_request *request) {
+    const Sibyl__Submit *message = exchange_of(request)->message->submit;
+    bool labelled = message->entry_case == SIBYL__SUBMIT__ENTRY_LABELS;
+    exchange_of(request)->play.read_labels = labelled ? read_labels : NULL;
+    if (!labelled)
+        SB_TRY(lend_hypothesis(request, message->hypothesis));
+    return sb_play_submit(request);
+}
+
+static void tell_attempt(sb_exchange *exchange, Sibyl__Reply *reply) {
+    sb_attempt_report report = sb_attempt_tell(&exchange->play.request, exchange->play.attempt);
+    reply->attempt = sb_wire_attempt(&exchange->arena, &report);
+}
+
+static void build_target(sb_request *request) {
+    sb_exchange *exchange = exchange_of(request);
+    const Sibyl__AddTarget *message = exchange->message->add_target;
+    sb_task task;
+    if ((exchange->status = sb_wire_read_task(message->task, &task, &request->error)) != SB_OK)
+        return;
+    sb_model model = {task.signature};
+    exchange->status =
+        sb_wire_read_machine(message->machine, &model.signature, &model.machine, &request->error);
+    if (exchange->status == SB_OK)
+        exchange->target = sb_target_new(&model, &task.rules);
+    sb_model_free(&model);
+    if (exchange->status == SB_OK &&
+        (exchange->status = sb_target_check(exchange->target, &request->error)) != SB_OK)
+        sb_target_free(exchange->target);
+}
+
+static sb_status host_target(sb_request *request) {
+    sb_exchange *exchange = exchange_of(request);
+    const Sibyl__AddTarget *message = exchange->message->add_target;
+    SB_TRY(exchange->status);
+    sb_key key = sb_key_fresh();
+    if (message->key.len)
+        memcpy(key.bytes, message->key.data, sizeof key.bytes);
+    sb_hosted *hosted;
+    SB_TRY(sb_ledger_add_target(&request->server->ledger, message->name, exchange->target, &key,
+                                &hosted, &request->error));
+    request->result = sb_hosted_to_json(request, hosted);
+    return SB_OK;
+}
+
+static sb_status add_target(sb_request *request) {
+    const Sibyl__AddTarget *message = exchange_of(request)->message->add_target;
+    if (message->key.len && message->key.len != sizeof(sb_key))
+        return sb_fail(&request->error, SB_INVALID, "a key has %zu bytes, not %zu", sizeof(sb_key),
+                       message->key.len);
+    SB_TRY(sb_ledger_check_target_name(&request->server->ledger, message->name, &request->error));
+    return sb_request_defer(request, build_target, host_target);
+}
+
+static sb_status call(sb_request *request) {
+    const Sibyl__Call *message = exchange_of(request)->message->call;
+    size_t size = strlen(message->arguments);
+    size_t limit = request->team->is.organiser ? ORGANISER_ARGUMENTS : TEAM_ARGUMENTS;
+    if (size > limit)
+        return sb_fail(&request->error, SB_LIMIT,
+                       "%zu bytes of arguments are over the limit of %zu for a call", size, limit);
+    json_t *arguments = NULL;
+    if (size)
+        SB_TRY(sb_json_parse(message->arguments, size, &arguments, &request->error));
+    return sb_call_pass(request, message->name, arguments);
+}
+
+static void tell_result(sb_exchange *exchange, Sibyl__Reply *reply) {
+    json_t *result = exchange->play.request.result;
+    sb_text_add_json(&exchange->text, result ? json_incref(result) : json_object());
+    reply->result = SB_MESSAGE(&exchange->arena, sibyl__result);
+    reply->result->json = exchange->text.items;
+}
+
+#define ROW(request, access, in_attempt, step, reply, tell)                                        \
+    [SIBYL__REQUEST__BODY_##request] = {access, in_attempt, step, SIBYL__REPLY__BODY_##reply, tell}
+
+static const struct row {
+    sb_access access;
+    bool in_attempt; /* it needs an Open before it */
+    sb_step *step;
+    Sibyl__Reply__BodyCase reply;
+    void (*tell)(sb_exchange *exchange, Sibyl__Reply *reply);
+} rows[] = {
+    ROW(HELLO, SB_ANYONE, false, hello, WELCOME, welcome),
+    ROW(STATUS, SB_TEAM, false, get_status, STATUS, tell_status),
+    ROW(OPEN, SB_TEAM, false, open_attempt, OPENED, tell_opened),
+    ROW(MEMBERSHIP, SB_TEAM, true, membership, ANSWERS, tell_answers),
+    ROW(EQUIVALENCE, SB_TEAM, true, equivalence, VERDICT, tell_verdict),
+    ROW(TEST, SB_TEAM, true, sb_play_lock, TEST_WORDS, tell_test_words),
+    ROW(SUBMIT, SB_TEAM, true, submit, ATTEMPT, tell_attempt),
+    ROW(FINISH, SB_TEAM, true, sb_play_finish, ATTEMPT, tell_attempt),
+    ROW(ADD_TARGET, SB_ORGANISER, false, add_target, RESULT, tell_result),
+    ROW(CALL, SB_TEAM, false, call, RESULT, tell_result),
+};
+
+bool sb_exchange_is_welcome(const sb_exchange *exchange) {
+    const sb_team *team = exchange->play.request.team;
+    return team && !team->is.revoked &&
+           !memcmp(&team->is.token_hash, &exchange->token_hash, sizeof(sb_key));
+}
+
+sb_status sb_exchange_handle(sb_request *request) {
+    const sb_exchange *exchange = exchange_of(request);
+    size_t type = exchange->message->body_case;
+    if (!request->team && type != SIBYL__REQUEST__BODY_HELLO)
+        return sb_fail(&request->error, SB_DENIED, "a connection must start with a hello");
+    if (request->team && !sb_exchange_is_welcome(exchange))
+        return sb_fail(&request->error, SB_DENIED, "the organiser has revoked this token");
+    if (type >= SB_COUNT(rows) || !rows[type].step)
+        return sb_fail(&request->error, SB_INVALID,
+                       "the request is empty, or of a kind that this server does not know");
+    if (rows[type].in_attempt && !exchange->play.attempt)
+        return sb_fail(&request->error, SB_CONFLICT, "this connection has opened no attempt yet");
+    return sb_request_pass(request, rows[type].access, rows[type].step);
+}
+
+static void trim(sb_words *words) {
+    if (words->symbols.capacity + words->ends.capacity > KEPT_CELLS)
+        sb_words_free(words);
+}
+
+void sb_exchange_reply(sb_exchange *exchange, sb_status status, sb_bytes *output) {
+    Sibyl__Reply reply = SIBYL__REPLY__INIT;
+    reply.id = exchange->message ? exchange->message->id : 0;
+    if (exchange->message && status == SB_OK) {
+        const struct row *row = &rows[exchange->message->body_case];
+        reply.body_case = row->reply;
+        row->tell(exchange, &reply);
+        sb_frame_add(output, &reply.base);
+    } else {
+        sb_frame_add_error(output, reply.id, status, &exchange->play.request.error);
+    }
+    if (exchange->report.task.signature.inputs) {
+        sb_signature_free(&exchange->report.task.signature);
+        exchange->report = (sb_task_report){0};
+    }
+    sb_vec_free(&exchange->text);
+    trim(&exchange->play.words);
+    trim(&exchange->play.answers);
+    sb_arena_reset(&exchange->arena);
+    exchange->message = NULL;
+}
+
+void sb_exchange_free(sb_exchange *exchange) {
+    const sb_request *request = &exchange->play.request;
+    if (request->team)
+        sb_share_of(request->server, request->team)->connections--;
+    sb_play_free(&exchange->play);
+    sb_arena_free(&exchange->arena);
+}

@@ -1,0 +1,141 @@
+/* The lock and the submission. The test words live in the journal, so both start on a worker. */
+#include "server/requests/steps.h"
+
+#include "common/record/exam.h"
+
+static sb_status draw_test_words(sb_play *play) {
+    const sb_hosted *hosted = play->attempt->hosted;
+    sb_asked asked = sb_asked_new(hosted->target);
+    sb_records records = {0};
+    sb_status status = SB_OK;
+    for (size_t page = 0; status == SB_OK && page < play->history.pages.count; page++) {
+        status = sb_history_page(&play->history, page, &records, &play->request.error);
+        for (size_t i = 0; i < records.count; i++)
+            sb_asked_add(&asked, &records.items[i]);
+    }
+    if (status == SB_OK)
+        sb_exam_set(hosted->target, &hosted->key, &asked, &play->answers);
+    sb_records_free(&records);
+    sb_asked_free(&asked);
+    return status;
+}
+
+/* Puts the test words in play->answers: those of the lock if there is one, or else new ones. */
+static void find_test_words(sb_request *request) {
+    sb_play *play = sb_play_of(request);
+    sb_words_free(&play->answers);
+    sb_record lock;
+    if (!play->lock)
+        play->status = draw_test_words(play);
+    else if (!(play->status =
+                   sb_history_record(&play->history, play->lock, &lock, &request->error)))
+        play->answers = lock.test_words;
+}
+
+static sb_status defer(sb_play *play, void (*work)(sb_request *request), sb_step *then) {
+    sb_history_take(&play->history, sb_play_ledger(play), play->attempt);
+    play->lock = play->attempt->lock;
+    play->seen = play->attempt->last;
+    return sb_request_defer(&play->request, work, then);
+}
+
+/* Whether a query or a lock came while the worker was drawing test words. */
+static bool is_overtaken(const sb_play *play) {
+    return !play->lock && play->attempt->last != play->seen;
+}
+
+static sb_status write_lock(sb_play *play) {
+    sb_record record = {.type = SB_RECORD_LOCK, .test_words = play->answers};
+    return sb_play_commit(play, &record);
+}
+
+static sb_status lock(sb_request *request) {
+    sb_play *play = sb_play_of(request);
+    SB_TRY(play->status);
+    if (play->lock)
+        return SB_OK;
+    if (is_overtaken(play))
+        return sb_play_lock(request);
+    SB_TRY(sb_play_check_open(play));
+    return write_lock(play);
+}
+
+sb_status sb_play_lock(sb_request *request) {
+    sb_play *play = sb_play_of(request);
+    SB_TRY(sb_play_check_owner(play));
+    if (!play->attempt->locked)
+        SB_TRY(sb_play_check_open(play));
+    return defer(play, find_test_words, lock);
+}
+
+/* It borrows from the play. */
+static sb_record submission_of(const sb_play *play) {
+    sb_record record = {.type = SB_RECORD_SUBMISSION, .submission = play->marked};
+    record.submission.labelled = play->read_labels;
+    record.submission.labels = play->read_labels ? play->words : (sb_words){0};
+    record.submission.hypothesis = play->read_labels ? (sb_patch){0} : play->hypothesis;
+    return record;
+}
+
+static void mark(sb_request *request) {
+    sb_play *play = sb_play_of(request);
+    find_test_words(request);
+    if (play->status == SB_OK && play->read_labels)
+        play->status = play->read_labels(play, &play->answers, &request->error);
+    if (play->status != SB_OK)
+        return;
+    play->marked = submission_of(play).submission;
+    play->status =
+        sb_exam_mark(play->attempt->hosted->target, &play->answers, &play->marked, &request->error);
+}
+
+static bool is_same_submission(const sb_record *recorded, sb_record again) {
+    again.time = recorded->time;
+    again.id = recorded->id;
+    again.previous = recorded->previous;
+    sb_bytes first = {0}, second = {0};
+    sb_record_encode(recorded, &first);
+    sb_record_encode(&again, &second);
+    bool same = first.count == second.count && !memcmp(first.items, second.items, first.count);
+    sb_vec_free(&first);
+    sb_vec_free(&second);
+    return same;
+}
+
+static sb_status submit_again(sb_request *request) {
+    sb_play *play = sb_play_of(request);
+    SB_TRY(play->status);
+    bool same = is_same_submission(&play->record, submission_of(play));
+    sb_record_free(&play->record);
+    request->durable = play->attempt->durable;
+    if (same)
+        return SB_OK;
+    return sb_fail(&request->error, SB_CONFLICT,
+                   "attempt %u at `%s` has had its one submission, and this one differs",
+                   play->attempt->number, play->attempt->name);
+}
+
+static sb_status submit(sb_request *request) {
+    sb_play *play = sb_play_of(request);
+    SB_TRY(play->status);
+    if (is_overtaken(play))
+        return sb_play_submit(request);
+    if (play->attempt->submitted)
+        return sb_play_recall(play, play->attempt->submission, submit_again);
+    SB_TRY(sb_play_check_open(play));
+    if (!play->lock)
+        SB_TRY(write_lock(play));
+    sb_record record = submission_of(play);
+    return sb_play_commit(play, &record);
+}
+
+sb_status sb_play_submit(sb_request *request) {
+    sb_play *play = sb_play_of(request);
+    SB_TRY(sb_play_check_owner(play));
+    if (!play->attempt->submitted)
+        SB_TRY(sb_play_check_open(play));
+    if (play->read_labels && !play->attempt->locked)
+        return sb_fail(&request->error, SB_CONFLICT,
+                       "labels are for the test words; ask for those first");
+    return defer(play, mark, submit);
+}

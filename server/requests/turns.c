@@ -1,0 +1,95 @@
+#include "server/requests/turns.h"
+
+#include "common/base/clock.h"
+
+#include <math.h>
+
+static const double turn_seconds = 500e-6;
+
+void sb_queue_push(sb_queue *queue, sb_request *request) {
+    request->next = NULL;
+    *(queue->first ? &queue->last->next : &queue->first) = request;
+    queue->last = request;
+}
+
+sb_request *sb_queue_pop(sb_queue *queue) {
+    sb_request *request = queue->first;
+    if (request)
+        queue->first = request->next;
+    return request;
+}
+
+void sb_turns_free(sb_turns *turns) {
+    while (turns->shares.count)
+        free(sb_vec_pop(&turns->shares));
+    sb_vec_free(&turns->shares);
+    sb_vec_free(&turns->queued);
+}
+
+sb_share *sb_share_of(const sb_server *server, const sb_team *team) {
+    sb_turns *turns = server->turns;
+    size_t index = team ? (size_t)team->id + 1 : 0;
+    while (turns->shares.count <= index)
+        sb_vec_push(&turns->shares, sb_alloc(1, sizeof(sb_share)));
+    return turns->shares.items[index];
+}
+
+/* A team may save up one second's requests. */
+static bool has_time(const sb_server *server, sb_share *share, double now) {
+    double rate = (double)server->limits.team_rate;
+    share->credit = fmin(rate, share->credit + (now - share->credited) * rate);
+    share->credited = now;
+    if (share->turn != server->turns->turn) {
+        share->turn = server->turns->turn;
+        share->spent = 0;
+    }
+    return server->stopping || (share->credit >= 1 && share->spent < turn_seconds);
+}
+
+/* One request's reply may start the next, whose time is then counted twice; that does no harm. */
+static void spend(sb_share *share, sb_request *request, void (*run)(sb_request *), double now) {
+    share->credit--;
+    run(request);
+    share->spent += sb_seconds() - now;
+}
+
+static void enlist(sb_turns *turns, sb_share *share) {
+    if (!share->enlisted)
+        sb_vec_push(&turns->queued, share);
+    share->enlisted = true;
+}
+
+void sb_turns_take(sb_request *request, void (*run)(sb_request *request)) {
+    sb_share *share = sb_share_of(request->server, request->team);
+    double now = sb_seconds();
+    if (!share->waiting.first && has_time(request->server, share, now)) {
+        spend(share, request, run, now);
+        return;
+    }
+    sb_queue_push(&share->waiting, request);
+    enlist(request->server->turns, share);
+}
+
+static void serve(const sb_server *server, sb_share *share, void (*run)(sb_request *request)) {
+    for (double now; share->waiting.first && has_time(server, share, now = sb_seconds());)
+        spend(share, sb_queue_pop(&share->waiting), run, now);
+}
+
+double sb_turns_next(sb_server *server, void (*run)(sb_request *request)) {
+    sb_turns *turns = server->turns;
+    turns->turn++;
+    for (size_t i = 0; i < turns->queued.count; i++)
+        serve(server, turns->queued.items[i], run);
+    double soonest = INFINITY;
+    size_t kept = 0;
+    for (size_t i = 0; i < turns->queued.count; i++) {
+        sb_share *share = turns->queued.items[i];
+        share->enlisted = share->waiting.first;
+        if (!share->enlisted)
+            continue;
+        turns->queued.items[kept++] = share;
+        soonest = fmin(soonest, fmax(0, 1 - share->credit) / (double)server->limits.team_rate);
+    }
+    turns->queued.count = kept;
+    return soonest;
+}

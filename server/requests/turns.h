@@ -1,0 +1,43 @@
+/* Each team's share of the server. A team that has had its time in this turn of the loop, or is
+ * past its rate, waits while the others go on. */
+#pragma once
+
+#include "server/requests/request.h"
+
+/* Zeroed is empty. */
+typedef struct {
+    sb_request *first, *last;
+} sb_queue;
+
+void sb_queue_push(sb_queue *queue, sb_request *request);
+/* NULL if it is empty. */
+sb_request *sb_queue_pop(sb_queue *queue);
+
+typedef struct {
+    uint64_t connections;
+    uint64_t input, output, hypotheses; /* bytes in memory */
+
+    uint64_t turn;
+    double spent;            /* seconds of the loop in that turn */
+    double credit, credited; /* requests that it may make at once, as of that time */
+    sb_queue waiting;
+    bool enlisted; /* in `queued` */
+} sb_share;
+
+/* Zeroed is empty. */
+typedef struct sb_turns {
+    SB_VEC(sb_share *) shares; /* that of callers with no token, then each team's by id */
+    SB_VEC(sb_share *) queued; /* those with requests waiting */
+    uint64_t turn;
+} sb_turns;
+
+void sb_turns_free(sb_turns *turns);
+
+/* `team` may be NULL. The share never moves. */
+sb_share *sb_share_of(const sb_server *server, const sb_team *team);
+
+/* Calls `run` on the request, now if its team has time left and otherwise in a later turn. */
+void sb_turns_take(sb_request *request, void (*run)(sb_request *request));
+
+/* Starts a turn. Gives the seconds until a waiting request can run, or INFINITY. */
+double sb_turns_next(sb_server *server, void (*run)(sb_request *request));

@@ -1,0 +1,113 @@
+#include "server/store/database.h"
+
+#include "common/base/text.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <unistd.h>
+
+enum {
+    BUSY_MS = 2000 /* to wait for someone who is reading the file with `sqlite3` */
+};
+
+/* Migration i makes version i + 1. A `record` is as in the journal; the columns beside it repeat
+ * parts of it for people who query the file. */
+static const char *const migrations[] = {
+    "CREATE TABLE checkpoint (position INTEGER NOT NULL);"
+    "INSERT INTO checkpoint VALUES (0);"
+    "CREATE TABLE teams (id INTEGER PRIMARY KEY, name TEXT NOT NULL, record BLOB NOT NULL);"
+    "CREATE TABLE targets (id INTEGER PRIMARY KEY, name TEXT NOT NULL, record BLOB NOT NULL);"
+    "CREATE TABLE listings (id INTEGER PRIMARY KEY, name TEXT NOT NULL, record BLOB NOT NULL);"
+    "CREATE TABLE notes (id INTEGER PRIMARY KEY, name TEXT NOT NULL, record BLOB NOT NULL);"
+    "CREATE TABLE attempts (id INTEGER PRIMARY KEY, name TEXT NOT NULL, record BLOB NOT NULL,"
+    "  progress BLOB NOT NULL, results TEXT NOT NULL);"
+    "PRAGMA user_version = 1;",
+};
+
+sb_status sb_database_check(sqlite3 *database, int code, sb_error *error) {
+    if (code == SQLITE_OK || code == SQLITE_DONE)
+        return SB_OK;
+    return sb_fail(error, SB_IO, "%s: %s", sqlite3_db_filename(database, "main"),
+                   sqlite3_errmsg(database));
+}
+
+sb_status sb_database_run(sqlite3 *database, const char *sql, sb_error *error) {
+    return sb_database_check(database, sqlite3_exec(database, sql, NULL, NULL, NULL), error);
+}
+
+sb_status sb_database_end(sqlite3 *database, sb_status status, sb_error *error) {
+    if (status == SB_OK)
+        status = sb_database_run(database, "COMMIT", error);
+    if (!sqlite3_get_autocommit(database))
+        sqlite3_exec(database, "ROLLBACK", NULL, NULL, NULL);
+    return status;
+}
+
+sb_status sb_database_each(sqlite3 *database, const char *sql,
+                           sb_status (*visit)(void *context, sqlite3_stmt *row, sb_error *error),
+                           void *context, sb_error *error) {
+    sqlite3_stmt *row;
+    SB_TRY(sb_database_check(database, sqlite3_prepare_v2(database, sql, -1, &row, NULL), error));
+    sb_status status = SB_OK;
+    int code = SQLITE_OK;
+    while (status == SB_OK && (code = sqlite3_step(row)) == SQLITE_ROW)
+        status = visit(context, row, error);
+    if (status == SB_OK)
+        status = sb_database_check(database, code, error);
+    sqlite3_finalize(row);
+    return status;
+}
+
+static sb_status take_number(void *number, sqlite3_stmt *row, sb_error *error) {
+    (void)error;
+    *(uint64_t *)number = (uint64_t)sqlite3_column_int64(row, 0);
+    return SB_OK;
+}
+
+sb_status sb_database_number(sqlite3 *database, const char *sql, uint64_t *number,
+                             sb_error *error) {
+    *number = 0;
+    return sb_database_each(database, sql, take_number, number, error);
+}
+
+static sb_status migrate(sqlite3 *database, const char *path, sb_error *error) {
+    uint64_t version;
+    SB_TRY(sb_database_number(database, "PRAGMA user_version", &version, error));
+    if (version > SB_COUNT(migrations))
+        return sb_fail(error, SB_INVALID,
+                       "%s has version %" PRIu64 ", newer than this release's %zu", path, version,
+                       SB_COUNT(migrations));
+    SB_TRY(sb_database_run(database, "PRAGMA synchronous = EXTRA", error));
+    for (; version < SB_COUNT(migrations); version++) {
+        SB_TRY(sb_database_run(database, "BEGIN", error));
+        SB_TRY(sb_database_end(database, sb_database_run(database, migrations[version], error),
+                               error));
+    }
+    return SB_OK;
+}
+
+sb_status sb_database_connect(const char *path, bool write, sqlite3 **database, sb_error *error) {
+    int file = open(path, (write ? O_RDWR | O_CREAT : O_RDONLY) | O_CLOEXEC, 0600);
+    if (file < 0)
+        return sb_fail(error, SB_IO, "cannot open %s: %s", path, strerror(errno));
+    close(file);
+    int flags = write ? SQLITE_OPEN_READWRITE : SQLITE_OPEN_READONLY;
+    if (sqlite3_open_v2(path, database, flags, NULL) == SQLITE_OK)
+        return SB_OK;
+    sb_error_set(error, "cannot open %s: %s", path, sqlite3_errmsg(*database));
+    sqlite3_close(*database);
+    *database = NULL;
+    return SB_IO;
+}
+
+sb_status sb_database_open(const char *path, sqlite3 **database, sb_error *error) {
+    SB_TRY(sb_database_connect(path, true, database, error));
+    sqlite3_busy_timeout(*database, BUSY_MS);
+    sb_status status = migrate(*database, path, error);
+    if (status != SB_OK) {
+        sqlite3_close(*database);
+        *database = NULL;
+    }
+    return status;
+}

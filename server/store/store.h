@@ -1,0 +1,33 @@
+/* A data folder: its lock, its journal and its checkpoint (docs/server.md). */
+#pragma once
+
+#include "server/store/checkpoint.h"
+#include "server/store/journal.h"
+
+#define SB_JOURNAL_FILE "journal"
+#define SB_DATABASE_FILE "sibyl.db"
+#define SB_TOKEN_FILE "organiser.token"
+#define SB_CERTIFICATE_FILE "certificate.pem"
+#define SB_KEY_FILE "key.pem"
+
+typedef struct sb_store {
+    int folder; /* open and locked */
+    sb_journal journal;
+    sqlite3 *database; /* for one job at a time */
+    uint64_t saved;    /* the position of the checkpoint */
+    uint64_t torn;     /* bytes cut off the journal's end by recovery */
+    /* Records in [unread, unread_end) were too many to check at the start. */
+    uint64_t unread, unread_end;
+} sb_store;
+
+/* Makes the folder if need be, and locks it until `*file` is closed. */
+sb_status sb_folder_lock(const char *folder, int *file, sb_error *error);
+
+/* Locks the folder and brings an empty ledger to the state that it holds. On failure there is only
+ * the ledger to free. */
+sb_status sb_store_open(sb_store *store, const char *folder, sb_ledger *ledger, sb_error *error);
+void sb_store_close(sb_store *store);
+
+/* Checks the records from `*position` until it reaches `until`. Safe on any thread. */
+sb_status sb_store_verify(const sb_store *store, uint64_t *position, uint64_t until, uint64_t end,
+                          sb_error *error);
