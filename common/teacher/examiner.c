@@ -11,11 +11,13 @@ enum {
     LEAST_WALKING = 1024, /* symbols walked before the search turns systematic */
     STRETCH_TRIES = 64,
     STEPS_A_NODE = 4,
+    TRACKED_TRANSITIONS = 128, /* with fewer, a fresh search is quicker than a kept one */
 };
 
 typedef struct {
     const sb_machine *target, *hypothesis;
-    sb_comparer *comparer;
+    sb_examiner *examiner;
+    const sb_ids *changed;
     sb_random random;
     uint64_t work;
     sb_symbols word;
@@ -28,6 +30,8 @@ sb_examiner sb_examiner_new(const sb_key *target_key, uint64_t seed) {
 void sb_examiner_free(sb_examiner *examiner) {
     sb_verdict_free(&examiner->last);
     sb_comparer_free(&examiner->scratch);
+    sb_tracker_free(examiner->tracker);
+    examiner->tracker = NULL;
 }
 
 static bool spend(search *s, uint64_t steps) {
@@ -84,8 +88,8 @@ static sb_comparison walk(search *s, bool lengthy) {
         length += length < LONGEST_WALK;
     }
     s->word.count = 0;
-    return sb_automata_compare(s->comparer, s->target, s->hypothesis, &s->random, &s->work,
-                               &s->word);
+    return sb_automata_compare(&s->examiner->scratch, s->target, s->hypothesis, &s->random,
+                               &s->work, &s->word);
 }
 
 static bool is_counterexample(const search *s, sb_word word) {
@@ -109,9 +113,25 @@ static void stretch(search *s) {
     sb_vec_free(&longer);
 }
 
+static sb_comparison search_in_order(search *s) {
+    sb_examiner *examiner = s->examiner;
+    if (!s->changed || s->hypothesis->next.count < TRACKED_TRANSITIONS) {
+        sb_tracker_free(examiner->tracker);
+        examiner->tracker = NULL;
+    } else {
+        examiner->tracker = examiner->tracker ? examiner->tracker : sb_tracker_new();
+        sb_comparison result = sb_tracker_compare(examiner->tracker, s->target, s->hypothesis,
+                                                  s->changed, &s->work, &s->word);
+        if (!sb_tracker_gave_up(examiner->tracker))
+            return result;
+    }
+    return sb_automata_compare(&examiner->scratch, s->target, s->hypothesis, NULL, &s->work,
+                               &s->word);
+}
+
 static sb_comparison search_automata(search *s, sb_policy policy) {
     if (policy == SB_POLICY_SHORTEST)
-        return sb_automata_compare(s->comparer, s->target, s->hypothesis, NULL, &s->work, &s->word);
+        return search_in_order(s);
     sb_comparison result = walk(s, policy == SB_POLICY_LONG);
     if (result == SB_DIFFERENT && policy == SB_POLICY_LONG)
         stretch(s);
@@ -155,10 +175,20 @@ static void record(const sb_target *target, const search *s, bool equal, sb_verd
 
 bool sb_teacher_examine(const sb_target *target, sb_examiner *examiner,
                         const sb_machine *hypothesis, uint64_t work) {
+    return sb_teacher_examine_changes(target, examiner, hypothesis, NULL, work);
+}
+
+bool sb_teacher_examine_changes(const sb_target *target, sb_examiner *examiner,
+                                const sb_machine *hypothesis, const sb_ids *changed,
+                                uint64_t work) {
     if (!last_still_stands(target, examiner, hypothesis)) {
         sb_policy policy = target->task.rules.counterexamples;
-        search s = {&target->machine, hypothesis, &examiner->scratch,
-                    sb_random_from(sb_key_derive(&examiner->key, "round", examiner->round)), work};
+        search s = {&target->machine,
+                    hypothesis,
+                    examiner,
+                    changed,
+                    sb_random_from(sb_key_derive(&examiner->key, "round", examiner->round)),
+                    work};
         sb_comparison result = hypothesis->kind == SB_OBDD
                                    ? search_obdds(&s, &target->unique, policy)
                                    : search_automata(&s, policy);

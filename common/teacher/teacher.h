@@ -1,8 +1,8 @@
 /* The only code that answers from a target. It keeps no counts: whoever calls it charges for it. */
 #pragma once
 
-#include "common/model/compare.h"
 #include "common/model/model.h"
+#include "common/model/tracker.h"
 #include "common/teacher/rules.h"
 #include "common/teacher/verdict.h"
 
@@ -35,12 +35,14 @@ sb_status sb_teacher_check(const sb_task *task, const sb_cursor *cursor, const s
 void sb_teacher_answer(const sb_target *target, sb_cursor *cursor, const sb_words *words,
                        size_t count, sb_words *answers);
 
-/* One attempt's equivalence queries. All but `scratch` is state that a restart must restore. */
+/* One attempt's equivalence queries. All but `scratch` and `tracker` is state that a restart must
+ * restore. */
 typedef struct {
     sb_key key;
     uint64_t round;  /* queries answered */
     sb_verdict last; /* the latest outcome */
     sb_comparer scratch;
+    sb_tracker *tracker;
 } sb_examiner;
 
 /* The same target key and seed give the same counterexamples, on a server or in process. */
@@ -52,3 +54,8 @@ void sb_examiner_free(sb_examiner *examiner);
  * so the query can be put again with more. */
 bool sb_teacher_examine(const sb_target *target, sb_examiner *examiner,
                         const sb_machine *hypothesis, uint64_t work);
+
+/* The same, and under `shortest` far faster, where `changed` (unless NULL) lists every row that
+ * differs from the hypothesis of the last answered query. */
+bool sb_teacher_examine_changes(const sb_target *target, sb_examiner *examiner,
+                                const sb_machine *hypothesis, const sb_ids *changed, uint64_t work);

@@ -1,0 +1,22 @@
+/* The least difference between a fixed automaton and one that changes a little at a time.
+ *
+ * A fresh search passes everything that a learner already has right, so n of them take quadratic
+ * time. A tracker keeps its search, and redoes only what hangs on the rows that changed. */
+#pragma once
+
+#include "common/model/compare.h"
+
+typedef struct sb_tracker sb_tracker;
+
+sb_tracker *sb_tracker_new(void);
+void sb_tracker_free(sb_tracker *tracker);
+
+/* As sb_automata_compare, from the empty word and in alphabet order. `changed` lists the rows of
+ * `moving` that may differ from those of the last call that was decided.
+ *
+ * Very deep automata, and those whose product is large, make it give up for good: it is then
+ * undecided with work left over. */
+sb_comparison sb_tracker_compare(sb_tracker *tracker, const sb_machine *fixed,
+                                 const sb_machine *moving, const sb_ids *changed, uint64_t *work,
+                                 sb_symbols *word);
+bool sb_tracker_gave_up(const sb_tracker *tracker);
