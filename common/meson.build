@@ -3,6 +3,7 @@ common_sources = []
 common_deps = []
 learners = []
 
+subdir('embed')
 subdir('base')
 subdir('model')
 subdir('generate')

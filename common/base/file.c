@@ -105,3 +105,15 @@ sb_status sb_file_check_writable(const char *path, sb_error *error) {
         cause = EISDIR;
     return cause ? sb_fail(error, SB_IO, "cannot write %s: %s", path, strerror(cause)) : SB_OK;
 }
+
+sb_status sb_make_parents(const char *path, mode_t mode, sb_error *error) {
+    sb_status status = SB_OK;
+    for (const char *slash = path; status == SB_OK && *slash && (slash = strchr(slash + 1, '/'));) {
+        char *folder = sb_format("%.*s", (int)(slash - path), path);
+        if (mkdir(folder, mode) != 0 && errno != EEXIST)
+            status =
+                sb_fail(error, SB_IO, "cannot make the folder %s: %s", folder, strerror(errno));
+        free(folder);
+    }
+    return status;
+}

@@ -19,3 +19,6 @@ sb_status sb_file_write(const char *path, const void *bytes, size_t size, mode_t
 
 /* Refuses a path that could not be written, before long work is spent on what would go there. */
 sb_status sb_file_check_writable(const char *path, sb_error *error);
+
+/* Makes the missing folders on the way to a file. */
+sb_status sb_make_parents(const char *path, mode_t mode, sb_error *error);

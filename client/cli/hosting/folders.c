@@ -1,8 +1,7 @@
 #include "client/cli/hosting/folders.h"
 
-#include "common/base/text.h"
+#include "common/base/file.h"
 
-#include <errno.h>
 #include <sys/stat.h>
 
 static const struct {
@@ -20,22 +19,12 @@ char *sb_user_path(sb_folder folder, const char *name) {
                          : NULL;
 }
 
-static sb_status make_parents(char *path, sb_error *error) {
-    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        if (mkdir(path, S_IRWXU) != 0 && errno != EEXIST)
-            return sb_fail(error, SB_IO, "cannot make the folder %s: %s", path, strerror(errno));
-        *slash = '/';
-    }
-    return SB_OK;
-}
-
 sb_status sb_user_path_prepare(sb_folder folder, const char *name, char **path, sb_error *error) {
     *path = sb_user_path(folder, name);
     if (!*path)
         return sb_fail(error, SB_IO, "there is nowhere to keep files: set HOME or %s",
                        folders[folder].variable);
-    sb_status status = make_parents(*path, error);
+    sb_status status = sb_make_parents(*path, S_IRWXU, error);
     if (status != SB_OK) {
         free(*path);
         *path = NULL;

@@ -29,7 +29,7 @@ static void request_stop(int number) {
     stop_requested = 1;
 }
 
-static const volatile sig_atomic_t *catch_signals(void) {
+const volatile sig_atomic_t *sb_catch_signals(void) {
     struct sigaction action = {.sa_handler = request_stop, .sa_flags = SA_RESETHAND | SA_RESTART};
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
@@ -48,7 +48,7 @@ static sb_status parse_program(const sb_args *args, sb_run *run, sb_error *error
 sb_status sb_run_parse(const sb_args *args, sb_run *run, sb_error *error) {
     *run = (sb_run){.plan = {.seed = SB_DEFAULT_SEED,
                              .no_cache = sb_args_flag(args, "no-cache"),
-                             .watch.stop = catch_signals()},
+                             .watch.stop = sb_catch_signals()},
                     .algorithm = sb_args_text(args, "algorithm"),
                     .program.command = sb_args_text(args, "program")};
     SB_TRY(sb_args_number(args, "seed", 0, UINT64_MAX, &run->plan.seed, error));
@@ -63,6 +63,10 @@ sb_status sb_run_parse(const sb_args *args, sb_run *run, sb_error *error) {
 }
 
 sb_status sb_run_choose(sb_run *run, const sb_task *task, sb_error *error) {
+    if (run->program.command) {
+        run->plan.learner = &sb_learner_program;
+        return SB_OK;
+    }
     SB_TRY(sb_learner_choose(run->algorithm, task, &run->plan.learner, error));
     if (run->plan.tester && task->signature.kind == SB_OBDD)
         return sb_fail(error, SB_INVALID, "--tester is for automata, and this target is an OBDD");

@@ -16,7 +16,10 @@ typedef struct {
     sb_program_settings program;
 } sb_run;
 
-/* Also makes the first SIGINT or SIGTERM set *plan.watch.stop; a second ends the process. */
+/* The flag that the first SIGINT or SIGTERM will set; a second ends the process. */
+const volatile sig_atomic_t *sb_catch_signals(void);
+
+/* Also points plan.watch.stop at that flag. */
 sb_status sb_run_parse(const sb_args *args, sb_run *run, sb_error *error);
 
 /* Sets plan.learner for a task, or says why the chosen one does not suit it. Asks nothing. */

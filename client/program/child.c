@@ -1,0 +1,246 @@
+#include "client/program/child.h"
+
+#include "client/program/family.h"
+#include "common/base/clock.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum {
+    READ_STEP = 1 << 16,
+    TICK_MS = 250,
+    STUCK_TICKS = 8,   /* seen waiting for us this many times running, it will wait for ever */
+    GRACE_SECONDS = 2, /* to end by itself, once its input is closed */
+    SHELL_NOT_FOUND = 127,
+    SHELL_SIGNALLED = 128,
+};
+
+struct sb_child {
+    const sb_program_settings *settings;
+    sb_error *error;
+    pid_t process;
+    int input[2]; /* we keep the reading end too, so that no write raises SIGPIPE */
+    int output;
+    bool output_ended, exited, unresponsive;
+    int wait_status;
+    sb_text unsent, received;
+    size_t sent;           /* bytes of `unsent` that have gone */
+    size_t taken, scanned; /* bytes of `received` handed out, and searched for a line's end */
+};
+
+/* In a process group of its own, so that Ctrl-C is ours to handle and strays can be ended. */
+static _Noreturn void become_program(const sb_program_settings *settings, int input, int output) {
+    setpgid(0, 0);
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    signal(SIGPIPE, SIG_DFL);
+    signal(SIGTTOU, SIG_IGN);
+    if (dup2(input, STDIN_FILENO) >= 0 && dup2(output, STDOUT_FILENO) >= 0 &&
+        (!settings->folder || chdir(settings->folder) == 0))
+        execl("/bin/sh", "sh", "-c", settings->command, (char *)NULL);
+    _exit(SHELL_NOT_FOUND);
+}
+
+static void close_end(int *end) {
+    if (*end >= 0)
+        close(*end);
+    *end = -1;
+}
+
+sb_status sb_child_start(const sb_program_settings *settings, sb_error *error, sb_child **started) {
+    sb_child *child = sb_alloc(1, sizeof *child);
+    *child = (sb_child){.settings = settings, .error = error, .process = -1, .input = {-1, -1}};
+    int output[2] = {-1, -1};
+    if (pipe2(child->input, O_CLOEXEC) == 0 && pipe2(output, O_CLOEXEC) == 0)
+        child->process = fork();
+    if (child->process == 0)
+        become_program(settings, child->input[0], output[1]);
+    int cause = errno;
+    child->output = output[0];
+    close_end(&output[1]);
+    if (child->process < 0) {
+        sb_child_free(child);
+        return sb_fail(error, SB_IO, "cannot start the program: %s", strerror(cause));
+    }
+    fcntl(child->input[1], F_SETFL, O_NONBLOCK);
+    *started = child;
+    return SB_OK;
+}
+
+static bool await_exit(sb_child *child, double seconds) {
+    double deadline = sb_seconds() + seconds;
+    for (useconds_t pause = 50; !child->exited; pause = SB_MIN(2 * pause, 5000)) {
+        child->exited = waitpid(child->process, &child->wait_status, WNOHANG) != 0;
+        if (child->exited || sb_seconds() >= deadline)
+            break;
+        usleep(pause);
+    }
+    return child->exited;
+}
+
+static void send_some(sb_child *child) {
+    if (child->sent == child->unsent.count)
+        return;
+    ssize_t written = write(child->input[1], child->unsent.items + child->sent,
+                            child->unsent.count - child->sent);
+    child->sent += written > 0 ? (size_t)written : 0;
+    if (child->sent == child->unsent.count)
+        child->sent = child->unsent.count = 0;
+}
+
+static void receive_some(sb_child *child) {
+    sb_text *received = &child->received;
+    sb_vec_reserve(received, received->count + READ_STEP);
+    if (child->taken) {
+        memmove(received->items, received->items + child->taken, received->count - child->taken);
+        received->count -= child->taken;
+        child->scanned -= child->taken;
+        child->taken = 0;
+    }
+    ssize_t size = read(child->output, received->items + received->count, READ_STEP);
+    if (size > 0)
+        received->count += (size_t)size;
+    else if (size == 0 || errno != EINTR)
+        child->output_ended = true;
+}
+
+/* False after a tick in which nothing moved. */
+static bool pump(sb_child *child) {
+    struct pollfd ends[] = {{child->output, POLLIN},
+                            {child->unsent.count ? child->input[1] : -1, POLLOUT}};
+    if (poll(ends, SB_COUNT(ends), TICK_MS) <= 0)
+        return false;
+    if (ends[0].revents)
+        receive_some(child);
+    if (ends[1].revents)
+        send_some(child);
+    return true;
+}
+
+/* The last line needs no end. */
+static bool take_line(sb_child *child, const char **line, size_t *size) {
+    sb_text *received = &child->received;
+    while (child->taken < received->count) {
+        char *end =
+            memchr(received->items + child->scanned, '\n', received->count - child->scanned);
+        child->scanned = end ? (size_t)(end - received->items) : received->count;
+        if (!end && !child->output_ended)
+            return false;
+        sb_vec_reserve(received, child->scanned + 1);
+        received->items[child->scanned] = '\0';
+        *line = received->items + child->taken;
+        *size = child->scanned - child->taken;
+        child->taken = child->scanned += end != NULL;
+        if (strspn(*line, " \t\r") < *size)
+            return true;
+    }
+    return false;
+}
+
+static sb_status explain_end(sb_child *child) {
+    if (!await_exit(child, GRACE_SECONDS)) {
+        child->unresponsive = true;
+        return sb_fail(child->error, SB_NOT_FOUND, "the program closed its standard output");
+    }
+    int status = child->wait_status, code = WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+    if (code == 0)
+        return sb_fail(child->error, SB_NOT_FOUND,
+                       "the program exited before it had sent a final or a correct model");
+    if (code == SHELL_NOT_FOUND || code == SHELL_NOT_FOUND - 1)
+        return sb_fail(child->error, SB_NOT_FOUND,
+                       "the shell cannot find or run the program `%s` (status %d)",
+                       child->settings->command, code);
+    if (code > SHELL_SIGNALLED && code < SHELL_SIGNALLED + SIGRTMIN)
+        status = W_EXITCODE(0, code - SHELL_SIGNALLED);
+    char *how = sb_describe_exit(status);
+    sb_error_set(child->error, "the program crashed: it %s", how);
+    free(how);
+    return SB_NOT_FOUND;
+}
+
+static sb_status explain_silence(sb_child *child, bool stuck, double seconds) {
+    child->unresponsive = true;
+    if (!stuck)
+        return sb_fail(child->error, SB_LIMIT,
+                       "the program seems to hang: it has sent no line for %.0f s, its time-out "
+                       "(--program-timeout)",
+                       seconds);
+    if (child->taken < child->received.count)
+        return sb_fail(child->error, SB_INVALID,
+                       "the program sent part of a line and is waiting for a reply: end each "
+                       "message with a newline, then flush");
+    return sb_fail(child->error, SB_INVALID,
+                   "the program is waiting for a reply, but has sent nothing: it must flush its "
+                   "standard output after each line");
+}
+
+static sb_status await_line(sb_child *child, double seconds, const char **line, size_t *size) {
+    double deadline = sb_seconds() + seconds;
+    for (int stuck = 0; !take_line(child, line, size);) {
+        if (child->output_ended)
+            return explain_end(child);
+        if (child->received.count - child->taken > SB_MAX_PROGRAM_LINE) {
+            child->unresponsive = true;
+            return sb_fail(child->error, SB_LIMIT, "the program sent a line of over %u MiB",
+                           SB_MAX_PROGRAM_LINE >> 20);
+        }
+        if (child->settings->stop && *child->settings->stop) {
+            child->unresponsive = true;
+            return sb_fail(child->error, SB_INTERRUPTED, "interrupted");
+        }
+        if (stuck == STUCK_TICKS || sb_seconds() > deadline)
+            return explain_silence(child, stuck > 0, seconds);
+        if (pump(child))
+            stuck = 0;
+        else if (await_exit(child, 0)) /* a process that it left behind holds its output open */
+            child->output_ended = !pump(child);
+        else
+            stuck = sb_family_awaits_input(child->process) ? stuck + 1 : 0;
+    }
+    return SB_OK;
+}
+
+static sb_status enqueue(sb_child *child, const sb_text *message) {
+    if (child->unsent.count > SB_MAX_PROGRAM_LINE) {
+        child->unresponsive = true;
+        return sb_fail(child->error, SB_LIMIT, "the program keeps asking, and reads no replies");
+    }
+    sb_vec_append(&child->unsent, message->items, message->count);
+    send_some(child);
+    return SB_OK;
+}
+
+sb_status sb_child_exchange(sb_child *child, const sb_text *message, const char **line,
+                            size_t *size) {
+    SB_TRY(enqueue(child, message));
+    uint64_t timeout = child->settings->timeout;
+    return await_line(child, timeout ? (double)timeout : SB_PROGRAM_TIMEOUT, line, size);
+}
+
+sb_status sb_child_part(sb_child *child, const sb_text *message, const char **line, size_t *size) {
+    SB_TRY(enqueue(child, message));
+    child->sent = child->unsent.count = 0;
+    close_end(&child->input[1]);
+    return await_line(child, GRACE_SECONDS, line, size);
+}
+
+void sb_child_free(sb_child *child) {
+    if (!child)
+        return;
+    close_end(&child->input[0]);
+    close_end(&child->input[1]);
+    if (child->process > 0) {
+        if (!await_exit(child, child->unresponsive ? 0 : GRACE_SECONDS)) {
+            sb_family_kill(child->process);
+            waitpid(child->process, NULL, 0);
+        }
+        kill(-child->process, SIGKILL);
+    }
+    close_end(&child->output);
+    sb_vec_free(&child->unsent);
+    sb_vec_free(&child->received);
+    free(child);
+}

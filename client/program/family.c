@@ -1,0 +1,117 @@
+#include "client/program/family.h"
+
+#include "common/base/file.h"
+
+#include <glob.h>
+#include <signal.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* Appends one of each thread's files, a line each. A thread that has just ended is left out. */
+static void read_threads(pid_t process, const char *name, sb_text *lines) {
+    char *pattern = sb_format("/proc/%d/task/*/%s", process, name);
+    glob_t found = {0};
+    glob(pattern, GLOB_NOSORT, NULL, &found);
+    for (size_t i = 0; i < found.gl_pathc; i++) {
+        sb_error ignored;
+        if (sb_file_read(found.gl_pathv[i], lines, &ignored) == SB_OK)
+            sb_text_add(lines, "\n");
+    }
+    globfree(&found);
+    free(pattern);
+}
+
+/* Parents come before their children. */
+static sb_ids members(pid_t root) {
+    sb_ids family = {0};
+    sb_vec_push(&family, (uint32_t)root);
+    for (size_t i = 0; i < family.count; i++) {
+        sb_text children = {0};
+        read_threads((pid_t)family.items[i], "children", &children);
+        char *rest = (char *)sb_text_string(&children);
+        for (unsigned long child; (child = strtoul(rest, &rest, 10));)
+            sb_vec_push(&family, (uint32_t)child);
+        sb_vec_free(&children);
+    }
+    return family;
+}
+
+static uint64_t resident_pages(uint32_t process) {
+    char *path = sb_format("/proc/%u/statm", process);
+    sb_text sizes = {0};
+    sb_error ignored;
+    sb_file_read(path, &sizes, &ignored);
+    const char *second = strchr(sb_text_string(&sizes), ' ');
+    uint64_t pages = second ? strtoull(second, NULL, 10) : 0;
+    sb_vec_free(&sizes);
+    free(path);
+    return pages;
+}
+
+uint64_t sb_family_memory(pid_t root) {
+    sb_ids family = members(root);
+    uint64_t pages = 0;
+    for (size_t i = 0; i < family.count; i++)
+        pages += resident_pages(family.items[i]);
+    sb_vec_free(&family);
+    return pages * (uint64_t)sysconf(_SC_PAGESIZE);
+}
+
+typedef enum {
+    PARKED, /* on a lock, as a runtime's helper threads are */
+    AWAITS_CHILD,
+    READS_INPUT,
+    BUSY,
+} activity;
+
+/* From "NUMBER ARGUMENT...", or "running". */
+static activity thread_activity(const char *call) {
+    char *arguments;
+    long number = strtol(call, &arguments, 10);
+    if (arguments == call)
+        return BUSY;
+    if (number == SYS_read || number == SYS_readv)
+        return strtol(arguments, NULL, 16) == STDIN_FILENO ? READS_INPUT : BUSY;
+    if (number == SYS_wait4 || number == SYS_waitid)
+        return AWAITS_CHILD;
+    return number == SYS_futex ? PARKED : BUSY;
+}
+
+static activity process_activity(pid_t process) {
+    sb_text calls = {0};
+    read_threads(process, "syscall", &calls);
+    activity most = PARKED;
+    char *rest = (char *)sb_text_string(&calls);
+    for (const char *call; (call = strtok_r(rest, "\n", &rest));) {
+        activity thread = thread_activity(call);
+        most = SB_MAX(most, thread);
+    }
+    sb_vec_free(&calls);
+    return most == PARKED ? BUSY : most; /* with no other thread, a lock is a timed sleep */
+}
+
+bool sb_family_awaits_input(pid_t root) {
+    sb_ids family = members(root);
+    activity most = PARKED;
+    for (size_t i = 0; i < family.count; i++) {
+        activity process = process_activity((pid_t)family.items[i]);
+        most = SB_MAX(most, process);
+    }
+    sb_vec_free(&family);
+    return most == READS_INPUT;
+}
+
+void sb_family_kill(pid_t root) {
+    sb_ids family = members(root);
+    for (size_t i = 0; i < family.count; i++)
+        kill((pid_t)family.items[i], SIGKILL);
+    sb_vec_free(&family);
+}
+
+char *sb_describe_exit(int wait_status) {
+    if (WIFEXITED(wait_status))
+        return sb_format("exited with status %d", WEXITSTATUS(wait_status));
+    int number = WTERMSIG(wait_status);
+    return sb_format("was killed by signal %d (%s)", number, strsignal(number));
+}

@@ -1,0 +1,17 @@
+/* A process and its descendants, as Linux's /proc shows them. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+/* Their resident memory, in bytes. */
+uint64_t sb_family_memory(pid_t root);
+
+/* Whether each is asleep, reading its standard input or waiting for a child, and one reads. */
+bool sb_family_awaits_input(pid_t root);
+
+void sb_family_kill(pid_t root);
+
+/* "exited with status 3" or "was killed by signal 11 (Segmentation fault)". The caller frees it. */
+char *sb_describe_exit(int wait_status);

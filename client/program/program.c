@@ -1,0 +1,229 @@
+/* The program leads and Sibyl replies, so each step of the driver runs the conversation on until
+ * the program next offers a model. */
+#include "client/program/program.h"
+
+#include "client/program/child.h"
+#include "common/model/model_json.h"
+#include "common/model/notation.h"
+
+#include <inttypes.h>
+
+enum {
+    QUOTED_BYTES = 60
+};
+
+typedef enum {
+    ASKING,   /* membership queries */
+    PROPOSED, /* it awaits the verdict on its model */
+    CONCLUDED,
+} stage;
+
+typedef struct {
+    sb_learner_setup setup;
+    const sb_signature *signature;
+    sb_error *error;
+    sb_child *child;
+    stage stage;
+    uint64_t lines;
+    sb_hypothesis hypothesis;
+    sb_words words, answers;
+    sb_text reply;
+} program;
+
+static void *create(const sb_learner_setup *setup) {
+    program *self = sb_alloc(1, sizeof *self);
+    self->setup = *setup;
+    self->signature = &setup->oracle->task->signature;
+    self->error = setup->oracle->error;
+    self->hypothesis = sb_hypothesis_new(self->signature->kind, self->signature->inputs);
+    if (self->signature->kind != SB_OBDD)
+        sb_hypothesis_add(&self->hypothesis);
+    return self;
+}
+
+static void reply(program *self, json_t *message) {
+    self->reply.count = 0;
+    sb_text_add_json(&self->reply, message);
+    sb_text_add(&self->reply, "\n");
+}
+
+static json_t *greeting(const program *self) {
+    const sb_rules *rules = &self->setup.oracle->task->rules;
+    const sb_signature *signature = self->signature;
+    json_t *hello = json_pack("{ss}", "kind", sb_kind_name(signature->kind));
+    if (signature->kind == SB_OBDD)
+        json_object_set_new(hello, "variables", json_integer(signature->inputs));
+    else
+        json_object_set_new(hello, "alphabet", sb_names_to_json(&signature->input_names));
+    json_object_set_new(hello, "budget",
+                        rules->budget > INT64_MAX ? json_null()
+                                                  : json_integer((json_int_t)rules->budget));
+    json_object_set_new(hello, "equivalence", json_boolean(rules->equivalence_budget));
+    if (rules->size_bound)
+        json_object_set_new(hello, "size_bound", json_integer(rules->size_bound));
+    sb_random random = sb_random_from(self->setup.key);
+    json_object_set_new(hello, "seed",
+                        json_integer((json_int_t)sb_random_below(&random, INT32_MAX)));
+    return hello;
+}
+
+/* WORD, or {"continue": WORD}. */
+static sb_status read_query(program *self, const json_t *query) {
+    const json_t *continued = json_object_get(query, "continue");
+    if (continued && self->signature->kind == SB_OBDD)
+        return sb_fail(self->error, SB_INVALID, "an OBDD's queries cannot be continued");
+    SB_TRY(sb_word_from_json(self->signature, continued ? continued : query, &self->words.symbols,
+                             self->error));
+    sb_words_end(&self->words);
+    if (continued)
+        sb_words_mark_continued(&self->words);
+    return SB_OK;
+}
+
+static sb_status read_queries(program *self, const json_t *queries) {
+    if (!json_is_array(queries))
+        return sb_fail(self->error, SB_INVALID, "`membership` must be an array of words");
+    sb_words_clear(&self->words);
+    for (size_t i = 0; i < json_array_size(queries); i++)
+        if (read_query(self, json_array_get(queries, i)) != SB_OK) {
+            sb_error_locate(self->error, "word %zu", i + 1);
+            return SB_INVALID;
+        }
+    return SB_OK;
+}
+
+static sb_status read_model(program *self, const json_t *json) {
+    sb_model model;
+    SB_TRY(sb_model_from_json(json, &model, self->error));
+    sb_machine machine;
+    sb_status status = sb_model_translate(&model, self->signature, &machine, self->error);
+    if (status == SB_OK)
+        sb_hypothesis_replace(&self->hypothesis, machine);
+    sb_model_free(&model);
+    return status;
+}
+
+static sb_status read_message(program *self, const json_t *message) {
+    static const char *const keys[] = {"membership", "equivalence", "final", NULL};
+    if (json_object_size(message) != 1)
+        return sb_fail(self->error, SB_INVALID,
+                       "a message is an object with one key: membership, equivalence or final");
+    SB_TRY(sb_json_check_keys(message, keys, self->error));
+    const json_t *value = json_object_iter_value(json_object_iter((json_t *)message));
+    self->stage = json_object_get(message, "membership") ? ASKING
+                  : json_object_get(message, "final")    ? CONCLUDED
+                                                         : PROPOSED;
+    return self->stage == ASKING ? read_queries(self, value) : read_model(self, value);
+}
+
+static sb_status read_line(program *self, const char *line, size_t size) {
+    self->lines++;
+    json_t *message;
+    if (sb_json_parse(line, size, &message, self->error) != SB_OK)
+        return sb_fail(self->error, SB_INVALID,
+                       "line %" PRIu64 " from the program is not valid JSON: `%.*s%s` (%s); "
+                       "other output belongs on standard error",
+                       self->lines, QUOTED_BYTES, line, size > QUOTED_BYTES ? "..." : "",
+                       strchr(self->error->message, ',') + 2);
+    sb_status status = read_message(self, message);
+    json_decref(message);
+    if (status != SB_OK)
+        sb_error_locate(self->error, "line %" PRIu64 " from the program", self->lines);
+    return status;
+}
+
+static sb_status answer(program *self) {
+    sb_words_clear(&self->answers);
+    sb_status status = sb_words_count(&self->words)
+                           ? sb_oracle_ask(self->setup.oracle, &self->words, &self->answers)
+                           : SB_OK;
+    json_t *answers = json_array();
+    for (size_t i = 0; i < sb_words_count(&self->answers); i++)
+        json_array_append_new(answers,
+                              sb_answer_to_json(self->signature, sb_words_at(&self->answers, i)));
+    json_t *message = json_pack("{so}", "answers", answers);
+    if (status == SB_BUDGET)
+        json_object_set_new(message, "spent", json_true());
+    reply(self, message);
+    return status;
+}
+
+/* Sends the reply and reads one more line, which may hold a model. The program is free to end. */
+static sb_status hear_last_word(program *self, bool hang_up) {
+    const char *line;
+    size_t size;
+    sb_status status = hang_up ? sb_child_part(self->child, &self->reply, &line, &size)
+                               : sb_child_exchange(self->child, &self->reply, &line, &size);
+    if (status == SB_OK)
+        return read_line(self, line, size);
+    return hang_up || status == SB_NOT_FOUND ? SB_OK : status;
+}
+
+static sb_status converse(program *self) {
+    for (;;) {
+        const char *line;
+        size_t size;
+        SB_TRY(sb_child_exchange(self->child, &self->reply, &line, &size));
+        SB_TRY(read_line(self, line, size));
+        if (self->stage != ASKING)
+            return SB_OK;
+        sb_status status = answer(self);
+        if (status == SB_BUDGET)
+            SB_TRY(hear_last_word(self, false));
+        SB_TRY(status);
+    }
+}
+
+static sb_status start(void *learner) {
+    program *self = learner;
+    SB_TRY(sb_child_start(self->setup.settings, self->error, &self->child));
+    reply(self, greeting(self));
+    return converse(self);
+}
+
+static sb_status refine(void *learner, sb_word counterexample, sb_word its_answer) {
+    program *self = learner;
+    reply(self,
+          json_pack("{soso}", "counterexample", sb_word_to_json(self->signature, counterexample),
+                    "answer", sb_answer_to_json(self->signature, its_answer)));
+    return converse(self);
+}
+
+static bool concluded(void *learner) {
+    return ((program *)learner)->stage == CONCLUDED;
+}
+
+static sb_status finish(void *learner) {
+    program *self = learner;
+    if (self->stage == CONCLUDED)
+        return SB_OK;
+    reply(self, json_pack("{sn}", "counterexample"));
+    return hear_last_word(self, true);
+}
+
+static sb_hypothesis *hypothesis(void *learner) {
+    return &((program *)learner)->hypothesis;
+}
+
+static void release(void *learner) {
+    program *self = learner;
+    sb_child_free(self->child);
+    sb_hypothesis_free(&self->hypothesis);
+    sb_words_free(&self->words);
+    sb_words_free(&self->answers);
+    sb_vec_free(&self->reply);
+    free(self);
+}
+
+const sb_learner sb_learner_program = {
+    .name = "program",
+    .summary = "a learner in another process",
+    .kinds = SB_FOR_AUTOMATA | SB_FOR(SB_OBDD),
+    .create = create,
+    .start = start,
+    .refine = refine,
+    .concluded = concluded,
+    .finish = finish,
+    .hypothesis = hypothesis,
+    .free = release,
+};
