@@ -1,2 +1,3 @@
-common_sources += files('obddas.c', 'qlearn.c', 'strings.c', 'trees.c')
-learners += ['qlearn']
+common_sources += files(
+  'dfalearn.c', 'gavalda_guijarro.c', 'layers.c', 'obddas.c', 'qlearn.c', 'strings.c', 'trees.c')
+learners += ['qlearn', 'dfalearn', 'gavalda_guijarro']

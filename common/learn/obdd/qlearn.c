@@ -203,7 +203,7 @@ static int rank(const sb_task *task) {
 const sb_learner sb_learner_qlearn = {
     .name = "qlearn",
     .summary = "QLearn-pi-OBDD: a classification tree a level, with twin tests",
-    .bounds = "n equivalence and 2n(ceil(log2 m) + 3n) membership queries",
+    .bounds = "at most n equivalence and 2n(ceil(log2 m) + 3n) membership queries",
     .source = "Nakamura 2005, section 5",
     .kinds = SB_FOR(SB_OBDD),
     .rank = rank,
