@@ -26,10 +26,8 @@ typedef struct {
     Sibyl__Reply *reply; /* lent until the next reply */
 } sb_exchange;
 
-#define SB_EXCHANGE(REQUEST, field, body, REPLY)                                                   \
-    ((sb_exchange){{PROTOBUF_C_MESSAGE_INIT(&sibyl__request__descriptor),                          \
-                    .body_case = SIBYL__REQUEST__BODY_##REQUEST, .field = (body)},                 \
-                   SIBYL__REPLY__BODY_##REPLY})
+#define SB_EXCHANGE(KIND, field, body, REPLY)                                                      \
+    ((sb_exchange){SB_REQUEST(KIND, field, body), SIBYL__REPLY__BODY_##REPLY})
 
 /* The link must be up. It gives the request its id. */
 void sb_exchange_send(sb_remote *remote, sb_exchange *exchange);

@@ -1,1 +1,2 @@
-client_sources += files('exchange.c', 'link.c', 'remote.c', 'session.c', 'socket.c')
+client_sources += files('exchange.c', 'link.c', 'casebook.c', 'notes.c',
+  'remote.c', 'session.c', 'socket.c')

@@ -1,5 +1,21 @@
 #include "client/remote/exchange.h"
+#include "common/base/clock.h"
 #include "common/wire/machine.h"
+
+enum {
+    FIRST_TRIES = 4
+};
+
+/* Only a hello that went out and was cut off is worth another try. */
+static sb_status first_dial(sb_remote *remote, sb_error *error) {
+    double end = sb_seconds() + SB_GREETING_TIME;
+    for (uint64_t tries = 1;; tries++) {
+        sb_status status = sb_remote_dial(remote, error);
+        if (status != SB_IO || remote->last_id < tries || tries == FIRST_TRIES ||
+            sb_seconds() > end)
+            return status;
+    }
+}
 
 sb_status sb_remote_connect(const sb_remote_options *options, sb_remote **remote, sb_error *error) {
     sb_fingerprint pinned = {0};
@@ -10,7 +26,7 @@ sb_status sb_remote_connect(const sb_remote_options *options, sb_remote **remote
     made->options.address = sb_strdup(options->address);
     made->options.token = sb_strdup(options->token);
     made->options.fingerprint = options->fingerprint ? made->pinned.hex : NULL;
-    sb_status status = sb_remote_dial(made, error);
+    sb_status status = first_dial(made, error);
     if (status == SB_OK) {
         *remote = made;
         return SB_OK;
@@ -38,6 +54,24 @@ const char *sb_remote_team(const sb_remote *remote) {
     return remote->team;
 }
 
+bool sb_remote_is_lost(const sb_remote *remote) {
+    return !remote->link && remote->hopeless;
+}
+
+static sb_status read_result(sb_remote *remote, const sb_exchange *exchange, json_t **result,
+                             sb_error *error) {
+    const char *json = exchange->reply->result->json;
+    return sb_remote_vet(remote, sb_json_parse(json, strlen(json), result, error), error);
+}
+
+sb_status sb_remote_look_up(sb_remote *remote, const char *name, json_t **result, sb_error *error) {
+    Sibyl__Call call = SIBYL__CALL__INIT;
+    call.name = (char *)name;
+    sb_exchange exchange = SB_EXCHANGE(CALL, call, &call, RESULT);
+    SB_TRY(sb_exchange_run(remote, &exchange, error));
+    return read_result(remote, &exchange, result, error);
+}
+
 static sb_status get_result(sb_remote *remote, sb_exchange *exchange, json_t **result,
                             sb_error *error) {
     SB_TRY(sb_remote_prepare(remote, error));
@@ -46,8 +80,7 @@ static sb_status get_result(sb_remote *remote, sb_exchange *exchange, json_t **r
         sb_error_locate(error, "lost the server at %s, which may have carried out the request",
                         remote->options.address);
     SB_TRY(status);
-    const char *json = exchange->reply->result->json;
-    return sb_remote_vet(remote, sb_json_parse(json, strlen(json), result, error), error);
+    return read_result(remote, exchange, result, error);
 }
 
 sb_status sb_remote_call(sb_remote *remote, const char *name, json_t *arguments, json_t **result,

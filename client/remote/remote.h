@@ -25,7 +25,7 @@ typedef struct {
 
 typedef struct sb_remote sb_remote;
 
-/* Connects and says hello, with one try. Copies the options' strings. */
+/* Connects and says hello, failing at once if nothing listens. Copies the options' strings. */
 sb_status sb_remote_connect(const sb_remote_options *options, sb_remote **remote, sb_error *error);
 void sb_remote_free(sb_remote *remote);
 
@@ -33,10 +33,16 @@ void sb_remote_free(sb_remote *remote);
 const sb_remote_options *sb_remote_options_of(const sb_remote *remote);
 const char *sb_remote_team(const sb_remote *remote);
 
+/* Whether the connection is past mending. */
+bool sb_remote_is_lost(const sb_remote *remote);
+
 /* Releases `arguments`, which may be NULL; the caller releases `*result`. A call is never sent
  * twice: if the connection drops first, the error says that it may have been carried out. */
 sb_status sb_remote_call(sb_remote *remote, const char *name, json_t *arguments, json_t **result,
                          sb_error *error);
+
+/* A call with no arguments that changes nothing, and so is sent again after a drop. */
+sb_status sb_remote_look_up(sb_remote *remote, const char *name, json_t **result, sb_error *error);
 
 /* A call too. `key` may be NULL, for a fresh one of the server's. */
 sb_status sb_remote_add_target(sb_remote *remote, const char *name, const sb_task *task,

@@ -7,17 +7,18 @@
 #include <inttypes.h>
 
 enum {
+    PIPELINE_DEPTH = 16,
     PIECE_BYTES = 256 << 10 /* small enough that both ends are at work at once */
 };
 
-_Static_assert((int)SB_PIPELINE_DEPTH <= SB_RETRY_WINDOW, "what is in flight must be resendable");
+_Static_assert((int)PIPELINE_DEPTH <= SB_RETRY_WINDOW, "what is in flight must be resendable");
 
 struct sb_session {
     sb_oracle oracle;
     sb_remote *remote;
     Sibyl__Open open;
     sb_task_report opened;
-    uint64_t position, unanswered;
+    uint64_t position, opened_at, unanswered;
     bool has_base; /* the server holds the hypothesis that changes apply to */
     sb_arena arena;
 };
@@ -31,11 +32,11 @@ typedef struct {
     struct piece {
         sb_slice slice;
         sb_exchange exchange;
-    } pieces[SB_PIPELINE_DEPTH];
+    } pieces[PIPELINE_DEPTH];
 } pipeline;
 
 static struct piece *piece_at(pipeline *line, size_t index) {
-    return &line->pieces[(line->oldest + index) % SB_PIPELINE_DEPTH];
+    return &line->pieces[(line->oldest + index) % PIPELINE_DEPTH];
 }
 
 static void send_piece(sb_session *session, const pipeline *line, struct piece *piece) {
@@ -47,15 +48,12 @@ static void send_piece(sb_session *session, const pipeline *line, struct piece *
     sb_exchange_send(session->remote, &piece->exchange);
 }
 
-sb_slice sb_session_piece(const sb_signature *signature, const sb_words *words, size_t first) {
-    return sb_wire_slice(signature, words, first, PIECE_BYTES);
-}
-
 static void fill(sb_session *session, pipeline *line) {
-    while (line->count < SB_PIPELINE_DEPTH && line->queued < sb_words_count(line->words) &&
+    while (line->count < PIPELINE_DEPTH && line->queued < sb_words_count(line->words) &&
            !sb_deadline_stopping(&session->remote->deadline)) {
         struct piece *piece = piece_at(line, line->count++);
-        piece->slice = sb_session_piece(&session->opened.task.signature, line->words, line->queued);
+        piece->slice =
+            sb_wire_slice(&session->opened.task.signature, line->words, line->queued, PIECE_BYTES);
         line->queued += piece->slice.count;
         send_piece(session, line, piece);
     }
@@ -190,6 +188,7 @@ static sb_status bind_session(sb_session *session) {
     SB_TRY(sb_exchange_run(remote, &exchange, error));
     SB_TRY(check_position(session, exchange.reply->opened, error));
     SB_TRY(sb_remote_vet(remote, read_opened(session, exchange.reply->opened), error));
+    session->opened_at = exchange.reply->opened->position;
     session->open.mode = SIBYL__OPEN__MODE__RESUME;
     session->open.attempt = session->opened.attempt.number;
     remote->rebind = rebind;
@@ -247,6 +246,10 @@ const sb_task_report *sb_session_opened(const sb_session *session) {
 
 uint64_t sb_session_unanswered(const sb_session *session) {
     return session->unanswered;
+}
+
+bool sb_session_is_behind(const sb_session *session) {
+    return session->position < session->opened_at;
 }
 
 static sb_status end_attempt(sb_session *session, sb_exchange exchange,

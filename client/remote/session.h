@@ -7,14 +7,6 @@
 
 #include "client/remote/remote.h"
 #include "common/oracle/oracle.h"
-#include "common/wire/words.h"
-
-enum {
-    SB_PIPELINE_DEPTH = 16 /* pieces of a batch in flight at once */
-};
-
-/* The piece of a batch that starts at word `first`. */
-sb_slice sb_session_piece(const sb_signature *signature, const sb_words *words, size_t first);
 
 uint64_t sb_session_fresh_id(void);
 
@@ -44,6 +36,10 @@ const sb_task_report *sb_session_opened(const sb_session *session);
 /* The queries that were sent and whose answers never came, after an interruption or a lost server.
  * The server may have charged for up to this many more than the oracle has answered. */
 uint64_t sb_session_unanswered(const sb_session *session);
+
+/* Whether a resumed session has had answers beyond its position, which only sending the same
+ * queries again can fetch. */
+bool sb_session_is_behind(const sb_session *session);
 
 /* Locks the attempt and replaces `words` with its test. */
 sb_status sb_session_test_words(sb_session *session, sb_words *words);

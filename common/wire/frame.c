@@ -72,10 +72,8 @@ void sb_frame_add_error(sb_bytes *output, uint64_t id, sb_status status, const s
     Sibyl__Error message = SIBYL__ERROR__INIT;
     message.code = code_of(status);
     message.message = (char *)error->message;
-    Sibyl__Reply reply = SIBYL__REPLY__INIT;
+    Sibyl__Reply reply = SB_REPLY(ERROR, error, &message);
     reply.id = id;
-    reply.body_case = SIBYL__REPLY__BODY_ERROR;
-    reply.error = &message;
     sb_frame_add(output, &reply.base);
 }
 

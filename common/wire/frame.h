@@ -18,6 +18,14 @@ enum {
     SB_RETRY_WINDOW = 32          /* a session's answered requests that may be sent again */
 };
 
+/* SB_REQUEST(OPEN, open, &message) is a request with that body and no id. */
+#define SB_REQUEST(KIND, field, body)                                                              \
+    ((Sibyl__Request){PROTOBUF_C_MESSAGE_INIT(&sibyl__request__descriptor),                        \
+                      .body_case = SIBYL__REQUEST__BODY_##KIND, .field = (body)})
+#define SB_REPLY(KIND, field, body)                                                                \
+    ((Sibyl__Reply){PROTOBUF_C_MESSAGE_INIT(&sibyl__reply__descriptor),                            \
+                    .body_case = SIBYL__REPLY__BODY_##KIND, .field = (body)})
+
 /* Measures the frame that starts `bytes`. `*frame_size`, header included, is what must have arrived
  * before it is read: SB_FRAME_HEADER until the header has. SB_LIMIT if it would pass `limit`. */
 sb_status sb_frame_measure(const uint8_t *bytes, size_t size, size_t limit, size_t *frame_size,

@@ -14,16 +14,23 @@ static bool is_limited(const sb_task_report *status) {
     return status->task.rules.attempts != SB_UNLIMITED;
 }
 
-/* A locked attempt, or a spent one that is scored by a test, still has its submission to make. */
-static bool worth_keeping(const sb_task_report *status) {
-    bool spent = status->attempt.counts.membership >= status->task.rules.budget;
-    return is_limited(status) && sb_attempt_live(&status->attempt) && (status->tested || !spent);
+static bool takes_queries(const sb_task_report *status) {
+    return status->attempt.state == SB_ATTEMPT_OPEN &&
+           (!status->attempt.counts.membership ||
+            status->attempt.counts.membership < status->task.rules.budget);
 }
 
 sb_status sb_run_open(const sb_args *args, sb_remote *remote, const char *target,
                       const sb_task_report *status, uint64_t seed, sb_session **session,
                       sb_error *error) {
-    bool keep = worth_keeping(status) && !sb_args_flag(args, "new-attempt");
+    bool precious = is_limited(status) && sb_attempt_live(&status->attempt) &&
+                    !sb_args_flag(args, "new-attempt");
+    bool keep = precious && takes_queries(status);
+    if (precious && !keep && (status->tested || status->attempt.state == SB_ATTEMPT_LOCKED))
+        return sb_fail(error, SB_CONFLICT,
+                       "attempt %u takes no more queries, but has not had its submission: make it "
+                       "with `sibyl submit`, or give it up with --new-attempt",
+                       status->attempt.number);
     sb_opening opening = {target, keep ? SIBYL__OPEN__MODE__CURRENT : SIBYL__OPEN__MODE__NEW, seed};
     SB_TRY(sb_session_open(remote, &opening, session, error));
     const sb_attempt_report *attempt = &sb_session_opened(*session)->attempt;

@@ -1,7 +1,7 @@
 /* A task and an attempt at it, as commands print them. */
 #pragma once
 
-#include "common/base/json.h"
+#include "client/cli/command.h"
 #include "common/wire/task.h"
 
 /* Sets `attempt`, `state`, the counts and `score`, a percentage; null where there is none. */
@@ -9,3 +9,6 @@ void sb_describe_attempt(json_t *object, const sb_attempt_report *attempt);
 
 /* Sets `kind`, `inputs` and the rules; a limit is null where there is none. */
 void sb_describe_task(json_t *object, const sb_task *task);
+
+/* Prints an object as --json says, and releases it. */
+void sb_print_object(const sb_args *args, json_t *object);

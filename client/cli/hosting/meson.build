@@ -1,2 +1,4 @@
-commands += ['ask', 'join', 'status', 'target_add', 'target_list', 'target_remove', 'team_add']
-cli_sources += files('attempts.c', 'connect.c', 'describe.c', 'folders.c', 'invitation.c')
+commands += [
+  'target_add', 'target_list', 'target_remove', 'team_add', 'join', 'tasks', 'status', 'ask',
+  'compete', 'submit', 'zulu_key']
+cli_sources += files('attempts.c', 'connect.c', 'describe.c', 'folders.c', 'invitation.c', 'play.c')

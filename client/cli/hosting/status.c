@@ -1,6 +1,5 @@
 #include "client/cli/hosting/connect.h"
 #include "client/cli/hosting/describe.h"
-#include "client/cli/output.h"
 #include "common/model/notation.h"
 
 static void print_status(const sb_args *args, const sb_remote *remote,
@@ -11,11 +10,7 @@ static void print_status(const sb_args *args, const sb_remote *remote,
     sb_describe_task(facts, &report->task);
     if (signature->kind != SB_OBDD)
         json_object_set_new(facts, "alphabet", sb_names_to_json(&signature->input_names));
-    if (sb_args_flag(args, "json"))
-        sb_print_json(json_incref(facts));
-    else
-        sb_print_fields(facts);
-    json_decref(facts);
+    sb_print_object(args, facts);
 }
 
 static sb_status run(const sb_args *args, sb_error *error) {

@@ -1,19 +1,11 @@
 #include "client/cli/hosting/connect.h"
-#include "client/cli/output.h"
 
 static sb_status run(const sb_args *args, sb_error *error) {
     static const char *const columns[] = {
         "name", "kind", "inputs", "size", "budget", "equivalence_budget", "attempts", NULL};
-    json_t *targets;
-    SB_TRY(sb_args_call(args, "target.list", NULL, &targets, error));
-    if (sb_args_flag(args, "json"))
-        sb_print_json(json_incref(targets));
-    else if (json_array_size(targets))
-        sb_print_table(targets, columns);
-    else
-        sb_note("The server hosts no targets; the organiser adds one with `sibyl target add`.");
-    json_decref(targets);
-    return SB_OK;
+    return sb_args_list(
+        args, "target.list", columns,
+        "The server hosts no targets; the organiser adds one with `sibyl target add`.", error);
 }
 
 const sb_command sb_command_target_list = {

@@ -3,7 +3,7 @@
 
 static sb_status run(const sb_args *args, sb_error *error) {
     json_t *arguments, *result;
-    SB_TRY(sb_name_arguments(args->words[0], &arguments, error));
+    SB_TRY(sb_name_arguments("name", args->words[0], &arguments, error));
     SB_TRY(sb_args_call(args, "target.remove", arguments, &result, error));
     if (sb_args_flag(args, "json"))
         sb_print_json(json_incref(result));

@@ -4,7 +4,7 @@
 
 static sb_status add(const sb_args *args, sb_remote *remote, const char *base, sb_error *error) {
     json_t *arguments, *team;
-    SB_TRY(sb_name_arguments(args->words[0], &arguments, error));
+    SB_TRY(sb_name_arguments("name", args->words[0], &arguments, error));
     SB_TRY(sb_remote_call(remote, "team.add", arguments, &team, error));
     const char *token = json_string_value(json_object_get(team, "token"));
     char *invitation = sb_invitation_for(base, token ? token : "");

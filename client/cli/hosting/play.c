@@ -1,0 +1,173 @@
+#include "client/cli/hosting/play.h"
+
+#include "client/cli/hosting/describe.h"
+#include "client/cli/hosting/folders.h"
+#include "client/remote/casebook.h"
+#include "common/base/file.h"
+#include "common/base/hash.h"
+#include "common/oracle/local.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <sys/stat.h>
+
+typedef struct {
+    sb_competitor *competitor;
+    const char *name;
+    json_t *row;
+    sb_error *error;
+    sb_task_report status;
+    sb_casebook *casebook;
+    char *log_path;
+    sb_outcome outcome;
+} play;
+
+static sb_status refresh(play *p) {
+    sb_signature_free(&p->status.task.signature);
+    return sb_remote_status(p->competitor->remote, p->name, &p->status, p->error);
+}
+
+static sb_status end_rehearsal(void *heard, const sb_tally *tally) {
+    (void)tally;
+    *(bool *)heard = true;
+    return SB_INTERRUPTED;
+}
+
+/* Only running a program shows that it starts and takes this kind of task. It gets as far as its
+ * first query, to a stand-in with one state. */
+static sb_status rehearse(const play *p) {
+    const sb_signature *signature = &p->status.task.signature;
+    sb_model model = {sb_signature_copy(signature),
+                      sb_machine_new(signature->kind, signature->inputs)};
+    if (signature->kind != SB_OBDD)
+        sb_machine_add(&model.machine);
+    sb_target *target = sb_target_new(&model, &p->status.task.rules);
+    sb_oracle *teacher = sb_local_oracle_new(target, &(sb_key){0}, 0, p->error);
+    bool heard = false;
+    sb_plan plan = p->competitor->run.plan;
+    plan.watch.progress = end_rehearsal;
+    plan.watch.context = &heard;
+    sb_outcome outcome;
+    sb_status status = sb_learn(&plan, teacher, &outcome);
+    sb_machine_free(&outcome.hypothesis);
+    teacher->free(teacher);
+    sb_target_free(target);
+    return heard ? SB_OK : status;
+}
+
+/* Only a contest's tasks have a slash in their names. */
+static sb_status check_learner(const play *p) {
+    sb_run *run = &p->competitor->run;
+    SB_TRY(sb_run_choose(run, &p->status.task, p->error));
+    bool needs_equivalence = strchr(p->name, '/') && !p->status.tested;
+    if (needs_equivalence && (run->plan.tester || run->plan.learner->tests_itself))
+        return sb_fail(p->error, SB_INVALID,
+                       "it is won by an equivalence query, and this learner would ask none");
+    return run->program.command && !sb_attempt_live(&p->status.attempt) ? rehearse(p) : SB_OK;
+}
+
+/* It is named by the certificate where there is one, since a server's address can change. */
+static sb_status open_casebook(play *p) {
+    const sb_remote *remote = p->competitor->remote;
+    const sb_remote_options *server = sb_remote_options_of(remote);
+    char *identity =
+        sb_format("%s\n%s\n%s", server->fingerprint ? server->fingerprint : server->address,
+                  sb_remote_team(remote), p->name);
+    char *name = sb_format("%016" PRIx64 ".casebook", XXH3_64bits(identity, strlen(identity)));
+    char *path;
+    sb_status status = sb_user_path_prepare(SB_STATE_FOLDER, name, &path, p->error);
+    if (status == SB_OK)
+        status = sb_casebook_open(path, &p->status, &p->casebook, p->error);
+    free(path);
+    free(name);
+    free(identity);
+    return status;
+}
+
+static sb_status prepare_log(play *p) {
+    const char *folder = p->competitor->log_folder;
+    const sb_attempt_report *latest = &p->status.attempt;
+    if (!folder)
+        return SB_OK;
+    if (mkdir(folder, ACCESSPERMS) != 0 && errno != EEXIST)
+        return sb_fail(p->error, SB_IO, "cannot make the folder %s: %s; give --logs or --no-log",
+                       folder, strerror(errno));
+    p->log_path =
+        sb_format("%s/%.60s.%.160s.%u.jsonl", folder, sb_remote_team(p->competitor->remote),
+                  p->name, latest->number + !sb_attempt_live(latest));
+    for (char *c = p->log_path + strlen(folder) + 1; *c; c++)
+        if (isascii(*c) && !isalnum(*c) && *c != '.' && *c != '-')
+            *c = '_';
+    return sb_file_check_writable(p->log_path, p->error);
+}
+
+/* The one submission is not to be thrown away on what another client has left of the budget. */
+static sb_status check_budget(const play *p) {
+    const sb_task_report *opened = sb_session_opened(sb_casebook_session(p->casebook));
+    uint64_t spent = opened->attempt.counts.membership;
+    uint64_t unknown = spent - SB_MIN(spent, sb_casebook_recalled(p->casebook)->membership);
+    if (unknown <= opened->task.rules.budget / 2)
+        return SB_OK;
+    return sb_fail(p->error, SB_CONFLICT,
+                   "another client has spent %" PRIu64 " of its %" PRIu64 " queries, so it is left "
+                   "to that client, or to `sibyl submit`",
+                   unknown, opened->task.rules.budget);
+}
+
+static sb_status learn_and_submit(play *p) {
+    const sb_run *run = &p->competitor->run;
+    json_object_set_new(p->row, "algorithm", json_string(run->plan.learner->name));
+    json_object_set_new(p->row, "recalled",
+                        json_integer((json_int_t)sb_casebook_recalled(p->casebook)->membership));
+    SB_TRY(sb_run_learn(run, sb_casebook_oracle(p->casebook), p->log_path, &p->outcome));
+    json_object_set_new(p->row, "size", json_integer(sb_machine_count(&p->outcome.hypothesis)));
+    if (p->outcome.ending == SB_END_EXACT)
+        return SB_OK;
+    sb_attempt_report submitted;
+    return sb_session_submit(sb_casebook_session(p->casebook), &p->outcome.hypothesis, &submitted);
+}
+
+static bool is_finished(const play *p) {
+    const sb_attempt_report *latest = &p->status.attempt;
+    return latest->number && !sb_attempt_live(latest) &&
+           (!p->competitor->again || latest->number >= p->status.task.rules.attempts);
+}
+
+/* The status is fetched again once the casebook is held, as another process may just have let go
+ * of it; and after the start, as the query that a crash left may have been the last. */
+static sb_status play_task(play *p) {
+    SB_TRY(refresh(p));
+    if (is_finished(p))
+        return SB_OK;
+    if (p->status.attempt.state == SB_ATTEMPT_LOCKED)
+        return sb_fail(p->error, SB_CONFLICT,
+                       "another client has locked it, so it is left to that client, or to "
+                       "`sibyl submit`");
+    SB_TRY(check_learner(p));
+    SB_TRY(prepare_log(p));
+    SB_TRY(open_casebook(p));
+    SB_TRY(refresh(p));
+    if (is_finished(p))
+        return SB_OK;
+    SB_TRY(sb_casebook_start(p->casebook, p->competitor->remote, p->name,
+                             p->competitor->run.plan.seed));
+    SB_TRY(refresh(p));
+    if (!sb_attempt_live(&p->status.attempt))
+        return SB_OK;
+    SB_TRY(check_budget(p));
+    SB_TRY(learn_and_submit(p));
+    return refresh(p);
+}
+
+sb_status sb_compete_in(sb_competitor *competitor, const char *task, json_t *row, sb_error *error) {
+    play p = {competitor, task, row, error};
+    sb_status status = play_task(&p);
+    if (status == SB_OK)
+        sb_describe_attempt(row, &p.status.attempt);
+    sb_casebook_close(p.casebook, status == SB_OK);
+    sb_signature_free(&p.status.task.signature);
+    sb_machine_free(&p.outcome.hypothesis);
+    free(p.log_path);
+    return status;
+}

@@ -1,0 +1,45 @@
+#include "client/cli/hosting/connect.h"
+#include "client/cli/hosting/describe.h"
+
+/* The server knows its HTTP port, but not the name by which this machine reaches it. */
+static void add_url(json_t *key, const sb_remote_options *server) {
+    const char *http = json_string_value(json_object_get(key, "http"));
+    const char *port = http ? strrchr(http, ':') : NULL, *address = server->address;
+    size_t host = *address == '[' ? strcspn(address, "]") + 1 : strcspn(address, ":");
+    if (port)
+        json_object_set_new(
+            key, "url",
+            json_sprintf("%s://%.*s%s/zulu/oracle.php",
+                         json_is_true(json_object_get(key, "tls")) ? "https" : "http", (int)host,
+                         address, port));
+    json_object_del(key, "http");
+    json_object_del(key, "tls");
+}
+
+static sb_status run(const sb_args *args, sb_error *error) {
+    json_t *arguments, *key;
+    sb_remote *remote;
+    SB_TRY(sb_args_connect(args, NULL, &remote, error));
+    sb_status status = sb_name_arguments("task", args->words[0], &arguments, error);
+    if (status == SB_OK)
+        status = sb_remote_call(remote, "zulu.key", arguments, &key, error);
+    if (status == SB_OK) {
+        add_url(key, sb_remote_options_of(remote));
+        sb_print_object(args, key);
+    }
+    sb_remote_free(remote);
+    return status;
+}
+
+const sb_command sb_command_zulu_key = {
+    .name = "zulu-key",
+    .arguments = "NAME",
+    .least = 1,
+    .most = 1,
+    .summary = "Show the address and key with which a Zulu client plays a DFA over HTTP",
+    .details = "The key is for the open attempt, or else for the next, which its first use opens.",
+    .examples = "sibyl zulu-key practice/dfa-50-2/1\n"
+                "wget -qO- 'http://127.0.0.1:7412/zulu/oracle.php?problem=KEY&word=abba'",
+    .options = {sb_server_options},
+    .run = run,
+};

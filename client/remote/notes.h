@@ -1,0 +1,46 @@
+/* A casebook's file: a heading, then the protocol's own frames. Each query is written before it is
+ * sent and its reply after, so a crash leaves at most one query with no reply. */
+#pragma once
+
+#include "common/base/hash.h"
+#include "common/wire/machine.h"
+#include "common/wire/words.h"
+
+/* Stands for a word, together with the words that it continues. */
+typedef XXH128_hash_t sb_word_key;
+
+/* `previous` is NULL for a word that follows a reset. */
+sb_word_key sb_word_key_of(const sb_word_key *previous, sb_word word);
+
+/* What a file holds. Zeroed is empty. */
+typedef struct {
+    uint32_t attempt; /* 0 if it holds nothing */
+    uint64_t session, position;
+    sb_counts counts;
+    sb_names keys;    /* of the words that were answered */
+    sb_words answers; /* by the ids of their keys */
+    sb_words counterexamples, counterexample_answers;
+    sb_word_key cursor; /* the session's last word */
+
+    Sibyl__Request__BodyCase unanswered; /* the last query, if it has no reply */
+    sb_words words;                      /* of the last membership query */
+    sb_machine hypothesis;               /* of the last equivalence query */
+} sb_notes;
+
+/* Reads as far as the file is whole, and gives that many bytes. SB_INVALID if it is not a casebook
+ * of this version. */
+sb_status sb_notes_read(const uint8_t *bytes, size_t size, const sb_task *task, sb_notes *notes,
+                        size_t *whole, sb_error *error);
+void sb_notes_free(sb_notes *notes);
+
+/* These take in the reply to the unanswered query. */
+void sb_notes_learn_answers(sb_notes *notes, const sb_task *task, const sb_words *answers);
+void sb_notes_learn_verdict(sb_notes *notes, const sb_verdict *verdict);
+
+/* These append to what is to be written. */
+void sb_notes_add_heading(sb_bytes *bytes);
+void sb_notes_add_session(sb_bytes *bytes, uint32_t attempt, uint64_t session);
+void sb_notes_add_words(sb_bytes *bytes, Sibyl__Words *words);
+void sb_notes_add_answers(sb_bytes *bytes, Sibyl__Answers *answers);
+void sb_notes_add_hypothesis(sb_bytes *bytes, Sibyl__Machine *hypothesis);
+void sb_notes_add_verdict(sb_bytes *bytes, Sibyl__Verdict *verdict);
