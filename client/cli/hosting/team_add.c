@@ -2,9 +2,15 @@
 #include "client/cli/hosting/invitation.h"
 #include "client/cli/output.h"
 
+static const sb_option options[] = {
+    {"unranked", NULL, "it plays but takes no rank, as a baseline does"},
+    {0},
+};
+
 static sb_status add(const sb_args *args, sb_remote *remote, const char *base, sb_error *error) {
     json_t *arguments, *team;
     SB_TRY(sb_name_arguments("name", args->words[0], &arguments, error));
+    json_object_set_new(arguments, "ranked", json_boolean(!sb_args_flag(args, "unranked")));
     SB_TRY(sb_remote_call(remote, "team.add", arguments, &team, error));
     const char *token = json_string_value(json_object_get(team, "token"));
     char *invitation = sb_invitation_for(base, token ? token : "");
@@ -40,6 +46,6 @@ const sb_command sb_command_team_add = {
     .summary = "Add a team, and show its token and invitation (organiser)",
     .examples = "sibyl team add owls --token-file data/organiser.token\n"
                 "sibyl team add owls --address contest.example.org:7411 --json",
-    .options = {sb_invitation_options, sb_server_options},
+    .options = {options, sb_invitation_options, sb_server_options},
     .run = run,
 };
