@@ -1,0 +1,9 @@
+client_sources += files(
+  'entrants.c', 'hosted.c', 'marker.c', 'rows.c', 'section.c', 'standard.c', 'statistics.c',
+  'suite.c', 'summary.c', 'sweep.c', 'targets.c', 'trial.c',
+  'logs/check.c', 'logs/digest.c', 'logs/reader.c', 'report/latex.c', 'report/report.c')
+client_sources += embed.process(
+  'report/page.html', 'report/page.css', 'report/page.js',
+  '/usr/share/javascript/chart.js/chart.min.js',
+  'suites/dfa.json', 'suites/mealy.json', 'suites/obdd.json', 'suites/papers.json',
+  'suites/zulu.json')

@@ -62,7 +62,7 @@ sb_status sb_child_start(const sb_program_settings *settings, sb_error *error, s
     child->output = output[0];
     close_end(&output[1]);
     if (child->process < 0) {
-        sb_child_free(child);
+        sb_child_free(child, NULL);
         return sb_fail(error, SB_IO, "cannot start the program: %s", strerror(cause));
     }
     fcntl(child->input[1], F_SETFL, O_NONBLOCK);
@@ -227,9 +227,11 @@ sb_status sb_child_part(sb_child *child, const sb_text *message, const char **li
     return await_line(child, GRACE_SECONDS, line, size);
 }
 
-void sb_child_free(sb_child *child) {
+void sb_child_free(sb_child *child, const sb_text *farewell) {
     if (!child)
         return;
+    if (farewell && !child->unsent.count)
+        enqueue(child, farewell);
     close_end(&child->input[0]);
     close_end(&child->input[1]);
     if (child->process > 0) {

@@ -19,5 +19,6 @@ sb_status sb_child_exchange(sb_child *child, const sb_text *message, const char 
 /* The same, but it closes the program's input after the message, and does not wait long. */
 sb_status sb_child_part(sb_child *child, const sb_text *message, const char **line, size_t *size);
 
-/* Closes its input, gives it a moment to end by itself, and kills what is left. Takes NULL. */
-void sb_child_free(sb_child *child);
+/* Sends a short `farewell` if given, closes the program's input, gives it a moment to end by
+ * itself, and kills what is left. Takes a NULL child. */
+void sb_child_free(sb_child *child, const sb_text *farewell);

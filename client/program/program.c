@@ -25,6 +25,7 @@ typedef struct {
     sb_child *child;
     stage stage;
     uint64_t lines;
+    int unheeded; /* counterexamples in a row that changed nothing */
     sb_hypothesis hypothesis;
     sb_words words, answers;
     sb_text reply;
@@ -127,8 +128,10 @@ static sb_status read_line(program *self, const char *line, size_t size) {
                        strchr(self->error->message, ',') + 2);
     sb_status status = read_message(self, message);
     json_decref(message);
-    if (status != SB_OK)
+    if (status != SB_OK) {
+        self->stage = ASKING;
         sb_error_locate(self->error, "line %" PRIu64 " from the program", self->lines);
+    }
     return status;
 }
 
@@ -160,6 +163,7 @@ static sb_status hear_last_word(program *self, bool hang_up) {
 }
 
 static sb_status converse(program *self) {
+    self->stage = ASKING;
     for (;;) {
         const char *line;
         size_t size;
@@ -183,10 +187,21 @@ static sb_status start(void *learner) {
 
 static sb_status refine(void *learner, sb_word counterexample, sb_word its_answer) {
     program *self = learner;
+    uint32_t size = self->hypothesis.machine.size;
     reply(self,
           json_pack("{soso}", "counterexample", sb_word_to_json(self->signature, counterexample),
                     "answer", sb_answer_to_json(self->signature, its_answer)));
-    return converse(self);
+    SB_TRY(converse(self));
+    bool heeded = self->stage == CONCLUDED ||
+                  sb_machine_agrees(&self->hypothesis.machine, counterexample, its_answer) ||
+                  self->hypothesis.machine.size != size;
+    self->unheeded = heeded ? 0 : self->unheeded + 1;
+    if (self->unheeded == SB_MAX_UNHEEDED)
+        return sb_fail(self->error, SB_LIMIT,
+                       "the program makes no progress: %d times running, its next model had the "
+                       "same size and was still wrong on the counterexample",
+                       SB_MAX_UNHEEDED);
+    return SB_OK;
 }
 
 static bool concluded(void *learner) {
@@ -195,10 +210,10 @@ static bool concluded(void *learner) {
 
 static sb_status finish(void *learner) {
     program *self = learner;
-    if (self->stage == CONCLUDED)
-        return SB_OK;
     reply(self, json_pack("{sn}", "counterexample"));
-    return hear_last_word(self, true);
+    sb_status status = hear_last_word(self, true);
+    self->stage = CONCLUDED;
+    return status;
 }
 
 static sb_hypothesis *hypothesis(void *learner) {
@@ -207,7 +222,10 @@ static sb_hypothesis *hypothesis(void *learner) {
 
 static void release(void *learner) {
     program *self = learner;
-    sb_child_free(self->child);
+    self->reply.count = 0;
+    if (self->stage == PROPOSED)
+        reply(self, json_pack("{sn sb}", "counterexample", "stopped", true));
+    sb_child_free(self->child, &self->reply);
     sb_hypothesis_free(&self->hypothesis);
     sb_words_free(&self->words);
     sb_words_free(&self->answers);

@@ -6,7 +6,8 @@
 #include <signal.h>
 
 enum {
-    SB_PROGRAM_TIMEOUT = 60 /* seconds */
+    SB_PROGRAM_TIMEOUT = 60, /* seconds */
+    SB_MAX_UNHEEDED = 10000, /* counterexamples in a row that a program may ignore */
 };
 
 /* The plan's `settings` for sb_learner_program. */

@@ -1,0 +1,2 @@
+commands += ['bench', 'log', 'suites']
+cli_sources += files('sweep_view.c')

@@ -1,0 +1,46 @@
+#include "client/bench/logs/logs.h"
+#include "client/bench/logs/reader.h"
+#include "common/model/notation.h"
+
+enum {
+    LISTED_MISMATCHES = 10
+};
+
+typedef struct {
+    const sb_model *model;
+    sb_symbols word, answer;
+    json_int_t checked, wrong;
+    json_t *mismatches;
+} checker;
+
+static sb_status check_query(void *context, const sb_logged *query, sb_error *error) {
+    checker *self = context;
+    const sb_signature *signature = &self->model->signature;
+    const sb_machine *machine = &self->model->machine;
+    if (!query->answer)
+        return SB_OK;
+    self->word.count = self->answer.count = 0;
+    SB_TRY(sb_word_from_json(signature, query->word, &self->word, error));
+    sb_machine_answer(machine, machine->start, sb_word_of(&self->word), false, &self->answer);
+    json_t *answer = sb_answer_to_json(signature, sb_word_of(&self->answer));
+    self->checked++;
+    if (!json_equal(answer, query->answer) && self->wrong++ < LISTED_MISMATCHES)
+        json_array_append_new(self->mismatches,
+                              json_pack("{sI sO sO sO}", "line", (json_int_t)query->line, "word",
+                                        query->word, "logged", query->answer, "model", answer));
+    json_decref(answer);
+    return SB_OK;
+}
+
+sb_status sb_log_check(const char *path, const sb_model *model, json_t **result, sb_error *error) {
+    checker self = {.model = model, .mismatches = json_array()};
+    bool torn;
+    sb_status status = sb_log_read(path, check_query, &self, &torn, error);
+    if (status == SB_OK)
+        *result = json_pack("{sI sI sb sO}", "checked", self.checked, "wrong", self.wrong,
+                            "cut_short", torn, "mismatches", self.mismatches);
+    json_decref(self.mismatches);
+    sb_vec_free(&self.word);
+    sb_vec_free(&self.answer);
+    return status;
+}

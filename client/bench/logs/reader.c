@@ -1,0 +1,88 @@
+#include "client/bench/logs/reader.h"
+
+#include <errno.h>
+#include <stdio.h>
+
+typedef struct {
+    sb_log_visitor *visit;
+    void *context;
+    size_t line, typed_lines;
+    bool torn;
+    sb_error *error;
+} reader;
+
+static bool is_names(const json_t *json) {
+    for (size_t i = 0; i < json_array_size(json); i++)
+        if (!json_is_string(json_array_get(json, i)))
+            return false;
+    return json_is_array(json);
+}
+
+static sb_status visit_query(reader *self, sb_logged_type type, const json_t *json) {
+    bool equivalence = type == SB_LOGGED_EQUIVALENCE;
+    const char *key = equivalence ? "counterexample" : "word";
+    sb_logged query = {self->line, type, json_object_get(json, key),
+                       json_object_get(json, "answer"),
+                       json_integer_value(json_object_get(json, "size"))};
+    if (equivalence && json_is_null(query.word))
+        query.word = query.answer = NULL;
+    else if (!json_is_string(query.word) && !is_names(query.word))
+        return sb_fail(self->error, SB_INVALID,
+                       "`%s` must be an array of symbols, or a string of 0 and 1", key);
+    if ((query.answer || !equivalence) && !json_is_boolean(query.answer) && !is_names(query.answer))
+        return sb_fail(self->error, SB_INVALID,
+                       "`answer` must be true, false or an array of outputs");
+    return self->visit(self->context, &query, self->error);
+}
+
+static sb_status visit_line(reader *self, const json_t *json) {
+    static const char *const types[] = {[SB_LOGGED_MEMBERSHIP] = "membership",
+                                        [SB_LOGGED_CONTINUATION] = "continuation",
+                                        [SB_LOGGED_EQUIVALENCE] = "equivalence"};
+    const char *name = json_string_value(json_object_get(json, "type"));
+    if (!name)
+        return sb_fail(self->error, SB_INVALID, "this is no query log: the line has no `type`");
+    self->typed_lines++;
+    for (sb_logged_type type = 0; type < SB_COUNT(types); type++)
+        if (!strcmp(name, types[type]))
+            return visit_query(self, type, json);
+    return SB_OK;
+}
+
+static sb_status read_line(reader *self, const char *line, size_t size) {
+    static const char mark[] = "\xEF\xBB\xBF";
+    size_t start = !strncmp(line, mark, strlen(mark)) ? strlen(mark) : 0;
+    if (start + strspn(line + start, " \t\r\n") == size)
+        return SB_OK;
+    json_error_t cause;
+    json_t *json = json_loadb(line + start, size - start, JSON_REJECT_DUPLICATES, &cause);
+    if (!json) {
+        self->torn = self->typed_lines && line[size - 1] != '\n';
+        return self->torn ? SB_OK : sb_fail(self->error, SB_INVALID, "not JSON: %s", cause.text);
+    }
+    sb_status status = visit_line(self, json);
+    json_decref(json);
+    return status;
+}
+
+sb_status sb_log_read(const char *path, sb_log_visitor *visit, void *context, bool *torn,
+                      sb_error *error) {
+    FILE *file = fopen(path, "re");
+    reader self = {.visit = visit, .context = context, .error = error};
+    char *line = NULL;
+    size_t room = 0;
+    sb_status status = SB_OK;
+    for (ssize_t size; file && status == SB_OK && (size = getline(&line, &room, file)) > 0;) {
+        self.line++;
+        status = read_line(&self, line, (size_t)size);
+    }
+    if (status != SB_OK)
+        sb_error_locate(error, "%s, line %zu", path, self.line);
+    else if (!file || ferror(file))
+        status = sb_fail(error, SB_IO, "cannot read %s: %s", path, strerror(errno));
+    *torn = self.torn;
+    free(line);
+    if (file)
+        fclose(file);
+    return status;
+}

@@ -1,0 +1,367 @@
+// Draws the report from the summary that the page carries. Every statistic comes ready-made.
+/* global Chart */
+
+const summary = JSON.parse(document.getElementById("summary").textContent);
+
+const COLOURS = ["#3b47b5", "#d9730d", "#0b8a6a", "#c2317a", "#1b9ad1", "#8a6d1d", "#7d4fc9", "#5b6576"];
+const POINTS = ["circle", "rect", "triangle", "rectRot"];
+const MOST_PLOTS = 24;
+
+const digits = (value, count) => value.toLocaleString("en", {maximumSignificantDigits: count});
+const fixed = (value, count) =>
+  value.toLocaleString("en", {minimumFractionDigits: count, maximumFractionDigits: count});
+const count = value => fixed(value, value < 100 && !Number.isInteger(value) ? 1 : 0);
+const percent = value => `${fixed(100 * value, 1)}%`;
+const time = value => value < 1 ? `${digits(1000 * value, 3)} ms` : `${digits(value, 3)} s`;
+const compact = value => value.toLocaleString("en", {notation: "compact", maximumSignificantDigits: 3});
+const probability = value => value === null ? "–" : value < 0.001 ? "< 0.001" : fixed(value, 3);
+const plural = (number, noun) => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
+
+// `better` is the sign of an improvement.
+const METRICS = {
+  score: {name: "Score", format: percent, tick: value => `${digits(100 * value, 3)}%`, better: 1},
+  membership: {name: "Membership queries", format: count, tick: compact, better: -1},
+  learning: {name: "Learning queries", format: count, tick: compact, better: -1},
+  testing: {name: "Testing queries", format: count, tick: compact, better: -1},
+  equivalence: {name: "Equivalence queries", format: count, tick: compact, better: -1},
+  symbols: {name: "Symbols", format: count, tick: compact, better: -1},
+  round_trips: {name: "Round trips", format: count, tick: compact, better: -1},
+  learner_seconds: {name: "Learner time", format: time, tick: time, better: -1},
+  size: {name: "Size learned", format: count, tick: compact, better: 0},
+  budget: {name: "Budget", format: count, tick: compact, better: 0},
+};
+
+function element(tag, properties, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children.filter(child => child));
+  return made;
+}
+
+const cellsOf = section => section.targets.flatMap(target => target.cells);
+const learnersOf = section => section.targets[0].cells.map(cell => cell.learner);
+const titleOf = section => [section.title, section.rules].filter(part => part).join(" · ");
+
+// A learner keeps its colour throughout the report.
+const allLearners = [...new Set(summary.sections.flatMap(learnersOf))];
+const colourOf = learner => COLOURS[allLearners.indexOf(learner) % COLOURS.length];
+
+function labelled(learner) {
+  const swatch = element("span", {className: "swatch", style: `background: ${colourOf(learner)}`});
+  return element("span", {}, swatch, learner);
+}
+
+const legend = section => element("div", {className: "legend"}, ...learnersOf(section).map(labelled));
+
+function card(title, note, control, ...content) {
+  return element("div", {className: "card"},
+    element("div", {className: "bar"}, element("h3", {}, title), control),
+    note && element("p", {className: "note"}, note), ...content);
+}
+
+// ---- Tables ----
+
+// What has no value goes last, whichever the direction.
+function inOrder(a, b, direction) {
+  const missing = value => value === null || value === undefined;
+  if (missing(a) || missing(b)) return missing(a) - missing(b);
+  return direction * (typeof a === "string" ? a.localeCompare(b, "en", {numeric: true}) : a - b);
+}
+
+// A column has a `head`, a `key` to sort a row by, and optionally `show` and a class, `kind`.
+function table(columns, rows) {
+  const made = document.getElementById("table").content.firstElementChild.cloneNode(true);
+  const fill = sorted => made.querySelector("tbody").replaceChildren(...sorted.map(row =>
+    element("tr", {}, ...columns.map(({kind = "", key, show = key}) =>
+      element("td", {className: kind}, show(row))))));
+  const heads = columns.map(({head, kind = "", key}, index) => {
+    const onclick = () => {
+      const direction = heads[index].ariaSort === "ascending" ? -1 : 1;
+      heads.forEach(other => other.removeAttribute("aria-sort"));
+      heads[index].setAttribute("aria-sort", direction > 0 ? "ascending" : "descending");
+      fill([...rows].sort((a, b) => inOrder(key(a), key(b), direction)));
+    };
+    return element("th", {className: kind, scope: "col"}, element("button", {onclick}, head));
+  });
+  made.querySelector("thead tr").append(...heads);
+  fill(rows);
+  return made;
+}
+
+const numberColumn = (head, name, format) =>
+  ({head, key: row => row[name], show: row => row[name] === null ? "–" : format(row[name])});
+
+function isBest(target, cell, metric) {
+  const {better} = METRICS[metric];
+  const rivals = target.cells.filter(each => each[metric] && each.ok === each.runs);
+  const lead = other => better * (cell[metric].mean - other[metric].mean);
+  return rivals.includes(cell) && rivals.every(other => lead(other) >= 0) &&
+    rivals.some(other => lead(other) > 0);
+}
+
+function measurement(target, cell, metric) {
+  const {format} = METRICS[metric];
+  const warning = cell.ok < cell.runs ? `${cell.ok} of ${cell.runs} finished`
+    : cell.exact !== null && cell.exact < cell.ok ? `${cell.exact} of ${cell.ok} exact` : "";
+  const {mean, margin, median} = cell[metric] ?? {};
+  return element("span", cell[metric] && {title: `median ${format(median)}`},
+    !cell[metric] ? "–" : element("span", {className: isBest(target, cell, metric) ? "best" : ""}, format(mean)),
+    element("small", {className: "margin"}, margin > 0 && `± ${format(margin)}`),
+    warning && element("small", {className: "bad"}, warning));
+}
+
+function resultsTable(section, metric) {
+  return table([
+    {head: "Target", kind: "text", key: target => target.name},
+    numberColumn("Size", "size", count),
+    ...learnersOf(section).map((learner, index) => ({
+      head: labelled(learner),
+      kind: "measured",
+      key: target => target.cells[index][metric]?.mean,
+      show: target => measurement(target, target.cells[index], metric),
+    })),
+  ], section.targets);
+}
+
+// ---- Plots ----
+
+Object.assign(Chart.defaults, {animation: false, maintainAspectRatio: false, color: "#5b6576", borderColor: "#eceff4"});
+Chart.defaults.font.family = "system-ui, sans-serif";
+Chart.defaults.plugins.legend.display = false;
+
+const whiskers = {
+  id: "whiskers",
+  beforeDatasetDraw({ctx, scales, chartArea, data}, {index, meta}) {
+    const dataset = data.datasets[index];
+    const height = value =>
+      value > scales.y.min ? Math.max(scales.y.getPixelForValue(value), chartArea.top) : chartArea.bottom;
+    ctx.save();
+    Object.assign(ctx, {fillStyle: dataset.borderColor, globalAlpha: 0.6});
+    dataset.data.forEach(({y, margin}, point) => {
+      if (!margin) return;
+      const {x} = meta.data[point], top = height(y + margin), bottom = height(y - margin);
+      ctx.fillRect(x - 0.6, top, 1.2, bottom - top);
+      for (const end of [top, bottom]) ctx.fillRect(x - 3.5, end - 0.6, 7, 1.2);
+    });
+    ctx.restore();
+  },
+};
+
+function series(learner, data, options) {
+  const colour = colourOf(learner);
+  const pointStyle = POINTS[allLearners.indexOf(learner) % POINTS.length];
+  return {label: learner, data, borderColor: colour, backgroundColor: colour, borderWidth: 2, pointStyle, ...options};
+}
+
+function axis(text, logarithmic, tick, options) {
+  const round = value => /^[125]e/.test(Number(value.toPrecision(3)).toExponential());
+  return {
+    type: logarithmic ? "logarithmic" : "linear",
+    title: {display: true, text},
+    ticks: {callback: value => !logarithmic || round(value) ? tick(value) : undefined, maxRotation: 0},
+    ...options,
+  };
+}
+
+function plot(caption, datasets, scales, format) {
+  const canvas = element("canvas", {role: "img", ariaLabel: `${scales.y.title.text}: ${caption}`});
+  const label = ({dataset, raw}) =>
+    `${dataset.label}: ${format(raw.y)}${raw.margin ? ` ± ${format(raw.margin)}` : ""}`;
+  const title = ([{raw}]) => raw.name ?? `${count(raw.x)} queries`;
+  const options = {scales, interaction: {mode: "nearest", intersect: false}, plugins: {tooltip: {callbacks: {label, title}}}};
+  // A chart measures its canvas, which is in the page only once this has returned.
+  queueMicrotask(() => new Chart(canvas, {type: "line", data: {datasets}, options, plugins: [whiskers]}));
+  return element("figure", {}, element("figcaption", {}, caption), element("div", {className: "canvas"}, canvas));
+}
+
+function replacePlots(parent, ...children) {
+  parent.querySelectorAll("canvas").forEach(canvas => Chart.getChart(canvas)?.destroy());
+  parent.replaceChildren(...children.filter(child => child));
+}
+
+// Targets that are alone in their families share one plot, by size.
+function families(section) {
+  const grouped = new Map();
+  for (const target of section.targets) grouped.set(target.family, [...grouped.get(target.family) ?? [], target]);
+  const lines = [...grouped].filter(([family, targets]) => family && targets.length > 1);
+  const loose = section.targets.filter(target => !lines.some(([family]) => family === target.family));
+  const sized = loose.filter(target => target.size !== null).map(target => ({...target, x: target.size}));
+  return sized.length ? [...lines, ["", sized]] : lines;
+}
+
+function widelySpaced(values) {
+  const sorted = [...new Set(values)].sort((a, b) => a - b);
+  return sorted.length > 2 && sorted[0] > 0 && sorted.at(-1) - sorted.at(-2) > 3 * (sorted[1] - sorted[0]);
+}
+
+function horizontalAxis(section, family, places) {
+  if (!family) return axis("size of the target", Math.max(...places) > 20 * Math.min(...places), compact, {grace: "5%"});
+  const afterBuildTicks = scale => scale.ticks = places.map(value => ({value}));
+  const ticks = {callback: count, maxRotation: 0};
+  return axis(section.x, widelySpaced(places), count, {afterBuildTicks, ticks, bounds: "data", offset: true});
+}
+
+function sizePlot(section, metric, logarithmic, [family, targets]) {
+  const {name, format, tick} = METRICS[metric];
+  const sorted = [...targets].sort((a, b) => a.x - b.x);
+  const datasets = learnersOf(section).map((learner, index) => series(learner,
+    sorted.filter(target => target.cells[index][metric]).map(({x, name, cells}) =>
+      ({x, name, y: cells[index][metric].mean, margin: cells[index][metric].margin})),
+    {showLine: Boolean(family), pointRadius: family ? 3.5 : 5}));
+  const highest = Math.max(...datasets.flatMap(({data}) => data.map(({y, margin}) => y + margin)));
+  const range = metric === "score" ? {suggestedMin: 0.5, max: 1} : {beginAtZero: !logarithmic, suggestedMax: highest};
+  const scales = {x: horizontalAxis(section, family, sorted.map(({x}) => x)), y: axis(name, logarithmic, tick, range)};
+  return plot(family, datasets, scales, format);
+}
+
+function resultsCard(section, metric) {
+  const plots = element("div", {className: "plots"});
+  const groups = families(section).slice(0, MOST_PLOTS);
+  plots.classList.toggle("even", groups.length === 4);
+  const draw = logarithmic => replacePlots(plots, ...groups.map(group => sizePlot(section, metric, logarithmic, group)));
+  const toggle = element("input", {type: "checkbox", onchange: () => draw(toggle.checked)});
+  draw(false);
+  return card(METRICS[metric].name, "Means, with 95% confidence intervals. Click a heading to sort.",
+    metric !== "score" && element("label", {}, toggle, " Logarithmic scale"),
+    legend(section), plots, resultsTable(section, metric));
+}
+
+function curvesCard(section) {
+  const followed = section.targets.filter(target => target.curves);
+  const plots = followed.slice(0, MOST_PLOTS).map(({name, curves}) => plot(name,
+    learnersOf(section).map((learner, index) =>
+      series(learner, curves[index].map(([x, y]) => ({x, y})), {pointRadius: 0})),
+    {x: axis("membership queries", false, compact, {min: 0, bounds: "data", ticks: {callback: compact, includeBounds: false, maxRotation: 0}}),
+     y: axis("Accuracy", false, METRICS.score.tick, {suggestedMin: 0.5, max: 1})}, percent));
+  const cut = followed.length > MOST_PLOTS ? ` These are the first ${MOST_PLOTS} targets of ${followed.length}.` : "";
+  return plots.length && card("Accuracy against queries",
+    `Mean accuracy of the latest hypothesis on 1,800 test words. A run that has ended keeps its last value.${cut}`,
+    null, legend(section), element("div", {className: plots.length > 3 ? "plots small" : "plots"}, ...plots));
+}
+
+// ---- Comparisons ----
+
+// On the scale where no effect is 0.
+const effect = (row, value) => row.by === "ratio" ? Math.log(value) : value;
+const isClear = row => row.low !== null && effect(row, row.low) * effect(row, row.high) > 0;
+
+function reversed(row) {
+  const flip = value => value === null ? null : row.by === "ratio" ? 1 / value : -value;
+  return {...row, first: row.second, second: row.first, more: row.less, less: row.more,
+    value: flip(row.value), low: flip(row.high), high: flip(row.low)};
+}
+
+function intervalBar(row, widest) {
+  const at = value => 50 + 46 * effect(row, value ?? row.value) / (widest || 1);
+  return element("div", {className: isClear(row) ? "interval clear" : "interval"},
+    element("i", {style: `left: ${at(row.low)}%; width: ${at(row.high) - at(row.low)}%`}),
+    element("i", {style: `left: ${at(row.value)}%`}));
+}
+
+function verdict(row) {
+  if (!isClear(row)) return row.pairs < 2 ? "one pair" : "unclear";
+  const ahead = effect(row, row.value) * METRICS[row.metric].better > 0;
+  return element("span", {className: ahead ? "good" : "bad"}, ahead ? "ahead" : "behind");
+}
+
+function comparisonTable(rows) {
+  const ratio = rows[0]?.by === "ratio";
+  const format = value => ratio ? `${digits(value, 3)}×` : `${value < 0 ? "−" : "+"}${fixed(100 * Math.abs(value), 1)}`;
+  const widest = Math.max(...rows.flatMap(row => [row.low, row.high].map(end => Math.abs(effect(row, end ?? row.value)))));
+  return table([
+    {head: "Learner", kind: "text", key: row => row.first, show: row => labelled(row.first)},
+    {head: "Against", kind: "text", key: row => row.second, show: row => labelled(row.second)},
+    numberColumn(ratio ? "Ratio" : "Points", "value", format),
+    {head: "95% interval", key: row => row.low, show: row => row.low === null ? "–" : `${format(row.low)} to ${format(row.high)}`},
+    {head: "Effect", kind: "centred", key: row => row.value, show: row => intervalBar(row, widest)},
+    {head: "More / same / less", key: row => row.more, show: row => `${row.more} / ${row.pairs - row.more - row.less} / ${row.less}`},
+    numberColumn("p, t-test", "t_p", probability),
+    numberColumn("p, Wilcoxon", "signed_rank_p", probability),
+    {head: "Verdict", kind: "text", key: row => effect(row, row.value), show: verdict},
+  ], rows);
+}
+
+function comparisonCard(section, metric) {
+  const pairs = section.comparisons.filter(row => row.metric === metric);
+  if (!pairs.length) return null;
+  const learners = learnersOf(section), holder = element("div");
+  const onchange = () => {
+    const chosen = learners[choice.selectedIndex - 1];
+    holder.replaceChildren(comparisonTable(chosen === undefined ? pairs
+      : pairs.flatMap(row => row.first === chosen ? row : row.second === chosen ? reversed(row) : [])));
+  };
+  const choice = element("select", {onchange}, ...["every pair", ...learners].map(name => element("option", {}, name)));
+  choice.selectedIndex = learners.length > 4 ? learners.length : 0;
+  onchange();
+  const method = pairs[0].by === "ratio" ? "The geometric mean of the ratios" : "The mean difference, in percentage points,";
+  return card("Paired comparisons", `${method} on the same targets. No p-value is corrected for the number of comparisons.`,
+    learners.length > 2 && element("label", {}, "Show", choice), holder);
+}
+
+// ---- The rest of a section ----
+
+function growthCard(section) {
+  const {x} = section, fit = value => fixed(value, 3);
+  return section.growth.length && card(`Growth in ${x}`,
+    `Least-squares fits of membership queries: as a power of ${x}, as a line in ${x}, and as a line in log ${x}.`, null,
+    table([
+      {head: "Targets", kind: "text", key: row => row.family},
+      {head: "Learner", kind: "text", key: row => row.learner, show: row => labelled(row.learner)},
+      {head: "Exponent", key: row => row.exponent,
+       show: row => row.margin === null ? "–" : `${fixed(row.exponent, 2)} ± ${fixed(row.margin, 2)}`},
+      numberColumn(`Queries a unit of ${x}`, "per_unit", value => digits(value, 3)),
+      numberColumn("R², linear", "linear_r2", fit),
+      numberColumn(`Queries a doubling of ${x}`, "per_doubling", value => digits(value, 3)),
+      numberColumn("R², logarithmic", "logarithmic_r2", fit),
+    ], section.growth));
+}
+
+function failuresCard(section) {
+  const text = (head, name, kind = "text") => ({head, kind, key: row => row[name]});
+  return section.failures.length && card("Runs that failed",
+    "results.csv has every one. A program's standard error is in programs.log, and its queries are in logs/ID.jsonl.", null,
+    table([text("Target", "target"), text("Seed", "seed", ""), text("Learner", "learner"), text("Status", "status"),
+      text("Cause", "error", "prose"), text("ID", "id")], section.failures));
+}
+
+// A measure that is 0 throughout says nothing, and with no testing, learning queries are all queries.
+function metricsOf(section) {
+  const used = metric => cellsOf(section).some(cell => cell[metric]?.mean > 0);
+  return Object.keys(METRICS).filter(metric => used(metric === "learning" ? "testing" : metric));
+}
+
+function sectionView(section, index) {
+  const body = element("div"), metrics = metricsOf(section);
+  const show = chosen => {
+    tabs.forEach((tab, place) => tab.setAttribute("aria-pressed", metrics[place] === chosen));
+    replacePlots(body, resultsCard(section, chosen), comparisonCard(section, chosen),
+      chosen === "membership" && growthCard(section));
+  };
+  const tabs = metrics.map(metric => element("button", {onclick: () => show(metric)}, METRICS[metric].name));
+  if (metrics.length) show(metrics.includes(section.headline) ? section.headline : metrics.find(name => name !== "score") ?? "score");
+  const facts = [plural(section.targets.length, "target"), plural(section.seeds, "seed"),
+    section.repeats > 1 && plural(section.repeats, "repeat"), plural(learnersOf(section).length, "learner")];
+  return element("section", {id: `section-${index}`},
+    element("h2", {}, titleOf(section) || "Results"),
+    element("p", {className: "lead"}, section.description),
+    element("p", {className: "facts"}, facts.filter(fact => fact).join(" × ")),
+    element("div", {className: "tabs", role: "group", ariaLabel: "Measure"}, ...tabs),
+    body, curvesCard(section), failuresCard(section));
+}
+
+function total(name, value, bad) {
+  return element("div", {}, element("dt", {}, name), element("dd", {className: bad ? "bad" : ""}, value));
+}
+
+document.title = `${summary.title} · Sibyl benchmark`;
+document.querySelector("h1").textContent = summary.title;
+document.querySelector("header .lead").textContent = summary.description;
+document.querySelector(".totals").append(
+  total("Runs", count(summary.runs)), total("Finished", count(summary.ok)),
+  total("Failed", count(summary.failed), summary.failed),
+  summary.missing ? total("Not yet run", count(summary.missing), true) : "",
+  total("Sibyl", summary.version));
+if (summary.sections.length > 1)
+  document.querySelector("nav").append(...summary.sections.map((section, index) =>
+    element("a", {href: `#section-${index}`}, titleOf(section) || "Default rules")));
+document.querySelector("main").append(...summary.sections.map(sectionView));
+document.querySelector("footer pre").textContent = JSON.stringify(summary.suite, null, 2);

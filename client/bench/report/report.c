@@ -1,0 +1,76 @@
+#include "client/bench/report/report.h"
+
+#include "common/base/csv.h"
+#include "common/base/file.h"
+
+static const unsigned char page[] = {
+#include "page.html.inc"
+    , 0};
+static const unsigned char style[] = {
+#include "page.css.inc"
+    , 0};
+static const unsigned char script[] = {
+#include "page.js.inc"
+    , 0};
+static const unsigned char charts[] = {
+#include "chart.min.js.inc"
+    , 0};
+
+/* Numbers and plain words need no quotes, and are most of the cells. */
+static void add_csv_cell(sb_text *csv, const char *cell) {
+    size_t plain = strspn(cell, "0123456789.abcdefghijklmnopqrstuvwxyz");
+    if (cell[plain])
+        sb_csv_add_text(csv, cell);
+    else
+        sb_vec_append(csv, cell, plain);
+}
+
+static void add_csv(const sb_suite *suite, const sb_rows *rows, sb_text *csv) {
+    const char *names[SB_COLUMN_COUNT + 1] = {0};
+    for (sb_column column = 0; column < SB_COLUMN_COUNT; column++)
+        names[column] = sb_column_name(column);
+    sb_csv_add_header(csv, names);
+    for (const sb_row *row = rows->items; row < rows->items + suite->runs; row++)
+        for (sb_column column = 0; sb_row_exists(row) && column < SB_COLUMN_COUNT; column++) {
+            add_csv_cell(csv, row->cells[column]);
+            sb_vec_push(csv, column + 1 < SB_COLUMN_COUNT ? ',' : '\n');
+        }
+}
+
+/* With no `<` left in it, nothing in the data can end its element. */
+static void add_data(sb_text *html, const char *json) {
+    for (const char *bracket; (bracket = strchr(json, '<')); json = bracket + 1) {
+        sb_text_add_bytes(html, json, (size_t)(bracket - json));
+        sb_text_add(html, "\\u003c");
+    }
+    sb_text_add(html, json);
+}
+
+static void add_html(const char *json, sb_text *html) {
+    sb_text_printf(html, "%s<style>\n%s</style>\n<script type=\"application/json\" id=\"summary\">",
+                   page, style);
+    add_data(html, json);
+    sb_text_printf(html,
+                   "</script>\n<script>\n%s</script>\n<script type=\"module\">\n%s</script>\n",
+                   charts, script);
+}
+
+sb_status sb_report_write(const char *folder, const sb_suite *suite, const sb_rows *rows,
+                          const json_t *summary, sb_error *error) {
+    static const char *const names[] = {"results.csv", "summary.json", "table.tex", "report.html"};
+    sb_text texts[SB_COUNT(names)] = {0};
+    add_csv(suite, rows, &texts[0]);
+    sb_text_add_json(&texts[1], json_incref((json_t *)summary));
+    sb_text_add(&texts[1], "\n");
+    sb_report_add_latex(summary, &texts[2]);
+    add_html(sb_text_string(&texts[1]), &texts[3]);
+    sb_status status = SB_OK;
+    for (size_t i = 0; i < SB_COUNT(names); i++) {
+        char *path = sb_format("%s/%s", folder, names[i]);
+        if (status == SB_OK)
+            status = sb_file_write(path, texts[i].items, texts[i].count, 0666, error);
+        free(path);
+        sb_vec_free(&texts[i]);
+    }
+    return status;
+}

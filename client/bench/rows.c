@@ -1,0 +1,191 @@
+/* A file of rows is text: a line that names the format, a line of column names, then the rows, with
+ * tabs between their cells. No cell holds a control character. */
+#include "client/bench/rows.h"
+
+#include "common/base/file.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <fnmatch.h>
+#include <inttypes.h>
+#include <math.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+    ID_DIGITS = 16
+};
+
+static const char format_line[] = "sibyl rows 1";
+
+const char *sb_column_name(sb_column column) {
+    static const char *const names[] = {
+#define X(id, name) name,
+        SB_COLUMNS(X)
+#undef X
+    };
+    return names[column];
+}
+
+double sb_row_number(const sb_row *row, sb_column column) {
+    uint64_t whole;
+    const char *cell = row->cells[column];
+    return !*cell ? NAN : sb_parse_number(cell, &whole) ? (double)whole : strtod(cell, NULL);
+}
+
+typedef struct {
+    sb_rows *rows;
+    sb_map index_by_id;
+    sb_ids layout; /* the column at each place in a line; SB_COLUMN_COUNT for one unknown here */
+} row_reader;
+
+static void read_layout(row_reader *reader, char *line) {
+    reader->layout.count = 0;
+    for (const char *name; (name = strsep(&line, "\t"));) {
+        sb_column column = 0;
+        while (column < SB_COLUMN_COUNT && strcmp(name, sb_column_name(column)) != 0)
+            column++;
+        sb_vec_push(&reader->layout, column);
+    }
+}
+
+/* A row that a kill cut short is passed over, and so its run is done again. */
+static void read_row(row_reader *reader, char *line) {
+    sb_row row;
+    for (sb_column column = 0; column < SB_COLUMN_COUNT; column++)
+        row.cells[column] = "";
+    for (size_t place = 0; line && place < reader->layout.count; place++) {
+        const char *cell = strsep(&line, "\t");
+        if (reader->layout.items[place] < SB_COLUMN_COUNT)
+            row.cells[reader->layout.items[place]] = cell;
+    }
+    if (line || strlen(row.cells[SB_C_ID]) != ID_DIGITS)
+        return;
+    uint32_t index = sb_map_get(&reader->index_by_id, strtoull(row.cells[SB_C_ID], NULL, 16));
+    if (index == SB_NONE)
+        return;
+    reader->rows->found = true;
+    if (sb_row_succeeded(&row) || !sb_row_succeeded(&reader->rows->items[index]))
+        reader->rows->items[index] = row;
+}
+
+/* Each sweep that opens the file writes the two heading lines again, as its columns may differ. */
+static sb_status read_file(row_reader *reader, const char *path, sb_error *error) {
+    sb_vec_push(&reader->rows->files, (sb_text){0});
+    sb_text *contents = &sb_vec_last(&reader->rows->files);
+    SB_TRY(sb_file_read(path, contents, error));
+    reader->layout.count = 0;
+    bool heading = false;
+    for (char *line = contents->items, *last = line + contents->count; line < last;) {
+        char *end = memchr(line, '\n', (size_t)(last - line));
+        end = end ? end : last;
+        *end = '\0';
+        if (heading)
+            read_layout(reader, line);
+        else
+            read_row(reader, line);
+        heading = !strcmp(line, format_line);
+        line = end + 1;
+    }
+    return SB_OK;
+}
+
+static int is_row_file(const struct dirent *entry) {
+    return fnmatch("*.tsv", entry->d_name, FNM_PERIOD) == 0;
+}
+
+sb_status sb_rows_read(const char *folder, const sb_suite *suite, sb_rows *rows, sb_error *error) {
+    *rows = (sb_rows){.items = sb_alloc(suite->runs, sizeof *rows->items)};
+    row_reader reader = {.rows = rows};
+    char *runs = sb_format("%s/runs", folder);
+    struct dirent **entries = NULL;
+    int count = scandir(runs, &entries, is_row_file, alphasort);
+    for (uint32_t index = 0; count > 0 && index < suite->runs; index++) {
+        sb_trial run = sb_suite_trial(suite, index);
+        *sb_map_at(&reader.index_by_id, sb_trial_id(&run)) = index;
+    }
+    sb_status status = SB_OK;
+    for (int i = 0; i < count; i++) {
+        char *path = sb_format("%s/%s", runs, entries[i]->d_name);
+        if (status == SB_OK)
+            status = read_file(&reader, path, error);
+        free(path);
+        free(entries[i]);
+    }
+    free(entries);
+    free(runs);
+    sb_map_free(&reader.index_by_id);
+    sb_vec_free(&reader.layout);
+    return status;
+}
+
+void sb_rows_free(sb_rows *rows) {
+    for (size_t i = 0; i < rows->files.count; i++)
+        sb_vec_free(&rows->files.items[i]);
+    sb_vec_free(&rows->files);
+    free(rows->items);
+}
+
+/* Releases `lines`. */
+static sb_status append(const sb_row_file *file, sb_text *lines, sb_error *error) {
+    errno = ENOSPC; /* what a short write means */
+    bool whole = write(file->file, lines->items, lines->count) == (ssize_t)lines->count;
+    int cause = errno;
+    sb_vec_free(lines);
+    return whole ? SB_OK
+                 : sb_fail(error, SB_IO, "cannot write %s: %s", file->path, strerror(cause));
+}
+
+static sb_status begin_file(sb_row_file *file, sb_error *error) {
+    SB_TRY(sb_make_parents(file->path, 0777, error));
+    file->file = open(file->path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
+    if (file->file < 0)
+        return sb_fail(error, SB_IO, "cannot write %s: %s", file->path, strerror(errno));
+    if (lockf(file->file, F_TLOCK, 0) != 0 && (errno == EAGAIN || errno == EACCES))
+        return sb_fail(error, SB_CONFLICT, "another sweep is writing %s", file->path);
+    sb_text heading = {0};
+    sb_text_printf(&heading, "\n%s\n", format_line);
+    for (sb_column column = 0; column < SB_COLUMN_COUNT; column++)
+        sb_text_printf(&heading, "%s%c", sb_column_name(column), column == SB_C_ID ? '\n' : '\t');
+    return append(file, &heading, error);
+}
+
+sb_status sb_row_file_open(const char *folder, uint64_t part, uint64_t parts, sb_row_file *file,
+                           sb_error *error) {
+    *file =
+        (sb_row_file){-1, sb_format("%s/runs/%" PRIu64 "-of-%" PRIu64 ".tsv", folder, part, parts)};
+    sb_status status = begin_file(file, error);
+    if (status != SB_OK)
+        sb_row_file_close(file);
+    return status;
+}
+
+void sb_row_file_close(sb_row_file *file) {
+    if (file->file >= 0)
+        close(file->file);
+    free(file->path);
+}
+
+static void add_cell(sb_text *line, const json_t *value) {
+    size_t start = line->count;
+    if (json_is_string(value)) {
+        sb_text_add(line, json_string_value(value));
+        sb_string_defuse(line->items + start);
+    } else if (json_is_integer(value))
+        sb_text_add_number(line, (uint64_t)json_integer_value(value));
+    else if (json_is_real(value))
+        sb_text_printf(line, "%.6f", json_real_value(value));
+    else if (json_is_boolean(value))
+        sb_text_add(line, json_is_true(value) ? "true" : "false");
+}
+
+sb_status sb_row_file_add(const sb_row_file *file, json_t *row, sb_error *error) {
+    sb_text line = {0};
+    for (sb_column column = 0; column < SB_COLUMN_COUNT; column++) {
+        add_cell(&line, json_object_get(row, sb_column_name(column)));
+        sb_text_add(&line, column == SB_C_ID ? "\n" : "\t");
+    }
+    json_decref(row);
+    return append(file, &line, error);
+}

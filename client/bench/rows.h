@@ -1,0 +1,89 @@
+/* One row a run. Workers append theirs to files under DIR/runs, a file for each part of the sweep,
+ * and whatever rows are there count as done. */
+#pragma once
+
+#include "client/bench/suite.h"
+
+/* The columns of results.csv. `id` is last, so a row that has it is whole. */
+#define SB_COLUMNS(X)                                                                              \
+    X(SB_C_EXPERIMENT, "experiment")                                                               \
+    X(SB_C_TARGET, "target")                                                                       \
+    X(SB_C_SEED, "seed")                                                                           \
+    X(SB_C_LEARNER, "learner")                                                                     \
+    X(SB_C_ALGORITHM, "algorithm")                                                                 \
+    X(SB_C_STATUS, "status")                                                                       \
+    X(SB_C_KIND, "kind")                                                                           \
+    X(SB_C_SIZE, "size")                                                                           \
+    X(SB_C_MEMBERSHIP, "membership")                                                               \
+    X(SB_C_LEARNING, "learning")                                                                   \
+    X(SB_C_TESTING, "testing")                                                                     \
+    X(SB_C_RESETS, "resets")                                                                       \
+    X(SB_C_SYMBOLS, "symbols")                                                                     \
+    X(SB_C_EQUIVALENCE, "equivalence")                                                             \
+    X(SB_C_ROUND_TRIPS, "round_trips")                                                             \
+    X(SB_C_LEARNER_SECONDS, "learner_seconds")                                                     \
+    X(SB_C_SECONDS, "seconds")                                                                     \
+    X(SB_C_EXACT, "exact")                                                                         \
+    X(SB_C_ENDING, "ending")                                                                       \
+    X(SB_C_ACCURACY, "accuracy")                                                                   \
+    X(SB_C_SCORE, "score")                                                                         \
+    X(SB_C_BUDGET, "budget")                                                                       \
+    X(SB_C_ERROR, "error")                                                                         \
+    X(SB_C_SOURCE, "source")                                                                       \
+    X(SB_C_TARGET_SIZE, "target_size")                                                             \
+    X(SB_C_TARGET_HASH, "target_hash")                                                             \
+    X(SB_C_RULES, "rules")                                                                         \
+    X(SB_C_TESTER, "tester")                                                                       \
+    X(SB_C_PROGRAM, "program")                                                                     \
+    X(SB_C_VERSION, "version")                                                                     \
+    X(SB_C_CURVE, "curve")                                                                         \
+    X(SB_C_ID, "id")
+
+typedef enum {
+#define X(id, name) id,
+    SB_COLUMNS(X)
+#undef X
+    SB_COLUMN_COUNT
+} sb_column;
+
+const char *sb_column_name(sb_column column);
+
+/* The text of each column; all NULL for a run that has no row. */
+typedef struct {
+    const char *cells[SB_COLUMN_COUNT];
+} sb_row;
+
+static inline bool sb_row_exists(const sb_row *row) {
+    return row->cells[SB_C_ID];
+}
+
+static inline bool sb_row_succeeded(const sb_row *row) {
+    return sb_row_exists(row) && !strcmp(row->cells[SB_C_STATUS], "ok");
+}
+
+/* NAN where the cell is empty. */
+double sb_row_number(const sb_row *row, sb_column column);
+
+typedef struct {
+    sb_row *items; /* one for each of the suite's runs */
+    bool found;    /* any at all */
+    SB_VEC(sb_text) files;
+} sb_rows;
+
+/* Finds each run's row: the last one that succeeded, or else the last. Free `*rows` either way. */
+sb_status sb_rows_read(const char *folder, const sb_suite *suite, sb_rows *rows, sb_error *error);
+void sb_rows_free(sb_rows *rows);
+
+/* Forked processes may share one. */
+typedef struct {
+    int file;
+    char *path;
+} sb_row_file;
+
+/* Makes the folders, and refuses a file that another sweep has open. */
+sb_status sb_row_file_open(const char *folder, uint64_t part, uint64_t parts, sb_row_file *file,
+                           sb_error *error);
+void sb_row_file_close(sb_row_file *file);
+
+/* Appends the members of `row` that are columns, in one write, and releases it. */
+sb_status sb_row_file_add(const sb_row_file *file, json_t *row, sb_error *error);

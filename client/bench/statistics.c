@@ -1,0 +1,140 @@
+#include "client/bench/statistics.h"
+
+#include <math.h>
+
+enum {
+    MOST_EXACT_RANKS = 50
+};
+
+static const double significance = 0.05;
+
+/* P(|T| > t), by the finite series for whole degrees of freedom (Abramowitz and Stegun, 26.7). */
+static double student_tails(double t, size_t freedom) {
+    double angle = atan(fabs(t) / sqrt((double)freedom)), cosine = cos(angle);
+    bool odd = freedom % 2;
+    double sum = 0, term = odd ? cosine : 1;
+    for (size_t power = odd; power + 2 <= freedom; power += 2) {
+        sum += term;
+        term *= cosine * cosine * (double)(power + 1) / (double)(power + 2);
+    }
+    double inside = odd ? (angle + sin(angle) * sum) / M_PI_2 : sin(angle) * sum;
+    return fmax(0, 1 - inside);
+}
+
+static double student_critical(size_t freedom) {
+    double low = 1.9, high = 13; /* between infinitely many degrees of freedom and one */
+    while (high - low > 1e-7) {
+        double middle = (low + high) / 2;
+        *(student_tails(middle, freedom) > significance ? &low : &high) = middle;
+    }
+    return high;
+}
+
+static sb_estimate estimate(double value, double standard_error, size_t freedom) {
+    double p = standard_error > 0 ? student_tails(value / standard_error, freedom) : value == 0;
+    return (sb_estimate){value, standard_error * student_critical(freedom), p};
+}
+
+static double mean_of(const sb_sample *sample) {
+    double sum = 0;
+    for (size_t i = 0; i < sample->count; i++)
+        sum += sample->items[i];
+    return sample->count ? sum / (double)sample->count : NAN;
+}
+
+/* The sum of the products of deviations from the means. */
+static double comoment(const sb_sample *x, const sb_sample *y) {
+    double x_mean = mean_of(x), y_mean = mean_of(y), sum = 0;
+    for (size_t i = 0; i < x->count; i++)
+        sum += (x->items[i] - x_mean) * (y->items[i] - y_mean);
+    return sum;
+}
+
+sb_estimate sb_estimate_mean(const sb_sample *sample) {
+    if (sample->count < 2)
+        return (sb_estimate){mean_of(sample), NAN, NAN};
+    double count = (double)sample->count;
+    return estimate(mean_of(sample), sqrt(comoment(sample, sample) / (count - 1) / count),
+                    sample->count - 1);
+}
+
+sb_estimate sb_estimate_slope(const sb_sample *x, const sb_sample *y, double *explained) {
+    double xx = comoment(x, x), xy = comoment(x, y), yy = comoment(y, y);
+    if (explained)
+        *explained = xy * xy / (xx * yy);
+    if (x->count < 3 || xx == 0)
+        return (sb_estimate){xy / xx, NAN, NAN};
+    double residual = fmax(0, yy - xy * xy / xx);
+    return estimate(xy / xx, sqrt(residual / (double)(x->count - 2) / xx), x->count - 2);
+}
+
+static int by_value(const void *a, const void *b) {
+    double left = *(const double *)a, right = *(const double *)b;
+    return (left > right) - (left < right);
+}
+
+static int by_magnitude(const void *a, const void *b) {
+    return by_value(&(double){fabs(*(const double *)a)}, &(double){fabs(*(const double *)b)});
+}
+
+double sb_median(sb_sample *sample) {
+    if (!sample->count)
+        return NAN;
+    qsort(sample->items, sample->count, sizeof *sample->items, by_value);
+    return (sample->items[(sample->count - 1) / 2] + sample->items[sample->count / 2]) / 2;
+}
+
+/* Twice each rank, so that shared ranks stay whole. Differences within rounding error are ties. */
+static sb_ids doubled_ranks(const sb_sample *sorted) {
+    sb_ids ranks = {0};
+    for (size_t first = 0, end = 0; first < sorted->count; first = end) {
+        while (end < sorted->count &&
+               fabs(sorted->items[end]) <= fabs(sorted->items[first]) * (1 + 1e-9))
+            end++;
+        while (ranks.count < end)
+            sb_vec_push(&ranks, (uint32_t)(first + end + 1));
+    }
+    return ranks;
+}
+
+/* The chance that the ranks which fair coins pick sum to at most `bound`. */
+static double exact_tail(const sb_ids *ranks, size_t bound) {
+    double *ways = sb_alloc(bound + 1, sizeof *ways), total = 0;
+    ways[0] = 1;
+    for (size_t i = 0; i < ranks->count; i++)
+        for (size_t sum = bound + 1; sum-- > ranks->items[i];)
+            ways[sum] += ways[sum - ranks->items[i]];
+    for (size_t sum = 0; sum <= bound; sum++)
+        total += ways[sum];
+    free(ways);
+    return ldexp(total, -(int)ranks->count);
+}
+
+static double normal_tail(const sb_ids *ranks, size_t bound) {
+    double mean = 0, variance = 0;
+    for (size_t i = 0; i < ranks->count; i++) {
+        double half = ranks->items[i] / 2.0;
+        mean += half;
+        variance += half * half;
+    }
+    return erfc((mean - (double)bound) / sqrt(2 * variance)) / 2;
+}
+
+double sb_signed_rank_p(const sb_sample *differences) {
+    sb_sample sorted = {0};
+    sb_vec_reserve(&sorted, differences->count);
+    for (size_t i = 0; i < differences->count; i++)
+        if (differences->items[i] != 0)
+            sb_vec_push(&sorted, differences->items[i]);
+    qsort(sorted.items, sorted.count, sizeof *sorted.items, by_magnitude);
+    sb_ids ranks = doubled_ranks(&sorted);
+    size_t sums[2] = {0};
+    for (size_t i = 0; i < ranks.count; i++)
+        sums[sorted.items[i] > 0] += ranks.items[i];
+    size_t lesser = SB_MIN(sums[0], sums[1]);
+    double tail =
+        ranks.count <= MOST_EXACT_RANKS ? exact_tail(&ranks, lesser) : normal_tail(&ranks, lesser);
+    sb_vec_free(&sorted);
+    sb_vec_free(&ranks);
+    return fmin(1, 2 * tail);
+}

@@ -1,0 +1,25 @@
+/* Estimates and tests, with 95% confidence intervals and two-sided p-values. What too few values
+ * cannot give is NAN. */
+#pragma once
+
+#include "common/base/vec.h"
+
+typedef SB_VEC(double) sb_sample;
+
+typedef struct {
+    double value;
+    double margin; /* half the width of the interval, by Student's t */
+    double p;      /* of the hypothesis that the value is 0 */
+} sb_estimate;
+
+sb_estimate sb_estimate_mean(const sb_sample *sample);
+
+/* Sorts the sample. */
+double sb_median(sb_sample *sample);
+
+/* Wilcoxon's signed-rank test that differences centre on 0. Zeros are dropped and ties share their
+ * ranks. It is exact up to 50 differences, and uses the normal approximation beyond. */
+double sb_signed_rank_p(const sb_sample *differences);
+
+/* The least-squares slope of y on x. `*explained`, if wanted, becomes R squared. */
+sb_estimate sb_estimate_slope(const sb_sample *x, const sb_sample *y, double *explained);

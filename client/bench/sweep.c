@@ -1,0 +1,269 @@
+/* Workers take runs from a counter in shared memory and write their own rows. The parent only
+ * watches: it ends a worker that passes a cap, and replaces one that has gone. */
+#include "client/bench/sweep.h"
+
+#include "client/bench/trial.h"
+#include "client/program/family.h"
+#include "common/base/clock.h"
+
+#include <errno.h>
+#include <stdatomic.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum {
+    WATCH_NANOSECONDS = 50 * 1000 * 1000,
+    SHARES = 4, /* a worker takes at most this fraction of its share of what is left */
+    MEBIBYTE = 1 << 20,
+};
+
+typedef struct {
+    /* The run in hand, plus 1. Whoever swaps it for 0 writes that run's row. */
+    _Alignas(64) atomic_size_t ticket;
+    size_t next, end; /* the runs that it has taken, as places in `pending` */
+    size_t died_on;   /* the ticket that its last worker died with */
+    sb_trial_progress progress;
+    pid_t process;
+} seat;
+
+typedef struct {
+    atomic_size_t taken, done, failed;
+    atomic_bool broken; /* a row could not be written */
+    sb_error error;
+    seat seats[];
+} board;
+
+typedef struct {
+    const sb_sweep *sweep;
+    sb_ids pending;
+    sb_row_file file;
+    board *board;
+    size_t seats;
+    sigset_t old_mask;
+} pool;
+
+static sb_trial run_at(const pool *self, size_t place) {
+    return sb_suite_trial(self->sweep->suite, self->pending.items[place]);
+}
+
+/* Runs that share a target go together, so that it is made once, until the work grows short. */
+static bool take_runs(const pool *self, seat *mine) {
+    size_t first = atomic_load(&self->board->taken), count = self->pending.count, end;
+    do {
+        if (first == count)
+            return false;
+        sb_trial run = run_at(self, first);
+        size_t most =
+            run.target->origin == SB_HOSTED ? count : (count - first) / (SHARES * self->seats);
+        for (end = first + 1;
+             end < count && end - first < most && run_at(self, end).group == run.group;)
+            end++;
+    } while (!atomic_compare_exchange_weak(&self->board->taken, &first, end));
+    mine->next = first;
+    mine->end = end;
+    return true;
+}
+
+static void record(const pool *self, seat *place, json_t *row) {
+    board *shared = self->board;
+    bool failed = json_object_get(row, "error");
+    sb_error error;
+    if (sb_row_file_add(&self->file, row, &error) != SB_OK &&
+        !atomic_exchange(&shared->broken, true))
+        shared->error = error;
+    place->next++;
+    shared->done++;
+    shared->failed += failed;
+}
+
+/* The row of a run that has passed a cap, or else NULL. */
+static json_t *over_cap(const sb_trial *run, const seat *place, uint64_t bytes) {
+    sb_error why;
+    const sb_experiment *caps = run->experiment;
+    if (bytes > caps->memory_limit * MEBIBYTE) {
+        sb_error_set(&why, "over the memory limit of %ju MiB", (uintmax_t)caps->memory_limit);
+        return sb_trial_failure(run, &place->progress, "memory", why.message);
+    }
+    if (sb_seconds() - place->progress.started > caps->time_limit) {
+        sb_error_set(&why, "over the time limit of %g s", caps->time_limit);
+        return sb_trial_failure(run, &place->progress, "timeout", why.message);
+    }
+    return NULL;
+}
+
+static uint64_t peak_memory(void) {
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+    return (uint64_t)usage.ru_maxrss * 1024;
+}
+
+/* False if the worker must not go on. It checks the caps too, for a run that ends between two
+ * looks of the parent; its peak memory never falls, so after that it makes way for a new one. */
+static bool work_once(const pool *self, seat *mine, sb_trials *trials) {
+    sb_trial run = run_at(self, mine->next);
+    mine->progress = (sb_trial_progress){.started = sb_seconds()};
+    mine->ticket = mine->next + 1;
+    json_t *row = sb_trial_run(trials, &run, &mine->progress);
+    if (!atomic_exchange(&mine->ticket, 0) || *self->sweep->stop)
+        return false;
+    json_t *refusal = over_cap(&run, mine, peak_memory());
+    if (refusal)
+        json_decref(row);
+    record(self, mine, refusal ? refusal : row);
+    return !refusal;
+}
+
+/* A peak reached under one experiment's cap must not count against the next one's. */
+static bool cap_falls(const pool *self, const seat *mine, uint64_t *cap) {
+    uint64_t before = *cap;
+    *cap = run_at(self, mine->next).experiment->memory_limit;
+    return *cap < before;
+}
+
+static _Noreturn void work(const pool *self, seat *mine, pid_t parent) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    sigprocmask(SIG_SETMASK, &self->old_mask, NULL);
+    sb_trials *trials = sb_trials_new(self->sweep);
+    uint64_t cap = 0;
+    while (getppid() == parent && (mine->next < mine->end || take_runs(self, mine)) &&
+           !cap_falls(self, mine, &cap) && work_once(self, mine, trials))
+        continue;
+    sb_trials_free(trials);
+    _exit(0);
+}
+
+static sb_status start_worker(const pool *self, seat *place, sb_error *error) {
+    pid_t parent = getpid(), process = fork();
+    if (process < 0)
+        return sb_fail(error, SB_IO, "cannot start a worker: %s", strerror(errno));
+    if (process == 0)
+        work(self, place, parent);
+    place->process = process;
+    return SB_OK;
+}
+
+static void end_worker(seat *place) {
+    sb_family_kill(place->process);
+    waitpid(place->process, NULL, 0);
+    place->process = 0;
+}
+
+static void enforce_caps(const pool *self, seat *place) {
+    size_t ticket = place->ticket;
+    if (!ticket)
+        return;
+    sb_trial run = run_at(self, ticket - 1);
+    json_t *row = over_cap(&run, place, sb_family_memory(place->process));
+    if (row && atomic_compare_exchange_strong(&place->ticket, &ticket, 0)) {
+        end_worker(place);
+        record(self, place, json_incref(row));
+    }
+    json_decref(row);
+}
+
+/* A worker may have been killed from outside, so a run has crashed only once it has done so twice.
+ */
+static void mourn(const pool *self, seat *place, int wait_status) {
+    size_t ticket = atomic_exchange(&place->ticket, 0);
+    place->process = 0;
+    if (!ticket || ticket != place->died_on) {
+        place->died_on = ticket;
+        return;
+    }
+    sb_trial run = run_at(self, ticket - 1);
+    char *how = sb_describe_exit(wait_status), *why = sb_format("the run %s", how);
+    record(self, place, sb_trial_failure(&run, &place->progress, "crashed", why));
+    free(why);
+    free(how);
+}
+
+static sb_status tend(const pool *self, seat *place, sb_error *error) {
+    int wait_status;
+    if (place->process && waitpid(place->process, &wait_status, WNOHANG) > 0)
+        mourn(self, place, wait_status);
+    if (place->process)
+        enforce_caps(self, place);
+    bool work_left = place->next < place->end || self->board->taken < self->pending.count;
+    return !place->process && work_left ? start_worker(self, place, error) : SB_OK;
+}
+
+static sb_status tend_all(const pool *self, bool *busy, sb_error *error) {
+    *busy = false;
+    if (*self->sweep->stop)
+        return sb_fail(error, SB_INTERRUPTED, "stopped; the same command goes on from here");
+    for (seat *place = self->board->seats; place < self->board->seats + self->seats; place++) {
+        SB_TRY(tend(self, place, error));
+        *busy = *busy || place->process;
+    }
+    return self->board->broken ? sb_fail(error, SB_IO, "%s", self->board->error.message) : SB_OK;
+}
+
+static sb_status supervise(pool *self, sb_sweep_progress *progress,
+                           void (*show)(void *, const sb_sweep_progress *), void *context,
+                           sb_error *error) {
+    sigset_t exits;
+    sigemptyset(&exits);
+    sigaddset(&exits, SIGCHLD);
+    sigprocmask(SIG_BLOCK, &exits, &self->old_mask);
+    double started = sb_seconds();
+    sb_status status = SB_OK;
+    for (bool busy = true; busy && status == SB_OK;) {
+        status = tend_all(self, &busy, error);
+        progress->done = self->board->done;
+        progress->failed = self->board->failed;
+        progress->seconds = sb_seconds() - started;
+        show(context, progress);
+        if (busy)
+            sigtimedwait(&exits, NULL, &(struct timespec){.tv_nsec = WATCH_NANOSECONDS});
+    }
+    for (size_t i = 0; i < self->seats; i++)
+        if (self->board->seats[i].process)
+            end_worker(&self->board->seats[i]);
+    sigprocmask(SIG_SETMASK, &self->old_mask, NULL);
+    return status;
+}
+
+static bool is_done(const sb_sweep *sweep, const sb_row *row) {
+    return !sweep->fresh && (sweep->retry ? sb_row_succeeded(row) : sb_row_exists(row)) &&
+           !strcmp(row->cells[SB_C_VERSION], SB_VERSION);
+}
+
+/* Targets are dealt to the parts in turn, since their cost tends to follow their order. */
+static sb_status find_pending(pool *self, sb_sweep_progress *progress, sb_error *error) {
+    const sb_sweep *sweep = self->sweep;
+    sb_rows rows;
+    sb_status status = sb_rows_read(sweep->folder, sweep->suite, &rows, error);
+    for (uint32_t index = 0; index < sweep->suite->runs; index++) {
+        if (sb_suite_trial(sweep->suite, index).group % sweep->parts != sweep->part - 1)
+            continue;
+        if (is_done(sweep, &rows.items[index]))
+            progress->kept++;
+        else
+            sb_vec_push(&self->pending, index);
+    }
+    progress->wanted = self->pending.count;
+    sb_rows_free(&rows);
+    return status;
+}
+
+sb_status sb_sweep_run(const sb_sweep *sweep, void (*show)(void *, const sb_sweep_progress *),
+                       void *context, sb_error *error) {
+    pool self = {.sweep = sweep};
+    sb_sweep_progress progress = {0};
+    SB_TRY(sb_row_file_open(sweep->folder, sweep->part, sweep->parts, &self.file, error));
+    sb_status status = find_pending(&self, &progress, error);
+    self.seats = SB_MIN(sweep->workers, self.pending.count);
+    size_t size = sizeof(board) + self.seats * sizeof(seat);
+    self.board = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (self.board == MAP_FAILED)
+        status = sb_fail(error, SB_IO, "cannot share memory with workers: %s", strerror(errno));
+    if (status == SB_OK)
+        status = supervise(&self, &progress, show, context, error);
+    munmap(self.board, size);
+    sb_vec_free(&self.pending);
+    sb_row_file_close(&self.file);
+    return status;
+}

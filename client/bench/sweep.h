@@ -1,0 +1,28 @@
+/* Does a suite's runs in worker processes, so that a crash or a cap costs one row and no more. */
+#pragma once
+
+#include "client/bench/rows.h"
+#include "client/remote/remote.h"
+
+typedef struct {
+    const sb_suite *suite;
+    const char *folder;
+    uint64_t part, parts; /* `part` counts from 1 */
+    uint64_t workers;
+    bool fresh;                      /* do again even the runs that have rows */
+    bool retry;                      /* do again the runs that failed */
+    bool logs;                       /* keep each run's queries in DIR/logs */
+    const sb_remote_options *server; /* for hosted targets */
+    const volatile sig_atomic_t *stop;
+} sb_sweep;
+
+typedef struct {
+    size_t kept;                 /* runs that had their rows already */
+    size_t wanted, done, failed; /* of the rest */
+    double seconds;
+} sb_sweep_progress;
+
+/* Calls `show` at the start, many times a second, and at the end. A failed run is a row, and no
+ * failure of the sweep. */
+sb_status sb_sweep_run(const sb_sweep *sweep, void (*show)(void *, const sb_sweep_progress *),
+                       void *context, sb_error *error);

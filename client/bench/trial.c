@@ -1,0 +1,309 @@
+#include "client/bench/trial.h"
+
+#include "client/bench/marker.h"
+#include "client/log/log.h"
+#include "client/log/result.h"
+#include "client/program/program.h"
+#include "client/remote/session.h"
+#include "common/base/clock.h"
+#include "common/base/file.h"
+#include "common/contest/calibrate.h"
+#include "common/learn/registry.h"
+#include "common/oracle/local.h"
+
+#include <fcntl.h>
+#include <inttypes.h>
+#include <unistd.h>
+
+struct sb_trials {
+    const sb_sweep *sweep;
+    sb_remote *remote;
+    struct {
+        const sb_suite_target *from;
+        uint64_t seed;
+        sb_target *target;
+        sb_key key;
+        uint64_t hash;
+        uint64_t calibrated; /* 0 until a run needs it */
+    } made;
+};
+
+typedef struct {
+    sb_trials *trials;
+    const sb_trial *trial;
+    sb_trial_progress *progress;
+    sb_program_settings program;
+    sb_plan plan;
+    sb_marker marker;
+    sb_outcome outcome;
+    json_t *row;
+    sb_error error;
+} run;
+
+sb_trials *sb_trials_new(const sb_sweep *sweep) {
+    sb_trials *trials = sb_alloc(1, sizeof *trials);
+    trials->sweep = sweep;
+    if (sweep->suite->has_programs) {
+        char *path = sb_format("%s/programs.log", sweep->folder);
+        dup2(open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666), STDERR_FILENO);
+        free(path);
+    }
+    return trials;
+}
+
+static void forget_target(sb_trials *trials) {
+    if (trials->made.target)
+        sb_target_free(trials->made.target);
+    memset(&trials->made, 0, sizeof trials->made);
+}
+
+void sb_trials_free(sb_trials *trials) {
+    forget_target(trials);
+    if (trials->remote)
+        sb_remote_free(trials->remote);
+    free(trials);
+}
+
+static void set_text(json_t *row, sb_column column, const char *text) {
+    if (text)
+        json_object_set_new_nocheck(row, sb_column_name(column), json_string_nocheck(text));
+}
+
+static void set_count(json_t *row, sb_column column, uint64_t count) {
+    json_object_set_new_nocheck(row, sb_column_name(column), json_integer((json_int_t)count));
+}
+
+static void set_real(json_t *row, sb_column column, double value) {
+    json_object_set_new_nocheck(row, sb_column_name(column), json_real(value));
+}
+
+static void set_hash(json_t *row, sb_column column, uint64_t hash) {
+    json_object_set_new_nocheck(row, sb_column_name(column), json_sprintf("%016" PRIx64, hash));
+}
+
+/* What `sibyl learn` takes to make the same target. The caller frees it. */
+static char *seeded_source(const sb_trial *trial) {
+    const sb_suite_target *target = trial->target;
+    return sb_target_varies(target)
+               ? sb_format("%s,seed=%" PRIu64, target->source, trial->target_seed)
+               : sb_strdup(target->source);
+}
+
+/* Adds all that is known before a run ends. */
+static json_t *identify(json_t *row, const sb_trial *trial, const sb_trial_progress *progress) {
+    char *source = seeded_source(trial);
+    set_text(row, SB_C_SOURCE, source);
+    free(source);
+    set_text(row, SB_C_EXPERIMENT, trial->experiment->title);
+    set_text(row, SB_C_TARGET, trial->target->name);
+    set_count(row, SB_C_SEED, trial->seed);
+    set_text(row, SB_C_LEARNER, trial->learner->name);
+    if (!json_object_get(row, sb_column_name(SB_C_ALGORITHM)))
+        set_text(row, SB_C_ALGORITHM,
+                 trial->learner->program ? sb_learner_program.name : trial->learner->algorithm);
+    set_text(row, SB_C_PROGRAM, trial->learner->program);
+    set_text(row, SB_C_TESTER, trial->learner->tester_text);
+    set_text(row, SB_C_RULES, trial->rules->text);
+    set_text(row, SB_C_VERSION, SB_VERSION);
+    set_hash(row, SB_C_ID, sb_trial_id(trial));
+    if (progress->target_size) {
+        set_count(row, SB_C_TARGET_SIZE, progress->target_size);
+        set_hash(row, SB_C_TARGET_HASH, progress->target_hash);
+    }
+    return row;
+}
+
+json_t *sb_trial_failure(const sb_trial *trial, const sb_trial_progress *progress,
+                         const char *status, const char *why) {
+    json_t *row = json_object();
+    set_text(row, SB_C_STATUS, status);
+    set_text(row, SB_C_ERROR, why);
+    set_count(row, SB_C_MEMBERSHIP, progress->tally.counts.membership);
+    set_count(row, SB_C_SYMBOLS, progress->tally.counts.symbols);
+    set_count(row, SB_C_EQUIVALENCE, progress->tally.counts.equivalence);
+    set_real(row, SB_C_SECONDS, sb_seconds() - progress->started);
+    return identify(row, trial, progress);
+}
+
+static sb_status publish(void *context, const sb_tally *tally) {
+    ((run *)context)->progress->tally = *tally;
+    return SB_OK;
+}
+
+static bool mark(void *context, const sb_machine *hypothesis, const sb_tally *tally) {
+    sb_marker_add_point(&((run *)context)->marker, hypothesis, tally->counts.membership);
+    return true;
+}
+
+static sb_status choose_learner(run *self, const sb_task *task) {
+    const sb_suite_learner *learner = self->trial->learner;
+    self->plan = (sb_plan){
+        .seed = self->trial->seed,
+        .tester = learner->tester_text ? &learner->tester : NULL,
+        .no_cache = learner->no_cache,
+        .watch = {.progress = publish, .context = self},
+    };
+    if (self->plan.tester && task->signature.kind == SB_OBDD)
+        return sb_fail(&self->error, SB_INVALID, "testers are for automata, not OBDDs");
+    if (!learner->program)
+        return sb_learner_choose(learner->algorithm, task, &self->plan.learner, &self->error);
+    /* The experiment's time limit is the one that counts. */
+    self->program = (sb_program_settings){learner->program, learner->folder, UINT32_MAX};
+    self->plan.learner = &sb_learner_program;
+    self->plan.settings = &self->program;
+    return SB_OK;
+}
+
+/* A program's run is always logged, and unless logs are wanted, the log is kept if it fails. */
+static sb_status learn_logged(run *self, sb_oracle *teacher) {
+    const sb_sweep *sweep = self->trials->sweep;
+    char *path = sb_format("%s/logs/%016" PRIx64 ".jsonl", sweep->folder, sb_trial_id(self->trial));
+    sb_oracle *log;
+    sb_status status = sb_make_parents(path, 0777, &self->error);
+    if (status == SB_OK)
+        status = sb_log_open(path, teacher, &log, &self->error);
+    if (status == SB_OK) {
+        status = sb_learn(&self->plan, log, &self->outcome);
+        sb_status flushed = sb_log_flush(log);
+        status = status == SB_OK ? flushed : status;
+        log->free(log);
+    }
+    if (status == SB_OK && !sweep->logs)
+        unlink(path);
+    free(path);
+    return status;
+}
+
+/* `target` is NULL if it is a server's. */
+static sb_status learn(run *self, sb_oracle *teacher, const sb_machine *target) {
+    self->progress->started = sb_seconds();
+    sb_status status = self->trials->sweep->logs || self->plan.settings
+                           ? learn_logged(self, teacher)
+                           : sb_learn(&self->plan, teacher, &self->outcome);
+    if (!self->outcome.hypothesis.size)
+        return status;
+    self->outcome.seconds -= self->marker.seconds;
+    const sb_rules *rules = &teacher->task->rules;
+    self->row = sb_result_json(&self->plan, rules, target, &self->outcome);
+    set_count(self->row, SB_C_LEARNING,
+              self->outcome.tally.counts.membership - self->outcome.testing);
+    if (rules->budget != SB_UNLIMITED)
+        set_count(self->row, SB_C_BUDGET, rules->budget);
+    return status;
+}
+
+static sb_status make_target(sb_trials *trials, const sb_trial *trial, sb_error *error) {
+    const sb_suite_target *from = trial->target;
+    uint64_t seed = sb_target_varies(from) ? trial->target_seed : 0;
+    if (trials->made.from == from && trials->made.seed == seed)
+        return SB_OK;
+    forget_target(trials);
+    sb_source source = {.key = from->loaded.key};
+    if (from->origin == SB_GENERATED)
+        SB_TRY(sb_source_load(from->source, &(sb_source_options){sb_key_from_seed(seed)}, &source,
+                              error));
+    else
+        source.model = (sb_model){sb_signature_copy(&from->loaded.model.signature),
+                                  sb_machine_copy(&from->loaded.model.machine)};
+    trials->made.hash = from->origin == SB_FIXED ? from->hash : sb_model_hash(&source.model);
+    trials->made.target = sb_target_new(&source.model, &trial->rules->rules);
+    trials->made.key = source.key;
+    trials->made.from = from;
+    trials->made.seed = seed;
+    sb_source_free(&source);
+    return SB_OK;
+}
+
+static sb_status apply_rules(sb_trials *trials, const sb_suite_rules *rules, sb_error *error) {
+    sb_target *target = trials->made.target;
+    target->task.rules = rules->rules;
+    if (rules->budget_multiple > 0 && !trials->made.calibrated) {
+        uint64_t budget;
+        SB_TRY(sb_calibrate(target, &trials->made.key, NULL, &budget, error));
+        trials->made.calibrated = budget;
+    }
+    if (rules->budget_multiple > 0)
+        target->task.rules.budget =
+            sb_budget_times(trials->made.calibrated, rules->budget_multiple);
+    return sb_target_check(target, error);
+}
+
+static bool may_end_inexact(const run *self, const sb_rules *rules) {
+    return rules->budget != SB_UNLIMITED || rules->equivalence_budget != SB_UNLIMITED ||
+           self->plan.tester;
+}
+
+static void add_marks(run *self, bool followed) {
+    const sb_machine *hypothesis = &self->outcome.hypothesis;
+    set_real(self->row, SB_C_ACCURACY, sb_marker_accuracy(&self->marker, hypothesis));
+    if (!followed)
+        return;
+    sb_marker_add_point(&self->marker, hypothesis, self->outcome.tally.counts.membership);
+    json_object_set_new(self->row, sb_column_name(SB_C_CURVE), sb_marker_curve(&self->marker));
+    set_real(self->row, SB_C_SCORE, sb_marker_score(&self->marker, hypothesis));
+}
+
+static sb_status run_locally(run *self) {
+    sb_trials *trials = self->trials;
+    SB_TRY(make_target(trials, self->trial, &self->error));
+    const sb_target *target = trials->made.target;
+    self->progress->target_hash = trials->made.hash;
+    self->progress->target_size = sb_machine_count(&target->machine);
+    SB_TRY(apply_rules(trials, self->trial->rules, &self->error));
+    SB_TRY(choose_learner(self, &target->task));
+    bool followed = self->trial->experiment->accuracy || may_end_inexact(self, &target->task.rules);
+    self->plan.on_hypothesis = followed ? mark : NULL;
+    sb_oracle *teacher =
+        sb_local_oracle_new(target, &trials->made.key, self->plan.seed, &self->error);
+    self->marker = sb_marker_new(teacher, target, &trials->made.key);
+    sb_status status = learn(self, followed ? &self->marker.oracle : teacher, &target->machine);
+    if (status == SB_OK)
+        add_marks(self, followed);
+    sb_marker_free(&self->marker);
+    teacher->free(teacher);
+    return status;
+}
+
+/* A task with a test is scored by the server. */
+static sb_status play_attempt(run *self, sb_session *session) {
+    SB_TRY(learn(self, sb_session_oracle(session), NULL));
+    if (self->outcome.ending == SB_END_EXACT)
+        return SB_OK;
+    sb_attempt_report attempt;
+    SB_TRY(sb_session_opened(session)->tested
+               ? sb_session_submit(session, &self->outcome.hypothesis, &attempt)
+               : sb_session_finish(session, &attempt));
+    if (attempt.total)
+        set_real(self->row, SB_C_SCORE, (double)attempt.correct / attempt.total);
+    return SB_OK;
+}
+
+static sb_status run_remotely(run *self) {
+    sb_trials *trials = self->trials;
+    const char *name = self->trial->target->source;
+    if (!trials->remote)
+        SB_TRY(sb_remote_connect(trials->sweep->server, &trials->remote, &self->error));
+    sb_task_report report;
+    SB_TRY(sb_remote_status(trials->remote, name, &report, &self->error));
+    sb_status status = choose_learner(self, &report.task);
+    sb_signature_free(&report.task.signature);
+    SB_TRY(status);
+    sb_session *session;
+    sb_opening opening = {.target = name, .mode = SIBYL__OPEN__MODE__NEW, .seed = self->plan.seed};
+    SB_TRY(sb_session_open(trials->remote, &opening, &session, &self->error));
+    status = play_attempt(self, session);
+    sb_session_free(session);
+    return status;
+}
+
+json_t *sb_trial_run(sb_trials *trials, const sb_trial *trial, sb_trial_progress *progress) {
+    run self = {.trials = trials, .trial = trial, .progress = progress};
+    sb_status status =
+        trial->target->origin == SB_HOSTED ? run_remotely(&self) : run_locally(&self);
+    sb_machine_free(&self.outcome.hypothesis);
+    json_t *row = self.row ? self.row : json_object();
+    set_text(row, SB_C_STATUS, status == SB_OK ? "ok" : "failed");
+    if (status != SB_OK)
+        set_text(row, SB_C_ERROR, self.error.message);
+    return identify(row, trial, progress);
+}

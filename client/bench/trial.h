@@ -1,0 +1,27 @@
+/* One run of a sweep, from its description to its row. */
+#pragma once
+
+#include "client/bench/sweep.h"
+#include "common/oracle/counter.h"
+
+/* Kept up to date during a run, so that one that is killed still has a row worth reading. */
+typedef struct {
+    double started; /* moved on once the target is made */
+    sb_tally tally;
+    uint64_t target_hash;
+    uint32_t target_size; /* 0 until the target is made */
+} sb_trial_progress;
+
+/* What one worker keeps from run to run: the latest target, and its connection. */
+typedef struct sb_trials sb_trials;
+
+/* In a sweep with programs, it sends this process's standard error to DIR/programs.log. */
+sb_trials *sb_trials_new(const sb_sweep *sweep);
+void sb_trials_free(sb_trials *trials);
+
+/* The row, which has an `error` if the run failed. */
+json_t *sb_trial_run(sb_trials *trials, const sb_trial *trial, sb_trial_progress *progress);
+
+/* The row of a run that was ended from outside. */
+json_t *sb_trial_failure(const sb_trial *trial, const sb_trial_progress *progress,
+                         const char *status, const char *why);

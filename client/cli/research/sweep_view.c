@@ -1,0 +1,103 @@
+#include "client/cli/research/sweep_view.h"
+
+#include "client/cli/output.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <unistd.h>
+
+enum {
+    BAR_WIDTH = 24,
+    QUIET_SECONDS = 30, /* between lines, where there is no terminal */
+    SHOWN_FAILURES = 3,
+};
+
+static void draw_bar(const sb_sweep_progress *progress, const char *counts) {
+    size_t filled =
+        BAR_WIDTH * (progress->kept + progress->done) / (progress->kept + progress->wanted);
+    fputs("\r\033[K", stderr);
+    for (size_t i = 0; i < BAR_WIDTH; i++)
+        fputs(i < filled ? "█" : "░", stderr);
+    fprintf(stderr, " %s", counts);
+}
+
+void sb_sweep_bar_show(void *context, const sb_sweep_progress *progress) {
+    sb_sweep_bar *bar = context;
+    bool terminal = isatty(STDERR_FILENO);
+    if (!bar->begun && progress->kept)
+        sb_note("%zu runs have their rows already (--fresh does them again); %zu to go",
+                progress->kept, progress->wanted);
+    if (!bar->begun)
+        *bar = (sb_sweep_bar){true, terminal ? 0 : QUIET_SECONDS};
+    if (progress->seconds < bar->next || !progress->wanted)
+        return;
+    bar->next = progress->seconds + (terminal ? 0.2 : QUIET_SECONDS);
+    char *counts =
+        sb_format("%zu of %zu runs, %zu failed, %.0f s", progress->kept + progress->done,
+                  progress->kept + progress->wanted, progress->failed, progress->seconds);
+    if (terminal)
+        draw_bar(progress, counts);
+    else
+        sb_note("%s", counts);
+    free(counts);
+}
+
+void sb_sweep_bar_clear(void) {
+    if (isatty(STDERR_FILENO))
+        fputs("\r\033[K", stderr);
+}
+
+static const char *text_of(const json_t *object, const char *key) {
+    return json_string_value(json_object_get(object, key));
+}
+
+static json_t *table_row(const json_t *target, const json_t *cell) {
+    static const char *const counts[] = {"membership", "testing", "equivalence", "round_trips"};
+    json_t *row = json_pack("{ss ss sO sO}", "target", text_of(target, "name"), "learner",
+                            text_of(cell, "learner"), "ok", json_object_get(cell, "ok"), "exact",
+                            json_object_get(cell, "exact"));
+    for (size_t i = 0; i < SB_COUNT(counts); i++) {
+        const json_t *mean = json_object_get(json_object_get(cell, counts[i]), "mean");
+        json_object_set_new(row, counts[i],
+                            mean ? json_integer(llround(json_real_value(mean))) : NULL);
+    }
+    const json_t *score = json_object_get(json_object_get(cell, "score"), "mean");
+    json_object_set_new(row, "score",
+                        score ? json_sprintf("%.1f%%", 100 * json_real_value(score)) : NULL);
+    return row;
+}
+
+static void print_section(const json_t *section) {
+    static const char *const keys[][8] = {
+        {"target", "learner", "ok", "exact", "membership", "equivalence", "round_trips", NULL},
+        {"target", "learner", "ok", "membership", "testing", "equivalence", "score", NULL}};
+    const json_t *targets = json_object_get(section, "targets");
+    json_t *rows = json_array();
+    bool scored = false;
+    for (size_t i = 0; i < json_array_size(targets); i++) {
+        const json_t *target = json_array_get(targets, i),
+                     *cells = json_object_get(target, "cells");
+        for (size_t j = 0; j < json_array_size(cells); j++) {
+            json_array_append_new(rows, table_row(target, json_array_get(cells, j)));
+            scored = scored || json_object_get(json_array_get(cells, j), "score");
+        }
+    }
+    const char *title = text_of(section, "title"), *rules = text_of(section, "rules");
+    if (*title || *rules)
+        sb_print("%s%s%s", title, *title && *rules ? ", " : "", rules);
+    sb_print_table(rows, keys[scored]);
+    json_decref(rows);
+    const json_t *failures = json_object_get(section, "failures");
+    for (size_t i = 0; i < SB_MIN(json_array_size(failures), SHOWN_FAILURES); i++) {
+        const json_t *failure = json_array_get(failures, i);
+        sb_print("%s on %s, seed %s: %s", text_of(failure, "learner"), text_of(failure, "target"),
+                 text_of(failure, "seed"), text_of(failure, "error"));
+    }
+    putchar('\n');
+}
+
+void sb_print_sweep(const json_t *summary) {
+    const json_t *sections = json_object_get(summary, "sections");
+    for (size_t i = 0; i < json_array_size(sections); i++)
+        print_section(json_array_get(sections, i));
+}
