@@ -10,6 +10,11 @@ const char *sb_scoring_name(sb_scoring scoring) {
     return scorings[scoring];
 }
 
+const char *sb_hosted_name(const char *source) {
+    static const char prefix[] = "hosted:";
+    return strncmp(source, prefix, strlen(prefix)) ? NULL : source + strlen(prefix);
+}
+
 static sb_status parse_rules(const json_t *category, sb_cell *cell, sb_error *error) {
     sb_rules *rules = &cell->recipe.rules;
     *rules = sb_rules_default();
@@ -52,6 +57,14 @@ static sb_status parse_drawn(const json_t *category, sb_cell *cell, sb_error *er
     recipe->spread = (uint32_t)spread;
     recipe->rules.size_bound = recipe->shape.size;
     return sb_field_flag(category, "shared", &recipe->shared, error);
+}
+
+json_t *sb_model_to_json(const sb_signature *signature, const sb_machine *machine) {
+    sb_text text = {0};
+    sb_model_write_json(signature, machine, &text);
+    json_t *json = json_loadb(text.items, text.count, 0, NULL);
+    sb_vec_free(&text);
+    return json;
 }
 
 static sb_status find_model(const sb_model_finder *finder, sb_cell *cell, sb_error *error) {

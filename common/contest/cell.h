@@ -11,7 +11,8 @@ enum {
     SB_DEFAULT_SPREAD = 10,
 };
 
-#define SB_HOSTED_PREFIX "hosted:"
+/* Lends the NAME of "hosted:NAME"; NULL for any other source. */
+const char *sb_hosted_name(const char *source);
 
 typedef enum {
     SB_BY_ACCURACY, /* the share of the test words that are right */
@@ -48,6 +49,9 @@ typedef struct {
     sb_status (*find)(void *context, const char *source, json_t **model, sb_error *error);
     void *context;
 } sb_model_finder;
+
+/* A model as `find` gives it. */
+json_t *sb_model_to_json(const sb_signature *signature, const sb_machine *machine);
 
 /* Reads a category's settings for one source, into a cell that the caller has named. The caller
  * frees the cell, whatever the status. */

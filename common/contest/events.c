@@ -251,7 +251,7 @@ static sb_status add_own_task(const event *it) {
 
 typedef struct {
     const char *name;
-    sb_status (*apply)(const event *it);
+    sb_status (*apply)(const event *it); /* NULL if the ledger holds the change */
     bool ruling; /* listed for all to see */
     bool needs_reason;
     bool after_close; /* a dispute may be settled then, but nothing more is played */
@@ -269,6 +269,8 @@ static const event_kind kinds[] = {
     {"void", void_tasks, .ruling = true, .needs_reason = true, .after_close = true},
     {"reinstate", reinstate, .ruling = true, .needs_reason = true, .after_close = true},
     {"grant", grant, .ruling = true, .needs_reason = true},
+    {"rank", NULL, .ruling = true, .needs_reason = true, .after_close = true},
+    {"unrank", NULL, .ruling = true, .needs_reason = true, .after_close = true},
     {"practice", add_own_task},
 };
 
@@ -307,7 +309,8 @@ sb_status sb_contest_apply(sb_contest *contest, const json_t *json, sb_error *er
         if (strcmp(kind->name, name) != 0)
             continue;
         SB_TRY(check_event(&it, kind));
-        SB_TRY(kind->apply(&it));
+        if (kind->apply)
+            SB_TRY(kind->apply(&it));
         if (kind->ruling)
             publish(&it);
         return SB_OK;

@@ -1,6 +1,7 @@
 #include "common/contest/fields.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 #define MOST_QUERIES (1ULL << 53) /* exact in a browser */
 
@@ -89,7 +90,7 @@ static sb_status parse_budget(const json_t *object, sb_rules *rules, double *mul
     if (json_is_string(budget) && !strcmp(json_string_value(budget), "baseline"))
         *multiple = 1;
     else if (json_object_size(budget) == 1)
-        *multiple = json_number_value(json_object_get(budget, "baseline"));
+        *multiple = round(100 * json_number_value(json_object_get(budget, "baseline"))) / 100;
     if (*multiple < 0.01 || *multiple > 1000)
         return sb_fail(error, SB_INVALID,
                        "`budget` takes a whole number of queries, \"baseline\", or a multiple from "

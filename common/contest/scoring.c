@@ -7,7 +7,8 @@ double sb_score_round(double score) {
 }
 
 bool sb_result_counts(const sb_contest *contest, const sb_result *result, uint32_t phase) {
-    return contest->definition.slots.items[result->slot].phase == phase &&
+    return (result->exact || result->submitted) && result->slot != SB_NONE &&
+           contest->definition.slots.items[result->slot].phase == phase &&
            !contest->voided.items[result->slot];
 }
 

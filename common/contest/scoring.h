@@ -24,7 +24,7 @@ typedef struct {
     sb_cell_score *cell_scores;
 } sb_scores;
 
-/* Whether the result belongs to the phase and is not void. */
+/* Whether the result scores, in this phase, at a task that is not void. */
 bool sb_result_counts(const sb_contest *contest, const sb_result *result, uint32_t phase);
 
 sb_scores sb_scores_compute(const sb_contest *contest, const sb_scorebook *book, uint32_t phase,

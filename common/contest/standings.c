@@ -146,3 +146,28 @@ json_t *sb_progress(const sb_contest *contest, const sb_scorebook *book, uint32_
     json_object_set_new(json, "teams", teams);
     return json;
 }
+
+static json_t *result_to_json(const sb_scorebook *book, const sb_result *result) {
+    const sb_counts *counts = &result->counts;
+    return json_pack(
+        "{ss ss sI so so so? sI sI sI sI sb so? so?}", "team",
+        book->entrants.items[result->entrant].name, "task", result->task, "attempt",
+        (json_int_t)result->number, "opened", sb_moment_to_json(result->opened), "ended",
+        sb_moment_to_json(result->ended ? result->ended : SB_NEVER), "budget",
+        result->budget == SB_UNLIMITED ? NULL : json_integer((json_int_t)result->budget),
+        "membership", (json_int_t)counts->membership, "resets", (json_int_t)counts->resets,
+        "symbols", (json_int_t)counts->symbols, "equivalence", (json_int_t)counts->equivalence,
+        "exact", result->exact, "right", result->submitted ? json_integer(result->right) : NULL,
+        "total", result->submitted ? json_integer(result->total) : NULL);
+}
+
+json_t *sb_results(const sb_contest *contest, const sb_scorebook *book, sb_moment now) {
+    json_t *tables = json_array(), *attempts = json_array();
+    for (uint32_t phase = 0; phase < contest->definition.phases.count; phase++)
+        json_array_append_new(tables, sb_standings(contest, book, phase, SB_NEVER));
+    for (size_t i = 0; i < book->results.count; i++)
+        json_array_append_new(attempts, result_to_json(book, &book->results.items[i]));
+    return json_pack("{si so so so}", "format", SB_ARCHIVE_FORMAT, "contest",
+                     sb_contest_describe(contest, contest->closed ? contest->closed : now),
+                     "standings", tables, "attempts", attempts);
+}

@@ -4,7 +4,8 @@
 #include "common/contest/contest.h"
 
 enum {
-    SB_PROGRESS_POINTS = 60
+    SB_PROGRESS_POINTS = 60,
+    SB_ARCHIVE_FORMAT = 1
 };
 
 typedef struct {
@@ -12,12 +13,16 @@ typedef struct {
     bool ranked;
 } sb_entrant;
 
-/* An attempt that has ended with a submission or an exact hypothesis. */
+/* How an attempt stands. It scores once it is exact or has been submitted. */
 typedef struct {
-    uint32_t entrant, slot;
-    sb_moment ended;
+    uint32_t entrant;
+    uint32_t slot; /* SB_NONE for a team's own task */
+    const char *task;
+    uint32_t number;
+    sb_moment opened, ended; /* `ended` is 0 while it is open */
+    uint64_t budget;
     sb_counts counts;
-    bool exact;
+    bool exact, submitted;
     uint32_t right, total;
 } sb_result;
 
@@ -36,3 +41,7 @@ json_t *sb_standings(const sb_contest *contest, const sb_scorebook *book, uint32
 /* Each entrant's score at up to SB_PROGRESS_POINTS moments, the last of them its latest. */
 json_t *sb_progress(const sb_contest *contest, const sb_scorebook *book, uint32_t phase,
                     sb_moment cutoff);
+
+/* What an archive states and an audit recomputes: the contest, every phase's table with nothing
+ * hidden, and every attempt. */
+json_t *sb_results(const sb_contest *contest, const sb_scorebook *book, sb_moment now);

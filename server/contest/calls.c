@@ -1,0 +1,169 @@
+/* The contest's calls (docs/contests.md), and those among them that make an event. */
+#include "server/contest/host.h"
+#include "server/contest/steps.h"
+
+/* Records the event, which it takes over, and replies with the contest as it then stands. */
+static sb_status rule(sb_request *request, json_t *event) {
+    SB_TRY(sb_contest_host_record(sb_contest_host_of(request->server), event, &request->error));
+    return sb_call_contest(request);
+}
+
+static const sb_team *first_player(const sb_ledger *ledger, const sb_hosted *hosted) {
+    for (size_t i = 0; i < ledger->attempts.count; i++) {
+        const sb_attempt *attempt = ledger->attempts.items[i];
+        if (attempt->hosted == hosted && !attempt->team->is.organiser)
+            return attempt->team;
+    }
+    return NULL;
+}
+
+static sb_status find_hosted(void *context, const char *source, json_t **model, sb_error *error) {
+    const sb_contest_host *host = context;
+    const sb_ledger *ledger = &host->server->ledger;
+    const json_t *held = json_object_get(host->contest.definition.json, "models");
+    const char *name = sb_hosted_name(source);
+    if (!name)
+        return sb_fail(error, SB_INVALID, "`models` does not hold `%s`", source);
+    if ((*model = json_incref(json_object_get(held, source))))
+        return SB_OK;
+    const sb_hosted *hosted = sb_ledger_target(ledger, name);
+    if (!hosted)
+        return sb_fail(error, SB_NOT_FOUND, "no target `%s` is hosted; see `sibyl target add`",
+                       name);
+    const sb_team *player = first_player(ledger, hosted);
+    if (player)
+        return sb_fail(error, SB_CONFLICT, "the team `%s` has already played the target `%s`",
+                       player->is.name, name);
+    *model = sb_model_to_json(&hosted->target->task.signature, &hosted->target->machine);
+    return SB_OK;
+}
+
+/* The event holds every fixed model, so that neither a restart nor an audit need look for one. */
+static sb_status set_file(sb_request *request, const json_t *file, json_t *event) {
+    sb_contest_host *host = sb_contest_host_of(request->server);
+    sb_model_finder finder = {.find = find_hosted, .context = host};
+    sb_definition definition;
+    sb_status status = sb_definition_parse(file, &finder, &definition, &request->error);
+    if (status != SB_OK) {
+        json_decref(event);
+        return status;
+    }
+    json_object_set(event, "file", definition.json);
+    sb_definition_free(&definition);
+    SB_TRY(rule(request, event));
+    return sb_contest_host_reserve_targets(host, &request->error);
+}
+
+static sb_status load(sb_request *request) {
+    json_t *file;
+    SB_TRY(sb_call_unpack(request, "{so !}", "file", &file));
+    sb_key secret = sb_key_fresh();
+    return set_file(request, file,
+                    json_pack("{ss ss}", "event", "load", "secret", sb_key_to_hex(&secret).text));
+}
+
+static sb_status amend(sb_request *request) {
+    json_t *file;
+    const char *reason;
+    SB_TRY(sb_call_unpack(request, "{so ss !}", "file", &file, "reason", &reason));
+    return set_file(request, file, json_pack("{ss ss}", "event", "amend", "reason", reason));
+}
+
+static sb_status rule_plainly(sb_request *request, const char *name) {
+    const char *reason = NULL;
+    SB_TRY(sb_call_unpack(request, "{s?s !}", "reason", &reason));
+    return rule(request, json_pack("{ss ss*}", "event", name, "reason", reason));
+}
+
+static sb_status pause_play(sb_request *request) {
+    return rule_plainly(request, "pause");
+}
+
+static sb_status resume_play(sb_request *request) {
+    return rule_plainly(request, "resume");
+}
+
+static sb_status close_contest(sb_request *request) {
+    return rule_plainly(request, "close");
+}
+
+static sb_status rule_on_phase(sb_request *request, const char *name) {
+    const sb_contest *contest = &sb_contest_host_of(request->server)->contest;
+    SB_TRY(sb_contest_expect(contest, &request->error));
+    uint32_t current = sb_contest_current_phase(contest, (sb_moment)sb_now());
+    const char *phase = contest->definition.phases.items[current].name;
+    SB_TRY(sb_call_unpack(request, "{s?s !}", "phase", &phase));
+    return rule(request, json_pack("{ss ss}", "event", name, "phase", phase));
+}
+
+static sb_status freeze(sb_request *request) {
+    return rule_on_phase(request, "freeze");
+}
+
+static sb_status unfreeze(sb_request *request) {
+    return rule_on_phase(request, "unfreeze");
+}
+
+static sb_status announce(sb_request *request) {
+    const char *text;
+    SB_TRY(sb_call_unpack(request, "{ss !}", "text", &text));
+    return rule(request, json_pack("{ss ss}", "event", "announce", "text", text));
+}
+
+static sb_status rule_on_task(sb_request *request, const char *name) {
+    const char *task, *reason;
+    SB_TRY(sb_call_unpack(request, "{ss ss !}", "task", &task, "reason", &reason));
+    return rule(request, json_pack("{ss ss ss}", "event", name, "task", task, "reason", reason));
+}
+
+static sb_status void_task(sb_request *request) {
+    return rule_on_task(request, "void");
+}
+
+static sb_status reinstate(sb_request *request) {
+    return rule_on_task(request, "reinstate");
+}
+
+static sb_status grant(sb_request *request) {
+    const char *name, *task, *reason;
+    sb_team *team;
+    SB_TRY(sb_call_unpack(request, "{ss ss ss !}", "team", &name, "task", &task, "reason", &reason));
+    SB_TRY(sb_call_team(request, name, &team));
+    return rule(request, json_pack("{ss ss ss ss}", "event", "grant", "team", team->is.name, "task",
+                                   task, "reason", reason));
+}
+
+static sb_status practise(sb_request *request) {
+    sb_contest_host *host = sb_contest_host_of(request->server);
+    if (json_dumpb(request->arguments, NULL, 0, JSON_COMPACT) > SB_MAX_REMARK)
+        return sb_fail(&request->error, SB_LIMIT, "a task's settings may take %d bytes at most",
+                       SB_MAX_REMARK);
+    json_t *event = json_pack("{ss ss sO}", "event", "practice", "team", request->team->is.name,
+                              "task", request->arguments);
+    SB_TRY(sb_contest_host_record(host, event, &request->error));
+    request->result =
+        sb_contest_task_row(host, request->team, sb_vec_last(&host->contest.own_tasks).cell.name);
+    return SB_OK;
+}
+
+const sb_call sb_contest_calls[] = {
+    {"contest", SB_ANYONE, sb_call_contest, .read_only = true},
+    {"standings", SB_ANYONE, sb_call_standings, .read_only = true},
+    {"progress", SB_ANYONE, sb_call_progress, .read_only = true},
+    {"contest.practice", SB_TEAM, practise},
+    {"contest.load", SB_ORGANISER, load},
+    {"contest.amend", SB_ORGANISER, amend},
+    {"contest.pause", SB_ORGANISER, pause_play},
+    {"contest.resume", SB_ORGANISER, resume_play},
+    {"contest.freeze", SB_ORGANISER, freeze},
+    {"contest.unfreeze", SB_ORGANISER, unfreeze},
+    {"contest.announce", SB_ORGANISER, announce},
+    {"contest.void", SB_ORGANISER, void_task},
+    {"contest.reinstate", SB_ORGANISER, reinstate},
+    {"contest.grant", SB_ORGANISER, grant},
+    {"contest.close", SB_ORGANISER, close_contest},
+    {"contest.export", SB_ORGANISER, sb_call_contest_export},
+    {"team.import", SB_ORGANISER, sb_call_team_import},
+    {"team.rank", SB_ORGANISER, sb_call_team_rank},
+    {0},
+};

@@ -1,0 +1,103 @@
+#include "server/contest/host.h"
+
+#include "server/contest/steps.h"
+
+bool sb_is_contest_attempt(const sb_attempt *attempt) {
+    return !strcmp(attempt->provider, SB_CONTEST) && !attempt->team->is.organiser;
+}
+
+static sb_status replay_notes(sb_contest_host *host, sb_error *error) {
+    const sb_ledger *ledger = &host->server->ledger;
+    sb_contest *contest = &host->contest;
+    sb_contest_free(contest);
+    for (size_t i = 0; i < ledger->notes.count; i++)
+        if (!strcmp(ledger->notes.items[i]->is.kind, SB_CONTEST))
+            SB_TRY(sb_contest_apply(contest, ledger->notes.items[i]->is.value, error));
+    for (size_t i = 0; i < ledger->attempts.count; i++) {
+        const char *task = ledger->attempts.items[i]->name;
+        uint32_t slot = sb_names_find(&contest->definition.slot_names, task);
+        if (slot != SB_NONE)
+            contest->played.items[slot] = true;
+    }
+    return SB_OK;
+}
+
+sb_status sb_contest_host_record(sb_contest_host *host, json_t *event, sb_error *error) {
+    json_object_set_new(event, "time", json_integer((json_int_t)sb_now()));
+    sb_status status = sb_contest_apply(&host->contest, event, error);
+    if (status == SB_OK) {
+        sb_error unused;
+        status = sb_ledger_note(&host->server->ledger, SB_CONTEST, NULL, event, error);
+        if (status != SB_OK) /* undone by going over the notes, which have all applied before */
+            replay_notes(host, &unused);
+    }
+    json_decref(event);
+    return status;
+}
+
+sb_status sb_contest_host_reserve_targets(sb_contest_host *host, sb_error *error) {
+    sb_ledger *ledger = &host->server->ledger;
+    const sb_cells *cells = &host->contest.definition.cells;
+    for (size_t i = 0; i < cells->count; i++) {
+        const char *name = sb_hosted_name(cells->items[i].source);
+        sb_hosted *hosted = name ? sb_ledger_target(ledger, name) : NULL;
+        if (hosted && hosted->listing == SB_LISTED)
+            SB_TRY(sb_ledger_list_target(ledger, hosted, SB_UNLISTED, error));
+    }
+    return SB_OK;
+}
+
+static sb_result result_of(const sb_contest *contest, const sb_attempt *attempt) {
+    return (sb_result){
+        .entrant = attempt->team->id - 1,
+        .slot = sb_names_find(&contest->definition.slot_names, attempt->name),
+        .task = attempt->name,
+        .number = attempt->number,
+        .opened = (sb_moment)attempt->opened,
+        .ended = (sb_moment)attempt->ended,
+        .budget = attempt->task.rules.budget,
+        .counts = attempt->counts,
+        .exact = attempt->exact,
+        .submitted = attempt->submitted,
+        .right = attempt->right,
+        .total = attempt->total,
+    };
+}
+
+sb_scorebook sb_contest_host_scorebook(const sb_contest_host *host) {
+    const sb_ledger *ledger = &host->server->ledger;
+    sb_scorebook book = {0};
+    for (size_t id = 1; id < ledger->teams.count; id++) {
+        const sb_team_record *team = &ledger->teams.items[id]->is;
+        sb_vec_push(&book.entrants, (sb_entrant){team->name, team->ranked});
+    }
+    for (size_t i = 0; i < ledger->attempts.count; i++)
+        if (sb_is_contest_attempt(ledger->attempts.items[i]))
+            sb_vec_push(&book.results, result_of(&host->contest, ledger->attempts.items[i]));
+    return book;
+}
+
+void sb_contest_stop(void *state) {
+    sb_contest_host *host = state;
+    for (size_t i = 0; i < SB_MAX_PHASES; i++) {
+        json_decref(host->standings[i].json);
+        json_decref(host->progress[i].json);
+    }
+    sb_contest_free(&host->contest);
+    free(host);
+}
+
+sb_status sb_contest_start(sb_server *server, void **state, sb_error *error) {
+    sb_contest_host *host = sb_alloc(1, sizeof *host);
+    host->server = server;
+    sb_status status = replay_notes(host, error);
+    if (status == SB_OK) /* a crash may have come between a load and this */
+        status = sb_contest_host_reserve_targets(host, error);
+    if (status != SB_OK) {
+        sb_error_locate(error, "cannot restore the contest");
+        sb_contest_stop(host);
+        return status;
+    }
+    *state = host;
+    return SB_OK;
+}

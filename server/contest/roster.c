@@ -1,0 +1,86 @@
+/* Adding many teams at once, and ranking or unranking one. */
+#include "server/contest/host.h"
+#include "server/contest/steps.h"
+
+enum {
+    SB_MAX_ROSTER = 10000
+};
+
+typedef struct {
+    const char *name;
+    int ranked;
+    json_t *details;
+    sb_team *known;
+} entry;
+
+/* What the row leaves out stays as it is for a known team. */
+static sb_status read_entry(const sb_ledger *ledger, json_t *row, entry *read, sb_error *error) {
+    *read = (entry){.ranked = -1};
+    if (json_unpack(row, "{ss s?b s?o !}", "name", &read->name, "ranked", &read->ranked, "details",
+                    &read->details) != 0 ||
+        (read->details && !json_is_object(read->details)))
+        return sb_fail(error, SB_INVALID, "a team is {name, ranked?, details?}");
+    read->known = sb_ledger_team(ledger, read->name);
+    if (read->known && read->known->is.organiser)
+        return sb_fail(error, SB_CONFLICT, "`%s` is the organiser's own name", read->name);
+    if (read->ranked < 0)
+        read->ranked = !read->known || read->known->is.ranked;
+    if (read->known && !read->details)
+        read->details = read->known->is.details;
+    return read->known ? SB_OK : sb_ledger_check_team_name(ledger, read->name, error);
+}
+
+static sb_status enter(sb_ledger *ledger, json_t *row, json_t *entered, sb_error *error) {
+    entry team;
+    char token[SB_TOKEN_SIZE];
+    SB_TRY(read_entry(ledger, row, &team, error));
+    SB_TRY(team.known
+               ? sb_ledger_describe_team(ledger, team.known, team.ranked, team.details, error)
+               : sb_ledger_add_team(ledger, team.name, team.ranked, team.details, token, error));
+    json_array_append_new(entered, json_pack("{ss ss?}", "name", team.name, "token",
+                                             team.known ? NULL : token));
+    return SB_OK;
+}
+
+/* Nothing is added unless every row is good. A token is told only once, so should a write fail
+ * midway, the reply still holds those of the teams before it. */
+sb_status sb_call_team_import(sb_request *request) {
+    sb_ledger *ledger = &request->server->ledger;
+    json_t *rows;
+    SB_TRY(sb_call_unpack(request, "{so !}", "teams", &rows));
+    if (!json_array_size(rows) || json_array_size(rows) > SB_MAX_ROSTER)
+        return sb_fail(&request->error, SB_LIMIT, "a roster lists from 1 to %d teams",
+                       SB_MAX_ROSTER);
+    entry team;
+    for (size_t i = 0; i < json_array_size(rows); i++)
+        SB_TRY(read_entry(ledger, json_array_get(rows, i), &team, &request->error));
+    json_t *entered = json_array();
+    sb_status status = SB_OK;
+    for (size_t i = 0; status == SB_OK && i < json_array_size(rows); i++)
+        status = enter(ledger, json_array_get(rows, i), entered, &request->error);
+    request->result = json_pack("{so ss?}", "teams", entered, "failure",
+                                status == SB_OK ? NULL : request->error.message);
+    return SB_OK;
+}
+
+/* During a contest this is a ruling too, since it can change the winner. */
+sb_status sb_call_team_rank(sb_request *request) {
+    sb_contest_host *host = sb_contest_host_of(request->server);
+    const char *name, *reason;
+    int ranked;
+    sb_team *team;
+    SB_TRY(sb_call_unpack(request, "{ss sb ss !}", "name", &name, "ranked", &ranked, "reason",
+                          &reason));
+    SB_TRY(sb_call_team(request, name, &team));
+    if (team->is.organiser)
+        return sb_fail(&request->error, SB_CONFLICT, "the organiser is not in the standings");
+    if (sb_contest_loaded(&host->contest))
+        SB_TRY(sb_contest_host_record(host,
+                                      json_pack("{ss ss ss}", "event", ranked ? "rank" : "unrank",
+                                                "team", name, "reason", reason),
+                                      &request->error));
+    SB_TRY(sb_ledger_describe_team(&request->server->ledger, team, ranked, team->is.details,
+                                   &request->error));
+    request->result = json_pack("{ss sb}", "name", name, "ranked", ranked);
+    return SB_OK;
+}

@@ -1,0 +1,116 @@
+/* The contest's tasks, as the server's requests meet them. */
+#include "server/contest/host.h"
+#include "server/contest/steps.h"
+
+static bool offers(void *state, const sb_team *team, const char *task) {
+    const sb_contest_host *host = state;
+    sb_offer offer;
+    return sb_contest_find(&host->contest, team->is.name, task, &offer);
+}
+
+static sb_status find(const sb_contest_host *host, const sb_team *team, const char *task,
+                      sb_offer *offer, sb_error *error) {
+    if (!sb_contest_find(&host->contest, team->is.name, task, offer))
+        return sb_fail(error, SB_NOT_FOUND, "the contest has no task `%s`", task);
+    return SB_OK;
+}
+
+json_t *sb_contest_task_row(const sb_contest_host *host, const sb_team *team, const char *task) {
+    sb_offer offer;
+    sb_error unused;
+    if (find(host, team, task, &offer, &unused) != SB_OK)
+        return NULL;
+    const sb_attempt *latest = sb_ledger_latest(&host->server->ledger, team, task);
+    uint64_t used = SB_MIN(latest ? latest->number : 0, offer.attempts);
+    bool open = sb_contest_admit(&host->contest, &offer, (sb_moment)sb_now(), 0, &unused) == SB_OK;
+    return json_pack("{ss ss ss ss sb sb sb so so sI sI}", "name", task, "phase", offer.phase->name,
+                     "category", offer.cell->category, "scoring",
+                     sb_scoring_name(offer.cell->scoring), "calibrated",
+                     offer.cell->recipe.baseline_multiple > 0, "open", open, "void", offer.voided,
+                     "opens", sb_moment_to_json(offer.phase->start), "closes",
+                     sb_moment_to_json(offer.phase->end), "attempts", (json_int_t)offer.attempts,
+                     "attempts_left", (json_int_t)(offer.attempts - used));
+}
+
+static void list(void *state, const sb_team *team, json_t *rows) {
+    const sb_contest_host *host = state;
+    const sb_names *names = &host->contest.definition.slot_names;
+    for (uint32_t i = 0; i < names->count; i++)
+        json_array_append_new(rows, sb_contest_task_row(host, team, sb_names_at(names, i)));
+    const char *name;
+    json_t *place;
+    json_object_foreach(json_object_get(host->contest.own_by_team, team->is.name), name, place)
+        json_array_append_new(rows, sb_contest_task_row(host, team, name));
+}
+
+static sb_status describe(void *state, const sb_team *team, const char *task,
+                          sb_task_report *report, sb_error *error) {
+    sb_offer offer;
+    SB_TRY(find(state, team, task, &offer, error));
+    const sb_cell *cell = offer.cell;
+    report->task.signature = cell->model ? sb_signature_copy(&cell->model->signature)
+                                         : sb_shape_signature(&cell->recipe.shape);
+    report->task.rules = cell->recipe.rules;
+    report->task.rules.attempts = offer.attempts;
+    report->tested = cell->scoring == SB_BY_ACCURACY;
+    return SB_OK;
+}
+
+static sb_status admit(void *state, const sb_team *team, const char *task, sb_error *error) {
+    const sb_contest_host *host = state;
+    sb_offer offer;
+    SB_TRY(find(host, team, task, &offer, error));
+    return sb_contest_admit(&host->contest, &offer, (sb_moment)sb_now(), 0, error);
+}
+
+typedef struct {
+    sb_maker maker;
+    sb_order order;
+    const volatile sig_atomic_t *stop;
+} order_maker;
+
+static sb_status make(sb_maker *maker, sb_error *error) {
+    order_maker *own = (order_maker *)maker;
+    maker->key = own->order.key;
+    sb_status status = sb_order_fill(&own->order, own->stop, &maker->target, error);
+    if (status == SB_INTERRUPTED)
+        return sb_fail(error, SB_UNAVAILABLE, "the server is stopping; no attempt was spent");
+    return status;
+}
+
+static void free_maker(sb_maker *maker) {
+    sb_order_free(&((order_maker *)maker)->order);
+    free(maker);
+}
+
+static sb_status prepare(void *state, const sb_team *team, const char *task, uint32_t number,
+                         sb_maker **maker, sb_error *error) {
+    sb_contest_host *host = state;
+    sb_offer offer;
+    order_maker own = {{.make = make, .free = free_maker}, .stop = &host->server->stopping};
+    SB_TRY(find(host, team, task, &offer, error));
+    SB_TRY(sb_contest_order(&host->contest, team->is.name, &offer, number, &own.order, error));
+    *maker = sb_duplicate(&own, 1, sizeof own);
+    return SB_OK;
+}
+
+static bool reveals_score(void *state, const sb_attempt *attempt) {
+    const sb_contest_host *host = state;
+    sb_offer offer;
+    return sb_contest_find(&host->contest, attempt->team->is.name, attempt->name, &offer) &&
+           (offer.slot == SB_NONE ||
+            !sb_contest_withholds(&host->contest, offer.phase, (sb_moment)sb_now()));
+}
+
+const sb_extension sb_contest_extension = {
+    .name = SB_CONTEST,
+    .calls = sb_contest_calls,
+    .start = sb_contest_start,
+    .stop = sb_contest_stop,
+    .offers = offers,
+    .list = list,
+    .describe = describe,
+    .admit = admit,
+    .prepare = prepare,
+    .reveals_score = reveals_score,
+};
