@@ -1,0 +1,17 @@
+/* The closing archive: a folder of the record, the results and their checksums
+ * (docs/contests.md). */
+#pragma once
+
+#include "client/contest/audit.h"
+
+/* Where the record goes. The caller frees the path. */
+char *sb_archive_record_path(const char *folder);
+
+/* Writes everything else, once the record is there. `*seal`, the SHA-256 of the list of checksums,
+ * stands for the whole archive. */
+sb_status sb_archive_finish(const char *folder, const json_t *results, sb_hex *seal,
+                            sb_error *error);
+
+/* Checks every byte, replays the record and compares the results. Mismatches and damage are
+ * findings; it fails only on what is no archive, or is of a newer format. */
+sb_status sb_archive_audit(const char *folder, sb_audit *audit, sb_hex *seal, sb_error *error);

@@ -1,0 +1,225 @@
+#include "client/contest/audit.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <unistd.h>
+
+enum {
+    /* Milliseconds by which a request that was admitted in time may be recorded late, having waited
+     * for a worker. */
+    GRACE = 10 * 60 * 1000
+};
+
+/* One mismatch leads to others, so each attempt has only its first reported. */
+static void report(sb_audit *audit, sb_replay *replay, const sb_error *mismatch) {
+    const sb_result *result = &replay->result;
+    if (!replay->faulty)
+        sb_findings_add(&audit->findings, "team `%s`, task `%s`, attempt %u: %s",
+                        sb_names_at(&audit->teams, result->entrant), result->task, result->number,
+                        mismatch->message);
+    replay->faulty = true;
+}
+
+static sb_status find_offer(const sb_audit *audit, const sb_result *result, sb_offer *offer,
+                            sb_error *error) {
+    const char *team = sb_names_at(&audit->teams, result->entrant);
+    if (!sb_contest_find(&audit->contest, team, result->task, offer))
+        return sb_fail(error, SB_INVALID, "the contest has no such task");
+    return SB_OK;
+}
+
+static void check_time(sb_audit *audit, sb_replay *replay, sb_moment time) {
+    sb_offer offer;
+    sb_error mismatch;
+    if (find_offer(audit, &replay->result, &offer, &mismatch) == SB_OK &&
+        sb_contest_admit(&audit->contest, &offer, time, GRACE, &mismatch) == SB_OK)
+        return;
+    sb_error_locate(&mismatch, "it was played at %s", sb_moment_format(time).text);
+    report(audit, replay, &mismatch);
+}
+
+static sb_status derive_target(sb_audit *audit, sb_replay *replay, sb_error *error) {
+    sb_result *result = &replay->result;
+    sb_offer offer;
+    sb_order order;
+    SB_TRY(find_offer(audit, result, &offer, error));
+    SB_TRY(sb_contest_order(&audit->contest, sb_names_at(&audit->teams, result->entrant), &offer,
+                            result->number, &order, error));
+    replay->key = order.key;
+    sb_status status = sb_order_fill(&order, NULL, &replay->target, error);
+    sb_order_free(&order);
+    return status;
+}
+
+static sb_status compare_targets(const sb_replay *replay, const sb_target_record *recorded,
+                                 sb_error *error) {
+    const sb_rules *rules = &replay->target->task.rules, *played = &recorded->task.rules;
+    if (!sb_machine_identical(&replay->target->machine, &recorded->machine) ||
+        memcmp(&replay->key, &recorded->key, sizeof replay->key) != 0)
+        return sb_fail(error, SB_INVALID, "its target is not the one that the secret gives");
+    if (rules->budget != played->budget)
+        return sb_fail(error, SB_INVALID, "its budget was %" PRIu64 ", but the rules give %" PRIu64,
+                       played->budget, rules->budget);
+    if (!sb_rules_equal(rules, played))
+        return sb_fail(error, SB_INVALID, "its rules are not those of the contest file");
+    return SB_OK;
+}
+
+/* Uses up the recorded target. */
+static sb_status check_target(sb_audit *audit, const sb_replay *replay, uint32_t id,
+                              sb_error *error) {
+    for (size_t i = audit->targets.count; i--;) {
+        sb_record record = audit->targets.items[i];
+        if (record.id != id)
+            continue;
+        audit->targets.items[i] = sb_vec_last(&audit->targets);
+        audit->targets.count--;
+        sb_status status = compare_targets(replay, &record.target, error);
+        sb_record_free(&record);
+        return status;
+    }
+    return sb_fail(error, SB_INVALID, "its target was not recorded");
+}
+
+/* Abandons the team's attempt before it at this task, and gives the new one's number. */
+static uint32_t supersede(sb_audit *audit, const sb_record *record) {
+    uint32_t task = sb_names_add(&audit->tasks, record->opening.task), number = 1;
+    uint32_t *latest = sb_map_at(&audit->latest, sb_pair(record->opening.team, task));
+    if (*latest != SB_NONE) {
+        sb_replay_end(&audit->replays.items[*latest], (sb_moment)record->time);
+        number += audit->replays.items[*latest].result.number;
+    }
+    *latest = (uint32_t)audit->replays.count;
+    return number;
+}
+
+static sb_status take_opening(sb_audit *audit, const sb_record *record, sb_error *error) {
+    const sb_opening_record *opening = &record->opening;
+    if (!opening->team || opening->team > audit->teams.count)
+        return sb_fail(error, SB_INVALID, "an attempt belongs to no team");
+    sb_result result = {.entrant = opening->team - 1,
+                        .task = sb_strdup(opening->task),
+                        .number = supersede(audit, record),
+                        .opened = (sb_moment)record->time};
+    *sb_map_at(&audit->replay_by_id, record->id) = (uint32_t)audit->replays.count;
+    sb_vec_push(&audit->replays, (sb_replay){.result = result});
+    sb_replay *replay = &sb_vec_last(&audit->replays);
+    sb_error mismatch;
+    if (derive_target(audit, replay, &mismatch) != SB_OK) {
+        report(audit, replay, &mismatch);
+        sb_replay_end(replay, result.opened);
+        return SB_OK;
+    }
+    replay->result.budget = replay->target->task.rules.budget;
+    sb_replay_start_session(replay, opening->session);
+    if (check_target(audit, replay, opening->target, &mismatch) != SB_OK)
+        report(audit, replay, &mismatch);
+    check_time(audit, replay, result.opened);
+    return SB_OK;
+}
+
+static sb_status take_play(sb_audit *audit, const sb_record *record, const sb_reader *reader,
+                           uint64_t position, sb_error *error) {
+    uint32_t place = sb_map_get(&audit->replay_by_id, record->id);
+    if (place == SB_NONE)
+        return sb_fail(error, SB_INVALID, "a query belongs to no attempt");
+    sb_replay *replay = &audit->replays.items[place];
+    sb_error mismatch;
+    if (record->type != SB_RECORD_SESSION && record->type != SB_RECORD_AMENDMENT)
+        check_time(audit, replay, (sb_moment)record->time);
+    if (sb_replay_take(replay, record, reader, position, &mismatch) != SB_OK)
+        report(audit, replay, &mismatch);
+    return SB_OK;
+}
+
+/* It may take over the record, leaving it zeroed. */
+static sb_status take(sb_audit *audit, sb_record *record, const sb_reader *reader,
+                      uint64_t position, sb_error *error) {
+    switch (record->type) {
+    case SB_RECORD_TEAM:
+        sb_vec_push(&audit->ranked, record->team.ranked);
+        sb_names_add(&audit->teams, record->team.name);
+        if (record->id != audit->teams.count || audit->ranked.count != audit->teams.count)
+            return sb_fail(error, SB_INVALID, "the team `%s` is out of place", record->team.name);
+        return SB_OK;
+    case SB_RECORD_TARGET:
+        sb_vec_push(&audit->targets, *record);
+        *record = (sb_record){0};
+        return SB_OK;
+    case SB_RECORD_LISTING:
+        return sb_fail(error, SB_INVALID, "this is a server's journal, not a contest's record");
+    case SB_RECORD_NOTE:
+        return sb_contest_apply(&audit->contest, record->note.value, error);
+    case SB_RECORD_OPENING:
+        return take_opening(audit, record, error);
+    default:
+        return take_play(audit, record, reader, position, error);
+    }
+}
+
+static sb_status take_all(sb_audit *audit, sb_reader *reader, sb_error *error) {
+    while (!sb_reader_done(reader)) {
+        uint64_t position = reader->position;
+        sb_record record;
+        SB_TRY(sb_reader_next(reader, &record, error));
+        sb_status status = take(audit, &record, reader, position, error);
+        sb_record_free(&record);
+        if (status != SB_OK) {
+            sb_error_locate(error, "byte %" PRIu64, position);
+            return status;
+        }
+    }
+    if (!sb_contest_loaded(&audit->contest))
+        return sb_fail(error, SB_INVALID, "it holds no contest");
+    return SB_OK;
+}
+
+sb_status sb_audit_record(sb_audit *audit, const char *path, sb_error *error) {
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return sb_fail(error, SB_IO, "cannot read %s: %s", path, strerror(errno));
+    sb_reader reader;
+    off_t size = lseek(file, 0, SEEK_END);
+    sb_status status = sb_reader_open(&reader, file, 0, (uint64_t)SB_MAX(size, 0), error);
+    if (status == SB_OK)
+        status = take_all(audit, &reader, error);
+    if (status != SB_OK)
+        sb_error_locate(error, "%s", path);
+    sb_reader_free(&reader);
+    close(file);
+    for (size_t i = 0; i < audit->replays.count; i++) {
+        audit->counts.membership += audit->replays.items[i].result.counts.membership;
+        audit->counts.equivalence += audit->replays.items[i].result.counts.equivalence;
+    }
+    return status;
+}
+
+sb_scorebook sb_audit_scorebook(const sb_audit *audit) {
+    sb_scorebook book = {0};
+    for (uint32_t i = 0; i < audit->teams.count; i++)
+        sb_vec_push(&book.entrants,
+                    (sb_entrant){sb_names_at(&audit->teams, i), audit->ranked.items[i]});
+    for (size_t i = 0; i < audit->replays.count; i++) {
+        sb_result result = audit->replays.items[i].result;
+        result.slot = sb_names_find(&audit->contest.definition.slot_names, result.task);
+        sb_vec_push(&book.results, result);
+    }
+    return book;
+}
+
+void sb_audit_free(sb_audit *audit) {
+    for (size_t i = 0; i < audit->targets.count; i++)
+        sb_record_free(&audit->targets.items[i]);
+    for (size_t i = 0; i < audit->replays.count; i++)
+        sb_replay_free(&audit->replays.items[i]);
+    sb_vec_free(&audit->targets);
+    sb_vec_free(&audit->replays);
+    sb_vec_free(&audit->ranked);
+    sb_map_free(&audit->replay_by_id);
+    sb_map_free(&audit->latest);
+    sb_names_free(&audit->teams);
+    sb_names_free(&audit->tasks);
+    sb_contest_free(&audit->contest);
+    json_decref(audit->findings.sentences);
+}

@@ -1,0 +1,29 @@
+/* Going over a contest's record from its secret: every target, budget, answer, test and score is
+ * made again by the code that the server uses, and compared with what the server recorded. */
+#pragma once
+
+#include "client/contest/findings.h"
+#include "client/contest/replay.h"
+
+/* Zeroed is empty. */
+typedef struct {
+    sb_findings findings;
+    sb_contest contest;
+    sb_counts counts; /* of all attempts */
+
+    sb_names teams; /* by id - 1 */
+    sb_bytes ranked;
+    SB_VEC(sb_record) targets; /* recorded, and still to be opened */
+    SB_VEC(sb_replay) replays;
+    sb_map replay_by_id;
+    sb_map latest; /* a replay, by team and task */
+    sb_names tasks;
+} sb_audit;
+
+/* Mismatches are findings. It fails only if the record cannot be read to its end. */
+sb_status sb_audit_record(sb_audit *audit, const char *path, sb_error *error);
+
+/* The recomputed attempts. It borrows their names. */
+sb_scorebook sb_audit_scorebook(const sb_audit *audit);
+
+void sb_audit_free(sb_audit *audit);

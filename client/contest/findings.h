@@ -1,0 +1,21 @@
+/* The mismatches that an audit finds. */
+#pragma once
+
+#include "common/base/json.h"
+
+enum {
+    SB_MAX_FINDINGS = 100 /* that are spelled out; the rest are counted */
+};
+
+/* Zeroed is none. */
+typedef struct {
+    json_t *sentences;
+    uint64_t count;
+} sb_findings;
+
+__attribute__((format(printf, 2, 3))) void sb_findings_add(sb_findings *findings,
+                                                           const char *format, ...);
+
+/* Adds a finding for each place where what is stated differs from what was recomputed. */
+void sb_findings_compare(sb_findings *findings, const char *place, json_t *stated,
+                         json_t *recomputed);

@@ -1,0 +1,2 @@
+client_sources += files(
+  'archive.c', 'audit.c', 'findings.c', 'replay.c', 'roster.c', 'tables.c', 'zone.c')

@@ -1,0 +1,35 @@
+#include "client/contest/tables.h"
+
+#include "common/base/csv.h"
+
+void sb_rows_to_csv(const json_t *rows, const char *const *keys, sb_text *csv) {
+    sb_csv_add_header(csv, keys);
+    for (size_t i = 0; i < json_array_size(rows); i++)
+        sb_csv_add_row(csv, json_array_get(rows, i), keys);
+}
+
+void sb_standings_to_csv(const json_t *standings, sb_text *csv) {
+    static const char *const totals[] = {"rank",       "team",    "score",       "finished",
+                                         "pending",    "membership", "symbols", "equivalence",
+                                         "last"};
+    const json_t *cells = json_object_get(standings, "cells");
+    json_t *rows = json_deep_copy(json_object_get(standings, "teams"));
+    SB_VEC(const char *) keys = {0};
+    sb_vec_append(&keys, totals, SB_COUNT(totals));
+    for (size_t i = 0; i < json_array_size(cells); i++) {
+        const char *name = json_string_value(json_object_get(json_array_get(cells, i), "name"));
+        char *key = sb_format("score:%s", name ? name : ""); /* a cell may be called `rank` */
+        sb_vec_push(&keys, key);
+        for (size_t place = 0; place < json_array_size(rows); place++) {
+            json_t *row = json_array_get(rows, place);
+            json_t *cell = json_array_get(json_object_get(row, "cells"), i);
+            json_object_set(row, key, json_object_get(cell, "score"));
+        }
+    }
+    sb_vec_push(&keys, NULL);
+    sb_rows_to_csv(rows, keys.items, csv);
+    for (size_t i = SB_COUNT(totals); i < keys.count; i++)
+        free((char *)keys.items[i]);
+    sb_vec_free(&keys);
+    json_decref(rows);
+}

@@ -1,0 +1,10 @@
+/* Results as CSV. */
+#pragma once
+
+#include "common/base/json.h"
+
+/* Appends a row a team, with a column for each cell's score. */
+void sb_standings_to_csv(const json_t *standings, sb_text *csv);
+
+/* Appends a header and a line for each object. */
+void sb_rows_to_csv(const json_t *rows, const char *const *keys, sb_text *csv);
