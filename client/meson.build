@@ -7,6 +7,7 @@ subdir('remote')
 subdir('log')
 subdir('program')
 subdir('bench')
+subdir('contest')
 
 client_lib = static_library('client', client_sources, dependencies: client_deps)
 client = declare_dependency(link_with: client_lib, dependencies: client_deps)

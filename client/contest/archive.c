@@ -165,11 +165,7 @@ static void check_record(const char *folder, json_t *stated, sb_audit *audit) {
     }
     if (!audit->contest.closed)
         sb_findings_add(&audit->findings, "the record ends before the contest closes");
-    sb_scorebook book = sb_audit_scorebook(audit);
-    json_t *recomputed = sb_results(&audit->contest, &book, 0);
-    sb_findings_compare(&audit->findings, results_name, stated, recomputed);
-    json_decref(recomputed);
-    sb_scorebook_free(&book);
+    sb_audit_compare(audit, results_name, stated);
 }
 
 static sb_status read_results(const char *folder, json_t **results, sb_error *error) {

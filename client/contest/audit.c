@@ -208,6 +208,19 @@ sb_scorebook sb_audit_scorebook(const sb_audit *audit) {
     return book;
 }
 
+void sb_audit_compare(sb_audit *audit, const char *place, json_t *stated) {
+    const char *when =
+        json_string_value(json_object_get(json_object_get(stated, "contest"), "now"));
+    sb_moment now = 0;
+    sb_error unused; /* a time that is not one will not compare equal */
+    sb_moment_parse(when ? when : "", &now, &unused);
+    sb_scorebook book = sb_audit_scorebook(audit);
+    json_t *recomputed = sb_results(&audit->contest, &book, now);
+    sb_findings_compare(&audit->findings, place, stated, recomputed);
+    json_decref(recomputed);
+    sb_scorebook_free(&book);
+}
+
 void sb_audit_free(sb_audit *audit) {
     for (size_t i = 0; i < audit->targets.count; i++)
         sb_record_free(&audit->targets.items[i]);

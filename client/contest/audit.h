@@ -26,4 +26,7 @@ sb_status sb_audit_record(sb_audit *audit, const char *path, sb_error *error);
 /* The recomputed attempts. It borrows their names. */
 sb_scorebook sb_audit_scorebook(const sb_audit *audit);
 
+/* Compares what sb_results gave on the server with what it gives from the record. */
+void sb_audit_compare(sb_audit *audit, const char *place, json_t *stated);
+
 void sb_audit_free(sb_audit *audit);

@@ -167,7 +167,8 @@ static sb_status read_teams(const sheet *read, json_t *teams, json_t *lines, sb_
 
 static sb_status parse(sb_text *text, json_t **teams, sb_error *error) {
     if (!sb_is_text(sb_text_string(text), text->count))
-        return sb_fail(error, SB_INVALID, "this is not UTF-8 text; save the sheet as \"CSV UTF-8\"");
+        return sb_fail(error, SB_INVALID,
+                       "this is not UTF-8 text; save the sheet as \"CSV UTF-8\"");
     sheet read = split_by_header(text->items);
     json_t *lines = json_object();
     *teams = json_array();

@@ -9,9 +9,9 @@ void sb_rows_to_csv(const json_t *rows, const char *const *keys, sb_text *csv) {
 }
 
 void sb_standings_to_csv(const json_t *standings, sb_text *csv) {
-    static const char *const totals[] = {"rank",       "team",    "score",       "finished",
-                                         "pending",    "membership", "symbols", "equivalence",
-                                         "last"};
+    static const char *const totals[] = {"rank",     "team",        "score",
+                                         "finished", "pending",     "membership",
+                                         "symbols",  "equivalence", "last"};
     const json_t *cells = json_object_get(standings, "cells");
     json_t *rows = json_deep_copy(json_object_get(standings, "teams"));
     SB_VEC(const char *) keys = {0};

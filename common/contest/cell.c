@@ -121,10 +121,22 @@ static sb_status fit_rules_to_kind(const json_t *category, sb_recipe *recipe, sb
 
 sb_status sb_cell_parse(const json_t *category, const char *source, const sb_model_finder *finder,
                         sb_cell *cell, sb_error *error) {
-    static const char *const keys[] = {
-        "name",    "source", "grid",        "targets",         "attempts",         "budget",
-        "scoring", "weight", "equivalence", "counterexamples", "equivalence_cost", "prefix_labels",
-        "shared",  "spread", "size_bound",  NULL};
+    static const char *const keys[] = {"name",
+                                       "source",
+                                       "grid",
+                                       "targets",
+                                       "attempts",
+                                       "budget",
+                                       "scoring",
+                                       "weight",
+                                       "equivalence",
+                                       "counterexamples",
+                                       "equivalence_cost",
+                                       "prefix_labels",
+                                       "shared",
+                                       "spread",
+                                       "size_bound",
+                                       NULL};
     cell->source = sb_strdup(source);
     SB_TRY(sb_fields_check(category, keys, error));
     SB_TRY(parse_scoring(category, cell, error));
@@ -143,7 +155,7 @@ void sb_cell_free(sb_cell *cell) {
     json_decref(cell->axes);
 }
 
-static bool same_rules(const sb_rules *a, const sb_rules *b) {
+bool sb_rules_equal(const sb_rules *a, const sb_rules *b) {
     return a->budget == b->budget && a->equivalence_budget == b->equivalence_budget &&
            a->attempts == b->attempts && a->counterexamples == b->counterexamples &&
            a->prefix_labels == b->prefix_labels && a->size_bound == b->size_bound;
@@ -155,7 +167,7 @@ bool sb_cell_plays_alike(const sb_cell *a, const sb_cell *b) {
     return !strcmp(a->source, b->source) && a->targets == b->targets && a->scoring == b->scoring &&
            a->recipe.spread == b->recipe.spread && a->recipe.shared == b->recipe.shared &&
            a->recipe.baseline_multiple == b->recipe.baseline_multiple &&
-           same_rules(&a->recipe.rules, &b->recipe.rules);
+           sb_rules_equal(&a->recipe.rules, &b->recipe.rules);
 }
 
 static json_t *describe_budget(const sb_recipe *recipe) {
@@ -174,14 +186,13 @@ json_t *sb_cell_describe(const sb_cell *cell) {
     uint64_t asks = rules->equivalence_budget;
     json_t *equivalence =
         asks && asks != SB_UNLIMITED ? json_integer((json_int_t)asks) : json_boolean(asks);
-    return json_pack("{ss ss sO? ss? so? so? si sI so so ss sI sI sb}", "name", cell->name,
-                     "category", cell->category, "axes", cell->axes, "kind",
-                     known ? sb_kind_name(recipe->shape.kind) : NULL, "inputs",
-                     known ? json_integer(recipe->shape.inputs) : NULL, "size_bound",
-                     rules->size_bound ? json_integer(rules->size_bound) : NULL, "targets",
-                     (int)cell->targets, "attempts", (json_int_t)rules->attempts, "budget",
-                     describe_budget(recipe), "equivalence", equivalence, "scoring",
-                     sb_scoring_name(cell->scoring), "equivalence_cost",
-                     (json_int_t)cell->equivalence_cost, "weight", (json_int_t)cell->weight,
-                     "shared", recipe->shared);
+    return json_pack(
+        "{ss ss sO? ss? so? so? si sI so so ss sI sI sb}", "name", cell->name, "category",
+        cell->category, "axes", cell->axes, "kind", known ? sb_kind_name(recipe->shape.kind) : NULL,
+        "inputs", known ? json_integer(recipe->shape.inputs) : NULL, "size_bound",
+        rules->size_bound ? json_integer(rules->size_bound) : NULL, "targets", (int)cell->targets,
+        "attempts", (json_int_t)rules->attempts, "budget", describe_budget(recipe), "equivalence",
+        equivalence, "scoring", sb_scoring_name(cell->scoring), "equivalence_cost",
+        (json_int_t)cell->equivalence_cost, "weight", (json_int_t)cell->weight, "shared",
+        recipe->shared);
 }

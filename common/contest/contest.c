@@ -18,8 +18,9 @@ void sb_contest_free(sb_contest *contest) {
 
 sb_status sb_contest_expect(const sb_contest *contest, sb_error *error) {
     if (!sb_contest_loaded(contest))
-        return sb_fail(error, SB_NOT_FOUND,
-                       "there is no contest here; an organiser starts one with `sibyl contest load`");
+        return sb_fail(
+            error, SB_NOT_FOUND,
+            "there is no contest here; an organiser starts one with `sibyl contest load`");
     return SB_OK;
 }
 
@@ -144,14 +145,13 @@ json_t *sb_contest_describe(const sb_contest *contest, sb_moment now) {
             json_array_get(json_object_get(json, "phases"), i), "state",
             json_string(sb_contest_phase_state(contest, &definition->phases.items[i], now)));
     json_object_update_new(
-        json,
-        json_pack("{so ss sb so ss ss? so so so}", "now", sb_moment_to_json(now), "phase",
-                  definition->phases.items[sb_contest_current_phase(contest, now)].name, "paused",
-                  contest->paused != 0, "closed",
-                  sb_moment_to_json(contest->closed ? contest->closed : SB_NEVER), "commitment",
-                  sb_commitment(&contest->secret).text, "secret",
-                  contest->closed ? sb_key_to_hex(&contest->secret).text : NULL, "voided",
-                  voided_tasks(contest), "announcements", json_copy(contest->announcements),
-                  "rulings", json_copy(contest->rulings)));
+        json, json_pack("{so ss sb so ss ss? so so so}", "now", sb_moment_to_json(now), "phase",
+                        definition->phases.items[sb_contest_current_phase(contest, now)].name,
+                        "paused", contest->paused != 0, "closed",
+                        sb_moment_to_json(contest->closed ? contest->closed : SB_NEVER),
+                        "commitment", sb_commitment(&contest->secret).text, "secret",
+                        contest->closed ? sb_key_to_hex(&contest->secret).text : NULL, "voided",
+                        voided_tasks(contest), "announcements", json_copy(contest->announcements),
+                        "rulings", json_copy(contest->rulings)));
     return json;
 }

@@ -54,7 +54,8 @@ static sb_status choose_cells(const json_t *names, const sb_cells *cells, sb_pha
     for (size_t i = 0; i < json_array_size(names); i++) {
         const char *name = json_string_value(json_array_get(names, i));
         if (!has_category(cells, name))
-            return sb_fail(error, SB_INVALID, "`categories` lists `%s`, which is no category's name",
+            return sb_fail(error, SB_INVALID,
+                           "`categories` lists `%s`, which is no category's name",
                            name ? name : "something");
     }
     for (uint32_t i = 0; i < cells->count; i++)
@@ -171,7 +172,7 @@ static sb_status check_fixed_models(const sb_definition *definition, sb_error *e
 }
 
 static sb_status parse_heading(sb_definition *definition, sb_error *error) {
-    static const char *const keys[] = {"name",       "title",  "zone",   "phases", "categories",
+    static const char *const keys[] = {"name",       "title",     "zone",   "phases", "categories",
                                        "tie_breaks", "zulu_keys", "format", "models", NULL};
     static const char *const lengths[] = {"long", "short", NULL};
     unsigned length = 0;
@@ -183,7 +184,8 @@ static sb_status parse_heading(sb_definition *definition, sb_error *error) {
     definition->title = definition->name;
     if (json_object_get(json, "title"))
         SB_TRY(sb_field_text(json, "title", &definition->title, error));
-    SB_TRY(sb_choice_parse(json_object_get(json, "zulu_keys"), "zulu_keys", lengths, &length, error));
+    SB_TRY(
+        sb_choice_parse(json_object_get(json, "zulu_keys"), "zulu_keys", lengths, &length, error));
     definition->short_keys = length;
     return parse_tie_breaks(json_object_get(json, "tie_breaks"), &definition->tie_breaks, error);
 }

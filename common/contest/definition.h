@@ -42,7 +42,7 @@ typedef struct {
     SB_VEC(sb_phase) phases;
     sb_cells cells;
     sb_ids tie_breaks;
-    bool short_keys; /* for Zulu's HTTP calls, which an old client holds in an int */
+    bool short_keys;       /* for Zulu's HTTP calls, which an old client holds in an int */
     SB_VEC(sb_slot) slots; /* by phase, then cell, then number */
     sb_names slot_names;
 } sb_definition;

@@ -242,7 +242,8 @@ static sb_status add_own_task(const event *it) {
         sb_cell_free(&own.cell);
         return status;
     }
-    own.cell.name = sb_format("%s/own.%zu", contest->definition.phases.items[own.phase].name, made + 1);
+    own.cell.name =
+        sb_format("%s/own.%zu", contest->definition.phases.items[own.phase].name, made + 1);
     json_object_set_new(entry_of(contest->own_by_team, team), own.cell.name,
                         json_integer((json_int_t)contest->own_tasks.count));
     sb_vec_push(&contest->own_tasks, own);
@@ -252,7 +253,7 @@ static sb_status add_own_task(const event *it) {
 typedef struct {
     const char *name;
     sb_status (*apply)(const event *it); /* NULL if the ledger holds the change */
-    bool ruling; /* listed for all to see */
+    bool ruling;                         /* listed for all to see */
     bool needs_reason;
     bool after_close; /* a dispute may be settled then, but nothing more is played */
 } event_kind;

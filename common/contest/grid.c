@@ -53,7 +53,8 @@ static sb_status read_grid(const json_t *category, grid *read, sb_error *error) 
 
 /* The axis whose {key} starts `text`, if any. */
 static const axis *slot_at(const grid *place, const char *text) {
-    for (const axis *line = place->axes; *text == '{' && line < place->axes + place->count; line++) {
+    for (const axis *line = place->axes; *text == '{' && line < place->axes + place->count;
+         line++) {
         size_t length = strlen(line->key);
         if (!strncmp(text + 1, line->key, length) && text[length + 1] == '}')
             return line;

@@ -51,14 +51,13 @@ static json_t *cells_to_json(const sb_scores *scores, const sb_total *total) {
 }
 
 static json_t *row_to_json(const sb_scores *scores, const sb_total *total, json_int_t rank) {
-    return json_pack("{so? ss sf si si sI sI sI so so}", "rank",
-                     total->entrant->ranked ? json_integer(rank) : NULL, "team",
-                     total->entrant->name, "score", total->score, "finished", (int)total->finished,
-                     "pending", (int)total->pending, "membership",
-                     (json_int_t)total->counts.membership, "symbols",
-                     (json_int_t)total->counts.symbols, "equivalence",
-                     (json_int_t)total->counts.equivalence, "last", sb_moment_to_json(total->last),
-                     "cells", cells_to_json(scores, total));
+    return json_pack(
+        "{so? ss sf si si sI sI sI so so}", "rank",
+        total->entrant->ranked ? json_integer(rank) : NULL, "team", total->entrant->name, "score",
+        total->score, "finished", (int)total->finished, "pending", (int)total->pending,
+        "membership", (json_int_t)total->counts.membership, "symbols",
+        (json_int_t)total->counts.symbols, "equivalence", (json_int_t)total->counts.equivalence,
+        "last", sb_moment_to_json(total->last), "cells", cells_to_json(scores, total));
 }
 
 static json_t *rows_to_json(sb_scores *scores, const sb_ids *tie_breaks) {
@@ -92,8 +91,9 @@ json_t *sb_standings(const sb_contest *contest, const sb_scorebook *book, uint32
     json_t *json = heading(contest, phase, cutoff), *cells = json_array();
     for (size_t i = 0; i < scores.cell_count; i++) {
         uint32_t cell = definition->phases.items[phase].cells.items[i];
-        json_array_append_new(cells, json_pack("{ss si}", "name", definition->cells.items[cell].name,
-                                               "tasks", (int)scores.tasks[i]));
+        json_array_append_new(cells,
+                              json_pack("{ss si}", "name", definition->cells.items[cell].name,
+                                        "tasks", (int)scores.tasks[i]));
     }
     json_object_set_new(json, "cells", cells);
     json_object_set_new(json, "teams", rows_to_json(&scores, &definition->tie_breaks));
@@ -131,9 +131,8 @@ json_t *sb_progress(const sb_contest *contest, const sb_scorebook *book, uint32_
     size_t count = pick_moments(contest, book, phase, cutoff, moments);
     json_t *json = heading(contest, phase, cutoff), *times = json_array(), *teams = json_array();
     for (size_t i = 0; i < book->entrants.count; i++)
-        json_array_append_new(teams,
-                              json_pack("{ss sb s[]}", "team", book->entrants.items[i].name,
-                                        "ranked", book->entrants.items[i].ranked, "scores"));
+        json_array_append_new(teams, json_pack("{ss sb s[]}", "team", book->entrants.items[i].name,
+                                               "ranked", book->entrants.items[i].ranked, "scores"));
     for (size_t point = 0; point < count; point++) {
         sb_scores scores = sb_scores_compute(contest, book, phase, moments[point]);
         json_array_append_new(times, sb_moment_to_json(moments[point]));

@@ -127,7 +127,8 @@ static sb_status reinstate(sb_request *request) {
 static sb_status grant(sb_request *request) {
     const char *name, *task, *reason;
     sb_team *team;
-    SB_TRY(sb_call_unpack(request, "{ss ss ss !}", "team", &name, "task", &task, "reason", &reason));
+    SB_TRY(
+        sb_call_unpack(request, "{ss ss ss !}", "team", &name, "task", &task, "reason", &reason));
     SB_TRY(sb_call_team(request, name, &team));
     return rule(request, json_pack("{ss ss ss ss}", "event", "grant", "team", team->is.name, "task",
                                    task, "reason", reason));
@@ -165,5 +166,6 @@ const sb_call sb_contest_calls[] = {
     {"contest.export", SB_ORGANISER, sb_call_contest_export},
     {"team.import", SB_ORGANISER, sb_call_team_import},
     {"team.rank", SB_ORGANISER, sb_call_team_rank},
+    {"team.unrank", SB_ORGANISER, sb_call_team_unrank},
     {0},
 };

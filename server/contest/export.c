@@ -70,8 +70,9 @@ static sb_status put_all(copy *job, sb_error *error) {
         sb_record_free(&record);
     }
     if (job->events && !ferror(job->file))
-        return sb_fail(error, SB_CONFLICT,
-                       "the journal was pruned after the contest began, so its record is not whole");
+        return sb_fail(
+            error, SB_CONFLICT,
+            "the journal was pruned after the contest began, so its record is not whole");
     return SB_OK;
 }
 
@@ -129,7 +130,8 @@ sb_status sb_call_contest_export(sb_request *request) {
     const sb_ledger *ledger = &request->server->ledger;
     sb_reader reader;
     SB_TRY(sb_contest_expect(&host->contest, &request->error));
-    SB_TRY(sb_reader_open(&reader, ledger->journal->file, 0, ledger->journal->end, &request->error));
+    SB_TRY(
+        sb_reader_open(&reader, ledger->journal->file, 0, ledger->journal->end, &request->error));
 
     copy *job = request->context = sb_alloc(1, sizeof *job);
     sb_key unique = sb_key_fresh();

@@ -37,8 +37,8 @@ static sb_status enter(sb_ledger *ledger, json_t *row, json_t *entered, sb_error
     SB_TRY(team.known
                ? sb_ledger_describe_team(ledger, team.known, team.ranked, team.details, error)
                : sb_ledger_add_team(ledger, team.name, team.ranked, team.details, token, error));
-    json_array_append_new(entered, json_pack("{ss ss?}", "name", team.name, "token",
-                                             team.known ? NULL : token));
+    json_array_append_new(
+        entered, json_pack("{ss ss?}", "name", team.name, "token", team.known ? NULL : token));
     return SB_OK;
 }
 
@@ -64,13 +64,11 @@ sb_status sb_call_team_import(sb_request *request) {
 }
 
 /* During a contest this is a ruling too, since it can change the winner. */
-sb_status sb_call_team_rank(sb_request *request) {
+static sb_status set_ranked(sb_request *request, bool ranked) {
     sb_contest_host *host = sb_contest_host_of(request->server);
     const char *name, *reason;
-    int ranked;
     sb_team *team;
-    SB_TRY(sb_call_unpack(request, "{ss sb ss !}", "name", &name, "ranked", &ranked, "reason",
-                          &reason));
+    SB_TRY(sb_call_unpack(request, "{ss ss !}", "name", &name, "reason", &reason));
     SB_TRY(sb_call_team(request, name, &team));
     if (team->is.organiser)
         return sb_fail(&request->error, SB_CONFLICT, "the organiser is not in the standings");
@@ -83,4 +81,12 @@ sb_status sb_call_team_rank(sb_request *request) {
                                    &request->error));
     request->result = json_pack("{ss sb}", "name", name, "ranked", ranked);
     return SB_OK;
+}
+
+sb_status sb_call_team_rank(sb_request *request) {
+    return set_ranked(request, true);
+}
+
+sb_status sb_call_team_unrank(sb_request *request) {
+    return set_ranked(request, false);
 }

@@ -1,0 +1,75 @@
+#include "client/cli/contest/file.h"
+#include "client/cli/contest/show.h"
+#include "client/cli/output.h"
+#include "common/contest/derive.h"
+
+static const sb_option options[] = {
+    {"budgets", NULL, "calibrate one trial target a cell, and show its budget"},
+    {0},
+};
+
+/* What is allowed, but seldom meant. */
+static void advise(const sb_definition *definition) {
+    sb_moment now = (sb_moment)time(NULL) * 1000;
+    for (size_t i = 0; i < definition->phases.count; i++)
+        if (definition->phases.items[i].end <= now)
+            sb_note("note: the phase `%s` has already ended", definition->phases.items[i].name);
+    const char *category = "";
+    for (size_t i = 0; i < definition->cells.count; i++) {
+        const sb_cell *cell = &definition->cells.items[i];
+        if (!strcmp(category, cell->category))
+            continue;
+        category = cell->category;
+        if (cell->scoring == SB_BY_ACCURACY && cell->recipe.rules.budget == SB_UNLIMITED &&
+            cell->recipe.baseline_multiple == 0)
+            sb_note("note: `%s` has no budget, so every team can reach 100%%", category);
+        if (cell->recipe.shared)
+            sb_note("note: all teams meet the same targets in `%s`, so they could pool their "
+                    "queries",
+                    category);
+    }
+}
+
+static sb_status try_budget(const sb_cell *cell, json_t *row, sb_error *error) {
+    if (cell->recipe.baseline_multiple == 0 || !(cell->recipe.shape.family || cell->model))
+        return SB_OK;
+    sb_key secret = sb_key_fresh();
+    sb_order order = sb_order_new(&secret, cell, cell->name, "", 1);
+    sb_target *target;
+    sb_status status = sb_order_fill(&order, NULL, &target, error);
+    sb_order_free(&order);
+    SB_TRY(status);
+    json_object_set_new(row, "budget", json_integer((json_int_t)target->task.rules.budget));
+    sb_target_free(target);
+    return SB_OK;
+}
+
+static sb_status run(const sb_args *args, sb_error *error) {
+    sb_definition definition;
+    SB_TRY(sb_contest_file_read(args->words[0], NULL, &definition, error));
+    json_t *contest = sb_definition_describe(&definition);
+    sb_status status = SB_OK;
+    for (size_t i = 0; sb_args_flag(args, "budgets") && !status && i < definition.cells.count; i++)
+        status = try_budget(&definition.cells.items[i],
+                            json_array_get(json_object_get(contest, "cells"), i), error);
+    if (status == SB_OK) {
+        sb_show_contest(args, json_incref(contest));
+        advise(&definition);
+        sb_note("%s is sound: each team gets %zu task%s.", args->words[0], definition.slots.count,
+                definition.slots.count == 1 ? "" : "s");
+    }
+    json_decref(contest);
+    sb_definition_free(&definition);
+    return status;
+}
+
+const sb_command sb_command_contest_check = {
+    .name = "contest check",
+    .arguments = "FILE",
+    .least = 1,
+    .most = 1,
+    .summary = "Check a contest file and show what it means, with no server",
+    .examples = "sibyl contest check docs/examples/zulu.json --budgets",
+    .options = {options},
+    .run = run,
+};

@@ -1,0 +1,96 @@
+#include "client/cli/contest/file.h"
+
+#include "client/cli/contest/ruling.h"
+#include "client/cli/contest/show.h"
+#include "client/cli/options.h"
+#include "client/contest/zone.h"
+#include "common/contest/derive.h"
+
+#include <unistd.h>
+
+typedef struct {
+    const char *path;
+    const json_t *known;
+} search;
+
+/* A model's file is named from the contest file's folder. The caller frees the result. */
+static char *locate(const char *contest_path, const char *source) {
+    const char *slash = strrchr(contest_path, '/');
+    char *path = sb_format("%.*s%s", slash && *source != '/' ? (int)(slash - contest_path + 1) : 0,
+                           contest_path, source);
+    if (!strchr(source, ':') || access(path, F_OK) == 0)
+        return path;
+    free(path);
+    return sb_strdup(source); /* such as regex:a*b */
+}
+
+static sb_status import_model(void *context, const char *source, json_t **model, sb_error *error) {
+    const search *where = context;
+    *model = json_incref(json_object_get(where->known, source));
+    if (*model || sb_hosted_name(source))
+        return SB_OK;
+    sb_source loaded;
+    char *path = locate(where->path, source);
+    sb_status status = sb_args_source(&(sb_args){0}, path, sb_key_fresh(), &loaded, error);
+    free(path);
+    SB_TRY(status);
+    *model = sb_model_to_json(&loaded.model.signature, &loaded.model.machine);
+    sb_source_free(&loaded);
+    return SB_OK;
+}
+
+static sb_status draw(const sb_shape *shape, sb_error *error) {
+    sb_key key = sb_key_fresh();
+    sb_model model;
+    SB_TRY(sb_generate(shape, &key, &model, NULL, error));
+    sb_model_free(&model);
+    return SB_OK;
+}
+
+/* Better now than when the first team asks: some shapes fit no machine. */
+static sb_status try_cells(const sb_cells *cells, sb_error *error) {
+    for (const sb_cell *cell = cells->items; cell < cells->items + cells->count; cell++) {
+        const sb_shape *shape = &cell->recipe.shape;
+        sb_status status = shape->family ? draw(shape, error) : SB_OK;
+        if (status != SB_OK) {
+            sb_error_locate(error, "category `%s`: %s", cell->category, cell->source);
+            return status;
+        }
+    }
+    return SB_OK;
+}
+
+static sb_status check(json_t *file, search *where, sb_definition *definition, sb_error *error) {
+    sb_model_finder finder = {.find = import_model, .context = where};
+    SB_TRY(sb_zone_resolve(file, error));
+    SB_TRY(sb_definition_parse(file, &finder, definition, error));
+    sb_status status = try_cells(&definition->cells, error);
+    if (status != SB_OK)
+        sb_definition_free(definition);
+    return status;
+}
+
+sb_status sb_contest_file_read(const char *path, json_t *known, sb_definition *definition,
+                               sb_error *error) {
+    json_t *file;
+    SB_TRY(sb_json_read_file(path, &file, error));
+    sb_status status = check(file, &(search){path, known}, definition, error);
+    if (status != SB_OK)
+        sb_error_locate(error, "%s", path);
+    json_decref(file);
+    return status;
+}
+
+sb_status sb_contest_file_send(const sb_args *args, const char *call, sb_error *error) {
+    sb_definition definition;
+    json_t *arguments, *contest;
+    SB_TRY(sb_contest_file_read(args->words[0], NULL, &definition, error));
+    sb_status status = sb_args_pack(args, NULL, &arguments, error);
+    if (status == SB_OK)
+        json_object_set(arguments, "file", definition.json);
+    sb_definition_free(&definition);
+    SB_TRY(status);
+    SB_TRY(sb_args_call(args, call, arguments, &contest, error));
+    sb_show_contest(args, contest);
+    return SB_OK;
+}

@@ -1,0 +1,13 @@
+/* A contest file on the organiser's disk. */
+#pragma once
+
+#include "client/cli/command.h"
+#include "common/contest/definition.h"
+
+/* Resolves its zone, imports its models, checks it, and draws a trial target for every cell.
+ * `known` holds models that are not to be looked for, or is NULL. */
+sb_status sb_contest_file_read(const char *path, json_t *known, sb_definition *definition,
+                               sb_error *error);
+
+/* Sends the file that the command names as `file` in this call, and shows the contest. */
+sb_status sb_contest_file_send(const sb_args *args, const char *call, sb_error *error);

@@ -1,0 +1,54 @@
+#include "client/cli/contest/ruling.h"
+
+#include "client/cli/output.h"
+
+const sb_option sb_reason_option[] = {
+    {"reason", "TEXT", "why; it is recorded, and everyone can read it"},
+    {0},
+};
+
+const sb_option sb_phase_option[] = {
+    {"phase", "NAME", "the phase; by default the last to have started"},
+    {0},
+};
+
+static bool put_text(json_t *object, const char *key, const char *text) {
+    return !text || json_object_set_new(object, key, json_string(text)) == 0;
+}
+
+sb_status sb_args_pack(const sb_args *args, const char *const *keys, json_t **arguments,
+                       sb_error *error) {
+    *arguments = json_object();
+    bool text = put_text(*arguments, "reason", sb_args_text(args, "reason")) &&
+                put_text(*arguments, "phase", sb_args_text(args, "phase"));
+    for (size_t i = 0; keys && keys[i] && i < args->count; i++)
+        text = text && put_text(*arguments, keys[i], args->words[i]);
+    if (text)
+        return SB_OK;
+    json_decref(*arguments);
+    return sb_fail(error, SB_USAGE, "the arguments must be UTF-8 text");
+}
+
+sb_status sb_args_need_reason(const sb_args *args, sb_error *error) {
+    if (!sb_args_text(args, "reason"))
+        return sb_fail(error, SB_USAGE, "say why with --reason; it goes in the public record");
+    return SB_OK;
+}
+
+sb_status sb_ruling_run(const sb_args *args, const char *call, const char *const *keys,
+                        const char *done, sb_error *error) {
+    json_t *arguments, *result;
+    SB_TRY(sb_args_pack(args, keys, &arguments, error));
+    SB_TRY(sb_args_call(args, call, arguments, &result, error));
+    if (sb_args_flag(args, "json"))
+        sb_print_json(json_incref(result));
+    else
+        sb_note("%s", done);
+    json_decref(result);
+    return SB_OK;
+}
+
+const char *sb_member_text(const json_t *object, const char *key) {
+    const char *text = json_string_value(json_object_get(object, key));
+    return text ? text : "";
+}

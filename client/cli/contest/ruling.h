@@ -1,0 +1,21 @@
+/* What the organiser's small commands share. */
+#pragma once
+
+#include "client/cli/hosting/connect.h"
+
+/* --reason and --phase. */
+extern const sb_option sb_reason_option[], sb_phase_option[];
+
+/* A call's arguments: the command's words under the NULL-terminated `keys`, with --reason and
+ * --phase where they were given. */
+sb_status sb_args_pack(const sb_args *args, const char *const *keys, json_t **arguments,
+                       sb_error *error);
+
+sb_status sb_args_need_reason(const sb_args *args, sb_error *error);
+
+/* Makes the call with those arguments, and prints its result as JSON or else notes `done`. */
+sb_status sb_ruling_run(const sb_args *args, const char *call, const char *const *keys,
+                        const char *done, sb_error *error);
+
+/* Lends a member of a reply; "" if it is not a string. */
+const char *sb_member_text(const json_t *object, const char *key);
