@@ -3,5 +3,5 @@ commands += [
   'contest_resume', 'contest_freeze', 'contest_unfreeze', 'contest_announce', 'contest_void',
   'contest_reinstate', 'contest_grant', 'contest_rescore', 'contest_close', 'contest_archive',
   'team_import', 'team_list', 'team_revoke', 'team_rank', 'team_unrank',
-  'standings', 'practice', 'backup', 'audit']
+  'standings', 'practice', 'record', 'backup', 'audit']
 cli_sources += files('download.c', 'file.c', 'ruling.c', 'show.c')

@@ -18,9 +18,11 @@ static bool put_text(json_t *object, const char *key, const char *text) {
 
 sb_status sb_args_pack(const sb_args *args, const char *const *keys, json_t **arguments,
                        sb_error *error) {
+    static const char *const options[] = {"reason", "phase", "task"};
     *arguments = json_object();
-    bool text = put_text(*arguments, "reason", sb_args_text(args, "reason")) &&
-                put_text(*arguments, "phase", sb_args_text(args, "phase"));
+    bool text = true;
+    for (size_t i = 0; i < SB_COUNT(options); i++)
+        text = text && put_text(*arguments, options[i], sb_args_text(args, options[i]));
     for (size_t i = 0; keys && keys[i] && i < args->count; i++)
         text = text && put_text(*arguments, keys[i], args->words[i]);
     if (text)
