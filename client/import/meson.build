@@ -5,7 +5,8 @@ client_sources += files(
   'automata/jflap_write.c', 'automata/label.c', 'automata/regex.c', 'automata/subsets.c',
   'automata/xml.c',
   'circuits/aiger.c', 'circuits/bench.c', 'circuits/blif.c', 'circuits/blif_write.c',
-  'circuits/build.c', 'circuits/cnf.c', 'circuits/formula.c', 'circuits/lines.c',
+  'circuits/build.c', 'circuits/clauses.c',
+  'circuits/cnf.c', 'circuits/formula.c', 'circuits/lines.c',
   'circuits/load.c', 'circuits/netlist.c', 'circuits/order.c', 'circuits/pla.c')
 client_deps += [
   dependency('libcgraph', include_type: 'system'), dependency('expat'), cc.find_library('bdd')]

@@ -31,7 +31,8 @@ static sb_status finish_dfa(const sb_diagram *diagram, sb_source *loaded, sb_err
     if (!diagram->state_names.count)
         return SB_OK;
     if (findings.branched)
-        sb_source_note(loaded, "determinised an NFA of %u states", diagram->state_names.count);
+        sb_source_note(loaded, "determinised an NFA of %u state%s", diagram->state_names.count,
+                       sb_plural(diagram->state_names.count));
     if (findings.has_sink)
         sb_source_note(loaded,
                        "completed the automaton: missing transitions go to a rejecting sink");

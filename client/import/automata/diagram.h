@@ -30,7 +30,7 @@ sb_status sb_diagram_finish(const sb_diagram *diagram, sb_source *loaded, sb_err
 
 /* Limits on the subset construction (docs/formats.md). Each arc drawn adds a few steps. */
 #define SB_MAX_SUBSET_STEPS 200000000U
-#define SB_MAX_SUBSET_MEMBERS 60000000U
+#define SB_MAX_SUBSET_MEMBERS 32000000U
 
 typedef struct {
     bool branched;    /* some word has two runs, or an empty move */

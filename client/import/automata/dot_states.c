@@ -121,18 +121,40 @@ static void start_where(const sb_dot_graph *graph, bool (*marked)(const sb_dot_n
             add_start(diagram, graph->nodes.items[i].state);
 }
 
-/* Accepting states are often named first only to give them their shape. */
-static sb_status start_at_first(const sb_dot_graph *graph, sb_sketch *sketch, sb_error *error) {
-    sb_diagram *diagram = &sketch->diagram;
+static bool is_called_start(const sb_dot_node *node) {
+    return !node->in && sb_is_among(node->name, (const char *[]){"start", "init", "initial", NULL});
+}
+
+/* Another state with as good a claim as the first one named, or NULL. Accepting states are often
+ * named first only to give them their shape, and a state that nothing enters is there to start. */
+static const sb_dot_node *find_rival(const sb_dot_graph *graph, const sb_dot_node *first,
+                                     bool accepting) {
     const sb_dot_node *tail = &graph->nodes.items[graph->edges.items[0].from];
-    const char *first = sb_names_at(&diagram->state_names, 0);
-    if (diagram->accepting.items[0] && tail->state != 0)
-        return sb_fail_at(error, graph->edges.items[0].line,
-                          "no start is marked, and it could be `%s`, named first, or `%s`, which "
-                          "has the first edge; add `__start0 -> STATE`",
-                          first, tail->name);
-    add_start(diagram, 0);
-    sb_source_note(sketch->loaded, "no start is marked; took `%s`, the first state named", first);
+    if (accepting && tail != first)
+        return tail;
+    if (!first->in || !strcmp(first->name + strcspn(first->name, "0123456789"), "0"))
+        return NULL;
+    for (size_t i = 0; i < graph->nodes.count; i++)
+        if (graph->nodes.items[i].state != SB_NONE && !graph->nodes.items[i].in)
+            return &graph->nodes.items[i];
+    return NULL;
+}
+
+static sb_status start_at_first(const sb_dot_graph *graph, sb_sketch *sketch, sb_error *error) {
+    const sb_dot_node *first = graph->nodes.items;
+    while (first->state == SB_NONE)
+        first++;
+    bool accepting = sketch->diagram.accepting.items[first->state];
+    const sb_dot_node *rival = find_rival(graph, first, accepting);
+    if (rival && (!accepting || !first->in || rival->in))
+        return sb_fail_at(
+            error, graph->edges.items[0].line,
+            "no start is marked, and it could be `%s` or `%s`; add `__start0 -> STATE`",
+            first->name, rival->name);
+    add_start(&sketch->diagram, (rival ? rival : first)->state);
+    sb_source_note(sketch->loaded, "no start is marked; took `%s`, %s",
+                   (rival ? rival : first)->name,
+                   rival ? "which has the first edge and none into it" : "the first state named");
     return SB_OK;
 }
 
@@ -142,12 +164,16 @@ sb_status sb_dot_find_start(const sb_dot_graph *graph, sb_sketch *sketch, sb_err
         start_where(graph, is_flagged_initial, diagram);
     if (diagram->starts.count)
         return SB_OK;
-    start_where(graph, is_red, diagram);
+    start_where(graph, is_called_start, diagram);
+    bool by_name = diagram->starts.count > 0;
+    if (!by_name)
+        start_where(graph, is_red, diagram);
     if (diagram->starts.count != 1) {
         diagram->starts.count = 0;
         return start_at_first(graph, sketch, error);
     }
-    sb_source_note(sketch->loaded, "took the red state, `%s`, as the start",
-                   sb_names_at(&diagram->state_names, diagram->starts.items[0]));
+    sb_source_note(sketch->loaded, "took `%s` as the start, for its %s",
+                   sb_names_at(&diagram->state_names, diagram->starts.items[0]),
+                   by_name ? "name" : "red colour");
     return SB_OK;
 }

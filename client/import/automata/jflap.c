@@ -12,6 +12,7 @@ typedef struct {
     bool version_8;
     sb_names ids;      /* of the states */
     sb_names declared; /* version 8's alphabet */
+    sb_map outputs;
 } reader;
 
 static uint32_t line_of(const reader *jflap, uint32_t element) {
@@ -148,23 +149,35 @@ static sb_status add_long_label(reader *jflap, sb_arc arc, const char *label, sb
     return status;
 }
 
+/* Version 8 lists outputs apart from transitions. Both name a state and an input. */
+static uint32_t *output_place(reader *jflap, uint32_t element, const char *state_tag) {
+    uint32_t state = sb_xml_child(&jflap->xml, element, state_tag);
+    uint32_t id = sb_names_find(&jflap->xml.strings, field(jflap, state, "id"));
+    uint32_t input = sb_names_find(&jflap->xml.strings, field(jflap, element, "input"));
+    return sb_map_at(&jflap->outputs, sb_pair(id, input));
+}
+
+static sb_status find_output(reader *jflap, uint32_t transition, sb_arc *arc, sb_error *error) {
+    uint32_t output = jflap->version_8 ? *output_place(jflap, transition, "from")
+                                       : sb_xml_child(&jflap->xml, transition, "transout");
+    if (output == SB_NONE)
+        return sb_fail_at(error, arc->line, "this Mealy transition has no output");
+    uint32_t exact = sb_xml_child(&jflap->xml, output, "@exactly");
+    arc->output = sb_names_add(&jflap->sketch.diagram.outputs,
+                               sb_xml_text(&jflap->xml, exact == SB_NONE ? output : exact));
+    return SB_OK;
+}
+
 static sb_status add_transition(reader *jflap, uint32_t element, sb_error *error) {
     sb_arc arc = {.line = line_of(jflap, element)};
     SB_TRY(find_state(jflap, element, "from", &arc.from, error));
     SB_TRY(find_state(jflap, element, "to", &arc.to, error));
     if (has(jflap, element, "pop") || has(jflap, element, "move"))
         return sb_fail_at(error, arc.line, "this transition is a pushdown or Turing machine's");
-    if (jflap->sketch.diagram.kind == SB_MEALY) {
-        uint32_t output = sb_xml_child(&jflap->xml, element, "transout");
-        if (output == SB_NONE)
-            return sb_fail_at(error, arc.line, "this Mealy transition has no <transout>");
-        arc.output =
-            sb_names_add(&jflap->sketch.diagram.outputs, has(jflap, output, "@exactly")
-                                                             ? field(jflap, output, "@exactly")
-                                                             : sb_xml_text(&jflap->xml, output));
-    }
     uint32_t read = sb_xml_child(&jflap->xml, element, jflap->version_8 ? "input" : "read");
     const char *label = sb_xml_text(&jflap->xml, read);
+    if (jflap->sketch.diagram.kind == SB_MEALY)
+        SB_TRY(find_output(jflap, element, &arc, error));
     if (has(jflap, read, "@exactly"))
         sb_sketch_add_exact(&jflap->sketch, arc, field(jflap, read, "@exactly"));
     else if (label[symbol_size(jflap, label)])
@@ -183,10 +196,12 @@ static sb_status read_automaton(reader *jflap, sb_error *error) {
             SB_TRY(add_state(jflap, element, error));
         else if (!strcmp(name, "symbol") && is_in(jflap, element, "input_alph"))
             sb_names_add(&jflap->declared, sb_xml_text(xml, element));
+        else if (!strcmp(name, "output_func"))
+            *output_place(jflap, element, "state") = sb_xml_child(xml, element, "output");
     }
     for (uint32_t element = first; element < end; element++)
         if (sb_is_among(sb_xml_name(xml, element),
-                        (const char *[]){"transition", "fsa_trans", "mealy_trans", NULL}))
+                        (const char *[]){"transition", "fsa_trans", NULL}))
             SB_TRY(add_transition(jflap, element, error));
     if (!jflap->sketch.diagram.starts.count)
         return sb_fail(error, SB_INVALID, "no state is marked as initial");
@@ -195,8 +210,11 @@ static sb_status read_automaton(reader *jflap, sb_error *error) {
 
 /* JFLAP writes + for a union and ! for the empty word, and has no other operators but * and (). */
 static sb_status read_expression(const reader *jflap, sb_error *error) {
+    const char *theirs = field(jflap, 0, "expression");
+    for (uint32_t element = 0; !*theirs && element < jflap->xml.elements.count; element++)
+        theirs = field(jflap, element, "exp");
     sb_text ours = {0};
-    for (const char *at = field(jflap, 0, "expression"); *at; at++) {
+    for (const char *at = theirs; *at; at++) {
         if (*at == '+' || *at == '!')
             sb_text_add(&ours, *at == '+' ? "|" : "ε");
         else
@@ -218,11 +236,12 @@ static sb_status read_document(reader *jflap, sb_error *error) {
                           "a JFLAP file starts with <structure>, not <%s>",
                           sb_xml_name(&jflap->xml, 0));
     const char *type = find_machine(jflap);
-    if (!strcmp(type, "re"))
+    if (!strcmp(type, "re") || !strcmp(type, "regex"))
         return read_expression(jflap, error);
-    if (!sb_is_among(type, (const char *[]){"fa", "fsa", "mealy", NULL}))
+    bool mealy = !strcmp(type, "mealy") || !strcmp(type, "mealy_machine");
+    if (!mealy && strcmp(type, "fa") != 0 && strcmp(type, "fsa") != 0)
         return refuse_type(type, error);
-    jflap->sketch.diagram.kind = strcasecmp(type, "mealy") ? SB_DFA : SB_MEALY;
+    jflap->sketch.diagram.kind = mealy ? SB_MEALY : SB_DFA;
     return read_automaton(jflap, error);
 }
 
@@ -235,5 +254,6 @@ sb_status sb_read_jflap(const sb_input *input, sb_source *loaded, sb_error *erro
     sb_diagram_free(&jflap.sketch.diagram);
     sb_names_free(&jflap.ids);
     sb_names_free(&jflap.declared);
+    sb_map_free(&jflap.outputs);
     return status;
 }

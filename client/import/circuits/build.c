@@ -169,16 +169,24 @@ static sb_machine copy_out(BDD root) {
     return obdd;
 }
 
+static void sign(const sb_plan *plan, const sb_ids *order, sb_model *model) {
+    model->signature = (sb_signature){SB_OBDD, plan->names.count};
+    for (size_t level = 0; plan->named && level < order->count; level++)
+        sb_names_add(&model->signature.input_names, sb_names_at(&plan->names, order->items[level]));
+}
+
 static sb_status hand_over(const sb_plan *plan, BDD value, BDD care, sb_source *loaded,
                            sb_error *error) {
     unsigned size = (unsigned)SB_MAX(bdd_nodecount(value), bdd_nodecount(care)) + SB_SINKS;
     if (size > SB_MAX_STATES)
         return sb_fail(error, SB_LIMIT, "its OBDD has %u nodes, over the limit of %u; " ADVICE,
                        size, SB_MAX_STATES);
-    loaded->model = (sb_model){{SB_OBDD, plan->names.count}, copy_out(value)};
-    for (int level = 0; plan->named && level < bdd_varnum(); level++)
-        sb_names_add(&loaded->model.signature.input_names,
-                     sb_names_at(&plan->names, plan->order.items[bdd_level2var(level)]));
+    loaded->model.machine = copy_out(value);
+    sb_ids order = {0};
+    for (int level = 0; level < bdd_varnum(); level++)
+        sb_vec_push(&order, plan->order.items[bdd_level2var(level)]);
+    sign(plan, &order, &loaded->model);
+    sb_vec_free(&order);
     loaded->has_care = care != bdd_true();
     if (loaded->has_care) {
         sb_machine raw = copy_out(care);
@@ -190,9 +198,13 @@ static sb_status hand_over(const sb_plan *plan, BDD value, BDD care, sb_source *
 
 static sb_status run(void *job, sb_source *loaded, sb_error *error) {
     const sb_plan *plan = job;
+    set_limits();
+    if (!plan->sift && sb_plan_search(plan, &loaded->model.machine)) {
+        sign(plan, &plan->order, &loaded->model);
+        return SB_OK;
+    }
     size_t gates = plan->netlist->gates.count;
     builder build = {plan, sb_alloc(gates, sizeof(BDD)), sb_alloc(gates, sizeof(uint32_t))};
-    set_limits();
     start_buddy(plan);
     build_cone(&build);
     BDD value = use(&build, plan->output.value), care = use(&build, plan->output.care);

@@ -71,7 +71,8 @@ static sb_status parse(parser *cnf, sb_error *error) {
         close_clause(cnf);
     if (cnf->clauses.count < cnf->promised)
         return sb_fail_at(error, cnf->header_line,
-                          "the header promises %ju clauses, but the file has %zu; is it cut short?",
+                          "the header promises %ju clauses, but the file has %zu; if it is whole, "
+                          "correct the header",
                           (uintmax_t)cnf->promised, cnf->clauses.count);
     return SB_OK;
 }

@@ -127,9 +127,12 @@ static sb_status add_cube_line(parser *pla, sb_error *error) {
     return SB_OK;
 }
 
+static bool is_cube(const char *word) {
+    return !word[strspn(word, "01-2~|")];
+}
+
 static bool names_run_on(const parser *pla) {
-    const char *first = pla->lines.words.items[0];
-    return pla->naming && pla->named < pla->naming->count && first[strspn(first, "01-2~|")];
+    return pla->naming && pla->named < pla->naming->count && !is_cube(pla->lines.words.items[0]);
 }
 
 static bool lists(const parser *pla, char set) {
@@ -164,6 +167,8 @@ static sb_status parse(parser *pla, sb_error *error) {
     while (!ended && sb_lines_next(&pla->lines)) {
         const char *first = pla->lines.words.items[0];
         ended = !strcmp(first, ".e") || !strcmp(first, ".end");
+        if (*first != '.' && !pla->netlist->inputs.count && !is_cube(first))
+            continue; /* a title, which Espresso passes over too */
         if (*first != '.')
             SB_TRY(names_run_on(pla) ? add_names(pla, 0, error) : add_cube_line(pla, error));
         else if (!ended)

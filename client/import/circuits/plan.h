@@ -20,5 +20,9 @@ typedef struct {
 /* Fills in `order` and `sift` from the text of `--order`, which may be NULL. */
 sb_status sb_plan_order(sb_plan *plan, const char *order, sb_source *loaded, sb_error *error);
 
-/* Builds the model and the care set, with BuDDy. */
+/* Tries to build the OBDD by search. False if the output is no conjunction of clauses, or if the
+ * search would take long. */
+bool sb_plan_search(const sb_plan *plan, sb_machine *obdd);
+
+/* Builds the model and the care set. */
 sb_status sb_plan_build(sb_plan *plan, sb_source *loaded, sb_error *error);

@@ -1,0 +1,26 @@
+"""Public files, against their known answers. tests/bench/corpus.py learns the large ones too."""
+import pytest
+
+from support.corpus import corpus_rows
+
+ROWS = corpus_rows()
+FIRST_OF_EACH_FILE = list({row["file"]: row for row in reversed(ROWS)}.values())
+WRITTEN = {"dfa": ("dot", "jff"), "mealy": ("dot", "jff"), "obdd": ("dot", "blif")}
+
+
+def named(row):
+    return f"{row['file']}:{row['output']}"
+
+
+@pytest.mark.parametrize("row", ROWS, ids=named)
+def test_known_answers(sibyl, row):
+    facts = sibyl.json("inspect", *row["source"])
+    for key in ("kind", "inputs", "size", "satisfying"):
+        assert str(facts.get(key, "-")) == row[key], key
+
+
+@pytest.mark.parametrize("row", FIRST_OF_EACH_FILE, ids=named)
+def test_written_formats_read_back_equal(sibyl, row):
+    for extension in WRITTEN[row["kind"]]:
+        sibyl.run("convert", *row["source"], f"x.{extension}")
+        sibyl.run("equal", *row["source"], f"x.{extension}")
