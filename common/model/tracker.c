@@ -1,15 +1,18 @@
 /* Dijkstra's search over pairs of states, kept between calls. A pair's distance is the rank of the
  * least word that reaches it, in order of length and then alphabet: word w then symbol a has rank
  * k * rank(w) + a + 1. A changed row puts its pairs back in the queue. A pair that loses its word
- * takes its descendants with it, and they requeue the other pairs that led to them. */
+ * takes its descendants with it, and they requeue the other pairs that led to them.
+ *
+ * A pair has two turns: its labels are checked at its own rank, and it is expanded just before that
+ * of its first successor, so the pairs beyond the least difference are never made. */
 #include "common/model/tracker.h"
 
 #define UNREACHED UINT64_MAX
 
 enum {
     STEPS_A_TRANSITION = 8,
-    /* In links. A learner's hypothesis of a random target needs up to 15 a transition. */
-    ROOM_A_TRANSITION = 32,
+    /* In links. A learner's hypothesis of a random target needs up to 4 a transition. */
+    ROOM_A_TRANSITION = 16,
     MOST_ROOM = 1 << 24
 };
 
@@ -20,7 +23,11 @@ typedef struct {
     uint32_t next_of_row; /* the next pair with the same moving state */
     uint32_t successors;  /* where its k successors are, once it has been expanded */
     uint32_t sources;     /* a link to the pairs that lead here */
-    bool queued;
+    enum {
+        IDLE,
+        TO_CHECK,
+        TO_EXPAND
+    } stage;
 } pair;
 
 typedef struct {
@@ -28,7 +35,7 @@ typedef struct {
 } link;
 
 typedef struct {
-    uint64_t rank;
+    uint64_t turn;
     uint32_t pair;
 } entry;
 
@@ -38,7 +45,7 @@ struct sb_tracker {
     sb_map index;
     sb_ids first_of_row, successors, doomed;
     SB_VEC(link) links;
-    SB_VEC(entry) heap; /* an entry is stale unless its pair is queued at that rank */
+    SB_VEC(entry) heap; /* an entry is stale unless it is its pair's next turn */
     sb_ids unsettled;   /* rows changed by undecided calls, which the caller may take back */
     size_t room;        /* links, before the search is begun again to shed the stale ones */
     bool gave_up;
@@ -70,24 +77,37 @@ bool sb_tracker_gave_up(const sb_tracker *tracker) {
     return tracker->gave_up;
 }
 
+static uint64_t rank_after(const sb_tracker *t, uint64_t rank, uint32_t symbol) {
+    return rank * t->fixed->width + symbol + 1;
+}
+
+static uint64_t turn_of(const sb_tracker *t, const pair *p) {
+    return p->stage == TO_CHECK ? 2 * p->rank : 2 * rank_after(t, p->rank, 0) - 1;
+}
+
+static void schedule(sb_tracker *t, uint32_t id) {
+    entry added = {turn_of(t, &t->pairs.items[id]), id};
+    size_t at = t->heap.count;
+    sb_vec_push(&t->heap, added);
+    for (; at && t->heap.items[(at - 1) / 2].turn > added.turn; at = (at - 1) / 2)
+        t->heap.items[at] = t->heap.items[(at - 1) / 2];
+    t->heap.items[at] = added;
+}
+
 static void enqueue(sb_tracker *t, uint32_t id) {
     pair *p = &t->pairs.items[id];
-    if (p->queued || p->rank == UNREACHED)
+    if (p->stage == TO_CHECK || p->rank == UNREACHED)
         return;
-    p->queued = true;
-    size_t at = t->heap.count;
-    sb_vec_push(&t->heap, (entry){0});
-    for (; at && t->heap.items[(at - 1) / 2].rank > p->rank; at = (at - 1) / 2)
-        t->heap.items[at] = t->heap.items[(at - 1) / 2];
-    t->heap.items[at] = (entry){p->rank, id};
+    p->stage = TO_CHECK;
+    schedule(t, id);
 }
 
 static void drop_least(sb_tracker *t) {
     entry last = sb_vec_pop(&t->heap), *heap = t->heap.items;
     size_t at = 0;
     for (size_t child; (child = 2 * at + 1) < t->heap.count; at = child) {
-        child += child + 1 < t->heap.count && heap[child + 1].rank < heap[child].rank;
-        if (heap[child].rank >= last.rank)
+        child += child + 1 < t->heap.count && heap[child + 1].turn < heap[child].turn;
+        if (heap[child].turn >= last.turn)
             break;
         heap[at] = heap[child];
     }
@@ -104,10 +124,6 @@ static uint32_t pair_of(sb_tracker *t, uint32_t fixed, uint32_t moving) {
     return *id;
 }
 
-static uint64_t rank_after(const sb_tracker *t, uint64_t rank, uint32_t symbol) {
-    return rank * t->fixed->width + symbol + 1;
-}
-
 static void unreach(sb_tracker *t, uint32_t first) {
     sb_vec_push(&t->doomed, first);
     while (t->doomed.count) {
@@ -118,7 +134,7 @@ static void unreach(sb_tracker *t, uint32_t first) {
                 sb_vec_push(&t->doomed, next);
         }
         p->rank = UNREACHED;
-        p->queued = false;
+        p->stage = IDLE;
         for (; p->sources; p->sources = t->links.items[p->sources].next)
             enqueue(t, t->links.items[p->sources].source);
     }
@@ -157,7 +173,7 @@ static void expand(sb_tracker *t, uint32_t id) {
             unreach(t, successors[a]);
         successors[a] = pair_of(t, fixed[a], moving[a]);
     }
-    t->pairs.items[id].queued = false;
+    t->pairs.items[id].stage = IDLE;
     for (uint32_t a = 0; a < width; a++)
         offer(t, id, successors[a], rank_after(t, p.rank, a));
 }
@@ -211,15 +227,21 @@ static sb_comparison search(sb_tracker *t, uint64_t *work, sb_symbols *word) {
     uint64_t cost = (uint64_t)t->fixed->width * STEPS_A_TRANSITION;
     while (t->heap.count) {
         entry least = t->heap.items[0];
-        const pair *p = &t->pairs.items[least.pair];
-        bool current = p->queued && p->rank == least.rank;
-        t->gave_up = current && least.rank >= UNREACHED / t->fixed->width - 2;
-        if (t->gave_up || (current && (*work < cost || is_crowded(t))))
+        pair *p = &t->pairs.items[least.pair];
+        if (p->stage == IDLE || turn_of(t, p) != least.turn) {
+            drop_least(t);
+            continue;
+        }
+        t->gave_up = p->rank >= UNREACHED / 2 / t->fixed->width - 2;
+        if (t->gave_up || *work < cost || is_crowded(t))
             return SB_UNDECIDED;
-        if (current && shows_difference(t, p, word))
+        if (p->stage == TO_CHECK && shows_difference(t, p, word))
             return SB_DIFFERENT;
         drop_least(t);
-        if (current) {
+        if (p->stage == TO_CHECK) {
+            p->stage = TO_EXPAND;
+            schedule(t, least.pair);
+        } else {
             *work -= cost;
             expand(t, least.pair);
         }
