@@ -9,12 +9,6 @@ enum {
     MOST_DRAWS = 64
 };
 
-void sb_zulu_word(sb_random *random, uint32_t inputs, uint32_t depth, sb_symbols *word) {
-    double span = depth + 6.0, square = sb_random_unit(random) * span * span - 1;
-    for (size_t left = square < 0 ? 0 : (size_t)sqrt(square); left; left--)
-        sb_vec_push(word, (sb_symbol)sb_random_below(random, inputs));
-}
-
 /* For each node, the logarithm of the share of assignments that give `value`: a share can be
  * 2^-100000. The caller frees the result. */
 static double *log_shares(const sb_machine *reduced, bool value) {

@@ -1,15 +1,12 @@
 /* Zulu's test words and scoring (docs/contests.md). */
 #pragma once
 
-#include "common/base/random.h"
+#include "common/model/zulu_word.h"
 #include "common/teacher/teacher.h"
 
 enum {
     SB_TEST_WORDS = 1800
 };
-
-/* Appends a word of uniform letters and length floor(sqrt(U * (depth + 6)^2 - 1)). */
-void sb_zulu_word(sb_random *random, uint32_t inputs, uint32_t depth, sb_symbols *word);
 
 /* Says whether a word must stay out of a test. */
 typedef struct {

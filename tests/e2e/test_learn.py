@@ -133,7 +133,7 @@ def test_progress_shows_on_a_terminal_only(sibyl):
 
 
 @pytest.mark.parametrize("arguments, status, reason", [
-    (["--out", "h.xyz"], 1, "xyz"),
+    (["--out", "h.xyz"], 2, "xyz"),
     (["--out", "nowhere/h.json"], 1, "nowhere/h.json"),
     (["--log", "nowhere/log"], 1, "nowhere/log"),
     (["--algorithm", "qlearn"], 1, "does not learn DFAs"),

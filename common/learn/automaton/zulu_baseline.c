@@ -5,8 +5,8 @@
  *
  * It asks no equivalence queries, and at most 300 samples for each hypothesis. */
 #include "common/learn/automaton/table.h"
+#include "common/model/zulu_word.h"
 #include "common/oracle/cache.h"
-#include "common/teacher/zulu.h"
 #include "common/tester/dictionary.h"
 
 enum {
