@@ -8,8 +8,7 @@
 
 enum {
     AUTOMATA = 1 << SB_DFA | 1 << SB_MEALY,
-    ANY_KIND = AUTOMATA | 1 << SB_OBDD,
-    PICTURE_SECONDS = 20
+    ANY_KIND = AUTOMATA | 1 << SB_OBDD
 };
 
 static sb_status read_json(const sb_input *input, sb_source *loaded, sb_error *error) {
@@ -40,24 +39,24 @@ static sb_status write_dot(const sb_signature *signature, const sb_machine *mach
 
 static sb_status write_svg(const sb_signature *signature, const sb_machine *machine, sb_text *text,
                            sb_error *error) {
-    return sb_picture_draw(signature, machine, "svg", PICTURE_SECONDS, text, error);
+    return sb_picture_draw(signature, machine, "svg", SB_MAX_PICTURE_SECONDS, text, error);
 }
 
 static sb_status write_png(const sb_signature *signature, const sb_machine *machine, sb_text *text,
                            sb_error *error) {
-    return sb_picture_draw(signature, machine, "png", PICTURE_SECONDS, text, error);
+    return sb_picture_draw(signature, machine, "png", SB_MAX_PICTURE_SECONDS, text, error);
 }
 
 const sb_format_row sb_formats[] = {
-    {".json", {"{"}, read_json, NULL, write_json, ANY_KIND},
+    {".json", {"{"}, read_json, NULL, write_json, ANY_KIND, .raw = true},
     {".dot", {"digraph", "strict", "//", "/*"}, sb_read_dot, NULL, write_dot, ANY_KIND},
     {".gv", {0}, sb_read_dot, NULL, write_dot, ANY_KIND},
     {".jff", {"<"}, sb_read_jflap, NULL, sb_write_jflap, AUTOMATA, .raw = true},
     {".jflap", {0}, sb_read_jflap, .raw = true},
     {".blif", {".model", ".inputs"}, NULL, sb_read_blif, sb_write_blif, 1 << SB_OBDD},
     {".pla", {".i ", ".i\t", ".type"}, NULL, sb_read_pla},
-    {".aig", {"aig "}, NULL, sb_read_aiger, .raw = true},
-    {".aag", {"aag "}, NULL, sb_read_aiger, .raw = true},
+    {".aig", {"aig "}, NULL, sb_read_aiger},
+    {".aag", {"aag "}, NULL, sb_read_aiger},
     {".bench", {"INPUT"}, NULL, sb_read_bench},
     {".cnf", {"p cnf", "c ", "c\n", "c\r"}, NULL, sb_read_cnf},
     {".dimacs", {0}, NULL, sb_read_cnf},

@@ -38,6 +38,8 @@ static void add_name(const writer *out, const char *name) {
             sb_text_add(out->text, "?");
         else if (control || starts_entity(at))
             sb_text_printf(out->text, "&#%d;", *at);
+        else if (!strncmp(at, "\u00a0", size))
+            sb_text_add(out->text, "&#160;");
         else if (*at == '"' || *at == '\\')
             sb_text_printf(out->text, "\\%c", *at);
         else
@@ -183,7 +185,7 @@ static void add_obdd(const writer *out) {
 void sb_dot_write(const sb_signature *signature, const sb_machine *machine, sb_dot_style style,
                   sb_text *text) {
     writer out = {signature, machine, style == SB_DOT_PICTURE, text};
-    sb_text_printf(text, "digraph model {\nkind=%s;\n", sb_kind_name(machine->kind));
+    sb_text_printf(text, "digraph model {\ngraph [kind=%s];\n", sb_kind_name(machine->kind));
     if (out.picture)
         sb_text_add(text, "node [fontname=Helvetica];\nedge [fontname=Helvetica];\n");
     (machine->kind == SB_OBDD ? add_obdd : add_automaton)(&out);

@@ -6,6 +6,7 @@
 
 #define SB_MAX_PICTURE_STATES 100U
 #define SB_MAX_PICTURE_NODES 2000U
+#define SB_MAX_PICTURE_SECONDS 20 /* for a file that a user asked for */
 
 /* Appends the picture; `format` is "svg" or "png". Blocks for at most `seconds`, and may be called
  * from any thread. SB_LIMIT if the machine is too large or the time runs out; SB_UNAVAILABLE if

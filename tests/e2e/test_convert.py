@@ -9,7 +9,7 @@ import pytest
 from support.models import assert_function, assert_language, converted, saved
 
 AWKWARD = ["<C-v>", ":", '"', "\\", "é", "a,b", "a/b", "ε", "lambda", " a ", "a\nb", "&amp;", "\\n",
-           "[a-z]", "a | b", "x:0.5", "]]>", "\\N", "#"]
+           "[a-z]", "a | b", "x:0.5", "]]>", "\\N", "#", "no\u00a0break"]
 COUNT = len(AWKWARD)
 ROWS = [[(state + symbol) % 2 for symbol in range(COUNT)] for state in range(2)]
 MODELS = {
@@ -92,8 +92,16 @@ def test_the_way_a_file_was_saved_changes_nothing(sibyl, extension):
     for name, variant in [
             (f"x.{extension}", text.replace("\n", "\r\n")), (f"x.{extension}", "\ufeff" + text),
             (f"x.{extension}", text.replace("\n", " \t\n")), (f"x.{extension}", spaced),
-            (f"x.{extension}", text.rstrip()), (f"ü x.{extension.upper()}", text), ("x", text)]:
+            (f"x.{extension}", text.replace("\n", "\r")), (f"x.{extension}", text.rstrip()),
+            (f"ü x.{extension.upper()}", text), ("x", text)]:
         assert converted(sibyl, saved(sibyl, name, variant))[0] == clean, variant
+
+
+@pytest.mark.parametrize("extension", ["dot", "blif", "pla", "aag", "bench", "cnf"])
+def test_no_break_spaces_are_spaces(sibyl, extension):
+    clean = saved(sibyl, f"x.{extension}", SAMPLES[extension])
+    pasted = saved(sibyl, f"y.{extension}", SAMPLES[extension].replace(" ", "\u00a0"))
+    assert converted(sibyl, pasted) == converted(sibyl, clean)
 
 
 @pytest.mark.parametrize("a, b, word, answers", [

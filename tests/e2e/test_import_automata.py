@@ -133,7 +133,8 @@ def test_jflap_labels(sibyl, transitions, alphabet, language, note):
 
 def jflap_8(kind, **parts):
     inner = "".join(f'<structure type="{name}">{part}</structure>' for name, part in parts.items())
-    return f'<structure type="editor_panel"><structure type="{kind}">{inner}</structure></structure>'
+    machine = f'<structure type="{kind}">{inner}</structure>'
+    return f'<structure type="editor_panel">{machine}</structure>'
 
 
 def test_jflap_8(sibyl):

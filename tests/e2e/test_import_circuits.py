@@ -131,7 +131,8 @@ def test_formula_refusals(sibyl, formula, message):
 def test_random_clauses_by_search_and_by_conjunction(sibyl, seed):
     """The search takes clauses alone, so the formula that wraps them goes to BuDDy."""
     draw = random.Random(seed)
-    clauses = [[draw.choice((-1, 1)) * draw.randint(1, 9) for _ in range(draw.choice((1, *[3] * 9)))]
+    widths = (1, *[3] * 9)
+    clauses = [[draw.choice((-1, 1)) * draw.randint(1, 9) for _ in range(draw.choice(widths))]
                for _ in range(draw.randint(2, 30))]
     rows = "".join(" ".join(map(str, clause)) + " 0\n" for clause in clauses)
     model, _ = converted(sibyl, saved(sibyl, "x.cnf", f"p cnf 9 {len(clauses)}\n{rows}"))

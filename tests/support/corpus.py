@@ -14,3 +14,12 @@ def corpus_rows():
         picked = [] if row["output"] == "-" else ["--output", row["output"]]
         row["source"] = [CORPUS / row["file"], *picked]
     return rows
+
+
+def learn_hosted(server, team, row, name):
+    """Hosts a row's target and learns it over TCP; gives `learn`'s JSON."""
+    server.organiser.run("target", "add", name, *row["source"])
+    result = team.json("learn", name, "--no-log", "--out", "learned.json")
+    assert result["exact"] and result["size"] == int(row["size"]), (row, result)
+    team.run("equal", *row["source"], "learned.json")
+    return result

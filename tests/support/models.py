@@ -10,7 +10,8 @@ def converted(sibyl, source, *options):
 
 
 def saved(sibyl, name, contents):
-    (sibyl.folder / name).write_bytes(contents if isinstance(contents, bytes) else contents.encode())
+    data = contents if isinstance(contents, bytes) else contents.encode()
+    (sibyl.folder / name).write_bytes(data)
     return name
 
 

@@ -7,6 +7,8 @@ static sb_names safe_names(const sb_signature *signature) {
     sb_names names = sb_variable_names(signature), safe = {0};
     for (uint32_t variable = 0; variable < names.count; variable++) {
         char *name = sb_strdup(sb_names_at(&names, variable));
+        for (char *at = name; (at = strstr(at, "\u00a0"));)
+            at[0] = at[1] = '_';
         for (char *at = name; *at; at++)
             if ((unsigned char)*at <= ' ' || *at == '#' || (*at == '\\' && !at[1]))
                 *at = '_';
