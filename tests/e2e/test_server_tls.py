@@ -1,0 +1,65 @@
+"""When the server speaks TLS, and with which certificate."""
+import hashlib
+import json
+import ssl
+import stat
+import urllib.request
+
+import pytest
+
+from support.hosting import echo, failure_to_start, host, player, refused
+from support.programs import Server
+from support.raw import Raw, words
+
+
+def shown(address):
+    """The fingerprint of the certificate on one of a server's ports."""
+    pem = ssl.get_server_certificate(("127.0.0.1", int(address.rsplit(":", 1)[1])))
+    return hashlib.sha256(ssl.PEM_cert_to_DER_cert(pem)).hexdigest()
+
+
+def on_every_address(folder, *arguments):
+    server = Server(folder, "data", *arguments)
+    server.address = server.http = "0.0.0.0:0"
+    return server
+
+
+def loopback(address):
+    return address.replace("0.0.0.0", "127.0.0.1")
+
+
+def test_beyond_loopback_both_ports_speak_tls_with_a_lasting_certificate(tmp_path):
+    with on_every_address(tmp_path) as server:
+        fingerprint = server.info["fingerprint"]
+        assert shown(server.address) == shown(server.http) == fingerprint
+        assert stat.S_IMODE((server.data / "key.pem").stat().st_mode) == 0o600
+        with refused("DENIED", "speaks TLS"):
+            Raw(loopback(server.address), server.token)
+        assert server.restart().info["fingerprint"] == fingerprint
+
+
+def test_plaintext_is_the_way_out(tmp_path):
+    with on_every_address(tmp_path, "--plaintext") as server:
+        assert "fingerprint" not in server.info
+        Raw(loopback(server.address), server.token).close()
+        with pytest.raises(OSError):
+            shown(server.address)
+        with urllib.request.urlopen(f"http://{loopback(server.http)}/api/server.health") as reply:
+            assert json.load(reply) == {}
+
+
+def test_large_requests_and_replies_cross_tls(start_server):
+    server = start_server("--tls")
+    host(server, machine=echo(), kind="MEALY", tls=True)
+    with player(server) as raw:
+        batch = words([[0, 1, 1] * 300000] * 4)
+        assert raw.membership(batch).values == batch.symbols
+
+
+def test_a_given_certificate_is_used_and_a_wrong_key_refused(start_server, tmp_path):
+    first, second = start_server("--tls"), start_server("--tls")
+    certificate = ["--certificate", first.data / "certificate.pem"]
+    third = start_server(*certificate, "--key", first.data / "key.pem")
+    assert shown(third.address) == first.info["fingerprint"] != second.info["fingerprint"]
+    assert "key.pem" in failure_to_start(tmp_path / "x", *certificate, "--key",
+                                         second.data / "key.pem")
