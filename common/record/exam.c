@@ -1,11 +1,11 @@
 #include "common/record/exam.h"
 
+#include "common/model/zulu_word.h"
 #include "common/teacher/zulu.h"
 
 enum {
     FILTER_BITS = 25, /* 4 MiB: of a million words, 6 in 10,000 others are taken for asked */
-    PROBES = 3,
-    LONGER_THAN_DEPTH = 6 /* see sb_zulu_word */
+    PROBES = 3
 };
 
 static const uint32_t empty_word = 1;
@@ -55,7 +55,7 @@ static uint32_t add_word(sb_asked *asked, uint32_t hash, sb_word word) {
 
 sb_asked sb_asked_new(const sb_target *target) {
     return (sb_asked){.task = &target->task,
-                      .longest = sb_machine_depth(&target->machine) + LONGER_THAN_DEPTH,
+                      .longest = sb_machine_depth(&target->machine) + SB_ZULU_MARGIN,
                       .bits = sb_alloc((1U << FILTER_BITS) / 64, sizeof(uint64_t))};
 }
 

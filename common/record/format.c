@@ -40,11 +40,10 @@ sb_status sb_format_read_header(const uint8_t header[SB_JOURNAL_HEADER], uint64_
 }
 
 /* The first eight bytes of a record. */
-static uint64_t sealed(uint32_t size, uint64_t checksum, uint64_t position) {
-    uint8_t covered[24];
+static uint64_t sealed(uint32_t size, uint64_t checksum) {
+    uint8_t covered[16];
     put(covered, size);
     put(covered + 8, checksum);
-    put(covered + 16, position);
     return XXH3_64bits(covered, sizeof covered) << 32 | size;
 }
 
@@ -52,17 +51,18 @@ void sb_format_record(const sb_record *record, uint64_t position, sb_bytes *fram
     sb_vec_resize(framed, SB_RECORD_HEADER);
     sb_record_encode(record, framed);
     size_t size = framed->count - SB_RECORD_HEADER;
-    uint64_t checksum = XXH3_64bits(framed->items + SB_RECORD_HEADER, size);
-    put(framed->items, sealed((uint32_t)size, checksum, position));
+    uint64_t checksum = XXH3_64bits_withSeed(framed->items + SB_RECORD_HEADER, size, position);
+    put(framed->items, sealed((uint32_t)size, checksum));
     put(framed->items + 8, checksum);
 }
 
-uint64_t sb_format_measure(const uint8_t header[SB_RECORD_HEADER], uint64_t position) {
+uint64_t sb_format_measure(const uint8_t header[SB_RECORD_HEADER]) {
     uint32_t size = (uint32_t)get(header);
-    bool valid = size && get(header) == sealed(size, get(header + 8), position);
+    bool valid = size && get(header) == sealed(size, get(header + 8));
     return valid ? (uint64_t)size + SB_RECORD_HEADER : 0;
 }
 
-bool sb_format_intact(const uint8_t *framed, size_t size) {
-    return get(framed + 8) == XXH3_64bits(framed + SB_RECORD_HEADER, size - SB_RECORD_HEADER);
+bool sb_format_intact(const uint8_t *framed, size_t size, uint64_t position) {
+    return get(framed + 8) ==
+           XXH3_64bits_withSeed(framed + SB_RECORD_HEADER, size - SB_RECORD_HEADER, position);
 }

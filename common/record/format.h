@@ -3,8 +3,9 @@
  *   header   "SIBYLJNL", version (8), floor (8), checksum of those (8)
  *   record   size (4), seal (4), checksum of the contents (8), contents
  *
- * The seal covers the size, the checksum and the record's position, so a record that has moved is
- * as invalid as one that has changed. */
+ * The checksum is seeded with the record's position, so a record that has moved is as invalid as
+ * one that has changed. The seal covers only the size and the checksum, so that the records after
+ * any damage can be recognised, even if it has moved them. */
 #pragma once
 
 #include "common/record/record.h"
@@ -23,7 +24,7 @@ sb_status sb_format_read_header(const uint8_t header[SB_JOURNAL_HEADER], uint64_
 void sb_format_record(const sb_record *record, uint64_t position, sb_bytes *framed);
 
 /* The size, header included, of the record that starts with these bytes; 0 if the seal is wrong. */
-uint64_t sb_format_measure(const uint8_t header[SB_RECORD_HEADER], uint64_t position);
+uint64_t sb_format_measure(const uint8_t header[SB_RECORD_HEADER]);
 
 /* Whether a whole record matches its checksum. */
-bool sb_format_intact(const uint8_t *framed, size_t size);
+bool sb_format_intact(const uint8_t *framed, size_t size, uint64_t position);

@@ -62,11 +62,11 @@ void sb_reader_free(sb_reader *reader) {
 static sb_status read_record(sb_reader *reader, sb_record *record, sb_error *error) {
     const uint8_t *bytes;
     SB_TRY(view(reader, reader->position, SB_RECORD_HEADER, &bytes, error));
-    uint64_t size = sb_format_measure(bytes, reader->position);
+    uint64_t size = sb_format_measure(bytes);
     if (!size)
         return sb_fail(error, SB_INVALID, "no record starts there");
     SB_TRY(view(reader, reader->position, size, &bytes, error));
-    if (!sb_format_intact(bytes, size))
+    if (!sb_format_intact(bytes, size, reader->position))
         return sb_fail(error, SB_INVALID, "the record there fails its checksum");
     if (record)
         SB_TRY(sb_record_decode(bytes + SB_RECORD_HEADER, size - SB_RECORD_HEADER, record, error));
@@ -88,8 +88,9 @@ static uint64_t end_of_bad_record(sb_reader *reader) {
     const uint8_t *bytes;
     uint64_t at = reader->position, size = 0;
     if (view(reader, at, SB_RECORD_HEADER, &bytes, &unused) == SB_OK)
-        size = sb_format_measure(bytes, at);
-    if (size && view(reader, at, size, &bytes, &unused) == SB_OK && sb_format_intact(bytes, size))
+        size = sb_format_measure(bytes);
+    if (size && view(reader, at, size, &bytes, &unused) == SB_OK &&
+        sb_format_intact(bytes, size, at))
         return 0;
     return at + SB_MAX(size, 1);
 }
@@ -102,7 +103,7 @@ bool sb_reader_is_torn(sb_reader *reader) {
         sb_error unused;
         const uint8_t *header;
         if (view(reader, at, SB_RECORD_HEADER, &header, &unused) != SB_OK ||
-            sb_format_measure(header, at))
+            sb_format_measure(header))
             return false;
     }
     return true;

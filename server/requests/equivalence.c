@@ -21,8 +21,10 @@ void sb_play_forget_base(sb_play *play) {
     play->held = play->base_round = 0;
     sb_machine_free(&play->base);
     play->base = (sb_machine){0};
-    sb_comparer_free(&play->examiner.scratch);
-    play->examiner.scratch = (sb_comparer){0};
+    sb_verdict verdict = play->examiner.last; /* a reply may yet need it */
+    play->examiner.last = (sb_verdict){0};
+    sb_examiner_free(&play->examiner);
+    play->examiner = (sb_examiner){.last = verdict};
 }
 
 static uint64_t cells_of(const sb_play *play) {
@@ -59,9 +61,15 @@ static void apply_patch(sb_play *play) {
     play->patched = play->status == SB_OK;
 }
 
+/* Whether the patch is changes to the hypothesis of the session's previous round. */
+static bool follows_on(const sb_play *play) {
+    return !play->hypothesis.whole && play->base_round && play->base_round == play->seen;
+}
+
 static bool examine(sb_play *play, uint64_t work) {
     work = SB_MIN(work, play->request.server->limits.equivalence_work);
-    return sb_teacher_examine(play->attempt->hosted->target, &play->examiner, &play->base, work);
+    return sb_teacher_examine_changes(play->attempt->hosted->target, &play->examiner, &play->base,
+                                      follows_on(play) ? &play->hypothesis.rows : NULL, work);
 }
 
 static void examine_at_length(sb_request *request) {
@@ -88,11 +96,11 @@ static sb_status answer_again(sb_request *request) {
 
 /* The record holds changes only where the journal holds what they change. */
 static sb_status charge(sb_play *play, const sb_session *session) {
-    bool follows = play->base_round && play->base_round == session->round;
-    sb_record record = {.type = SB_RECORD_EQUIVALENCE,
-                        .equivalence = {play->session.id,
-                                        follows ? play->hypothesis : sb_patch_view(&play->base),
-                                        play->examiner.last}};
+    sb_record record = {
+        .type = SB_RECORD_EQUIVALENCE,
+        .equivalence = {play->session.id,
+                        follows_on(play) ? play->hypothesis : sb_patch_view(&play->base),
+                        play->examiner.last}};
     sb_status status = sb_play_commit(play, &record);
     play->base_round = session->round;
     if (status != SB_OK || play->attempt->ended)

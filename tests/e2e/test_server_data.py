@@ -216,8 +216,8 @@ def test_the_first_stored_formats_still_open(tmp_path, files):
     with Server(tmp_path, "data", *([] if files else ["--restore", SAMPLE / "backup"])) as server:
         assert [(row["name"], row["size"]) for row in call(server, "target.list")] == [("t", 3)]
         rows = call(server, "attempt.list")
-        assert [(row["team"], row["state"], row["membership"], row["equivalence"], row["correct"])
-                for row in rows] == [("team", "submitted", 3, 1, 1800), ("team", "closed", 0, 0, None)]
+        assert [(row["state"], row["membership"], row["equivalence"], row["correct"])
+                for row in rows] == [("submitted", 3, 1, 1800), ("closed", 0, 0, None)]
         with Raw(server.address, server.token) as raw:
             assert [line["type"] for line in record(raw)] == [
                 "open", "membership", "membership", "session", "membership", "equivalence", "lock",

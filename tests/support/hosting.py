@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from support.programs import PATIENCE, SIBYLD
+from support.programs import SIBYLD
 from support.raw import Raw, Refused, pb
 
 
@@ -84,6 +84,6 @@ def failure_to_start(data, *arguments, status=1):
     """What sibyld says as it refuses to run."""
     ports = ["--listen", "127.0.0.1:0", "--http", "127.0.0.1:0"]
     done = subprocess.run([SIBYLD, "--data", data, *ports, *arguments], capture_output=True,
-                          text=True, timeout=PATIENCE)
+                          text=True, timeout=30)
     assert done.returncode == status and "Sanitizer" not in done.stderr, done.stderr
     return done.stderr
