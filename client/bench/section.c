@@ -41,6 +41,19 @@ void sb_section_sample(const sb_section *section, size_t target, size_t learner,
     }
 }
 
+static bool is_one_machine(const sb_section *section, size_t target, size_t learner) {
+    const char *first = NULL;
+    for (size_t run = 0; run < sb_section_runs(section); run++) {
+        const sb_row *row = sb_section_row(section, target, learner, run);
+        if (!sb_row_succeeded(row))
+            continue;
+        if (first && strcmp(first, row->cells[SB_C_TARGET_HASH]) != 0)
+            return false;
+        first = row->cells[SB_C_TARGET_HASH];
+    }
+    return true;
+}
+
 /* Among several targets, one that is the same for every seed is one pair: its seeds only repeat it.
  */
 static void add_differences(const sb_section *section, size_t target, const size_t pair[2],
@@ -53,9 +66,8 @@ static void add_differences(const sb_section *section, size_t target, const size
         if (isfinite(difference))
             sb_vec_push(differences, difference);
     }
-    const sb_experiment *experiment = section->experiment;
-    if (differences->count == first || sb_target_varies(&experiment->targets.items[target]) ||
-        experiment->targets.count == 1)
+    if (differences->count == first || section->experiment->targets.count == 1 ||
+        !is_one_machine(section, target, pair[0]))
         return;
     sb_sample seeds = {differences->items + first, differences->count - first};
     differences->items[first] = sb_estimate_mean(&seeds).value;

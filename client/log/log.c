@@ -1,5 +1,6 @@
 #include "client/log/log.h"
 
+#include "client/log/quoted.h"
 #include "common/model/notation.h"
 
 #include <errno.h>
@@ -21,34 +22,12 @@ typedef struct {
     const char *held_type;
 } query_log;
 
-static sb_names escaped(const sb_names *names) {
-    sb_names result = {0};
-    sb_text text = {0};
-    for (uint32_t id = 0; id < names->count; id++) {
-        text.count = 0;
-        sb_text_add_json(&text, json_string(sb_names_at(names, id)));
-        sb_text_add(&text, ", ");
-        sb_names_add(&result, text.items);
-    }
-    sb_vec_free(&text);
-    return result;
-}
-
 #define ADD_LITERAL(text, literal) sb_vec_append(text, literal, sizeof(literal) - 1)
-
-static void add_array(sb_text *lines, const sb_names *items, sb_word word) {
-    ADD_LITERAL(lines, "[");
-    for (size_t i = 0; i < word.length; i++)
-        sb_vec_append(lines, sb_names_at(items, word.symbols[i]),
-                      sb_names_size(items, word.symbols[i]));
-    lines->count -= word.length ? strlen(", ") : 0;
-    ADD_LITERAL(lines, "]");
-}
 
 static void add_word(query_log *log, sb_word word) {
     const sb_signature *signature = &log->oracle.task->signature;
     if (signature->kind != SB_OBDD) {
-        add_array(&log->lines, &log->inputs, word);
+        sb_quoted_add_word(&log->lines, &log->inputs, word);
         return;
     }
     ADD_LITERAL(&log->lines, "\"");
@@ -60,7 +39,7 @@ static void add_answer(query_log *log, sb_word answer) {
     const sb_task *task = log->oracle.task;
     ADD_LITERAL(&log->lines, ", \"answer\": ");
     if (task->signature.kind == SB_MEALY) {
-        add_array(&log->lines, &log->outputs, answer);
+        sb_quoted_add_word(&log->lines, &log->outputs, answer);
         return;
     }
     sb_text_add(&log->lines, answer.symbols[answer.length - 1] ? "true" : "false");
@@ -166,8 +145,8 @@ sb_status sb_log_open(const char *path, sb_oracle *below, sb_oracle **log, sb_er
     *self = (query_log){.oracle = sb_oracle_filter(below, membership, equivalence, release),
                         .path = sb_strdup(path),
                         .file = file,
-                        .inputs = escaped(&below->task->signature.input_names),
-                        .outputs = escaped(&below->task->signature.output_names)};
+                        .inputs = sb_names_quoted(&below->task->signature.input_names),
+                        .outputs = sb_names_quoted(&below->task->signature.output_names)};
     *log = &self->oracle;
     return SB_OK;
 }

@@ -2,6 +2,8 @@
  * the program next offers a model. */
 #include "client/program/program.h"
 
+#include "client/log/quoted.h"
+#include "client/program/batch.h"
 #include "client/program/child.h"
 #include "common/model/model_json.h"
 #include "common/model/notation.h"
@@ -28,6 +30,7 @@ typedef struct {
     int unheeded; /* counterexamples in a row that changed nothing */
     sb_hypothesis hypothesis;
     sb_words words, answers;
+    sb_names outputs; /* quoted */
     sb_text reply;
 } program;
 
@@ -35,6 +38,7 @@ static void *create(const sb_learner_setup *setup) {
     program *self = sb_alloc(1, sizeof *self);
     self->setup = *setup;
     self->signature = &setup->oracle->task->signature;
+    self->outputs = sb_names_quoted(&self->signature->output_names);
     self->error = setup->oracle->error;
     self->hypothesis = sb_hypothesis_new(self->signature->kind, self->signature->inputs);
     if (self->signature->kind != SB_OBDD)
@@ -68,31 +72,6 @@ static json_t *greeting(const program *self) {
     return hello;
 }
 
-/* WORD, or {"continue": WORD}. */
-static sb_status read_query(program *self, const json_t *query) {
-    const json_t *continued = json_object_get(query, "continue");
-    if (continued && self->signature->kind == SB_OBDD)
-        return sb_fail(self->error, SB_INVALID, "an OBDD's queries cannot be continued");
-    SB_TRY(sb_word_from_json(self->signature, continued ? continued : query, &self->words.symbols,
-                             self->error));
-    sb_words_end(&self->words);
-    if (continued)
-        sb_words_mark_continued(&self->words);
-    return SB_OK;
-}
-
-static sb_status read_queries(program *self, const json_t *queries) {
-    if (!json_is_array(queries))
-        return sb_fail(self->error, SB_INVALID, "`membership` must be an array of words");
-    sb_words_clear(&self->words);
-    for (size_t i = 0; i < json_array_size(queries); i++)
-        if (read_query(self, json_array_get(queries, i)) != SB_OK) {
-            sb_error_locate(self->error, "word %zu", i + 1);
-            return SB_INVALID;
-        }
-    return SB_OK;
-}
-
 static sb_status read_model(program *self, const json_t *json) {
     sb_model model;
     SB_TRY(sb_model_from_json(json, &model, self->error));
@@ -114,11 +93,15 @@ static sb_status read_message(program *self, const json_t *message) {
     self->stage = json_object_get(message, "membership") ? ASKING
                   : json_object_get(message, "final")    ? CONCLUDED
                                                          : PROPOSED;
-    return self->stage == ASKING ? read_queries(self, value) : read_model(self, value);
+    return self->stage == ASKING
+               ? sb_batch_from_json(self->signature, value, &self->words, self->error)
+               : read_model(self, value);
 }
 
 static sb_status read_line(program *self, const char *line, size_t size) {
     self->lines++;
+    if (sb_batch_scan(self->signature, line, size, &self->words))
+        return SB_OK;
     json_t *message;
     if (sb_json_parse(line, size, &message, self->error) != SB_OK)
         return sb_fail(self->error, SB_INVALID,
@@ -140,14 +123,9 @@ static sb_status answer(program *self) {
     sb_status status = sb_words_count(&self->words)
                            ? sb_oracle_ask(self->setup.oracle, &self->words, &self->answers)
                            : SB_OK;
-    json_t *answers = json_array();
-    for (size_t i = 0; i < sb_words_count(&self->answers); i++)
-        json_array_append_new(answers,
-                              sb_answer_to_json(self->signature, sb_words_at(&self->answers, i)));
-    json_t *message = json_pack("{so}", "answers", answers);
-    if (status == SB_BUDGET)
-        json_object_set_new(message, "spent", json_true());
-    reply(self, message);
+    self->reply.count = 0;
+    sb_batch_add_answers(&self->reply, self->signature->kind, &self->outputs, &self->answers,
+                         status == SB_BUDGET);
     return status;
 }
 
@@ -229,6 +207,7 @@ static void release(void *learner) {
     sb_hypothesis_free(&self->hypothesis);
     sb_words_free(&self->words);
     sb_words_free(&self->answers);
+    sb_names_free(&self->outputs);
     sb_vec_free(&self->reply);
     free(self);
 }

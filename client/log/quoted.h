@@ -1,0 +1,11 @@
+/* Words as JSON arrays, written with no JSON value in between: each name is escaped once. */
+#pragma once
+
+#include "common/base/json.h"
+#include "common/base/names.h"
+#include "common/model/word.h"
+
+/* Each name as a JSON string, followed by a comma and a space. */
+sb_names sb_names_quoted(const sb_names *names);
+
+void sb_quoted_add_word(sb_text *text, const sb_names *quoted, sb_word word);

@@ -1,0 +1,226 @@
+"""Sweeps: their rows, their caps, and going on after a stop."""
+import json
+import os
+import pty
+import signal
+from pathlib import Path
+
+import pytest
+
+from support.programs import wait_until
+from support.sweeps import (PYTHON_STARTER, is_running, program, results, sweep, untimed, write_suite)
+
+LEAST = {"targets": ["dfa:n=20,k=3"], "algorithms": ["kv", "lstar"], "seeds": 3}
+MANY = {"targets": ["dfa:n={30,60},k=5"], "algorithms": ["kv", "lstar"], "seeds": 250}
+
+
+def rows_so_far(sibyl, name="1-of-1.tsv"):
+    path = sibyl.folder / "out" / "runs" / name
+    return path.read_text().count("\tok\t") if path.exists() else 0
+
+
+def workers_of(run):
+    return [int(each) for each in Path(f"/proc/{run.pid}/task/{run.pid}/children").read_text().split()]
+
+
+def test_the_least_suite_gives_a_row_a_run_and_every_file(sibyl):
+    rows = sweep(sibyl, out="a/b", **LEAST)
+    assert [(row["target"], row["seed"], row["algorithm"], row["exact"]) for row in rows] == [
+        ("dfa:n=20,k=3", seed, name, "true") for seed in "123" for name in ("kv", "lstar")]
+    assert len({row["target_hash"] for row in rows}) == 3
+    assert sorted(path.name for path in (sibyl.folder / "a/b").iterdir()) == [
+        "report.html", "results.csv", "runs", "summary.json", "table.tex"]
+
+
+def test_each_row_says_how_learn_repeats_it(sibyl):
+    rules = [{}, {"counterexamples": "long"}, {"equivalence": False, "budget": {"baseline": 1.5}}]
+    rows = sweep(sibyl, targets=["dfa:n=30,k=2", "regex:(a|b)*ab{3}a"], seeds=[7], repeats=2,
+                 algorithms=["auto", {"algorithm": "ttt", "tester": "random-words"}], rules=rules)
+    assert len(rows) == 24 and len({row["target_hash"] for row in rows}) == 2
+    for row in rows:
+        rules = json.loads(row["rules"])
+        learned = sibyl.json(
+            "learn", "--local", row["source"], "--seed", row["seed"], "--algorithm", row["algorithm"],
+            "--counterexamples", rules.get("counterexamples", "random"),
+            *(["--no-equivalence", "--budget", row["budget"]] if row["budget"] else []),
+            *(["--tester", row["tester"]] if row["tester"] else []))
+        assert learned.keys() <= row.keys()
+        assert float(row["accuracy"]) == pytest.approx(learned.pop("accuracy"), abs=1e-6)
+        for key, value in untimed([learned])[0].items():
+            assert row[key] == ("" if value is None else json.dumps(value).strip('"')), key
+        assert int(row["learning"]) + int(row["testing"]) == int(row["membership"])
+    assert any(int(row["testing"]) for row in rows)
+
+
+def test_a_budget_is_a_multiple_of_the_calibrated_one_and_the_curve_ends_at_the_accuracy(sibyl):
+    once, twice = sweep(sibyl, targets="dfa:n=100,k=3", algorithms="balle1", rules=[
+        {"equivalence": False, "budget": budget} for budget in ("baseline", {"baseline": 2})])
+    assert int(twice["budget"]) == 2 * int(once["budget"]) == 2 * int(once["membership"])
+    queries, accuracy = once["curve"].split()[-1].split(":")
+    assert (queries, accuracy) == (once["membership"], f"{float(once['accuracy']):.3f}")
+    assert 0.5 < float(once["score"]) < 1 and once["score"] != once["accuracy"]
+
+
+def test_files_and_programs_are_found_from_the_suite_s_folder(sibyl):
+    (sibyl.folder / "work").mkdir()
+    for size in 4, 6:
+        sibyl.run("convert", f"mealy:n={size},k=2,outputs=2", f"work/m{size}.json")
+    (sibyl.folder / "work/mine.sh").write_text(PYTHON_STARTER)
+    (sibyl.folder / "work/suite.json").write_text(json.dumps(
+        {"targets": ["m*.json"], "algorithms": [{"name": "mine", "program": "sh mine.sh"}]}))
+    sibyl.run("bench", "work/suite.json", "--out", "out", "--logs")
+    rows = results(sibyl.folder / "out")
+    assert [(row["target"], row["size"]) for row in rows] == [("m4.json", "4"), ("m6.json", "6")]
+    assert sibyl.json("log", f"out/logs/{rows[1]['id']}.jsonl")["membership"] == int(rows[1]["membership"])
+
+
+@pytest.mark.parametrize("change, message", [
+    ({"seed": 3}, "unknown key `seed`"),
+    ({"rules": {"budgt": 5}}, "`rules`, entry 1: unknown key `budgt`"),
+    ({"experiments": [{"title": "t", "target": []}]}, "`experiments`, entry 1: unknown key `target`"),
+    ({"algorithms": ["kv", {"algoritm": "kv"}]}, "entry 2: unknown key `algoritm`"),
+    ({"algorithms": ["kw"]}, "no algorithm `kw`"),
+    ({"algorithms": ["kv", "kv"]}, "two algorithms are called `kv`"),
+    ({"algorithms": [{"algorithm": "kv", "tester": "wq"}]}, "wq"),
+    ({"algorithms": []}, "`algorithms` must list"),
+    ({"targets": ["dfa:n=5,k=2", "dfa:n=5,q=2"]}, "`targets`, entry 2"),
+    ({"targets": ["absent.dot"]}, "absent.dot"),
+    ({"targets": [7]}, "`targets`, entry 1"),
+    ({"seeds": "10"}, "`seeds`"),
+    ({"seeds": [1, 1]}, "`seeds`"),
+    ({"time_limit": "1m"}, "`time_limit`"),
+    ({"format": 2}, "later release"),
+    ({"seeds": 600000}, "1000000 runs at most"),
+    ({"targets": ["dfa:n=1" + "{0,1,2,3,4,5,6,7,8,9}" * 5 + ",k=2"]}, "10000 targets at most"),
+])
+def test_a_faulty_suite_is_refused_before_anything_runs(sibyl, change, message):
+    assert message in sibyl.refusal("bench", write_suite(sibyl, **{**LEAST, **change}), "--out", "out")
+    assert not (sibyl.folder / "out").exists()
+
+
+@pytest.mark.parametrize("options", [[], ["--out", "o", "--part", "3/2"], ["--out", "o", "--jobs", "0"],
+                                     ["--out", "o", "--merge", "--fresh"]])
+def test_wrong_usage(sibyl, options):
+    assert sibyl.refusal("bench", "dfa", *options, status=2)
+
+
+def test_failures_and_time_outs_are_rows(sibyl):
+    asks = "say(membership=[['a'], ['b']])\n"
+    bodies = {"failed": "sys.exit('my own fault')", "timeout": "time.sleep(100)",
+              "crashed": "os.kill(int(sys.argv[1]), 9)"}
+    learners = [{"name": name, "program": program(sibyl, asks + body, f"{name}.py") + " $PPID"}
+                for name, body in bodies.items()]
+    rows = sweep(sibyl, targets="dfa:n=9,k=2", algorithms=[*learners, "qlearn", "kv"], time_limit=3)
+    assert [row["status"] for row in rows] == [*bodies, "failed", "ok"]
+    assert "status 1" in rows[0]["error"] and "OBDD" in rows[3]["error"]
+    assert "my own fault" in (sibyl.folder / "out/programs.log").read_text()
+    for row in rows[:3]:
+        assert (row["membership"], row["target_hash"]) == ("2", rows[4]["target_hash"])
+        assert sibyl.json("log", f"out/logs/{row['id']}.jsonl")["membership"] == 2
+
+
+def test_the_memory_limit_covers_a_program_and_spares_the_next_run(sibyl):
+    hog = program(sibyl, "held = b'x' * (200 << 20); time.sleep(100)")
+    rows = sweep(sibyl, "--jobs", 1, targets="dfa:n=9,k=2", algorithms=[{"program": hog}, "kv"],
+                 memory_limit=150)
+    assert [row["status"] for row in rows] == ["memory", "ok"]
+
+
+def test_failed_runs_are_kept_until_a_retry(sibyl):
+    assert {row["status"] for row in sweep(sibyl, "--memory-limit", 1, **LEAST)} == {"memory"}
+    assert {row["status"] for row in sweep(sibyl)} == {"memory"}
+    assert {row["status"] for row in sweep(sibyl, "--retry")} == {"ok"}
+
+
+def test_only_what_has_changed_runs_again(sibyl):
+    script = sibyl.folder / "mine.sh"
+    script.write_text(PYTHON_STARTER)
+    first = sweep(sibyl, "--program", "sh mine.sh", **{**LEAST, "seeds": 1})
+    assert sweep(sibyl, "--program", "sh mine.sh", "--seeds", 2)[:3] == first
+    script.write_text("exit 1")
+    edited = sweep(sibyl, "--program", "sh mine.sh")
+    assert edited[:2] == first[:2] and edited[2]["status"] == "failed"
+    before = rows_so_far(sibyl)
+    sweep(sibyl, "--fresh")
+    assert rows_so_far(sibyl) == before + 2
+
+
+@pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGINT])
+def test_a_killed_sweep_resumes_to_the_counts_of_a_clean_one(sibyl, number):
+    clean = sweep(sibyl, "--jobs", 1, out="clean", **MANY)
+    run = sibyl.spawn("bench", "suite.json", "--out", "out", "--program", "sleep 100", "--jobs", 8)
+    wait_until(lambda: rows_so_far(sibyl) >= 8, "some rows")
+    assert "another sweep" in sibyl.refusal("bench", "suite.json", "--out", "out")
+    workers = workers_of(run)
+    run.send_signal(number)
+    run.communicate()
+    wait_until(lambda: not any(map(is_running, workers)), "the workers' end")
+    path = sibyl.folder / "out/runs/1-of-1.tsv"
+    path.write_bytes(path.read_bytes()[:-9])  # as if the kill had cut a row short
+    assert 0 < rows_so_far(sibyl) < len(clean)
+    assert "have their rows already" in sibyl.run("bench", "suite.json", "--out", "out").stderr
+    assert untimed(results(sibyl.folder / "out")) == untimed(clean)
+
+
+def test_a_worker_that_is_killed_costs_no_row(sibyl):
+    gate = f"[ -e go ] || {{ echo $PPID > pid.new; mv pid.new pid; exec sleep 100; }}; {PYTHON_STARTER}"
+    run = sibyl.spawn("bench", write_suite(sibyl, **LEAST), "--out", "out", "--jobs", 1,
+                      "--program", gate)
+    wait_until((sibyl.folder / "pid").exists, "the program")
+    (sibyl.folder / "go").touch()
+    os.kill(int((sibyl.folder / "pid").read_text()), signal.SIGKILL)
+    run.communicate()
+    assert [row["exact"] for row in results(sibyl.folder / "out")] == ["true"] * 9
+
+
+def test_parts_merge_and_a_lost_one_is_made_up(sibyl):
+    clean = sweep(sibyl, out="clean", **{**MANY, "seeds": 6})
+    for part in 1, 3:
+        sibyl.run("bench", "suite.json", "--out", "out", "--part", f"{part}/3")
+    assert not (sibyl.folder / "out/report.html").exists()
+    assert "8 runs have no row" in sibyl.refusal("bench", "suite.json", "--out", "out", "--merge")
+    assert len(results(sibyl.folder / "out")) == 16
+    assert untimed(sweep(sibyl)) == untimed(clean)
+    assert rows_so_far(sibyl) == 8
+
+
+def test_merging_another_suite_leaves_the_report_alone(sibyl):
+    rows = sweep(sibyl, **LEAST)
+    assert "no rows of this suite" in sibyl.refusal("bench", "dfa", "--out", "out", "--merge")
+    assert results(sibyl.folder / "out") == rows
+
+
+def test_a_terminal_gets_a_progress_bar(sibyl):
+    ours, theirs = pty.openpty()
+    run = sibyl.spawn("bench", write_suite(sibyl, **LEAST), "--out", "out", stderr=theirs)
+    run.communicate()
+    assert "of 6 runs, 0 failed" in os.read(ours, 4096).decode(errors="replace")
+    os.close(ours)
+    os.close(theirs)
+
+
+def test_a_server_s_targets_cost_what_local_ones_do(server):
+    sources = {"d": "dfa:n=20,k=3,seed=5", "m": "mealy:n=9,k=3,outputs=2,seed=5"}
+    for name, source in sources.items():
+        server.organiser.run("target", "add", name, source)
+    team = server.team("ada")
+    remote = sweep(team, "--jobs", 2, **{**LEAST, "targets": ["server:d", "server:m"]})
+    local = sweep(team, out="local", **{**LEAST, "targets": [*sources.values()]})
+    for key in "status", "exact", "membership", "symbols", "equivalence":
+        assert [row[key] for row in remote] == [row[key] for row in local]
+    assert team.json("status", "m")["membership"] == int(remote[-1]["membership"])
+
+
+def test_a_sweep_does_not_spend_attempts_that_it_cannot_finish_with(server):
+    server.organiser.run("target", "add", "t", "dfa:n=9,k=2", "--attempts", 1)
+    team = server.team("ada")
+    suite = write_suite(team, **{**LEAST, "targets": "t"})
+    assert "it allows 1" in team.refusal("bench", suite, "--out", "out", "--server", server.address)
+    assert team.json("learn", "t")["exact"]
+
+
+def test_every_standard_suite_loads_and_prints_as_a_file(sibyl):
+    assert [suite["name"] for suite in sibyl.json("suites")] == ["dfa", "mealy", "obdd", "zulu", "papers"]
+    (sibyl.folder / "suite.json").write_text(sibyl.run("suites", "mealy").stdout)
+    sibyl.run("bench", "mealy", "--seeds", 1, "--out", "named")
+    assert untimed(sweep(sibyl, "--seeds", 1)) == untimed(results(sibyl.folder / "named"))

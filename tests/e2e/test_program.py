@@ -1,0 +1,156 @@
+"""Learners in other processes."""
+import json
+import shutil
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from support.programs import read_log, wait_until
+from support.sweeps import PYTHON_STARTER, STARTERS, is_running, program
+
+ENDS_IN_A = {"kind": "dfa", "alphabet": ["a", "b"], "initial": 0, "accepting": [1],
+             "transitions": [[1, 0], [1, 0]]}
+NOTHING = {**ENDS_IN_A, "accepting": []}
+AWKWARD = {**ENDS_IN_A, "alphabet": ["\"]", "é\\"], "transitions": [[1, 0], [2, 0], [0, 2]]}
+
+
+def learning(command, *options, source="regex:(a|b)*a"):
+    return "learn", "--local", source, "--program", command, *options
+
+
+def starter(language, folder):
+    if language == "c":
+        subprocess.run(["cc", "-Wall", "-Werror", STARTERS / "learner.c", "-o", folder / "learner",
+                        "-ljansson"], check=True)
+        return "./learner"
+    if language == "java":
+        if not shutil.which("javac"):
+            pytest.skip("there is no Java compiler")
+        subprocess.run(["javac", "-d", folder, STARTERS / "Learner.java"], check=True)
+        return "java Learner"
+    return PYTHON_STARTER
+
+
+@pytest.mark.parametrize("language", ["python", "java", "c"])
+def test_starter_learns_dfas_with_and_without_equivalence_queries(sibyl, language):
+    command = starter(language, sibyl.folder)
+    (sibyl.folder / "awkward.json").write_text(json.dumps(AWKWARD))
+    for source, size in ("dfa:n=20,k=3", 20), ("awkward.json", 3), ("regex:ε|ab", 4):
+        result = sibyl.json(*learning(command, source=source))
+        assert (result["exact"], result["size"]) == (True, size)
+    for budget in 150, 3000:  # spent while it learns, and while its model is tested
+        done = sibyl.run(*learning(command, "--no-equivalence", "--budget", budget, "--json",
+                                   source="dfa:n=20,k=3"))
+        assert done.stderr == "" and json.loads(done.stdout)["membership"] <= budget
+    assert json.loads(done.stdout)["accuracy"] == 1
+
+
+@pytest.mark.parametrize("name, source", [("learner.py", "mealy:n=15,k=3,outputs=3"),
+                                          ("obdd.py", "obdd:n=15,m=20")])
+def test_starters_learn_the_other_kinds(sibyl, name, source):
+    result = sibyl.json(*learning(f"{sys.executable} {STARTERS / name}", source=source))
+    assert (result["exact"], result["size"]) == (True, 15)
+
+
+def test_the_conversation_is_the_documented_one(sibyl):
+    command = program(sibyl, f"""
+        assert {{"kind": "dfa", "alphabet": ["a", "b"], "budget": None,
+                 "equivalence": True}}.items() <= task.items()
+        assert say(membership=[["a"], ["a", "b"], [], ["a"]]) == {{"answers": [True, False, False, True]}}
+        assert say(membership=[]) == {{"answers": []}}
+        for _ in range(2):
+            assert say(equivalence={NOTHING}) == {{"counterexample": ["a"], "answer": True}}
+        assert say(equivalence={ENDS_IN_A}) == {{"counterexample": None}}
+        print(json.dumps({{"final": {ENDS_IN_A}}}), end="")""")
+    result = sibyl.json(*learning(command, "--counterexamples", "shortest"))
+    assert (result["membership"], result["equivalence"], result["exact"]) == (3, 3, True)
+
+
+def test_a_continued_query_goes_on_with_no_reset(sibyl):
+    (sibyl.folder / "m.json").write_text(json.dumps(
+        {"kind": "mealy", "alphabet": ["a"], "initial": 0, "transitions": [[1], [2], [0]],
+         "outputs": [["x"], ["y"], ["z\""]]}))
+    command = program(sibyl, """
+        assert say(membership=[["a"], {"continue": ["a"]}]) == {"answers": [["x"], ["y"]]}
+        assert say(membership=[{"continue": ["a", "a"]}]) == {"answers": [["z\\"", "x"]]}
+        print(json.dumps({"final": json.load(open("m.json"))}))""")
+    result = sibyl.json(*learning(command, source="m.json"))
+    assert [result[key] for key in ("membership", "resets", "symbols", "equivalence")] == [1, 1, 4, 0]
+
+
+def test_a_spent_budget_is_told_and_the_last_model_counts(sibyl):
+    command = program(sibyl, f"""
+        assert (task["budget"], task["equivalence"]) == (2, False)
+        assert say(membership=[["a"], ["b"], []]) == {{"answers": [True, False], "spent": True}}
+        print(json.dumps({{"final": {ENDS_IN_A}}}))""")
+    result = sibyl.json(*learning(command, "--budget", 2, "--no-equivalence"))
+    assert (result["ending"], result["membership"], result["accuracy"]) == ("budget", 2, 1)
+
+
+def test_a_wrong_final_model_is_not_exact(sibyl):
+    command = program(sibyl, f"say(equivalence={ENDS_IN_A}); print(json.dumps(dict(final={NOTHING})))")
+    assert sibyl.json(*learning(command))["exact"] is False
+
+
+def test_a_program_may_send_batches_before_it_reads_the_answers(sibyl):
+    command = program(sibyl, f"""
+        for _ in range(4):
+            print(json.dumps({{"membership": [["a"]] * 20000}}), flush=True)
+        assert [json.loads(input())["answers"] for _ in range(4)] == [[True] * 20000] * 4
+        print("\\r\\n" + json.dumps({{"final": {ENDS_IN_A}}}), end="\\r\\n")""")
+    assert sibyl.json(*learning(command))["exact"]
+
+
+@pytest.mark.parametrize("body, message", [
+    ("sys.exit(3)", "crashed: it exited with status 3"),
+    ("os.kill(os.getpid(), 9)", "crashed: it was killed by signal 9"),
+    ("sys.exit()", "exited before it had sent a final"),
+    ("time.sleep(100)", "seems to hang"),
+    ("os.write(1, b'{\"membership\": []}'); input()", "end each message with a newline"),
+    ("out = open(1, 'w'); out.write('{}\\n'); os.read(0, 1)",
+     "must flush"),
+    ("print('hello \\x1b[2J')", "line 2 from the program is not valid JSON: `hello ?[2J`"),
+    ("say(member=[])", "unknown key `member`"),
+    ("say(membership=[['a'], ['c']])", "line 2 from the program: word 2: "),
+    ("say(membership='ab')", "must be an array of words"),
+    (f"say(equivalence={ {**NOTHING, 'transitions': [[0], [0, 1]]}})", "state 0"),
+    (f"while True: say(equivalence={NOTHING})", "makes no progress"),
+    ("while True: os.write(1, b'x' * 2**20)", "a line of over 256 MiB"),
+])
+def test_a_faulty_program_is_told_which_fault_and_keeps_its_log(sibyl, body, message):
+    command = program(sibyl, f"say(membership=[['b', 'a']])\n{body}")
+    seconds = 2 if any(word in message for word in ("hang", "newline")) else 100
+    assert message in sibyl.refusal(*learning(command, "--log", "q.jsonl", "--program-timeout", seconds))
+    assert read_log(sibyl.folder / "q.jsonl")[0] == {"type": "membership", "word": ["b", "a"],
+                                                     "answer": True}
+
+
+def test_a_missing_program_is_named(sibyl):
+    assert "cannot find or run the program `./absent`" in sibyl.refusal(*learning("./absent"))
+
+
+def test_a_slow_program_behind_a_pipe_is_left_to_think(sibyl):
+    command = program(sibyl, f"time.sleep(2.6); say(equivalence={ENDS_IN_A})")
+    assert sibyl.json(*learning(f"cat | {command}"))["exact"]
+
+
+def test_an_interrupt_ends_the_program_and_what_it_started(sibyl):
+    run = sibyl.spawn(*learning("sleep 100 & echo $! > pid.new; mv pid.new pid; wait"))
+    wait_until((sibyl.folder / "pid").exists, "the program")
+    run.send_signal(signal.SIGINT)
+    assert "interrupted" in run.communicate()[1]
+    wait_until(lambda: not is_running(int((sibyl.folder / "pid").read_text())), "its end")
+
+
+def test_a_program_costs_the_same_through_a_server(server):
+    server.organiser.run("target", "add", "t", "dfa:n=15,k=3,seed=4", "--counterexamples", "shortest")
+    team = server.team("ada")
+    remote = team.json("learn", "t", "--program", PYTHON_STARTER)
+    local = team.json(*learning(PYTHON_STARTER, "--counterexamples", "shortest",
+                                source="dfa:n=15,k=3,seed=4"))
+    status = team.json("status", "t")
+    assert remote["exact"]
+    for key in "membership", "symbols", "equivalence":
+        assert remote[key] == local[key] == status[key]
