@@ -155,10 +155,7 @@ sb_status sb_row_file_open(const char *folder, uint64_t part, uint64_t parts, sb
                            sb_error *error) {
     *file =
         (sb_row_file){-1, sb_format("%s/runs/%" PRIu64 "-of-%" PRIu64 ".tsv", folder, part, parts)};
-    sb_status status = begin_file(file, error);
-    if (status != SB_OK)
-        sb_row_file_close(file);
-    return status;
+    return begin_file(file, error);
 }
 
 void sb_row_file_close(sb_row_file *file) {

@@ -80,7 +80,8 @@ typedef struct {
     char *path;
 } sb_row_file;
 
-/* Makes the folders, and refuses a file that another sweep has open. */
+/* Makes the folders, and refuses a file that another sweep has open. Close it either way. Reading
+ * the rows drops this process's lock, so read them first. */
 sb_status sb_row_file_open(const char *folder, uint64_t part, uint64_t parts, sb_row_file *file,
                            sb_error *error);
 void sb_row_file_close(sb_row_file *file);

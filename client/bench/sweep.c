@@ -251,10 +251,11 @@ static sb_status find_pending(pool *self, sb_sweep_progress *progress, sb_error 
 
 sb_status sb_sweep_run(const sb_sweep *sweep, void (*show)(void *, const sb_sweep_progress *),
                        void *context, sb_error *error) {
-    pool self = {.sweep = sweep};
+    pool self = {.sweep = sweep, .file = {-1}};
     sb_sweep_progress progress = {0};
-    SB_TRY(sb_row_file_open(sweep->folder, sweep->part, sweep->parts, &self.file, error));
     sb_status status = find_pending(&self, &progress, error);
+    if (status == SB_OK)
+        status = sb_row_file_open(sweep->folder, sweep->part, sweep->parts, &self.file, error);
     self.seats = SB_MIN(sweep->workers, self.pending.count);
     size_t size = sizeof(board) + self.seats * sizeof(seat);
     self.board = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);

@@ -112,7 +112,7 @@ def test_failures_and_time_outs_are_rows(sibyl):
                 for name, body in bodies.items()]
     rows = sweep(sibyl, targets="dfa:n=9,k=2", algorithms=[*learners, "qlearn", "kv"], time_limit=3)
     assert [row["status"] for row in rows] == [*bodies, "failed", "ok"]
-    assert "status 1" in rows[0]["error"] and "OBDD" in rows[3]["error"]
+    assert "status 1" in rows[0]["error"] and "not learn DFAs" in rows[3]["error"]
     assert "my own fault" in (sibyl.folder / "out/programs.log").read_text()
     for row in rows[:3]:
         assert (row["membership"], row["target_hash"]) == ("2", rows[4]["target_hash"])

@@ -63,7 +63,7 @@ def browser():
     if not shutil.which("chromedriver"):
         pytest.skip("there is no Chromium")
     options = webdriver.ChromeOptions()
-    for flag in "--headless=new", "--no-sandbox", "--disable-background-networking":
+    for flag in "--headless=new", "--no-sandbox", "--host-resolver-rules=MAP * ~NOTFOUND":
         options.add_argument(flag)
     with webdriver.Chrome(service=webdriver.chrome.service.Service(shutil.which("chromedriver")),
                           options=options) as driver:
