@@ -180,7 +180,7 @@ static bool admit(sb_http_exchange *exchange, const char *key, sb_zulu_problem *
     sb_throttle *throttle = sb_zulu_throttle(server);
     sb_http_peer *peer = sb_http_peer_of(exchange);
     uint64_t number = 0;
-    bool is_guess = sb_parse_number(key, &number) && number != peer->zulu_key;
+    bool is_guess = sb_parse_number(key, &number) && (!number || number != peer->zulu_key);
     double now = sb_seconds();
     double wait = is_guess ? sb_throttle_wait(throttle, sb_http_address(exchange), now) : 0;
     if (wait > 0) {

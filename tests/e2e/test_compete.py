@@ -1,0 +1,137 @@
+"""`sibyl compete`: playing every task, and running it again after a crash."""
+import json
+import sys
+
+import pytest
+
+from support.programs import read_log, wait_until
+from support.proxy import Proxy
+from support.raw import Raw, pb
+
+CONTEST = {
+    "name": "cup",
+    "phases": [{"name": "now", "end": "2999-01-01T00:00:00Z"},
+               {"name": "later", "start": "2999-01-01T00:00:00Z"}],
+    "categories": [
+        {"name": "zulu", "source": "dfa:n=10,k=2", "budget": 2000, "targets": 2},
+        {"name": "exact", "source": "obdd:n=10,m=8", "scoring": "queries", "equivalence": True},
+    ],
+}
+
+# A learner that continues its words, and dies early unless it is told to finish.
+CONTINUER = """
+import json, sys
+def ask(word):
+    print(json.dumps({"membership": [word]}), flush=True)
+    return json.loads(input())["answers"][0]
+input()
+answers = [ask(["a"]), ask({"continue": ["b"]})]
+more = [{"continue": ["a"]}, {"continue": ["b"]}, ["b"]] if sys.argv[1] == "finish" else [["b"]]
+answers += map(ask, more)
+open("answers", "w").write(json.dumps(answers))
+if sys.argv[1] == "finish":
+    print(json.dumps({"final": {"kind": "dfa", "alphabet": ["a", "b"], "initial": 0,
+                                "accepting": [], "transitions": [[0, 0]]}}), flush=True)
+"""
+
+
+@pytest.fixture
+def team(server, tmp_path):
+    (tmp_path / "cup.json").write_text(json.dumps(CONTEST))
+    server.organiser.run("contest", "load", "cup.json")
+    return server.team("owls")
+
+
+def states(team):
+    return {row["name"]: row["state"] for row in team.json("tasks") if row["state"]}
+
+
+def test_every_open_task_is_played_once(team, tmp_path):
+    rows = team.json("compete")
+    assert states(team) == {"now/zulu/1": "submitted", "now/zulu/2": "submitted",
+                            "now/exact/1": "solved"}
+    assert all(row["score"] > 90 for row in rows[:2])
+    lines = sum(len(read_log(path)) for path in (tmp_path / "sibyl-logs").iterdir())
+    assert lines == sum(row["membership"] + row["equivalence"] for row in rows)
+    assert not list(tmp_path.glob(".state/sibyl/*"))
+    again = team.json("compete", "--again")
+    assert [row["membership"] for row in again] == [row["membership"] for row in rows]
+
+
+def test_tasks_are_picked_by_name(team):
+    assert "no task is open now under `later`" in team.refusal("compete", "later")
+    assert "there is no task `now/zu`" in team.refusal("compete", "now/exact", "now/zu")
+    team.run("compete", "*/zulu/2", "now/exact")
+    assert set(states(team)) == {"now/zulu/2", "now/exact/1"}
+
+
+def test_a_learner_that_does_not_suit_spends_no_attempt(team):
+    for program in "exit 3", "echo nonsense", "no-such-program":
+        assert "3 of 3 tasks" in team.refusal("compete", "--program", program)
+    assert states(team) == {}
+    assert "1 of 3 tasks" in team.refusal("compete", "--algorithm", "kv")
+    assert set(states(team)) == {"now/zulu/1", "now/zulu/2"}
+
+
+def test_a_budget_that_another_client_spent_is_left_to_it(server, team):
+    team.run("ask", "now/zulu/1", *["a"] * 1001)
+    team.run("ask", "now/zulu/2", "a")
+    assert "another client has spent 1001" in team.refusal("compete", "now/zulu")
+    assert states(team) == {"now/zulu/1": "open", "now/zulu/2": "submitted"}
+    with Raw(server.address, team.settings["SIBYL_TOKEN"]) as other:
+        other.open("now/zulu/1")
+        other.request(test=pb.Empty())
+    assert "locked" in team.refusal("compete", "now/zulu")
+    assert "sibyl submit" in team.refusal("learn", "now/zulu/1")
+
+
+@pytest.mark.parametrize("source, rules", [
+    ("dfa:n=120,k=3,seed=1", ["--algorithm", "kv"]),
+    ("mealy:n=80,k=4,outputs=3,seed=2", []),
+    ("obdd:n=60,m=40,seed=3", []),
+    ("dfa:n=200,k=3,seed=4", ["--no-equivalence", "--budget", 4000]),
+])
+def test_reruns_pay_for_nothing_twice(server, source, rules):
+    """Each run dies with a reply on its way, which the server has charged for."""
+    learner, rules = (rules, []) if "--algorithm" in rules else ([], rules)
+    server.organiser.run("target", "add", "t", source, "--attempts", 1, *rules)
+    with Proxy(server.address) as proxy:
+        clean, crashing = (server.team(name).using(SIBYL_SERVER=proxy.address) for name in "ab")
+        expected = clean.json("compete", *learner)[0]
+        share = proxy.carried[1] // 5
+        for run in range(4):
+            proxy.allowance = lambda: (1 << 30, 400 + share + run)
+            assert "lost the server" in crashing.refusal("compete", "--patience", 0, *learner)
+            if run == 1:
+                with next(server.folder.glob(".state/sibyl/*")).open("ab") as torn:
+                    torn.write(b"<\0\0\1")
+            if crashing.json("status", "t", "--server", server.address)["membership"] > \
+                    expected["membership"] // 2:
+                break
+        proxy.allowance = lambda: (1 << 30, 1 << 30)
+        result = crashing.json("compete", *learner)[0]
+    assert result.pop("recalled") > expected.pop("recalled") == 0
+    assert result == expected
+
+
+def test_another_learner_reuses_the_answers_of_a_crashed_one(server, tmp_path):
+    server.organiser.run("target", "add", "t", "regex:(a|b)*ab", "--attempts", 1)
+    (tmp_path / "learner.py").write_text(CONTINUER)
+    program = f"{sys.executable} learner.py"
+    server.organiser.run("compete", "--program", f"{program} crash", status=1)
+    assert server.organiser.json("status", "t")["membership"] == 3
+    assert server.organiser.json("compete", "--program", f"{program} finish")[0]["membership"] == 5
+    assert json.loads((tmp_path / "answers").read_text()) == [False, True, False, True, False]
+
+
+def test_a_killed_run_lets_go_of_its_task_and_a_live_one_does_not(server):
+    server.organiser.run("target", "add", "t", "dfa:n=500,k=3,seed=1", "--attempts", 1)
+    team = server.team("owls")
+    team.run("ask", "t", "a")
+    first = team.spawn("compete", "--program", """read task; echo '{"membership": [[]]}'
+                                                  read answer; touch asked; read never""")
+    wait_until((server.folder / "asked").exists, "the first answer")
+    assert "another process" in team.refusal("compete")
+    first.kill()
+    first.communicate()
+    assert team.json("compete")[0]["recalled"] == 1

@@ -1,0 +1,172 @@
+"""The Python package, against the real server."""
+import itertools
+import json
+import random
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from support.programs import ROOT
+from support.proxy import Proxy
+
+PACKAGE = ROOT / "client" / "python"
+sys.path.insert(0, str(PACKAGE))
+import sibyl as package  # noqa: E402
+
+
+def answer_of(model, word):
+    if model["kind"] == "obdd":
+        node = model["root"]
+        while node > 1:
+            variable, *children = model["nodes"][node - 2]
+            node = children[int(word[variable])]
+        return bool(node)
+    state, outputs = model["initial"], []
+    for column in map(model["alphabet"].index, word):
+        outputs += [model["outputs"][state][column]] if "outputs" in model else []
+        state = model["transitions"][state][column]
+    return tuple(outputs) if "outputs" in model else state in model["accepting"]
+
+
+def host(server, source, *rules):
+    server.organiser.run("target", "add", "t", source, *rules)
+    server.organiser.run("convert", source, "t.json")
+    return json.loads((server.folder / "t.json").read_text())
+
+
+def random_words(task, count):
+    rng = random.Random(1)
+    if task.kind == "obdd":
+        return [rng.choices([0, 1], k=task.inputs) for _ in range(count)]
+    return [rng.choices(task.alphabet, k=rng.choice([0, 1, 7, 200])) for _ in range(count)]
+
+
+@pytest.fixture(autouse=True)
+def own_settings(monkeypatch, tmp_path):
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / ".config"))
+    for name in "SERVER", "TOKEN", "FINGERPRINT", "PLAINTEXT":
+        monkeypatch.delenv(f"SIBYL_{name}", raising=False)
+
+
+@pytest.fixture
+def client(server):
+    with package.connect(server.address, server.token) as connected:
+        yield connected
+
+
+@pytest.mark.parametrize("source", [
+    "dfa:n=20,k=3,seed=1", "dfa:n=5,k=300,seed=1", "mealy:n=9,k=3,outputs=4,seed=1",
+    "mealy:n=9,k=300,outputs=400,seed=1", "obdd:n=30,m=19,seed=1"])
+def test_every_kind_is_asked_compared_and_scored(server, client, source):
+    model = host(server, source)
+    attempt = client.open("t")
+    words = random_words(attempt.task, 200)
+    expected = [answer_of(model, word) for word in words]
+    gap = " " if attempt.task.inputs == 300 else ""
+    assert attempt.ask(words) == expected
+    assert attempt.ask(gap.join(map(str, word)) for word in words) == expected
+    for shift in 1, 2:
+        key = "root" if "root" in model else "initial"
+        wrong = {**model, key: (model[key] + shift) % 5}
+        word, answer = attempt.equivalence(wrong)
+        assert answer == answer_of(model, word) != answer_of(wrong, word)
+    assert attempt.equivalence(model) is None
+    progress = attempt.progress()
+    assert (progress.state, progress.membership, progress.equivalence) == ("solved", 400, 3)
+
+    attempt = client.open("t")
+    labels = [answer_of(model, word) for word in attempt.test_words()]
+    assert attempt.submit_labels(labels).score == client.open("t").submit(model).score == 100
+
+
+def test_a_model_may_order_its_alphabet_as_it_likes(server, client):
+    host(server, "regex:(a|b)*a")
+    assert client.open("t").equivalence({
+        "kind": "dfa", "alphabet": ["b", "a"], "initial": 0, "accepting": [1],
+        "transitions": [[0, 1], [0, 1]]}) is None
+
+
+def test_prefixes_and_continued_words(server, client):
+    host(server, "regex:(a|b)*ab", "--prefix-labels")
+    attempt = client.open("t")
+    assert attempt.ask_prefixes(["aba", "b"], [False, True]) == [(0, 0, 1, 0), (0, 1)]
+    assert (attempt.ask_one("a"), attempt.ask_one("b", continues=True)) == (False, True)
+    assert attempt.progress().membership == 2
+
+
+def test_big_batches_are_split_and_a_spent_budget_keeps_its_answers(server, client):
+    host(server, "regex:(a|b)*ab", "--budget", 140_000)
+    attempt = client.open("t")
+    assert attempt.ask(["a" * 999_998 + end for end in ["ab", "aa"] * 3]) == [True, False] * 3
+    words = list(map("".join, itertools.product("ab", repeat=18)))
+    with pytest.raises(package.BudgetSpent) as spent:
+        attempt.ask(words)
+    assert spent.value.answers == [word.endswith("ab") for word in words[:139_994]]
+
+
+def test_slips_are_named_and_cost_nothing(server, client):
+    model = host(server, "regex:(a|b)*ab")
+    attempt = client.open("t")
+    for words, cause in [(["ab", "a\0"], "word 2"), ([["a", "ab"]], "'ab'"), ("ab", "ask_one"),
+                         ([[0]], "0 is not")]:
+        with pytest.raises(package.Invalid, match=cause):
+            attempt.ask(words)
+    for change, cause in [({"transitions": [[0], [0, 0, 0], [0, 0]]}, "state 0"),
+                          ({"transitions": [[0, 9]] * 3}, "`b`"), ({"initial": -1}, "-1"),
+                          ({"accepting": [3]}, "accepting"), ({"alphabet": "ac"}, "alphabet")]:
+        with pytest.raises(package.Invalid, match=cause):
+            attempt.equivalence({**model, **change})
+    with pytest.raises(package.NotFound):
+        client.open("u")
+    with pytest.raises(package.Denied):
+        package.connect(server.address, "0" * 64)
+    assert (attempt.progress().membership, attempt.progress().equivalence) == (0, 0)
+
+
+def test_attempts_share_a_client_and_outlive_cuts_and_restarts(server):
+    model = host(server, "dfa:n=30,k=2,seed=1")
+    server.organiser.run("target", "add", "u", "regex:a*")
+    rng = random.Random(1)
+    with Proxy(server.address, lambda: (rng.randrange(900, 1500), rng.randrange(300, 500))) as proxy:
+        client = package.connect(proxy.address, server.token)
+        first, second = client.open("t"), client.open("u")
+        for number, word in enumerate(random_words(first.task, 100)):
+            assert first.ask_one(word) == answer_of(model, word)
+            assert first.equivalence({**model, "accepting": [number % 30]})
+            assert second.ask_one("a")
+            if number == 50:
+                server.restart()
+        assert (first.progress().membership, first.progress().equivalence) == (100, 100)
+        assert second.progress().membership == 100 and proxy.cuts > 20
+        client.close()
+
+
+def test_tls_is_pinned_and_a_joined_invitation_is_found(start_server, sibyl):
+    server = start_server("--tls")
+    token_file = server.data / "organiser.token"
+    with package.connect(token_file=token_file) as organiser:
+        token = organiser.call("team.add", name="owls")["token"]
+    with pytest.raises(package.Denied, match="not the expected"):
+        package.connect(server.address, token, fingerprint="0" * 64)
+    with pytest.raises(package.Error, match="TLS"):
+        package.connect(server.address, token)
+    sibyl.run("join", f"sibyl://{token}@{server.address}/{server.info['fingerprint']}")
+    with package.connect() as team:
+        assert team.team == "owls"
+
+
+def test_it_installs_and_runs_the_documented_learner(server, tmp_path):
+    pytest.importorskip("pip"), pytest.importorskip("wheel")
+    shutil.copytree(PACKAGE, tmp_path / "source")
+    subprocess.run([sys.executable, "-m", "pip", "install", "-q", "--no-index", "--target", "site",
+                    "--no-build-isolation", "./source"], cwd=tmp_path, check=True)
+    assert (tmp_path / "site/sibyl/py.typed").exists()
+    host(server, "dfa:n=30,k=3,seed=1")
+    page = (ROOT / "docs" / "python.md").read_text()
+    learner = max(re.findall(r"```python\n(.*?)```", page, re.S), key=len)
+    subprocess.run([sys.executable, "-S", "-c", learner, "t"], check=True,
+                   env={**server.organiser.env, "PYTHONPATH": str(tmp_path / "site")})
+    assert server.organiser.json("status", "t")["state"] == "solved"
