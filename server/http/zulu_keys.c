@@ -1,6 +1,7 @@
 /* A key derives from the team's hashed token and a random salt, so it is never stored, is the same
  * each time that it is asked for, and dies with the token. A note holds the salt. */
 #include "common/base/hash.h"
+#include "server/contest/host.h"
 #include "server/http/zulu.h"
 #include "server/requests/tasks.h"
 
@@ -38,8 +39,7 @@ sb_throttle *sb_zulu_throttle(const sb_server *server) {
 }
 
 static bool allows_short_keys(const sb_server *server) {
-    (void)server;
-    return false;
+    return sb_contest_host_of(server)->contest.definition.short_keys;
 }
 
 static uint64_t hash_of(const char *key) {

@@ -85,29 +85,24 @@ def test_a_budget_that_another_client_spent_is_left_to_it(server, team):
     assert "sibyl submit" in team.refusal("learn", "now/zulu/1")
 
 
-@pytest.mark.parametrize("source, rules", [
-    ("dfa:n=120,k=3,seed=1", ["--algorithm", "kv"]),
-    ("mealy:n=80,k=4,outputs=3,seed=2", []),
-    ("obdd:n=60,m=40,seed=3", []),
-    ("dfa:n=200,k=3,seed=4", ["--no-equivalence", "--budget", 4000]),
+@pytest.mark.parametrize("source, learner, rules", [
+    ("dfa:n=120,k=3,seed=1", ["--algorithm", "kv"], []),
+    ("mealy:n=80,k=4,outputs=3,seed=2", [], []),
+    ("obdd:n=60,m=40,seed=3", [], []),
+    ("dfa:n=200,k=3,seed=4", ["--algorithm", "ttt"], ["--no-equivalence", "--budget", 4000]),
 ])
-def test_reruns_pay_for_nothing_twice(server, source, rules):
+def test_reruns_pay_for_nothing_twice(server, source, learner, rules):
     """Each run dies with a reply on its way, which the server has charged for."""
-    learner, rules = (rules, []) if "--algorithm" in rules else ([], rules)
     server.organiser.run("target", "add", "t", source, "--attempts", 1, *rules)
     with Proxy(server.address) as proxy:
         clean, crashing = (server.team(name).using(SIBYL_SERVER=proxy.address) for name in "ab")
         expected = clean.json("compete", *learner)[0]
-        share = proxy.carried[1] // 5
-        for run in range(4):
-            proxy.allowance = lambda: (1 << 30, 400 + share + run)
+        share = proxy.carried[1] // 6
+        proxy.allowance = lambda: (1 << 30, 500 + share)
+        for _ in range(3):
             assert "lost the server" in crashing.refusal("compete", "--patience", 0, *learner)
-            if run == 1:
-                with next(server.folder.glob(".state/sibyl/*")).open("ab") as torn:
-                    torn.write(b"<\0\0\1")
-            if crashing.json("status", "t", "--server", server.address)["membership"] > \
-                    expected["membership"] // 2:
-                break
+            with next(server.folder.glob(".state/sibyl/*")).open("ab") as torn:
+                torn.write(b"<\0\0\1")
         proxy.allowance = lambda: (1 << 30, 1 << 30)
         result = crashing.json("compete", *learner)[0]
     assert result.pop("recalled") > expected.pop("recalled") == 0

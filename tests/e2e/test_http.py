@@ -27,7 +27,7 @@ def fetch(server, *arguments, **options):
         return response.status, response.read().decode()
 
 
-def api(server, name, token=None, **arguments):
+def api(server, name, token, /, **arguments):
     status, text = fetch(server, f"/api/{name}", token, json.dumps(arguments))
     assert status == 200, text
     return json.loads(text)
@@ -165,7 +165,7 @@ def test_clients_racing_over_http_never_pass_the_budget(server):
 
 def test_a_key_dies_with_its_token_and_needs_a_dfa(server, team):
     key = team.json("zulu-key", "t")["key"]
-    renewed = server.client(api(server, "team.reissue", server.token, name="owls")["token"])
+    renewed = server.client(server.organiser.json("team", "reissue", "owls")["token"])
     assert zulu(server, key, "word=a")[0] == 403
     assert zulu(server, renewed.json("zulu-key", "t")["key"], "word=a")[0] == 200
     server.organiser.run("target", "add", "f", "formula:x & y")

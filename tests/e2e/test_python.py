@@ -110,7 +110,7 @@ def test_big_batches_are_split_and_a_spent_budget_keeps_its_answers(server, clie
 def test_slips_are_named_and_cost_nothing(server, client):
     model = host(server, "regex:(a|b)*ab")
     attempt = client.open("t")
-    for words, cause in [(["ab", "a\0"], "word 2"), ([["a", "ab"]], "'ab'"), ("ab", "ask_one"),
+    for words, cause in [(["ab", "a\0"], "word 2"), ([["", "ab"]], "'' is"), ("ab", "ask_one"),
                          ([[0]], "0 is not")]:
         with pytest.raises(package.Invalid, match=cause):
             attempt.ask(words)

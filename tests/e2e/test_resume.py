@@ -110,7 +110,7 @@ def test_an_interruption_ends_a_wait_and_says_what_is_unanswered(stalled, gone):
     run.send_signal(signal.SIGINT)
     output, errors = run.communicate(timeout=30)
     assert run.returncode == 1 and json.loads(output)["membership"] > 0
-    assert "never came" in errors or "unanswered" in errors, errors
+    assert "got no answer" in errors
 
 
 def test_patience_runs_out(server):

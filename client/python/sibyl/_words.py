@@ -3,7 +3,9 @@ functions, which is what makes it quick."""
 import struct
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
+from functools import reduce
 from itertools import accumulate, chain, islice
+from operator import iadd, itemgetter
 from typing import Any, NamedTuple, NoReturn, TypeVar, Union, cast
 
 from . import _protobuf as pb
@@ -32,9 +34,21 @@ def _cut(items: Sequence[T], lengths: Iterable[int]) -> list[Sequence[T]]:
     return list(map(items.__getitem__, map(slice, ends, ends[1:])))
 
 
+def _flattened(words: Iterable[Iterable[T]]) -> list[T]:
+    return reduce(iadd, words, [])
+
+
+def _look_up(table: Any, keys: Sequence[Any]) -> tuple[Any, ...]:
+    return tuple(itemgetter(*keys)(table) if len(keys) > 1 else (table[key] for key in keys))
+
+
+def _misfit() -> ConnectionFailed:
+    return ConnectionFailed("the server sent words or answers that do not fit the task")
+
+
 def _expect(condition: bool) -> None:
     if not condition:
-        raise ConnectionFailed("the server sent words or answers that do not fit the task")
+        raise _misfit()
 
 
 class _Characters(dict[int, int]):
@@ -45,24 +59,37 @@ class _Characters(dict[int, int]):
 
 
 class Alphabet:
+    """Packing raises KeyError, TypeError or ValueError for a symbol that it lacks."""
+
     def __init__(self, names: Sequence[str]) -> None:
         self.names = names
-        self.index = {name: number for number, name in enumerate(names)}
         self.width = 1 if len(names) <= 256 else 2
+        self.run_together = all(len(name) == 1 for name in names)
+        # A symbol's number as a character, since strings join and encode faster than numbers pack.
+        self.codes = {name: chr(number) for number, name in enumerate(names)}
+        self._encoding = "latin-1" if self.width == 1 else "utf-16-le"
+        self._characters = _Characters(
+            (ord(name), number) for number, name in enumerate(names) if len(name) == 1)
 
-    def pack(self, symbols: Iterable[Any]) -> bytes:
-        numbers = map(self.index.__getitem__, symbols)
-        if self.width == 1:
-            return bytes(numbers)
-        wide = list(numbers)
-        return struct.pack(f"<{len(wide)}H", *wide)
+    def pack_text(self, text: str) -> bytes:
+        return text.translate(self._characters).encode(self._encoding, "surrogatepass")
+
+    def pack(self, symbols: Sequence[Any]) -> bytes:
+        if not self.run_together or not symbols:
+            return "".join(_look_up(self.codes, symbols)).encode(self._encoding, "surrogatepass")
+        # No name holds a NUL, so one that is not a single character leaves a NUL out of step.
+        spaced = "\0".join(symbols)
+        if len(spaced) != 2 * len(symbols) - 1:
+            raise ValueError(symbols)
+        return self.pack_text(spaced[::2])
 
     def unpack(self, data: bytes, lengths: Sequence[int]) -> list[tuple[str, ...]]:
         _expect(len(data) == sum(lengths) * self.width)
         numbers = data if self.width == 1 else struct.unpack(f"<{len(data) // 2}H", data)
-        _expect(max(numbers, default=-1) < len(self.names))
-        names = tuple(map(self.names.__getitem__, numbers))
-        return cast(list[tuple[str, ...]], _cut(names, lengths))
+        try:
+            return cast(list[tuple[str, ...]], _cut(_look_up(self.names, numbers), lengths))
+        except IndexError:
+            raise _misfit() from None
 
 
 class Piece(NamedTuple):
@@ -76,9 +103,6 @@ class Codec:
     def __init__(self, task: Task) -> None:
         self.task = task
         self.inputs, self.outputs = Alphabet(task.alphabet), Alphabet(task.outputs)
-        self._run_together = all(len(name) == 1 for name in task.alphabet)
-        self._characters = _Characters(
-            (ord(name), number) for name, number in self.inputs.index.items() if len(name) == 1)
         self._assignment_size = (task.inputs + 7) // 8
 
     def pieces(self, words: Sequence[Word], continues: Sequence[bool]) -> list[Piece]:
@@ -95,36 +119,38 @@ class Codec:
                 for part, symbols in _split(blob, len(words), sizes)]
 
     def _strings(self, words: Sequence[Word]) -> tuple[bytes, list[int]]:
-        if not self._run_together:
+        types = set(map(type, words))
+        if not self.inputs.run_together and str in types:
             words = [self._spell(word) if isinstance(word, str) else word for word in words]
         try:
-            return self._symbols(words), list(map(len, words))
+            if self.inputs.run_together and types == {str}:
+                blob = self.inputs.pack_text("".join(cast(Sequence[str], words)))
+            else:
+                blob = self.inputs.pack(_flattened(words))
         except (KeyError, TypeError, ValueError):
             self._name_stranger(words)
             raise
+        return blob, list(map(len, words))
 
     def _spell(self, word: str) -> list[str]:
-        return [word] if word in self.inputs.index else word.split()
-
-    def _symbols(self, words: Sequence[Word]) -> bytes:
-        if self.inputs.width == 1 and set(map(type, words)) == {str}:
-            return "".join(cast(Sequence[str], words)).translate(self._characters).encode("latin-1")
-        return self.inputs.pack(chain.from_iterable(words))
+        return [word] if word in self.inputs.codes else word.split()
 
     def _name_stranger(self, words: Sequence[Word]) -> None:
         for number, word in enumerate(words, 1):
             for symbol in word:
-                if not isinstance(symbol, str) or symbol not in self.inputs.index:
+                if not isinstance(symbol, str) or symbol not in self.inputs.codes:
                     raise Invalid(f"word {number}: {symbol!r} is not in the alphabet") from None
 
     def _assignments(self, words: Sequence[Word]) -> bytes:
-        size, count, blobs = self._assignment_size, self.task.inputs, []
-        for number, word in enumerate(words, 1):
-            digits = _digits(word)
-            if len(digits) != count or digits.translate(None, b"01"):
-                raise Invalid(f"word {number} is not a 0 or 1 for each of {count} variables")
-            blobs.append(int(digits[::-1] or b"0", 2).to_bytes(size, "little"))
-        return b"".join(blobs)
+        """The whole batch is read as one number in base 2."""
+        size, count = self._assignment_size, self.task.inputs
+        spelled = list(map(_digits, words))
+        digits = (b"0" * (8 * size - count)).join(spelled)
+        if set(map(len, spelled)) - {count} or digits.translate(None, b"01"):
+            wrong = next(number for number, word in enumerate(spelled, 1)
+                         if len(word) != count or word.strip(b"01"))
+            raise Invalid(f"word {wrong} is not a 0 or 1 for each of {count} variables")
+        return int(digits[::-1] or b"0", 2).to_bytes(size * len(words), "little")
 
     def read_words(self, message: pb.Message) -> Sequence[Union[str, tuple[str, ...]]]:
         blob, lengths = message.blob(1), message.packed(2)
@@ -155,9 +181,9 @@ class Codec:
                 raise Invalid("each label must be True or False")
             return pb.number(1, len(labels)) + pb.sized(2, pack_bits(labels))
         try:
-            values = self.outputs.pack(chain.from_iterable(labels))
-        except KeyError as error:
-            raise Invalid(f"{error} is not one of the outputs") from None
+            values = self.outputs.pack(_flattened(labels))
+        except (KeyError, TypeError, ValueError):
+            raise Invalid(f"each label must be a list of outputs: {self.task.outputs}") from None
         return pb.number(1, len(labels)) + pb.sized(2, values)
 
 

@@ -30,7 +30,7 @@ class NotFound(Error):
 
 
 class Conflict(Error):
-    """The attempt is locked or has ended."""
+    """At odds with the state, as a second submission is."""
 
 
 class Unavailable(Error):
