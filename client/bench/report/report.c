@@ -3,6 +3,8 @@
 #include "common/base/csv.h"
 #include "common/base/file.h"
 
+#include <ctype.h>
+
 static const unsigned char page[] = {
 #include "page.html.inc"
     , 0};
@@ -18,7 +20,9 @@ static const unsigned char charts[] = {
 
 /* Numbers and plain words need no quotes, and are most of the cells. */
 static void add_csv_cell(sb_text *csv, const char *cell) {
-    size_t plain = strspn(cell, "0123456789.abcdefghijklmnopqrstuvwxyz");
+    size_t plain = 0;
+    while (isalnum((unsigned char)cell[plain]) || cell[plain] == '.')
+        plain++;
     if (cell[plain])
         sb_csv_add_text(csv, cell);
     else
