@@ -50,6 +50,10 @@ static void read_layout(row_reader *reader, char *line) {
     }
 }
 
+static int standing(const sb_row *row) {
+    return 2 * sb_row_is_current(row) + sb_row_succeeded(row);
+}
+
 /* A row that a kill cut short is passed over, and so its run is done again. */
 static void read_row(row_reader *reader, char *line) {
     sb_row row;
@@ -66,7 +70,7 @@ static void read_row(row_reader *reader, char *line) {
     if (index == SB_NONE)
         return;
     reader->rows->found = true;
-    if (sb_row_succeeded(&row) || !sb_row_succeeded(&reader->rows->items[index]))
+    if (standing(&row) >= standing(&reader->rows->items[index]))
         reader->rows->items[index] = row;
 }
 
@@ -92,32 +96,63 @@ static sb_status read_file(row_reader *reader, const char *path, sb_error *error
 }
 
 static int is_row_file(const struct dirent *entry) {
-    return fnmatch("*.tsv", entry->d_name, FNM_PERIOD) == 0;
+    return fnmatch("*-of-*.tsv", entry->d_name, FNM_PERIOD) == 0;
 }
 
-sb_status sb_rows_read(const char *folder, const sb_suite *suite, sb_rows *rows, sb_error *error) {
-    *rows = (sb_rows){.items = sb_alloc(suite->runs, sizeof *rows->items)};
-    row_reader reader = {.rows = rows};
+static sb_status for_each_file(const char *folder, row_reader *reader,
+                               sb_status (*visit)(row_reader *, const char *, sb_error *),
+                               sb_error *error) {
     char *runs = sb_format("%s/runs", folder);
     struct dirent **entries = NULL;
     int count = scandir(runs, &entries, is_row_file, alphasort);
-    for (uint32_t index = 0; count > 0 && index < suite->runs; index++) {
-        sb_trial run = sb_suite_trial(suite, index);
-        *sb_map_at(&reader.index_by_id, sb_trial_id(&run)) = index;
-    }
     sb_status status = SB_OK;
     for (int i = 0; i < count; i++) {
         char *path = sb_format("%s/%s", runs, entries[i]->d_name);
         if (status == SB_OK)
-            status = read_file(&reader, path, error);
+            status = visit(reader, path, error);
         free(path);
         free(entries[i]);
     }
     free(entries);
     free(runs);
+    return status;
+}
+
+sb_status sb_rows_read(const char *folder, const sb_suite *suite, sb_rows *rows, sb_error *error) {
+    *rows = (sb_rows){.items = sb_alloc(suite->runs, sizeof *rows->items)};
+    row_reader reader = {.rows = rows};
+    for (uint32_t index = 0; index < suite->runs; index++) {
+        sb_trial trial = sb_suite_trial(suite, index);
+        *sb_map_at(&reader.index_by_id, sb_trial_id(&trial)) = index;
+    }
+    sb_status status = for_each_file(folder, &reader, read_file, error);
     sb_map_free(&reader.index_by_id);
     sb_vec_free(&reader.layout);
     return status;
+}
+
+static sb_status open_locked(const char *path, int *file, sb_error *error) {
+    *file = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
+    if (*file < 0)
+        return sb_fail(error, SB_IO, "cannot write %s: %s", path, strerror(errno));
+    if (lockf(*file, F_TLOCK, 0) != 0 && (errno == EAGAIN || errno == EACCES))
+        return sb_fail(error, SB_CONFLICT, "another sweep is writing %s", path);
+    return SB_OK;
+}
+
+static sb_status discard_file(row_reader *unused, const char *path, sb_error *error) {
+    (void)unused;
+    int file;
+    sb_status status = open_locked(path, &file, error);
+    if (status == SB_OK && unlink(path) != 0)
+        status = sb_fail(error, SB_IO, "cannot remove %s: %s", path, strerror(errno));
+    if (file >= 0)
+        close(file);
+    return status;
+}
+
+sb_status sb_rows_discard(const char *folder, sb_error *error) {
+    return for_each_file(folder, NULL, discard_file, error);
 }
 
 void sb_rows_free(sb_rows *rows) {
@@ -139,11 +174,7 @@ static sb_status append(const sb_row_file *file, sb_text *lines, sb_error *error
 
 static sb_status begin_file(sb_row_file *file, sb_error *error) {
     SB_TRY(sb_make_parents(file->path, 0777, error));
-    file->file = open(file->path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
-    if (file->file < 0)
-        return sb_fail(error, SB_IO, "cannot write %s: %s", file->path, strerror(errno));
-    if (lockf(file->file, F_TLOCK, 0) != 0 && (errno == EAGAIN || errno == EACCES))
-        return sb_fail(error, SB_CONFLICT, "another sweep is writing %s", file->path);
+    SB_TRY(open_locked(file->path, &file->file, error));
     sb_text heading = {0};
     sb_text_printf(&heading, "\n%s\n", format_line);
     for (sb_column column = 0; column < SB_COLUMN_COUNT; column++)

@@ -61,6 +61,10 @@ static inline bool sb_row_succeeded(const sb_row *row) {
     return sb_row_exists(row) && !strcmp(row->cells[SB_C_STATUS], "ok");
 }
 
+static inline bool sb_row_is_current(const sb_row *row) {
+    return sb_row_exists(row) && !strcmp(row->cells[SB_C_VERSION], SB_VERSION);
+}
+
 /* NAN where the cell is empty. */
 double sb_row_number(const sb_row *row, sb_column column);
 
@@ -70,9 +74,12 @@ typedef struct {
     SB_VEC(sb_text) files;
 } sb_rows;
 
-/* Finds each run's row: the last one that succeeded, or else the last. Free `*rows` either way. */
+/* Finds each run's row, preferring this version's and then one that succeeded. Free `*rows` either
+ * way. */
 sb_status sb_rows_read(const char *folder, const sb_suite *suite, sb_rows *rows, sb_error *error);
 void sb_rows_free(sb_rows *rows);
+
+sb_status sb_rows_discard(const char *folder, sb_error *error);
 
 /* Forked processes may share one. */
 typedef struct {

@@ -227,8 +227,7 @@ static sb_status supervise(pool *self, sb_sweep_progress *progress,
 }
 
 static bool is_done(const sb_sweep *sweep, const sb_row *row) {
-    return !sweep->fresh && (sweep->retry ? sb_row_succeeded(row) : sb_row_exists(row)) &&
-           !strcmp(row->cells[SB_C_VERSION], SB_VERSION);
+    return sb_row_is_current(row) && (!sweep->retry || sb_row_succeeded(row));
 }
 
 /* Targets are dealt to the parts in turn, since their cost tends to follow their order. */
@@ -251,6 +250,8 @@ static sb_status find_pending(pool *self, sb_sweep_progress *progress, sb_error 
 
 sb_status sb_sweep_run(const sb_sweep *sweep, void (*show)(void *, const sb_sweep_progress *),
                        void *context, sb_error *error) {
+    if (sweep->fresh)
+        SB_TRY(sb_rows_discard(sweep->folder, error));
     pool self = {.sweep = sweep, .file = {-1}};
     sb_sweep_progress progress = {0};
     sb_status status = find_pending(&self, &progress, error);

@@ -9,7 +9,7 @@ typedef struct {
     const char *folder;
     uint64_t part, parts; /* `part` counts from 1 */
     uint64_t workers;
-    bool fresh;                      /* do again even the runs that have rows */
+    bool fresh;                      /* first discard the rows of earlier sweeps */
     bool retry;                      /* do again the runs that failed */
     bool logs;                       /* keep each run's queries in DIR/logs */
     const sb_remote_options *server; /* for hosted targets */

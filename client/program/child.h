@@ -9,7 +9,7 @@
 typedef struct sb_child sb_child;
 
 /* Borrows `settings` and `error`. */
-sb_status sb_child_start(const sb_program_settings *settings, sb_error *error, sb_child **child);
+sb_status sb_child_start(const sb_program_settings *settings, sb_error *error, sb_child **started);
 
 /* Sends `message` and lends the next line that is not blank, less its end, until the next call.
  * SB_NOT_FOUND if the program has ended. */

@@ -1,4 +1,4 @@
-"""What a sweep adds to its runs, and how it scales from one core to two. It needs two idle cores."""
+"""What a sweep adds to its runs, and how it scales from one idle core to two."""
 import csv
 import json
 import os
@@ -20,7 +20,8 @@ def processor_seconds():
 def sweep(sibyl, cores, out):
     """Seconds on the clock, of the processor, and in the learners; making targets is not theirs."""
     started, used = time.perf_counter(), processor_seconds()
-    sibyl.run("bench", "suite.json", "--out", out, preexec_fn=lambda: os.sched_setaffinity(0, cores))
+    sibyl.run("bench", "suite.json", "--out", out,
+              preexec_fn=lambda: os.sched_setaffinity(0, cores))
     clock, processor = time.perf_counter() - started, processor_seconds() - used
     with open(sibyl.folder / out / "results.csv") as rows:
         return clock, processor, sum(float(row["learner_seconds"]) for row in csv.DictReader(rows))

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from support.programs import wait_until
-from support.sweeps import (PYTHON_STARTER, is_running, program, results, sweep, untimed, write_suite)
+from support.sweeps import PYTHON_STARTER, is_running, program, results, sweep, untimed, write_suite
 
 LEAST = {"targets": ["dfa:n=20,k=3"], "algorithms": ["kv", "lstar"], "seeds": 3}
 MANY = {"targets": ["dfa:n={30,60},k=5"], "algorithms": ["kv", "lstar"], "seeds": 250}
@@ -20,7 +20,7 @@ def rows_so_far(sibyl, name="1-of-1.tsv"):
 
 
 def workers_of(run):
-    return [int(each) for each in Path(f"/proc/{run.pid}/task/{run.pid}/children").read_text().split()]
+    return Path(f"/proc/{run.pid}/task/{run.pid}/children").read_text().split()
 
 
 def test_the_least_suite_gives_a_row_a_run_and_every_file(sibyl):
@@ -40,7 +40,8 @@ def test_each_row_says_how_learn_repeats_it(sibyl):
     for row in rows:
         rules = json.loads(row["rules"])
         learned = sibyl.json(
-            "learn", "--local", row["source"], "--seed", row["seed"], "--algorithm", row["algorithm"],
+            "learn", "--local", row["source"], "--seed", row["seed"],
+            "--algorithm", row["algorithm"],
             "--counterexamples", rules.get("counterexamples", "random"),
             *(["--no-equivalence", "--budget", row["budget"]] if row["budget"] else []),
             *(["--tester", row["tester"]] if row["tester"] else []))
@@ -71,13 +72,15 @@ def test_files_and_programs_are_found_from_the_suite_s_folder(sibyl):
     sibyl.run("bench", "work/suite.json", "--out", "out", "--logs")
     rows = results(sibyl.folder / "out")
     assert [(row["target"], row["size"]) for row in rows] == [("m4.json", "4"), ("m6.json", "6")]
-    assert sibyl.json("log", f"out/logs/{rows[1]['id']}.jsonl")["membership"] == int(rows[1]["membership"])
+    logged = sibyl.json("log", f"out/logs/{rows[1]['id']}.jsonl")
+    assert logged["membership"] == int(rows[1]["membership"])
 
 
 @pytest.mark.parametrize("change, message", [
     ({"seed": 3}, "unknown key `seed`"),
     ({"rules": {"budgt": 5}}, "`rules`, entry 1: unknown key `budgt`"),
-    ({"experiments": [{"title": "t", "target": []}]}, "`experiments`, entry 1: unknown key `target`"),
+    ({"experiments": [{"title": "t", "target": []}]},
+     "`experiments`, entry 1: unknown key `target`"),
     ({"algorithms": ["kv", {"algoritm": "kv"}]}, "entry 2: unknown key `algoritm`"),
     ({"algorithms": ["kw"]}, "no algorithm `kw`"),
     ({"algorithms": ["kv", "kv"]}, "two algorithms are called `kv`"),
@@ -94,14 +97,15 @@ def test_files_and_programs_are_found_from_the_suite_s_folder(sibyl):
     ({"targets": ["dfa:n=1" + "{0,1,2,3,4,5,6,7,8,9}" * 5 + ",k=2"]}, "10000 targets at most"),
 ])
 def test_a_faulty_suite_is_refused_before_anything_runs(sibyl, change, message):
-    assert message in sibyl.refusal("bench", write_suite(sibyl, **{**LEAST, **change}), "--out", "out")
+    suite = write_suite(sibyl, **{**LEAST, **change})
+    assert message in sibyl.refusal("bench", suite, "--out", "out")
     assert not (sibyl.folder / "out").exists()
 
 
-@pytest.mark.parametrize("options", [[], ["--out", "o", "--part", "3/2"], ["--out", "o", "--jobs", "0"],
-                                     ["--out", "o", "--merge", "--fresh"]])
+@pytest.mark.parametrize("options", ["", "--out o --part 3/2", "--out o --jobs 0",
+                                     "--out o --merge --fresh", "--out o --part 1/2 --fresh"])
 def test_wrong_usage(sibyl, options):
-    assert sibyl.refusal("bench", "dfa", *options, status=2)
+    assert sibyl.refusal("bench", "dfa", *options.split(), status=2)
 
 
 def test_failures_and_time_outs_are_rows(sibyl):
@@ -140,9 +144,20 @@ def test_only_what_has_changed_runs_again(sibyl):
     script.write_text("exit 1")
     edited = sweep(sibyl, "--program", "sh mine.sh")
     assert edited[:2] == first[:2] and edited[2]["status"] == "failed"
-    before = rows_so_far(sibyl)
-    sweep(sibyl, "--fresh")
-    assert rows_so_far(sibyl) == before + 2
+
+
+def test_a_fresh_sweep_shows_nothing_of_the_one_before(sibyl):
+    command = f'[ -z "$BROKEN" ] && {PYTHON_STARTER}'
+    assert sweep(sibyl, targets="dfa:n=5,k=2", algorithms={"program": command})[0]["status"] == "ok"
+    assert sweep(sibyl.using(BROKEN="1"), "--fresh")[0]["status"] == "failed"
+
+
+def test_rows_of_another_version_can_be_reported_but_are_not_resumed(sibyl):
+    version = sweep(sibyl, **LEAST)[0]["version"]
+    path = sibyl.folder / "out/runs/1-of-1.tsv"
+    path.write_text(path.read_text().replace(version, "0.0.1").replace("\ttester\t", "\tgone\t"))
+    assert {row["version"] for row in sweep(sibyl, "--merge")} == {"0.0.1"}
+    assert {row["version"] for row in sweep(sibyl)} == {version}
 
 
 @pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGINT])
@@ -163,7 +178,7 @@ def test_a_killed_sweep_resumes_to_the_counts_of_a_clean_one(sibyl, number):
 
 
 def test_a_worker_that_is_killed_costs_no_row(sibyl):
-    gate = f"[ -e go ] || {{ echo $PPID > pid.new; mv pid.new pid; exec sleep 100; }}; {PYTHON_STARTER}"
+    gate = "[ -e go ] || { echo $PPID > p; mv p pid; exec sleep 100; }; " + PYTHON_STARTER
     run = sibyl.spawn("bench", write_suite(sibyl, **LEAST), "--out", "out", "--jobs", 1,
                       "--program", gate)
     wait_until((sibyl.folder / "pid").exists, "the program")
@@ -220,7 +235,8 @@ def test_a_sweep_does_not_spend_attempts_that_it_cannot_finish_with(server):
 
 
 def test_every_standard_suite_loads_and_prints_as_a_file(sibyl):
-    assert [suite["name"] for suite in sibyl.json("suites")] == ["dfa", "mealy", "obdd", "zulu", "papers"]
+    names = [suite["name"] for suite in sibyl.json("suites")]
+    assert names == ["dfa", "mealy", "obdd", "zulu", "papers"]
     (sibyl.folder / "suite.json").write_text(sibyl.run("suites", "mealy").stdout)
     sibyl.run("bench", "mealy", "--seeds", 1, "--out", "named")
     assert untimed(sweep(sibyl, "--seeds", 1)) == untimed(results(sibyl.folder / "named"))

@@ -46,7 +46,8 @@ def test_a_slurm_job_array_of_which_one_task_dies(sibyl, clean):
     dying = '[ "$SLURM_ARRAY_TASK_ID" = 2 ] && kill -9 $$; '
     job = run(sibyl, "sbatch", "--parsable", "--array=1-4", "--wrap",
               f"{dying}{PART} $SLURM_ARRAY_TASK_ID/4")
-    run(sibyl, "sbatch", f"--dependency=afterany:{job}", "--wrap", f"{SIBYL} bench suite.json --out out")
+    run(sibyl, "sbatch", f"--dependency=afterany:{job}", "--wrap",
+        f"{SIBYL} bench suite.json --out out")
     wait_until((sibyl.folder / "out/report.html").exists, "the report")
     assert sorted(path.stem for path in (sibyl.folder / "out/runs").iterdir()) == [
         "1-of-1", "1-of-4", "3-of-4", "4-of-4"]

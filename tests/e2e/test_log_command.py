@@ -7,7 +7,8 @@ from support.programs import read_log
 
 
 def write_log(sibyl, name, *answers, tail=""):
-    lines = [{"type": "membership", "word": list(word), "answer": answer} for word, answer in answers]
+    lines = [{"type": "membership", "word": list(word), "answer": answer}
+             for word, answer in answers]
     (sibyl.folder / name).write_text("".join(json.dumps(line) + "\n" for line in lines) + tail)
     return name
 

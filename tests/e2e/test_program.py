@@ -58,7 +58,8 @@ def test_the_conversation_is_the_documented_one(sibyl):
     command = program(sibyl, f"""
         assert {{"kind": "dfa", "alphabet": ["a", "b"], "budget": None,
                  "equivalence": True}}.items() <= task.items()
-        assert say(membership=[["a"], ["a", "b"], [], ["a"]]) == {{"answers": [True, False, False, True]}}
+        assert say(membership=[["a"], ["a", "b"], [], ["a"]]) == {{
+            "answers": [True, False, False, True]}}
         assert say(membership=[]) == {{"answers": []}}
         for _ in range(2):
             assert say(equivalence={NOTHING}) == {{"counterexample": ["a"], "answer": True}}
@@ -77,7 +78,8 @@ def test_a_continued_query_goes_on_with_no_reset(sibyl):
         assert say(membership=[{"continue": ["a", "a"]}]) == {"answers": [["z\\"", "x"]]}
         print(json.dumps({"final": json.load(open("m.json"))}))""")
     result = sibyl.json(*learning(command, source="m.json"))
-    assert [result[key] for key in ("membership", "resets", "symbols", "equivalence")] == [1, 1, 4, 0]
+    counts = [result[key] for key in ("membership", "resets", "symbols", "equivalence")]
+    assert counts == [1, 1, 4, 0]
 
 
 def test_a_spent_budget_is_told_and_the_last_model_counts(sibyl):
@@ -90,7 +92,9 @@ def test_a_spent_budget_is_told_and_the_last_model_counts(sibyl):
 
 
 def test_a_wrong_final_model_is_not_exact(sibyl):
-    command = program(sibyl, f"say(equivalence={ENDS_IN_A}); print(json.dumps(dict(final={NOTHING})))")
+    command = program(sibyl, f"""
+        say(equivalence={ENDS_IN_A})
+        print(json.dumps({{"final": {NOTHING}}}))""")
     assert sibyl.json(*learning(command))["exact"] is False
 
 
@@ -122,7 +126,8 @@ def test_a_program_may_send_batches_before_it_reads_the_answers(sibyl):
 def test_a_faulty_program_is_told_which_fault_and_keeps_its_log(sibyl, body, message):
     command = program(sibyl, f"say(membership=[['b', 'a']])\n{body}")
     seconds = 2 if any(word in message for word in ("hang", "newline")) else 100
-    assert message in sibyl.refusal(*learning(command, "--log", "q.jsonl", "--program-timeout", seconds))
+    said = sibyl.refusal(*learning(command, "--log", "q.jsonl", "--program-timeout", seconds))
+    assert message in said
     assert read_log(sibyl.folder / "q.jsonl")[0] == {"type": "membership", "word": ["b", "a"],
                                                      "answer": True}
 
@@ -145,7 +150,8 @@ def test_an_interrupt_ends_the_program_and_what_it_started(sibyl):
 
 
 def test_a_program_costs_the_same_through_a_server(server):
-    server.organiser.run("target", "add", "t", "dfa:n=15,k=3,seed=4", "--counterexamples", "shortest")
+    server.organiser.run("target", "add", "t", "dfa:n=15,k=3,seed=4",
+                         "--counterexamples", "shortest")
     team = server.team("ada")
     remote = team.json("learn", "t", "--program", PYTHON_STARTER)
     local = team.json(*learning(PYTHON_STARTER, "--counterexamples", "shortest",
@@ -154,3 +160,12 @@ def test_a_program_costs_the_same_through_a_server(server):
     assert remote["exact"]
     for key in "membership", "symbols", "equivalence":
         assert remote[key] == local[key] == status[key]
+
+
+def test_a_starter_plays_a_zulu_round(server):
+    (server.folder / "contest.json").write_text(json.dumps({
+        "name": "cup", "phases": [{"name": "now", "end": "2999-01-01T00:00:00Z"}],
+        "categories": [{"name": "zulu", "source": "dfa:n=8,k=3", "budget": 2000}]}))
+    server.organiser.run("contest", "load", "contest.json")
+    played, = server.team("ada").json("compete", "--program", PYTHON_STARTER)
+    assert played["score"] > 90 and played["equivalence"] == 0 and played["membership"] <= 2000

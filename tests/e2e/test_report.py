@@ -27,8 +27,8 @@ def test_estimates_are_over_seeds_with_repeats_averaged_first(sibyl):
         "margin": T_FOUR * statistics.stdev(kv) / math.sqrt(5)})
     logs = [math.log(a / b) for a, b in zip(lstar, kv)]
     pair = section["comparisons"][0]
-    assert [pair[key] for key in ("first", "second", "metric", "pairs", "more", "signed_rank_p")] == [
-        "lstar", "kv", "membership", 5, 5, 2 / 32]
+    assert pair.items() >= {"first": "lstar", "second": "kv", "metric": "membership", "pairs": 5,
+                            "more": 5, "signed_rank_p": 2 / 32}.items()
     assert pair["high"] == pytest.approx(
         math.exp(statistics.mean(logs) + T_FOUR * statistics.stdev(logs) / math.sqrt(5)))
 
@@ -40,7 +40,8 @@ def test_seeds_of_one_fixed_machine_are_one_pair(sibyl):
 
 
 def test_growth_shows_theorem_1_s_gap(sibyl):
-    rows = sweep(sibyl, targets="theorem1:n=20,m={50,100,200,400}", algorithms=["dfalearn", "qlearn"], x="m")
+    rows = sweep(sibyl, targets="theorem1:n=20,m={50,100,200,400}",
+                 algorithms=["dfalearn", "qlearn"], x="m")
     for row, variables in zip(rows[::2], (50, 100, 200, 400)):
         assert int(row["membership"]) >= variables * 20 ** 2 / 32
     dfalearn, qlearn = first_section(sibyl)["growth"]
@@ -59,14 +60,9 @@ def test_names_stay_text_in_a_spreadsheet_and_in_latex(sibyl):
 
 @pytest.fixture
 def browser():
-    webdriver = pytest.importorskip("selenium.webdriver")
     if not shutil.which("chromedriver"):
         pytest.skip("there is no Chromium")
-    options = webdriver.ChromeOptions()
-    for flag in "--headless=new", "--no-sandbox", "--host-resolver-rules=MAP * ~NOTFOUND":
-        options.add_argument(flag)
-    with webdriver.Chrome(service=webdriver.chrome.service.Service(shutil.which("chromedriver")),
-                          options=options) as driver:
+    with pytest.importorskip("support.browser").chromium() as driver:
         yield driver
 
 

@@ -36,7 +36,9 @@ def results(folder):
 
 def sweep(sibyl, *arguments, out="out", **suite):
     """The rows of a sweep of the given suite, or else of the one before."""
-    sibyl.run("bench", write_suite(sibyl, **suite) if suite else "suite.json", "--out", out, *arguments)
+    if suite:
+        write_suite(sibyl, **suite)
+    sibyl.run("bench", "suite.json", "--out", out, *arguments)
     return results(sibyl.folder / out)
 
 

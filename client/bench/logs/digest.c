@@ -28,7 +28,7 @@ static uint64_t hash_of(const json_t *json) {
 }
 
 static json_int_t length_of(const json_t *word) {
-    return (json_int_t)(json_array_size(word) + json_string_length(word));
+    return (json_int_t)(json_is_array(word) ? json_array_size(word) : json_string_length(word));
 }
 
 static void note_word(digest *self, uint64_t word, uint32_t answer) {

@@ -21,7 +21,7 @@ static const sb_option options[] = {
     {"memory-limit", "MIB", "for each run, in place of the suite's (4096)"},
     {"logs", NULL, "keep each run's queries in DIR/logs"},
     {"retry", NULL, "do the runs that failed again"},
-    {"fresh", NULL, "do every run again"},
+    {"fresh", NULL, "discard the rows that are in DIR, and do every run again"},
     {"part", "K/N", "do only the K-th of N parts, and write no report"},
     {"merge", NULL, "run nothing: report on the rows that are in DIR"},
     {0},
@@ -56,6 +56,8 @@ static sb_status parse(const sb_args *args, sb_sweep *sweep, sb_suite_changes *c
     if (sb_args_flag(args, "merge") && (sb_args_flag(args, "part") || sweep->fresh || sweep->retry))
         return sb_fail(error, SB_USAGE,
                        "--merge runs nothing, so it takes no --part, --fresh or --retry");
+    if (sweep->fresh && sb_args_flag(args, "part"))
+        return sb_fail(error, SB_USAGE, "--fresh would discard the other parts; use a new DIR");
     SB_TRY(sb_args_number(args, "jobs", 1, MOST_WORKERS, &sweep->workers, error));
     SB_TRY(sb_args_number(args, "seeds", 1, SB_MAX_RUNS, &changes->seeds, error));
     SB_TRY(sb_args_number(args, "time-limit", 1, UINT32_MAX, &changes->time_limit, error));

@@ -8,8 +8,9 @@ typedef struct {
     double next; /* seconds into the sweep */
 } sb_sweep_bar;
 
-/* A bar where standard error is a terminal, and otherwise a line now and then. */
-void sb_sweep_bar_show(void *bar, const sb_sweep_progress *progress);
+/* A bar where standard error is a terminal, and otherwise a line now and then. `context` is
+ * a zeroed sb_sweep_bar. */
+void sb_sweep_bar_show(void *context, const sb_sweep_progress *progress);
 void sb_sweep_bar_clear(void);
 
 /* A table for each section of a summary. */

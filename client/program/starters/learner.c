@@ -75,9 +75,11 @@ static json_t *hypothesis(json_t *alphabet, const json_t *columns) {
 
 int main(void) {
     json_t *task = receive(), *alphabet = json_object_get(task, "alphabet");
-    json_t *columns = json_pack("[[]]"), *word;
-    while (!json_is_null(
-        word = exchange("equivalence", hypothesis(alphabet, columns), "counterexample"))) {
+    json_t *columns = json_pack("[[]]");
+    for (;;) {
+        json_t *word = exchange("equivalence", hypothesis(alphabet, columns), "counterexample");
+        if (!json_is_array(word))
+            break;
         for (; json_array_size(word); json_array_remove(word, 0))
             place_in(columns, json_copy(word));
         json_decref(word);
