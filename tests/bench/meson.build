@@ -1,1 +1,3 @@
 executable('dfa_learners', 'dfa_learners.c', dependencies: support)
+executable('echo', 'echo.c', dependencies: [common, dependency('libuv')])
+executable('load', 'load.c', dependencies: common)

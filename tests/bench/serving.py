@@ -1,0 +1,119 @@
+"""The server's speed on the wire, with the journal on, beside a bare echo and Redis."""
+import contextlib
+import csv
+import shutil
+import socket
+import statistics
+import subprocess
+import sys
+
+from support.hosting import counter, host, player
+from support.loading import TOOLS, finish_load, load, loaded_server, port_of, start_load
+from support.measure import peak_megabytes, print_table
+from support.raw import words
+
+ROUNDS = 5  # of each pair in turn; the medians are compared
+
+
+@contextlib.contextmanager
+def running(command):
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            yield process
+        finally:
+            process.terminate()
+
+
+@contextlib.contextmanager
+def redis():
+    """Gives a function that measures GETs a second."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = str(probe.getsockname()[1])
+
+    def benchmark(test, connections, pipeline, requests):
+        printed = subprocess.check_output(
+            ["redis-benchmark", "-h", "127.0.0.1", "-p", port, "-t", test, "--csv",
+             *map(str, ["-c", connections, "-P", pipeline, "-n", requests])], text=True)
+        return float(next(csv.DictReader(printed.splitlines()))["rps"])
+
+    with running(["redis-server", "--bind", "127.0.0.1", "--port", port, "--save", ""]) as process:
+        next(line for line in process.stdout if "Ready to accept" in line)
+        benchmark("set", 1, 1, 1)
+        yield lambda *shape: benchmark("get", *shape)
+
+
+def compared(what, ours, theirs):
+    pairs = [(ours(), theirs()) for _ in range(ROUNDS)]
+    our, their = map(statistics.median, zip(*pairs))
+    digits = 0 if our > 1000 else 1
+    return what, f"{our:,.{digits}f}", f"{their:,.{digits}f}", f"{our / their:.2f}"
+
+
+def speeds():
+    with loaded_server() as server, loaded_server("--tls") as secure:
+        def rate(on, **options):
+            return lambda: load(on, seconds=1, **options)["rate"]
+
+        with running([TOOLS / "echo"]) as echo:
+            port = echo.stdout.readline().strip()
+            yield compared("one round trip in µs, against a libuv echo",
+                           lambda: load(server, seconds=1)["median"] * 1e6,
+                           lambda: finish_load(start_load(port, seconds=1))["median"] * 1e6)
+        yield compared("words a second in batches of 1,000 over TLS, against plaintext",
+                       rate(secure, words=1000), rate(server, words=1000))
+        if not shutil.which("redis-server"):
+            print("(install redis-server for the comparisons with Redis)", file=sys.stderr)
+            return
+        with redis() as gets:
+            yield compared("words a second in batches of 1,000, against Redis's pipelined GET",
+                           rate(server, words=1000), lambda: gets(1, 1000, 1_500_000))
+            yield compared("single words a second on 50 connections, against Redis's GET",
+                           rate(server, connections=50), lambda: gets(50, 1, 80_000))
+
+
+def crowds():
+    for name, arguments in (("plaintext", []), ("TLS", ["--tls"])):
+        with loaded_server(*arguments, teams=50) as server:
+            result = load(server, connections=10_000)
+            yield name, f"{peak_megabytes(server.process):.0f}", f"{result['rate']:,.0f}"
+
+
+def flood_batches(server, quiet):
+    load(server, server.tokens[:1], connections=200, words=1000, seconds=3)
+
+
+def flood_large_batches(server, quiet):
+    batch = words([[0, 1] * 32] * 65536)
+    with player(server, server.tokens[0], "free") as raw:
+        while quiet.poll() is None:
+            raw.membership(batch)
+
+
+def flood_hypotheses(server, quiet):
+    hypothesis = counter(999_999)
+    with player(server, server.tokens[0], "huge") as raw:
+        while quiet.poll() is None:
+            raw.equivalence(hypothesis)
+
+
+def neighbours():
+    floods = {"nobody": lambda *_: None, "200 connections of batches": flood_batches,
+              "batches of 4 MB": flood_large_batches,
+              "hypotheses of 999,999 states": flood_hypotheses}
+    for name, flood in floods.items():
+        with loaded_server(teams=5) as server:
+            host(server, "huge", counter(1_000_000), counterexamples="SHORTEST")
+            row = [name]
+            for target in ("free", "rationed"):
+                quiet = start_load(port_of(server), server.tokens[1:], target, 4, seconds=3)
+                flood(server, quiet)
+                result = finish_load(quiet)
+                row += [f"{result[key] * 1e3:.2f}" for key in ("p99", "worst")]
+            yield row
+
+
+if __name__ == "__main__":
+    print_table(["measure", "sibyld", "baseline", "ratio"], speeds())
+    print_table(["10,000 connections", "peak MB", "words a second"], crowds())
+    print_table(["four teams beside", "99th percentile, ms", "worst", "with budgets", "worst"],
+                neighbours())
