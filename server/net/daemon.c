@@ -79,7 +79,7 @@ static void on_alarm(uv_timer_t *timer) {
 static void on_turn(uv_prepare_t *handle) {
     sibyld *self = handle->loop->data;
     double seconds = sb_server_turn(self->server);
-    if (self->server->waiters)
+    if (sb_server_wants_sync(self->server))
         sb_syncer_kick(&self->syncer);
     if (isfinite(seconds)) {
         uv_timer_start(&self->alarm, on_alarm, (uint64_t)ceil(seconds * 1000), 0);

@@ -295,7 +295,7 @@ void sb_exchange_reply(sb_exchange *exchange, sb_status status, sb_bytes *output
     sb_vec_free(&exchange->text);
     trim(&exchange->play.words);
     trim(&exchange->play.answers);
-    sb_arena_reset(&exchange->arena);
+    sb_arena_free(&exchange->arena);
     exchange->message = NULL;
 }
 
@@ -304,5 +304,4 @@ void sb_exchange_free(sb_exchange *exchange) {
     if (request->team)
         sb_share_of(request->server, request->team)->connections--;
     sb_play_free(&exchange->play);
-    sb_arena_free(&exchange->arena);
 }

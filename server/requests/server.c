@@ -7,6 +7,11 @@
 
 #include <inttypes.h>
 
+enum {
+    MOST_UNSYNCED =
+        2 << 20 /* bytes, which the next reply that needs a sync would have to wait for */
+};
+
 static bool holds_organisers_token(const sb_ledger *ledger, const char *path) {
     sb_text token = {0};
     sb_error unused;
@@ -116,6 +121,11 @@ void *sb_server_state(const sb_server *server, const sb_extension *extension) {
 void sb_server_await(sb_server *server, sb_waiter *waiter) {
     waiter->next = server->waiters;
     server->waiters = waiter;
+}
+
+bool sb_server_wants_sync(const sb_server *server) {
+    const sb_journal *journal = &server->store->journal;
+    return server->waiters || (!journal->broken && journal->end - journal->synced > MOST_UNSYNCED);
 }
 
 void sb_server_synced(sb_server *server, uint64_t position, int failure) {

@@ -76,5 +76,6 @@ double sb_server_turn(sb_server *server);
 
 /* Wakes the waiter from a later sb_server_synced. */
 void sb_server_await(sb_server *server, sb_waiter *waiter);
-/* The host syncs the journal whenever there are waiters, and reports how far, or its errno. */
+/* Whether the host should sync the journal now. It then reports how far, or its errno. */
+bool sb_server_wants_sync(const sb_server *server);
 void sb_server_synced(sb_server *server, uint64_t position, int failure);

@@ -4,6 +4,12 @@
 
 #include <math.h>
 
+enum {
+    /* What a team may add to one sync of the journal: little, if replies are waiting for it. */
+    BYTES_A_SYNC = 32 << 20,
+    BYTES_AN_AWAITED_SYNC = 256 << 10
+};
+
 static const double turn_seconds = 500e-6;
 
 void sb_queue_push(sb_queue *queue, sb_request *request) {
@@ -31,7 +37,17 @@ sb_share *sb_share_of(const sb_server *server, const sb_team *team) {
     size_t index = team ? (size_t)team->id + 1 : 0;
     while (turns->shares.count <= index)
         sb_vec_push(&turns->shares, sb_alloc(1, sizeof(sb_share)));
+    turns->shares.items[index]->team = team;
     return turns->shares.items[index];
+}
+
+static bool has_disk(const sb_server *server, sb_share *share) {
+    uint64_t written = share->team ? share->team->journal_bytes : 0;
+    if (share->sync != server->syncs + 1) {
+        share->sync = server->syncs + 1;
+        share->written = written;
+    }
+    return written < share->written + (server->waiters ? BYTES_AN_AWAITED_SYNC : BYTES_A_SYNC);
 }
 
 /* A team may save up one second's requests. */
@@ -43,7 +59,8 @@ static bool has_time(const sb_server *server, sb_share *share, double now) {
         share->turn = server->turns->turn;
         share->spent = 0;
     }
-    return server->stopping || (share->credit >= 1 && share->spent < turn_seconds);
+    return server->stopping ||
+           (share->credit >= 1 && share->spent < turn_seconds && has_disk(server, share));
 }
 
 /* One request's reply may start the next, whose time is then counted twice; that does no harm. */
@@ -88,7 +105,8 @@ double sb_turns_next(sb_server *server, void (*run)(sb_request *request)) {
         if (!share->enlisted)
             continue;
         turns->queued.items[kept++] = share;
-        soonest = fmin(soonest, fmax(0, 1 - share->credit) / (double)server->limits.team_rate);
+        double for_credit = fmax(0, 1 - share->credit) / (double)server->limits.team_rate;
+        soonest = fmin(soonest, has_disk(server, share) ? for_credit : 1); /* a sync ends it */
     }
     turns->queued.count = kept;
     return soonest;

@@ -1,5 +1,5 @@
-/* Each team's share of the server. A team that has had its time in this turn of the loop, or is
- * past its rate, waits while the others go on. */
+/* Each team's share of the server. A team that has had its time in this turn of the loop, is past
+ * its rate, or has written its part of the next sync, waits while the others go on. */
 #pragma once
 
 #include "server/requests/request.h"
@@ -17,9 +17,11 @@ typedef struct {
     uint64_t connections;
     uint64_t input, output, hypotheses; /* bytes in memory */
 
+    const sb_team *team;
     uint64_t turn;
     double spent;            /* seconds of the loop in that turn */
     double credit, credited; /* requests that it may make at once, as of that time */
+    uint64_t sync, written;  /* its bytes in the journal before that sync's */
     sb_queue waiting;
     bool enlisted; /* in `queued` */
 } sb_share;

@@ -201,7 +201,8 @@ static uint64_t number(const char *text) {
 
 int main(int count, char **words) {
     if (count < FIRST_TOKEN)
-        errx(2, "usage: load PORT TARGET CONNECTIONS WORDS REQUESTS SECONDS FINGERPRINT|- [TOKEN...]");
+        errx(2,
+             "usage: load PORT TARGET CONNECTIONS WORDS REQUESTS SECONDS FINGERPRINT|- [TOKEN...]");
     struct rlimit files;
     getrlimit(RLIMIT_NOFILE, &files);
     setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});

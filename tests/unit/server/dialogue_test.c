@@ -1,0 +1,285 @@
+/* The server with the test as its host, which so decides when syncs and jobs end. */
+#include "common/wire/words.h"
+#include "server/requests/dialogue.h"
+#include "server/store/store.h"
+#include "tests/support/test.h"
+
+#include <errno.h>
+#include <ftw.h>
+#include <stdio.h>
+
+typedef struct {
+    sb_host host;
+    char folder[32];
+    sb_server *server;
+    SB_VEC(sb_job *) jobs;
+    sb_arena arena;
+    sb_bytes output;
+    size_t read; /* of `output` */
+    char tokens[2][SB_TOKEN_SIZE];
+} rig;
+
+static void submit(sb_host *host, sb_job *job) {
+    sb_vec_push(&((rig *)host)->jobs, job);
+}
+
+static void warn(sb_host *host, const char *message) {
+    (void)host;
+    (void)message;
+}
+
+static void notify(void *context) {
+    (void)context;
+}
+
+static void sync_journal(rig *self, int failure) {
+    sb_server_synced(self->server, self->server->ledger.journal->end, failure);
+}
+
+/* Lets every request go as far as it can without a sync or a job. */
+static void take_turns(rig *self) {
+    while (sb_server_turn(self->server) == 0) {
+    }
+}
+
+static void run_jobs(rig *self) {
+    while (self->jobs.count) {
+        sb_job *job = sb_vec_pop(&self->jobs);
+        job->work(job);
+        job->finish(job);
+        take_turns(self);
+    }
+}
+
+static void say(rig *self, sb_dialogue *dialogue, Sibyl__Request__BodyCase type, void *body) {
+    Sibyl__Request request = SIBYL__REQUEST__INIT;
+    request.id = 1;
+    request.body_case = type;
+    request.hello = body; /* the bodies share their place */
+    sb_bytes frame = {0};
+    sb_frame_add(&frame, &request.base);
+    sb_dialogue_receive(dialogue, frame.items, frame.count);
+    sb_vec_free(&frame);
+    take_turns(self);
+}
+
+/* NULL if none may be sent yet. */
+static Sibyl__Reply *next_reply(rig *self, sb_dialogue *dialogue) {
+    size_t before = self->output.count, size;
+    sb_dialogue_take(dialogue, &self->output);
+    sb_dialogue_delivered(dialogue, self->output.count - before);
+    if (self->read == self->output.count)
+        return NULL;
+    sb_error error;
+    Sibyl__Reply *reply;
+    const uint8_t *frame = self->output.items + self->read;
+    assert_ok(sb_frame_measure(frame, self->output.count - self->read, SIZE_MAX, &size, &error),
+              &error);
+    assert_ok(sb_frame_read_reply(&self->arena, frame, size, &reply, &error), &error);
+    self->read += size;
+    return reply;
+}
+
+static Sibyl__Reply *expect(rig *self, sb_dialogue *dialogue, Sibyl__Reply__BodyCase type) {
+    Sibyl__Reply *reply = next_reply(self, dialogue);
+    assert_non_null(reply);
+    assert_int_equal(reply ? reply->body_case : 0, type);
+    return reply;
+}
+
+static sb_dialogue *join(rig *self, size_t team, char *target, uint64_t session) {
+    sb_dialogue *dialogue = sb_dialogue_new(self->server, notify, self);
+    Sibyl__Hello hello = SIBYL__HELLO__INIT;
+    hello.version = SB_PROTOCOL_VERSION;
+    hello.token = self->tokens[team];
+    say(self, dialogue, SIBYL__REQUEST__BODY_HELLO, &hello);
+    Sibyl__Open open = SIBYL__OPEN__INIT;
+    open.target = target;
+    open.session = session;
+    say(self, dialogue, SIBYL__REQUEST__BODY_OPEN, &open);
+    sync_journal(self, 0);
+    expect(self, dialogue, SIBYL__REPLY__BODY_WELCOME);
+    expect(self, dialogue, SIBYL__REPLY__BODY_OPENED);
+    return dialogue;
+}
+
+static void ask(rig *self, sb_dialogue *dialogue, uint64_t position, size_t length) {
+    sb_words words = {0};
+    sb_vec_resize(&words.symbols, length);
+    sb_words_end(&words);
+    Sibyl__Membership query = SIBYL__MEMBERSHIP__INIT;
+    query.position = position;
+    query.words = sb_wire_words(&self->arena, &(sb_signature){SB_DFA, 1}, sb_slice_all(&words));
+    say(self, dialogue, SIBYL__REQUEST__BODY_MEMBERSHIP, &query);
+    sb_words_free(&words);
+}
+
+static uint64_t charged(const rig *self, uint32_t attempt) {
+    return sb_ledger_attempt(&self->server->ledger, attempt)->counts.membership;
+}
+
+static void host_target(rig *self, const char *name, uint64_t budget) {
+    sb_model model = {{SB_DFA, 1}, sb_machine_new(SB_DFA, 1)};
+    sb_names_add(&model.signature.input_names, "a");
+    sb_machine_add(&model.machine);
+    sb_rules rules = sb_rules_default();
+    rules.budget = budget;
+    sb_error error;
+    assert_ok(sb_ledger_add_target(&self->server->ledger, name, sb_target_new(&model, &rules),
+                                   &(sb_key){0}, &(sb_hosted *){0}, &error),
+              &error);
+}
+
+static int set_up(void **state) {
+    rig *self = *state = sb_alloc(1, sizeof *self);
+    *self = (rig){{submit, warn}, "/tmp/sibyl-test-XXXXXX"};
+    sb_limits limits = sb_limits_default();
+    sb_error error;
+    assert_non_null(mkdtemp(self->folder));
+    assert_ok(sb_server_open(self->folder, &limits, &self->host, &self->server, &error), &error);
+    for (size_t team = 0; team < SB_COUNT(self->tokens); team++)
+        assert_ok(sb_ledger_add_team(&self->server->ledger, team ? "bees" : "ants", true, NULL,
+                                     self->tokens[team], &error),
+                  &error);
+    host_target(self, "free", SB_UNLIMITED);
+    host_target(self, "rationed", 3);
+    return 0;
+}
+
+static int remove_entry(const char *path, const struct stat *info, int type, struct FTW *place) {
+    (void)info;
+    (void)type;
+    (void)place;
+    return remove(path);
+}
+
+static int tear_down(void **state) {
+    rig *self = *state;
+    run_jobs(self);
+    sync_journal(self, 0);
+    sb_server_close(self->server, &(sb_error){0});
+    nftw(self->folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
+    sb_vec_free(&self->jobs);
+    sb_vec_free(&self->output);
+    sb_arena_free(&self->arena);
+    free(self);
+    return 0;
+}
+
+static void only_budgeted_answers_wait_for_the_disk(void **state) {
+    rig *self = *state;
+    sb_dialogue *rationed = join(self, 0, "rationed", 1), *unlimited = join(self, 1, "free", 1);
+    ask(self, rationed, 0, 1);
+    uint64_t after_first = self->server->ledger.journal->end;
+    ask(self, rationed, 1, 1);
+    ask(self, unlimited, 0, 1);
+    expect(self, unlimited, SIBYL__REPLY__BODY_ANSWERS);
+    assert_null(next_reply(self, rationed));
+    assert_true(sb_server_wants_sync(self->server));
+    sb_server_synced(self->server, after_first, 0);
+    expect(self, rationed, SIBYL__REPLY__BODY_ANSWERS);
+    assert_null(next_reply(self, rationed));
+    sync_journal(self, 0);
+    expect(self, rationed, SIBYL__REPLY__BODY_ANSWERS);
+    sb_dialogue_release(rationed);
+    sb_dialogue_release(unlimited);
+}
+
+static void a_resent_query_waits_for_the_disk_too(void **state) {
+    rig *self = *state;
+    sb_dialogue *old = join(self, 0, "rationed", 1), *new = join(self, 0, "rationed", 1);
+    ask(self, old, 0, 1);
+    sb_dialogue_release(old);
+    ask(self, new, 0, 1);
+    run_jobs(self);
+    assert_null(next_reply(self, new));
+    sync_journal(self, 0);
+    expect(self, new, SIBYL__REPLY__BODY_ANSWERS);
+    assert_int_equal(charged(self, 1), 1);
+    sb_dialogue_release(new);
+}
+
+static void a_failed_sync_lets_no_answer_out(void **state) {
+    rig *self = *state;
+    sb_dialogue *waiting = join(self, 0, "rationed", 1), *later = join(self, 1, "free", 1);
+    ask(self, waiting, 0, 1);
+    sync_journal(self, EIO);
+    assert_contains(expect(self, waiting, SIBYL__REPLY__BODY_ERROR)->error->message, "disk");
+    assert_true(sb_dialogue_is_over(waiting));
+    sync_journal(self, 0); /* the kernel reports a failure only once */
+    ask(self, later, 0, 1);
+    expect(self, later, SIBYL__REPLY__BODY_ERROR);
+    sb_dialogue_release(waiting);
+    sb_dialogue_release(later);
+}
+
+/* Gives the connection, with a large batch answered by a worker but not yet charged. */
+static sb_dialogue *stall_before_charging(rig *self, sb_job **pending) {
+    sb_dialogue *slow = join(self, 0, "rationed", 1);
+    ask(self, slow, 0, 100000);
+    for (int hop = 0; hop < 2; hop++) { /* the frame, then the words */
+        sb_job *job = sb_vec_pop(&self->jobs);
+        job->work(job);
+        job->finish(job);
+    }
+    *pending = sb_vec_pop(&self->jobs);
+    (*pending)->work(*pending);
+    return slow;
+}
+
+static void a_batch_overtaken_on_a_worker_finds_the_budget_spent(void **state) {
+    rig *self = *state;
+    sb_job *pending;
+    sb_dialogue *slow = stall_before_charging(self, &pending);
+    sb_dialogue *quick = join(self, 0, "rationed", 2);
+    for (uint64_t position = 0; position < 3; position++)
+        ask(self, quick, position, 1);
+    pending->finish(pending);
+    run_jobs(self);
+    sync_journal(self, 0);
+    assert_int_equal(expect(self, slow, SIBYL__REPLY__BODY_ANSWERS)->answers->count, 0);
+    assert_int_equal(charged(self, 1), 3);
+    sb_dialogue_release(slow);
+    sb_dialogue_release(quick);
+}
+
+static void a_batch_overtaken_on_a_worker_finds_the_attempt_locked(void **state) {
+    rig *self = *state;
+    sb_job *pending;
+    sb_dialogue *slow = stall_before_charging(self, &pending);
+    sb_dialogue *quick = join(self, 0, "rationed", 2);
+    say(self, quick, SIBYL__REQUEST__BODY_TEST, &(Sibyl__Empty)SIBYL__EMPTY__INIT);
+    run_jobs(self);
+    pending->finish(pending);
+    assert_contains(expect(self, slow, SIBYL__REPLY__BODY_ERROR)->error->message, "locked");
+    assert_int_equal(charged(self, 1), 0);
+    sb_dialogue_release(slow);
+    sb_dialogue_release(quick);
+}
+
+static void a_flood_adds_little_to_a_sync_that_others_wait_for(void **state) {
+    rig *self = *state;
+    sb_dialogue *waiting = join(self, 0, "rationed", 1), *flood = join(self, 1, "free", 1);
+    ask(self, waiting, 0, 1);
+    for (uint64_t position = 0; position < 20; position++)
+        ask(self, flood, position, 50000);
+    assert_int_equal(charged(self, 2), 6);
+    sync_journal(self, 0);
+    take_turns(self);
+    assert_int_equal(charged(self, 2), 20);
+    sb_dialogue_release(waiting);
+    sb_dialogue_release(flood);
+}
+
+int main(void) {
+#define RIGGED(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
+    const struct CMUnitTest tests[] = {
+        RIGGED(only_budgeted_answers_wait_for_the_disk),
+        RIGGED(a_resent_query_waits_for_the_disk_too),
+        RIGGED(a_failed_sync_lets_no_answer_out),
+        RIGGED(a_batch_overtaken_on_a_worker_finds_the_budget_spent),
+        RIGGED(a_batch_overtaken_on_a_worker_finds_the_attempt_locked),
+        RIGGED(a_flood_adds_little_to_a_sync_that_others_wait_for),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
