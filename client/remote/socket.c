@@ -95,13 +95,12 @@ static void tune(int fd) {
     set_option(fd, IPPROTO_TCP, TCP_USER_TIMEOUT, DEAD_AFTER_MS);
 }
 
-/* Connecting to the unspecified address reaches this machine too. */
-static bool is_local(const struct addrinfo *peer) {
-    if (peer->ai_family == AF_INET6) {
-        const struct in6_addr *address = &((const struct sockaddr_in6 *)peer->ai_addr)->sin6_addr;
+bool sb_socket_is_local(const struct sockaddr *peer) {
+    if (peer->sa_family == AF_INET6) {
+        const struct in6_addr *address = &((const struct sockaddr_in6 *)peer)->sin6_addr;
         return IN6_IS_ADDR_LOOPBACK(address) || IN6_IS_ADDR_UNSPECIFIED(address);
     }
-    in_addr_t address = ntohl(((const struct sockaddr_in *)peer->ai_addr)->sin_addr.s_addr);
+    in_addr_t address = ntohl(((const struct sockaddr_in *)peer)->sin_addr.s_addr);
     return address >> IN_CLASSA_NSHIFT == IN_LOOPBACKNET || address == INADDR_ANY;
 }
 
@@ -128,7 +127,7 @@ sb_status sb_socket_connect(const char *address, bool local, sb_deadline *deadli
     SB_TRY(resolve(address, &found, error));
     sb_status status = SB_IO;
     for (const struct addrinfo *peer = found; peer && status == SB_IO; peer = peer->ai_next)
-        status = !local || is_local(peer)
+        status = !local || sb_socket_is_local(peer->ai_addr)
                      ? connect_to(peer, deadline, socket_out, error)
                      : sb_fail(error, SB_DENIED,
                                "the token would cross the network unencrypted. Use `sibyl join "

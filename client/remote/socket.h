@@ -5,6 +5,7 @@
 
 #include <signal.h>
 #include <stdbool.h>
+#include <sys/socket.h>
 
 enum {
     SB_TICK_MS = 100,      /* no wait on a socket lasts longer */
@@ -28,6 +29,9 @@ sb_status sb_deadline_check(sb_deadline *deadline, sb_error *error);
 
 /* Whether the address is well formed. */
 bool sb_address_valid(const char *address);
+
+/* Whether it is a loopback address, or the unspecified one, which reaches this machine too. */
+bool sb_socket_is_local(const struct sockaddr *peer);
 
 /* SB_USAGE if the address is not HOST:PORT, [IPV6]:PORT or a host alone. SB_DENIED if it must be
  * `local` and is another machine's. */

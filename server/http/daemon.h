@@ -11,8 +11,8 @@ struct sb_http {
     struct MHD_Daemon *daemon;
     uv_poll_t poll;
     uv_timer_t timer;
+    uv_idle_t idle;
     int open_handles;
-    bool resumed; /* a connection has been, since the daemon last ran */
     LIST_HEAD(, sb_http_exchange) exchanges;
     struct sb_events *events;
 };

@@ -5,27 +5,34 @@ enum {
     IDLE_SECONDS = 30
 };
 
-static void on_timer(uv_timer_t *timer);
+static void run_daemon(sb_http *http);
 
-/* A timer that restarts itself with no delay would keep libuv from ever polling. */
-static void run_daemon(sb_http *http, uint64_t least_delay) {
-    http->resumed = false;
-    MHD_run(http->daemon);
-    MHD_UNSIGNED_LONG_LONG delay = 0;
-    if (http->resumed || MHD_get_timeout(http->daemon, &delay) == MHD_YES)
-        uv_timer_start(&http->timer, on_timer, SB_MAX(delay, least_delay), 0);
-    else
-        uv_timer_stop(&http->timer);
+static void on_idle(uv_idle_t *idle) {
+    run_daemon(idle->data);
 }
 
 static void on_timer(uv_timer_t *timer) {
-    run_daemon(timer->data, 1);
+    run_daemon(timer->data);
 }
 
 static void on_ready(uv_poll_t *poll, int status, int events) {
     (void)status;
     (void)events;
-    run_daemon(poll->data, 0);
+    run_daemon(poll->data);
+}
+
+/* Work that is due at once takes the idle handle: a timer of 0 would keep libuv from polling. */
+static void run_daemon(sb_http *http) {
+    uv_idle_stop(&http->idle);
+    uv_timer_stop(&http->timer);
+    MHD_run(http->daemon);
+    MHD_UNSIGNED_LONG_LONG delay;
+    if (MHD_get_timeout(http->daemon, &delay) != MHD_YES)
+        return;
+    if (delay)
+        uv_timer_start(&http->timer, on_timer, delay, 0);
+    else
+        uv_idle_start(&http->idle, on_idle);
 }
 
 void sb_http_sleep(sb_http_exchange *exchange) {
@@ -37,9 +44,8 @@ void sb_http_wake(sb_http_exchange *exchange) {
     if (!exchange->asleep)
         return;
     exchange->asleep = false;
-    exchange->http->resumed = true;
     MHD_resume_connection(exchange->connection);
-    uv_timer_start(&exchange->http->timer, on_timer, 0, 0);
+    uv_idle_start(&exchange->http->idle, on_idle);
 }
 
 static void on_connection(void *http, struct MHD_Connection *connection, void **peer,
@@ -83,11 +89,12 @@ sb_status sb_http_start(sb_server *server, uv_loop_t *loop, int listener,
     uv_poll_init(loop, &made->poll,
                  MHD_get_daemon_info(made->daemon, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd);
     uv_timer_init(loop, &made->timer);
-    made->poll.data = made->timer.data = made;
-    made->open_handles = 2;
+    uv_idle_init(loop, &made->idle);
+    made->poll.data = made->timer.data = made->idle.data = made;
+    made->open_handles = 3;
     made->events = sb_events_new(server, loop);
     uv_poll_start(&made->poll, UV_READABLE, on_ready);
-    uv_timer_start(&made->timer, on_timer, 0, 0);
+    uv_idle_start(&made->idle, on_idle);
     *http = made;
     return SB_OK;
 }
@@ -103,6 +110,7 @@ void sb_http_stop(sb_http *http) {
         sb_http_wake(each);
     uv_close((uv_handle_t *)&http->poll, on_closed);
     uv_close((uv_handle_t *)&http->timer, on_closed);
+    uv_close((uv_handle_t *)&http->idle, on_closed);
     MHD_stop_daemon(http->daemon);
     sb_events_stop(http->events);
 }

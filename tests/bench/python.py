@@ -39,9 +39,11 @@ def main():
     for transport, arguments in ("plain", []), ("TLS", ["--tls"]):
         with tempfile.TemporaryDirectory() as folder, Server(folder, "data", *arguments) as server:
             token_file = server.data / "organiser.token"
+            fingerprint = server.info.get("fingerprint") or ""
+            organiser = server.organiser.using(SIBYL_FINGERPRINT=fingerprint)
             with sibyl.connect(token_file=token_file) as client:
                 for number, (title, source, spell) in enumerate(CASES):
-                    server.organiser.run("target", "add", number, source, "--token-file", token_file)
+                    organiser.run("target", "add", number, source)
                     batched, single = measure(client, str(number), spell)
                     print(f"{transport:6}{title:30}{batched:11,.0f}/s   singly {single:7,.0f}/s")
 

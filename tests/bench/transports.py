@@ -45,9 +45,10 @@ def main():
                     learning_rows(plain.organiser, pinned))
         host, port = secure.http.split(":")
         context = ssl.create_default_context(cadata=ssl.get_server_certificate((host, int(port))))
+        https = http.client.HTTPSConnection(secure.http, context=context)
         print_table(["oracle.php, one connection", "words a second"], [
             ("HTTP", http_rate(plain.organiser, http.client.HTTPConnection(plain.http))),
-            ("HTTPS", http_rate(pinned, http.client.HTTPSConnection(secure.http, context=context)))])
+            ("HTTPS", http_rate(pinned, https))])
 
 
 if __name__ == "__main__":

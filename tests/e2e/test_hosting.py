@@ -177,3 +177,10 @@ def test_a_faulty_server_is_not_believed(sibyl, lie):
         client = sibyl.using(SIBYL_SERVER="127.0.0.1:%d" % listener.getsockname()[1],
                              SIBYL_TOKEN="t")
         assert "faulty reply" in client.refusal("learn", "t", "--algorithm", "kv")
+
+
+def test_a_frame_past_the_servers_limit_is_refused_at_once(start_server):
+    organiser = start_server("--limit", "frame=2000").organiser
+    assert "2000" in organiser.refusal("target", "add", "t", "dfa:n=100000,k=20")
+    organiser.run("target", "add", "t", "regex:a*")
+    assert "2000" in organiser.refusal("ask", "t", *["a" * 100_000] * 10, "--patience", 600)

@@ -184,3 +184,15 @@ def test_guessing_short_keys_is_throttled(server):
         assert fetch(server, path)[0] == 429
         assert send(player, path).read() == b"abc"
     assert zulu(server, told["long_key"], "limit=1") == (200, "50")
+
+
+def test_the_server_stops_cleanly_while_requests_wait_for_a_target(server):
+    load_contest(server, categories=[{"name": "dfa", "source": "dfa:n=900,k=20",
+                                      "budget": "baseline"}])
+    key = server.team("owls").json("zulu-key", "now/dfa/1")["key"]
+    with connect(server) as waiting, connect(server) as gone:
+        for each in waiting, gone:
+            each.request("GET", f"/oracle.php?problem={key}&limit=1")
+        gone.close()
+        assert fetch(server, "/api/server.health")[0] == 200
+        server.stop()

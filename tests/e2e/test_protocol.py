@@ -115,7 +115,8 @@ def test_large_alphabets_take_two_bytes(client):
     signature = pb.Signature(kind="MEALY", inputs=300, input_names=names, output_names=names)
     host(client, machine=pb.Machine(size=1, next=[0] * 300, labels=range(299, -1, -1)),
          signature=signature)
-    answers = client.membership(pb.Words(symbols=struct.pack("<3H", 0, 299, 256), lengths=[2, 0, 1]))
+    symbols = struct.pack("<3H", 0, 299, 256)
+    answers = client.membership(pb.Words(symbols=symbols, lengths=[2, 0, 1]))
     assert (answers.count, answers.values) == (3, struct.pack("<3H", 299, 0, 43))
 
 

@@ -130,7 +130,7 @@ def test_attempts_share_a_client_and_outlive_cuts_and_restarts(server):
     model = host(server, "dfa:n=30,k=2,seed=1")
     server.organiser.run("target", "add", "u", "regex:a*")
     rng = random.Random(1)
-    with Proxy(server.address, lambda: (rng.randrange(900, 1500), rng.randrange(300, 500))) as proxy:
+    with Proxy(server.address, lambda: (rng.randint(900, 1500), rng.randint(300, 500))) as proxy:
         client = package.connect(proxy.address, server.token)
         first, second = client.open("t"), client.open("u")
         for number, word in enumerate(random_words(first.task, 100)):
@@ -170,3 +170,13 @@ def test_it_installs_and_runs_the_documented_learner(server, tmp_path):
     subprocess.run([sys.executable, "-S", "-c", learner, "t"], check=True,
                    env={**server.organiser.env, "PYTHONPATH": str(tmp_path / "site")})
     assert server.organiser.json("status", "t")["state"] == "solved"
+
+
+def test_a_frame_past_the_servers_limit_is_refused_at_once(start_server):
+    server = start_server("--limit", "frame=2000")
+    host(server, "regex:a*")
+    with package.connect(server.address, server.token) as client:
+        attempt = client.open("t")
+        with pytest.raises(package.PastLimit, match="2000"):
+            attempt.ask(["a" * 1_000_000] * 4)
+        assert attempt.ask_one("a")

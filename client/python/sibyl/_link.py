@@ -3,11 +3,12 @@ import hashlib
 import ipaddress
 import socket
 import ssl
+from contextlib import suppress
 from enum import Enum
 
 from . import _protobuf as pb
 from ._settings import Settings
-from .errors import BY_CODE, ConnectionFailed, Denied, Error
+from .errors import BY_CODE, ConnectionFailed, Denied, Error, Unavailable
 
 _VERSION = 1
 _GREETING_SECONDS, _PROBE_SECONDS = 10, 10
@@ -74,6 +75,11 @@ def _dial(settings: Settings) -> socket.socket:
         raise Dropped(error) from None
 
 
+def _error_in(reply: pb.Message) -> Error:
+    error = reply.message(_ERROR_FIELD)
+    return BY_CODE.get(error.number(1), Error)(error.text(2))
+
+
 class Link:
     def __init__(self, settings: Settings) -> None:
         self._socket = _dial(settings)
@@ -102,22 +108,23 @@ class Link:
             self.close()
             raise
         if reply.has(_ERROR_FIELD):
-            error = reply.message(_ERROR_FIELD)
-            raise BY_CODE.get(error.number(1), Error)(error.text(2))
+            raise _error_in(reply)
         return reply.message(kind.value[1])
 
     def _round_trip(self, kind: Kind, body: bytes) -> pb.Message:
         self._last_id += 1
         request = pb.number(1, self._last_id) + pb.sized(kind.value[0], body)
-        try:
+        with suppress(OSError):  # the server may have said why it hung up
             self._socket.sendall(len(request).to_bytes(4, "big") + request)
+        try:
             reply = pb.Message(self._read(self._read_size()))
         except OSError as error:
             if isinstance(error, Error):
                 raise
             raise Dropped(error) from None
         if reply.has(_ERROR_FIELD) and not reply.number(1):
-            raise Dropped(reply.message(_ERROR_FIELD).text(2))
+            refusal = _error_in(reply)
+            raise Dropped(refusal) if isinstance(refusal, Unavailable) else refusal
         fits = reply.has(_ERROR_FIELD) or reply.has(kind.value[1])
         if reply.number(1) != self._last_id or not fits:
             raise ConnectionFailed("the server sent a reply that does not fit the request")
