@@ -112,6 +112,7 @@ static gnutls_datum_t datum_of(char *text) {
 
 static int load(sb_tls_identity *identity) {
     gnutls_datum_t chain = datum_of(identity->certificate), key = datum_of(identity->key), first;
+    TRY_GNUTLS(gnutls_priority_init(&identity->priorities, SB_TLS_PRIORITIES, NULL));
     TRY_GNUTLS(gnutls_certificate_allocate_credentials(&identity->credentials));
     TRY_GNUTLS(gnutls_certificate_set_x509_key_mem(identity->credentials, &chain, &key,
                                                    GNUTLS_X509_FMT_PEM));
@@ -134,6 +135,7 @@ sb_status sb_tls_identity_load(const char *certificate, const char *key, sb_tls_
 void sb_tls_identity_free(sb_tls_identity *identity) {
     if (identity->credentials)
         gnutls_certificate_free_credentials(identity->credentials);
+    gnutls_priority_deinit(identity->priorities);
     free(identity->certificate);
     free(identity->key);
     *identity = (sb_tls_identity){0};

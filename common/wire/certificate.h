@@ -29,6 +29,7 @@ typedef struct {
     char *certificate, *key; /* PEM */
     sb_fingerprint fingerprint;
     struct gnutls_certificate_credentials_st *credentials;
+    struct gnutls_priority_st *priorities; /* too large to give each connection its own */
 } sb_tls_identity;
 
 /* Copies the PEM. Refuses a key that is not the certificate's; then there is nothing to free. */

@@ -47,7 +47,6 @@ static ssize_t push(gnutls_transport_ptr_t context, const void *bytes, size_t si
 static sb_tls *start(unsigned role, gnutls_certificate_credentials_t credentials) {
     sb_tls *tls = sb_alloc(1, sizeof *tls);
     require(gnutls_init(&tls->session, role | GNUTLS_NONBLOCK | GNUTLS_NO_TICKETS));
-    require(gnutls_priority_set_direct(tls->session, SB_TLS_PRIORITIES, NULL));
     require(gnutls_credentials_set(tls->session, GNUTLS_CRD_CERTIFICATE, credentials));
     gnutls_handshake_set_timeout(tls->session, 0);
     gnutls_transport_set_ptr(tls->session, tls);
@@ -57,7 +56,9 @@ static sb_tls *start(unsigned role, gnutls_certificate_credentials_t credentials
 }
 
 sb_tls *sb_tls_accept(const sb_tls_identity *identity) {
-    return start(GNUTLS_SERVER, identity->credentials);
+    sb_tls *tls = start(GNUTLS_SERVER, identity->credentials);
+    require(gnutls_priority_set(tls->session, identity->priorities));
+    return tls;
 }
 
 static int check_pin(gnutls_session_t session) {
@@ -74,6 +75,7 @@ sb_tls *sb_tls_connect(const sb_fingerprint *pinned) {
     gnutls_certificate_credentials_t credentials;
     require(gnutls_certificate_allocate_credentials(&credentials));
     sb_tls *tls = start(GNUTLS_CLIENT, credentials);
+    require(gnutls_priority_set_direct(tls->session, SB_TLS_PRIORITIES, NULL));
     tls->credentials = credentials;
     tls->pinned = *pinned;
     gnutls_session_set_verify_function(tls->session, check_pin);

@@ -92,7 +92,7 @@ def test_a_run_that_ends_unsolved_still_uses_its_attempt(server, rules):
 
 
 def test_submit_scores_a_model(team):
-    assert "alphabet" in team.refusal("submit", "t", "regex:c")
+    assert "`c`" in team.refusal("submit", "t", "regex:c")
     assert team.json("submit", "t", "regex:(b|a)*ab")["score"] == 100
 
 

@@ -12,8 +12,10 @@ typedef struct {
 static sb_status load(const sb_args *args, submission *job, sb_error *error) {
     sb_source source;
     SB_TRY(sb_args_source(args, args->words[1], sb_key_from_seed(SB_DEFAULT_SEED), &source, error));
-    sb_status status =
-        sb_model_translate(&source.model, &job->status.task.signature, &job->hypothesis, error);
+    sb_status status = sb_source_fit(&source, &job->status.task.signature, error);
+    if (status == SB_OK)
+        status =
+            sb_model_translate(&source.model, &job->status.task.signature, &job->hypothesis, error);
     sb_source_free(&source);
     return status;
 }
