@@ -30,6 +30,7 @@
     X(SB_C_BUDGET, "budget")                                                                       \
     X(SB_C_ERROR, "error")                                                                         \
     X(SB_C_SOURCE, "source")                                                                       \
+    X(SB_C_GENERATOR, "generator")                                                                 \
     X(SB_C_TARGET_SIZE, "target_size")                                                             \
     X(SB_C_TARGET_HASH, "target_hash")                                                             \
     X(SB_C_RULES, "rules")                                                                         \

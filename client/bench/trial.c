@@ -24,6 +24,7 @@ struct sb_trials {
         sb_target *target;
         sb_key key;
         uint64_t hash;
+        const char *generator;
         uint64_t calibrated; /* 0 until a run needs it */
     } made;
 };
@@ -107,6 +108,7 @@ static json_t *identify(json_t *row, const sb_trial *trial, const sb_trial_progr
     set_text(row, SB_C_VERSION, SB_VERSION);
     set_hash(row, SB_C_ID, sb_trial_id(trial));
     if (progress->target_size) {
+        set_text(row, SB_C_GENERATOR, progress->generator);
         set_count(row, SB_C_TARGET_SIZE, progress->target_size);
         set_hash(row, SB_C_TARGET_HASH, progress->target_hash);
     }
@@ -208,6 +210,7 @@ static sb_status make_target(sb_trials *trials, const sb_trial *trial, sb_error 
     trials->made.hash = from->origin == SB_FIXED ? from->hash : sb_model_hash(&source.model);
     trials->made.target = sb_target_new(&source.model, &trial->rules->rules);
     trials->made.key = source.key;
+    trials->made.generator = source.generator;
     trials->made.from = from;
     trials->made.seed = seed;
     sb_source_free(&source);
@@ -247,6 +250,7 @@ static sb_status run_locally(run *self) {
     sb_trials *trials = self->trials;
     SB_TRY(make_target(trials, self->trial, &self->error));
     const sb_target *target = trials->made.target;
+    self->progress->generator = trials->made.generator;
     self->progress->target_hash = trials->made.hash;
     self->progress->target_size = sb_machine_count(&target->machine);
     SB_TRY(apply_rules(trials, self->trial->rules, &self->error));

@@ -8,6 +8,7 @@
 typedef struct {
     double started; /* moved on once the target is made */
     sb_tally tally;
+    const char *generator; /* a constant, and so valid in the parent too */
     uint64_t target_hash;
     uint32_t target_size; /* 0 until the target is made */
 } sb_trial_progress;

@@ -47,11 +47,13 @@ def test_other_lines_and_a_torn_end_are_passed_over(sibyl):
     log = write_log(sibyl, "q", ("ab", True), tail='\r\n{"type": "note"}\r\n{"type": "membe')
     summary = sibyl.json("log", log)
     assert (summary["membership"], summary["symbols"], summary["cut_short"]) == (1, 2, True)
+    assert summary["other_lines"] == 1
 
 
 @pytest.mark.parametrize("line, message", [
     ("nonsense", "not JSON"), ('{"kind": "dfa"}', "no query log"),
     ('{"type": "membership", "word": [1], "answer": true}', "`word`"),
+    ('{"type": "equivalence", "size": "4", "counterexample": null}', "`size`"),
     ('{"type": "membership", "word": []}', "`answer`")])
 def test_a_bad_line_is_named(sibyl, line, message):
     said = sibyl.refusal("log", write_log(sibyl, "q", ("a", True), tail=line + "\n"))

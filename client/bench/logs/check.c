@@ -34,11 +34,12 @@ static sb_status check_query(void *context, const sb_logged *query, sb_error *er
 
 sb_status sb_log_check(const char *path, const sb_model *model, json_t **result, sb_error *error) {
     checker self = {.model = model, .mismatches = json_array()};
-    bool torn;
-    sb_status status = sb_log_read(path, check_query, &self, &torn, error);
+    sb_log_rest rest;
+    sb_status status = sb_log_read(path, check_query, &self, &rest, error);
     if (status == SB_OK)
-        *result = json_pack("{sI sI sb sO}", "checked", self.checked, "wrong", self.wrong,
-                            "cut_short", torn, "mismatches", self.mismatches);
+        *result = json_pack("{sI sI sI sb sO}", "checked", self.checked, "wrong", self.wrong,
+                            "other_lines", rest.other_lines, "cut_short", rest.torn, "mismatches",
+                            self.mismatches);
     json_decref(self.mismatches);
     sb_vec_free(&self.word);
     sb_vec_free(&self.answer);

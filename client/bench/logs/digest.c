@@ -6,7 +6,8 @@
 typedef struct digest {
     json_int_t membership, symbols, longest, accepted, verdicts;
     json_int_t equivalence, last_size, longest_counterexample, contradictions;
-    bool solved, torn;
+    bool solved;
+    sb_log_rest rest;
     sb_map answers;           /* a hash of each membership query's answer, by its word's */
     SB_VEC(uint64_t) queries; /* a hash of each line, in order */
     const struct digest *other;
@@ -67,14 +68,14 @@ static sb_status note_query(void *context, const sb_logged *query, sb_error *err
 }
 
 static json_t *describe(const digest *self) {
-    return json_pack("{sI sI sI sI so? sI sI sI so? sb sb}", "membership", self->membership,
-                     "distinct", (json_int_t)self->answers.count, "symbols", self->symbols,
-                     "longest", self->longest, "accepted",
-                     self->verdicts ? json_integer(self->accepted) : NULL, "contradictions",
-                     self->contradictions, "equivalence", self->equivalence,
-                     "longest_counterexample", self->longest_counterexample, "last_size",
-                     self->equivalence ? json_integer(self->last_size) : NULL, "solved",
-                     self->solved, "cut_short", self->torn);
+    return json_pack(
+        "{sI sI sI sI so? sI sI sI so? sb sI sb}", "membership", self->membership, "distinct",
+        (json_int_t)self->answers.count, "symbols", self->symbols, "longest", self->longest,
+        "accepted", self->verdicts ? json_integer(self->accepted) : NULL, "contradictions",
+        self->contradictions, "equivalence", self->equivalence, "longest_counterexample",
+        self->longest_counterexample, "last_size",
+        self->equivalence ? json_integer(self->last_size) : NULL, "solved", self->solved,
+        "other_lines", self->rest.other_lines, "cut_short", self->rest.torn);
 }
 
 static void release(digest *self) {
@@ -84,7 +85,7 @@ static void release(digest *self) {
 
 sb_status sb_log_summarise(const char *path, json_t **result, sb_error *error) {
     digest log = {0};
-    sb_status status = sb_log_read(path, note_query, &log, &log.torn, error);
+    sb_status status = sb_log_read(path, note_query, &log, &log.rest, error);
     if (status == SB_OK)
         *result = describe(&log);
     release(&log);
@@ -106,9 +107,9 @@ static json_t *describe_pair(const digest *a, const digest *b) {
 
 sb_status sb_log_compare(const char *first, const char *second, json_t **result, sb_error *error) {
     digest a = {0}, b = {.other = &a};
-    sb_status status = sb_log_read(first, note_query, &a, &a.torn, error);
+    sb_status status = sb_log_read(first, note_query, &a, &a.rest, error);
     if (status == SB_OK)
-        status = sb_log_read(second, note_query, &b, &b.torn, error);
+        status = sb_log_read(second, note_query, &b, &b.rest, error);
     if (status == SB_OK)
         *result = describe_pair(&a, &b);
     release(&a);

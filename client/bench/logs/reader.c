@@ -7,7 +7,7 @@ typedef struct {
     sb_log_visitor *visit;
     void *context;
     size_t line, typed_lines;
-    bool torn;
+    sb_log_rest rest;
     sb_error *error;
 } reader;
 
@@ -24,6 +24,8 @@ static sb_status visit_query(reader *self, sb_logged_type type, const json_t *js
     sb_logged query = {self->line, type, json_object_get(json, key),
                        json_object_get(json, "answer"),
                        json_integer_value(json_object_get(json, "size"))};
+    if (equivalence && !json_is_integer(json_object_get(json, "size")))
+        return sb_fail(self->error, SB_INVALID, "`size` must be a whole number");
     if (equivalence && json_is_null(query.word))
         query.word = query.answer = NULL;
     else if (!json_is_string(query.word) && !is_names(query.word))
@@ -46,6 +48,7 @@ static sb_status visit_line(reader *self, const json_t *json) {
     for (sb_logged_type type = 0; type < SB_COUNT(types); type++)
         if (!strcmp(name, types[type]))
             return visit_query(self, type, json);
+    self->rest.other_lines++;
     return SB_OK;
 }
 
@@ -57,15 +60,16 @@ static sb_status read_line(reader *self, const char *line, size_t size) {
     json_error_t cause;
     json_t *json = json_loadb(line + start, size - start, JSON_REJECT_DUPLICATES, &cause);
     if (!json) {
-        self->torn = self->typed_lines && line[size - 1] != '\n';
-        return self->torn ? SB_OK : sb_fail(self->error, SB_INVALID, "not JSON: %s", cause.text);
+        self->rest.torn = self->typed_lines && line[size - 1] != '\n';
+        return self->rest.torn ? SB_OK
+                               : sb_fail(self->error, SB_INVALID, "not JSON: %s", cause.text);
     }
     sb_status status = visit_line(self, json);
     json_decref(json);
     return status;
 }
 
-sb_status sb_log_read(const char *path, sb_log_visitor *visit, void *context, bool *torn,
+sb_status sb_log_read(const char *path, sb_log_visitor *visit, void *context, sb_log_rest *rest,
                       sb_error *error) {
     FILE *file = fopen(path, "re");
     reader self = {.visit = visit, .context = context, .error = error};
@@ -80,7 +84,7 @@ sb_status sb_log_read(const char *path, sb_log_visitor *visit, void *context, bo
         sb_error_locate(error, "%s, line %zu", path, self.line);
     else if (!file || ferror(file))
         status = sb_fail(error, SB_IO, "cannot read %s: %s", path, strerror(errno));
-    *torn = self.torn;
+    *rest = self.rest;
     free(line);
     if (file)
         fclose(file);

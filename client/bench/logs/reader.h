@@ -19,7 +19,12 @@ typedef struct {
 
 typedef sb_status sb_log_visitor(void *context, const sb_logged *query, sb_error *error);
 
-/* Passes over lines of other types, and a last line that was cut short, which sets `*torn`. Errors
- * give the path and the line. */
-sb_status sb_log_read(const char *path, sb_log_visitor *visit, void *context, bool *torn,
+/* What is passed over. */
+typedef struct {
+    json_int_t other_lines; /* of other types */
+    bool torn;              /* the last line was cut short */
+} sb_log_rest;
+
+/* Errors give the path and the line. */
+sb_status sb_log_read(const char *path, sb_log_visitor *visit, void *context, sb_log_rest *rest,
                       sb_error *error);

@@ -105,7 +105,7 @@ function measurement(target, cell, metric) {
   const {mean, margin, median} = cell[metric] ?? {};
   return element("span", cell[metric] && {title: `median ${format(median)}`},
     !cell[metric] ? "–" : element("span", {className: isBest(target, cell, metric) ? "best" : ""}, format(mean)),
-    element("small", {className: "margin"}, margin > 0 && `± ${format(margin)}`),
+    element("small", {className: "margin"}, margin > 0 && `± ${format(mean >= 100 ? Math.round(margin) : margin)}`),
     warning && element("small", {className: "bad"}, warning));
 }
 
@@ -307,7 +307,7 @@ function growthCard(section) {
       {head: "Targets", kind: "text", key: row => row.family},
       {head: "Learner", kind: "text", key: row => row.learner, show: row => labelled(row.learner)},
       {head: "Exponent", key: row => row.exponent,
-       show: row => row.margin === null ? "–" : `${fixed(row.exponent, 2)} ± ${fixed(row.margin, 2)}`},
+       show: row => row.margin === null ? "–" : `${fit(row.exponent)} ± ${fit(row.margin)}`},
       numberColumn(`Queries a unit of ${x}`, "per_unit", value => digits(value, 3)),
       numberColumn("R², linear", "linear_r2", fit),
       numberColumn(`Queries a doubling of ${x}`, "per_doubling", value => digits(value, 3)),
