@@ -51,6 +51,7 @@ def test_every_open_task_is_played_once(team, tmp_path):
     assert states(team) == {"now/zulu/1": "submitted", "now/zulu/2": "submitted",
                             "now/exact/1": "solved"}
     assert all(row["score"] > 90 for row in rows[:2])
+    assert [row["score"] for row in team.json("tasks")[:3]] == [row["score"] for row in rows]
     lines = sum(len(read_log(path)) for path in (tmp_path / "sibyl-logs").iterdir())
     assert lines == sum(row["membership"] + row["equivalence"] for row in rows)
     assert not list(tmp_path.glob(".state/sibyl/*"))

@@ -168,20 +168,6 @@ sb_status sb_args_call(const sb_args *args, const char *name, json_t *arguments,
     return status;
 }
 
-sb_status sb_args_list(const sb_args *args, const char *call, const char *const *columns,
-                       const char *if_none, sb_error *error) {
-    json_t *rows;
-    SB_TRY(sb_args_call(args, call, NULL, &rows, error));
-    if (sb_args_flag(args, "json"))
-        sb_print_json(json_incref(rows));
-    else if (json_array_size(rows))
-        sb_print_table(rows, columns);
-    else
-        sb_note("%s", if_none);
-    json_decref(rows);
-    return SB_OK;
-}
-
 sb_status sb_name_arguments(const char *key, const char *name, json_t **arguments,
                             sb_error *error) {
     *arguments = json_pack("{ss}", key, name);

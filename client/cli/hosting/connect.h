@@ -16,10 +16,6 @@ sb_status sb_args_connect(const sb_args *args, const volatile sig_atomic_t *stop
 sb_status sb_args_call(const sb_args *args, const char *name, json_t *arguments, json_t **result,
                        sb_error *error);
 
-/* Prints the rows that a call with no arguments gives: as JSON, a table, or the note `if_none`. */
-sb_status sb_args_list(const sb_args *args, const char *call, const char *const *columns,
-                       const char *if_none, sb_error *error);
-
 /* {key: name}, for a call. */
 sb_status sb_name_arguments(const char *key, const char *name, json_t **arguments, sb_error *error);
 

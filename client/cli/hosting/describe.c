@@ -7,6 +7,10 @@ static void set_count(json_t *object, const char *key, uint64_t count) {
                         count > INT64_MAX ? json_null() : json_integer((json_int_t)count));
 }
 
+json_t *sb_score_json(uint64_t correct, uint64_t total) {
+    return total ? json_real(100.0 * (double)correct / (double)total) : json_null();
+}
+
 void sb_describe_attempt(json_t *object, const sb_attempt_report *attempt) {
     set_count(object, "attempt", attempt->number ? attempt->number : SB_UNLIMITED);
     json_object_set_new(object, "state",
@@ -16,9 +20,7 @@ void sb_describe_attempt(json_t *object, const sb_attempt_report *attempt) {
     set_count(object, "resets", attempt->counts.resets);
     set_count(object, "symbols", attempt->counts.symbols);
     set_count(object, "equivalence", attempt->counts.equivalence);
-    json_object_set_new(object, "score",
-                        attempt->total ? json_real(100.0 * attempt->correct / attempt->total)
-                                       : json_null());
+    json_object_set_new(object, "score", sb_score_json(attempt->correct, attempt->total));
 }
 
 void sb_describe_task(json_t *object, const sb_task *task) {
@@ -38,4 +40,15 @@ void sb_print_object(const sb_args *args, json_t *object) {
     else
         sb_print_fields(object);
     json_decref(object);
+}
+
+void sb_print_rows(const sb_args *args, json_t *rows, const char *const *columns,
+                   const char *if_none) {
+    if (sb_args_flag(args, "json"))
+        sb_print_json(json_incref(rows));
+    else if (json_array_size(rows))
+        sb_print_table(rows, columns);
+    else
+        sb_note("%s", if_none);
+    json_decref(rows);
 }

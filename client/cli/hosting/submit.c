@@ -51,7 +51,7 @@ const sb_command sb_command_submit = {
     .most = 2,
     .summary = "End the open attempt by submitting a model, which is scored on 1,800 test words",
     .details = "An attempt has one submission. The score is a percentage, unless it is withheld.",
-    .examples = "sibyl submit final/dfa-100-5/1 learned.json\n"
+    .examples = "sibyl submit final/dfa-n100-k5/1 learned.json\n"
                 "sibyl submit lock 'regex:(a|b)*abb'",
     .options = {sb_source_option_list, sb_attempt_options, sb_server_options},
     .run = run,

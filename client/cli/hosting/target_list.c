@@ -1,11 +1,14 @@
 #include "client/cli/hosting/connect.h"
+#include "client/cli/hosting/describe.h"
 
 static sb_status run(const sb_args *args, sb_error *error) {
     static const char *const columns[] = {
         "name", "kind", "inputs", "size", "budget", "equivalence_budget", "attempts", NULL};
-    return sb_args_list(
-        args, "target.list", columns,
-        "The server hosts no targets; the organiser adds one with `sibyl target add`.", error);
+    json_t *targets;
+    SB_TRY(sb_args_call(args, "target.list", NULL, &targets, error));
+    sb_print_rows(args, targets, columns,
+                  "The server hosts no targets; the organiser adds one with `sibyl target add`.");
+    return SB_OK;
 }
 
 const sb_command sb_command_target_list = {

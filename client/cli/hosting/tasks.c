@@ -1,9 +1,28 @@
 #include "client/cli/hosting/connect.h"
+#include "client/cli/hosting/describe.h"
+
+static uint64_t number_at(const json_t *task, const char *key) {
+    return (uint64_t)json_integer_value(json_object_get(task, key));
+}
+
+/* In the table, a budget that is not yet known must not pass for no budget. */
+static void complete(json_t *task, bool as_json) {
+    json_object_set_new(task, "score",
+                        sb_score_json(number_at(task, "correct"), number_at(task, "total")));
+    if (!as_json && json_is_true(json_object_get(task, "calibrated")) &&
+        json_is_null(json_object_get(task, "budget")))
+        json_object_set_new(task, "budget", json_string("calibrated"));
+}
 
 static sb_status run(const sb_args *args, sb_error *error) {
     static const char *const columns[] = {"name",          "kind",  "inputs",     "budget", "open",
                                           "attempts_left", "state", "membership", "score",  NULL};
-    return sb_args_list(args, "tasks", columns, "The server has no tasks yet.", error);
+    json_t *tasks;
+    SB_TRY(sb_args_call(args, "tasks", NULL, &tasks, error));
+    for (size_t i = 0; i < json_array_size(tasks); i++)
+        complete(json_array_get(tasks, i), sb_args_flag(args, "json"));
+    sb_print_rows(args, tasks, columns, "The server has no tasks yet.");
+    return SB_OK;
 }
 
 const sb_command sb_command_tasks = {

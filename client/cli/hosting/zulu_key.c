@@ -38,7 +38,7 @@ const sb_command sb_command_zulu_key = {
     .most = 1,
     .summary = "Show the address and key with which a Zulu client plays a DFA over HTTP",
     .details = "The key is for the open attempt, or else for the next, which its first use opens.",
-    .examples = "sibyl zulu-key practice/dfa-50-2/1\n"
+    .examples = "sibyl zulu-key practice/warm-up-k2/1\n"
                 "wget -qO- 'http://127.0.0.1:7412/zulu/oracle.php?problem=KEY&word=abba'",
     .options = {sb_server_options},
     .run = run,
