@@ -111,6 +111,14 @@ def test_one_dot_file_leaves_nothing_for_the_next(sibyl):
     assert sibyl.run("equal", "a.dot", dot(sibyl, ACCEPT + START + A_PLUS)).stdout == "equal\n"
 
 
+def test_large_subsets_are_refused(sibyl):
+    """A hundred states are in every subset, and the others remember the last 20 symbols."""
+    body = "".join(f'__start0 -> r{i}; r{i} -> r{i} [label="a,b"]\n' for i in range(100))
+    body += "r0 -> 0 [label=a]" + "".join(f'{i} -> {i + 1} [label="a,b"]' for i in range(20))
+    refusal = sibyl.refusal("inspect", dot(sibyl, body + "20 [shape=doublecircle]"))
+    assert "limit of 32000000 members" in refusal
+
+
 def test_dot_has_a_size_limit(sibyl):
     saved(sibyl, "big.dot", b"\n" * (64 << 20) + b"digraph {}")
     assert "limit of 64 MiB" in sibyl.refusal("inspect", "big.dot")
@@ -204,7 +212,6 @@ def test_regular_expressions(sibyl, expression, alphabet, language, note):
     ("ε", "no alphabet"),
     ("((a{1000}){1000}){1000}", "limit of 8000000 states and arcs"),
     ("(a|b)*a(a|b){30}", "limit of 1000000 states"),
-    ("(a?){20000}", "members in its sets"),
     ("((()|()){5000}[ab])*a[ab]{18}", "limit of 200000000 steps"),
 ])
 def test_regular_expression_refusals(sibyl, expression, message):
