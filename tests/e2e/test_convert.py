@@ -43,6 +43,7 @@ def test_blif_keeps_the_function_where_it_cannot_keep_a_name(sibyl):
 @pytest.mark.parametrize("source, extensions", [
     ("dfa:n=30,k=30", "json dot JFF"), ("regex:a∅", "json dot jff"), ("regex:a*", "dot jff"),
     ("mealy:n=20,k=3,outputs=4", "json dot jff"), ("obdd:n=100,m=5000", "json dot blif"),
+    ("obdd:n=60000,m=1000", "blif"),
     ("formula:a & !a", "dot blif"), ("formula:a | !a", "dot blif"), ("formula:f ^ n2", "dot blif"),
 ])
 def test_every_written_format_reads_back_equal(sibyl, source, extensions):

@@ -20,16 +20,22 @@ enum {
 
 #define ADVICE "try --order sift, or an order that keeps related variables together"
 
+/* BuDDy negates by copying, so a negation is only noted until something needs it. */
 typedef struct {
     BDD bdd;
+    bool negated;
+} function;
+
+typedef struct {
+    function value;
     int level;
     uint32_t place;
 } operand;
 
 typedef struct {
     const sb_plan *plan;
-    BDD *values;    /* of each gate */
-    uint32_t *uses; /* still to come */
+    function *values; /* of each gate */
+    uint32_t *uses;   /* still to come */
     SB_VEC(operand) operands;
 } builder;
 
@@ -74,28 +80,46 @@ static int level_of(BDD bdd) {
     return is_constant(bdd) ? bdd_varnum() : bdd_var2level(bdd_var(bdd));
 }
 
+/* Takes the reference, and gives one. */
+static BDD spelt_out(function value) {
+    BDD bdd = bdd_addref(value.negated ? bdd_not(value.bdd) : value.bdd);
+    bdd_delref(value.bdd);
+    return bdd;
+}
+
 /* A reference to the literal's function. A gate's own is dropped at its last use. */
-static BDD use(builder *build, sb_literal literal) {
-    BDD value = build->values[literal / 2];
-    BDD result = bdd_addref(literal % 2 ? bdd_not(value) : value);
-    if (!--build->uses[literal / 2])
-        bdd_delref(value);
-    return result;
+static function use(builder *build, sb_literal literal) {
+    function value = build->values[literal / 2];
+    value.negated ^= literal % 2;
+    if (--build->uses[literal / 2])
+        bdd_addref(value.bdd);
+    bool is_input = sb_netlist_gate(build->plan->netlist, literal)->kind == SB_GATE_INPUT;
+    return is_input ? (function){spelt_out(value)} : value;
+}
+
+static function conjunction(function a, function b) {
+    if (a.negated == b.negated)
+        return (function){bdd_apply(a.bdd, b.bdd, a.negated ? bddop_or : bddop_and), a.negated};
+    return (function){a.negated ? bdd_ite(a.bdd, bdd_false(), b.bdd)
+                                : bdd_ite(b.bdd, bdd_false(), a.bdd)};
 }
 
 /* Takes both references, and gives one. */
-static BDD combine(BDD a, BDD b, int operation) {
-    BDD result = bdd_addref(bdd_apply(a, b, operation));
-    bdd_delref(a);
-    bdd_delref(b);
+static function combine(function a, function b, sb_gate_kind kind) {
+    function result = kind == SB_GATE_AND
+                          ? conjunction(a, b)
+                          : (function){bdd_xor(a.bdd, b.bdd), a.negated != b.negated};
+    bdd_addref(result.bdd);
+    bdd_delref(a.bdd);
+    bdd_delref(b.bdd);
     return result;
 }
 
-static BDD combine_in_pairs(operand *operands, size_t count, int operation) {
+static function combine_in_pairs(operand *operands, size_t count, sb_gate_kind kind) {
     for (size_t step = 1; step < count; step *= 2)
         for (size_t i = 0; i + step < count; i += 2 * step)
-            operands[i].bdd = combine(operands[i].bdd, operands[i + step].bdd, operation);
-    return operands[0].bdd;
+            operands[i].value = combine(operands[i].value, operands[i + step].value, kind);
+    return operands[0].value;
 }
 
 static int deepest_first(const void *left, const void *right) {
@@ -105,21 +129,20 @@ static int deepest_first(const void *left, const void *right) {
 
 /* Going up from the last variable makes a cube in linear time, and keeps the partial conjunctions
  * of clauses small. */
-static BDD build_gate(builder *build, const sb_gate *gate) {
+static function build_gate(builder *build, const sb_gate *gate) {
     sb_vec_resize(&build->operands, gate->count);
     operand *operands = build->operands.items;
     for (uint32_t i = 0; i < gate->count; i++) {
-        BDD bdd = use(build, build->plan->netlist->operands.items[gate->first + i]);
-        operands[i] = (operand){bdd, level_of(bdd), i};
+        function value = use(build, build->plan->netlist->operands.items[gate->first + i]);
+        operands[i] = (operand){value, level_of(value.bdd), i};
     }
     qsort(operands, gate->count, sizeof *operands, deepest_first);
-    int operation = gate->kind == SB_GATE_AND ? bddop_and : bddop_xor;
-    BDD result = gate->kind == SB_GATE_AND ? bdd_true() : bdd_false();
+    function result = {gate->kind == SB_GATE_AND ? bdd_true() : bdd_false()};
     for (size_t first = 0, end = 0; first < gate->count; first = end) {
         while (end < gate->count && operands[end].level == operands[first].level)
             end++;
-        BDD group = combine_in_pairs(operands + first, end - first, operation);
-        result = combine(result, group, operation);
+        function group = combine_in_pairs(operands + first, end - first, gate->kind);
+        result = first ? combine(result, group, gate->kind) : group;
     }
     return result;
 }
@@ -129,7 +152,7 @@ static void build_cone(builder *build) {
     const sb_netlist *netlist = plan->netlist;
     for (size_t level = 0; level < plan->order.count; level++) {
         sb_literal input = netlist->inputs.items[plan->order.items[level]].value;
-        build->values[input / 2] = bdd_addref(bdd_ithvar((int)level));
+        build->values[input / 2].bdd = bdd_addref(bdd_ithvar((int)level));
     }
     build->uses[plan->output.value / 2]++;
     build->uses[plan->output.care / 2]++;
@@ -204,10 +227,11 @@ static sb_status run(void *job, sb_source *loaded, sb_error *error) {
         return SB_OK;
     }
     size_t gates = plan->netlist->gates.count;
-    builder build = {plan, sb_alloc(gates, sizeof(BDD)), sb_alloc(gates, sizeof(uint32_t))};
+    builder build = {plan, sb_alloc(gates, sizeof(function)), sb_alloc(gates, sizeof(uint32_t))};
     start_buddy(plan);
     build_cone(&build);
-    BDD value = use(&build, plan->output.value), care = use(&build, plan->output.care);
+    BDD value = spelt_out(use(&build, plan->output.value));
+    BDD care = spelt_out(use(&build, plan->output.care));
     if (plan->sift)
         bdd_reorder(BDD_REORDER_SIFT);
     setitimer(ITIMER_PROF, &(struct itimerval){0}, NULL);

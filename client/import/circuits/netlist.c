@@ -161,6 +161,7 @@ sb_status sb_netlist_cone(const sb_netlist *netlist, sb_literal root, sb_bytes *
                           sb_error *error) {
     sb_vec_resize(marks, netlist->gates.count);
     visit_path path = {0};
+    sb_vec_reserve(&path, 1);
     sb_status status = enter(netlist, root / 2, marks->items, &path, error);
     while (status == SB_OK && path.count) {
         struct visit *top = &sb_vec_last(&path);
