@@ -40,7 +40,7 @@ def print_scores(section):
         [f"{pair['first']} − {pair['second']}", f"{100 * pair['value']:+.2f}",
          f"{100 * pair['low']:+.2f} to {100 * pair['high']:+.2f}",
          f"{pair['more']} / {pair['pairs'] - pair['more'] - pair['less']} / {pair['less']}",
-         f"{pair['t_p']:.2g}", f"{pair['signed_rank_p']:.2g}"]
+         *(f"{p:.4f}" if p >= 1e-4 else "< 0.0001" for p in (pair["t_p"], pair["signed_rank_p"]))]
         for pair in section["comparisons"] if pair["metric"] == "score"))
 
 

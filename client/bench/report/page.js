@@ -41,6 +41,12 @@ const cellsOf = section => section.targets.flatMap(target => target.cells);
 const learnersOf = section => section.targets[0].cells.map(cell => cell.learner);
 const titleOf = section => [section.title, section.rules].filter(part => part).join(" · ");
 
+// A folder that holds every target need not be repeated.
+function shortName({targets}, {name}) {
+  const folder = targets[0].name.slice(0, targets[0].name.lastIndexOf("/") + 1);
+  return targets.every(target => target.name.startsWith(folder)) ? name.slice(folder.length) : name;
+}
+
 // A learner keeps its colour throughout the report.
 const allLearners = [...new Set(summary.sections.flatMap(learnersOf))];
 const colourOf = learner => COLOURS[allLearners.indexOf(learner) % COLOURS.length];
@@ -111,7 +117,7 @@ function measurement(target, cell, metric) {
 
 function resultsTable(section, metric) {
   return table([
-    {head: "Target", kind: "text", key: target => target.name},
+    {head: "Target", kind: "text", key: target => shortName(section, target)},
     numberColumn("Size", "size", count),
     ...learnersOf(section).map((learner, index) => ({
       head: labelled(learner),
@@ -130,12 +136,12 @@ Chart.defaults.plugins.legend.display = false;
 
 const whiskers = {
   id: "whiskers",
-  beforeDatasetDraw({ctx, scales, chartArea, data}, {index, meta}) {
+  afterDatasetDraw({ctx, scales, chartArea, data}, {index, meta}) {
     const dataset = data.datasets[index];
     const height = value =>
       value > scales.y.min ? Math.max(scales.y.getPixelForValue(value), chartArea.top) : chartArea.bottom;
     ctx.save();
-    Object.assign(ctx, {fillStyle: dataset.borderColor, globalAlpha: 0.6});
+    Object.assign(ctx, {fillStyle: dataset.type === "bar" ? "#1c2330" : dataset.borderColor, globalAlpha: 0.6});
     dataset.data.forEach(({y, margin}, point) => {
       if (!margin) return;
       const {x} = meta.data[point], top = height(y + margin), bottom = height(y - margin);
@@ -193,7 +199,13 @@ function widelySpaced(values) {
   return sorted.length > 2 && sorted[0] > 0 && sorted.at(-1) - sorted.at(-2) > 3 * (sorted[1] - sorted[0]);
 }
 
-function horizontalAxis(section, family, places) {
+// Too few sizes to show a trend are drawn as bars.
+const suitsBars = (family, targets) => !family && new Set(targets.map(({x}) => x)).size < 3;
+
+function horizontalAxis(section, family, targets) {
+  const places = targets.map(({x}) => x);
+  if (suitsBars(family, targets))
+    return {type: "category", labels: targets.map(target => shortName(section, target)), offset: true, grid: {display: false}};
   if (!family) return axis("size of the target", Math.max(...places) > 20 * Math.min(...places), compact, {grace: "5%"});
   const afterBuildTicks = scale => scale.ticks = places.map(value => ({value}));
   const ticks = {callback: count, maxRotation: 0};
@@ -203,13 +215,16 @@ function horizontalAxis(section, family, places) {
 function sizePlot(section, metric, logarithmic, [family, targets]) {
   const {name, format, tick} = METRICS[metric];
   const sorted = [...targets].sort((a, b) => a.x - b.x);
+  const bars = suitsBars(family, targets);
+  const style = bars ? {type: "bar", borderWidth: 0, borderRadius: 3, categoryPercentage: Math.min(0.7, 0.12 * sorted.length * sorted[0].cells.length)}
+    : {showLine: Boolean(family), pointRadius: family ? 3.5 : 5};
+  const point = (target, {mean, margin}) =>
+    ({x: bars ? shortName(section, target) : target.x, name: target.name, y: mean, margin});
   const datasets = learnersOf(section).map((learner, index) => series(learner,
-    sorted.filter(target => target.cells[index][metric]).map(({x, name, cells}) =>
-      ({x, name, y: cells[index][metric].mean, margin: cells[index][metric].margin})),
-    {showLine: Boolean(family), pointRadius: family ? 3.5 : 5}));
+    sorted.flatMap(target => target.cells[index][metric] ? point(target, target.cells[index][metric]) : []), style));
   const highest = Math.max(...datasets.flatMap(({data}) => data.map(({y, margin}) => y + margin)));
   const range = metric === "score" ? {suggestedMin: 0.5, max: 1} : {beginAtZero: !logarithmic, suggestedMax: highest};
-  const scales = {x: horizontalAxis(section, family, sorted.map(({x}) => x)), y: axis(name, logarithmic, tick, range)};
+  const scales = {x: horizontalAxis(section, family, sorted), y: axis(name, logarithmic, tick, range)};
   return plot(family, datasets, scales, format);
 }
 
@@ -218,8 +233,10 @@ function resultsCard(section, metric) {
   const groups = families(section).slice(0, MOST_PLOTS);
   plots.classList.toggle("even", groups.length === 4);
   const draw = logarithmic => replacePlots(plots, ...groups.map(group => sizePlot(section, metric, logarithmic, group)));
-  const toggle = element("input", {type: "checkbox", onchange: () => draw(toggle.checked)});
-  draw(false);
+  const means = cellsOf(section).map(cell => cell[metric]?.mean).filter(mean => mean > 0).sort((a, b) => a - b);
+  const checked = metric !== "score" && groups.some(([family]) => !family) && means.at(-1) > 50 * means[0];
+  const toggle = element("input", {type: "checkbox", checked, onchange: () => draw(toggle.checked)});
+  draw(checked);
   return card(METRICS[metric].name, "Means, with 95% confidence intervals. Click a heading to sort.",
     metric !== "score" && element("label", {}, toggle, " Logarithmic scale"),
     legend(section), plots, resultsTable(section, metric));
@@ -264,7 +281,7 @@ function verdict(row) {
 }
 
 function comparisonTable(rows) {
-  const ratio = rows[0]?.by === "ratio";
+  const ratio = rows[0].by === "ratio";
   const format = value => ratio ? `${digits(value, 3)}×` : `${value < 0 ? "−" : "+"}${fixed(100 * Math.abs(value), 1)}`;
   const widest = Math.max(...rows.flatMap(row => [row.low, row.high].map(end => Math.abs(effect(row, end ?? row.value)))));
   return table([
@@ -283,7 +300,8 @@ function comparisonTable(rows) {
 function comparisonCard(section, metric) {
   const pairs = section.comparisons.filter(row => row.metric === metric);
   if (!pairs.length) return null;
-  const learners = learnersOf(section), holder = element("div");
+  const learners = learnersOf(section).filter(name => pairs.some(row => [row.first, row.second].includes(name)));
+  const holder = element("div");
   const onchange = () => {
     const chosen = learners[choice.selectedIndex - 1];
     holder.replaceChildren(comparisonTable(chosen === undefined ? pairs
