@@ -16,7 +16,7 @@ def figures(server, rows):
     team = server.team("learners")
     for number, row in enumerate(rows):
         read = measured(team, "inspect", *row["source"])["wall"]
-        run = learn_hosted(server, team, row, f"target-{number}")
+        run = learn_hosted(server, team, row, f"target-{number}", measured)
         counts = (f"{run[key]:,}" for key in ("membership", "equivalence", "round_trips"))
         yield (row["file"], row["output"], row["inputs"], f"{run['size']:,}", f"{read:.2f}",
                run["algorithm"], *counts, f"{run['seconds']:.2f}")

@@ -1,7 +1,7 @@
 """The rows of the corpus's table of right answers."""
 import csv
 
-from support.programs import CORPUS
+from support.programs import CORPUS, Sibyl
 
 
 def corpus_rows():
@@ -16,10 +16,10 @@ def corpus_rows():
     return rows
 
 
-def learn_hosted(server, team, row, name):
+def learn_hosted(server, team, row, name, run=Sibyl.json):
     """Hosts a row's target and learns it over TCP; gives `learn`'s JSON."""
     server.organiser.run("target", "add", name, *row["source"])
-    result = team.json("learn", name, "--no-log", "--out", "learned.json")
+    result = run(team, "learn", name, "--no-log", "--out", "learned.json")
     assert result["exact"] and result["size"] == int(row["size"]), (row, result)
     team.run("equal", *row["source"], "learned.json")
     return result
