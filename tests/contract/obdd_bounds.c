@@ -32,7 +32,7 @@ static uint64_t thrifty_repairs(const run_facts *facts) {
 }
 
 static uint64_t thrifty_membership(const run_facts *facts) {
-    return thrifty_repairs(facts) * (ceil_log2(facts->inputs) + 12);
+    return thrifty_repairs(facts) * (ceil_log2(facts->inputs) + 10);
 }
 
 const learner_bounds obdd_bounds[] = {

@@ -1,3 +1,6 @@
 common_sources += files(
   'dfalearn.c', 'gavalda_guijarro.c', 'layers.c', 'obddas.c', 'qlearn.c', 'strings.c', 'trees.c')
 learners += ['qlearn', 'dfalearn', 'gavalda_guijarro']
+
+subdir('thrifty')
+subdir('minimize')

@@ -58,6 +58,13 @@ static sb_splice next_experiment(const sb_trees *trees, const sb_string_sift *si
     return (sb_splice){sift->string, sift->level, test->label, hat};
 }
 
+static void queue_experiment(const sb_trees *trees, sb_strings *strings, sb_string_sift *sift) {
+    const sb_trees_node *test = &trees->nodes.items[sift->at];
+    if (trees->hat_first && test->kind == SB_TWIN_TEST && !sift->halfway)
+        sift->hat_first = trees->hat_first(trees->context, sift, test->label);
+    sb_strings_queue(strings, next_experiment(trees, sift));
+}
+
 static void descend(const sb_trees *trees, sb_string_sift *sift, bool value) {
     const sb_trees_node *test = &trees->nodes.items[sift->at];
     bool side = value != next_experiment(trees, sift).flipped;
@@ -75,7 +82,7 @@ sb_status sb_trees_sift(sb_trees *trees, sb_strings *strings, sb_string_sift *si
         size_t going = 0;
         for (size_t i = 0; i < count; i++)
             if (trees->nodes.items[sifts[active[i]].at].kind != SB_LEAF) {
-                sb_strings_queue(strings, next_experiment(trees, &sifts[active[i]]));
+                queue_experiment(trees, strings, &sifts[active[i]]);
                 active[going++] = active[i];
             }
         count = going;

@@ -19,11 +19,26 @@ typedef struct {
     sb_string branch; /* the string of the last twin test on the way here */
 } sb_trees_node;
 
+/* pre(string, level) on its way down T_level. */
+typedef struct {
+    sb_string string;
+    uint32_t level;
+    uint32_t at;    /* where it is: `level` for the root */
+    uint32_t edge;  /* the caller's */
+    bool hat_first; /* of this twin test's experiments, the one on r^ comes first */
+    bool halfway;   /* the first of the two has passed */
+} sb_string_sift;
+
+typedef SB_VEC(sb_string_sift) sb_string_sifts;
+
 typedef struct {
     SB_VEC(sb_trees_node) nodes; /* node i is the root of T_i */
     sb_ids mu_leaves;            /* of each tree */
     sb_ids leaves;               /* of each node of the OBDD */
     sb_ids active;
+    /* Optional: whether a twin test on r should begin with r^. */
+    bool (*hat_first)(void *context, const sb_string_sift *sift, sb_string r);
+    void *context;
 } sb_trees;
 
 /* T_m tests the empty string, and has the sinks as leaves. Each other tree is the leaf mu. */
@@ -44,18 +59,6 @@ uint32_t sb_trees_add_single_test(sb_trees *trees, uint32_t old, sb_string r, ui
 static inline sb_string sb_trees_branch(const sb_trees *trees, uint32_t node) {
     return trees->nodes.items[trees->leaves.items[node]].branch;
 }
-
-/* pre(string, level) on its way down T_level. */
-typedef struct {
-    sb_string string;
-    uint32_t level;
-    uint32_t at;    /* where it is: `level` for the root */
-    uint32_t edge;  /* the caller's */
-    bool hat_first; /* of a twin test's experiments, make the one on r^ first */
-    bool halfway;   /* the first of the two has passed */
-} sb_string_sift;
-
-typedef SB_VEC(sb_string_sift) sb_string_sifts;
 
 /* Takes them all to leaves, one experiment of each in a round trip. A twin test stops at the first
  * experiment that decides it. */

@@ -1,0 +1,1 @@
+common_sources += files('care.c', 'minimize.c')

@@ -1,0 +1,13 @@
+/* A small OBDD that agrees with a function on a care set (docs/obdd-learners.md). */
+#pragma once
+
+#include "common/model/machine.h"
+
+enum {
+    SB_MINIMIZE_EFFORT = 10 /* the default */
+};
+
+/* Both diagrams are reduced, over the same variables. The result is reduced, equals `function`
+ * wherever `care` is 1, and is never larger. The search stops after `effort` million steps. */
+sb_machine sb_obdd_minimize(const sb_machine *function, const sb_machine *care, uint64_t effort,
+                            uint64_t seed);

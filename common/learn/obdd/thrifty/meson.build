@@ -1,0 +1,2 @@
+common_sources += files('blame.c', 'draft.c', 'odds.c', 'probes.c', 'scan.c', 'thrifty.c')
+learners += ['thrifty']

@@ -1,0 +1,29 @@
+/* Finding counterexamples with membership queries alone.
+ *
+ * If D(S) is wrong at all, then some edge is wrong: its node's access string, its bit and some
+ * suffix make a counterexample. So a probe picks an edge and draws a suffix. Probes start at the
+ * root while that finds faults, which mends the busiest edges first, and then more and more at the
+ * edges that have been probed least. */
+#pragma once
+
+#include "common/learn/obdd/thrifty/draft.h"
+
+typedef struct {
+    sb_string string;
+    uint32_t edge;
+} sb_probe;
+
+/* Zeroed, but for `random`, is new. */
+typedef struct {
+    sb_random random;
+    sb_symbols assignment;
+    SB_VEC(sb_probe) batch;
+    sb_ids due;     /* edges that may have had fewer than `depth` probes */
+    uint32_t depth; /* the probes that every edge is to have had */
+    size_t quiet;   /* about how many probes from the root have passed of late */
+} sb_probes;
+
+void sb_probes_free(sb_probes *probes);
+
+/* Finds an answered string on which D(S) is wrong, or gives up with SB_NONE. */
+sb_status sb_probes_search(sb_probes *probes, sb_draft *draft, sb_string *e);
