@@ -4,8 +4,10 @@ import json
 import random
 import re
 import shutil
+import signal
 import subprocess
 import sys
+import threading
 
 import pytest
 
@@ -180,3 +182,23 @@ def test_a_frame_past_the_servers_limit_is_refused_at_once(start_server):
         with pytest.raises(package.PastLimit, match="2000"):
             attempt.ask(["a" * 1_000_000] * 4)
         assert attempt.ask_one("a")
+
+
+def test_an_attempt_is_usable_after_an_interruption(server):
+    host(server, "regex:(a|b)*ab")
+    with Proxy(server.address) as proxy, package.connect(proxy.address, server.token) as client:
+        attempt = client.open("t")
+        proxy.flowing.clear()
+        previous = signal.signal(signal.SIGUSR1, signal.default_int_handler)
+
+        def interrupt(thread):
+            proxy.holding.wait()
+            signal.pthread_kill(thread, signal.SIGUSR1)
+
+        threading.Thread(target=interrupt, args=[threading.get_ident()]).start()
+        with pytest.raises(KeyboardInterrupt):
+            attempt.ask(["a", "b"])
+        signal.signal(signal.SIGUSR1, previous)
+        proxy.flowing.set()
+        assert attempt.ask(["ab", "a"]) == [True, False]
+        assert attempt.finish().membership == 4
