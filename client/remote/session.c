@@ -272,22 +272,3 @@ sb_status sb_session_finish(sb_session *session, sb_attempt_report *attempt) {
     Sibyl__Empty empty = SIBYL__EMPTY__INIT;
     return end_attempt(session, SB_EXCHANGE(FINISH, finish, &empty, ATTEMPT), attempt);
 }
-
-sb_status sb_session_test_words(sb_session *session, sb_words *words) {
-    sb_error *error = session->oracle.error;
-    Sibyl__Empty empty = SIBYL__EMPTY__INIT;
-    sb_exchange exchange = SB_EXCHANGE(TEST, test, &empty, TEST_WORDS);
-    SB_TRY(sb_exchange_run(session->remote, &exchange, error));
-    return sb_remote_vet(session->remote,
-                         sb_wire_read_words(exchange.reply->test_words,
-                                            &session->opened.task.signature, words, error),
-                         error);
-}
-
-sb_status sb_session_submit_labels(sb_session *session, const sb_words *labels,
-                                   sb_attempt_report *attempt) {
-    Sibyl__Submit submit = SIBYL__SUBMIT__INIT;
-    submit.entry_case = SIBYL__SUBMIT__ENTRY_LABELS;
-    submit.labels = sb_wire_answers(&session->arena, &session->opened.task.signature, labels);
-    return end_attempt(session, SB_EXCHANGE(SUBMIT, submit, &submit, ATTEMPT), attempt);
-}

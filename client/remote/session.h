@@ -41,12 +41,7 @@ uint64_t sb_session_unanswered(const sb_session *session);
  * queries again can fetch. */
 bool sb_session_is_behind(const sb_session *session);
 
-/* Locks the attempt and replaces `words` with its test. */
-sb_status sb_session_test_words(sb_session *session, sb_words *words);
-
 /* Each ends the attempt. */
 sb_status sb_session_submit(sb_session *session, const sb_machine *hypothesis,
                             sb_attempt_report *attempt);
-sb_status sb_session_submit_labels(sb_session *session, const sb_words *labels,
-                                   sb_attempt_report *attempt);
 sb_status sb_session_finish(sb_session *session, sb_attempt_report *attempt);
