@@ -57,7 +57,7 @@ def team(server):
 
 def test_the_api_is_the_table_of_calls(server, team):
     token = team.settings["SIBYL_TOKEN"]
-    assert json.loads(fetch(server, "/api/tasks", token)[1]) == team.json("tasks")
+    assert json.loads(fetch(server, "/api/target.list", token)[1]) == team.json("target", "list")
     server.client(api(server, "team.add", server.token, name="<é>")["token"]).run("tasks")
     team.run("ask", "t", "a")
     assert len(json.loads(fetch(server, "/api/attempt.list?team=owls", server.token)[1])) == 1
