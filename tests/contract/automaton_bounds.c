@@ -1,6 +1,8 @@
 /* The published bounds of the learners in common/learn/automaton, with their constants. */
 #include "tests/contract/bounds.h"
 
+#include "common/base/limits.h"
+
 static uint64_t one_a_state(const run_facts *run) {
     return run->size;
 }
@@ -38,12 +40,29 @@ static uint64_t ttt(const run_facts *run) {
     return 2 * sifting(run) + (run->size - 1) * (ceil_log2(run->longest + run->size) + 2);
 }
 
+/* Each query after a transition's first rules out a candidate, or searches a conflict. That may be
+ * any word of the tree: a counterexample or a sequence, after an access string. */
+static uint64_t lsharp(const run_facts *run) {
+    return sifting(run) + (run->size - 1) * ceil_log2(run->longest + run->size * run->size);
+}
+
+/* A transition is explored at most twice, and then each of its candidates is ruled out once. */
+static uint64_t hunch_corrections(const run_facts *run) {
+    return 1 + run->inputs * run->size * (run->size + 1);
+}
+
+static uint64_t hunch(const run_facts *run) {
+    return 2 * hunch_corrections(run) * (1 + ceil_log2(SB_MAX_WORD));
+}
+
 const learner_bounds automaton_bounds[] = {
     {"lstar", lstar, one_a_state},
     {"rivest-schapire", rivest_schapire, one_a_state},
     {"kv-classic", kv_classic, one_a_state},
     {"kv", kv, one_a_state},
     {"ttt", ttt, one_a_state},
+    {"lsharp", lsharp, one_a_state},
+    {"hunch", hunch, hunch_corrections},
     {"balle1"},
     {"balle2"},
     {"zulu-baseline"},

@@ -53,8 +53,8 @@ static void destroy(void *learner) {
 
 #define BALLE_LEARNER                                                                              \
     .bounds = "no equivalence queries; kv-classic's membership queries, and the samples",          \
-    .kinds = SB_FOR(SB_DFA), .tests_itself = true, .start = sb_sifter_start_bare, .refine = refine,    \
-    .search = search, .hypothesis = sb_conjecture_hypothesis, .free = destroy
+    .kinds = SB_FOR(SB_DFA), .tests_itself = true, .start = sb_sifter_start_bare,                  \
+    .refine = refine, .search = search, .hypothesis = sb_conjecture_hypothesis, .free = destroy
 
 const sb_learner sb_learner_balle1 = {
     .name = "balle1",

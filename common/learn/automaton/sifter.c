@@ -1,7 +1,5 @@
 #include "common/learn/automaton/sifter.h"
 
-
-
 static uint32_t inputs_of(const sb_sifter *sifter) {
     return sifter->conjecture.hypothesis.machine.inputs;
 }

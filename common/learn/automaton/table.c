@@ -162,7 +162,8 @@ static bool find_inconsistency(const sb_table *table, sb_symbols *suffix) {
     for (size_t i = 0; i < table->prefixes.count; i++) {
         uint32_t row = table->prefixes.items[i];
         const sb_table_row *mine = row_at(table, row_at(table, row)->extensions);
-        const sb_table_row *theirs = row_at(table, row_at(table, *owner_of(table, row))->extensions);
+        const sb_table_row *theirs =
+            row_at(table, row_at(table, *owner_of(table, row))->extensions);
         for (sb_symbol symbol = 0; symbol < machine_of(table)->inputs; symbol++) {
             if (mine[symbol].content == theirs[symbol].content)
                 continue;

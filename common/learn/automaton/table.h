@@ -7,8 +7,9 @@
 #include "common/learn/automaton/conjecture.h"
 
 typedef struct {
-    uint32_t extensions; /* for a row in S, the first of its rows of one more symbol; else SB_NONE */
-    uint32_t content;    /* the cells filled so far: rows that are alike have the same number */
+    uint32_t
+        extensions;   /* for a row in S, the first of its rows of one more symbol; else SB_NONE */
+    uint32_t content; /* the cells filled so far: rows that are alike have the same number */
     uint32_t filled;
 } sb_table_row;
 

@@ -1,0 +1,32 @@
+/* Where a Mealy machine's transitions tend to lead, learned from the hypothesis itself: a prior
+ * over the target of one transition, given the others. */
+#pragma once
+
+#include "common/model/machine.h"
+
+/* The transitions seen in one context, such as "on this input, with this output". */
+typedef struct {
+    uint32_t total;
+    uint32_t different; /* targets; all loops count as one */
+} sb_habit;
+
+/* Zeroed is empty. */
+typedef struct {
+    SB_VEC(sb_habit) habits;
+    sb_map by_context;
+    sb_map counts; /* by habit and target, SB_NONE standing for a loop */
+    sb_ids noted;  /* the target under which each transition is counted; SB_NONE if it is not */
+    SB_VEC(double) chances;
+} sb_habits;
+
+void sb_habits_free(sb_habits *habits);
+
+/* Counts a transition as the machine has it now, in place of how it was counted before. */
+void sb_habits_note(sb_habits *habits, const sb_machine *machine, uint32_t transition);
+
+/* Stops counting a transition. Call it before its output changes. */
+void sb_habits_forget(sb_habits *habits, const sb_machine *machine, uint32_t transition);
+
+/* Lends the chance of each of `states` being the target of a transition whose output is known. */
+const double *sb_habits_predict(sb_habits *habits, const sb_machine *machine, uint32_t transition,
+                                const sb_ids *states);

@@ -1,0 +1,20 @@
+/* How likely each candidate is to be a transition's target: the machine's habits, times how well
+ * the hypothesis, started at the candidate, reproduces what has been seen after the transition. */
+#pragma once
+
+#include "common/learn/automaton/ads.h"
+#include "common/learn/automaton/basis.h"
+#include "common/learn/automaton/hunch/habits.h"
+
+/* Zeroed is empty. */
+typedef struct {
+    sb_habits habits;
+    sb_suspects suspects; /* the candidates last weighed */
+    SB_VEC(sb_node_pair) pairs;
+} sb_odds;
+
+void sb_odds_free(sb_odds *odds);
+
+/* Weighs the candidates of a transition that has some, and makes the likeliest its target. Gives
+ * the doubt: the chance that another one is. */
+double sb_odds_weigh(sb_odds *odds, sb_basis *basis, uint32_t transition);

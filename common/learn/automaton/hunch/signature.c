@@ -1,0 +1,142 @@
+#include "common/learn/automaton/hunch/signature.h"
+
+enum {
+    TRIAL_LENGTH = 32,
+    LEAST_DIFFERENT = SB_SIGNATURE_SAMPLE - 2,
+    /* The word is this many times as long as the sample needs, to serve far more states. */
+    MARGIN = 4,
+};
+
+void sb_signatures_free(sb_signatures *signatures) {
+    for (size_t i = 0; i < signatures->groups.count; i++) {
+        sb_vec_free(&signatures->groups.items[i].states);
+        sb_vec_free(&signatures->groups.items[i].transitions);
+    }
+    sb_vec_free(&signatures->groups);
+    sb_vec_free(&signatures->word);
+    sb_vec_free(&signatures->earlier);
+    sb_vec_free(&signatures->scratch);
+    sb_names_free(&signatures->outputs);
+}
+
+/* Lends the node's group until the next call. */
+static sb_status find_group(sb_signatures *signatures, sb_observations *tree, uint32_t node,
+                            sb_group **group) {
+    uint32_t end = node;
+    SB_TRY(sb_observe(tree, &end, sb_word_of(&signatures->word)));
+    sb_symbols *outputs = &signatures->scratch;
+    outputs->count = 0;
+    sb_observations_spell(tree, node, end, NULL, outputs);
+    uint32_t id = sb_names_add_bytes(&signatures->outputs, outputs->items,
+                                     outputs->count * sizeof(sb_symbol));
+    sb_vec_resize(&signatures->groups, signatures->outputs.count);
+    *group = &signatures->groups.items[id];
+    return SB_OK;
+}
+
+static sb_status add_state(sb_signatures *signatures, sb_basis *basis, uint32_t state,
+                           sb_group **group) {
+    SB_TRY(find_group(signatures, &basis->tree, basis->nodes.items[state], group));
+    sb_vec_push(&(*group)->states, state);
+    return SB_OK;
+}
+
+static size_t count_different(const uint32_t *classes) {
+    size_t different = 0;
+    for (uint32_t i = 0; i < SB_SIGNATURE_SAMPLE; i++)
+        different += classes[i] == i;
+    return different;
+}
+
+/* The length of the shortest prefix of `word`, which the nodes have been asked, that tells nearly
+ * all of them apart; 0 if none does. */
+static size_t telling_length(const sb_observations *tree, uint32_t *nodes, sb_word word) {
+    uint32_t classes[SB_SIGNATURE_SAMPLE] = {0}; /* the first node that has answered alike */
+    for (size_t length = 0; length < word.length; length++) {
+        uint64_t keys[SB_SIGNATURE_SAMPLE];
+        for (uint32_t i = 0; i < SB_SIGNATURE_SAMPLE; i++) {
+            nodes[i] = sb_observations_child(tree, nodes[i], word.symbols[length]);
+            keys[i] = sb_pair(classes[i], sb_observation_at(tree, nodes[i])->output);
+            for (classes[i] = 0; keys[classes[i]] != keys[i];)
+                classes[i]++;
+        }
+        if (count_different(classes) >= LEAST_DIFFERENT)
+            return length + 1;
+    }
+    return 0;
+}
+
+static sb_status group_states(sb_signatures *signatures, sb_basis *basis) {
+    sb_group *group;
+    for (uint32_t state = 0; signatures->word.count && state < basis->states.count; state++)
+        SB_TRY(add_state(signatures, basis, state, &group));
+    return SB_OK;
+}
+
+sb_status sb_signatures_assume(sb_signatures *signatures, sb_basis *basis, sb_word word) {
+    sb_symbols_set(&signatures->word, word);
+    signatures->provisional = true;
+    return group_states(signatures, basis);
+}
+
+sb_status sb_signatures_try(sb_signatures *signatures, sb_basis *basis, sb_random *random) {
+    sb_symbols *word = &signatures->word;
+    while (word->count < (size_t)MARGIN * TRIAL_LENGTH)
+        sb_vec_push(word, (sb_symbol)sb_random_below(random, sb_basis_inputs(basis)));
+    sb_word trial = {word->items, TRIAL_LENGTH};
+    uint32_t sample[SB_SIGNATURE_SAMPLE];
+    for (size_t i = 0; i < SB_SIGNATURE_SAMPLE; i++) {
+        uint32_t end = sample[i] = basis->nodes.items[i * basis->nodes.count / SB_SIGNATURE_SAMPLE];
+        SB_TRY(sb_observe(&basis->tree, &end, trial));
+    }
+    word->count = MARGIN * telling_length(&basis->tree, sample, trial);
+    return group_states(signatures, basis);
+}
+
+bool sb_signatures_lacking(const sb_signatures *signatures, const sb_basis *basis,
+                           uint32_t transition) {
+    uint32_t node = basis->edges.items[transition].node;
+    return sb_observations_follow(&basis->tree, &node, sb_word_of(&signatures->word)).length;
+}
+
+sb_status sb_signatures_place(sb_signatures *signatures, sb_basis *basis, uint32_t transition) {
+    if (!signatures->word.count) {
+        sb_vec_push(&signatures->earlier, transition);
+        sb_basis_set_candidates(basis, transition, &basis->states);
+        return SB_OK;
+    }
+    sb_group *group;
+    SB_TRY(find_group(signatures, &basis->tree, basis->edges.items[transition].node, &group));
+    sb_vec_push(&group->transitions, transition);
+    sb_basis_set_candidates(basis, transition, &group->states);
+    return SB_OK;
+}
+
+static void offer(sb_basis *basis, const sb_ids *transitions) {
+    for (size_t i = 0; i < transitions->count; i++) {
+        /* A transition that was explored twice is listed twice. */
+        const sb_ids *candidates = &basis->edges.items[transitions->items[i]].candidates;
+        if (!candidates->count || sb_vec_last(candidates) != sb_vec_last(&basis->states))
+            sb_basis_offer(basis, transitions->items[i]);
+    }
+}
+
+static void give_up(sb_signatures *signatures, const sb_basis *basis) {
+    sb_signatures_free(signatures);
+    *signatures = (sb_signatures){0};
+    for (uint32_t transition = 0; transition < basis->edges.count; transition++)
+        if (basis->edges.items[transition].standing == SB_FRONTIER)
+            sb_vec_push(&signatures->earlier, transition);
+}
+
+sb_status sb_signatures_admit(sb_signatures *signatures, sb_basis *basis) {
+    if (signatures->word.count) {
+        sb_group *group;
+        SB_TRY(add_state(signatures, basis, sb_vec_last(&basis->states), &group));
+        offer(basis, &group->transitions);
+        if (signatures->provisional && group->states.count > 1)
+            give_up(signatures, basis);
+    }
+    offer(basis, &signatures->earlier);
+    return SB_OK;
+}
