@@ -14,7 +14,7 @@
 #include "common/learn/obdd/thrifty/scan.h"
 
 enum {
-    REPLAY_STEPS = 8192 /* edges followed, about, in trying the latest answers after a repair */
+    REPLAY_STEPS = 4096 /* edges followed, about, in trying the latest answers after a repair */
 };
 
 typedef struct {
