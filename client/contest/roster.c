@@ -3,6 +3,7 @@
 #include "common/base/file.h"
 
 #include <csv.h>
+#include <ctype.h>
 #include <strings.h>
 #include <unictype.h>
 #include <unistr.h>
@@ -111,12 +112,22 @@ static sb_status read_ranked(const char *text, json_t *team, sb_error *error) {
     return sb_fail(error, SB_INVALID, "`ranked` is yes or no, not `%s`", text);
 }
 
-static sb_status read_team(const sheet *read, size_t row, json_t *team, sb_error *error) {
-    const char *name = field_at(read, row, read->name);
+static sb_status check_name(const char *name, const char *heading, sb_error *error) {
     if (!*name)
         return sb_fail(error, SB_INVALID, "the team has no name");
-    if (!strcasecmp(name, field_at(read, read->header, read->name)))
+    if (!strcasecmp(name, heading))
         return sb_fail(error, SB_INVALID, "this looks like a second header; keep only one");
+    if (!name[strspn(name, "`-=")])
+        return sb_fail(error, SB_INVALID, "`%s` looks like a ruled line, not a name", name);
+    for (const char *at = name; *at; at++)
+        if (iscntrl((unsigned char)*at))
+            return sb_fail(error, SB_INVALID, "the name `%s` holds a control character", name);
+    return SB_OK;
+}
+
+static sb_status read_team(const sheet *read, size_t row, json_t *team, sb_error *error) {
+    const char *name = field_at(read, row, read->name);
+    SB_TRY(check_name(name, field_at(read, read->header, read->name), error));
     json_t *details = json_object();
     json_object_set_new(team, "name", json_string(name));
     json_object_set_new(team, "details", details);

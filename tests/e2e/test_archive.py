@@ -1,0 +1,106 @@
+"""The closing archive and its audit. Forged records are in tests/unit/contest/audit_test.c."""
+import hashlib
+import json
+import random
+import shutil
+import subprocess
+
+import pytest
+
+from support.contests import close_and_archive, contest_file, load
+from support.programs import Server
+
+
+@pytest.fixture(scope="module")
+def played(tmp_path_factory):
+    """An archive of every kind of task, with what its server said."""
+    with Server(tmp_path_factory.mktemp("played")) as server:
+        server.organiser.run("target", "add", "elsewhere", "regex:(private)*")
+        (server.folder / "roster.csv").write_text("team,mail\nowls,owl@example.org\nfoxes,\n")
+        invited = server.organiser.json("team", "import", "roster.csv")
+        file = contest_file(budget={"baseline": 1.5}, source="dfa:n=12,k=2")
+        file["categories"] += [
+            {"name": "mealy", "source": "mealy:n=6,k=2,outputs=3", "budget": 40},
+            {"name": "obdd", "source": "obdd:n=12,m=20", "scoring": "queries"},
+            {"name": "fixed", "source": "regex:(a|b)*abb", "scoring": "queries",
+             "counterexamples": "shortest"}]
+        commitment = load(server, file)["commitment"]
+        for team in invited:
+            server.client(team["token"]).run("compete")
+        server.client(invited[0]["token"]).run("learn", "elsewhere")
+        assert "close" in server.organiser.refusal("contest", "archive", "early")
+        folder = close_and_archive(server)
+        return {"folder": folder, "commitment": commitment, "invited": invited,
+                "standings": server.organiser.json("standings")}
+
+
+@pytest.fixture
+def archive(played, tmp_path):
+    return shutil.copytree(played["folder"], tmp_path / "archive")
+
+
+def edit_results(archive, change):
+    """As a forger would, with the checksums made good."""
+    results = json.loads((archive / "results.json").read_text())
+    change(results)
+    (archive / "results.json").write_text(json.dumps(results))
+    names = [line.split()[1] for line in (archive / "SHA256SUMS").read_text().splitlines()]
+    (archive / "SHA256SUMS").write_text("".join(
+        f"{hashlib.sha256((archive / name).read_bytes()).hexdigest()}  {name}\n" for name in names))
+
+
+def test_the_audit_agrees_with_the_standings(sibyl, played, archive):
+    seal = hashlib.sha256((archive / "SHA256SUMS").read_bytes()).hexdigest()
+    audit = sibyl.json("audit", archive, "--commitment", played["commitment"], "--seal", seal)
+    assert audit["agrees"] and audit["attempts"] == 8
+    assert audit["standings"] == [played["standings"]]
+    assert [row["finished"] for row in played["standings"]["teams"]] == [4, 4]
+    subprocess.run(["sha256sum", "--quiet", "--check", "SHA256SUMS"], cwd=archive, check=True)
+
+
+def test_the_archive_holds_nothing_private(played):
+    held = b"".join(path.read_bytes() for path in played["folder"].iterdir())
+    assert b"example.org" not in held and b"elsewhere" not in held
+    for token in (team["token"].encode() for team in played["invited"]):
+        hashes = (hashlib.sha256(token).digest(), hashlib.blake2b(token, digest_size=32).digest())
+        assert not any(trace in held for trace in (token, *hashes))
+
+
+def test_a_changed_byte_is_found_in_any_file(sibyl, archive):
+    chance = random.Random(1)
+    for path in sorted(archive.iterdir()):
+        good = path.read_bytes()
+        for place in [0, len(good) - 1, *chance.sample(range(len(good)), 8)]:
+            bad = bytearray(good)
+            bad[place] ^= 1 << chance.randrange(8)
+            path.write_bytes(bad)
+            assert path.name in sibyl.refusal("audit", archive), (path.name, place)
+        for bad in (good[:-1], good + b"\n", b""):
+            path.write_bytes(bad)
+            assert path.name in sibyl.refusal("audit", archive)
+        path.unlink()
+        assert path.name in sibyl.refusal("audit", archive)
+        path.write_bytes(good)
+    sibyl.run("audit", archive)
+
+
+def test_a_forged_count_or_score_is_named(sibyl, archive):
+    def forge(results):
+        results["attempts"][0]["membership"] -= 1
+        next(row for row in results["standings"][0]["teams"] if row["team"] == "foxes")["score"] = 1
+
+    edit_results(archive, forge)
+    said = sibyl.refusal("audit", archive)
+    assert "attempts `owls` `main/dfa/1`, membership" in said
+    assert "teams `foxes`, score: 1 is stated" in said
+    assert "standings-main.csv does not agree" in said
+
+
+@pytest.mark.parametrize("option", ["--commitment", "--secret", "--seal"])
+def test_another_published_value_is_a_mismatch(sibyl, archive, option):
+    assert f"not the published {'0' * 64}" in sibyl.refusal("audit", archive, option, "0" * 64)
+
+
+def test_a_newer_format_is_refused(sibyl, archive):
+    edit_results(archive, lambda results: results.update(format=2))
+    assert "format 2" in sibyl.refusal("audit", archive)

@@ -1,0 +1,71 @@
+"""Rosters as spreadsheets save them."""
+import csv
+
+import pytest
+
+CLEAN = 'team,mail,ranked\n"Owls, Ltd",o@example.org,yes\n007,,no\nRenée,r@example.org,\n'
+TEAMS = [{"name": "Owls, Ltd", "details": {"mail": "o@example.org"}, "ranked": True},
+         {"name": "007", "details": {}, "ranked": False},
+         {"name": "Renée", "details": {"mail": "r@example.org"}}]
+
+
+def delimited(delimiter):
+    return CLEAN.replace(",", delimiter).replace(f'"Owls{delimiter} Ltd"', "Owls, Ltd")
+
+
+@pytest.mark.parametrize("text", [
+    CLEAN, "\ufeff" + CLEAN.replace("\n", "\r\n"), CLEAN.replace("\n", "\r"), CLEAN.rstrip(),
+    delimited(";"), delimited("\t"), "sep=;\n" + delimited(";"),
+    "Spring contest,,\n,,\n" + CLEAN + ",,\n\n", CLEAN.replace("\n", ",,\n"),
+    CLEAN.replace("team", " Team Name ").replace("yes", "TRUE").replace("007", "007\u00a0"),
+])
+def test_every_way_of_saving_reads_alike(sibyl, text):
+    (sibyl.folder / "roster.csv").write_bytes(text.encode())
+    assert sibyl.json("team", "import", "roster.csv", "--dry-run") == TEAMS
+
+
+@pytest.mark.parametrize("data, cause", [
+    (b"owls\nfoxes\n", "no column is headed"),
+    (b"team\n", "lists no teams"),
+    (b"team\nowls\n\nowls\n", "line 4: `owls` is also on line 2"),
+    (b"team,mail\r\nowls,a\r\n,b\r\n", "line 3: the team has no name"),
+    (b"team\nOwls, Ltd\n", "line 2: `Ltd` is under no heading"),
+    (b'team,note\nowls,"open\nfoxes,x\n', "quotation mark"),
+    (b"team,ranked\nowls,maybe\n", "line 2: `ranked` is yes or no"),
+    (b"team\nowls\nteam\n", "line 3: this looks like a second header"),
+    (b"team\n\x1b[2Jowls\n", "line 2: the name `?[2Jowls` holds a control character"),
+    ("team\nRenée\n".encode("cp1252"), "CSV UTF-8"),
+    ("team\nowls\n".encode("utf-16"), "CSV UTF-8"),
+])
+def test_a_doubtful_roster_is_refused_with_its_cause(sibyl, data, cause):
+    (sibyl.folder / "roster.csv").write_bytes(data)
+    assert cause in sibyl.refusal("team", "import", "roster.csv", "--dry-run")
+
+
+def test_invitations_work_and_a_second_import_keeps_them(server, sibyl):
+    roster, invitations = server.folder / "roster.csv", server.folder / "invitations.csv"
+    roster.write_text(CLEAN)
+    server.organiser.run("team", "import", roster, "--out", invitations)
+    assert invitations.stat().st_mode & 0o077 == 0
+    rows = list(csv.DictReader(invitations.open()))
+    assert [row["mail"] for row in rows] == ["o@example.org", "", "r@example.org"]
+    roster.write_text(CLEAN + "late,,\n")
+    assert "already there" in server.organiser.refusal("team", "import", roster, "--out",
+                                                       invitations)
+    assert [row["team"] for row in server.organiser.json("team", "import", roster)] == ["late"]
+    sibyl.run("join", rows[0]["invitation"])
+    assert sibyl.json("record") == []
+    assert [team["ranked"] for team in server.organiser.json("team", "list")] == [
+        True, False, True, True]
+
+
+def test_one_bad_name_adds_nobody(server):
+    (server.folder / "roster.csv").write_text("team\nowls\n" + "x" * 300)
+    server.organiser.refusal("team", "import", "roster.csv")
+    assert server.organiser.json("team", "list") == []
+
+
+def test_invitations_are_printed_if_their_file_cannot_be_written(server):
+    (server.folder / "roster.csv").write_text(CLEAN)
+    done = server.organiser.run("team", "import", "roster.csv", "--out", "no/folder", status=1)
+    assert done.stdout.count("sibyl://") == 3
