@@ -29,9 +29,9 @@ def test_the_zulu_example_is_a_grid_with_zoned_times(sibyl):
 def test_the_obdd_example_is_played_and_audited(server):
     server.organiser.run("contest", "load", EXAMPLES / "obdd.json")
     owls = server.team("owls")
-    owls.run("compete")
-    row = table(owls)["owls"]
-    assert row["finished"] == 15 and [cell["score"] for cell in row["cells"][:4]] == [100] * 4
+    owls.run("compete", "main/exact-n25-m50/1", "main/rationed/1")
+    cells = table(owls)["owls"]["cells"]
+    assert [cell["finished"] for cell in cells] == [1, 0, 0, 0, 1] and cells[0]["score"] == 33.3333
     audit = server.organiser.json("audit", close_and_archive(server))
     assert audit["standings"] == [owls.json("standings")]
 

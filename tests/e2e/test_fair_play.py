@@ -206,10 +206,10 @@ def test_errors_and_metadata_are_the_same_whatever_the_target(server):
 
 
 def test_the_size_that_teams_are_told_is_a_bound(server):
-    load(server, contest_file(source="dfa:n=100,k=2", targets=8, scoring="queries", budget=None))
+    load(server, contest_file(spread=50, targets=6, scoring="queries", budget=None))
     owls = server.team("owls")
-    sizes = {owls.json("learn", f"main/dfa/{i + 1}", "--no-log")["size"] for i in range(8)}
-    assert len(sizes) > 1 and all(90 <= size <= 100 for size in sizes)
+    sizes = {owls.json("learn", f"main/dfa/{i + 1}", "--no-log")["size"] for i in range(6)}
+    assert len(sizes) > 1 and all(15 <= size <= 30 for size in sizes)
 
 
 def test_a_huge_query_is_counted_in_symbols_and_capped(server):
@@ -258,13 +258,14 @@ def test_calibration_does_not_hold_up_other_teams(server):
     file = contest_file()
     file["categories"].append({"name": "slow", "source": "dfa:n=20000,k=15", "budget": "baseline"})
     load(server, file)
-    waiting = [connect(server, server.team(f"slow{i}")) for i in range(8)]
-    for raw in waiting:
-        raw.send(open=pb.Open(target="main/slow/1", session=1))
-    owls = server.team("owls")
-    with connect(server, owls) as raw:
-        opened = len(raw.call("standings")["teams"])
-    assert opened == 9
-    assert len(server.organiser.json("record")) < 16  # some targets are still being made
-    for raw in waiting:
-        raw.close()
+    waiting = [connect(server, server.team(f"slow{i}")) for i in range(20)]
+    with connect(server, server.team("owls")) as raw, connect(server, server.organiser) as chair:
+        raw.open(TASK)
+        for each in waiting:
+            each.send(open=pb.Open(target="main/slow/1", session=1))
+        raw.ask(PROBES)
+        assert submit_labels(raw, [1] * len(lock(raw))).score.total == 1800
+        assert len(chair.call("attempt.list", task="main/slow/1")) < len(waiting) / 2
+    server.stop()  # which does not wait for the rest
+    for each in waiting:
+        each.close()
