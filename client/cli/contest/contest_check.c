@@ -2,11 +2,28 @@
 #include "client/cli/contest/show.h"
 #include "client/cli/output.h"
 #include "common/contest/derive.h"
+#include "common/learn/registry.h"
 
 static const sb_option options[] = {
     {"budgets", NULL, "calibrate one trial target a cell, and show its budget"},
     {0},
 };
+
+static void advise_on(const sb_cell *cell) {
+    const sb_recipe *recipe = &cell->recipe;
+    sb_task task = {{.kind = recipe->shape.kind, .inputs = recipe->shape.inputs}, recipe->rules};
+    const sb_learner *learner;
+    sb_error why;
+    if (cell->scoring == SB_BY_ACCURACY && recipe->rules.budget == SB_UNLIMITED &&
+        recipe->baseline_multiple == 0)
+        sb_note("note: `%s` has no budget, so every team can reach 100%%", cell->category);
+    if (recipe->shared)
+        sb_note("note: all teams meet the same targets in `%s`, so they could pool their queries",
+                cell->category);
+    if (task.signature.inputs && sb_learner_choose("auto", &task, &learner, &why) != SB_OK)
+        sb_note("note: teams will need learners of their own for `%s`: %s", cell->category,
+                why.message);
+}
 
 /* What is allowed, but seldom meant. */
 static void advise(const sb_definition *definition) {
@@ -14,20 +31,10 @@ static void advise(const sb_definition *definition) {
     for (size_t i = 0; i < definition->phases.count; i++)
         if (definition->phases.items[i].end <= now)
             sb_note("note: the phase `%s` has already ended", definition->phases.items[i].name);
-    const char *category = "";
-    for (size_t i = 0; i < definition->cells.count; i++) {
-        const sb_cell *cell = &definition->cells.items[i];
-        if (!strcmp(category, cell->category))
-            continue;
-        category = cell->category;
-        if (cell->scoring == SB_BY_ACCURACY && cell->recipe.rules.budget == SB_UNLIMITED &&
-            cell->recipe.baseline_multiple == 0)
-            sb_note("note: `%s` has no budget, so every team can reach 100%%", category);
-        if (cell->recipe.shared)
-            sb_note("note: all teams meet the same targets in `%s`, so they could pool their "
-                    "queries",
-                    category);
-    }
+    const sb_cell *cells = definition->cells.items;
+    for (size_t i = 0; i < definition->cells.count; i++)
+        if (!i || cells[i].category != cells[i - 1].category)
+            advise_on(&cells[i]);
 }
 
 static sb_status try_budget(const sb_cell *cell, json_t *row, sb_error *error) {
