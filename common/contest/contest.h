@@ -52,7 +52,7 @@ sb_status sb_contest_expect(const sb_contest *contest, sb_error *error);
  *   resume                unfreeze {phase}       reinstate {task, reason}
  *   grant {team, task, reason}                   practice {team, task: a category's settings}
  *   rank {team, reason}   unrank {team, reason} */
-sb_status sb_contest_apply(sb_contest *contest, const json_t *event, sb_error *error);
+sb_status sb_contest_apply(sb_contest *contest, const json_t *json, sb_error *error);
 
 /* One team's view of one task. It goes stale with the next event. */
 typedef struct {

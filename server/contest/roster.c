@@ -13,9 +13,9 @@ typedef struct {
     sb_team *known;
 } entry;
 
-/* What the row leaves out stays as it is for a known team. */
+/* A known team stays ranked or unranked: an old roster must not undo a disqualification. */
 static sb_status read_entry(const sb_ledger *ledger, json_t *row, entry *read, sb_error *error) {
-    *read = (entry){.ranked = -1};
+    *read = (entry){.ranked = true};
     if (json_unpack(row, "{ss s?b s?o !}", "name", &read->name, "ranked", &read->ranked, "details",
                     &read->details) != 0 ||
         (read->details && !json_is_object(read->details)))
@@ -23,8 +23,8 @@ static sb_status read_entry(const sb_ledger *ledger, json_t *row, entry *read, s
     read->known = sb_ledger_team(ledger, read->name);
     if (read->known && read->known->is.organiser)
         return sb_fail(error, SB_CONFLICT, "`%s` is the organiser's own name", read->name);
-    if (read->ranked < 0)
-        read->ranked = !read->known || read->known->is.ranked;
+    if (read->known)
+        read->ranked = read->known->is.ranked;
     if (read->known && !read->details)
         read->details = read->known->is.details;
     return read->known ? SB_OK : sb_ledger_check_team_name(ledger, read->name, error);
@@ -37,8 +37,8 @@ static sb_status enter(sb_ledger *ledger, json_t *row, json_t *entered, sb_error
     SB_TRY(team.known
                ? sb_ledger_describe_team(ledger, team.known, team.ranked, team.details, error)
                : sb_ledger_add_team(ledger, team.name, team.ranked, team.details, token, error));
-    json_array_append_new(
-        entered, json_pack("{ss ss?}", "name", team.name, "token", team.known ? NULL : token));
+    json_array_append_new(entered, json_pack("{ss sb ss?}", "name", team.name, "ranked",
+                                             team.ranked, "token", team.known ? NULL : token));
     return SB_OK;
 }
 

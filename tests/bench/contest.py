@@ -29,7 +29,7 @@ def play(raw, batches, budgets, openings):
     for task in raw.call("tasks"):
         opened, seconds = timed(raw.open, task["name"])
         openings.append(seconds)
-        budgets[task["size_bound"], task["inputs"]].append(opened.status.task.rules.budget)
+        budgets[task["size_bound"], task["inputs"]].append(opened.status.task.rules.budget.most)
         while raw.membership(batches[task["inputs"]]).count:
             pass
         submit_labels(raw, [1] * len(raw.request(test=pb.Empty()).lengths))

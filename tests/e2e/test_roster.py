@@ -69,3 +69,16 @@ def test_invitations_are_printed_if_their_file_cannot_be_written(server):
     (server.folder / "roster.csv").write_text(CLEAN)
     done = server.organiser.run("team", "import", "roster.csv", "--out", "no/folder", status=1)
     assert done.stdout.count("sibyl://") == 3
+
+
+def test_a_second_import_does_not_undo_a_disqualification(server):
+    (server.folder / "roster.csv").write_text(CLEAN)
+    server.organiser.run("team", "import", "roster.csv")
+    server.organiser.run("team", "unrank", "Owls, Ltd", "--reason", "pooled queries")
+    assert "stays unranked" in server.organiser.run("team", "import", "roster.csv").stderr
+    assert not server.organiser.json("team", "list")[0]["ranked"]
+
+
+def test_too_long_a_roster_is_refused(server):
+    (server.folder / "roster.csv").write_text("team\n" + "\n".join(map(str, range(10001))))
+    assert "10000 teams" in server.organiser.refusal("team", "import", "roster.csv")

@@ -64,6 +64,17 @@ static sb_status deliver(const sb_args *args, json_t *rows, sb_error *error) {
     return status;
 }
 
+static void note_kept_ranks(const json_t *roster, const json_t *entered) {
+    for (size_t i = 0; i < json_array_size(entered); i++) {
+        const json_t *team = json_array_get(entered, i);
+        const json_t *wanted = json_object_get(json_array_get(roster, i), "ranked");
+        if (wanted && !json_equal(wanted, json_object_get(team, "ranked")))
+            sb_note("note: `%s` stays %sranked; `sibyl team %srank` changes that",
+                    sb_member_text(team, "name"), json_is_true(wanted) ? "un" : "",
+                    json_is_true(wanted) ? "" : "un");
+    }
+}
+
 static sb_status enter(const sb_args *args, sb_remote *remote, json_t *roster, const char *base,
                        sb_error *error) {
     json_t *reply;
@@ -72,6 +83,7 @@ static sb_status enter(const sb_args *args, sb_remote *remote, json_t *roster, c
     const json_t *entered = json_object_get(reply, "teams");
     json_t *rows = invite(roster, entered, base);
     sb_status status = deliver(args, rows, error);
+    note_kept_ranks(roster, entered);
     sb_note("New teams: %zu. Known already, and keeping their tokens: %zu.", json_array_size(rows),
             json_array_size(entered) - json_array_size(rows));
     if (*sb_member_text(reply, "failure"))
