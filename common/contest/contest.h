@@ -48,8 +48,8 @@ sb_status sb_contest_expect(const sb_contest *contest, sb_error *error);
 /* Applies {"event": NAME, "time": MOMENT, ...}, or refuses it and changes nothing.
  *
  *   load {file, secret}   amend {file, reason}   close      announce {text}
- *   pause {reason?}       freeze {phase}         void {task, reason}
- *   resume                unfreeze {phase}       reinstate {task, reason}
+ *   pause {reason?}       freeze {phase?}        void {task, reason}
+ *   resume                unfreeze {phase?}      reinstate {task, reason}
  *   grant {team, task, reason}                   practice {team, task: a category's settings}
  *   rank {team, reason}   unrank {team, reason} */
 sb_status sb_contest_apply(sb_contest *contest, const json_t *json, sb_error *error);

@@ -115,9 +115,10 @@ static sb_status resume_play(const event *it) {
 }
 
 static sb_status set_frozen(const event *it, bool frozen) {
-    const char *name;
-    uint32_t index;
-    SB_TRY(sb_field_text(it->json, "phase", &name, it->error));
+    uint32_t index = sb_contest_current_phase(it->contest, it->time);
+    const char *name = it->contest->definition.phases.items[index].name;
+    if (json_object_get(it->json, "phase"))
+        SB_TRY(sb_field_text(it->json, "phase", &name, it->error));
     SB_TRY(sb_definition_phase(&it->contest->definition, name, &index, it->error));
     sb_moment *ordered = &it->contest->freezes[index];
     bool was = *ordered ? *ordered != SB_NEVER

@@ -69,69 +69,56 @@ static sb_status amend(sb_request *request) {
     return set_file(request, file, json_pack("{ss ss}", "event", "amend", "reason", reason));
 }
 
-static sb_status rule_plainly(sb_request *request, const char *name) {
-    const char *reason = NULL;
-    SB_TRY(sb_call_unpack(request, "{s?s !}", "reason", &reason));
-    return rule(request, json_pack("{ss ss*}", "event", name, "reason", reason));
+/* The event is the call's arguments, which it checks itself once they are known to be these. */
+static sb_status relay(sb_request *request, const char *name, const char *const *keys) {
+    SB_TRY(sb_json_check_keys(request->arguments, keys, &request->error));
+    json_t *event = json_copy(request->arguments);
+    json_object_set_new(event, "event", json_string(name));
+    return rule(request, event);
 }
 
+static const char *const with_reason[] = {"reason", NULL};
+static const char *const with_task[] = {"task", "reason", NULL};
+static const char *const with_phase[] = {"phase", NULL};
+
 static sb_status pause_play(sb_request *request) {
-    return rule_plainly(request, "pause");
+    return relay(request, "pause", with_reason);
 }
 
 static sb_status resume_play(sb_request *request) {
-    return rule_plainly(request, "resume");
+    return relay(request, "resume", with_reason);
 }
 
 static sb_status close_contest(sb_request *request) {
-    return rule_plainly(request, "close");
-}
-
-static sb_status rule_on_phase(sb_request *request, const char *name) {
-    const sb_contest *contest = &sb_contest_host_of(request->server)->contest;
-    SB_TRY(sb_contest_expect(contest, &request->error));
-    uint32_t current = sb_contest_current_phase(contest, (sb_moment)sb_now());
-    const char *phase = contest->definition.phases.items[current].name;
-    SB_TRY(sb_call_unpack(request, "{s?s !}", "phase", &phase));
-    return rule(request, json_pack("{ss ss}", "event", name, "phase", phase));
+    return relay(request, "close", with_reason);
 }
 
 static sb_status freeze(sb_request *request) {
-    return rule_on_phase(request, "freeze");
+    return relay(request, "freeze", with_phase);
 }
 
 static sb_status unfreeze(sb_request *request) {
-    return rule_on_phase(request, "unfreeze");
+    return relay(request, "unfreeze", with_phase);
 }
 
 static sb_status announce(sb_request *request) {
-    const char *text;
-    SB_TRY(sb_call_unpack(request, "{ss !}", "text", &text));
-    return rule(request, json_pack("{ss ss}", "event", "announce", "text", text));
-}
-
-static sb_status rule_on_task(sb_request *request, const char *name) {
-    const char *task, *reason;
-    SB_TRY(sb_call_unpack(request, "{ss ss !}", "task", &task, "reason", &reason));
-    return rule(request, json_pack("{ss ss ss}", "event", name, "task", task, "reason", reason));
+    return relay(request, "announce", (const char *[]){"text", NULL});
 }
 
 static sb_status void_task(sb_request *request) {
-    return rule_on_task(request, "void");
+    return relay(request, "void", with_task);
 }
 
 static sb_status reinstate(sb_request *request) {
-    return rule_on_task(request, "reinstate");
+    return relay(request, "reinstate", with_task);
 }
 
 static sb_status grant(sb_request *request) {
-    const char *name, *task, *reason;
+    const char *name;
     sb_team *team;
-    SB_TRY(
-        sb_call_unpack(request, "{ss ss ss !}", "team", &name, "task", &task, "reason", &reason));
+    SB_TRY(sb_call_unpack(request, "{ss}", "team", &name));
     SB_TRY(sb_call_team(request, name, &team));
-    return rule(request, json_pack("{ss ss ss ss}", "event", "grant", "team", team->is.name, "task",
-                                   task, "reason", reason));
+    return relay(request, "grant", (const char *[]){"team", "task", "reason", NULL});
 }
 
 static sb_status practise(sb_request *request) {
