@@ -2,6 +2,7 @@
 
 #include "client/log/quoted.h"
 #include "common/base/limits.h"
+#include "common/model/assignment.h"
 #include "common/model/notation.h"
 
 /* WORD, or {"continue": WORD}. */
@@ -61,15 +62,29 @@ static bool scan_word(const char **at, const sb_names *alphabet, sb_words *words
     return length <= SB_MAX_WORD;
 }
 
+static bool scan_assignment(const char **at, uint32_t variables, sb_words *words) {
+    if (!skip(at, "\"") || strspn(*at, "01") != variables)
+        return false;
+    size_t first = words->symbols.count;
+    sb_vec_resize(&words->symbols, first + sb_assignment_cells(variables));
+    sb_symbol *cells = words->symbols.items + first;
+    for (uint32_t variable = 0; variable < variables; variable++)
+        cells[variable / SB_CELL_BITS] |=
+            (sb_symbol)(((*at)[variable] - '0') << variable % SB_CELL_BITS);
+    sb_words_end(words);
+    *at += variables;
+    return *(*at)++ == '"';
+}
+
 bool sb_batch_scan(const sb_signature *signature, const char *line, size_t size, sb_words *words) {
     const char *at = line;
-    if (signature->kind == SB_OBDD ||
-        !(skip(&at, "{") && skip(&at, "\"membership\"") && skip(&at, ":") && skip(&at, "[")))
+    if (!(skip(&at, "{") && skip(&at, "\"membership\"") && skip(&at, ":") && skip(&at, "[")))
         return false;
     sb_words_clear(words);
     while (!skip(&at, "]"))
         if ((sb_words_count(words) && !skip(&at, ",")) ||
-            !scan_word(&at, &signature->input_names, words))
+            !(signature->kind == SB_OBDD ? scan_assignment(&at, signature->inputs, words)
+                                         : scan_word(&at, &signature->input_names, words)))
             return false;
     return skip(&at, "}") && at + strspn(at, " \r") == line + size;
 }

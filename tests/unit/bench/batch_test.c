@@ -19,35 +19,50 @@ static void assert_parser_agrees(const sb_signature *signature, const sb_text *l
     json_decref(message);
 }
 
-static void whatever_is_scanned_parses_alike(void **state) {
-    (void)state;
-    static const char *const names[] = {"a", "b", " a", "a,b", "\"", "\\", "\t", "]"};
-    static const char noise[] = "ab \",[]{}\\\t:";
-    sb_signature signature = {SB_DFA, SB_COUNT(names)};
-    for (size_t i = 0; i < SB_COUNT(names); i++)
-        sb_names_add(&signature.input_names, names[i]);
+/* Two rounds in three, the line is damaged. */
+static void assert_scans_as_parsed(const sb_signature *signature, const char *valid) {
+    static const char noise[] = "ab01 \",[]{}\\\t:";
     sb_random random = sb_random_from(sb_key_from_seed(1));
     sb_words words = {0};
     sb_text line = {0};
     int scanned = 0;
     for (int round = 0; round < 30000; round++) {
         line.count = 0;
-        sb_text_add(&line, "{\"membership\": [[\"a\", \"b\"], [], [ \" a\",\"a,b\" ,\"]\"]] } ");
+        sb_text_add(&line, valid);
         for (int edits = round % 3; edits; edits--)
             line.items[sb_random_below(&random, line.count)] =
                 noise[sb_random_below(&random, sizeof noise)];
-        if (sb_batch_scan(&signature, line.items, line.count, &words)) {
-            assert_parser_agrees(&signature, &line, &words);
+        if (sb_batch_scan(signature, line.items, line.count, &words)) {
+            assert_parser_agrees(signature, &line, &words);
             scanned++;
         }
     }
     assert_in_range(scanned, 10000, 15000);
     sb_vec_free(&line);
     sb_words_free(&words);
+}
+
+static void scanned_words_parse_alike(void **state) {
+    (void)state;
+    static const char *const names[] = {"a", "b", " a", "a,b", "\"", "\\", "\t", "]"};
+    sb_signature signature = {SB_DFA, SB_COUNT(names)};
+    for (size_t i = 0; i < SB_COUNT(names); i++)
+        sb_names_add(&signature.input_names, names[i]);
+    assert_scans_as_parsed(&signature,
+                           "{\"membership\": [[\"a\", \"b\"], [], [ \" a\",\"a,b\" ,\"]\"]] } ");
     sb_signature_free(&signature);
 }
 
+static void scanned_assignments_parse_alike(void **state) {
+    (void)state;
+    assert_scans_as_parsed(&(sb_signature){SB_OBDD, 18},
+                           "{\"membership\":[\"011010011101001011\", \"100000000000000110\"]}");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(whatever_is_scanned_parses_alike)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(scanned_words_parse_alike),
+        cmocka_unit_test(scanned_assignments_parse_alike),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
