@@ -2,6 +2,7 @@
 
 #include "client/cli/output.h"
 #include "common/base/limits.h"
+#include "common/generate/generate.h"
 
 const sb_option sb_rule_options[] = {
     {"budget", "N", "allow N membership queries an attempt"},
@@ -38,7 +39,7 @@ sb_status sb_args_rules(const sb_args *args, sb_rules *rules, sb_error *error) {
 
 const sb_option sb_source_option_list[] = {
     {"output", "NAME", "the circuit's output to take; #k is the k-th, from 0"},
-    {"order", "ORDER", "the order of an OBDD's variables"},
+    {"order", "ORDER", "an OBDD's variables in order, or reverse, or sift (find a good order)"},
     {0},
 };
 
@@ -52,4 +53,36 @@ sb_status sb_args_source(const sb_args *args, const char *source, sb_key key, sb
         line += length + (line[length] == '\n');
     }
     return SB_OK;
+}
+
+sb_status sb_args_target(const sb_args *args, const char *source, sb_key key, sb_target **target,
+                         sb_key *target_key, sb_error *error) {
+    sb_rules rules;
+    sb_source loaded;
+    SB_TRY(sb_args_rules(args, &rules, error));
+    SB_TRY(sb_args_source(args, source, key, &loaded, error));
+    *target = sb_target_new(&loaded.model, &rules);
+    *target_key = loaded.key;
+    sb_source_free(&loaded);
+    sb_status status = sb_target_check(*target, error);
+    if (status != SB_OK)
+        sb_target_free(*target);
+    return status;
+}
+
+static sb_status refuse_given(const sb_args *args, const sb_option *list, sb_error *error) {
+    for (; list->name; list++)
+        if (sb_args_flag(args, list->name))
+            return sb_fail(error, SB_USAGE,
+                           "--%s goes with --local; on a server, `target add` has set it",
+                           list->name);
+    return SB_OK;
+}
+
+sb_status sb_args_refuse_local(const sb_args *args, sb_error *error) {
+    if (sb_shape_recognised(args->words[0]))
+        return sb_fail(error, SB_USAGE, "`%s` is a SOURCE, which goes with --local",
+                       args->words[0]);
+    SB_TRY(refuse_given(args, sb_rule_options, error));
+    return refuse_given(args, sb_source_option_list, error);
 }

@@ -3,7 +3,7 @@
 
 #include "client/cli/command.h"
 #include "client/import/source.h"
-#include "common/teacher/rules.h"
+#include "common/teacher/teacher.h"
 
 /* --budget, --no-equivalence, --counterexamples, --attempts and the rest. */
 extern const sb_option sb_rule_options[];
@@ -20,3 +20,10 @@ enum {
 /* Loads a SOURCE under those options and prints its notes. `key` serves a source with no seed. */
 sb_status sb_args_source(const sb_args *args, const char *source, sb_key key, sb_source *loaded,
                          sb_error *error);
+
+/* For --local: the SOURCE under the rules given, and its own key. */
+sb_status sb_args_target(const sb_args *args, const char *source, sb_key key, sb_target **target,
+                         sb_key *target_key, sb_error *error);
+
+/* For a server's target: refuses what makes sense only with --local. */
+sb_status sb_args_refuse_local(const sb_args *args, sb_error *error);

@@ -21,6 +21,7 @@ void sb_print(const char *format, ...) {
 }
 
 void sb_note(const char *format, ...) {
+    fflush(stdout); /* so that the two keep their order in one pipe */
     va_list arguments;
     va_start(arguments, format);
     print_line(stderr, format, arguments);

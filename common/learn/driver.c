@@ -1,6 +1,7 @@
 #include "common/learn/driver.h"
 
 #include "common/base/clock.h"
+#include "common/explain/narrator.h"
 #include "common/model/compare.h"
 #include "common/oracle/cache.h"
 
@@ -117,6 +118,8 @@ static sb_status iterate(run *r) {
         }
         r->has_counterexample = false;
         SB_TRY(seek_counterexample(r));
+        if (r->plan->narrator)
+            sb_tell_verdict(r->plan->narrator, &r->verdict, r->asks_equivalence);
         if (r->verdict.equal)
             return finish(r);
         SB_TRY(refine(r));
@@ -152,6 +155,8 @@ static sb_status drive(run *r) {
     sb_oracle *oracle = r->tester ? sb_tester_oracle(r->tester) : r->oracle;
     r->learner = r->plan->learner->create(&(sb_learner_setup){
         oracle, sb_key_derive(&r->key, "learner", 0), r->asks_equivalence, r->plan->settings});
+    if (r->plan->narrator)
+        sb_narrator_watch(r->plan->narrator, r->plan->learner, r->learner);
     sb_status status = iterate(r);
     if (status == SB_BUDGET)
         status = end_on_budget(r);
@@ -166,13 +171,24 @@ static sb_status drive(run *r) {
     return status;
 }
 
+/* A learner may remember its own words, but a tester beside it does not. */
+static bool needs_cache(const sb_plan *plan, const sb_task *task) {
+    const sb_learner *learner = plan->learner;
+    bool may_run_tester =
+        task->signature.kind != SB_OBDD && !learner->tests_itself && !learner->concluded &&
+        (plan->tester || (!learner->search && task->rules.equivalence_budget != SB_UNLIMITED));
+    return !plan->no_cache && (!learner->remembers || may_run_tester);
+}
+
 sb_status sb_learn(const sb_plan *plan, sb_oracle *teacher, sb_outcome *outcome) {
     *outcome = (sb_outcome){.ending = SB_END_FAILED};
     sb_oracle *counter = sb_counter_new(teacher, &outcome->tally, &plan->watch);
-    sb_oracle *cache = plan->no_cache || plan->learner->remembers ? NULL : sb_cache_new(counter);
+    sb_oracle *cache = needs_cache(plan, teacher->task) ? sb_cache_new(counter) : NULL;
+    sb_oracle *top = cache ? cache : counter;
     run r = {.plan = plan,
              .outcome = outcome,
-             .oracle = cache ? cache : counter,
+             .oracle =
+                 plan->narrator ? sb_narrator_listen(plan->narrator, top, &outcome->tally) : top,
              .key = sb_key_from_seed(plan->seed),
              .asks_equivalence = teacher->task->rules.equivalence_budget && !plan->tester &&
                                  !plan->learner->tests_itself};

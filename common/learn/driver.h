@@ -13,6 +13,7 @@ typedef struct {
      * refused those queries uses its own search, or failing that the default tester. */
     const sb_tester_choice *tester;
     bool no_cache;
+    sb_narrator *narrator; /* optional, for a learner that has `show` */
     sb_watch watch;
     /* Optional: shown each hypothesis before a counterexample is sought, with watch.context.
      * Returning false ends the run as SB_END_STOPPED. */

@@ -46,5 +46,7 @@ typedef struct {
     /* Lends the best guess. It asks nothing, and is valid and complete at any moment after
      * `create`, even when the budget ran out in the middle of a step. */
     sb_hypothesis *(*hypothesis)(void *learner);
+    /* Optional, for a learner that tells its steps: shows its structures (narration.h). */
+    void (*show)(void *learner, sb_narrator *narrator);
     void (*free)(void *learner);
 } sb_learner;

@@ -7,6 +7,7 @@
 #include "common/teacher/verdict.h"
 
 typedef struct sb_oracle sb_oracle;
+typedef struct sb_narrator sb_narrator;
 
 typedef sb_status sb_membership(sb_oracle *oracle, const sb_words *words, sb_words *answers);
 typedef sb_status sb_equivalence(sb_oracle *oracle, const sb_hypothesis *hypothesis,
@@ -20,6 +21,7 @@ struct sb_oracle {
     sb_membership *membership;
     sb_equivalence *equivalence;
     void (*free)(sb_oracle *oracle); /* this layer alone */
+    sb_narrator *narrator;           /* listening, in an explained run: see learn/narration.h */
 };
 
 /* One round trip, so ask together whatever does not wait on an answer. `answers` is replaced with
@@ -37,12 +39,14 @@ static inline sb_status sb_oracle_compare(sb_oracle *oracle, const sb_hypothesis
 
 /* The first member of a filter over `below`; the caller fills in the functions. */
 static inline sb_oracle sb_oracle_over(sb_oracle *below) {
-    return (sb_oracle){.task = below->task, .error = below->error, .below = below};
+    return (sb_oracle){
+        .task = below->task, .error = below->error, .below = below, .narrator = below->narrator};
 }
 
 /* The same with its functions. */
 static inline sb_oracle sb_oracle_filter(sb_oracle *below, sb_membership *membership,
                                          sb_equivalence *equivalence,
                                          void (*release)(sb_oracle *)) {
-    return (sb_oracle){below->task, below->error, below, membership, equivalence, release};
+    return (sb_oracle){below->task, below->error, below,          membership,
+                       equivalence, release,      below->narrator};
 }

@@ -7,25 +7,11 @@ import subprocess
 
 import pytest
 
+from support.models import answer
 from support.programs import BUILD, ROOT, read_log, wait_until
 
 SOURCES = ["dfa:n=40,k=3,seed=5", "mealy:n=30,k=4,outputs=3,seed=5", "obdd:n=40,m=70,seed=5"]
 COUNTS = ["membership", "symbols", "equivalence"]
-
-
-def answer_of(model, word):
-    """Model JSON, evaluated with none of Sibyl's code."""
-    if model["kind"] == "obdd":
-        node = model["root"]
-        while node > 1:
-            variable, *children = model["nodes"][node - 2]
-            node = children[int(word[variable])]
-        return node == 1
-    state, outputs = model["initial"], []
-    for symbol in map(model["alphabet"].index, word):
-        outputs += [model["outputs"][state][symbol]] if model["kind"] == "mealy" else []
-        state = model["transitions"][state][symbol]
-    return outputs if model["kind"] == "mealy" else state in model["accepting"]
 
 
 def counts_in(log):
@@ -61,7 +47,7 @@ def test_log_client_server_and_a_local_run_agree(server, tmp_path, source, polic
     target = json.loads((tmp_path / "target.json").read_text())
     assert json.loads((tmp_path / "learned.json").read_text()) == target
     for line in log[:-1]:
-        assert line["answer"] == answer_of(target, line.get("word", line.get("counterexample")))
+        assert line["answer"] == answer(target, line.get("word", line.get("counterexample")))
 
     local = team.json("learn", "--local", source, "--counterexamples", policy, "--log", "local")
     assert read_log(tmp_path / "local") == log

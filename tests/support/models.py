@@ -21,7 +21,7 @@ def answer(model, word):
         node = model["root"]
         while node > 1:
             variable, *children = model["nodes"][node - 2]
-            node = children[word[variable]]
+            node = children[int(word[variable])]
         return node == 1
     state, outputs = model["initial"], []
     for symbol in map(model["alphabet"].index, word):

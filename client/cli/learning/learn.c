@@ -1,11 +1,13 @@
 #include "client/cli/hosting/connect.h"
+#include "client/cli/learning/explain.h"
 #include "client/cli/learning/run.h"
 #include "client/cli/learning/summary.h"
 #include "client/cli/options.h"
 #include "client/cli/output.h"
 #include "client/log/result.h"
 #include "common/base/file.h"
-#include "common/generate/generate.h"
+#include "common/explain/narrator.h"
+#include "common/explain/replay.h"
 #include "common/oracle/local.h"
 #include "common/teacher/zulu.h"
 
@@ -17,6 +19,7 @@ static const sb_option options[] = {
     {"out", "FILE", "write the last hypothesis; the extension picks the format"},
     {"log", "FILE", "log each query; a remote run makes up a name if given none"},
     {"no-log", NULL, "log nothing"},
+    {"explain", NULL, "tell each step, with its queries and the table or trees"},
     {0},
 };
 
@@ -27,12 +30,35 @@ typedef struct {
     sb_run run;
     char *log_path;
     sb_outcome outcome;
+    size_t told;   /* steps of an explained run */
+    json_t *steps; /* all of them for --json, and otherwise the last */
 } job;
+
+static void take_step(void *context, json_t *step) {
+    job *j = context;
+    if (!sb_args_flag(j->args, "json")) {
+        sb_print_step(++j->told, step, json_array_get(j->steps, 0));
+        json_array_clear(j->steps);
+    }
+    json_array_append_new(j->steps, step);
+}
+
+/* An explained run is for reading beside the papers, so its `auto` is their learner. */
+static sb_status choose_learner(job *j, const sb_task *task) {
+    if (!sb_args_flag(j->args, "explain"))
+        return sb_run_choose(&j->run, task, j->error);
+    if (j->run.algorithm && !strcmp(j->run.algorithm, "auto"))
+        j->run.algorithm = task->signature.kind == SB_OBDD ? "qlearn" : "kv";
+    j->steps = json_array();
+    j->run.plan.narrator = sb_narrator_new(take_step, j);
+    SB_TRY(sb_run_choose(&j->run, task, j->error));
+    return sb_explain_check(j->run.plan.learner, j->error);
+}
 
 /* Everything that could go wrong at the end is checked before a query is spent. */
 static sb_status prepare(job *j, const sb_task *task) {
     const char *out = sb_args_text(j->args, "out"), *log = sb_args_text(j->args, "log");
-    SB_TRY(sb_run_choose(&j->run, task, j->error));
+    SB_TRY(choose_learner(j, task));
     if (out) {
         SB_TRY(sb_export_check(out, task->signature.kind, j->error));
         SB_TRY(sb_file_check_writable(out, j->error));
@@ -84,6 +110,8 @@ static sb_status report(job *j, sb_status status, const sb_signature *signature,
         rescue(j, signature, result);
     if (j->log_path)
         json_object_set_new(result, "log", path_json(j->log_path));
+    if (j->steps)
+        json_object_set(result, "steps", j->steps);
     if (sb_args_flag(j->args, "json"))
         sb_print_json(json_incref(result));
     else
@@ -104,7 +132,6 @@ static double accuracy(const sb_target *target, const sb_key *key, const sb_mach
 }
 
 static sb_status learn_target(job *j, const sb_target *target, const sb_key *key) {
-    SB_TRY(sb_target_check(target, j->error));
     SB_TRY(prepare(j, &target->task));
     sb_oracle *teacher = sb_local_oracle_new(target, key, j->run.plan.seed, j->error);
     sb_status status = sb_run_learn(&j->run, teacher, j->log_path, &j->outcome);
@@ -119,14 +146,12 @@ static sb_status learn_target(job *j, const sb_target *target, const sb_key *key
 }
 
 static sb_status learn_locally(job *j) {
-    sb_rules rules;
-    sb_source source;
-    SB_TRY(sb_args_rules(j->args, &rules, j->error));
-    SB_TRY(sb_args_source(j->args, j->name, sb_key_from_seed(SB_DEFAULT_SEED), &source, j->error));
-    sb_target *target = sb_target_new(&source.model, &rules);
-    sb_status status = learn_target(j, target, &source.key);
+    sb_target *target;
+    sb_key key;
+    SB_TRY(sb_args_target(j->args, j->name, sb_key_from_seed(SB_DEFAULT_SEED), &target, &key,
+                          j->error));
+    sb_status status = learn_target(j, target, &key);
     sb_target_free(target);
-    sb_source_free(&source);
     return status;
 }
 
@@ -174,21 +199,8 @@ static sb_status learn_task(job *j, sb_remote *remote, const sb_task_report *tas
     return status;
 }
 
-static sb_status refuse_given(const job *j, const sb_option *list) {
-    for (; list->name; list++)
-        if (sb_args_flag(j->args, list->name))
-            return sb_fail(j->error, SB_USAGE,
-                           "--%s goes with --local; on a server, `target add` has set it",
-                           list->name);
-    return SB_OK;
-}
-
 static sb_status learn_remotely(job *j) {
-    SB_TRY(refuse_given(j, sb_rule_options));
-    SB_TRY(refuse_given(j, sb_source_option_list));
-    if (sb_shape_recognised(j->name))
-        return sb_fail(j->error, SB_USAGE, "`%s` is a SOURCE: add --local to learn it here",
-                       j->name);
+    SB_TRY(sb_args_refuse_local(j->args, j->error));
     sb_remote *remote;
     sb_task_report task;
     SB_TRY(sb_args_connect(j->args, j->run.plan.watch.stop, &remote, j->error));
@@ -209,6 +221,8 @@ static sb_status run(const sb_args *args, sb_error *error) {
     sb_status status = sb_args_flag(args, "local") ? learn_locally(&j) : learn_remotely(&j);
     sb_machine_free(&j.outcome.hypothesis);
     free(j.log_path);
+    sb_narrator_free(j.run.plan.narrator);
+    json_decref(j.steps);
     return status;
 }
 
@@ -223,6 +237,7 @@ const sb_command sb_command_learn = {
     .examples = "sibyl learn maze --out maze.dot\n"
                 "sibyl learn --local obdd:n=100,m=1000 --algorithm qlearn --log queries.jsonl\n"
                 "sibyl learn --local dfa:n=100,k=5,seed=7 --no-equivalence --budget 3000\n"
+                "sibyl learn --local catalogue:tomita-4 --algorithm lstar --explain\n"
                 "sibyl learn maze --program 'python3 my_learner.py'",
     .options = {options, sb_learner_options, sb_server_options, sb_attempt_options, sb_rule_options,
                 sb_source_option_list},

@@ -1,2 +1,4 @@
-commands += ['learn', 'algorithms']
-cli_sources += files('progress.c', 'run.c', 'summary.c')
+commands += ['learn', 'play', 'algorithms']
+cli_sources += files(
+  'explain.c', 'game.c', 'game_edits.c', 'grid.c', 'progress.c', 'prompt.c', 'run.c', 'summary.c')
+cli_deps += dependency('libedit')

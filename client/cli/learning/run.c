@@ -89,6 +89,7 @@ static bool note_size(void *progress, const sb_machine *hypothesis, const sb_tal
 
 static sb_status learn_with_progress(sb_plan plan, sb_oracle *teacher, sb_outcome *outcome) {
     sb_progress progress = sb_progress_new(plan.learner->name);
+    progress.enabled &= !plan.narrator; /* the steps show it */
     plan.watch.progress = show_counts;
     plan.watch.context = &progress;
     plan.on_hypothesis = note_size;

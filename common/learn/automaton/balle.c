@@ -5,6 +5,7 @@
  *
  * They ask no equivalence queries, so the result is likely right but not certainly so. */
 #include "common/learn/automaton/kv_classic.h"
+#include "common/learn/automaton/telling.h"
 #include "common/tester/tester.h"
 
 #include <assert.h>
@@ -54,7 +55,8 @@ static void destroy(void *learner) {
 #define BALLE_LEARNER                                                                              \
     .bounds = "no equivalence queries; kv-classic's membership queries, and the samples",          \
     .kinds = SB_FOR(SB_DFA), .tests_itself = true, .start = sb_sifter_start_bare,                  \
-    .refine = refine, .search = search, .hypothesis = sb_conjecture_hypothesis, .free = destroy
+    .refine = refine, .search = search, .hypothesis = sb_conjecture_hypothesis,                    \
+    .show = sb_sifter_show, .free = destroy
 
 const sb_learner sb_learner_balle1 = {
     .name = "balle1",

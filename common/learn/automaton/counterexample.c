@@ -1,5 +1,7 @@
 #include "common/learn/automaton/counterexample.h"
 
+#include "common/learn/automaton/telling.h"
+
 bool sb_refutes(const sb_machine *machine, sb_word *word, sb_word *answer) {
     if (sb_machine_agrees(machine, *word, *answer))
         return false;
@@ -32,7 +34,14 @@ sb_status sb_find_breakpoint(sb_conjecture *conjecture, sb_word counterexample, 
         uint32_t state = sb_machine_run(machine, low_state, between);
         sb_pose_state(conjecture, state, sb_word_from(counterexample, middle));
         SB_TRY(sb_ask_posed(conjecture));
-        if (sb_words_last(&conjecture->answers, 0) == truth) {
+        bool kept = sb_words_last(&conjecture->answers, 0) == truth;
+        SB_TELL(conjecture->oracle,
+                "Binary search: putting the access string %s in place of the prefix %s %s.",
+                sb_told_state(conjecture, state),
+                sb_told_plain(conjecture, sb_word_prefix(counterexample, middle)),
+                kept ? "keeps the answer, so the fault is later"
+                     : "changes the answer, so the fault is in that prefix");
+        if (kept) {
             low = middle;
             low_state = state;
         } else {

@@ -7,6 +7,7 @@
 #include "common/learn/automaton/kv.h"
 
 #include "common/learn/automaton/sifter.h"
+#include "common/learn/automaton/telling.h"
 
 static void *create(const sb_learner_setup *setup) {
     sb_sifter *sifter = sb_sifter_create(setup);
@@ -49,5 +50,6 @@ const sb_learner sb_learner_kv = {
     .start = sb_sifter_start,
     .refine = refine,
     .hypothesis = sb_conjecture_hypothesis,
+    .show = sb_sifter_show,
     .free = sb_sifter_destroy,
 };

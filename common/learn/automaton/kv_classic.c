@@ -6,6 +6,8 @@
  * queries and O(kn^2 + mn^2) different membership queries. */
 #include "common/learn/automaton/kv_classic.h"
 
+#include "common/learn/automaton/telling.h"
+
 /* Sifts a prefix for as long as it follows the path to the leaf of `state`. `*parting` becomes the
  * node where it leaves that path, or SB_NONE if it reaches the leaf. */
 static sb_status sift_towards(sb_sifter *sifter, sb_word prefix, uint32_t state, sb_ids *path,
@@ -24,6 +26,10 @@ static sb_status sift_towards(sb_sifter *sifter, sb_word prefix, uint32_t state,
         if (sb_outcome_of(&sifter->conjecture, 0, suffix.length) != next->outcome)
             *parting = next->parent;
     }
+    SB_TELL(sifter->conjecture.oracle,
+            "The hypothesis takes the prefix %s to the state %s, and sifting it %s.",
+            sb_told_plain(&sifter->conjecture, prefix), sb_told_state(&sifter->conjecture, state),
+            *parting == SB_NONE ? "agrees" : "does not, so the prefix before it hides a new state");
     return SB_OK;
 }
 
@@ -93,5 +99,6 @@ const sb_learner sb_learner_kv_classic = {
     .start = sb_sifter_start_bare,
     .refine = refine,
     .hypothesis = sb_conjecture_hypothesis,
+    .show = sb_sifter_show,
     .free = sb_sifter_destroy,
 };

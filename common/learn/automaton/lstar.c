@@ -4,6 +4,7 @@
  * For n states, k symbols and counterexamples of up to m symbols, it asks at most n equivalence
  * queries and O(kmn^2) membership queries. */
 #include "common/learn/automaton/table.h"
+#include "common/learn/automaton/telling.h"
 
 static sb_status conjecture(sb_table *table) {
     for (bool consistent = false; !consistent;) {
@@ -35,5 +36,6 @@ const sb_learner sb_learner_lstar = {
     .start = start,
     .refine = refine,
     .hypothesis = sb_conjecture_hypothesis,
+    .show = sb_table_show,
     .free = sb_table_destroy,
 };

@@ -6,6 +6,7 @@
  * queries and O(kn^2 + n log m) membership queries. */
 #include "common/learn/automaton/counterexample.h"
 #include "common/learn/automaton/table.h"
+#include "common/learn/automaton/telling.h"
 
 static sb_status conjecture(sb_table *table) {
     SB_TRY(sb_table_close(table));
@@ -42,5 +43,6 @@ const sb_learner sb_learner_rivest_schapire = {
     .start = start,
     .refine = refine,
     .hypothesis = sb_conjecture_hypothesis,
+    .show = sb_table_show,
     .free = sb_table_destroy,
 };

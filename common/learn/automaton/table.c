@@ -1,5 +1,7 @@
 #include "common/learn/automaton/table.h"
 
+#include "common/learn/automaton/telling.h"
+
 enum {
     BATCH_SYMBOLS = 1 << 22 /* a larger filling is asked in parts, to bound its memory */
 };
@@ -74,7 +76,7 @@ static void write_cell(sb_table *table, uint32_t row, size_t index) {
     uint32_t *longer = sb_map_at(&table->longer, sb_pair(cells->content, outcome));
     if (*longer == SB_NONE) {
         *longer = (uint32_t)table->contents.count;
-        sb_vec_push(&table->contents, (sb_table_content){cells->content, SB_NONE});
+        sb_vec_push(&table->contents, (sb_table_content){cells->content, SB_NONE, outcome});
     }
     cells->content = *longer;
 }
@@ -90,6 +92,9 @@ static sb_status fill_some(sb_table *table) {
     for (; table->complete < end; table->complete++)
         while (row_at(table, table->complete)->filled < columns)
             write_cell(table, table->complete, index++);
+    if (index)
+        SB_TELL(conjecture->oracle, "Membership queries fill the empty cells: each is a row's word "
+                                    "followed by a column's.");
     return SB_OK;
 }
 
@@ -116,12 +121,15 @@ sb_status sb_table_add_prefixes(sb_table *table, sb_word word) {
         if (row_at(table, row)->extensions == SB_NONE)
             move_to_prefixes(table, row);
     }
+    SB_TELL(table->conjecture.oracle, "The counterexample and all its prefixes join S.");
     return sb_table_fill(table);
 }
 
 sb_status sb_table_add_suffix(sb_table *table, sb_word suffix) {
     sb_words_add(&table->suffixes, suffix);
     table->complete = table->closed = 0;
+    SB_TELL(table->conjecture.oracle, "The suffix %s joins E, as a new column.",
+            sb_told_plain(&table->conjecture, suffix));
     return sb_table_fill(table);
 }
 
@@ -133,6 +141,9 @@ static bool move_unclosed_row(sb_table *table) {
         return false;
     *owner_of(table, table->closed) = table->closed;
     move_to_prefixes(table, table->closed);
+    SB_TELL(table->conjecture.oracle,
+            "The table is not closed: the row of %s is like no row in S, so it joins S.",
+            sb_told_string(&table->conjecture, table->closed, (sb_word){0}));
     return true;
 }
 
@@ -158,6 +169,18 @@ static size_t first_difference(const sb_table *table, uint32_t a, uint32_t b) {
     return column;
 }
 
+static void tell_inconsistency(const sb_table *table, uint32_t row, sb_symbol symbol,
+                               size_t column) {
+    const sb_conjecture *conjecture = &table->conjecture;
+    SB_TELL(conjecture->oracle,
+            "The table is not consistent: the rows of %s and %s are alike, but after %s they "
+            "differ in column %s.",
+            sb_told_string(conjecture, *owner_of(table, row), (sb_word){0}),
+            sb_told_string(conjecture, row, (sb_word){0}),
+            sb_told_plain(conjecture, (sb_word){&symbol, 1}),
+            sb_told_plain(conjecture, sb_words_at(&table->suffixes, column)));
+}
+
 static bool find_inconsistency(const sb_table *table, sb_symbols *suffix) {
     for (size_t i = 0; i < table->prefixes.count; i++) {
         uint32_t row = table->prefixes.items[i];
@@ -168,6 +191,7 @@ static bool find_inconsistency(const sb_table *table, sb_symbols *suffix) {
             if (mine[symbol].content == theirs[symbol].content)
                 continue;
             size_t column = first_difference(table, mine[symbol].content, theirs[symbol].content);
+            tell_inconsistency(table, row, symbol, column);
             sb_vec_push(suffix, symbol);
             sb_symbols_add(suffix, sb_words_at(&table->suffixes, column));
             return true;
@@ -208,4 +232,6 @@ void sb_table_conjecture(sb_table *table) {
     }
     sb_hypothesis_replace(&table->conjecture.hypothesis, machine);
     free(states);
+    SB_TELL(table->conjecture.oracle, "The table is closed and consistent, so it gives a "
+                                      "hypothesis: one state for each different row in S.");
 }

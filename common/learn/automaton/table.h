@@ -16,7 +16,8 @@ typedef struct {
 /* A content is a shorter content and one more cell. */
 typedef struct {
     uint32_t shorter;
-    uint32_t owner; /* the first row in S that has it; SB_NONE if there is none */
+    uint32_t owner;   /* the first row in S that has it; SB_NONE if there is none */
+    uint32_t outcome; /* in its last cell */
 } sb_table_content;
 
 typedef struct {

@@ -7,6 +7,10 @@
  * driver's. The steps of NodeSplit follow the proofs of Lemma 4 and Theorem 5. */
 #include "common/learn/obdd/qlearn.h"
 
+#include "common/learn/obdd/telling.h"
+
+#define TELL(q, ...) SB_TELL((q)->strings.oracle, __VA_ARGS__)
+
 /* A counterexample e, and D(e). */
 typedef struct {
     sb_string e;
@@ -24,6 +28,10 @@ static sb_status find_branching(sb_qlearn *q, sb_string a, example x, uint32_t l
         *(value == x.value ? &low : &high) = middle;
     }
     *i = low;
+    TELL(q,
+         "Binary search between two strings finds where their values part: the target has a node "
+         "at the end of %s.",
+         sb_told_part(q, a, 0, low));
     return SB_OK;
 }
 
@@ -49,6 +57,10 @@ static sb_status initial_hypothesis(sb_qlearn *q, example x) {
         sb_string access = q->s.nodes.items[sink].access = extend(q, v, x.e, !sink);
         sb_obddas_set_edge(&q->s, edge_of(q, v, access), access, sink);
     }
+    TELL(q,
+         "Initial-Hypothesis: that node gets an edge to each sink, and the tree T%u a twin test "
+         "that tells it from μ.",
+         level);
     return SB_OK;
 }
 
@@ -69,6 +81,10 @@ static sb_status add_edges(sb_qlearn *q, uint32_t v, sb_string *strings, size_t 
             }
         }
     }
+    TELL(q,
+         "Each new edge from %s is sifted through the later trees, and ends at the first leaf that "
+         "is not μ.",
+         sb_told_node(q, v));
     return SB_OK;
 }
 
@@ -83,6 +99,11 @@ static sb_status redirect_enlisted(sb_qlearn *q, uint32_t v) {
     for (size_t i = 0; i < q->sifts.count; i++)
         if (sb_trees_result(&q->trees, &q->sifts.items[i]) == v)
             sb_obddas_redirect(&q->s, q->sifts.items[i].edge, v);
+    if (q->sifts.count)
+        TELL(q,
+             "The new test is put to the other edges that might enter %s, and those that pass are "
+             "redirected to it.",
+             sb_told_node(q, v));
     q->sifts.count = 0;
     return SB_OK;
 }
@@ -96,6 +117,11 @@ static sb_status node_split(sb_qlearn *q, example x, uint32_t edge) {
     sb_obddas_redirect(s, edge, v);
     /* Steps 3 and 4: a single test on e_i+1 tells v from p_i+1. */
     uint32_t test = sb_trees_add_single_test(&q->trees, old, x.e, v, x.value);
+    TELL(q,
+         "NodeSplit: %s and %s are different nodes, so a single test on %s takes the place of "
+         "their leaf.",
+         sb_told_node(q, v), sb_told_node(q, old),
+         sb_told_part(q, x.e, sb_obddas_level(s, v), q->strings.m));
     /* Step 5: the other edges into p_i+1. */
     for (uint32_t in = s->nodes.items[old].first_in; in != SB_NONE; in = s->edges.items[in].next)
         enlist(q, in, v, test);
@@ -120,6 +146,10 @@ static sb_status new_branching_node(sb_qlearn *q, example x, uint32_t edge) {
     sb_obddas_set_edge(s, edge_of(q, v, old.string), old.string, old.to);
     /* Steps 9 to 13: a twin test on r or r^, whichever gives 1, takes the place of mu. */
     uint32_t test = sb_trees_add_twin_test(&q->trees, level, extend(q, v, x.e, !x.value), v);
+    TELL(q,
+         "NewBranchingNode: the node %s goes on that edge, and a twin test takes the place of μ in "
+         "T%u.",
+         sb_told_node(q, v), level);
     /* Step 14: every edge that crosses v's level. */
     for (uint32_t other = SB_ROOT_EDGE; other < s->edges.count; other++)
         if (sb_obddas_skips(s, other, level))
@@ -148,10 +178,17 @@ static sb_status update_hypothesis(sb_qlearn *q, example x) {
         SB_TRY(sb_strings_ask(&q->strings, rest_from(q, path[middle] / 2, x.e), &value));
         *(value == x.value ? &i : &end) = middle;
     }
-    /* Steps 3 to 7, by D(p_i q e_i+1). */
     sb_obddas_edge edge = q->s.edges.items[path[i]];
+    TELL(q,
+         "Binary search along the counterexample's path, swapping its start for access strings, "
+         "blames the edge from %s to %s.",
+         i ? sb_told_node(q, path[i] / 2) : "the dummy root", sb_told_node(q, edge.to));
+    /* Steps 3 to 7, by D(p_i q e_i+1). */
     sb_splice along = {edge.string, sb_obddas_level(&q->s, edge.to), x.e};
     SB_TRY(sb_strings_ask(&q->strings, along, &value));
+    TELL(q, "Following that edge's own label %s.",
+         value == x.value ? "keeps the counterexample's value, so the edge ends at the wrong node"
+                          : "changes the value, so the edge skips a variable that matters");
     return value == x.value ? node_split(q, x, path[i]) : new_branching_node(q, x, path[i]);
 }
 
@@ -163,6 +200,7 @@ static sb_status refine(void *learner, sb_word counterexample, sb_word answer) {
         return q->s.nodes.count == SB_SINKS ? initial_hypothesis(q, x) : update_hypothesis(q, x);
     q->e0 = x.e;
     q->s.hypothesis.machine.start = 0;
+    TELL(q, "The constant 1 is wrong, so the next guess is the constant 0.");
     return SB_OK;
 }
 
@@ -177,7 +215,7 @@ static void *create(const sb_learner_setup *setup) {
 }
 
 static sb_status start(void *learner) {
-    (void)learner;
+    TELL((sb_qlearn *)learner, "The first guess is the constant 1.");
     return SB_OK;
 }
 
@@ -211,5 +249,6 @@ const sb_learner sb_learner_qlearn = {
     .start = start,
     .refine = refine,
     .hypothesis = hypothesis,
+    .show = sb_qlearn_show,
     .free = destroy,
 };

@@ -1,0 +1,100 @@
+#include "client/cli/hosting/connect.h"
+#include "client/cli/learning/game.h"
+#include "client/cli/learning/prompt.h"
+#include "client/cli/options.h"
+#include "client/cli/output.h"
+#include "common/learn/learner.h"
+#include "common/oracle/cache.h"
+#include "common/oracle/local.h"
+
+static const sb_option options[] = {
+    {"local", NULL, "play against a SOURCE in this process, with no server"},
+    {0},
+};
+
+static void add_all(sb_names *to, const sb_names *names) {
+    for (uint32_t id = 0; id < names->count; id++)
+        sb_names_add(to, sb_names_at(names, id));
+}
+
+/* A mistake is told, and the game goes on. */
+static void converse(sb_game *game) {
+    sb_names moves = {0}, names = {0};
+    for (const sb_move *move = sb_moves; move->name; move++)
+        if (move->kinds & SB_FOR(game->signature->kind))
+            sb_names_add(&moves, move->name);
+    add_all(&names, &game->signature->input_names);
+    add_all(&names, &game->signature->output_names);
+    sb_print("Find the hidden %s.", sb_kind_title(game->signature->kind));
+    sb_game_play(game, (char[]){"help"});
+    sb_prompt *prompt = sb_prompt_new(&moves, &names);
+    for (char *line; !game->over && (line = sb_prompt_read(prompt));)
+        if (sb_game_play(game, line) != SB_OK)
+            sb_note("%s", game->error->message);
+    sb_prompt_free(prompt);
+    sb_names_free(&moves);
+    sb_names_free(&names);
+}
+
+static void play_against(sb_oracle *teacher) {
+    sb_game game = {.signature = &teacher->task->signature, .error = teacher->error};
+    sb_oracle *counter = sb_counter_new(teacher, &game.tally, NULL);
+    game.oracle = sb_cache_new(counter);
+    sb_game_begin(&game);
+    converse(&game);
+    sb_hypothesis_free(&game.guess);
+    sb_words_free(&game.words);
+    sb_words_free(&game.answers);
+    game.oracle->free(game.oracle);
+    counter->free(counter);
+}
+
+static sb_status play_locally(const sb_args *args, sb_error *error) {
+    sb_target *target;
+    sb_key key;
+    SB_TRY(sb_args_target(args, args->words[0], sb_key_fresh(), &target, &key, error));
+    sb_oracle *teacher = sb_local_oracle_new(target, &key, SB_DEFAULT_SEED, error);
+    play_against(teacher);
+    teacher->free(teacher);
+    sb_target_free(target);
+    return SB_OK;
+}
+
+static sb_status play_remotely(const sb_args *args, sb_error *error) {
+    sb_remote *remote;
+    sb_task_report task = {0};
+    sb_session *session = NULL;
+    SB_TRY(sb_args_refuse_local(args, error));
+    SB_TRY(sb_args_connect(args, NULL, &remote, error));
+    sb_status status = sb_remote_status(remote, args->words[0], &task, error);
+    if (status == SB_OK)
+        status = sb_ask_open(args, remote, args->words[0], &task, &session, error);
+    if (status == SB_OK)
+        play_against(sb_session_oracle(session));
+    sb_session_free(session);
+    sb_signature_free(&task.task.signature);
+    sb_remote_free(remote);
+    return status;
+}
+
+static sb_status run(const sb_args *args, sb_error *error) {
+    if (sb_args_flag(args, "json"))
+        return sb_fail(error, SB_USAGE, "`play` is for people; scripts have `ask` and `submit`");
+    return sb_args_flag(args, "local") ? play_locally(args, error) : play_remotely(args, error);
+}
+
+const sb_command sb_command_play = {
+    .name = "play",
+    .arguments = "NAME | --local SOURCE",
+    .least = 1,
+    .most = 1,
+    .summary = "Be the learner, at a prompt",
+    .details =
+        "Ask words, type in a hypothesis and check it. Tab completes, and the arrow keys bring\n"
+        "back earlier lines. A generated SOURCE with no seed is new each time.",
+    .examples = "sibyl play maze\n"
+                "sibyl play --local dfa:n=3,k=2 --counterexamples shortest",
+    .options = {options, sb_server_options, sb_attempt_options, sb_rule_options,
+                sb_source_option_list},
+    .run = run,
+};

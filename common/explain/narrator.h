@@ -1,0 +1,26 @@
+/* Turns what a learner tells into steps, each a JSON object (docs/commands.md). */
+#pragma once
+
+#include "common/learn/learner.h"
+#include "common/oracle/counter.h"
+
+enum {
+    SB_MAX_SHOWN_SIZE = 64,    /* past this, a step leaves out the hypothesis, table and trees */
+    SB_MAX_SHOWN_CELLS = 4096, /* likewise, in transitions */
+    SB_MAX_SHOWN_QUERIES = 64  /* in one step; the rest are only counted */
+};
+
+typedef struct json_t json_t; /* so that the driver need not include jansson */
+
+/* Takes over each step. */
+typedef void sb_step_reader(void *context, json_t *step);
+
+sb_narrator *sb_narrator_new(sb_step_reader *reader, void *context);
+void sb_narrator_free(sb_narrator *narrator);
+
+/* For the driver: lends the filter through which the narrator hears the learner's queries. */
+sb_oracle *sb_narrator_listen(sb_narrator *narrator, sb_oracle *below, const sb_tally *tally);
+void sb_narrator_watch(sb_narrator *narrator, const sb_learner *learner, void *state);
+
+/* Ends the step in which a counterexample was sought. */
+void sb_tell_verdict(sb_narrator *narrator, const sb_verdict *verdict, bool by_equivalence);

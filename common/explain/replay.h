@@ -1,0 +1,20 @@
+/* A whole explained run on a small target, for stepping through. */
+#pragma once
+
+#include "common/base/json.h"
+#include "common/learn/learner.h"
+#include "common/teacher/teacher.h"
+
+enum {
+    SB_MAX_REPLAY_SIZE = 40, /* of the target */
+    SB_MAX_REPLAY_INPUTS = 32,
+    SB_MAX_REPLAY_STEPS = 1500,
+    SB_MAX_REPLAY_QUERIES = 20000
+};
+
+/* Refuses a learner that cannot explain itself, naming those that can. */
+sb_status sb_explain_check(const sb_learner *learner, sb_error *error);
+
+/* `*steps` becomes the array of steps, which the caller releases. It may run on any thread. */
+sb_status sb_replay(const sb_target *target, const char *algorithm, uint64_t seed, json_t **steps,
+                    sb_error *error);
