@@ -5,29 +5,40 @@
 #include <sys/resource.h>
 
 static const char usage[] =
-    "usage: dfa_learners queries ALGORITHM FIRST_SEED SEEDS STATES SYMBOLS POLICY [prefix-labels]\n"
-    "       dfa_learners budget  ALGORITHM FIRST_SEED SEEDS STATES SYMBOLS BUDGET\n"
-    "       dfa_learners shapes  ALGORITHM FIRST_SEED SEEDS STATES SYMBOLS\n";
+    "usage: dfa_learners queries ALGORITHM FIRST_SEED SEEDS STATES SYMBOLS POLICY [SHAPE]\n"
+    "       dfa_learners budget  ALGORITHM FIRST_SEED SEEDS STATES SYMBOLS BUDGET [SHAPE]\n"
+    "       dfa_learners shapes  ALGORITHM FIRST_SEED SEEDS STATES SYMBOLS\n"
+    "A BUDGET of 0 is none. The SHAPE `labelled` is a random DFA under the prefix-label rule.\n";
 
 typedef struct {
     const char *algorithm;
     uint32_t first_seed, seeds, states, inputs;
     sb_rules rules;
+    const dfa_shape *shape; /* NULL for a random DFA */
 } trial;
 
 static uint32_t number(const char *text) {
     return (uint32_t)strtoul(text, NULL, 10);
 }
 
-static sb_target *random_target(const trial *t, uint32_t seed) {
-    return dfa_target(splitmix_dfa(t->states, t->inputs, seed), &t->rules);
+static sb_target *target_of(const trial *t, uint32_t seed) {
+    return dfa_target((t->shape ? t->shape->make : splitmix_dfa)(t->states, t->inputs, seed),
+                      &t->rules);
+}
+
+static bool choose_shape(trial *t, const char *name) {
+    for (const dfa_shape *shape = odd_dfa_shapes; name && shape->name; shape++)
+        if (!strcmp(shape->name, name))
+            t->shape = shape;
+    t->rules.prefix_labels = name && !strcmp(name, "labelled");
+    return !name || t->shape || t->rules.prefix_labels;
 }
 
 /* Means over the seeds, with equivalence queries. */
 static void measure_queries(const trial *t) {
     double membership = 0, equivalence = 0, trips = 0, learner = 0, whole = 0;
     for (uint32_t seed = t->first_seed; seed < t->first_seed + t->seeds; seed++) {
-        sb_target *target = random_target(t, seed);
+        sb_target *target = target_of(t, seed);
         sb_outcome outcome = learn_dfa(target, t->algorithm, seed);
         if (!sb_machine_identical(&outcome.hypothesis, &target->machine))
             abort();
@@ -58,7 +69,7 @@ static void measure_budget(const trial *t) {
     double *uniform = sb_alloc(t->seeds, sizeof *uniform), *zulu = sb_alloc(t->seeds, sizeof *zulu);
     double membership = 0, trips = 0, seconds = 0;
     for (uint32_t i = 0; i < t->seeds; i++) {
-        sb_target *target = random_target(t, t->first_seed + i);
+        sb_target *target = target_of(t, t->first_seed + i);
         sb_outcome outcome = learn_dfa(target, t->algorithm, t->first_seed + i);
         uniform[i] = dfa_accuracy(target, &outcome.hypothesis, false, 1800);
         zulu[i] = dfa_accuracy(target, &outcome.hypothesis, true, 1800);
@@ -83,13 +94,13 @@ static double queries_of(const sb_target *target, const char *algorithm, uint64_
 }
 
 /* Queries of both kinds over those of `kv`. */
-static void measure_shape(trial *t, const dfa_shape *shape) {
-    printf("%-10s", shape->name);
+static void measure_shape(trial *t) {
+    printf("%-10s", t->shape->name);
     for (sb_policy policy = 0; policy <= SB_POLICY_LONG; policy++) {
         double mean = 0, worst = 0;
         t->rules.counterexamples = policy;
         for (uint32_t seed = t->first_seed; seed < t->first_seed + t->seeds; seed++) {
-            sb_target *target = dfa_target(shape->make(t->states, t->inputs, seed), &t->rules);
+            sb_target *target = target_of(t, seed);
             double ratio = queries_of(target, t->algorithm, seed) / queries_of(target, "kv", seed);
             mean += ratio / t->seeds;
             worst = SB_MAX(worst, ratio);
@@ -101,17 +112,17 @@ static void measure_shape(trial *t, const dfa_shape *shape) {
 }
 
 static bool measure(trial *t, const char *topic, char **rest) {
+    if (*rest && !choose_shape(t, rest[1]))
+        return false;
     if (!strcmp(topic, "queries") && *rest && sb_policy_parse(*rest, &t->rules.counterexamples)) {
-        t->rules.prefix_labels = rest[1];
         measure_queries(t);
     } else if (!strcmp(topic, "budget") && *rest) {
         t->rules.budget = number(*rest) ? number(*rest) : SB_UNLIMITED;
         t->rules.equivalence_budget = 0;
-        t->rules.prefix_labels = rest[1];
         measure_budget(t);
     } else if (!strcmp(topic, "shapes")) {
-        for (const dfa_shape *shape = odd_dfa_shapes; shape->name; shape++)
-            measure_shape(t, shape);
+        for (t->shape = odd_dfa_shapes; t->shape->name; t->shape++)
+            measure_shape(t);
     } else {
         return false;
     }

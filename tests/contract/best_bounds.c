@@ -14,7 +14,14 @@ static uint64_t wide_membership(const run_facts *facts) {
     return (sifting_and_searching(facts) + 3 * facts->size) * 12 / 11 + 1;
 }
 
+/* Each query of a row rules out a state. The tests that it makes while rows wait have no proven
+ * bound, so they are held to an allowance for each row. */
+static uint64_t frugal_membership(const run_facts *facts) {
+    return sifting_and_searching(facts) + 8 * facts->inputs * facts->size;
+}
+
 const learner_bounds best_bounds[] = {
     {"wide", wide_membership, one_a_state},
+    {"frugal", frugal_membership, one_a_state},
     {0},
 };

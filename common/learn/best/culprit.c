@@ -2,7 +2,7 @@
 
 #include "common/learn/automaton/counterexample.h"
 
-sb_cell sb_trail_follow(sb_trail *trail, sb_notebook *book, sb_word word) {
+sb_book_cell sb_trail_follow(sb_trail *trail, sb_notebook *book, sb_word word) {
     uint32_t whole = sb_suffixes_number(&book->suffixes, word), rest = whole, state = 0;
     trail->cells.count = 0;
     for (size_t i = 0; i < word.length; i++) {
@@ -12,11 +12,11 @@ sb_cell sb_trail_follow(sb_trail *trail, sb_notebook *book, sb_word word) {
         state = sb_notebook_target(book, row);
     }
     trail->predicted = *sb_machine_labels(&book->hypothesis.machine, state);
-    return (sb_cell){0, whole};
+    return (sb_book_cell){0, whole};
 }
 
 sb_status sb_trail_follow_counterexample(sb_trail *trail, sb_notebook *book, sb_word word) {
-    sb_cell whole = sb_trail_follow(trail, book, word);
+    sb_book_cell whole = sb_trail_follow(trail, book, word);
     if (sb_notebook_read(book, whole) == (sb_cell_value)trail->predicted)
         return sb_contradiction(book->oracle);
     sb_notebook_write(book, whole, !trail->predicted);

@@ -5,12 +5,12 @@
 
 /* The rows that a word takes through the hypothesis, each with the rest of the word. */
 typedef struct {
-    SB_VEC(sb_cell) cells;
+    SB_VEC(sb_book_cell) cells;
     bool predicted; /* the hypothesis's answer */
 } sb_trail;
 
 /* Gives the whole word as a cell. */
-sb_cell sb_trail_follow(sb_trail *trail, sb_notebook *book, sb_word word);
+sb_book_cell sb_trail_follow(sb_trail *trail, sb_notebook *book, sb_word word);
 
 /* Follows a counterexample and files its answer, unless the teacher has said otherwise before. */
 sb_status sb_trail_follow_counterexample(sb_trail *trail, sb_notebook *book, sb_word word);

@@ -1,2 +1,5 @@
-common_sources += files('culprit.c', 'notebook.c', 'suffixes.c', 'wide.c')
-learners += ['wide']
+common_sources += files(
+  'culprit.c', 'notebook.c', 'suffixes.c',
+  'checker.c', 'forecast.c', 'placer.c',
+  'frugal.c', 'wide.c')
+learners += ['wide', 'frugal']

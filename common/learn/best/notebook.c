@@ -3,7 +3,7 @@
 #include "common/oracle/cache.h"
 
 /* The same word, as a cell of the longest row that begins it. */
-static sb_cell deepest(const sb_notebook *book, sb_cell cell) {
+static sb_book_cell deepest(const sb_notebook *book, sb_book_cell cell) {
     while (cell.suffix != SB_EMPTY_SUFFIX && !sb_notebook_on_frontier(book, cell.row)) {
         uint32_t state = book->rows.items[cell.row].state;
         cell.row = sb_notebook_row(book, state, sb_suffix_head(&book->suffixes, cell.suffix));
@@ -12,9 +12,9 @@ static sb_cell deepest(const sb_notebook *book, sb_cell cell) {
     return cell;
 }
 
-sb_cell_value sb_notebook_read_note(const sb_notebook *book, sb_cell cell) {
+sb_cell_value sb_notebook_read_note(const sb_notebook *book, sb_book_cell cell) {
     cell = deepest(book, cell);
-    const sb_row *row = &book->rows.items[cell.row];
+    const sb_book_row *row = &book->rows.items[cell.row];
     if (cell.suffix < book->suffixes.stock)
         return row->known & sb_stock_only(cell.suffix)
                    ? (sb_cell_value)(row->accepted >> cell.suffix & 1)
@@ -25,7 +25,7 @@ sb_cell_value sb_notebook_read_note(const sb_notebook *book, sb_cell cell) {
     return SB_CELL_UNKNOWN;
 }
 
-static void add_note(sb_row *row, uint32_t suffix, bool accepted) {
+static void add_note(sb_book_row *row, uint32_t suffix, bool accepted) {
     uint32_t count = row->note_count++;
     if (!(count & (count - 1))) /* the room is the next power of two */
         row->notes = sb_resize(row->notes, count ? 2 * (size_t)count : 1, sizeof *row->notes);
@@ -33,9 +33,9 @@ static void add_note(sb_row *row, uint32_t suffix, bool accepted) {
 }
 
 /* Marks a stock cell, and each cell of a shorter row that is the same word. */
-static void mark(sb_notebook *book, sb_cell cell, bool accepted) {
+static void mark(sb_notebook *book, sb_book_cell cell, bool accepted) {
     for (;;) {
-        sb_row *row = &book->rows.items[cell.row];
+        sb_book_row *row = &book->rows.items[cell.row];
         row->known |= sb_stock_only(cell.suffix);
         row->accepted |= (uint64_t)accepted << cell.suffix;
         if (!cell.row)
@@ -49,7 +49,7 @@ static void mark(sb_notebook *book, sb_cell cell, bool accepted) {
     }
 }
 
-static void file(sb_notebook *book, sb_cell cell, bool accepted) {
+static void file(sb_notebook *book, sb_book_cell cell, bool accepted) {
     cell = deepest(book, cell);
     if (cell.suffix < book->suffixes.stock)
         mark(book, cell, accepted);
@@ -57,7 +57,7 @@ static void file(sb_notebook *book, sb_cell cell, bool accepted) {
         add_note(&book->rows.items[cell.row], cell.suffix, accepted);
 }
 
-void sb_notebook_write(sb_notebook *book, sb_cell cell, bool accepted) {
+void sb_notebook_write(sb_notebook *book, sb_book_cell cell, bool accepted) {
     if (sb_notebook_read(book, cell) == SB_CELL_UNKNOWN)
         file(book, cell, accepted);
 }
@@ -73,15 +73,15 @@ static void spell_row(const sb_notebook *book, uint32_t row, sb_symbols *word) {
 }
 
 /* Whether the cell is asked with its whole run, which then costs no more. */
-static bool comes_in_run(const sb_notebook *book, sb_cell cell) {
+static bool comes_in_run(const sb_notebook *book, sb_book_cell cell) {
     return book->cache && cell.suffix < book->suffixes.stock;
 }
 
-static void file_run(sb_notebook *book, sb_cell cell, sb_word answer) {
+static void file_run(sb_notebook *book, sb_book_cell cell, sb_word answer) {
     uint32_t first = cell.suffix - cell.suffix % SB_STOCK_RUN;
     const sb_symbol *labels = answer.symbols + answer.length - SB_STOCK_RUN;
     for (uint32_t i = 0; i < SB_STOCK_RUN; i++)
-        sb_notebook_write(book, (sb_cell){cell.row, first + i}, labels[i]);
+        sb_notebook_write(book, (sb_book_cell){cell.row, first + i}, labels[i]);
 }
 
 sb_status sb_notebook_ask(sb_notebook *book) {
@@ -91,14 +91,14 @@ sb_status sb_notebook_ask(sb_notebook *book) {
     book->wanted.count = 0;
     sb_words_clear(&book->words);
     for (size_t i = 0; i < count; i++) {
-        sb_cell cell = book->wanted.items[i];
+        sb_book_cell cell = book->wanted.items[i];
         uint32_t suffix = comes_in_run(book, cell) ? cell.suffix | (SB_STOCK_RUN - 1) : cell.suffix;
         spell_row(book, cell.row, &book->words.symbols);
         sb_words_add(&book->words, sb_suffix_word(&book->suffixes, suffix));
     }
     sb_status status = sb_oracle_ask(book->oracle, &book->words, &book->answers);
     for (size_t i = 0; i < sb_words_count(&book->answers); i++) {
-        sb_cell cell = book->wanted.items[i];
+        sb_book_cell cell = book->wanted.items[i];
         if (comes_in_run(book, cell))
             file_run(book, cell, sb_words_at(&book->answers, i));
         else
@@ -108,7 +108,7 @@ sb_status sb_notebook_ask(sb_notebook *book) {
     return status;
 }
 
-sb_status sb_notebook_find_out(sb_notebook *book, sb_cell cell, bool *accepted) {
+sb_status sb_notebook_find_out(sb_notebook *book, sb_book_cell cell, bool *accepted) {
     if (sb_notebook_read(book, cell) == SB_CELL_UNKNOWN) {
         sb_notebook_want(book, cell);
         SB_TRY(sb_notebook_ask(book));
@@ -119,7 +119,7 @@ sb_status sb_notebook_find_out(sb_notebook *book, sb_cell cell, bool *accepted) 
 
 sb_status sb_notebook_start(sb_notebook *book) {
     bool accepted = false;
-    SB_TRY(sb_notebook_find_out(book, (sb_cell){0, SB_EMPTY_SUFFIX}, &accepted));
+    SB_TRY(sb_notebook_find_out(book, (sb_book_cell){0, SB_EMPTY_SUFFIX}, &accepted));
     sb_hypothesis_set_label(&book->hypothesis, 0, 0, accepted);
     return SB_OK;
 }
@@ -148,15 +148,15 @@ static uint32_t add_state(sb_notebook *book, uint32_t row) {
 
 uint32_t sb_notebook_promote(sb_notebook *book, uint32_t row) {
     uint32_t state = add_state(book, row);
-    sb_row old = book->rows.items[row];
+    sb_book_row old = book->rows.items[row];
     sb_notebook_direct(book, row, state);
     sb_hypothesis_set_label(&book->hypothesis, state, 0, old.accepted & 1);
     for (uint64_t rest = old.known & ~sb_stock_only(SB_EMPTY_SUFFIX); rest; rest &= rest - 1) {
         uint32_t suffix = sb_stock_first(rest);
-        file(book, (sb_cell){row, suffix}, old.accepted >> suffix & 1);
+        file(book, (sb_book_cell){row, suffix}, old.accepted >> suffix & 1);
     }
     for (uint32_t i = 0; i < old.note_count; i++)
-        file(book, (sb_cell){row, old.notes[i] >> 1}, old.notes[i] & 1);
+        file(book, (sb_book_cell){row, old.notes[i] >> 1}, old.notes[i] & 1);
     return state;
 }
 

@@ -19,14 +19,14 @@ typedef enum {
 
 typedef struct {
     uint32_t row, suffix;
-} sb_cell;
+} sb_book_cell;
 
 typedef struct {
     uint64_t known, accepted; /* sets of stock suffixes */
     uint32_t *notes;          /* the others, as suffix * 2 + answer; fixed once it is promoted */
     uint32_t note_count;
     uint32_t state; /* SB_NONE on the frontier */
-} sb_row;
+} sb_book_row;
 
 typedef struct {
     size_t offset; /* of the access string, in `access` */
@@ -39,11 +39,11 @@ typedef struct {
     sb_oracle *cache; /* under the prefix-label rule, for the prefixes that are not filed */
     uint32_t inputs;
     sb_suffixes suffixes;
-    SB_VEC(sb_row) rows;
+    SB_VEC(sb_book_row) rows;
     SB_VEC(sb_known_state) states;
     sb_symbols access;
     sb_hypothesis hypothesis; /* the learner directs the frontier; the rest is kept up here */
-    SB_VEC(sb_cell) wanted;
+    SB_VEC(sb_book_cell) wanted;
     sb_words words, answers;
     uint64_t asked;
 } sb_notebook;
@@ -61,7 +61,7 @@ static inline uint32_t sb_notebook_source(const sb_notebook *book, uint32_t row)
     return (row - 1) / book->inputs;
 }
 
-static inline const sb_row *sb_notebook_state_row(const sb_notebook *book, uint32_t state) {
+static inline const sb_book_row *sb_notebook_state_row(const sb_notebook *book, uint32_t state) {
     return &book->rows.items[book->states.items[state].row];
 }
 
@@ -77,27 +77,27 @@ static inline uint32_t sb_notebook_target(const sb_notebook *book, uint32_t row)
 void sb_notebook_direct(sb_notebook *book, uint32_t row, uint32_t state);
 
 /* The stock suffixes on which two rows are known to differ. */
-static inline uint64_t sb_rows_differences(const sb_row *a, const sb_row *b) {
+static inline uint64_t sb_rows_differences(const sb_book_row *a, const sb_book_row *b) {
     return a->known & b->known & (a->accepted ^ b->accepted);
 }
 
 /* sb_notebook_read, for a suffix outside the stock. */
-sb_cell_value sb_notebook_read_note(const sb_notebook *book, sb_cell cell);
+sb_cell_value sb_notebook_read_note(const sb_notebook *book, sb_book_cell cell);
 
-static inline sb_cell_value sb_notebook_read(const sb_notebook *book, sb_cell cell) {
+static inline sb_cell_value sb_notebook_read(const sb_notebook *book, sb_book_cell cell) {
     if (cell.suffix >= book->suffixes.stock)
         return sb_notebook_read_note(book, cell);
-    const sb_row *row = &book->rows.items[cell.row];
+    const sb_book_row *row = &book->rows.items[cell.row];
     if (!(row->known & sb_stock_only(cell.suffix)))
         return SB_CELL_UNKNOWN;
     return (sb_cell_value)(row->accepted >> cell.suffix & 1);
 }
 
 /* Files an answer that came some other way than by sb_notebook_ask. */
-void sb_notebook_write(sb_notebook *book, sb_cell cell, bool accepted);
+void sb_notebook_write(sb_notebook *book, sb_book_cell cell, bool accepted);
 
 /* Adds an unknown cell to the next batch, which must not hold its word already. */
-static inline void sb_notebook_want(sb_notebook *book, sb_cell cell) {
+static inline void sb_notebook_want(sb_notebook *book, sb_book_cell cell) {
     sb_vec_push(&book->wanted, cell);
 }
 
@@ -105,7 +105,7 @@ static inline void sb_notebook_want(sb_notebook *book, sb_cell cell) {
 sb_status sb_notebook_ask(sb_notebook *book);
 
 /* Reads one cell, asking it if it is unknown. */
-sb_status sb_notebook_find_out(sb_notebook *book, sb_cell cell, bool *accepted);
+sb_status sb_notebook_find_out(sb_notebook *book, sb_book_cell cell, bool *accepted);
 
 /* Asks whether state 0 accepts. */
 sb_status sb_notebook_start(sb_notebook *book);

@@ -67,7 +67,7 @@ static void add_state(wide *self, uint32_t row, uint32_t node, uint32_t depth, u
 /* Moves a state's leaf one level down, under a test of `suffix`, and gives its empty sibling. */
 static uint32_t deepen(wide *self, uint32_t state, uint32_t suffix) {
     tree_leaf *leaf = &self->leaves.items[state];
-    sb_cell cell = {self->book.states.items[state].row, suffix};
+    sb_book_cell cell = {self->book.states.items[state].row, suffix};
     uint32_t side = sb_notebook_read(&self->book, cell), children = (uint32_t)self->nodes.count;
     sb_vec_push(&self->nodes, {SB_NONE, side ? SB_NONE : state});
     sb_vec_push(&self->nodes, {SB_NONE, side ? state : SB_NONE});
@@ -80,7 +80,7 @@ static uint32_t deepen(wide *self, uint32_t state, uint32_t suffix) {
 }
 
 /* Promotes a member that differs from its state on a suffix; the other members sift again. */
-static void split(wide *self, sb_cell witness) {
+static void split(wide *self, sb_book_cell witness) {
     uint32_t state = sb_notebook_target(&self->book, witness.row);
     tree_leaf *leaf = &self->leaves.items[state];
     for (uint32_t row = leaf->first_member; row != SB_NONE; row = self->next_member.items[row])
@@ -110,7 +110,7 @@ static void sift(wide *self, size_t first) {
         sifting at = self->open.items[i];
         tree_node node = self->nodes.items[at.node];
         while (node.suffix != SB_NONE) {
-            sb_cell_value side = sb_notebook_read(&self->book, (sb_cell){at.row, node.suffix});
+            sb_cell_value side = sb_notebook_read(&self->book, (sb_book_cell){at.row, node.suffix});
             if (side == SB_CELL_UNKNOWN)
                 break;
             at.node = node.below + side;
@@ -119,7 +119,7 @@ static void sift(wide *self, size_t first) {
         if (node.suffix == SB_NONE) {
             land(self, at.row, at.node);
         } else {
-            sb_notebook_want(&self->book, (sb_cell){at.row, node.suffix});
+            sb_notebook_want(&self->book, (sb_book_cell){at.row, node.suffix});
             self->open.items[kept++] = at;
         }
     }
@@ -127,12 +127,12 @@ static void sift(wide *self, size_t first) {
 }
 
 static bool split_on_difference(wide *self, uint32_t state) {
-    const sb_row *own = sb_notebook_state_row(&self->book, state);
+    const sb_book_row *own = sb_notebook_state_row(&self->book, state);
     for (uint32_t row = self->leaves.items[state].first_member; row != SB_NONE;
          row = self->next_member.items[row]) {
         uint64_t differences = sb_rows_differences(&self->book.rows.items[row], own);
         if (differences) {
-            split(self, (sb_cell){row, sb_stock_first(differences)});
+            split(self, (sb_book_cell){row, sb_stock_first(differences)});
             self->finds++;
             return true;
         }
@@ -183,7 +183,7 @@ static bool probe(wide *self, uint32_t state, double bar) {
     uint64_t fresh = found.usable & ~found.tried;
     if (!fresh)
         fresh = found.usable & ~self->book.rows.items[found.row].known;
-    sb_notebook_want(&self->book, (sb_cell){found.row, sb_stock_first(fresh)});
+    sb_notebook_want(&self->book, (sb_book_cell){found.row, sb_stock_first(fresh)});
     self->probes++;
     return true;
 }

@@ -1,0 +1,165 @@
+/* The frugal learner, for a budget of membership queries and no equivalence queries. In each round
+ * it spends where the expected gain on test words is highest: on placing a busy state's rows, or on
+ * testing rows that may lead to a hidden state (docs/best-learners.md). */
+#include "common/learn/best/checker.h"
+#include "common/learn/learner.h"
+
+enum {
+    /* Moves that are made together cannot learn from each other, so a round holds few. */
+    STATES_A_MOVE = 32,
+    /* It gives up after this many quiet tests, and one more for each row. */
+    LEAST_QUIET = 2000,
+};
+
+/* Opening a waiting row, or a test from a placed one. */
+typedef struct {
+    double worth;
+    uint32_t row;
+} move;
+
+typedef struct {
+    sb_placer placer;
+    sb_forecast forecast;
+    sb_checker checker;
+    SB_VEC(move) moves;
+    size_t states, waiting; /* at the last round */
+    sb_hypothesis guess;
+} frugal;
+
+static int by_falling_worth(const void *a, const void *b) {
+    const move *x = a, *y = b;
+    if (x->worth != y->worth)
+        return x->worth < y->worth ? 1 : -1;
+    return x->row < y->row ? -1 : 1;
+}
+
+/* A query tells about as much in placing a row as in testing one that is wrong half of the time. */
+static void rank_moves(frugal *self) {
+    const sb_placer *placer = &self->placer;
+    self->moves.count = 0;
+    for (uint32_t row = 1; row < placer->rows.count; row++) {
+        double traffic = self->forecast.traffic.items[sb_notebook_source(&placer->book, row)];
+        if (sb_placer_stage(placer, row) == SB_ROW_WAITING)
+            sb_vec_push(&self->moves, {traffic / 2, row});
+        else if (sb_placer_stage(placer, row) == SB_ROW_PLACED)
+            sb_vec_push(&self->moves, {self->checker.worth.items[row], row});
+    }
+    qsort(self->moves.items, self->moves.count, sizeof(move), by_falling_worth);
+}
+
+static void plan_moves(frugal *self) {
+    size_t room = SB_MAX(self->placer.book.states.count / STATES_A_MOVE, 3) - 2;
+    /* The longer the tests stay quiet, the less there is to learn from each. */
+    if (!self->placer.waiting)
+        room += self->checker.quiet / 8;
+    rank_moves(self);
+    for (size_t i = 0; i < self->moves.count && room; i++) {
+        move next = self->moves.items[i];
+        if (sb_placer_stage(&self->placer, next.row) == SB_ROW_WAITING)
+            sb_placer_open(&self->placer, next.row);
+        else if (self->checker.worth.items[next.row] < next.worth || /* an earlier test takes it */
+                 !sb_checker_plan(&self->checker, next.row))
+            continue;
+        room--;
+    }
+}
+
+static sb_status play_round(frugal *self) {
+    sb_forecast_update(&self->forecast, &self->placer);
+    sb_checker_begin(&self->checker);
+    if (self->states != self->placer.book.states.count || self->waiting != self->placer.waiting) {
+        self->states = self->placer.book.states.count;
+        self->waiting = self->placer.waiting;
+        self->checker.quiet = 0;
+        sb_checker_recall(&self->checker);
+    }
+    if (!self->checker.tests.count)
+        plan_moves(self);
+    SB_TRY(sb_checker_run(&self->checker));
+    return sb_placer_settle(&self->placer);
+}
+
+static sb_status place_every_row(frugal *self) {
+    SB_TRY(sb_placer_settle(&self->placer));
+    while (self->placer.waiting)
+        SB_TRY(play_round(self));
+    return SB_OK;
+}
+
+static sb_status start(void *learner) {
+    frugal *self = learner;
+    SB_TRY(sb_notebook_start(&self->placer.book));
+    return place_every_row(self);
+}
+
+static sb_status refine(void *learner, sb_word counterexample, sb_word answer) {
+    (void)answer;
+    frugal *self = learner;
+    sb_trail *trail = &self->checker.trail;
+    size_t culprit = 0;
+    SB_TRY(sb_trail_follow_counterexample(trail, &self->placer.book, counterexample));
+    SB_TRY(sb_trail_find_culprit(trail, &self->placer.book, NULL, &culprit));
+    sb_placer_promote(&self->placer, trail->cells.items[culprit].row);
+    return place_every_row(self);
+}
+
+/* With as many states as the target can have, each row's one candidate is its state. */
+static bool is_done(const frugal *self) {
+    const sb_notebook *book = &self->placer.book;
+    return !self->placer.waiting && (book->states.count == book->oracle->task->rules.size_bound ||
+                                     self->checker.quiet >= LEAST_QUIET + book->rows.count);
+}
+
+/* It mends what its tests find as it goes, so it has no counterexample to hand back. */
+static sb_status search(void *learner, sb_verdict *verdict) {
+    while (!is_done(learner))
+        SB_TRY(play_round(learner));
+    verdict->equal = true;
+    return SB_OK;
+}
+
+static sb_hypothesis *hypothesis(void *learner) {
+    frugal *self = learner;
+    if (!self->placer.waiting && !self->placer.open.count)
+        return &self->placer.book.hypothesis;
+    sb_hypothesis_replace(&self->guess, sb_forecast_guess(&self->placer));
+    return &self->guess;
+}
+
+static void *create(const sb_learner_setup *setup) {
+    frugal *self = sb_alloc(1, sizeof *self);
+    sb_placer_init(&self->placer, setup->oracle);
+    self->checker = sb_checker_new(&self->placer, &self->forecast, setup->key);
+    self->guess = sb_hypothesis_new(SB_DFA, self->placer.book.inputs);
+    return self;
+}
+
+static void destroy(void *learner) {
+    frugal *self = learner;
+    sb_placer_free(&self->placer);
+    sb_forecast_free(&self->forecast);
+    sb_checker_free(&self->checker);
+    sb_vec_free(&self->moves);
+    sb_hypothesis_free(&self->guess);
+    free(self);
+}
+
+static int rank(const sb_task *task) {
+    return task->rules.equivalence_budget ? 0 : 3;
+}
+
+const sb_learner sb_learner_frugal = {
+    .name = "frugal",
+    .summary = "spends a budget where test words go, and finds its own counterexamples",
+    .bounds = "at most n equivalence queries; needs none",
+    .source = "Sibyl, docs/best-learners.md",
+    .kinds = SB_FOR(SB_DFA),
+    .remembers = true,
+    .rank = rank,
+    .create = create,
+    .start = start,
+    .refine = refine,
+    .search = search,
+    .hypothesis = hypothesis,
+    .free = destroy,
+};
