@@ -5,13 +5,13 @@
 #include "client/import/circuits/circuits.h"
 
 enum {
-    MOST_EFFORT = 100000
+    MOST_EFFORT = 1000
 };
 
 static const sb_option options[] = {
     {"out", "FILE", "write the small OBDD; the extension picks the format"},
     {"care-output", "NAME", "the output to take where CARE is a circuit"},
-    {"effort", "N", "search for N million steps (default 10, about a second)"},
+    {"effort", "N", "search for N million steps at most (default 10)"},
     {"seed", "S", "the seed of the search"},
     {0},
 };
@@ -106,7 +106,7 @@ const sb_command sb_command_minimize = {
     .summary = "Find a small OBDD that agrees with a function on a care set",
     .details = "The care set is where CARE is 1, or else all but the don't-cares of a PLA file.\n"
                "The result agrees with SOURCE there, and never has more nodes.",
-    .examples = "sibyl minimize 'formula:a & b | !a & c' 'formula:a | !b' --out small.dot\n"
+    .examples = "sibyl minimize 'formula:a & b & c' 'formula:a | !b' --out small.dot\n"
                 "sibyl minimize decoder.pla --output '#2' --out small.blif",
     .options = {options, sb_source_option_list},
     .run = run,

@@ -42,14 +42,16 @@ static struct sb_care_step child_of(const sb_machine *const *diagrams,
 }
 
 /* Depth first through the three diagrams together. On a difference, the stack is the way to it. */
-bool sb_care_differs(sb_care_check *check, const sb_machine *candidate, sb_symbol *assignment) {
+sb_comparison sb_care_compare(sb_care_check *check, const sb_machine *candidate,
+                              sb_symbol *assignment) {
     const sb_machine *diagrams[] = {check->function, check->care, candidate};
     struct sb_care_step root = {{check->function->start, check->care->start, candidate->start}};
     sb_map seen = {0};
     check->stack.count = 0;
     if (is_open(&root))
         push(check, diagrams, root);
-    while (check->stack.count && sb_vec_last(&check->stack).variable < candidate->inputs) {
+    while (check->work < check->most_work && check->stack.count &&
+           sb_vec_last(&check->stack).variable < candidate->inputs) {
         struct sb_care_step *step = &sb_vec_last(&check->stack);
         if (step->tried == 2) {
             check->stack.count--;
@@ -61,9 +63,46 @@ bool sb_care_differs(sb_care_check *check, const sb_machine *candidate, sb_symbo
             push(check, diagrams, child);
     }
     sb_map_free(&seen);
+    if (check->work >= check->most_work)
+        return SB_UNDECIDED;
     for (size_t i = 0; i + 1 < check->stack.count; i++)
         sb_assignment_set(assignment, check->stack.items[i].variable, check->stack.items[i].bit);
-    return check->stack.count > 0;
+    return check->stack.count ? SB_DIFFERENT : SB_SAME;
+}
+
+/* Sets bit b of used[v] where some assignment in the care set leaves node v on b. */
+static void mark_used_edges(sb_care_check *check, uint8_t *used) {
+    const sb_machine *diagrams[] = {check->function, check->care, check->function};
+    sb_map seen = {0};
+    check->stack.count = 0;
+    push(check, diagrams, (struct sb_care_step){{check->function->start, check->care->start}});
+    while (check->work < check->most_work && check->stack.count) {
+        struct sb_care_step step = sb_vec_pop(&check->stack);
+        for (int bit = 0; bit < 2 && step.nodes[FUNCTION] >= SB_SINKS; bit++) {
+            step.bit = bit;
+            struct sb_care_step child = child_of(diagrams, &step);
+            if (child.nodes[CARE] && child.nodes[FUNCTION] != step.nodes[FUNCTION])
+                used[step.nodes[FUNCTION]] |= 1 << bit;
+            if (child.nodes[CARE] && is_new(check, &seen, child.nodes))
+                push(check, diagrams, child);
+        }
+    }
+    sb_map_free(&seen);
+}
+
+sb_machine sb_care_compact(sb_care_check *check) {
+    sb_machine obdd = sb_machine_copy(check->function);
+    uint8_t *used = sb_alloc(obdd.size, sizeof *used);
+    mark_used_edges(check, used);
+    for (uint32_t node = SB_SINKS; node < obdd.size && check->work < check->most_work; node++) {
+        uint32_t *children = sb_machine_next(&obdd, node);
+        if (used[node] != 3)
+            children[0] = children[1] = children[used[node] / 2];
+    }
+    sb_machine reduced = sb_machine_minimal(&obdd);
+    sb_machine_free(&obdd);
+    free(used);
+    return reduced;
 }
 
 void sb_care_check_free(sb_care_check *check) {

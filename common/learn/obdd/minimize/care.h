@@ -2,10 +2,11 @@
 #pragma once
 
 #include "common/model/assignment.h"
-#include "common/model/obdd.h"
+#include "common/model/compare.h"
 
 typedef struct {
     const sb_machine *function, *care;
+    uint64_t most_work;
     uint64_t work; /* the steps taken so far */
     sb_map pairs;  /* numbers the pairs of a node of the function and a node of the care set */
     SB_VEC(struct sb_care_step {
@@ -18,8 +19,13 @@ typedef struct {
 } sb_care_check;
 
 /* Whether the candidate differs from the function anywhere in the care set. If so, `assignment`
- * becomes such a place, keeping its values where it can. */
-bool sb_care_differs(sb_care_check *check, const sb_machine *candidate, sb_symbol *assignment);
+ * becomes such a place, keeping its values where it can. Undecided once the work is spent. */
+sb_comparison sb_care_compare(sb_care_check *check, const sb_machine *candidate,
+                              sb_symbol *assignment);
+
+/* The function without the nodes that the care set leaves by one edge alone. It takes one pass, and
+ * gives the function itself if the work runs out. */
+sb_machine sb_care_compact(sb_care_check *check);
 
 void sb_care_check_free(sb_care_check *check);
 

@@ -13,14 +13,13 @@
 
 enum {
     STEPS_AN_EFFORT = 1000000,
-    STEPS_A_QUERY = 8,
-    PATIENCE = 64 /* rounds in a row that gain nothing */
+    STEPS_A_QUERY = 8, /* and one for each cell of its assignment */
+    PATIENCE = 64      /* rounds in a row that gain nothing */
 };
 
 typedef struct {
     sb_oracle oracle;
     sb_care_check check;
-    uint64_t most_work;
     sb_random random;
     sb_symbols assignment;
     sb_machine best;
@@ -30,7 +29,7 @@ typedef struct {
 } teacher;
 
 static bool has_work(const teacher *t) {
-    return t->check.work < t->most_work;
+    return t->check.work < t->check.most_work;
 }
 
 static sb_status membership(sb_oracle *oracle, const sb_words *words, sb_words *answers) {
@@ -43,7 +42,7 @@ static sb_status membership(sb_oracle *oracle, const sb_words *words, sb_words *
         sb_vec_push(&answers->symbols,
                     sb_machine_accepts(t->completion, sb_word_of(&t->assignment)));
         sb_words_end(answers);
-        t->check.work += STEPS_A_QUERY;
+        t->check.work += STEPS_A_QUERY + t->best.inputs / SB_CELL_BITS;
     }
     return SB_OK;
 }
@@ -51,12 +50,13 @@ static sb_status membership(sb_oracle *oracle, const sb_words *words, sb_words *
 static sb_status equivalence(sb_oracle *oracle, const sb_hypothesis *hypothesis,
                              sb_verdict *verdict) {
     teacher *t = (teacher *)oracle;
-    if (!has_work(t))
-        return sb_fail(oracle->error, SB_LIMIT, "the effort is spent");
     sb_symbols *e = &verdict->counterexample;
     sb_vec_resize(e, t->assignment.count);
     sb_assignment_randomise(e->items, t->best.inputs, &t->random);
-    verdict->equal = !sb_care_differs(&t->check, &hypothesis->machine, e->items);
+    sb_comparison result = sb_care_compare(&t->check, &hypothesis->machine, e->items);
+    if (result == SB_UNDECIDED)
+        return sb_fail(oracle->error, SB_LIMIT, "the effort is spent");
+    verdict->equal = result == SB_SAME;
     sb_vec_resize(&verdict->answer, 1);
     verdict->answer.items[0] = sb_machine_accepts(t->check.function, sb_word_of(e));
     return SB_OK;
@@ -69,7 +69,7 @@ static bool replace(teacher *t, sb_machine *obdd, uint32_t node, uint32_t other)
     children[0] = children[1] = other;
     if (sb_obdd_variable(obdd, other) == *variable)
         memcpy(children, sb_machine_next(obdd, other), 2 * sizeof *children);
-    if (!sb_care_differs(&t->check, obdd, t->assignment.items))
+    if (sb_care_compare(&t->check, obdd, t->assignment.items) == SB_SAME)
         return true;
     memcpy(children, before, 2 * sizeof *children);
     return false;
@@ -123,11 +123,12 @@ sb_machine sb_obdd_minimize(const sb_machine *function, const sb_machine *care, 
         return care->start ? sb_machine_copy(function) : sb_machine_new(SB_OBDD, function->inputs);
     sb_task task = {{SB_OBDD, function->inputs}, sb_rules_default()};
     sb_error error;
-    teacher t = {.oracle = {&task, &error, NULL, membership, equivalence},
-                 .check = {function, care},
-                 .most_work = effort * STEPS_AN_EFFORT,
-                 .random = sb_random_from(sb_key_from_seed(seed)),
-                 .best = sb_machine_copy(function)};
+    teacher t = {
+        .oracle = {&task, &error, NULL, membership, equivalence},
+        .check = {function, care, effort * STEPS_AN_EFFORT},
+        .random = sb_random_from(sb_key_from_seed(seed)),
+    };
+    t.best = sb_care_compact(&t.check);
     sb_vec_resize(&t.assignment, sb_assignment_cells(function->inputs));
     for (uint64_t round = 0, idle = 0; idle < PATIENCE && has_work(&t); round++)
         idle = learn_round(&t, round) ? 0 : idle + 1;
