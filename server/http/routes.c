@@ -1,17 +1,7 @@
 #include "server/http/api.h"
 #include "server/http/events.h"
 #include "server/http/zulu.h"
-
-#include <microhttpd.h>
-
-static void signpost(sb_http_exchange *exchange) {
-    sb_http_send_text(exchange, MHD_HTTP_OK,
-                      "Sibyl " SB_VERSION "\n\n"
-                      "/api/contest       the contest's phases, tasks and announcements\n"
-                      "/api/standings     its standings\n"
-                      "/events/standings  the same, live\n"
-                      "/zulu/oracle.php   Zulu's calls\n");
-}
+#include "server/web/assets.h"
 
 /* The first row that fits is taken. Paths are only ever compared, never opened as files. */
 static const struct {
@@ -23,7 +13,6 @@ static const struct {
     {"/events/", true, sb_events_route},
     {"/zulu/oracle.php", false, sb_zulu_route},
     {"/oracle.php", false, sb_zulu_route},
-    {"/", false, signpost},
 };
 
 void sb_http_route(sb_http_exchange *exchange) {
@@ -36,6 +25,5 @@ void sb_http_route(sb_http_exchange *exchange) {
             return;
         }
     }
-    sb_error_set(&exchange->play.request.error, "there is nothing at `%s`", exchange->path);
-    sb_http_send_error(exchange, 0, SB_NOT_FOUND);
+    sb_assets_route(exchange);
 }

@@ -1,0 +1,2 @@
+subdir('shared')
+subdir('home')

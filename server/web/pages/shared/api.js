@@ -1,0 +1,77 @@
+// The server's calls and live events (docs/http.md).
+
+const RETRY_MS = 2000;
+
+// `code` is the server's name for the error, or "offline".
+export class Refusal extends Error {
+  constructor({error, message}, status) {
+    super(`${message[0].toUpperCase()}${message.slice(1)}${/[.?]$/.test(message) ? "" : "."}`);
+    this.code = error;
+    this.status = status;
+  }
+}
+
+const offline = () => new Refusal({error: "offline", message: "the server cannot be reached; check your network"});
+
+async function request(path, token, options) {
+  const headers = token ? {Authorization: `Bearer ${token}`} : {};
+  const response = await fetch(path, {headers, ...options}).catch(() => Promise.reject(offline()));
+  if (response.ok) return response;
+  throw await response.json().then((body) => new Refusal(body, response.status), offline);
+}
+
+// Gives the call's result, or throws a Refusal.
+export async function call(name, parameters = {}, token = null) {
+  const response = await request(`/api/${name}`, token, {method: "POST", body: JSON.stringify(parameters)});
+  return response.json().catch(() => Promise.reject(offline()));
+}
+
+async function readEvents(response, onResult) {
+  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+  for (let unread = ""; ;) {
+    const {value, done} = await reader.read().catch(() => ({done: true}));
+    if (done) throw offline();
+    const events = (unread + value).split("\n\n");
+    unread = events.pop();
+    for (const event of events.filter((each) => !each.startsWith(":"))) {
+      const data = JSON.parse(event.slice(event.indexOf("data: ") + "data: ".length));
+      if (event.startsWith("event: refused")) throw new Refusal(data);
+      onResult(data);
+    }
+  }
+}
+
+// Gives `onResult` the call's result now and whenever it changes; `parameters` are strings.
+// `onTrouble` gets each Refusal. After "offline" or "unavailable" it tries again, and otherwise it
+// stops. Returns a function that stops it.
+export function follow(name, parameters, token, onResult, onTrouble) {
+  const stopper = new AbortController();
+  const listen = async () => {
+    try {
+      const path = `/events/${name}?${new URLSearchParams(parameters)}`;
+      await readEvents(await request(path, token, {signal: stopper.signal}), onResult);
+    } catch (trouble) {
+      if (stopper.signal.aborted) return;
+      if (!(trouble instanceof Refusal)) throw trouble;
+      onTrouble(trouble);
+      if (["offline", "unavailable"].includes(trouble.code)) setTimeout(listen, RETRY_MS * (0.5 + Math.random()));
+    }
+  };
+  listen();
+  return () => stopper.abort();
+}
+
+// What this browser keeps between visits. Saving null forgets it.
+export const recall = (key) => JSON.parse(localStorage.getItem(`sibyl.${key}`));
+export const keep = (key, value) => localStorage.setItem(`sibyl.${key}`, JSON.stringify(value));
+
+// The token of a link that ends in #token=..., or else the one kept under `key`. It is taken out of
+// the address at once, as that may be on a projector.
+export function tokenFromLink(key) {
+  const token = new URLSearchParams(location.hash.slice(1)).get("token");
+  if (token) {
+    keep(key, token);
+    history.replaceState(null, "", location.pathname + location.search);
+  }
+  return recall(key);
+}

@@ -1,0 +1,38 @@
+// Model JSON (docs/models.md) as pages need it. A successor may be null, in an unfinished model.
+
+export const SINKS = 2;
+export const isObdd = (model) => model.kind === "obdd";
+export const startOf = (model) => (isObdd(model) ? model.root : model.initial);
+export const sizeOf = (model) => (isObdd(model) ? model.nodes.length + SINKS : model.transitions.length);
+
+// By symbol, or an OBDD node's low and high.
+export function successors(model, state) {
+  if (!isObdd(model)) return model.transitions[state];
+  return state < SINKS ? [] : model.nodes[state - SINKS].slice(1);
+}
+
+// A word (an array of names, or an OBDD's string of bits) as people type it.
+export function wordText(word, alphabet = word) {
+  if (typeof word === "string") return word;
+  return word.join(alphabet.every((name) => [...name].length === 1) ? "" : " ") || "ε";
+}
+
+// The run of a finished model on a word: {states, edges, answer}. An edge is [state, column], and
+// the answer is a boolean or a Mealy machine's outputs.
+export function run(model, word) {
+  const states = [startOf(model)];
+  const edges = [];
+  const here = () => states[states.length - 1];
+  const take = (column) => {
+    edges.push([here(), column]);
+    states.push(successors(model, here())[column]);
+  };
+  if (isObdd(model)) {
+    while (here() >= SINKS) take(Number(word[model.nodes[here() - SINKS][0]]));
+    return {states, edges, answer: here() === 1};
+  }
+  word.forEach((name) => take(model.alphabet.indexOf(name)));
+  const answer = model.kind === "dfa" ? model.accepting.includes(here())
+    : edges.map(([state, column]) => model.outputs[state][column]);
+  return {states, edges, answer};
+}
