@@ -8,17 +8,18 @@
 #include <inttypes.h>
 
 enum {
+    LISTED_AT_ONCE = 2000,
     REPLY_WEIGHT = 40000, /* symbols in one reply of `attempt.record`, which the loop prints */
     LINE_WEIGHT = 20,
     LINES_A_PAGE = 1 << 20 /* more than any page has; `from` is page * this + line */
 };
 
-json_t *sb_report_to_json(const sb_attempt_report *report) {
+json_t *sb_report_to_json(const sb_attempt_report *report, const char *equivalence_key) {
     const sb_counts *counts = &report->counts;
     return json_pack("{s:s?, s:I, s:I, s:I, s:I, s:o, s:o}", "state",
                      report->number ? sb_attempt_state_name(report->state) : NULL, "membership",
                      (json_int_t)counts->membership, "resets", (json_int_t)counts->resets,
-                     "symbols", (json_int_t)counts->symbols, "equivalence_queries",
+                     "symbols", (json_int_t)counts->symbols, equivalence_key,
                      (json_int_t)counts->equivalence, "correct",
                      report->total ? json_integer(report->correct) : json_null(), "total",
                      report->total ? json_integer(report->total) : json_null());
@@ -32,23 +33,34 @@ json_t *sb_attempt_to_json(const sb_request *request, const sb_attempt *attempt)
                   (json_int_t)attempt->number, "opened", (json_int_t)attempt->opened, "ended",
                   attempt->ended ? json_integer((json_int_t)attempt->ended) : json_null(), "budget",
                   sb_limit_to_json(attempt->task.rules.budget));
-    json_object_update_new(row, sb_report_to_json(&report));
-    json_object_set_new(row, "equivalence", json_integer((json_int_t)attempt->counts.equivalence));
-    json_object_del(row, "equivalence_queries");
+    json_object_update_new(row, sb_report_to_json(&report, "equivalence"));
     return row;
 }
 
+/* The loop prints the reply, so a team's long list comes in parts. */
 static sb_status list(sb_request *request) {
     const char *name = NULL, *task = NULL;
+    json_int_t after = -1;
     sb_team *team;
-    SB_TRY(sb_call_unpack(request, "{s?s, s?s !}", "team", &name, "task", &task));
+    SB_TRY(sb_call_unpack(request, "{s?s, s?s, s?I !}", "team", &name, "task", &task, "after",
+                          &after));
     SB_TRY(sb_call_team(request, name, &team));
     const sb_attempts *attempts =
         !name && team->is.organiser ? &request->server->ledger.attempts : &team->attempts;
-    request->result = json_array();
-    for (size_t i = 0; i < attempts->count; i++)
-        if (!task || !strcmp(task, attempts->items[i]->name))
-            json_array_append_new(request->result, sb_attempt_to_json(request, attempts->items[i]));
+    json_t *rows = request->result = json_array();
+    for (size_t i = 0; i < attempts->count; i++) {
+        const sb_attempt *attempt = attempts->items[i];
+        if (attempt->id <= after || (task && strcmp(task, attempt->name) != 0))
+            continue;
+        if (json_array_size(rows) == LISTED_AT_ONCE && after >= 0)
+            break;
+        if (json_array_size(rows) == LISTED_AT_ONCE && !request->team->is.organiser)
+            return sb_fail(&request->error, SB_LIMIT,
+                           "there are more than %d attempts; name a task, or ask for those `after` "
+                           "an id, from 0",
+                           LISTED_AT_ONCE);
+        json_array_append_new(rows, sb_attempt_to_json(request, attempt));
+    }
     return SB_OK;
 }
 
@@ -136,9 +148,9 @@ static void read_page(sb_request *request) {
 static sb_status tell_page(sb_request *request) {
     reading *self = request->context;
     sb_status status = self->status;
-    json_t *next = self->page < self->history.pages.count
-                       ? json_integer((json_int_t)(self->page * LINES_A_PAGE + self->line))
-                       : json_null();
+    uint64_t from = self->page * LINES_A_PAGE + self->line;
+    json_t *next =
+        self->page < self->history.pages.count ? json_integer((json_int_t)from) : json_null();
     request->result = json_pack("{s:o, s:o}", "queries", self->lines, "next", next);
     sb_history_free(&self->history);
     free(self);

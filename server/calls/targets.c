@@ -63,7 +63,7 @@ static json_t *progress_to_json(const sb_task_report *report, bool admitted) {
     json_t *row = json_pack("{s:b, s:o, s:b, s:I}", "tested", report->tested, "attempts_left",
                             sb_limit_to_json(left), "open", admitted && (left || under_way),
                             "attempt", (json_int_t)latest->number);
-    json_object_update_new(row, sb_report_to_json(latest));
+    json_object_update_new(row, sb_report_to_json(latest, "equivalence_queries"));
     return row;
 }
 

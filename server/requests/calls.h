@@ -4,8 +4,8 @@
 #include "server/requests/request.h"
 
 /* Tables of calls end with a zeroed row. */
-typedef struct sb_call {
-    const char *name; /* "team.add" */
+typedef struct sb_call { /* NOLINT(*.Padding): the order is that in which rows read best */
+    const char *name;    /* "team.add" */
     sb_access access;
     sb_step *step;  /* reads request->arguments and sets request->result */
     bool read_only; /* so HTTP may offer it to GET */

@@ -212,7 +212,7 @@ int main(int count, char **words) {
     peer *peers = sb_alloc(connections, sizeof *peers);
     for (size_t i = 0; i < connections; i++) {
         connect_to(&self, &peers[i], number(words[1]), words[7]);
-        if (!self.echo)
+        if (count > FIRST_TOKEN)
             open_attempt(&self, &peers[i], words[FIRST_TOKEN + i % (size_t)(count - FIRST_TOKEN)],
                          words[2]);
     }

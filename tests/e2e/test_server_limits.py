@@ -151,6 +151,18 @@ def test_team_attempts(start_server):
             raw.open("t", "NEW")
 
 
+def test_a_long_list_of_attempts_comes_in_parts(server):
+    host(server)
+    with Raw(server.address, enrol(server)) as raw:
+        for _ in range(2001):
+            raw.send(open=pb.Open(target="t", mode="NEW"))
+        assert [raw.receive() for _ in range(2001)][-1].opened.status.attempt.number == 2001
+        with refused("LIMIT", "`after`"):
+            raw.call("attempt.list")
+        assert len(raw.call("attempt.list", after=0)) == 2000
+        assert [row["id"] for row in raw.call("attempt.list", after=2000)] == [2001]
+
+
 def test_team_hypotheses(start_server):
     server = start_server("--limit", "team-hypotheses=20000")
     host(server)
