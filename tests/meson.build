@@ -15,3 +15,4 @@ endforeach
 
 subdir('contract')
 subdir('bench')
+subdir('fuzz')

@@ -1,54 +1,23 @@
 /* The server with the test as its host, which so decides when syncs and jobs end. */
 #include "common/wire/words.h"
 #include "server/requests/dialogue.h"
-#include "server/store/store.h"
+#include "server/store/journal.h"
+#include "tests/support/host.h"
 #include "tests/support/test.h"
 
 #include <errno.h>
-#include <ftw.h>
-#include <stdio.h>
 
 typedef struct {
-    sb_host host;
-    char folder[32];
+    sb_test_host host;
     sb_server *server;
-    SB_VEC(sb_job *) jobs;
     sb_arena arena;
     sb_bytes output;
     size_t read; /* of `output` */
     char tokens[2][SB_TOKEN_SIZE];
 } rig;
 
-static void submit(sb_host *host, sb_job *job) {
-    sb_vec_push(&((rig *)host)->jobs, job);
-}
-
-static void warn(sb_host *host, const char *message) {
-    (void)host;
-    (void)message;
-}
-
 static void notify(void *context) {
     (void)context;
-}
-
-static void sync_journal(rig *self, int failure) {
-    sb_server_synced(self->server, self->server->ledger.journal->end, failure);
-}
-
-/* Lets every request go as far as it can without a sync or a job. */
-static void take_turns(rig *self) {
-    while (sb_server_turn(self->server) == 0) {
-    }
-}
-
-static void run_jobs(rig *self) {
-    while (self->jobs.count) {
-        sb_job *job = sb_vec_pop(&self->jobs);
-        job->work(job);
-        job->finish(job);
-        take_turns(self);
-    }
 }
 
 static void say(rig *self, sb_dialogue *dialogue, Sibyl__Request__BodyCase type, void *body) {
@@ -60,7 +29,7 @@ static void say(rig *self, sb_dialogue *dialogue, Sibyl__Request__BodyCase type,
     sb_frame_add(&frame, &request.base);
     sb_dialogue_receive(dialogue, frame.items, frame.count);
     sb_vec_free(&frame);
-    take_turns(self);
+    sb_test_host_take_turns(&self->host);
 }
 
 /* NULL if none may be sent yet. */
@@ -97,7 +66,7 @@ static sb_dialogue *join(rig *self, size_t team, char *target, uint64_t session)
     open.target = target;
     open.session = session;
     say(self, dialogue, SIBYL__REQUEST__BODY_OPEN, &open);
-    sync_journal(self, 0);
+    sb_test_host_sync(&self->host, 0);
     expect(self, dialogue, SIBYL__REPLY__BODY_WELCOME);
     expect(self, dialogue, SIBYL__REPLY__BODY_OPENED);
     return dialogue;
@@ -118,48 +87,25 @@ static uint64_t charged(const rig *self, uint32_t attempt) {
     return sb_ledger_attempt(&self->server->ledger, attempt)->counts.membership;
 }
 
-static void host_target(rig *self, const char *name, uint64_t budget) {
-    sb_model model = {{SB_DFA, 1}, sb_machine_new(SB_DFA, 1)};
-    sb_names_add(&model.signature.input_names, "a");
-    sb_machine_add(&model.machine);
-    sb_rules rules = sb_rules_default();
-    rules.budget = budget;
-    sb_error error;
-    assert_ok(sb_ledger_add_target(&self->server->ledger, name, sb_target_new(&model, &rules),
-                                   &(sb_key){0}, &(sb_hosted *){0}, &error),
-              &error);
-}
-
 static int set_up(void **state) {
     rig *self = *state = sb_alloc(1, sizeof *self);
-    *self = (rig){{submit, warn}, "/tmp/sibyl-test-XXXXXX"};
-    sb_limits limits = sb_limits_default();
     sb_error error;
-    assert_non_null(mkdtemp(self->folder));
-    assert_ok(sb_server_open(self->folder, &limits, &self->host, &self->server, &error), &error);
-    for (size_t team = 0; team < SB_COUNT(self->tokens); team++)
-        assert_ok(sb_ledger_add_team(&self->server->ledger, team ? "bees" : "ants", true, NULL,
-                                     self->tokens[team], &error),
-                  &error);
-    host_target(self, "free", SB_UNLIMITED);
-    host_target(self, "rationed", 3);
+    sb_test_host_init(&self->host);
+    assert_ok(sb_test_host_open(&self->host, &error), &error);
+    self->server = self->host.server;
+    sb_test_host_enrol(&self->host, "ants", self->tokens[0]);
+    sb_test_host_enrol(&self->host, "bees", self->tokens[1]);
+    sb_rules rules = sb_rules_default();
+    sb_test_host_add(&self->host, "free", "dfa:n=2,k=1", rules);
+    rules.budget = 3;
+    sb_test_host_add(&self->host, "rationed", "dfa:n=2,k=1", rules);
     return 0;
-}
-
-static int remove_entry(const char *path, const struct stat *info, int type, struct FTW *place) {
-    (void)info;
-    (void)type;
-    (void)place;
-    return remove(path);
 }
 
 static int tear_down(void **state) {
     rig *self = *state;
-    run_jobs(self);
-    sync_journal(self, 0);
-    sb_server_close(self->server, &(sb_error){0});
-    nftw(self->folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
-    sb_vec_free(&self->jobs);
+    sb_test_host_close(&self->host);
+    sb_test_host_free(&self->host);
     sb_vec_free(&self->output);
     sb_arena_free(&self->arena);
     free(self);
@@ -179,7 +125,7 @@ static void only_budgeted_answers_wait_for_the_disk(void **state) {
     sb_server_synced(self->server, after_first, 0);
     expect(self, rationed, SIBYL__REPLY__BODY_ANSWERS);
     assert_null(next_reply(self, rationed));
-    sync_journal(self, 0);
+    sb_test_host_sync(&self->host, 0);
     expect(self, rationed, SIBYL__REPLY__BODY_ANSWERS);
     sb_dialogue_release(rationed);
     sb_dialogue_release(unlimited);
@@ -191,9 +137,9 @@ static void a_resent_query_waits_for_the_disk_too(void **state) {
     ask(self, old, 0, 1);
     sb_dialogue_release(old);
     ask(self, new, 0, 1);
-    run_jobs(self);
+    sb_test_host_run_jobs(&self->host);
     assert_null(next_reply(self, new));
-    sync_journal(self, 0);
+    sb_test_host_sync(&self->host, 0);
     expect(self, new, SIBYL__REPLY__BODY_ANSWERS);
     assert_int_equal(charged(self, 1), 1);
     sb_dialogue_release(new);
@@ -203,10 +149,10 @@ static void a_failed_sync_lets_no_answer_out(void **state) {
     rig *self = *state;
     sb_dialogue *waiting = join(self, 0, "rationed", 1), *later = join(self, 1, "free", 1);
     ask(self, waiting, 0, 1);
-    sync_journal(self, EIO);
+    sb_test_host_sync(&self->host, EIO);
     assert_contains(expect(self, waiting, SIBYL__REPLY__BODY_ERROR)->error->message, "disk");
     assert_true(sb_dialogue_is_over(waiting));
-    sync_journal(self, 0); /* the kernel reports a failure only once */
+    sb_test_host_sync(&self->host, 0); /* the kernel reports a failure only once */
     ask(self, later, 0, 1);
     expect(self, later, SIBYL__REPLY__BODY_ERROR);
     sb_dialogue_release(waiting);
@@ -218,11 +164,11 @@ static sb_dialogue *stall_before_charging(rig *self, sb_job **pending) {
     sb_dialogue *slow = join(self, 0, "rationed", 1);
     ask(self, slow, 0, 100000);
     for (int hop = 0; hop < 2; hop++) { /* the frame, then the words */
-        sb_job *job = sb_vec_pop(&self->jobs);
+        sb_job *job = sb_vec_pop(&self->host.jobs);
         job->work(job);
         job->finish(job);
     }
-    *pending = sb_vec_pop(&self->jobs);
+    *pending = sb_vec_pop(&self->host.jobs);
     (*pending)->work(*pending);
     return slow;
 }
@@ -235,8 +181,8 @@ static void a_batch_overtaken_on_a_worker_finds_the_budget_spent(void **state) {
     for (uint64_t position = 0; position < 3; position++)
         ask(self, quick, position, 1);
     pending->finish(pending);
-    run_jobs(self);
-    sync_journal(self, 0);
+    sb_test_host_run_jobs(&self->host);
+    sb_test_host_sync(&self->host, 0);
     assert_int_equal(expect(self, slow, SIBYL__REPLY__BODY_ANSWERS)->answers->count, 0);
     assert_int_equal(charged(self, 1), 3);
     sb_dialogue_release(slow);
@@ -249,7 +195,7 @@ static void a_batch_overtaken_on_a_worker_finds_the_attempt_locked(void **state)
     sb_dialogue *slow = stall_before_charging(self, &pending);
     sb_dialogue *quick = join(self, 0, "rationed", 2);
     say(self, quick, SIBYL__REQUEST__BODY_TEST, &(Sibyl__Empty)SIBYL__EMPTY__INIT);
-    run_jobs(self);
+    sb_test_host_run_jobs(&self->host);
     pending->finish(pending);
     assert_contains(expect(self, slow, SIBYL__REPLY__BODY_ERROR)->error->message, "locked");
     assert_int_equal(charged(self, 1), 0);
@@ -264,8 +210,8 @@ static void a_flood_adds_little_to_a_sync_that_others_wait_for(void **state) {
     for (uint64_t position = 0; position < 20; position++)
         ask(self, flood, position, 50000);
     assert_int_equal(charged(self, 2), 6);
-    sync_journal(self, 0);
-    take_turns(self);
+    sb_test_host_sync(&self->host, 0);
+    sb_test_host_take_turns(&self->host);
     assert_int_equal(charged(self, 2), 20);
     sb_dialogue_release(waiting);
     sb_dialogue_release(flood);

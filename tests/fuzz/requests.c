@@ -1,0 +1,120 @@
+/* Frames on three connections to one server, with jobs, syncs and hang-ups in any order. Afterwards
+ * a restart, from the checkpoint or from the journal alone, must bring back exactly the same
+ * attempts.
+ *
+ * The input is a run of moves: a byte for the connection and what else happens, a byte of length,
+ * and a message of that length. */
+#include "common/record/format.h"
+#include "server/requests/dialogue.h"
+#include "server/store/progress.h"
+#include "server/store/store.h"
+#include "tests/fuzz/fuzz.h"
+#include "tests/support/host.h"
+
+#include <unistd.h>
+
+enum {
+    CONNECTIONS = 3, /* the organiser's, then two of one team */
+    UNFRAMED = 1 << 2,
+    HOLD_JOBS = 1 << 3,
+    HOLD_SYNC = 1 << 4,
+    HANG_UP = 1 << 5
+};
+
+typedef struct {
+    sb_test_host host;
+    char tokens[2][SB_TOKEN_SIZE];
+    sb_dialogue *dialogues[CONNECTIONS];
+    sb_bytes bytes;
+} game;
+
+static void notify(void *context) {
+    (void)context;
+}
+
+static void connect_anew(game *self, size_t index) {
+    if (self->dialogues[index])
+        sb_dialogue_release(self->dialogues[index]);
+    self->dialogues[index] = sb_dialogue_new(self->host.server, notify, self);
+    Sibyl__Hello hello = SIBYL__HELLO__INIT;
+    hello.version = SB_PROTOCOL_VERSION;
+    hello.token = self->tokens[index > 0];
+    Sibyl__Request request = SIBYL__REQUEST__INIT;
+    request.body_case = SIBYL__REQUEST__BODY_HELLO;
+    request.hello = &hello;
+    self->bytes.count = 0;
+    sb_frame_add(&self->bytes, &request.base);
+    sb_dialogue_receive(self->dialogues[index], self->bytes.items, self->bytes.count);
+}
+
+static void set_up(game *self) {
+    sb_error error;
+    sb_test_host_init(&self->host);
+    sb_fuzz_require(sb_test_host_open(&self->host, &error) == SB_OK);
+    sb_ledger *ledger = &self->host.server->ledger;
+    sb_ledger_reissue(ledger, ledger->teams.items[0], self->tokens[0], &error);
+    sb_test_host_enrol(&self->host, "t", self->tokens[1]);
+    sb_rules rules = sb_rules_default();
+    sb_test_host_add(&self->host, "o", "obdd:n=5,m=4", rules);
+    rules.counterexamples = SB_POLICY_SHORTEST;
+    sb_test_host_add(&self->host, "d", "dfa:n=3,k=2", rules);
+    rules.budget = rules.equivalence_budget = rules.attempts = 3;
+    sb_test_host_add(&self->host, "m", "mealy:n=2,k=2,outputs=2", rules);
+    for (size_t i = 0; i < CONNECTIONS; i++)
+        connect_anew(self, i);
+}
+
+static void move(game *self, uint8_t flags, const uint8_t *message, uint8_t size) {
+    size_t index = flags % UNFRAMED % CONNECTIONS;
+    sb_dialogue *dialogue = self->dialogues[index];
+    if (!(flags & UNFRAMED))
+        sb_dialogue_receive(dialogue, (uint8_t[]){0, 0, 0, size}, SB_FRAME_HEADER);
+    sb_dialogue_receive(dialogue, message, size);
+    sb_test_host_take_turns(&self->host);
+    if (!(flags & HOLD_JOBS))
+        sb_test_host_run_jobs(&self->host);
+    if (!(flags & HOLD_SYNC))
+        sb_test_host_sync(&self->host, 0);
+    self->bytes.count = 0;
+    sb_dialogue_take(dialogue, &self->bytes);
+    sb_dialogue_delivered(dialogue, self->bytes.count);
+    if (flags & HANG_UP || sb_dialogue_is_over(dialogue))
+        connect_anew(self, index);
+}
+
+static void describe_attempts(const sb_ledger *ledger, sb_bytes *bytes) {
+    bytes->count = 0;
+    for (size_t i = 0; i < ledger->attempts.count; i++)
+        sb_progress_encode(ledger->attempts.items[i], bytes);
+}
+
+static void check_restart(game *self) {
+    sb_bytes after = {0};
+    sb_fuzz_require(sb_test_host_open(&self->host, &(sb_error){0}) == SB_OK);
+    describe_attempts(&self->host.server->ledger, &after);
+    sb_fuzz_require(after.count == self->bytes.count &&
+                    (!after.count || !memcmp(after.items, self->bytes.items, after.count)));
+    sb_vec_free(&after);
+    sb_test_host_close(&self->host);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    game self = {0};
+    set_up(&self);
+    for (size_t at = 0; at + 2 <= size && at + 2 + data[at + 1] <= size; at += 2 + data[at + 1])
+        move(&self, data[at], data + at + 2, data[at + 1]);
+    for (size_t i = 0; i < CONNECTIONS; i++)
+        sb_dialogue_release(self.dialogues[i]);
+    sb_test_host_settle(&self.host);
+    describe_attempts(&self.host.server->ledger, &self.bytes);
+    bool pruned = self.host.server->ledger.journal->floor > SB_JOURNAL_HEADER;
+    sb_test_host_close(&self.host);
+    char *database = sb_format("%s/" SB_DATABASE_FILE, self.host.folder);
+    if (!pruned && size % 2)
+        unlink(database);
+    check_restart(&self);
+    free(database);
+    sb_vec_free(&self.bytes);
+    sb_test_host_free(&self.host);
+    return 0;
+}
