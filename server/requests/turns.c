@@ -50,10 +50,11 @@ static bool has_disk(const sb_server *server, sb_share *share) {
     return written < share->written + (server->waiters ? BYTES_AN_AWAITED_SYNC : BYTES_A_SYNC);
 }
 
-/* A team may save up one second's requests. */
+/* A team may save up one second's requests. Callers with no token are no one team, so no rate
+ * applies to them. */
 static bool has_time(const sb_server *server, sb_share *share, double now) {
     double rate = (double)server->limits.team_rate;
-    share->credit = fmin(rate, share->credit + (now - share->credited) * rate);
+    share->credit = share->team ? fmin(rate, share->credit + (now - share->credited) * rate) : 1;
     share->credited = now;
     if (share->turn != server->turns->turn) {
         share->turn = server->turns->turn;

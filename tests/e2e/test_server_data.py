@@ -2,6 +2,7 @@
 import base64
 import contextlib
 import json
+import os
 import resource
 import shutil
 import signal
@@ -98,6 +99,10 @@ def test_any_changed_byte_in_the_middle_is_reported_and_nothing_is_dropped(serve
         assert f"damaged at byte {sizes[1]}" in failure_to_start(server.data)
         flip(journal, offset)
     assert membership(server.start()) == 5
+    server.stop()
+    os.truncate(journal, sizes[1])  # the last resort that the manual gives
+    (server.data / "sibyl.db").unlink()
+    assert membership(server.start()) == 2
 
 
 def test_a_missing_record_or_a_shortened_journal_is_reported(server):
