@@ -3,22 +3,30 @@
 #include "client/cli/args.h"
 
 enum {
-    NAME_WIDTH = 20,
+    NAME_WIDTH = 18,
     OPTION_WIDTH = 26
 };
+
+static void list_command(FILE *stream, const sb_command *command) {
+    fprintf(stream, "  %-*s %s\n", NAME_WIDTH, command->name, command->summary);
+}
 
 void sb_help_list(FILE *stream, const sb_command *const *commands, const char *prefix) {
     for (; *commands; commands++)
         if (!strncmp((*commands)->name, prefix, strlen(prefix)))
-            fprintf(stream, "  %-*s %s\n", NAME_WIDTH, (*commands)->name, (*commands)->summary);
+            list_command(stream, *commands);
 }
 
-void sb_help_overview(FILE *stream, const sb_command *const *commands) {
+void sb_help_overview(FILE *stream, const sb_command *const *commands,
+                      const char *const *headings) {
     fputs("Usage: sibyl COMMAND [ARGUMENTS] [OPTIONS]\n\n"
-          "Learns hidden DFAs, Mealy machines and OBDDs by asking queries, and runs a sibyld.\n\n"
-          "Commands:\n",
+          "Learns hidden DFAs, Mealy machines and OBDDs by asking queries, and runs a sibyld.\n",
           stream);
-    sb_help_list(stream, commands, "");
+    for (size_t i = 0; commands[i]; i++) {
+        if (!i || strcmp(headings[i], headings[i - 1]) != 0)
+            fprintf(stream, "\n%s:\n", headings[i]);
+        list_command(stream, commands[i]);
+    }
     fputs("\nExamples:\n"
           "  sibyl learn --local dfa:n=100,k=5\n"
           "  sibyl target add maze dfa:n=100,k=5 --token-file data/organiser.token\n"

@@ -7,11 +7,13 @@
 #include <errno.h>
 #include <signal.h>
 
-#define DECLARE(name) extern const sb_command sb_command_##name;
-#define ADDRESS(name) &sb_command_##name,
+#define DECLARE(name, heading) extern const sb_command sb_command_##name;
+#define ADDRESS(name, heading) &sb_command_##name,
+#define HEADING(name, heading) heading,
 
 SB_COMMANDS(DECLARE)
 static const sb_command *const commands[] = {SB_COMMANDS(ADDRESS) NULL};
+static const char *const headings[] = {SB_COMMANDS(HEADING)};
 
 enum {
     EXIT_USAGE = 2
@@ -105,7 +107,7 @@ int main(int argc, char **argv) {
     bool wants_help = is_help(argv[1]);
     int at = wants_help ? 2 : first_plain_word(argc, argv), used;
     if (at >= argc) {
-        sb_help_overview(wants_help ? stdout : stderr, commands);
+        sb_help_overview(wants_help ? stdout : stderr, commands, headings);
         return wants_help ? EXIT_SUCCESS : EXIT_USAGE;
     }
     const sb_command *command = find_command(argv + at, &used);

@@ -3,12 +3,21 @@ cli_sources = files('args.c', 'help.c', 'main.c', 'options.c', 'output.c')
 cli_deps = []
 command_list = ''
 
-foreach folder : ['learning', 'hosting', 'models', 'minimize', 'contest', 'research']
+headings = {
+  'learning': 'Learning',
+  'hosting': 'With a server',
+  'models': 'Models',
+  'minimize': 'Models',
+  'contest': 'Contests',
+  'research': 'Benchmarks',
+}
+
+foreach folder, heading : headings
   commands = []
   subdir(folder)
   foreach command : commands
     cli_sources += files(folder / command + '.c')
-    command_list += 'X(@0@) '.format(command)
+    command_list += 'X(@0@, "@1@") '.format(command, heading)
   endforeach
 endforeach
 configure_file(output: 'command_list.h', configuration: {'SB_COMMANDS(X)': command_list})

@@ -85,9 +85,8 @@ static sb_status take_equivalence(sb_replay *replay, const sb_equivalence_record
         return sb_fail(error, SB_INVALID, "equivalence query %" PRIu64 " changes nothing known",
                        number);
     SB_TRY(sb_patch_apply(&query->hypothesis, &task->signature, &session->hypothesis, error));
-    sb_teacher_examine_changes(replay->target, &session->examiner, &session->hypothesis,
-                               query->hypothesis.whole ? NULL : &query->hypothesis.rows,
-                               UINT64_MAX);
+    sb_teacher_examine(replay->target, &session->examiner, &session->hypothesis,
+                       query->hypothesis.whole ? NULL : &query->hypothesis.rows, UINT64_MAX);
     replay->result.exact = session->examiner.last.equal;
     if (!same_verdict(&session->examiner.last, &query->verdict))
         return sb_fail(error, SB_INVALID,

@@ -2,6 +2,8 @@
 
 #include "common/base/hash.h"
 
+#include <assert.h>
+
 static size_t start_of(const sb_names *names, uint32_t id) {
     return id ? names->ends.items[id - 1] : 0;
 }
@@ -18,6 +20,7 @@ size_t sb_names_size(const sb_names *names, uint32_t id) {
 static uint32_t search(const sb_names *names, const void *bytes, size_t size, uint64_t *key) {
     for (*key = XXH3_64bits(bytes, size);; ++*key) {
         uint32_t id = sb_map_get(&names->by_hash, *key);
+        assert(id == SB_NONE || names->ends.items);
         if (id == SB_NONE || (sb_names_size(names, id) == size &&
                               (!size || !memcmp(sb_names_at(names, id), bytes, size))))
             return id;

@@ -91,7 +91,7 @@ static bool draw_by_appendix(const sb_shape *shape, sb_random *random, sb_machin
     sb_machine_resize(&unreduced, shape->size);
     unreduced.start = shape->size - 1;
     bool drawn = false;
-    for (uint32_t tries = APPENDIX_NODES / shape->size; tries && !drawn; tries--)
+    for (uint32_t spent = shape->size; spent <= APPENDIX_NODES && !drawn; spent += shape->size)
         drawn = try_appendix(&d, &unreduced, obdd);
     sb_machine_free(&unreduced);
     free(d.variables);

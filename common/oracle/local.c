@@ -25,8 +25,8 @@ static sb_status equivalence(sb_oracle *oracle, const sb_hypothesis *hypothesis,
     local *self = (local *)oracle;
     if (self->counts.equivalence >= oracle->task->rules.equivalence_budget)
         return sb_fail(oracle->error, SB_BUDGET, "the rules allow no more equivalence queries");
-    sb_teacher_examine_changes(self->target, &self->examiner, &hypothesis->machine,
-                               hypothesis->whole ? NULL : &hypothesis->changed, UINT64_MAX);
+    sb_teacher_examine(self->target, &self->examiner, &hypothesis->machine,
+                       hypothesis->whole ? NULL : &hypothesis->changed, UINT64_MAX);
     self->counts.equivalence++;
     const sb_verdict *last = &self->examiner.last;
     verdict->equal = last->equal;

@@ -174,13 +174,7 @@ static void record(const sb_target *target, const search *s, bool equal, sb_verd
 }
 
 bool sb_teacher_examine(const sb_target *target, sb_examiner *examiner,
-                        const sb_machine *hypothesis, uint64_t work) {
-    return sb_teacher_examine_changes(target, examiner, hypothesis, NULL, work);
-}
-
-bool sb_teacher_examine_changes(const sb_target *target, sb_examiner *examiner,
-                                const sb_machine *hypothesis, const sb_ids *changed,
-                                uint64_t work) {
+                        const sb_machine *hypothesis, const sb_ids *changed, uint64_t work) {
     if (!last_still_stands(target, examiner, hypothesis)) {
         sb_policy policy = target->task.rules.counterexamples;
         search s = {&target->machine,

@@ -51,11 +51,9 @@ void sb_examiner_free(sb_examiner *examiner);
 
 /* Answers an equivalence query on a valid hypothesis, in examiner->last, by the target's policy.
  * `work` bounds the steps, about 10 ns each. If they run out, it returns false and changes nothing,
- * so the query can be put again with more. */
+ * so the query can be put again with more.
+ *
+ * `changed`, unless NULL, lists every row that differs from the hypothesis of the last answered
+ * query. It changes no answer, and makes `shortest` far faster. */
 bool sb_teacher_examine(const sb_target *target, sb_examiner *examiner,
-                        const sb_machine *hypothesis, uint64_t work);
-
-/* The same, and under `shortest` far faster, where `changed` (unless NULL) lists every row that
- * differs from the hypothesis of the last answered query. */
-bool sb_teacher_examine_changes(const sb_target *target, sb_examiner *examiner,
-                                const sb_machine *hypothesis, const sb_ids *changed, uint64_t work);
+                        const sb_machine *hypothesis, const sb_ids *changed, uint64_t work);

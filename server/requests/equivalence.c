@@ -68,8 +68,8 @@ static bool follows_on(const sb_play *play) {
 
 static bool examine(sb_play *play, uint64_t work) {
     work = SB_MIN(work, play->request.server->limits.equivalence_work);
-    return sb_teacher_examine_changes(play->attempt->hosted->target, &play->examiner, &play->base,
-                                      follows_on(play) ? &play->hypothesis.rows : NULL, work);
+    return sb_teacher_examine(play->attempt->hosted->target, &play->examiner, &play->base,
+                              follows_on(play) ? &play->hypothesis.rows : NULL, work);
 }
 
 static void examine_at_length(sb_request *request) {

@@ -5,8 +5,8 @@ import pytest
 
 
 def commands(sibyl):
-    listing = sibyl.run("--help").stdout.split("Commands:\n")[1].split("\n\n")[0]
-    return [re.split(r"  +", line)[1] for line in listing.splitlines()]
+    listing = sibyl.run("--help").stdout.split("Examples:")[0]
+    return re.findall(r"^  (\S+(?: \S+)?)  ", listing, re.MULTILINE)
 
 
 def test_every_command_has_help_with_examples(sibyl):

@@ -86,8 +86,8 @@ static void satisfying_counts_match_the_truth_table(void **state) {
     for (int round = 2; round < ROUNDS; round += 3) {
         sb_machine obdd = small_machine(round, &random);
         unsigned long wanted = 0;
-        for (sb_symbol row = 0; row < 1U << obdd.inputs; row++)
-            wanted += sb_machine_accepts(&obdd, (sb_word){&row, 1});
+        for (unsigned row = 0; row < 1U << obdd.inputs; row++)
+            wanted += sb_machine_accepts(&obdd, (sb_word){&(sb_symbol){(sb_symbol)row}, 1});
         char *count = sb_obdd_satisfying(&obdd);
         assert_int_equal(strtoul(count, NULL, 10), wanted);
         free(count);

@@ -13,7 +13,7 @@ static sb_target *host(sb_model model, sb_policy policy) {
 static sb_verdict examine(const sb_target *target, const sb_machine *hypothesis, uint64_t seed) {
     sb_key key = sb_key_from_seed(0);
     sb_examiner examiner = sb_examiner_new(&key, seed);
-    assert_true(sb_teacher_examine(target, &examiner, hypothesis, UINT64_MAX));
+    assert_true(sb_teacher_examine(target, &examiner, hypothesis, NULL, UINT64_MAX));
     sb_verdict verdict = examiner.last;
     examiner.last = (sb_verdict){0};
     sb_examiner_free(&examiner);
@@ -102,8 +102,8 @@ static void a_query_that_runs_out_of_work_changes_nothing(void **state) {
         sb_vec_last(&guess.labels) ^= 1;
         sb_key key = sb_key_from_seed(0);
         sb_examiner examiner = sb_examiner_new(&key, 7);
-        assert_false(sb_teacher_examine(target, &examiner, &guess, 3));
-        assert_true(sb_teacher_examine(target, &examiner, &guess, UINT64_MAX));
+        assert_false(sb_teacher_examine(target, &examiner, &guess, NULL, 3));
+        assert_true(sb_teacher_examine(target, &examiner, &guess, NULL, UINT64_MAX));
         sb_verdict direct = examine(target, &guess, 7);
         assert_true(sb_word_equal(sb_word_of(&direct.counterexample),
                                   sb_word_of(&examiner.last.counterexample)));
