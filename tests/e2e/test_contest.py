@@ -2,6 +2,8 @@
 import csv
 import io
 import json
+import resource
+import urllib.request
 
 import pytest
 
@@ -261,3 +263,40 @@ def test_a_live_backup_restores_the_contest(server, start_server):
     assert table(moved) == table(owls)
     assert moved.run("ask", "main/dfa/2", "a", "ab", "bba").stdout == answers
     restored.organiser.run("audit", close_and_archive(restored), "--commitment", commitment)
+
+
+def test_a_ruling_that_cannot_be_recorded_does_not_take_effect(server):
+    load(server, contest_file())
+    server.team("owls").run("ask", TASK, "a")
+    size = (server.data / "journal").stat().st_size
+    _, most = resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE)
+    resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (size, most))
+    assert "cannot write" in server.organiser.refusal("contest", "close")
+    contest = server.organiser.json("contest", "show")
+    assert (contest["closed"], contest["secret"], len(contest["rulings"])) == (None, None, 1)
+    resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (most, most))
+    assert "has been played" in amend(server, contest_file(budget=1), status=1).stderr
+
+
+def test_anyone_reads_the_standings_over_http(server):
+    load(server, contest_file())
+    guess(server, server.team("owls"))
+    with urllib.request.urlopen(f"http://{server.http}/api/standings?phase=main") as reply:
+        assert json.load(reply) == server.organiser.json("standings")
+
+
+def test_a_contest_from_roster_to_audit_over_tls(start_server, sibyl):
+    server = start_server("--tls")
+
+    def organise(*arguments):
+        return sibyl.json(*arguments, "--token-file", server.data / "organiser.token")
+
+    commitment = organise("contest", "load", write(sibyl.folder, contest_file()))["commitment"]
+    invitation = organise("team", "import", EXAMPLES / "roster.csv")[0]["invitation"]
+    assert invitation.endswith(server.info["fingerprint"])
+    sibyl.run("join", invitation)
+    sibyl.run("compete")
+    organise("contest", "close")
+    seal = organise("contest", "archive", "results")["seal"]
+    audit = sibyl.json("audit", "results", "--commitment", commitment, "--seal", seal)
+    assert audit["standings"] == [sibyl.json("standings")] and audit["attempts"] == 1
