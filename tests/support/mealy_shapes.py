@@ -61,5 +61,9 @@ def telling(n, k, draw):
     return machine(n, k, lambda s, a: (draw.randrange(n), s))
 
 
-def shape(maker, n, k, seed=1):
-    return maker(n, k, random.Random(seed))
+MAKERS = {maker.__name__: maker
+          for maker in (lock, trap, counter, queue, tree, quiet, brittle, idle, telling)}
+
+
+def shape(name, n, k, seed=1):
+    return MAKERS[name](n, k, random.Random(seed))

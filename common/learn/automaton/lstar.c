@@ -3,6 +3,7 @@
  *
  * For n states, k symbols and counterexamples of up to m symbols, it asks at most n equivalence
  * queries and O(kmn^2) membership queries. */
+#include "common/learn/automaton/counterexample.h"
 #include "common/learn/automaton/table.h"
 #include "common/learn/automaton/telling.h"
 
@@ -21,9 +22,11 @@ static sb_status start(void *table) {
 }
 
 static sb_status refine(void *table, sb_word counterexample, sb_word answer) {
+    size_t states = ((sb_table *)table)->conjecture.access.count;
     (void)answer;
     SB_TRY(sb_table_add_prefixes(table, counterexample));
-    return conjecture(table);
+    SB_TRY(conjecture(table));
+    return sb_check_progress(table, states);
 }
 
 const sb_learner sb_learner_lstar = {

@@ -26,7 +26,7 @@ static sb_status add_column(void *learner, sb_word counterexample, sb_word answe
     SB_TRY(sb_find_breakpoint(&table->conjecture, counterexample, answer, &found));
     SB_TRY(sb_table_add_suffix(table, found.suffix));
     SB_TRY(conjecture(table));
-    return table->prefixes.count > states ? SB_OK : sb_contradiction(table->conjecture.oracle);
+    return sb_check_progress(&table->conjecture, states);
 }
 
 static sb_status refine(void *table, sb_word counterexample, sb_word answer) {

@@ -4,6 +4,7 @@
  * stands.
  *
  * It asks no equivalence queries, and at most 300 samples for each hypothesis. */
+#include "common/learn/automaton/counterexample.h"
 #include "common/learn/automaton/table.h"
 #include "common/model/zulu_word.h"
 #include "common/oracle/cache.h"
@@ -51,9 +52,11 @@ static sb_status start(void *table) {
 }
 
 static sb_status refine(void *table, sb_word counterexample, sb_word answer) {
+    size_t states = ((sb_table *)table)->conjecture.access.count;
     (void)answer;
     SB_TRY(sb_table_add_prefixes(table, counterexample));
-    return conjecture(table);
+    SB_TRY(conjecture(table));
+    return sb_check_progress(table, states);
 }
 
 static sb_status search(void *learner, sb_verdict *verdict) {

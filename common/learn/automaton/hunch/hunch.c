@@ -22,7 +22,7 @@ enum {
     LONGEST_CHAIN = 64, /* transitions explored in one query */
     /* Reviews and searches for conflicts only save queries, and are put off while the steps taken
      * in the tree pass this many for each node and for each counterexample. */
-    STEPS_A_NODE = 128,
+    STEPS_A_NODE = 24,
     STEPS_A_COUNTEREXAMPLE = 1 << 16
 };
 
@@ -106,11 +106,26 @@ static sb_status explore(hunch *self, uint32_t transition) {
     return SB_OK;
 }
 
+/* Transitions from before the signature must be compared with every new state. For each new state,
+ * one of them is given its group. */
+static sb_status catch_up(hunch *self) {
+    sb_ids *earlier = &self->signatures.earlier;
+    while (self->signatures.word.count && earlier->count) {
+        uint32_t transition = sb_vec_pop(earlier);
+        if (self->basis.edges.items[transition].standing == SB_FRONTIER) {
+            sb_vec_push(&self->pending, transition);
+            return sb_signatures_place(&self->signatures, &self->basis, transition);
+        }
+    }
+    return SB_OK;
+}
+
 static sb_status promote(hunch *self, uint32_t transition) {
     sb_basis_promote(&self->basis, transition);
     sb_habits_note(&self->odds.habits, machine_of(self), transition);
     self->changed = true;
-    return sb_signatures_admit(&self->signatures, &self->basis);
+    SB_TRY(sb_signatures_admit(&self->signatures, &self->basis));
+    return catch_up(self);
 }
 
 /* Probes until the target is in little doubt, or is a new state. A borrowed node is not worth a

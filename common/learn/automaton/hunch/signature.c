@@ -2,9 +2,12 @@
 
 enum {
     TRIAL_LENGTH = 32,
-    LEAST_DIFFERENT = SB_SIGNATURE_SAMPLE - 2,
+    LEAST_DIFFERENT = SB_SIGNATURE_SAMPLE * 3 / 4,
     /* The word is this many times as long as the sample needs, to serve far more states. */
     MARGIN = 4,
+    /* Probes do all that a short word does, but would not plan a long one: a word that was assumed
+     * may have one more state a group for each of these. */
+    SYMBOLS_A_STATE = 4,
 };
 
 void sb_signatures_free(sb_signatures *signatures) {
@@ -121,6 +124,11 @@ static void offer(sb_basis *basis, const sb_ids *transitions) {
     }
 }
 
+static bool is_crowded(const sb_signatures *signatures, const sb_basis *basis) {
+    size_t states_a_group = 1 + signatures->word.count / SYMBOLS_A_STATE;
+    return basis->states.count > signatures->groups.count * states_a_group;
+}
+
 static void give_up(sb_signatures *signatures, const sb_basis *basis) {
     sb_signatures_free(signatures);
     *signatures = (sb_signatures){0};
@@ -134,7 +142,7 @@ sb_status sb_signatures_admit(sb_signatures *signatures, sb_basis *basis) {
         sb_group *group;
         SB_TRY(add_state(signatures, basis, sb_vec_last(&basis->states), &group));
         offer(basis, &group->transitions);
-        if (signatures->provisional && group->states.count > 1)
+        if (signatures->provisional && is_crowded(signatures, basis))
             give_up(signatures, basis);
     }
     offer(basis, &signatures->earlier);

@@ -25,7 +25,7 @@ typedef struct {
 
 void sb_signatures_free(sb_signatures *signatures);
 
-/* Adopts a word untried, for as long as it tells every two states apart. */
+/* Adopts a word untried, for as long as it keeps the groups small. */
 sb_status sb_signatures_assume(sb_signatures *signatures, sb_basis *basis, sb_word word);
 
 /* Asks a sample of the states a random word, and adopts it if it tells them apart. Every state is

@@ -1,0 +1,59 @@
+"""The automaton learners' counts, beside LearnLib's and each other's."""
+import json
+
+import pytest
+
+from support import mealy_shapes
+from support.mealy_peers import PROTOCOLS
+
+
+def learn(sibyl, source, algorithm, policy="shortest"):
+    result = sibyl.json("learn", "--local", source, "--algorithm", algorithm,
+                        "--counterexamples", policy)
+    assert result["exact"]
+    return result
+
+
+@pytest.mark.parametrize("name", PROTOCOLS)
+def test_auto_beats_the_best_peer_on_a_protocol(sibyl, corpus, name):
+    result = learn(sibyl, corpus / "dot" / f"{name}.dot", "auto")
+    assert result["algorithm"] == "hunch"
+    assert result["resets"] == result["membership"] < PROTOCOLS[name].best
+    assert result["symbols"] <= PROTOCOLS[name].symbols
+
+
+def test_the_baselines_ask_what_learnlib_does(sibyl, corpus):
+    lsharp = 0
+    for name, peers in PROTOCOLS.items():
+        file = corpus / "dot" / f"{name}.dot"
+        lsharp += learn(sibyl, file, "lsharp")["membership"]
+        if peers.ttt:
+            assert learn(sibyl, file, "ttt")["membership"] == pytest.approx(peers.ttt, rel=0.05)
+    assert lsharp == pytest.approx(sum(peers.lsharp for peers in PROTOCOLS.values()), rel=0.05)
+
+
+@pytest.mark.parametrize("name", mealy_shapes.MAKERS)
+def test_auto_stays_near_kv_on_an_odd_shape(sibyl, name):
+    file = sibyl.folder / "shape.json"
+    size = 16 if name in ("lock", "trap", "counter") else 81
+    file.write_text(json.dumps(mealy_shapes.shape(name, size, 3)))
+    for policy in ("shortest", "random", "long"):
+        ours, kv = (learn(sibyl, file, algorithm, policy) for algorithm in ("auto", "kv"))
+        assert ours["membership"] <= 1.5 * kv["membership"]
+
+
+def test_a_signature_keeps_a_large_machine_cheap(sibyl):
+    result = learn(sibyl, "mealy:n=600,k=5,outputs=3,seed=2", "auto", "random")
+    assert result["membership"] < 2 * 600 * 5
+
+
+def test_ttt_keeps_its_queries_short_under_long_counterexamples(sibyl):
+    ttt, kv = (learn(sibyl, "dfa:n=100,k=5,seed=1", name, "long") for name in ("ttt", "kv"))
+    assert ttt["symbols"] / ttt["membership"] < 0.7 * kv["symbols"] / kv["membership"]
+
+
+@pytest.mark.parametrize("algorithm", ["kv", "ttt", "kv-classic", "balle1"])
+def test_a_budget_that_ends_in_a_sift_keeps_what_was_learned(sibyl, algorithm):
+    arguments = ["learn", "--local", "dfa:n=40,k=4,seed=1", "--algorithm", algorithm]
+    sizes = [sibyl.json(*arguments, "--budget", budget)["size"] for budget in range(500, 508)]
+    assert sizes == sorted(sizes) and sizes[0] >= 15
