@@ -90,6 +90,13 @@ static sb_status check_in(const run *r) {
     return SB_OK;
 }
 
+/* A stop has to unwind the learner's step; `drive` then takes it for the normal end that it is. */
+static sb_status checkpoint(void *context) {
+    const run *r = context;
+    SB_TRY(check_in(r));
+    return r->outcome->ending == SB_END_STOPPED ? SB_INTERRUPTED : SB_OK;
+}
+
 /* A last word from the learner must not pass for the hypothesis that the teacher accepted. */
 static sb_status finish(run *r) {
     r->outcome->ending = r->asks_equivalence ? SB_END_EXACT : SB_END_TESTED;
@@ -153,13 +160,16 @@ static sb_status drive(run *r) {
     if (r->plan->tester)
         start_tester(r);
     sb_oracle *oracle = r->tester ? sb_tester_oracle(r->tester) : r->oracle;
-    r->learner = r->plan->learner->create(&(sb_learner_setup){
-        oracle, sb_key_derive(&r->key, "learner", 0), r->asks_equivalence, r->plan->settings});
+    r->learner = r->plan->learner->create(
+        &(sb_learner_setup){oracle, sb_key_derive(&r->key, "learner", 0), r->asks_equivalence,
+                            r->plan->settings, checkpoint, r});
     if (r->plan->narrator)
         sb_narrator_watch(r->plan->narrator, r->plan->learner, r->learner);
     sb_status status = iterate(r);
     if (status == SB_BUDGET)
         status = end_on_budget(r);
+    else if (outcome->ending == SB_END_STOPPED)
+        status = SB_OK;
     outcome->seconds = sb_seconds() - start;
     if (status != SB_OK)
         outcome->ending = status == SB_INTERRUPTED ? SB_END_STOPPED : SB_END_FAILED;

@@ -18,6 +18,10 @@ typedef struct {
     sb_key key;       /* for every random choice */
     bool equivalence; /* whether counterexamples will come from equivalence queries */
     void *settings;   /* a learner's own, from whoever chose it; NULL for the listed learners */
+    /* Optional. A learner that improves with no counterexample calls it now and then, so that the
+     * hypothesis is looked at, and passes on any status but SB_OK. */
+    sb_status (*checkpoint)(void *context);
+    void *context;
 } sb_learner_setup;
 
 typedef struct {

@@ -9,6 +9,8 @@ enum {
     STATES_A_MOVE = 32,
     /* It gives up after this many quiet tests, and one more for each row. */
     LEAST_QUIET = 2000,
+    /* The hypothesis is shown each time that the queries have grown by one part in so many. */
+    CHECKPOINT_SHARE = 40,
 };
 
 /* Opening a waiting row, or a test from a placed one. */
@@ -24,6 +26,8 @@ typedef struct {
     SB_VEC(move) moves;
     size_t states, waiting; /* at the last round */
     sb_hypothesis guess;
+    sb_learner_setup setup;
+    uint64_t shown; /* queries, at the last checkpoint */
 } frugal;
 
 static int by_falling_worth(const void *a, const void *b) {
@@ -64,6 +68,14 @@ static void plan_moves(frugal *self) {
     }
 }
 
+static sb_status checkpoint(frugal *self) {
+    uint64_t asked = self->placer.book.asked;
+    if (!self->setup.checkpoint || asked <= self->shown + self->shown / CHECKPOINT_SHARE)
+        return SB_OK;
+    self->shown = asked;
+    return self->setup.checkpoint(self->setup.context);
+}
+
 static sb_status play_round(frugal *self) {
     sb_forecast_update(&self->forecast, &self->placer);
     sb_checker_begin(&self->checker);
@@ -76,7 +88,8 @@ static sb_status play_round(frugal *self) {
     if (!self->checker.tests.count)
         plan_moves(self);
     SB_TRY(sb_checker_run(&self->checker));
-    return sb_placer_settle(&self->placer);
+    SB_TRY(sb_placer_settle(&self->placer));
+    return checkpoint(self);
 }
 
 static sb_status place_every_row(frugal *self) {
@@ -92,15 +105,14 @@ static sb_status start(void *learner) {
     return place_every_row(self);
 }
 
+static sb_status mend(void *learner, sb_book_cell culprit) {
+    sb_placer_promote(&((frugal *)learner)->placer, culprit.row);
+    return place_every_row(learner);
+}
+
 static sb_status refine(void *learner, sb_word counterexample, sb_word answer) {
-    (void)answer;
-    frugal *self = learner;
-    sb_trail *trail = &self->checker.trail;
-    size_t culprit = 0;
-    SB_TRY(sb_trail_follow_counterexample(trail, &self->placer.book, counterexample));
-    SB_TRY(sb_trail_find_culprit(trail, &self->placer.book, NULL, &culprit));
-    sb_placer_promote(&self->placer, trail->cells.items[culprit].row);
-    return place_every_row(self);
+    return sb_mend_counterexample(&((frugal *)learner)->placer.book, counterexample, answer, mend,
+                                  learner);
 }
 
 /* With as many states as the target can have, each row's one candidate is its state. */
@@ -128,6 +140,7 @@ static sb_hypothesis *hypothesis(void *learner) {
 
 static void *create(const sb_learner_setup *setup) {
     frugal *self = sb_alloc(1, sizeof *self);
+    self->setup = *setup;
     sb_placer_init(&self->placer, setup->oracle);
     self->checker = sb_checker_new(&self->placer, &self->forecast, setup->key);
     self->guess = sb_hypothesis_new(SB_DFA, self->placer.book.inputs);

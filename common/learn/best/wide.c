@@ -42,7 +42,6 @@ typedef struct {
     sb_ids due, unsplit;
     uint64_t probes;
     uint64_t finds; /* states found with no counterexample */
-    sb_trail trail;
 } wide;
 
 static void schedule(wide *self, uint32_t state) {
@@ -236,14 +235,13 @@ static sb_status settle(wide *self) {
     }
 }
 
+static sb_status mend(void *learner, sb_book_cell culprit) {
+    split(learner, culprit);
+    return settle(learner);
+}
+
 static sb_status refine(void *learner, sb_word counterexample, sb_word answer) {
-    (void)answer;
-    wide *self = learner;
-    SB_TRY(sb_trail_follow_counterexample(&self->trail, &self->book, counterexample));
-    size_t culprit = 0;
-    SB_TRY(sb_trail_find_culprit(&self->trail, &self->book, NULL, &culprit));
-    split(self, self->trail.cells.items[culprit]);
-    return settle(self);
+    return sb_mend_counterexample(&((wide *)learner)->book, counterexample, answer, mend, learner);
 }
 
 static void *create(const sb_learner_setup *setup) {
@@ -275,7 +273,6 @@ static void destroy(void *learner) {
     sb_vec_free(&self->open);
     sb_vec_free(&self->due);
     sb_vec_free(&self->unsplit);
-    sb_vec_free(&self->trail.cells);
     free(self);
 }
 

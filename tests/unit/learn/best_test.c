@@ -170,6 +170,39 @@ static void no_word_is_asked_twice(void **state) {
     }
 }
 
+static bool until_well_scored(void *target, const sb_machine *hypothesis, const sb_tally *tally) {
+    (void)tally;
+    return dfa_accuracy(target, hypothesis, true, 300) < 0.8;
+}
+
+static void frugal_can_be_followed_and_stopped_part_way(void **state) {
+    (void)state;
+    sb_error error;
+    sb_outcome outcome;
+    sb_key key = sb_key_from_seed(1);
+    sb_rules rules = zulu_rules(SB_UNLIMITED);
+    sb_target *target = dfa_target(splitmix_dfa(60, 4, 1), &rules);
+    sb_oracle *teacher = sb_local_oracle_new(target, &key, 1, &error);
+    sb_plan plan = {.learner = sb_learner_find("frugal"),
+                    .watch.context = target,
+                    .on_hypothesis = until_well_scored};
+    assert_ok(sb_learn(&plan, teacher, &outcome), &error);
+    assert_int_equal(outcome.ending, SB_END_STOPPED);
+    assert_in_range(100 * dfa_accuracy(target, &outcome.hypothesis, true, 300), 80, 85);
+    sb_machine_free(&outcome.hypothesis);
+    teacher->free(teacher);
+    sb_target_free(target);
+}
+
+static void one_counterexample_is_used_to_the_full(void **state) {
+    (void)state;
+    for (size_t i = 0; i < SB_COUNT(both); i++) {
+        sb_machine lock = odd_dfa_shapes[0].make(40, 2, 1);
+        sb_tally tally = learn_exactly(lock, rules_with(SB_POLICY_SHORTEST), both[i], 1);
+        assert_in_range(tally.counts.equivalence, 2, 5);
+    }
+}
+
 static sb_status reject_all(sb_oracle *oracle, const sb_words *words, sb_words *answers) {
     (void)oracle;
     sb_words_clear(answers);
@@ -210,6 +243,8 @@ int main(void) {
         cmocka_unit_test(frugal_halves_the_error_of_ttt),
         cmocka_unit_test(frugal_leads_on_a_short_budget),
         cmocka_unit_test(frugal_ends_by_itself_and_sooner_at_a_size_bound),
+        cmocka_unit_test(frugal_can_be_followed_and_stopped_part_way),
+        cmocka_unit_test(one_counterexample_is_used_to_the_full),
         cmocka_unit_test(no_word_is_asked_twice),
         cmocka_unit_test(a_teacher_that_contradicts_itself_is_reported),
     };
