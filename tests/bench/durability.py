@@ -25,13 +25,17 @@ def one_sync_a_query(folder):
 def rates():
     with loaded_server(teams=TEAMS) as server:
         baseline = one_sync_a_query(server.folder)
-        single = load(server, target="rationed", connections=TEAMS)["rate"]
-        yield ("single words, against one sync a query", f"{single:,.0f}", f"{baseline:,.0f}",
-               f"{single / baseline:.1f}")
+        syncs = call(server, "server.status")["syncs"]
+        result = load(server, target="rationed", connections=TEAMS)
+        single, syncs = result["rate"], call(server, "server.status")["syncs"] - syncs
+        yield ("single words that share a sync", f"{result['requests'] / syncs:.1f}", 1,
+               f"{result['requests'] / syncs:.1f}")
+        yield ("single words a second, against one sync a query", f"{single:,.0f}",
+               f"{baseline:,.0f}", f"{single / baseline:.1f}")
         free, rationed = (load(server, target=target, connections=TEAMS, words=1000)["rate"]
                           for target in ("free", "rationed"))
-        yield ("batches of 1,000, against no waiting for syncs", f"{rationed:,.0f}", f"{free:,.0f}",
-               f"{rationed / free:.2f}")
+        yield ("words a second in batches, against no waiting for syncs", f"{rationed:,.0f}",
+               f"{free:,.0f}", f"{rationed / free:.2f}")
 
 
 def restarts():
@@ -49,5 +53,5 @@ def restarts():
 
 
 if __name__ == "__main__":
-    print_table([f"{TEAMS} teams with budgets", "words a second", "baseline", "ratio"], rates())
+    print_table([f"{TEAMS} teams with budgets", "sibyld", "baseline", "ratio"], rates())
     print_table(["restart after", "recorded queries", "journal MB", "seconds"], restarts())
