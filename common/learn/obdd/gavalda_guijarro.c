@@ -63,7 +63,7 @@ static uint32_t add_state(learner_state *g, uint32_t level, uint32_t founder, sb
 }
 
 static uint32_t transition_into(const learner_state *g, uint32_t level, size_t index) {
-    return 2 * g->tables[level - 1].states.items[index / 2] + index % 2;
+    return 2 * g->tables[level - 1].states.items[index / 2] + (uint32_t)(index % 2);
 }
 
 /* Fills the rows of the strings of one length, in one round trip. */

@@ -5,10 +5,14 @@ static void grow(sb_trees *trees, uint32_t *leaf, sb_trees_kind kind, sb_string 
                  bool side) {
     uint32_t test = *leaf, sides = (uint32_t)trees->nodes.count;
     sb_trees_node old = trees->nodes.items[test];
-    sb_trees_node added = {SB_LEAF, node, .branch = kind == SB_TWIN_TEST ? r : old.branch};
+    sb_trees_node added = {SB_LEAF, node, 0, kind == SB_TWIN_TEST ? r : old.branch, test, 1};
+    sb_trees_node grown = {kind, r, sides, .parent = old.parent, .size = 1};
+    old.parent = test;
     sb_vec_push(&trees->nodes, side ? old : added);
     sb_vec_push(&trees->nodes, side ? added : old);
-    trees->nodes.items[test] = (sb_trees_node){kind, r, sides};
+    trees->nodes.items[test] = grown;
+    for (uint32_t above = test; above != SB_NONE; above = trees->nodes.items[above].parent)
+        trees->nodes.items[above].size++;
     *leaf = sides + !side;
     sb_vec_resize(&trees->leaves, node + 1);
     trees->leaves.items[node] = sides + side;
@@ -17,10 +21,10 @@ static void grow(sb_trees *trees, uint32_t *leaf, sb_trees_kind kind, sb_string 
 sb_trees sb_trees_new(uint32_t m, sb_string any) {
     sb_trees trees = {0};
     for (uint32_t level = 0; level < m; level++) {
-        sb_vec_push(&trees.nodes, (sb_trees_node){SB_LEAF, SB_MU});
+        sb_vec_push(&trees.nodes, (sb_trees_node){SB_LEAF, SB_MU, .parent = SB_NONE, .size = 1});
         sb_vec_push(&trees.mu_leaves, level);
     }
-    sb_vec_push(&trees.nodes, (sb_trees_node){SB_LEAF, 0});
+    sb_vec_push(&trees.nodes, (sb_trees_node){SB_LEAF, 0, .parent = SB_NONE, .size = 1});
     sb_vec_push(&trees.leaves, m);
     sb_trees_add_single_test(&trees, 0, any, 1, true);
     return trees;
@@ -52,7 +56,7 @@ uint32_t sb_trees_add_single_test(sb_trees *trees, uint32_t old, sb_string r, ui
     return test;
 }
 
-static sb_splice next_experiment(const sb_trees *trees, const sb_string_sift *sift) {
+sb_splice sb_trees_experiment(const sb_trees *trees, const sb_string_sift *sift) {
     const sb_trees_node *test = &trees->nodes.items[sift->at];
     bool hat = test->kind == SB_TWIN_TEST && sift->hat_first != sift->halfway;
     return (sb_splice){sift->string, sift->level, test->label, hat};
@@ -62,15 +66,17 @@ static void queue_experiment(const sb_trees *trees, sb_strings *strings, sb_stri
     const sb_trees_node *test = &trees->nodes.items[sift->at];
     if (trees->hat_first && test->kind == SB_TWIN_TEST && !sift->halfway)
         sift->hat_first = trees->hat_first(trees->context, sift, test->label);
-    sb_strings_queue(strings, next_experiment(trees, sift));
+    sb_strings_queue(strings, sb_trees_experiment(trees, sift));
 }
 
 static void descend(const sb_trees *trees, sb_string_sift *sift, bool value) {
     const sb_trees_node *test = &trees->nodes.items[sift->at];
-    bool side = value != next_experiment(trees, sift).flipped;
+    bool side = value != sb_trees_experiment(trees, sift).flipped;
     sift->halfway = test->kind == SB_TWIN_TEST && side && !sift->halfway;
-    if (!sift->halfway)
+    if (!sift->halfway) {
         sift->at = test->sides + side;
+        sift->steps++;
+    }
 }
 
 sb_status sb_trees_sift(sb_trees *trees, sb_strings *strings, sb_string_sift *sifts, size_t count) {
@@ -86,6 +92,8 @@ sb_status sb_trees_sift(sb_trees *trees, sb_strings *strings, sb_string_sift *si
                 active[going++] = active[i];
             }
         count = going;
+        for (size_t i = 0; i < count && trees->look_ahead; i++)
+            trees->look_ahead(trees->context, &sifts[active[i]]);
         SB_TRY(sb_strings_run(strings));
         for (size_t i = 0; i < count; i++)
             descend(trees, &sifts[active[i]], strings->results.items[i]);

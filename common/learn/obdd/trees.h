@@ -17,6 +17,8 @@ typedef struct {
     uint32_t label;   /* a test's string r; a leaf's node, or SB_MU */
     uint32_t sides;   /* a test's side 0; side 1 follows it */
     sb_string branch; /* the string of the last twin test on the way here */
+    uint32_t parent;  /* SB_NONE at a root */
+    uint32_t size;    /* the leaves below it, or 1 */
 } sb_trees_node;
 
 /* pre(string, level) on its way down T_level. */
@@ -27,6 +29,7 @@ typedef struct {
     uint32_t edge;  /* the caller's */
     bool hat_first; /* of this twin test's experiments, the one on r^ comes first */
     bool halfway;   /* the first of the two has passed */
+    uint32_t steps; /* the tests that it has left behind */
 } sb_string_sift;
 
 typedef SB_VEC(sb_string_sift) sb_string_sifts;
@@ -38,6 +41,8 @@ typedef struct {
     sb_ids active;
     /* Optional: whether a twin test on r should begin with r^. */
     bool (*hat_first)(void *context, const sb_string_sift *sift, sb_string r);
+    /* Optional: queues experiments that a sift may need later, behind those needed now. */
+    void (*look_ahead)(void *context, const sb_string_sift *sift);
     void *context;
 } sb_trees;
 
@@ -63,6 +68,9 @@ static inline sb_string sb_trees_branch(const sb_trees *trees, uint32_t node) {
 /* Takes them all to leaves, one experiment of each in a round trip. A twin test stops at the first
  * experiment that decides it. */
 sb_status sb_trees_sift(sb_trees *trees, sb_strings *strings, sb_string_sift *sifts, size_t count);
+
+/* What a sift must ask next. */
+sb_splice sb_trees_experiment(const sb_trees *trees, const sb_string_sift *sift);
 
 /* The node, or SB_MU, at which a sift ended. */
 static inline uint32_t sb_trees_result(const sb_trees *trees, const sb_string_sift *sift) {

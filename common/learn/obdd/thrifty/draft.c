@@ -1,7 +1,10 @@
 #include "common/learn/obdd/thrifty/draft.h"
 
 enum {
-    LONGEST_WAY = 8 /* edges */
+    LONGEST_WAY = 8, /* edges */
+    FIRST_LOOK = 4,  /* tests that a sift passes before it looks ahead */
+    STRIDE = 2,      /* tests looked ahead for each one passed */
+    UNLIKELY = 4     /* it looks ahead until one leaf in this many has been passed by */
 };
 
 bool sb_draft_predict(const sb_draft *draft, uint32_t node, sb_string string) {
@@ -78,6 +81,36 @@ static bool hat_first(void *context, const sb_string_sift *sift, sb_string r) {
            sb_draft_predict(draft, draft->s.edges.items[sift->edge].to, r);
 }
 
+/* Queues what a sift would still have to ask at a test. */
+static void queue_test(sb_draft *draft, sb_string_sift sift) {
+    const sb_trees_node *test = &draft->trees.nodes.items[sift.at];
+    sift.halfway = false;
+    if (test->kind == SB_TWIN_TEST) {
+        sift.hat_first = hat_first(draft, &sift, test->label);
+        sb_splice first = sb_trees_experiment(&draft->trees, &sift);
+        sift.halfway = sb_strings_recall(&draft->strings, first) == !first.flipped;
+    }
+    sb_strings_queue(&draft->strings, sb_trees_experiment(&draft->trees, &sift));
+}
+
+/* Where nodes differ only rarely, a tree is a chain that would take a round trip a test. So a sift
+ * that has come far, and has to ask anyway, also asks the tests that it will very likely meet. */
+static void look_ahead(void *context, const sb_string_sift *sift) {
+    sb_draft *draft = context;
+    if (sift->steps < FIRST_LOOK || !sb_words_count(&draft->strings.batch))
+        return;
+    const sb_trees_node *nodes = draft->trees.nodes.items;
+    uint32_t least = nodes[sift->at].size - nodes[sift->at].size / UNLIKELY;
+    sb_string_sift ahead = *sift;
+    for (uint32_t left = sift->steps * STRIDE; left; left--) {
+        uint32_t sides = nodes[ahead.at].sides;
+        ahead.at = sides + (nodes[sides + 1].size > nodes[sides].size);
+        if (nodes[ahead.at].size < least || nodes[ahead.at].kind == SB_LEAF)
+            return;
+        queue_test(draft, ahead);
+    }
+}
+
 void sb_draft_init(sb_draft *draft, sb_oracle *oracle) {
     *draft = (sb_draft){sb_strings_new(oracle, true)};
     uint32_t m = draft->strings.m;
@@ -85,6 +118,7 @@ void sb_draft_init(sb_draft *draft, sb_oracle *oracle) {
     draft->s.hypothesis.machine.start = 1;
     draft->trees = sb_trees_new(m, sb_strings_zeros(&draft->strings));
     draft->trees.hat_first = hat_first;
+    draft->trees.look_ahead = look_ahead;
     draft->trees.context = draft;
     draft->levels = sb_alloc(m + 1, sizeof *draft->levels);
     draft->rank = sb_alloc(m + 1, sizeof *draft->rank);

@@ -1,2 +1,2 @@
-common_sources += files('blame.c', 'draft.c', 'odds.c', 'probes.c', 'scan.c', 'thrifty.c')
+common_sources += files('balance.c', 'blame.c', 'draft.c', 'odds.c', 'probes.c', 'scan.c', 'thrifty.c')
 learners += ['thrifty']

@@ -9,6 +9,7 @@
  * queries. */
 #include "common/learn/obdd/thrifty/thrifty.h"
 
+#include "common/learn/obdd/thrifty/balance.h"
 #include "common/learn/obdd/thrifty/blame.h"
 #include "common/learn/obdd/thrifty/probes.h"
 #include "common/learn/obdd/thrifty/scan.h"
@@ -74,6 +75,8 @@ static sb_status classify(sb_draft *draft, const sb_link *link, uint32_t *node) 
     sb_string_sift sift = {string, link->level, .at = link->level, link->edge};
     SB_TRY(sb_trees_sift(&draft->trees, &draft->strings, &sift, 1));
     *node = sb_trees_result(&draft->trees, &sift);
+    if (*node == SB_MU) /* of a balanced tree's leaves mu, this is the one to grow */
+        draft->trees.mu_leaves.items[link->level] = sift.at;
     return SB_OK;
 }
 
@@ -93,7 +96,9 @@ static sb_status repair(thrifty *t, sb_string e) {
     SB_TRY(classify(draft, &link, &node));
     if (node == SB_MU) {
         new_branching_node(draft, link.edge, link.level, witness);
-    } else if (node == edge.to) {
+        return sb_balance(draft, link.level);
+    }
+    if (node == edge.to) {
         node_split(draft, link.edge, e);
     } else {
         sb_scan_note_climb(&t->scan, history, (uint32_t)(draft->strings.answered.count - asked));
