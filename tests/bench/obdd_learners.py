@@ -13,7 +13,7 @@ from support.programs import BUILD, CORPUS, Sibyl
 
 POLICIES = ["random", "shortest", "long"]
 FIRST_SEED = 2001
-LARGEST_CIRCUIT = 3000  # nodes; qlearn takes minutes over the larger ones
+LARGEST_CIRCUIT = 3000  # nodes; the larger ones have a table of their own
 
 
 def learn(sibyl, algorithm, source, *options):
@@ -73,6 +73,17 @@ def circuits(sibyl):
     print_table(["policy", "outputs", "`thrifty`", "`qlearn`", "ratio", "worst ratio"], rows())
 
 
+def large_circuits(sibyl):
+    def rows():
+        for file, output in [("aiger/c432.aig", "G428"), ("bench/c499.bench", "729"),
+                             ("blif/my_adder.blif", "l0")]:
+            for algorithm in ["qlearn", "thrifty"]:
+                run = learn(sibyl, algorithm, CORPUS / file, "--output", output)
+                yield [f"`{file}`, {output}", f"{run['size']:,}", f"`{algorithm}`",
+                       f"{queries(run):,}", f"{run['round_trips']:,}"]
+    print_table(["output", "n", "learner", "queries", "round trips"], rows())
+
+
 def no_equivalence(sibyl):
     def rows():
         for budget in [500, 1000, 2000, 4000, None]:
@@ -98,7 +109,9 @@ def minimize(_):
 
 
 if __name__ == "__main__":
-    tables = [random_targets, odd_shapes, no_equivalence, *[circuits, minimize] * CORPUS.is_dir()]
+    tables = [random_targets, odd_shapes, no_equivalence]
+    if CORPUS.is_dir():
+        tables += [circuits, large_circuits, minimize]
     with tempfile.TemporaryDirectory() as folder:
         for make in tables:
             if make.__name__ in sys.argv or len(sys.argv) == 1:

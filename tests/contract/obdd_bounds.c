@@ -28,7 +28,7 @@ static uint64_t size(const run_facts *facts) {
 }
 
 static uint64_t thrifty_repairs(const run_facts *facts) {
-    return 2 * facts->size * facts->size;
+    return 4 * facts->size * facts->size;
 }
 
 static uint64_t thrifty_membership(const run_facts *facts) {

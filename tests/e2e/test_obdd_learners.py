@@ -4,7 +4,7 @@ from string import ascii_lowercase
 
 import pytest
 
-from support.obdd_shapes import shapes
+from support.obdd_shapes import counter, shapes
 
 POLICIES = ["random", "shortest", "long"]
 
@@ -38,6 +38,12 @@ def test_auto_stays_near_qlearn_on_odd_shapes(sibyl, tmp_path, policy):
         auto, qlearn = (queries(sibyl, "shape.json", algorithm, "--counterexamples", policy)
                         for algorithm in ["auto", "qlearn"])
         assert auto <= 1.5 * qlearn, name
+
+
+def test_auto_keeps_its_trees_shallow_on_a_threshold(sibyl, tmp_path):
+    (tmp_path / "majority.json").write_text(json.dumps(counter(80, lambda ones: ones > 40)))
+    auto, qlearn = (learn(sibyl, "majority.json", algorithm) for algorithm in ["auto", "qlearn"])
+    assert auto["membership"] < 0.45 * qlearn["membership"]
 
 
 @pytest.mark.parametrize("source", [

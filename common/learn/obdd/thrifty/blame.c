@@ -6,7 +6,7 @@
 #define EVEN_SHARE (1.0 / 64)
 
 enum {
-    NARROW = 16 /* a level with more nodes is not looked into */
+    NARROW = 16 /* a level with more nodes is looked into only once it is blamed */
 };
 
 /* What D(S) has at a link's level. */
@@ -57,11 +57,11 @@ static bool value_from(const inquiry *x, uint32_t node) {
 }
 
 /* Also names the link's suspect. */
-static site site_of(const inquiry *x, sb_link *link) {
+static site site_of(const inquiry *x, sb_link *link, size_t widest) {
     const sb_ids *nodes = &x->draft->levels[link->level];
     if (link->level == sb_obddas_level(&x->draft->s, x->draft->s.edges.items[link->edge].to))
         return SWAP;
-    if (!nodes->count || nodes->count > NARROW)
+    if (!nodes->count || nodes->count > widest)
         return nodes->count ? WIDE : EMPTY;
     bool bit = sb_strings_bit(&x->draft->strings, x->e, link->level);
     site best = UNFIT;
@@ -97,7 +97,7 @@ static sb_case traits_of(const sb_draft *draft, uint32_t edge, uint32_t level, s
 
 static void add_link(inquiry *x, uint32_t edge, uint32_t level) {
     sb_link link = {edge, level, SB_NONE, .before = x->weight};
-    site kind = site_of(x, &link);
+    site kind = site_of(x, &link, NARROW);
     link.traits = traits_of(x->draft, edge, level, kind);
     sb_vec_push(&x->blame->links, link);
     /* The empty levels share their odds, so that the number of variables does not tilt them. */
@@ -200,6 +200,7 @@ sb_status sb_blame_find(sb_blame *blame, sb_draft *draft, sb_string e, sb_link *
         *(value == x.value ? &low : &high) = cut;
     }
     *link = blame->links.items[low];
+    site_of(&x, link, SIZE_MAX);
     learn_odds(&x, low);
     return SB_OK;
 }

@@ -4,9 +4,9 @@
  * need only end at some level where its string reaches a node, not at the first. That drops the
  * tests behind QLearn's n^2 term: an edge is repaired when a counterexample blames it.
  *
- * An edge's string never changes, and the edge never goes back to a node that it has left. So there
- * are at most 2n^2 repairs and equivalence queries, and at most 2n^2(ceil(log2 m) + 10) membership
- * queries. */
+ * An edge's string never changes, and the edge moves at most once for each state of a level's tree.
+ * So there are at most 4n^2 repairs and equivalence queries, and at most 4n^2(ceil(log2 m) + 10)
+ * membership queries. */
 #include "common/learn/obdd/thrifty/thrifty.h"
 
 #include "common/learn/obdd/thrifty/balance.h"
@@ -196,7 +196,7 @@ static int rank(const sb_task *task) {
 const sb_learner sb_learner_thrifty = {
     .name = "thrifty",
     .summary = "QLearn that repairs edges on demand, and searches by odds that it learns",
-    .bounds = "at most 2n^2 equivalence and 2n^2(ceil(log2 m) + 10) membership queries",
+    .bounds = "at most 4n^2 equivalence and 4n^2(ceil(log2 m) + 10) membership queries",
     .source = "Sibyl, docs/obdd-learners.md",
     .kinds = SB_FOR(SB_OBDD),
     .remembers = true,
