@@ -6,6 +6,7 @@ command_list = ''
 headings = {
   'learning': 'Learning',
   'hosting': 'With a server',
+  'serving': 'With a server',
   'models': 'Models',
   'minimize': 'Models',
   'contest': 'Contests',

@@ -177,7 +177,7 @@ static sb_status first_needed(sb_request *request, bool all, uint64_t *position)
         if (!strcmp(ledger->notes.items[i]->is.kind, "contest"))
             return sb_fail(&request->error, SB_CONFLICT,
                            "a contest's archive is made from the journal; take it first, then "
-                           "prune with `all`");
+                           "prune with --all");
     for (size_t i = 0; i < ledger->attempts.count; i++)
         if (awaits_test(ledger->attempts.items[i]))
             *position = SB_MIN(*position, ledger->attempts.items[i]->first);

@@ -243,7 +243,8 @@ sb_status sb_ledger_check_space(const sb_ledger *ledger, const sb_team *team, sb
         return SB_OK;
     return sb_fail(error, SB_LIMIT,
                    "your team's queries fill its %" PRIu64
-                   " bytes of the journal (limit team-journal); the organiser can prune it",
+                   " bytes of the journal (limit team-journal); the organiser can free it with "
+                   "`sibyl server prune`",
                    ledger->limits->team_journal);
 }
 

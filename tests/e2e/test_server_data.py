@@ -12,6 +12,7 @@ from pathlib import Path
 
 import pytest
 
+from support.contests import contest_file, load
 from support.hosting import (call, counter, counts, enrol, failure_to_start, host, player, record,
                              refused, rejoin)
 from support.programs import Server, wait_until
@@ -154,7 +155,8 @@ def test_pruning_frees_the_disk_and_keeps_every_count(server, tmp_path):
     host(server)
     raw = player(server)
     raw.ask([[0] * 500000] * 4)
-    assert call(server, "journal.prune")["freed_bytes"] > 2000000
+    assert server.organiser.json("server", "prune")["freed_bytes"] > 2000000
+    assert server.organiser.json("server", "status")["membership"] == 4
     assert (server.data / "journal").stat().st_blocks * 512 < 50000
     raw.ask([[1]])
     backup = fetch_backup(server, tmp_path / "backup")
@@ -177,6 +179,14 @@ def test_pruning_spares_what_a_test_will_need(server):
         raw.ask([[0] * 9000])
         call(server, "journal.prune")
         assert len(record(raw)) == 2
+
+
+def test_a_contests_record_is_pruned_only_on_demand(server):
+    load(server, contest_file())
+    assert "--all" in server.organiser.refusal("server", "prune")
+    assert "Freed" in server.organiser.run("server", "prune", "--all").stderr
+    server.kill()
+    assert server.start().organiser.json("contest", "show")["name"] == "trial"
 
 
 def test_a_live_backup_restores_to_the_moment_it_was_taken(start_server, tmp_path):

@@ -1,0 +1,1 @@
+commands += ['server_status', 'server_prune']

@@ -1,0 +1,34 @@
+#include "client/cli/hosting/connect.h"
+#include "client/cli/output.h"
+
+static const sb_option options[] = {
+    {"all", NULL, "prune a contest's records too; no archive can be made afterwards"},
+    {0},
+};
+
+static double megabytes(const json_t *reply, const char *key) {
+    return json_number_value(json_object_get(reply, key)) / 1e6;
+}
+
+static sb_status run(const sb_args *args, sb_error *error) {
+    json_t *reply;
+    SB_TRY(sb_args_call(args, "journal.prune", json_pack("{sb}", "all", sb_args_flag(args, "all")),
+                        &reply, error));
+    if (sb_args_flag(args, "json"))
+        sb_print_json(json_incref(reply));
+    else
+        sb_note("Freed %.1f MB; the journal now holds %.1f MB.", megabytes(reply, "freed_bytes"),
+                megabytes(reply, "journal_bytes"));
+    json_decref(reply);
+    return SB_OK;
+}
+
+const sb_command sb_command_server_prune = {
+    .name = "server prune",
+    .arguments = "",
+    .summary = "Free the server's disk of recorded queries, keeping every count (organiser)",
+    .details = "The queries are gone for good, so take a backup first if they may be wanted.",
+    .examples = "sibyl server prune",
+    .options = {options, sb_server_options},
+    .run = run,
+};

@@ -1,0 +1,22 @@
+#include "client/cli/hosting/connect.h"
+#include "client/cli/output.h"
+
+static sb_status run(const sb_args *args, sb_error *error) {
+    json_t *status;
+    SB_TRY(sb_args_call(args, "server.status", NULL, &status, error));
+    if (sb_args_flag(args, "json"))
+        sb_print_json(json_incref(status));
+    else
+        sb_print_fields(status);
+    json_decref(status);
+    return SB_OK;
+}
+
+const sb_command sb_command_server_status = {
+    .name = "server status",
+    .arguments = "",
+    .summary = "Show the server's totals, and any trouble with its disk (organiser)",
+    .examples = "sibyl server status",
+    .options = {sb_server_options},
+    .run = run,
+};
