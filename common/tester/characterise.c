@@ -118,15 +118,17 @@ sb_tree sb_splitting_tree(const sb_machine *minimal) {
     return r.tree;
 }
 
-void sb_characterising_set(const sb_tree *tree, sb_words *set) {
+sb_words sb_characterising_set(const sb_tree *tree) {
+    sb_words set = {0};
     sb_names seen = {0};
     for (size_t i = 0; i < sb_words_count(&tree->suffixes); i++) {
         sb_word word = sb_words_at(&tree->suffixes, i);
         uint32_t fresh = seen.count;
         if (sb_names_add_bytes(&seen, word.symbols, word.length * sizeof *word.symbols) == fresh)
-            sb_words_add(set, word);
+            sb_words_add(&set, word);
     }
     if (!seen.count)
-        sb_words_end(set);
+        sb_words_end(&set);
     sb_names_free(&seen);
+    return set;
 }

@@ -8,5 +8,5 @@
  * part at a shortest word that tells them apart. The strings above a leaf identify its state. */
 sb_tree sb_splitting_tree(const sb_machine *minimal);
 
-/* Appends a characterising set: the tree's strings, each once, or the empty word if it has none. */
-void sb_characterising_set(const sb_tree *tree, sb_words *set);
+/* A characterising set: the tree's strings, each once, or the empty word if it has none. */
+sb_words sb_characterising_set(const sb_tree *tree);

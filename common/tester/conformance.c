@@ -22,12 +22,14 @@ typedef struct {
 static suite suite_new(const sb_machine *hypothesis) {
     suite s = {.machine = sb_machine_minimal(hypothesis), .cover = sb_prefixes_new()};
     s.tree = sb_splitting_tree(&s.machine);
-    sb_characterising_set(&s.tree, &s.characterising);
+    s.characterising = sb_characterising_set(&s.tree);
     /* A minimal machine is numbered breadth first, so this meets the states in order. */
-    for (uint32_t state = 0; state < s.machine.size; state++)
-        for (sb_symbol symbol = 0; symbol < s.machine.inputs; symbol++)
-            if (sb_machine_next(&s.machine, state)[symbol] == s.cover.words.count)
-                sb_prefixes_extend(&s.cover, state, (sb_word){&symbol, 1});
+    for (size_t transition = 0; transition < s.machine.next.count; transition++) {
+        sb_symbol symbol = (sb_symbol)(transition % s.machine.inputs);
+        if (s.machine.next.items[transition] == s.cover.words.count)
+            sb_prefixes_extend(&s.cover, (uint32_t)(transition / s.machine.inputs),
+                               (sb_word){&symbol, 1});
+    }
     return s;
 }
 

@@ -80,8 +80,8 @@ void sb_ads_plan(sb_ads *ads, const sb_observations *tree, const sb_suspects *su
     uint32_t inputs = tree->oracle.task->signature.inputs;
     size_t done = 0;
     for (uint32_t block = 0; block < ads->blocks.count && done < work; block++) {
-        for (sb_symbol symbol = 0; symbol < inputs; symbol++)
-            add_choice(ads, tree, block, symbol);
+        for (uint32_t symbol = 0; symbol < inputs; symbol++)
+            add_choice(ads, tree, block, (sb_symbol)symbol);
         done += (size_t)inputs * ads->blocks.items[block].count;
     }
     pick_choices(ads, discount);

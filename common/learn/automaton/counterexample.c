@@ -20,8 +20,9 @@ sb_status sb_refine_fully(sb_conjecture *conjecture, sb_refinement *step, sb_wor
     }
 }
 
-sb_status sb_find_breakpoint(sb_conjecture *conjecture, sb_word counterexample, sb_word answer,
-                             sb_breakpoint *breakpoint) {
+/* Each test is at most `stride` before the end of the range left, and the stride doubles. */
+static sb_status search(sb_conjecture *conjecture, sb_word counterexample, sb_word answer,
+                        size_t stride, sb_breakpoint *breakpoint) {
     const sb_machine *machine = &conjecture->hypothesis.machine;
     sb_symbol truth = answer.symbols[answer.length - 1];
     size_t low = 0, high = counterexample.length - sb_conjecture_is_mealy(conjecture);
@@ -29,7 +30,8 @@ sb_status sb_find_breakpoint(sb_conjecture *conjecture, sb_word counterexample, 
     if (!high)
         return sb_contradiction(conjecture->oracle);
     while (high - low > 1) {
-        size_t middle = low + (high - low) / 2;
+        size_t middle = high - SB_MIN(stride, (high - low + 1) / 2);
+        stride *= 2;
         sb_word between = sb_word_from(sb_word_prefix(counterexample, middle), low);
         uint32_t state = sb_machine_run(machine, low_state, between);
         sb_pose_state(conjecture, state, sb_word_from(counterexample, middle));
@@ -51,6 +53,16 @@ sb_status sb_find_breakpoint(sb_conjecture *conjecture, sb_word counterexample, 
     breakpoint->transition = low_state * machine->inputs + counterexample.symbols[low];
     breakpoint->suffix = sb_word_from(counterexample, high);
     return SB_OK;
+}
+
+sb_status sb_find_breakpoint(sb_conjecture *conjecture, sb_word counterexample, sb_word answer,
+                             sb_breakpoint *breakpoint) {
+    return search(conjecture, counterexample, answer, counterexample.length, breakpoint);
+}
+
+sb_status sb_find_late_breakpoint(sb_conjecture *conjecture, sb_word counterexample, sb_word answer,
+                                  sb_breakpoint *breakpoint) {
+    return search(conjecture, counterexample, answer, 1, breakpoint);
 }
 
 sb_status sb_contradiction(const sb_oracle *oracle) {

@@ -58,19 +58,24 @@ uint32_t sb_observations_add(sb_observations *tree, sb_word word, sb_word output
     return grow(tree, node, fresh, outputs);
 }
 
+static void spell_into(const sb_observations *tree, uint32_t node, size_t length, bool outputs,
+                       sb_symbol *cells) {
+    while (length--) {
+        const sb_observation *step = sb_observation_at(tree, node);
+        cells[length] = outputs ? step->output : step->symbol;
+        node = step->parent;
+    }
+}
+
 void sb_observations_spell(const sb_observations *tree, uint32_t ancestor, uint32_t node,
                            sb_symbols *word, sb_symbols *outputs) {
     size_t length = 0;
     for (uint32_t at = node; at != ancestor; at = sb_observation_at(tree, at)->parent)
         length++;
-    sb_symbol *symbols = word ? sb_vec_extend(word, length) : NULL;
-    sb_symbol *shown = outputs ? sb_vec_extend(outputs, length) : NULL;
-    for (; length--; node = sb_observation_at(tree, node)->parent) {
-        if (symbols)
-            symbols[length] = sb_observation_at(tree, node)->symbol;
-        if (shown)
-            shown[length] = sb_observation_at(tree, node)->output;
-    }
+    if (word)
+        spell_into(tree, node, length, false, sb_vec_extend(word, length));
+    if (outputs)
+        spell_into(tree, node, length, true, sb_vec_extend(outputs, length));
 }
 
 sb_status sb_observe(sb_observations *tree, uint32_t *node, sb_word word) {

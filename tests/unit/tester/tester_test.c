@@ -81,8 +81,7 @@ static void check_pair(const sb_machine *minimal, const sb_tree *tree, const sb_
 
 static void check_characterising_set(const sb_machine *minimal) {
     sb_tree tree = sb_splitting_tree(minimal);
-    sb_words set = {0};
-    sb_characterising_set(&tree, &set);
+    sb_words set = sb_characterising_set(&tree);
     assert_in_range(sb_words_count(&set), 1, SB_MAX(1, minimal->size - 1));
     for (uint32_t a = 0; a < minimal->size; a++)
         for (uint32_t b = 0; b < a; b++)

@@ -221,24 +221,34 @@ static sb_status settle(hunch *self) {
     return SB_OK;
 }
 
-static sb_status correct(void *learner, sb_word counterexample, sb_word answer) {
-    hunch *self = learner;
+/* Finds a transition that is wrong, or borrowed. */
+static sb_status blame(hunch *self, sb_word counterexample, sb_word answer, sb_breakpoint *found) {
     sb_basis *basis = &self->basis;
+    if (basis->states.count == 1) {
+        /* Sometimes the first distinguishing word is the only one needed. */
+        SB_TRY(sb_find_breakpoint(&basis->conjecture, counterexample, answer, found));
+        return sb_signatures_assume(&self->signatures, basis, found->suffix);
+    }
     size_t last = counterexample.length - 1;
     uint32_t state = sb_machine_run(machine_of(self), 0, sb_word_prefix(counterexample, last));
+    found->transition = state * sb_basis_inputs(basis) + counterexample.symbols[last];
     /* The search takes the last output for true, which a borrowed one need not be. */
-    sb_breakpoint found = {state * sb_basis_inputs(basis) + counterexample.symbols[last]};
-    if (!sb_basis_borrows(basis, found.transition))
-        SB_TRY(sb_find_breakpoint(&basis->conjecture, counterexample, answer, &found));
-    /* Sometimes the first distinguishing word is the only one needed. */
-    if (basis->states.count == 1)
-        SB_TRY(sb_signatures_assume(&self->signatures, basis, found.suffix));
+    if (sb_basis_borrows(basis, found->transition))
+        return SB_OK;
+    /* A wrong turn tends to show soon, so it is likely to be near the end. */
+    return sb_find_late_breakpoint(&basis->conjecture, counterexample, answer, found);
+}
+
+static sb_status correct(void *learner, sb_word counterexample, sb_word answer) {
+    hunch *self = learner;
+    sb_breakpoint found;
+    SB_TRY(blame(self, counterexample, answer, &found));
     self->setbacks++;
-    if (sb_basis_borrows(basis, found.transition))
+    self->changed = true;
+    if (sb_basis_borrows(&self->basis, found.transition))
         SB_TRY(explore(self, found.transition));
     else
         sb_vec_push(&self->pending, found.transition);
-    self->changed = true;
     return settle(self);
 }
 

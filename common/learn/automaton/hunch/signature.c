@@ -1,7 +1,8 @@
 #include "common/learn/automaton/hunch/signature.h"
 
 enum {
-    TRIAL_LENGTH = 32,
+    SHORTEST_TRIAL = 32,
+    LONGEST_TRIAL = 128,
     LEAST_DIFFERENT = SB_SIGNATURE_SAMPLE * 3 / 4,
     /* The word is this many times as long as the sample needs, to serve far more states. */
     MARGIN = 4,
@@ -51,22 +52,38 @@ static size_t count_different(const uint32_t *classes) {
     return different;
 }
 
-/* The length of the shortest prefix of `word`, which the nodes have been asked, that tells nearly
- * all of them apart; 0 if none does. */
-static size_t telling_length(const sb_observations *tree, uint32_t *nodes, sb_word word) {
+/* How well a word tells the sample apart. */
+typedef struct {
+    size_t different; /* outputs, counted up to LEAST_DIFFERENT */
+    size_t length;    /* of the shortest prefix that gives as many */
+} telling;
+
+/* Moves the nodes along `word`, which they have been asked. */
+static telling measure(const sb_observations *tree, uint32_t *nodes, sb_word word) {
     uint32_t classes[SB_SIGNATURE_SAMPLE] = {0}; /* the first node that has answered alike */
-    for (size_t length = 0; length < word.length; length++) {
+    telling best = {1, 0};
+    for (size_t at = 0; at < word.length && best.different < LEAST_DIFFERENT; at++) {
         uint64_t keys[SB_SIGNATURE_SAMPLE];
         for (uint32_t i = 0; i < SB_SIGNATURE_SAMPLE; i++) {
-            nodes[i] = sb_observations_child(tree, nodes[i], word.symbols[length]);
+            nodes[i] = sb_observations_child(tree, nodes[i], word.symbols[at]);
             keys[i] = sb_pair(classes[i], sb_observation_at(tree, nodes[i])->output);
             for (classes[i] = 0; keys[classes[i]] != keys[i];)
                 classes[i]++;
         }
-        if (count_different(classes) >= LEAST_DIFFERENT)
-            return length + 1;
+        if (count_different(classes) > best.different)
+            best = (telling){count_different(classes), at + 1};
     }
-    return 0;
+    return best;
+}
+
+static sb_status ask_sample(sb_basis *basis, sb_word word, telling *result) {
+    uint32_t sample[SB_SIGNATURE_SAMPLE];
+    for (size_t i = 0; i < SB_SIGNATURE_SAMPLE; i++) {
+        uint32_t end = sample[i] = basis->nodes.items[i * basis->nodes.count / SB_SIGNATURE_SAMPLE];
+        SB_TRY(sb_observe(&basis->tree, &end, word));
+    }
+    *result = measure(&basis->tree, sample, word);
+    return SB_OK;
 }
 
 static sb_status group_states(sb_signatures *signatures, sb_basis *basis) {
@@ -84,15 +101,16 @@ sb_status sb_signatures_assume(sb_signatures *signatures, sb_basis *basis, sb_wo
 
 sb_status sb_signatures_try(sb_signatures *signatures, sb_basis *basis, sb_random *random) {
     sb_symbols *word = &signatures->word;
-    while (word->count < (size_t)MARGIN * TRIAL_LENGTH)
+    while (word->count < (size_t)MARGIN * LONGEST_TRIAL)
         sb_vec_push(word, (sb_symbol)sb_random_below(random, sb_basis_inputs(basis)));
-    sb_word trial = {word->items, TRIAL_LENGTH};
-    uint32_t sample[SB_SIGNATURE_SAMPLE];
-    for (size_t i = 0; i < SB_SIGNATURE_SAMPLE; i++) {
-        uint32_t end = sample[i] = basis->nodes.items[i * basis->nodes.count / SB_SIGNATURE_SAMPLE];
-        SB_TRY(sb_observe(&basis->tree, &end, trial));
+    telling result;
+    for (size_t length = SHORTEST_TRIAL; length <= LONGEST_TRIAL; length *= 2) {
+        SB_TRY(ask_sample(basis, (sb_word){word->items, length}, &result));
+        /* A word that stopped telling early has run into a sink, or brought the states together. */
+        if (result.different >= LEAST_DIFFERENT || result.length <= length / 4)
+            break;
     }
-    word->count = MARGIN * telling_length(&basis->tree, sample, trial);
+    word->count = result.different >= LEAST_DIFFERENT ? MARGIN * result.length : 0;
     return group_states(signatures, basis);
 }
 
