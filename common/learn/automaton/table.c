@@ -27,8 +27,9 @@ static void add_row(sb_table *table) {
 static void move_to_prefixes(sb_table *table, uint32_t row) {
     row_at(table, row)->extensions = (uint32_t)table->rows.count;
     sb_vec_push(&table->prefixes, row);
-    for (sb_symbol symbol = 0; symbol < machine_of(table)->inputs; symbol++) {
-        sb_prefixes_extend(&table->conjecture.strings, row, (sb_word){&symbol, 1});
+    for (uint32_t symbol = 0; symbol < machine_of(table)->inputs; symbol++) {
+        sb_prefixes_extend(&table->conjecture.strings, row,
+                           (sb_word){&(sb_symbol){(sb_symbol)symbol}, 1});
         add_row(table);
     }
 }
@@ -36,8 +37,8 @@ static void move_to_prefixes(sb_table *table, uint32_t row) {
 sb_table sb_table_new(sb_oracle *oracle) {
     sb_table table = {.conjecture = sb_conjecture_new(oracle)};
     bool mealy = sb_conjecture_is_mealy(&table.conjecture);
-    for (sb_symbol symbol = 0; symbol < machine_of(&table)->label_width; symbol++)
-        sb_words_add(&table.suffixes, (sb_word){&symbol, mealy});
+    for (uint32_t symbol = 0; symbol < machine_of(&table)->label_width; symbol++)
+        sb_words_add(&table.suffixes, (sb_word){&(sb_symbol){(sb_symbol)symbol}, mealy});
     sb_vec_push(&table.contents, (sb_table_content){SB_NONE, SB_NONE});
     add_row(&table);
     move_to_prefixes(&table, 0);
@@ -177,7 +178,7 @@ static void tell_inconsistency(const sb_table *table, uint32_t row, sb_symbol sy
             "differ in column %s.",
             sb_told_string(conjecture, *owner_of(table, row), (sb_word){0}),
             sb_told_string(conjecture, row, (sb_word){0}),
-            sb_told_plain(conjecture, (sb_word){&symbol, 1}),
+            sb_told_plain(conjecture, (sb_word){&(sb_symbol){(sb_symbol)symbol}, 1}),
             sb_told_plain(conjecture, sb_words_at(&table->suffixes, column)));
 }
 
@@ -187,12 +188,12 @@ static bool find_inconsistency(const sb_table *table, sb_symbols *suffix) {
         const sb_table_row *mine = row_at(table, row_at(table, row)->extensions);
         const sb_table_row *theirs =
             row_at(table, row_at(table, *owner_of(table, row))->extensions);
-        for (sb_symbol symbol = 0; symbol < machine_of(table)->inputs; symbol++) {
+        for (uint32_t symbol = 0; symbol < machine_of(table)->inputs; symbol++) {
             if (mine[symbol].content == theirs[symbol].content)
                 continue;
             size_t column = first_difference(table, mine[symbol].content, theirs[symbol].content);
             tell_inconsistency(table, row, symbol, column);
-            sb_vec_push(suffix, symbol);
+            sb_vec_push(suffix, (sb_symbol)symbol);
             sb_symbols_add(suffix, sb_words_at(&table->suffixes, column));
             return true;
         }

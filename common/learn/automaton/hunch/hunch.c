@@ -32,15 +32,15 @@ typedef struct {
     sb_prober prober;
     sb_signatures signatures;
     double tolerated_doubt;
-    uint32_t explored;   /* transitions before this one have a node */
-    uint32_t next_trial; /* of a signature, in states */
-    sb_ids pending;      /* transitions to examine */
-    sb_ids passed_over;  /* reviews that have skipped each transition */
-    uint32_t reviewed;   /* where the last review ended */
-    bool changed;        /* a target has, since the last review began */
-    size_t setbacks;     /* transitions for which one query was not enough, each time */
-    size_t spent;        /* steps of reviews and searches */
-    size_t counterexamples;
+    uint32_t explored;      /* transitions before this one have a node */
+    uint32_t next_trial;    /* of a signature, in states */
+    sb_ids pending;         /* transitions to examine */
+    sb_ids passed_over;     /* reviews that have skipped each transition */
+    uint32_t reviewed;      /* where the last review ended */
+    bool changed;           /* a target has, since the last review began */
+    size_t setbacks;        /* transitions for which one query was not enough, each time */
+    size_t spent;           /* steps of reviews and searches */
+    size_t counterexamples; /* that came with no signature in use */
 } hunch;
 
 static const sb_machine *machine_of(const hunch *self) {
@@ -124,7 +124,7 @@ static sb_status promote(hunch *self, uint32_t transition) {
     sb_basis_promote(&self->basis, transition);
     sb_habits_note(&self->odds.habits, machine_of(self), transition);
     self->changed = true;
-    SB_TRY(sb_signatures_admit(&self->signatures, &self->basis));
+    SB_TRY(sb_signatures_admit(&self->signatures, &self->basis, &self->pending));
     return catch_up(self);
 }
 
@@ -272,7 +272,7 @@ static sb_status start(void *learner) {
 
 static sb_status refine(void *learner, sb_word counterexample, sb_word answer) {
     hunch *self = learner;
-    self->counterexamples++;
+    self->counterexamples += !self->signatures.word.count;
     SB_TRY(sb_basis_record(&self->basis, counterexample, answer));
     SB_TRY(reconcile(self));
     return sb_refine_fully(&self->basis.conjecture, correct, counterexample, answer);

@@ -155,12 +155,14 @@ static void give_up(sb_signatures *signatures, const sb_basis *basis) {
             sb_vec_push(&signatures->earlier, transition);
 }
 
-sb_status sb_signatures_admit(sb_signatures *signatures, sb_basis *basis) {
+sb_status sb_signatures_admit(sb_signatures *signatures, sb_basis *basis, sb_ids *unsettled) {
     if (signatures->word.count) {
         sb_group *group;
         SB_TRY(add_state(signatures, basis, sb_vec_last(&basis->states), &group));
         offer(basis, &group->transitions);
-        if (signatures->provisional && is_crowded(signatures, basis))
+        if (!signatures->provisional)
+            sb_vec_append(unsettled, group->transitions.items, group->transitions.count);
+        else if (is_crowded(signatures, basis))
             give_up(signatures, basis);
     }
     offer(basis, &signatures->earlier);

@@ -39,5 +39,6 @@ bool sb_signatures_lacking(const sb_signatures *signatures, const sb_basis *basi
 /* Asks a transition's node the word, and gives it the states of its group as candidates. */
 sb_status sb_signatures_place(sb_signatures *signatures, sb_basis *basis, uint32_t transition);
 
-/* Asks the newest state the word, and offers it to the frontier nodes that it may be like. */
-sb_status sb_signatures_admit(sb_signatures *signatures, sb_basis *basis);
+/* Asks the newest state the word, and offers it to the frontier nodes that it may be like.
+ * Appends the transitions of its group to `unsettled`, if the word is there for good. */
+sb_status sb_signatures_admit(sb_signatures *signatures, sb_basis *basis, sb_ids *unsettled);
