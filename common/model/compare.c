@@ -97,54 +97,54 @@ void sb_comparer_free(sb_comparer *comparer) {
     sb_vec_free(&comparer->pairs);
 }
 
-/* For each node of `other`, the indexed node with the same function, or SB_NONE. A function with a
- * cofactor that the index lacks is not in it either. The caller frees the result. */
-static uint32_t *match_nodes(const sb_unique_table *unique, const sb_machine *other) {
-    uint32_t *match = sb_alloc(other->size, sizeof *match);
-    sb_ids order = {0};
-    match[1] = 1;
-    sb_obdd_bottom_up(other, &order);
-    for (size_t i = 0; i < order.count; i++) {
-        uint32_t node = order.items[i];
-        uint32_t low = match[sb_machine_next(other, node)[0]];
-        uint32_t high = match[sb_machine_next(other, node)[1]];
-        match[node] = low == SB_NONE || high == SB_NONE
-                          ? SB_NONE
-                          : sb_obdd_find(unique, sb_obdd_variable(other, node), low, high);
-    }
-    sb_vec_free(&order);
-    return match;
-}
-
 static uint32_t cofactor(const sb_machine *obdd, uint32_t node, uint32_t variable, bool value) {
     return sb_obdd_variable(obdd, node) == variable ? sb_machine_next(obdd, node)[value] : node;
 }
 
-bool sb_obdds_compare(const sb_machine *reduced, const sb_unique_table *unique,
-                      const sb_machine *other, sb_symbol *assignment) {
-    uint32_t *match = match_nodes(unique, other);
-    uint32_t a = reduced->start, b = other->start;
-    bool differ = match[b] != a;
-    while (differ && (a >= SB_SINKS || b >= SB_SINKS)) {
-        uint32_t variable = SB_MIN(sb_obdd_variable(reduced, a), sb_obdd_variable(other, b));
-        bool value = sb_assignment_get(assignment, variable);
-        if (match[cofactor(other, b, variable, value)] == cofactor(reduced, a, variable, value)) {
-            sb_assignment_flip(assignment, variable);
-            value = !value;
+typedef struct {
+    uint32_t a, b;
+    uint32_t sides_tried;
+} node_pair;
+
+static uint32_t first_variable(const sb_machine *a, const sb_machine *b, node_pair pair) {
+    return SB_MIN(sb_obdd_variable(a, pair.a), sb_obdd_variable(b, pair.b));
+}
+
+/* Depth first, the assignment's own side first, as far as two different sinks. Every pair that is
+ * left behind is equal, and a node equals only one node of a reduced OBDD, so this is linear. */
+bool sb_obdds_compare(const sb_machine *reduced, const sb_machine *other, sb_symbol *assignment) {
+    uint32_t *equal_to = sb_alloc(other->size, sizeof *equal_to); /* a node of `reduced`, plus 1 */
+    SB_VEC(node_pair) path = {0};
+    equal_to[0] = 1;
+    equal_to[1] = 2;
+    sb_vec_push(&path, (node_pair){reduced->start, other->start});
+    while (path.count) {
+        node_pair pair = sb_vec_last(&path);
+        if (pair.sides_tried == 2 || equal_to[pair.b] == pair.a + 1) {
+            equal_to[pair.b] = pair.a + 1;
+            path.count--;
+            continue;
         }
-        a = cofactor(reduced, a, variable, value);
-        b = cofactor(other, b, variable, value);
+        if (pair.a < SB_SINKS && pair.b < SB_SINKS)
+            break;
+        uint32_t variable = first_variable(reduced, other, pair);
+        bool value = sb_assignment_get(assignment, variable) != sb_vec_last(&path).sides_tried++;
+        sb_vec_push(&path, (node_pair){cofactor(reduced, pair.a, variable, value),
+                                       cofactor(other, pair.b, variable, value)});
     }
-    free(match);
+    bool differ = path.count > 0;
+    for (size_t i = 0; i < path.count; i++)
+        if (path.items[i].sides_tried == 2)
+            sb_assignment_flip(assignment, first_variable(reduced, other, path.items[i]));
+    sb_vec_free(&path);
+    free(equal_to);
     return differ;
 }
 
 static bool obdds_differ(const sb_machine *a, const sb_machine *b, sb_symbols *word) {
     sb_machine reduced = sb_obdd_reduced(a);
-    sb_unique_table unique = sb_obdd_index(&reduced);
     sb_vec_resize(word, sb_assignment_cells(a->inputs));
-    bool differ = sb_obdds_compare(&reduced, &unique, b, word->items);
-    sb_map_free(&unique);
+    bool differ = sb_obdds_compare(&reduced, b, word->items);
     sb_machine_free(&reduced);
     return differ;
 }

@@ -37,6 +37,5 @@ sb_comparison sb_automata_compare(sb_comparer *comparer, const sb_machine *a, co
                                   sb_random *random, uint64_t *work, sb_symbols *word);
 
 /* If the functions differ, changes `assignment` into one on which they do: each variable in turn
- * keeps its value unless that would leave no difference. `unique` indexes `reduced`. */
-bool sb_obdds_compare(const sb_machine *reduced, const sb_unique_table *unique,
-                      const sb_machine *other, sb_symbol *assignment);
+ * keeps its value unless that would leave no difference. */
+bool sb_obdds_compare(const sb_machine *reduced, const sb_machine *other, sb_symbol *assignment);

@@ -33,20 +33,6 @@ uint32_t sb_obdd_make(sb_machine *obdd, sb_unique_table *unique, uint32_t variab
     return *node;
 }
 
-uint32_t sb_obdd_find(const sb_unique_table *unique, uint32_t variable, uint32_t low,
-                      uint32_t high) {
-    return low == high ? low : sb_map_get(unique, test_key(variable, low, high));
-}
-
-sb_unique_table sb_obdd_index(const sb_machine *reduced) {
-    sb_unique_table unique = {0};
-    for (uint32_t node = SB_SINKS; node < reduced->size; node++) {
-        const uint32_t *child = sb_machine_next(reduced, node);
-        *sb_map_at(&unique, test_key(sb_obdd_variable(reduced, node), child[0], child[1])) = node;
-    }
-    return unique;
-}
-
 void sb_obdd_bottom_up(const sb_machine *obdd, sb_ids *nodes) {
     bool *done = sb_alloc(obdd->size, sizeof *done);
     sb_ids path = {0};

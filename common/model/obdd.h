@@ -17,13 +17,6 @@ typedef sb_map sb_unique_table;
 uint32_t sb_obdd_make(sb_machine *obdd, sb_unique_table *unique, uint32_t variable, uint32_t low,
                       uint32_t high);
 
-/* The same without adding: SB_NONE if there is none. */
-uint32_t sb_obdd_find(const sb_unique_table *unique, uint32_t variable, uint32_t low,
-                      uint32_t high);
-
-/* The table of a reduced OBDD. */
-sb_unique_table sb_obdd_index(const sb_machine *reduced);
-
 /* Appends the reachable nodes other than the sinks, each after its children. */
 void sb_obdd_bottom_up(const sb_machine *obdd, sb_ids *nodes);
 

@@ -138,7 +138,7 @@ static sb_comparison search_automata(search *s, sb_policy policy) {
     return result;
 }
 
-static sb_comparison search_obdds(search *s, const sb_unique_table *unique, sb_policy policy) {
+static sb_comparison search_obdds(search *s, sb_policy policy) {
     uint32_t variables = s->target->inputs;
     if (!spend(s, (uint64_t)s->hypothesis->size * STEPS_A_NODE))
         return SB_UNDECIDED;
@@ -147,8 +147,7 @@ static sb_comparison search_obdds(search *s, const sb_unique_table *unique, sb_p
         sb_assignment_randomise(s->word.items, variables, &s->random);
     for (uint32_t v = 0; policy == SB_POLICY_LONG && v < variables; v++)
         sb_assignment_flip(s->word.items, v);
-    return sb_obdds_compare(s->target, unique, s->hypothesis, s->word.items) ? SB_DIFFERENT
-                                                                             : SB_SAME;
+    return sb_obdds_compare(s->target, s->hypothesis, s->word.items) ? SB_DIFFERENT : SB_SAME;
 }
 
 /* A drawn counterexample stands until it is mended, so asking again teaches nothing new. */
@@ -183,9 +182,8 @@ bool sb_teacher_examine(const sb_target *target, sb_examiner *examiner,
                     changed,
                     sb_random_from(sb_key_derive(&examiner->key, "round", examiner->round)),
                     work};
-        sb_comparison result = hypothesis->kind == SB_OBDD
-                                   ? search_obdds(&s, &target->unique, policy)
-                                   : search_automata(&s, policy);
+        sb_comparison result =
+            hypothesis->kind == SB_OBDD ? search_obdds(&s, policy) : search_automata(&s, policy);
         if (result != SB_UNDECIDED)
             record(target, &s, result == SB_SAME, &examiner->last);
         sb_vec_free(&s.word);

@@ -10,8 +10,6 @@ sb_target *sb_target_new(sb_model *model, const sb_rules *rules) {
     sb_target *target = sb_alloc(1, sizeof *target);
     target->task = (sb_task){model->signature, *rules};
     target->machine = sb_machine_minimal(&model->machine);
-    if (target->machine.kind == SB_OBDD)
-        target->unique = sb_obdd_index(&target->machine);
     sb_machine_free(&model->machine);
     *model = (sb_model){0};
     return target;
@@ -22,7 +20,6 @@ void sb_target_free(sb_target *target) {
         return;
     sb_signature_free(&target->task.signature);
     sb_machine_free(&target->machine);
-    sb_map_free(&target->unique);
     free(target);
 }
 

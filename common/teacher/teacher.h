@@ -9,8 +9,7 @@
 /* Never changes, so attempts and threads may share it. */
 typedef struct {
     sb_task task;
-    sb_machine machine;     /* minimal */
-    sb_unique_table unique; /* an OBDD's */
+    sb_machine machine; /* minimal */
 } sb_target;
 
 /* Takes over a valid model, minimises its machine and leaves `*model` empty. */
