@@ -1,9 +1,11 @@
 """`sibyl compete`: playing every task, and running it again after a crash."""
 import json
+import re
 import sys
 
 import pytest
 
+from support.contests import TASK, contest_file, load
 from support.programs import read_log, wait_until
 from support.proxy import Proxy
 from support.raw import Raw, pb
@@ -118,6 +120,8 @@ def test_another_learner_reuses_the_answers_of_a_crashed_one(server, tmp_path):
     assert server.organiser.json("status", "t")["membership"] == 3
     assert server.organiser.json("compete", "--program", f"{program} finish")[0]["membership"] == 5
     assert json.loads((tmp_path / "answers").read_text()) == [False, True, False, True, False]
+    assert {path.name: len(read_log(path)) for path in (tmp_path / "sibyl-logs").iterdir()} == {
+        "organiser.t.1.jsonl.1": 3, "organiser.t.1.jsonl": 5}
 
 
 def test_a_killed_run_lets_go_of_its_task_and_a_live_one_does_not(server):
@@ -131,3 +135,15 @@ def test_a_killed_run_lets_go_of_its_task_and_a_live_one_does_not(server):
     first.kill()
     first.communicate()
     assert team.json("compete")[0]["recalled"] == 1
+
+
+@pytest.mark.parametrize("category, options", [
+    ({"budget": 20}, []),
+    ({"budget": None}, []),
+    ({"budget": None, "scoring": "queries"}, ["--algorithm", "balle2"]),
+])
+def test_learn_leaves_what_it_paid_for_ready_to_submit(server, category, options):
+    load(server, contest_file(source="dfa:n=8,k=2", **category))
+    team = server.team("owls")
+    advice = re.search("`sibyl (submit .*)`", team.run("learn", TASK, *options).stderr)
+    assert team.json(*advice[1].split())["state"] == "submitted"

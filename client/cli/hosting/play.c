@@ -10,7 +10,9 @@
 #include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
+#include <stdio.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 typedef struct {
     sb_competitor *competitor;
@@ -115,8 +117,24 @@ static sb_status check_budget(const play *p) {
                    unknown, opened->task.rules.budget);
 }
 
+/* A rerun with another learner does not log again all that the attempt has paid for. */
+static sb_status keep_earlier_log(const play *p) {
+    if (!p->log_path || access(p->log_path, F_OK) != 0)
+        return SB_OK;
+    char *kept = NULL;
+    for (unsigned number = 1; !kept || access(kept, F_OK) == 0; number++) {
+        free(kept);
+        kept = sb_format("%s.%u", p->log_path, number);
+    }
+    int cause = rename(p->log_path, kept) == 0 ? 0 : errno;
+    free(kept);
+    return cause ? sb_fail(p->error, SB_IO, "cannot rename %s: %s", p->log_path, strerror(cause))
+                 : SB_OK;
+}
+
 static sb_status learn_and_submit(play *p) {
     const sb_run *run = &p->competitor->run;
+    SB_TRY(keep_earlier_log(p));
     json_object_set_new(p->row, "algorithm", json_string(run->plan.learner->name));
     json_object_set_new(p->row, "recalled",
                         json_integer((json_int_t)sb_casebook_recalled(p->casebook)->membership));

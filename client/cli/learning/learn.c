@@ -30,6 +30,7 @@ typedef struct {
     sb_run run;
     char *log_path;
     sb_outcome outcome;
+    bool owed;     /* the attempt scores only if the hypothesis is submitted */
     size_t told;   /* steps of an explained run */
     json_t *steps; /* all of them for --json, and otherwise the last */
 } job;
@@ -106,8 +107,11 @@ static sb_status report(job *j, sb_status status, const sb_signature *signature,
     sb_status saved = out ? save_as(j, out, signature, result, &cause) : SB_OK;
     bool cut_short =
         status == SB_INTERRUPTED || (status != SB_OK && j->outcome.hypothesis.size > 2);
-    if (saved != SB_OK || (!out && cut_short))
+    if (saved != SB_OK || (!out && (cut_short || j->owed)))
         rescue(j, signature, result);
+    if (j->owed && json_object_get(result, "out"))
+        sb_note("note: the attempt has no score until you run `sibyl submit %s %s`", j->name,
+                json_string_value(json_object_get(result, "out")));
     if (j->log_path)
         json_object_set_new(result, "log", path_json(j->log_path));
     if (j->steps)
@@ -170,14 +174,19 @@ static void add_attempt(const sb_session *session, json_t *result) {
                 sb_session_unanswered(session));
 }
 
+/* Hosted targets have no slash in their names, and no score that closing an attempt could lose. */
+static bool owes_submission(const job *j, const sb_task_report *task) {
+    return task->tested ? j->outcome.ending != SB_END_EXACT
+                        : j->outcome.ending == SB_END_TESTED && strchr(j->name, '/');
+}
+
 static sb_status learn_attempt(job *j, sb_session *session) {
     sb_oracle *teacher = sb_session_oracle(session);
     sb_status status = sb_run_learn(&j->run, teacher, j->log_path, &j->outcome);
     if (!j->outcome.hypothesis.size)
         return status;
-    if (status == SB_OK && sb_session_opened(session)->tested)
-        sb_note("note: this task is scored by a test, which `sibyl compete` takes");
-    else if (status == SB_OK && j->outcome.ending == SB_END_TESTED)
+    j->owed = status == SB_OK && owes_submission(j, sb_session_opened(session));
+    if (status == SB_OK && !j->owed && j->outcome.ending == SB_END_TESTED)
         status = sb_session_finish(session, &(sb_attempt_report){0});
     json_t *result = sb_result_json(&j->run.plan, &teacher->task->rules, NULL, &j->outcome);
     add_attempt(session, result);
