@@ -1,6 +1,7 @@
 #include "common/base/csv.h"
 
 #include <csv.h>
+#include <ctype.h>
 
 void sb_csv_add_text(sb_text *csv, const char *text) {
     char first = text[strspn(text, " ")];
@@ -12,8 +13,11 @@ void sb_csv_add_text(sb_text *csv, const char *text) {
 }
 
 void sb_csv_add_header(sb_text *csv, const char *const *keys) {
-    for (; *keys; keys++)
-        sb_text_printf(csv, "%s%c", *keys, keys[1] ? ',' : '\n');
+    for (; *keys; keys++) {
+        bool plain = isalpha((unsigned char)**keys) && !strpbrk(*keys, ",;\"\t\r\n");
+        (plain ? sb_text_add : sb_csv_add_text)(csv, *keys);
+        sb_text_add(csv, keys[1] ? "," : "\n");
+    }
 }
 
 static void add_value(sb_text *csv, json_t *value) {

@@ -7,7 +7,7 @@
  * apostrophe. */
 void sb_csv_add_text(sb_text *csv, const char *text);
 
-/* Appends a line of the NULL-terminated `keys`. */
+/* Appends a line of the NULL-terminated `keys`, as above unless they are plain names. */
 void sb_csv_add_header(sb_text *csv, const char *const *keys);
 
 /* Appends a line of those members of `object`: strings as above, numbers and booleans bare, null or

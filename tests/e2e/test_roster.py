@@ -82,3 +82,12 @@ def test_a_second_import_does_not_undo_a_disqualification(server):
 def test_too_long_a_roster_is_refused(server):
     (server.folder / "roster.csv").write_text("team\n" + "\n".join(map(str, range(10001))))
     assert "10000 teams" in server.organiser.refusal("team", "import", "roster.csv")
+
+
+def test_the_rosters_own_headings_stay_text_beside_the_invitations(server):
+    (server.folder / "roster.csv").write_text(
+        'team;Name, first;"Size ""XL""";"two\nlines";=1+1;mail\nowls;Ann;1;2;3;o@example.org\n')
+    printed = server.organiser.run("team", "import", "roster.csv").stdout
+    (row,) = csv.DictReader(printed.splitlines(keepends=True))
+    assert list(row.items())[3:] == [("Name, first", "Ann"), ('Size "XL"', "1"),
+                                     ("two\nlines", "2"), ("'=1+1", "3"), ("mail", "o@example.org")]
