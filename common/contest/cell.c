@@ -155,6 +155,11 @@ void sb_cell_free(sb_cell *cell) {
     json_decref(cell->axes);
 }
 
+uint64_t sb_cell_transitions(const sb_cell *cell) {
+    const sb_shape *shape = &cell->recipe.shape;
+    return (uint64_t)shape->size * (shape->kind == SB_OBDD ? 2 : shape->inputs);
+}
+
 bool sb_rules_equal(const sb_rules *a, const sb_rules *b) {
     return a->budget == b->budget && a->equivalence_budget == b->equivalence_budget &&
            a->attempts == b->attempts && a->counterexamples == b->counterexamples &&

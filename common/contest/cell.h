@@ -59,6 +59,9 @@ sb_status sb_cell_parse(const json_t *category, const char *source, const sb_mod
                         sb_cell *cell, sb_error *error);
 void sb_cell_free(sb_cell *cell);
 
+/* The most that one of its targets has. */
+uint64_t sb_cell_transitions(const sb_cell *cell);
+
 bool sb_rules_equal(const sb_rules *a, const sb_rules *b);
 
 /* Whether the two give the same targets under the same rules, however they are scored. */

@@ -14,6 +14,7 @@ enum {
     SB_MAX_PRACTICE_SIZE = 5000,
     SB_MAX_PRACTICE_INPUTS = 10000,
     SB_MAX_PRACTICE_TRANSITIONS = 50000,
+    SB_MAX_PRACTICE_TOTAL = 10000000, /* transitions and inputs, over all of a team's attempts */
 };
 
 /* A task that a team made for itself, called PHASE/own.NUMBER. */

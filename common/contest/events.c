@@ -216,9 +216,8 @@ static sb_status parse_own_task(const json_t *settings, sb_cell *cell, sb_error 
     SB_TRY(sb_field_text(settings, "source", &source, error));
     SB_TRY(sb_cell_parse(settings, source, &(sb_model_finder){0}, cell, error));
     const sb_shape *shape = &cell->recipe.shape;
-    uint64_t width = shape->kind == SB_OBDD ? 2 : shape->inputs;
     if (shape->size > SB_MAX_PRACTICE_SIZE || shape->inputs > SB_MAX_PRACTICE_INPUTS ||
-        shape->size * width > SB_MAX_PRACTICE_TRANSITIONS)
+        sb_cell_transitions(cell) > SB_MAX_PRACTICE_TRANSITIONS)
         return sb_fail(error, SB_LIMIT,
                        "a practice target may have %d states or nodes, %d inputs and %d "
                        "transitions at most",

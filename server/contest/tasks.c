@@ -83,12 +83,38 @@ static void free_maker(sb_maker *maker) {
     free(maker);
 }
 
+static uint64_t bulk_of(const sb_cell *cell) {
+    return sb_cell_transitions(cell) + cell->recipe.shape.inputs;
+}
+
+/* The server keeps every attempt's target, and in practice a team picks their size and number. */
+static sb_status check_room(const sb_contest_host *host, const sb_team *team, const sb_cell *wanted,
+                            sb_error *error) {
+    const sb_contest *contest = &host->contest;
+    uint64_t total = bulk_of(wanted);
+    const char *name;
+    json_t *place;
+    json_object_foreach(json_object_get(contest->own_by_team, team->is.name), name, place) {
+        const sb_attempt *latest = sb_ledger_latest(&host->server->ledger, team, name);
+        const sb_cell *cell = &contest->own_tasks.items[json_integer_value(place)].cell;
+        total += latest ? latest->number * bulk_of(cell) : 0;
+    }
+    if (total > SB_MAX_PRACTICE_TOTAL)
+        return sb_fail(error, SB_LIMIT,
+                       "the targets of your team's own tasks would pass the limit of %d "
+                       "transitions and inputs in all",
+                       SB_MAX_PRACTICE_TOTAL);
+    return SB_OK;
+}
+
 static sb_status prepare(void *state, const sb_team *team, const char *task, uint32_t number,
                          sb_maker **maker, sb_error *error) {
     sb_contest_host *host = state;
     sb_offer offer;
     order_maker own = {{.make = make, .free = free_maker}, .stop = &host->server->stopping};
     SB_TRY(find(host, team, task, &offer, error));
+    if (offer.slot == SB_NONE)
+        SB_TRY(check_room(host, team, offer.cell, error));
     SB_TRY(sb_contest_order(&host->contest, team->is.name, &offer, number, &own.order, error));
     *maker = sb_duplicate(&own, 1, sizeof own);
     return SB_OK;

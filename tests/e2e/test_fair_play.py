@@ -269,3 +269,20 @@ def test_calibration_does_not_hold_up_other_teams(server):
     server.stop()  # which does not wait for the rest
     for each in waiting:
         each.close()
+
+
+def test_practice_targets_cannot_fill_the_servers_memory(server):
+    load(server, contest_file({"practice": True}))
+    hogs, owls = server.team("hogs"), server.team("owls")
+    wide = ["practice", "obdd:n=3,m=10000", "--attempts", 1000]
+    first, second = (hogs.json(*wide)["name"] for _ in range(2))
+    with connect(server, hogs) as raw:
+        for number in range(10_000_000 // 10_006):
+            raw.send(open=pb.Open(target=(first, second)[number % 2], mode="NEW"))
+        while raw.receive().id < raw.last_id:
+            pass
+        assert len(raw.call("attempt.list")) == 999
+        assert "transitions and inputs in all" in refusal(raw.open, second, "NEW").message
+        raw.open(TASK)
+    with connect(server, owls) as raw:
+        raw.open(owls.json(*wide)["name"])
