@@ -1,4 +1,5 @@
 /* What anyone may read: the contest, its standings and its progress. */
+#include "common/contest/fields.h"
 #include "server/contest/host.h"
 #include "server/contest/steps.h"
 
@@ -9,12 +10,24 @@ sb_status sb_call_contest(sb_request *request) {
     return SB_OK;
 }
 
+/* A GET's arguments are all text. */
+static sb_status read_live(const json_t *flag, bool *live, sb_error *error) {
+    static const char *const words[] = {"false", "true", NULL};
+    unsigned choice = json_is_true(flag);
+    if (!json_is_boolean(flag))
+        SB_TRY(sb_choice_parse(flag, "live", words, &choice, error));
+    *live = choice;
+    return SB_OK;
+}
+
 static sb_status choose_view(sb_request *request, uint32_t *phase, sb_moment *cutoff) {
     const sb_contest *contest = &sb_contest_host_of(request->server)->contest;
     const char *name = NULL;
-    int live = false;
+    json_t *flag = NULL;
+    bool live;
     sb_moment now = (sb_moment)sb_now();
-    SB_TRY(sb_call_unpack(request, "{s?s s?b !}", "phase", &name, "live", &live));
+    SB_TRY(sb_call_unpack(request, "{s?s s?o !}", "phase", &name, "live", &flag));
+    SB_TRY(read_live(flag, &live, &request->error));
     SB_TRY(sb_contest_expect(contest, &request->error));
     if (live && !(request->team && request->team->is.organiser))
         return sb_fail(&request->error, SB_DENIED, "only the organiser sees past a freeze");

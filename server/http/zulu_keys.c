@@ -146,7 +146,7 @@ static json_t *describe(const sb_server *server, const sb_zulu_problem *problem,
     spelled_key key = spell(problem->team, salt, allows_short_keys(server));
     return json_pack("{ss sI ss ss ss sb}", "task", problem->task, "attempt",
                      (json_int_t)problem->attempt, "key", key.text, "long_key", long_key.text,
-                     "http", server->http_address, "tls", server->fingerprint != NULL);
+                     "http", server->http_address, "tls", server->https);
 }
 
 /* The note's name changes with the token, so that a reissue leads to a new note. */

@@ -9,6 +9,8 @@ from contextlib import closing
 
 import pytest
 
+from support.contests import contest_file
+
 
 def connect(server):
     return closing(http.client.HTTPConnection(server.http, timeout=30))
@@ -196,3 +198,12 @@ def test_the_server_stops_cleanly_while_requests_wait_for_a_target(server):
         gone.close()
         assert fetch(server, "/api/server.health")[0] == 200
         server.stop()
+
+
+def test_only_the_organiser_gets_live_standings_by_a_get(server):
+    api(server, "contest.load", server.token, file=contest_file({"scores": "withheld"}))
+    for live in (False, True):
+        code, body = fetch(server, f"/api/standings?live={json.dumps(live)}", server.token)
+        assert (code, json.loads(body)["withheld"]) == (200, not live)
+    assert fetch(server, "/api/standings?live=true")[0] == 401
+    assert fetch(server, "/api/standings?live=perhaps", server.token)[0] == 400

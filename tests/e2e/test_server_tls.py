@@ -63,3 +63,20 @@ def test_a_given_certificate_is_used_and_a_wrong_key_refused(start_server, tmp_p
     assert shown(third.address) == first.info["fingerprint"] != second.info["fingerprint"]
     assert "key.pem" in failure_to_start(tmp_path / "x", *certificate, "--key",
                                          second.data / "key.pem")
+
+
+@pytest.mark.parametrize("arguments", [[], ["--plaintext"]])
+def test_an_invitation_that_teams_could_not_use_is_pointed_out(tmp_path, sibyl, arguments):
+    with on_every_address(tmp_path, *arguments) as server:
+        done = sibyl.run("team", "add", "owls", "--token-file", server.data / "organiser.token")
+        assert "--address" in done.stderr
+
+
+@pytest.mark.parametrize("public, scheme", [("address", "http://"), ("http", "https://")])
+def test_a_zulu_key_names_the_scheme_of_its_own_port(tmp_path, sibyl, public, scheme):
+    server = Server(tmp_path)
+    setattr(server, public, "0.0.0.0:0")
+    with server:
+        token = ["--token-file", server.data / "organiser.token"]
+        sibyl.run("target", "add", "t", "dfa:n=3,k=2", *token)
+        assert sibyl.json("zulu-key", "t", *token)["url"].startswith(scheme)

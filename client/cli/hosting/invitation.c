@@ -97,10 +97,12 @@ const sb_option sb_invitation_options[] = {
     {0},
 };
 
-static bool names_this_machine(const char *address) {
-    static const char *const starts[] = {"127.", "0.0.0.0:", "localhost:", "[::1]", "[::]"};
-    for (size_t i = 0; i < SB_COUNT(starts); i++)
-        if (!strncmp(address, starts[i], strlen(starts[i])))
+/* A server with TLS, or on every address, is meant for other machines. */
+static bool is_wrong_for_teams(const sb_remote_options *used) {
+    static const char *const starts[] = {"0.0.0.0:", "[::]", "127.", "localhost:", "[::1]"};
+    const size_t wildcards = 2;
+    for (size_t i = 0; i < (used->fingerprint ? SB_COUNT(starts) : wildcards); i++)
+        if (!strncmp(used->address, starts[i], strlen(starts[i])))
             return true;
     return false;
 }
@@ -111,7 +113,7 @@ sb_status sb_invitation_base(const sb_args *args, const sb_remote *remote, char 
     const char *address = sb_args_text(args, "address");
     if (address && (!sb_address_valid(address) || strpbrk(address, "/@ ")))
         return sb_fail(error, SB_USAGE, "--address takes HOST:PORT, not `%s`", address);
-    if (!address && used->fingerprint && names_this_machine(used->address))
+    if (!address && is_wrong_for_teams(used))
         sb_note("Invitations will name %s, which works only on this machine; "
                 "--address HOST:PORT gives the one that teams use.",
                 used->address);
