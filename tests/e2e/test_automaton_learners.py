@@ -57,3 +57,13 @@ def test_a_budget_that_ends_in_a_sift_keeps_what_was_learned(sibyl, algorithm):
     arguments = ["learn", "--local", "dfa:n=40,k=4,seed=1", "--algorithm", algorithm]
     sizes = [sibyl.json(*arguments, "--budget", budget)["size"] for budget in range(500, 508)]
     assert sizes == sorted(sizes) and sizes[0] >= 15
+
+
+@pytest.mark.parametrize("algorithm", ["lsharp", "hunch"])
+def test_continued_queries_cost_the_same_on_a_server(server, sibyl, algorithm):
+    source = "mealy:n=30,k=4,outputs=3,seed=1"
+    server.organiser.run("target", "add", "t", source, "--counterexamples", "shortest")
+    remote = server.team("owls").json("learn", "t", "--algorithm", algorithm)
+    local = learn(sibyl, source, algorithm)
+    assert remote["exact"] and remote["round_trips"] > remote["membership"] + remote["equivalence"]
+    assert all(remote[key] == local[key] for key in ("membership", "symbols", "equivalence"))

@@ -68,7 +68,3 @@ sb_status sb_find_late_breakpoint(sb_conjecture *conjecture, sb_word counterexam
 sb_status sb_contradiction(const sb_oracle *oracle) {
     return sb_fail(oracle->error, SB_INVALID, "the teacher's answers contradict each other");
 }
-
-sb_status sb_check_progress(const sb_conjecture *conjecture, size_t states) {
-    return conjecture->access.count > states ? SB_OK : sb_contradiction(conjecture->oracle);
-}

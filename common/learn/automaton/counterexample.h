@@ -32,6 +32,3 @@ sb_status sb_find_late_breakpoint(sb_conjecture *conjecture, sb_word counterexam
 
 /* The failure for answers that no one machine could have given. */
 sb_status sb_contradiction(const sb_oracle *oracle);
-
-/* A true counterexample must have added to the `states` that a table learner had before it. */
-sb_status sb_check_progress(const sb_conjecture *conjecture, size_t states);

@@ -8,25 +8,16 @@
 #include "common/learn/automaton/table.h"
 #include "common/learn/automaton/telling.h"
 
-static sb_status conjecture(sb_table *table) {
-    SB_TRY(sb_table_close(table));
-    sb_table_conjecture(table);
-    return SB_OK;
-}
-
-static sb_status start(void *table) {
-    SB_TRY(sb_table_fill(table));
-    return conjecture(table);
+static void *create(const sb_learner_setup *setup) {
+    sb_table table = sb_table_new(setup->oracle, sb_table_close);
+    return sb_duplicate(&table, 1, sizeof table);
 }
 
 static sb_status add_column(void *learner, sb_word counterexample, sb_word answer) {
     sb_table *table = learner;
-    size_t states = table->prefixes.count;
     sb_breakpoint found;
     SB_TRY(sb_find_breakpoint(&table->conjecture, counterexample, answer, &found));
-    SB_TRY(sb_table_add_suffix(table, found.suffix));
-    SB_TRY(conjecture(table));
-    return sb_check_progress(&table->conjecture, states);
+    return sb_table_refine_by_column(table, found.suffix);
 }
 
 static sb_status refine(void *table, sb_word counterexample, sb_word answer) {
@@ -39,8 +30,8 @@ const sb_learner sb_learner_rivest_schapire = {
     .bounds = "at most n equivalence and O(kn^2 + n log m) membership queries",
     .source = "Rivest and Schapire 1993",
     .kinds = SB_FOR_AUTOMATA,
-    .create = sb_table_create,
-    .start = start,
+    .create = create,
+    .start = sb_table_start,
     .refine = refine,
     .hypothesis = sb_conjecture_hypothesis,
     .show = sb_table_show,

@@ -1,5 +1,6 @@
 #include "common/learn/automaton/table.h"
 
+#include "common/learn/automaton/counterexample.h"
 #include "common/learn/automaton/telling.h"
 
 enum {
@@ -34,8 +35,8 @@ static void move_to_prefixes(sb_table *table, uint32_t row) {
     }
 }
 
-sb_table sb_table_new(sb_oracle *oracle) {
-    sb_table table = {.conjecture = sb_conjecture_new(oracle)};
+sb_table sb_table_new(sb_oracle *oracle, sb_status (*repair)(sb_table *table)) {
+    sb_table table = {.conjecture = sb_conjecture_new(oracle), .repair = repair};
     bool mealy = sb_conjecture_is_mealy(&table.conjecture);
     for (uint32_t symbol = 0; symbol < machine_of(&table)->label_width; symbol++)
         sb_words_add(&table.suffixes, (sb_word){&(sb_symbol){(sb_symbol)symbol}, mealy});
@@ -45,7 +46,8 @@ sb_table sb_table_new(sb_oracle *oracle) {
     return table;
 }
 
-void sb_table_free(sb_table *table) {
+void sb_table_destroy(void *learner) {
+    sb_table *table = learner;
     sb_conjecture_free(&table->conjecture);
     sb_vec_free(&table->rows);
     sb_vec_free(&table->prefixes);
@@ -53,16 +55,7 @@ void sb_table_free(sb_table *table) {
     sb_vec_free(&table->labels);
     sb_vec_free(&table->contents);
     sb_map_free(&table->longer);
-}
-
-void *sb_table_create(const sb_learner_setup *setup) {
-    sb_table table = sb_table_new(setup->oracle);
-    return sb_duplicate(&table, 1, sizeof table);
-}
-
-void sb_table_destroy(void *learner) {
-    sb_table_free(learner);
-    free(learner);
+    free(table);
 }
 
 /* Writes answer `index` of the batch into the row's first empty cell. */
@@ -105,7 +98,7 @@ static sb_status fill_cells(sb_table *table) {
     return SB_OK;
 }
 
-sb_status sb_table_fill(sb_table *table) {
+static sb_status fill(sb_table *table) {
     SB_TRY(fill_cells(table));
     for (size_t i = 0; i < table->prefixes.count; i++) {
         uint32_t *owner = owner_of(table, table->prefixes.items[i]);
@@ -115,7 +108,7 @@ sb_status sb_table_fill(sb_table *table) {
     return SB_OK;
 }
 
-sb_status sb_table_add_prefixes(sb_table *table, sb_word word) {
+static sb_status add_prefixes(sb_table *table, sb_word word) {
     uint32_t row = 0;
     for (size_t i = 0; i < word.length; i++) {
         row = row_at(table, row)->extensions + word.symbols[i];
@@ -123,15 +116,15 @@ sb_status sb_table_add_prefixes(sb_table *table, sb_word word) {
             move_to_prefixes(table, row);
     }
     SB_TELL(table->conjecture.oracle, "The counterexample and all its prefixes join S.");
-    return sb_table_fill(table);
+    return fill(table);
 }
 
-sb_status sb_table_add_suffix(sb_table *table, sb_word suffix) {
+static sb_status add_suffix(sb_table *table, sb_word suffix) {
     sb_words_add(&table->suffixes, suffix);
     table->complete = table->closed = 0;
     SB_TELL(table->conjecture.oracle, "The suffix %s joins E, as a new column.",
             sb_told_plain(&table->conjecture, suffix));
-    return sb_table_fill(table);
+    return fill(table);
 }
 
 /* Looks through the rows that have their cells, and says whether it moved one. */
@@ -204,12 +197,13 @@ static bool find_inconsistency(const sb_table *table, sb_symbols *suffix) {
 sb_status sb_table_repair_consistency(sb_table *table, bool *was_consistent) {
     sb_symbols suffix = {0};
     *was_consistent = !find_inconsistency(table, &suffix);
-    sb_status status = *was_consistent ? SB_OK : sb_table_add_suffix(table, sb_word_of(&suffix));
+    sb_status status = *was_consistent ? SB_OK : add_suffix(table, sb_word_of(&suffix));
     sb_vec_free(&suffix);
     return status;
 }
 
-void sb_table_conjecture(sb_table *table) {
+/* The hypothesis of a closed, consistent table has a state for each different row in S. */
+static void make_hypothesis(sb_table *table) {
     sb_ids *access = &table->conjecture.access;
     uint32_t *states = sb_alloc(table->rows.count, sizeof *states); /* of the owners */
     access->count = 0;
@@ -235,4 +229,29 @@ void sb_table_conjecture(sb_table *table) {
     free(states);
     SB_TELL(table->conjecture.oracle, "The table is closed and consistent, so it gives a "
                                       "hypothesis: one state for each different row in S.");
+}
+
+/* A true counterexample must add to the `states` that the last hypothesis had. */
+static sb_status conjecture_beyond(sb_table *table, size_t states) {
+    SB_TRY(table->repair(table));
+    make_hypothesis(table);
+    return table->conjecture.access.count > states ? SB_OK
+                                                   : sb_contradiction(table->conjecture.oracle);
+}
+
+sb_status sb_table_start(void *learner) {
+    SB_TRY(fill(learner));
+    return conjecture_beyond(learner, 0);
+}
+
+sb_status sb_table_refine_by_rows(void *learner, sb_word counterexample, sb_word answer) {
+    (void)answer;
+    sb_table *table = learner;
+    SB_TRY(add_prefixes(table, counterexample));
+    return conjecture_beyond(table, table->conjecture.access.count);
+}
+
+sb_status sb_table_refine_by_column(sb_table *table, sb_word suffix) {
+    SB_TRY(add_suffix(table, suffix));
+    return conjecture_beyond(table, table->conjecture.access.count);
 }

@@ -20,8 +20,9 @@ typedef struct {
     uint32_t outcome; /* in its last cell */
 } sb_table_content;
 
-typedef struct {
+typedef struct sb_table {
     sb_conjecture conjecture; /* a row's word is the string with the row's number */
+    sb_status (*repair)(struct sb_table *table); /* makes it closed and consistent */
     SB_VEC(sb_table_row) rows;
     sb_ids prefixes; /* the rows in S */
     sb_words suffixes;
@@ -34,17 +35,17 @@ typedef struct {
 } sb_table;
 
 /* S holds the empty word. Asks nothing. */
-sb_table sb_table_new(sb_oracle *oracle);
-void sb_table_free(sb_table *table);
+sb_table sb_table_new(sb_oracle *oracle, sb_status (*repair)(sb_table *table));
 
-/* sb_learner.create and .free, for a learner that is a table and no more. */
-void *sb_table_create(const sb_learner_setup *setup);
+/* sb_learner.free, for a learner that is a table, or starts with one and has freed the rest. */
 void sb_table_destroy(void *learner);
 
-/* Each asks for the cells that it adds, together. */
-sb_status sb_table_fill(sb_table *table);
-sb_status sb_table_add_prefixes(sb_table *table, sb_word word);
-sb_status sb_table_add_suffix(sb_table *table, sb_word suffix);
+/* Each fills the table's empty cells, together, then repairs it and makes its hypothesis. The first
+ * is an sb_learner.start. The second is Angluin's sb_learner.refine: every prefix of the
+ * counterexample joins S. The third adds a column that must reveal a state. */
+sb_status sb_table_start(void *learner);
+sb_status sb_table_refine_by_rows(void *learner, sb_word counterexample, sb_word answer);
+sb_status sb_table_refine_by_column(sb_table *table, sb_word suffix);
 
 /* Moves rows that are like none in S into S, until there is none: the table is then closed. */
 sb_status sb_table_close(sb_table *table);
@@ -55,6 +56,3 @@ sb_status sb_table_close_once(sb_table *table, bool *was_closed);
 /* If two rows in S are alike but their extensions by some symbol are not, adds a column that tells
  * them apart. */
 sb_status sb_table_repair_consistency(sb_table *table, bool *was_consistent);
-
-/* Makes the hypothesis of a closed, consistent table: a state for each different row in S. */
-void sb_table_conjecture(sb_table *table);

@@ -4,7 +4,6 @@
  * stands.
  *
  * It asks no equivalence queries, and at most 300 samples for each hypothesis. */
-#include "common/learn/automaton/counterexample.h"
 #include "common/learn/automaton/table.h"
 #include "common/model/zulu_word.h"
 #include "common/oracle/cache.h"
@@ -21,10 +20,18 @@ typedef struct {
     sb_words sample, answer;
 } baseline;
 
+static sb_status repair(sb_table *table) {
+    for (bool consistent = false, closed = false; !consistent || !closed;) {
+        SB_TRY(sb_table_repair_consistency(table, &consistent));
+        SB_TRY(sb_table_close_once(table, &closed));
+    }
+    return SB_OK;
+}
+
 static void *create(const sb_learner_setup *setup) {
     baseline *self = sb_alloc(1, sizeof *self);
     self->cache = sb_cache_new(setup->oracle);
-    self->table = sb_table_new(self->cache);
+    self->table = sb_table_new(self->cache, repair);
     self->random = sb_random_from(setup->key);
     return self;
 }
@@ -35,28 +42,6 @@ static void destroy(void *learner) {
     sb_words_free(&self->sample);
     sb_words_free(&self->answer);
     sb_table_destroy(self);
-}
-
-static sb_status conjecture(sb_table *table) {
-    for (bool consistent = false, closed = false; !consistent || !closed;) {
-        SB_TRY(sb_table_repair_consistency(table, &consistent));
-        SB_TRY(sb_table_close_once(table, &closed));
-    }
-    sb_table_conjecture(table);
-    return SB_OK;
-}
-
-static sb_status start(void *table) {
-    SB_TRY(sb_table_fill(table));
-    return conjecture(table);
-}
-
-static sb_status refine(void *table, sb_word counterexample, sb_word answer) {
-    size_t states = ((sb_table *)table)->conjecture.access.count;
-    (void)answer;
-    SB_TRY(sb_table_add_prefixes(table, counterexample));
-    SB_TRY(conjecture(table));
-    return sb_check_progress(table, states);
 }
 
 static sb_status search(void *learner, sb_verdict *verdict) {
@@ -83,8 +68,8 @@ const sb_learner sb_learner_zulu_baseline = {
     .remembers = true,
     .tests_itself = true,
     .create = create,
-    .start = start,
-    .refine = refine,
+    .start = sb_table_start,
+    .refine = sb_table_refine_by_rows,
     .search = search,
     .hypothesis = sb_conjecture_hypothesis,
     .free = destroy,

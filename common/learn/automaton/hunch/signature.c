@@ -143,8 +143,8 @@ static void offer(sb_basis *basis, const sb_ids *transitions) {
 }
 
 static bool is_crowded(const sb_signatures *signatures, const sb_basis *basis) {
-    size_t states_a_group = 1 + signatures->word.count / SYMBOLS_A_STATE;
-    return basis->states.count > signatures->groups.count * states_a_group;
+    double states_a_group = 1 + (double)signatures->word.count / SYMBOLS_A_STATE;
+    return (double)basis->states.count > (double)signatures->groups.count * states_a_group;
 }
 
 static void give_up(sb_signatures *signatures, const sb_basis *basis) {
