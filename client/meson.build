@@ -14,4 +14,7 @@ client = declare_dependency(link_with: client_lib, dependencies: client_deps)
 
 subdir('cli')
 
-sibyl = executable('sibyl', cli_sources, dependencies: [client, cli_deps], install: true)
+cli_lib = static_library('cli', cli_sources, dependencies: [client, cli_deps])
+sibyl = executable('sibyl', link_whole: cli_lib, dependencies: [client, cli_deps], install: true)
+
+subdir('library')

@@ -9,7 +9,8 @@ support = declare_dependency(link_with: support_lib, dependencies: [client, cmoc
 foreach source : run_command(find, 'unit', '-name', '*_test.c', check: true).stdout().split()
   name = source.replace('unit/', '').replace('_test.c', '').underscorify()
   deps = [support, source.startswith('unit/server/') ? get_variable('server', []) : []]
-  test(name, executable(name + '_test', source, dependencies: deps),
+  libraries = source.startswith('unit/library/') ? [libsibyl] : []
+  test(name, executable(name + '_test', source, dependencies: deps, link_with: libraries),
     workdir: meson.project_source_root(), timeout: 600)
 endforeach
 

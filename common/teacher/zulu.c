@@ -85,3 +85,14 @@ size_t sb_teacher_score(const sb_target *target, const sb_words *words,
     sb_words_free(&answers);
     return right;
 }
+
+double sb_teacher_accuracy(const sb_target *target, const sb_key *key,
+                           const sb_machine *hypothesis) {
+    if (sb_machine_identical(&target->machine, hypothesis))
+        return 1;
+    sb_words words = {0};
+    sb_teacher_test_words(target, key, NULL, SB_TEST_WORDS, &words);
+    size_t right = sb_teacher_score(target, &words, hypothesis);
+    sb_words_free(&words);
+    return (double)right / SB_TEST_WORDS;
+}

@@ -22,3 +22,7 @@ void sb_teacher_test_words(const sb_target *target, const sb_key *key,
 /* How many words the hypothesis answers as the target does; a Mealy word needs every output. */
 size_t sb_teacher_score(const sb_target *target, const sb_words *words,
                         const sb_machine *hypothesis);
+
+/* The share of a test, with nothing excluded, that the hypothesis gets right. */
+double sb_teacher_accuracy(const sb_target *target, const sb_key *key,
+                           const sb_machine *hypothesis);

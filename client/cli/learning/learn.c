@@ -125,16 +125,6 @@ static sb_status report(job *j, sb_status status, const sb_signature *signature,
                                              : status;
 }
 
-static double accuracy(const sb_target *target, const sb_key *key, const sb_machine *hypothesis) {
-    if (sb_machine_identical(&target->machine, hypothesis))
-        return 1;
-    sb_words words = {0};
-    sb_teacher_test_words(target, key, NULL, SB_TEST_WORDS, &words);
-    size_t right = sb_teacher_score(target, &words, hypothesis);
-    sb_words_free(&words);
-    return (double)right / SB_TEST_WORDS;
-}
-
 static sb_status learn_target(job *j, const sb_target *target, const sb_key *key) {
     SB_TRY(prepare(j, &target->task));
     sb_oracle *teacher = sb_local_oracle_new(target, key, j->run.plan.seed, j->error);
@@ -145,7 +135,7 @@ static sb_status learn_target(job *j, const sb_target *target, const sb_key *key
     json_t *result =
         sb_result_json(&j->run.plan, &target->task.rules, &target->machine, &j->outcome);
     json_object_set_new(result, "accuracy",
-                        json_real(accuracy(target, key, &j->outcome.hypothesis)));
+                        json_real(sb_teacher_accuracy(target, key, &j->outcome.hypothesis)));
     return report(j, status, &target->task.signature, result);
 }
 

@@ -1,0 +1,150 @@
+/* Opening and closing. The arguments are read by the same code as those of `sibyl learn`. */
+#include "client/library/attempt.h"
+
+#include "client/cli/args.h"
+#include "client/cli/hosting/connect.h"
+#include "client/cli/options.h"
+#include "client/log/log.h"
+#include "common/base/file.h"
+#include "common/oracle/cache.h"
+#include "common/oracle/local.h"
+
+#include <getopt.h>
+
+static const sb_option options[] = {
+    {"local"}, {"log", "FILE"}, {"seed", "S"}, {"no-cache"}, {0},
+};
+
+static const sb_command command = {
+    .name = "sibyl_open",
+    .arguments = "NAME or --local SOURCE",
+    .least = 1,
+    .most = 1,
+    .options = {options, sb_server_options, sb_attempt_options, sb_rule_options,
+                sb_source_option_list},
+};
+
+static sb_status open_local(sibyl_attempt *attempt, const sb_args *args, uint64_t seed) {
+    sb_target *target;
+    SB_TRY(sb_args_target(args, args->words[0], sb_key_from_seed(SB_DEFAULT_SEED), &target,
+                          &attempt->key, &attempt->error));
+    attempt->target = target;
+    attempt->top = sb_local_oracle_new(target, &attempt->key, seed, &attempt->error);
+    return SB_OK;
+}
+
+static sb_status open_remote(sibyl_attempt *attempt, const sb_args *args, uint64_t seed) {
+    sb_task_report report;
+    SB_TRY(sb_args_refuse_local(args, &attempt->error));
+    SB_TRY(sb_args_connect(args, NULL, &attempt->remote, &attempt->error));
+    SB_TRY(sb_remote_status(attempt->remote, args->words[0], &report, &attempt->error));
+    sb_status status = sb_run_open(args, attempt->remote, args->words[0], &report, seed,
+                                   &attempt->session, &attempt->error);
+    sb_signature_free(&report.task.signature);
+    if (status == SB_OK)
+        attempt->top = sb_session_oracle(attempt->session);
+    return status;
+}
+
+static sb_status add_filters(sibyl_attempt *attempt, const sb_args *args) {
+    if (sb_args_flag(args, "log")) {
+        SB_TRY(
+            sb_log_open(sb_args_text(args, "log"), attempt->top, &attempt->log, &attempt->error));
+        attempt->top = attempt->log;
+    }
+    attempt->top = sb_counter_new(attempt->top, &attempt->tally, NULL);
+    if (!sb_args_flag(args, "no-cache"))
+        attempt->top = sb_cache_new(attempt->top);
+    return SB_OK;
+}
+
+static sibyl_task public_task(const sb_task *task) {
+    static const sibyl_kind kinds[] = {
+        [SB_DFA] = SIBYL_DFA, [SB_MEALY] = SIBYL_MEALY, [SB_OBDD] = SIBYL_OBDD};
+    return (sibyl_task){.kind = kinds[task->signature.kind],
+                        .inputs = task->signature.inputs,
+                        .outputs = task->signature.output_names.count,
+                        .budget = task->rules.budget,
+                        .equivalence_budget = task->rules.equivalence_budget,
+                        .size_bound = task->rules.size_bound,
+                        .prefix_labels = task->rules.prefix_labels};
+}
+
+static sb_status open_as_told(sibyl_attempt *attempt, const sb_args *args) {
+    uint64_t seed = SB_DEFAULT_SEED;
+    if (sb_args_flag(args, "help"))
+        return sb_fail(&attempt->error, SB_USAGE, "give %s, as for `sibyl learn`",
+                       command.arguments);
+    SB_TRY(sb_args_number(args, "seed", 0, UINT64_MAX, &seed, &attempt->error));
+    if (sb_args_flag(args, "log"))
+        SB_TRY(sb_file_check_writable(sb_args_text(args, "log"), &attempt->error));
+    SB_TRY((sb_args_flag(args, "local") ? open_local : open_remote)(attempt, args, seed));
+    attempt->task = public_task(attempt->top->task);
+    return add_filters(attempt, args);
+}
+
+sibyl_status sibyl_open(char *const *arguments, sibyl_attempt **opened) {
+    sibyl_attempt *attempt = *opened = sb_alloc(1, sizeof *attempt);
+    int count = 0, callers_place = optind;
+    while (arguments[count])
+        count++;
+    char **argv = sb_alloc((size_t)count + 2, sizeof *argv);
+    argv[0] = (char *)command.name;
+    memcpy(argv + 1, arguments, (size_t)count * sizeof *argv);
+    sb_args args;
+    optind = 0; /* getopt_long starts afresh */
+    sb_status status = sb_args_parse(&command, count + 1, argv, &args, &attempt->error);
+    optind = callers_place;
+    if (status == SB_OK)
+        status = open_as_told(attempt, &args);
+    json_decref(args.given);
+    free(argv);
+    return sb_public_status(status);
+}
+
+sibyl_status sibyl_close(sibyl_attempt *attempt) {
+    sb_status status = attempt->log ? sb_log_flush(attempt->log) : SB_OK;
+    for (sb_oracle *layer; (layer = attempt->top);) {
+        attempt->top = layer->below;
+        layer->free(layer);
+    }
+    if (attempt->session)
+        sb_session_free(attempt->session);
+    if (attempt->target)
+        sb_target_free(attempt->target);
+    sb_remote_free(attempt->remote);
+    sb_hypothesis_free(&attempt->hypothesis);
+    sb_verdict_free(&attempt->verdict);
+    sb_words_free(&attempt->words);
+    sb_words_free(&attempt->answers);
+    sb_vec_free(&attempt->lent_answers);
+    sb_vec_free(&attempt->lent_assignment);
+    free(attempt);
+    return sb_public_status(status);
+}
+
+const char *sibyl_message(const sibyl_attempt *attempt) {
+    return attempt->error.message;
+}
+
+const sibyl_task *sibyl_get_task(const sibyl_attempt *attempt) {
+    return &attempt->task;
+}
+
+sibyl_counts sibyl_get_counts(const sibyl_attempt *attempt) {
+    const sb_counts *counts = &attempt->tally.counts;
+    return (sibyl_counts){counts->membership, counts->resets, counts->symbols, counts->equivalence,
+                          attempt->tally.round_trips};
+}
+
+static const char *name_in(const sb_names *names, uint32_t id) {
+    return id < names->count ? sb_names_at(names, id) : NULL;
+}
+
+const char *sibyl_input_name(const sibyl_attempt *attempt, uint32_t input) {
+    return name_in(&attempt->top->task->signature.input_names, input);
+}
+
+const char *sibyl_output_name(const sibyl_attempt *attempt, uint32_t output) {
+    return name_in(&attempt->top->task->signature.output_names, output);
+}
