@@ -8,10 +8,11 @@ from .attempt import Attempt, Counterexample
 from .client import Client, connect
 from .errors import (BudgetSpent, Conflict, ConnectionFailed, Denied, Error, Invalid, NotFound,
                      PastLimit, Unavailable)
+from .program import Program
 from .task import Answer, Model, Progress, Status, Task, Word
 
 __all__ = [
     "Answer", "Attempt", "BudgetSpent", "Client", "Conflict", "ConnectionFailed", "Counterexample",
-    "Denied", "Error", "Invalid", "Model", "NotFound", "PastLimit", "Progress", "Status", "Task",
-    "Unavailable", "Word", "connect",
+    "Denied", "Error", "Invalid", "Model", "NotFound", "PastLimit", "Program", "Progress",
+    "Status", "Task", "Unavailable", "Word", "connect",
 ]
