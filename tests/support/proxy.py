@@ -1,17 +1,19 @@
-"""A loopback proxy that cuts or stalls the connections through it."""
+"""A loopback proxy that cuts, stalls or delays the connections through it."""
 import contextlib
 import select
 import socket
 import threading
+import time
 
 
 class Proxy:
     """`allowance()` gives each new connection the bytes that it may carry (up, down) before it is
-    cut. While `flowing` is clear, replies are held back."""
+    cut. While `flowing` is clear, replies are held back. Each read of replies waits `delay`
+    seconds."""
 
-    def __init__(self, address, allowance=lambda: (1 << 62, 1 << 62)):
+    def __init__(self, address, allowance=lambda: (1 << 62, 1 << 62), delay=0):
         host, port = address.rsplit(":", 1)
-        self.target, self.allowance = (host, int(port)), allowance
+        self.target, self.allowance, self.delay = (host, int(port)), allowance, delay
         self.listener = socket.create_server(("127.0.0.1", 0))
         self.address = "127.0.0.1:%d" % self.listener.getsockname()[1]
         self.cuts, self.carried = 0, [0, 0]
@@ -52,6 +54,8 @@ class Proxy:
 
     def _carry(self, ends, way, left):
         data = ends[way].recv(65536)
+        if way == 1 and self.delay:
+            time.sleep(self.delay)
         while way == 1 and not self.flowing.wait(0.01):
             self.holding.set()
             if self.closing.is_set():

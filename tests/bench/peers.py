@@ -1,0 +1,180 @@
+"""The tables in docs/comparison.md. Arguments pick some: dfa, mealy, zulu, delay.
+
+LearnLib's rows need LEARNLIB_CLASSPATH. SEED is the first of the targets' seeds.
+"""
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+
+from support.corpus import corpus_rows
+from support.learnlib import CLASSPATH, LearnLib
+from support.measure import measured, print_table
+from support.programs import BUILD, Server, Sibyl
+from support.proxy import Proxy
+
+SEED = int(os.environ.get("SEED", 101))
+# states, symbols, targets
+SIZES = [(100, 5, 5), (1000, 2, 5), (1000, 10, 1), (10000, 2, 1), (10000, 10, 1), (100000, 2, 1)]
+DFA_PEERS = ["kv", "ttt", "observation-pack", "rivest-schapire"]
+MEALY_PEERS = ["ttt", "lsharp", "adt"]
+PROTOCOLS = ("dot/bank_", "dot/ble_", "dot/mqtt_", "dot/ssh_", "dot/tcp_", "dot/tls_")
+SHORTEST = ["--counterexamples", "shortest"]
+ZULU_TARGETS = 21
+DELAY, SAMPLE = 0.02, 100
+
+
+def drawn(states, symbols, count):
+    return [f"dfa:n={states},k={symbols},seed={seed}" for seed in range(SEED, SEED + count)]
+
+
+def race(sibyl, learnlib, mode, name, sources):
+    command = [*learnlib.java, "Race", mode, name, BUILD / "tests/bench/referee", sibyl.folder]
+    return list(map(json.loads, subprocess.check_output([*command, *sources]).splitlines()))
+
+
+def means(runs):
+    return {key: statistics.mean(run[key] for run in runs) for key, value in runs[0].items()
+            if type(value) in (int, float)}
+
+
+def learn(sibyl, source, *options):
+    result = measured(sibyl, "learn", "--local", source, *SHORTEST, *options)
+    assert result["exact"], (source, options)
+    return result
+
+
+def our_dfa_figures(sibyl, sources):
+    """Mean counts, and the time and memory on the first target."""
+    best = min((learn(sibyl, sources[0]) for _ in range(3)), key=lambda run: run["learner_seconds"])
+    counts = means([best, *(learn(sibyl, source) for source in sources[1:])])
+    return {**counts, "learner_seconds": best["learner_seconds"], "megabytes": best["megabytes"]}
+
+
+def peer_dfa_figures(sibyl, learnlib, name, sources):
+    counts = race(sibyl, learnlib, "count", name, sources)
+    return {**means(counts), **race(sibyl, learnlib, "time", name, sources[:1])[0]}
+
+
+def dfa_cell(run):
+    return (f"{run['membership']:,.0f} / {run['equivalence']:,.0f}<br>"
+            f"{run['learner_seconds'] * 1000:,.1f} ms, {run['megabytes']:.0f} MB")
+
+
+def dfa_ratios(auto, peers, ttt):
+    kv, fastest = peers["kv"], min(peers.values(), key=lambda run: run["learner_seconds"])
+    return [f"{auto['membership'] / kv['membership']:.3f}×",
+            f"1/{kv['equivalence'] / auto['equivalence']:.1f}",
+            f"{auto['membership'] / auto['round_trips']:,.0f}",
+            f"{fastest['learner_seconds'] / auto['learner_seconds']:.1f}×",
+            f"{auto['megabytes'] / fastest['megabytes']:.2f}×",
+            f"{ttt['membership'] / peers['ttt']['membership'] - 1:+.1%}"]
+
+
+def dfa_tables(sibyl, learnlib):
+    ratios = []
+
+    def rows():
+        for size in SIZES:
+            label, sources = f"{size[0]:,}, {size[1]}", drawn(*size)
+            peers = {name: peer_dfa_figures(sibyl, learnlib, name, sources)
+                     for name in (DFA_PEERS if learnlib else [])}
+            auto = our_dfa_figures(sibyl, sources)
+            yield [label, *map(dfa_cell, [auto, *peers.values()])]
+            if peers:
+                ttt = means([learn(sibyl, source, "--algorithm", "ttt") for source in sources])
+                ratios.append([label, *dfa_ratios(auto, peers, ttt)])
+
+    print_table(["n, k", "`auto`", *(f"LearnLib {name}" for name in DFA_PEERS if learnlib)], rows())
+    if ratios:
+        print_table(["n, k", "membership, against KV", "equivalence, against KV",
+                     "queries a round trip", "faster than the fastest", "memory, against it",
+                     "our `ttt` against TTT"], ratios)
+
+
+def mealy_table(sibyl, learnlib):
+    learners = {f"`{name}`": ["--algorithm", name] for name in ("auto", "ttt", "lsharp")}
+    peers = {f"LearnLib {name}": ["--program", learnlib.program("sibyl.Stock", name)]
+             for name in (MEALY_PEERS if learnlib else [])}
+    models = [row for row in corpus_rows() if row["file"].startswith(PROTOCOLS)]
+    if not models:
+        return print("\nskipped the Mealy machines: the corpus is absent")
+
+    def rows():
+        table = []
+        for model in models:
+            runs = [learn(sibyl, *model["source"], *options)
+                    for options in (*learners.values(), *peers.values())]
+            cells = [(run["membership"], run["symbols"], run["equivalence"]) for run in runs]
+            table.append(cells + ([min(cells[len(learners):])] if peers else []))
+            yield model["source"][0].stem, table[-1]
+        yield "total", [tuple(map(sum, zip(*column))) for column in zip(*table)]
+
+    print_table(["model", *learners, *peers, *(["best peer"] if peers else [])],
+                ([name, *(" / ".join(f"{count:,}" for count in cell) for cell in cells)]
+                 for name, cells in rows()))
+
+
+def median_accuracy(curves, budget):
+    return statistics.median([0, *(accuracy for asked, accuracy in curve if asked <= budget)][-1]
+                             for curve in curves)
+
+
+def zulu_rows(sibyl, learnlib, symbols):
+    sources = drawn(100, symbols, ZULU_TARGETS)
+    curves = race(sibyl, learnlib, "zulu", "ttt", sources)
+    budgets = sorted({asked for curve in curves for asked, _ in curve})
+    for level in 0.9, 0.99:
+        budget = next(each for each in budgets if median_accuracy(curves, each) >= level)
+        theirs = median_accuracy(curves, budget)
+        ours = statistics.median(
+            sibyl.json("learn", "--local", source, "--no-equivalence", "--budget", budget)
+            ["accuracy"] for source in sources)
+        yield symbols, f"{budget:,}", f"{theirs:.2%}", f"{ours:.2%}"
+
+
+def zulu_table(sibyl, learnlib):
+    if learnlib:
+        print_table(["k", "budget", "LearnLib TTT with random Wp", "`auto`"],
+                    (row for k in (2, 5, 15) for row in zulu_rows(sibyl, learnlib, k)))
+
+
+def seconds_a_request(client):
+    """The slope between two short runs, so that connecting is not counted."""
+    def run(target):
+        started = time.perf_counter()
+        result = client.json("learn", target, "--algorithm", "kv-classic", "--no-log")
+        return time.perf_counter() - started, result["round_trips"]
+
+    (short, few), (long, many) = run("none"), run("sample")
+    return (long - short) / (many - few)
+
+
+def delay_table(sibyl, _):
+    with Server(sibyl.folder) as server, Proxy(server.address, delay=DELAY) as proxy:
+        for name, budget in ("whole", 1 << 40), ("none", 1), ("sample", SAMPLE):
+            server.organiser.run("target", "add", name, *drawn(1000, 10, 1), *SHORTEST,
+                                 "--budget", budget)
+        client = server.organiser.using(SIBYL_SERVER=proxy.address)
+        run = measured(client, "learn", "whole", "--no-log")
+        assert run["exact"]
+        each = seconds_a_request(client)
+    singly = each * (run["membership"] + run["equivalence"])
+    print_table(["queries", "round trips", "whole run", "a request", "one word a request",
+                 "faster"],
+                [[f"{run['membership'] + run['equivalence']:,}", run["round_trips"],
+                  f"{run['wall']:.1f} s", f"{each * 1000:.1f} ms", f"{singly:,.0f} s",
+                  f"{singly / run['wall']:.0f}×"]])
+
+
+if __name__ == "__main__":
+    tables = {"dfa": dfa_tables, "mealy": mealy_table, "zulu": zulu_table, "delay": delay_table}
+    if not CLASSPATH:
+        print("LearnLib is left out: LEARNLIB_CLASSPATH is not set")
+    with tempfile.TemporaryDirectory() as scratch:
+        peer = LearnLib(scratch) if CLASSPATH else None
+        for table in sys.argv[1:] or tables:
+            tables[table](Sibyl(scratch), peer)

@@ -1,0 +1,159 @@
+import de.learnlib.algorithm.LearningAlgorithm.DFALearner;
+import de.learnlib.oracle.MembershipOracle.DFAMembershipOracle;
+import de.learnlib.oracle.equivalence.DFARandomWpMethodEQOracle;
+import de.learnlib.query.DefaultQuery;
+import java.io.*;
+import java.nio.file.*;
+import java.util.*;
+import net.automatalib.automaton.fsa.DFA;
+import net.automatalib.word.Word;
+import sibyl.Stock;
+
+/**
+ * A stock LearnLib learner on DFAs that are answered in process. It prints a line of JSON for each
+ * SOURCE: `Race MODE LEARNER REFEREE FOLDER SOURCE...`.
+ *
+ * `count` counts the queries, and keeps the counterexamples in FOLDER. `time` replays those with no
+ * counter, cache or equivalence check. `zulu` tests by random Wp, and follows the accuracy.
+ */
+final class Race {
+    private static final int LEAST_MIDDLE = 4, EXPECTED_MORE = 12, MOST_TESTS = 20_000;
+    private static final double WARMING_SECONDS = 1.5;
+
+    private final String name;
+    private final Referee referee;
+    private final Path kept;
+    private final Set<Long> known = new HashSet<>();
+    private final Set<Word<Integer>> sifted = new HashSet<>();
+    private int membership;
+
+    private Race(String name, Referee referee, Path kept) {
+        this.name = name;
+        this.referee = referee;
+        this.kept = kept;
+    }
+
+    /** Whether the word is new. Words are told apart by a 64-bit hash. */
+    private boolean remember(Word<Integer> word) {
+        long hash = 1;
+        for (int symbol : word)
+            hash = Long.rotateLeft((hash + symbol + 1) * 0x9E3779B97F4A7C15L, 31);
+        return known.add(hash);
+    }
+
+    private DFAMembershipOracle<Integer> countingOracle() {
+        return queries -> queries.forEach(query -> {
+            membership += remember(query.getInput()) ? 1 : 0;
+            sifted.add(query.getPrefix());
+            query.answer(referee.accepts(query.getInput()));
+        });
+    }
+
+    private DefaultQuery<Integer, Boolean> answered(Word<Integer> word) {
+        return new DefaultQuery<>(word, referee.accepts(word));
+    }
+
+    private void refine(DFALearner<Integer> learner, DefaultQuery<Integer, Boolean> wrong) {
+        if (!learner.refineHypothesis(wrong))
+            throw new IllegalStateException(wrong + " is no counterexample");
+    }
+
+    private void checkSize(DFALearner<Integer> learner) {
+        if (learner.getHypothesisModel().size() != referee.size())
+            throw new IllegalStateException("the last hypothesis is not of the target's size");
+    }
+
+    private String count() throws IOException {
+        DFALearner<Integer> learner = Stock.dfa(name, referee.alphabet, countingOracle());
+        learner.startLearning();
+        int equivalence = 1;
+        try (var file = new DataOutputStream(new BufferedOutputStream(Files.newOutputStream(kept)))) {
+            Word<Integer> wrong;
+            while ((wrong = referee.counterexample(learner.getHypothesisModel(), sifted)) != null) {
+                file.writeInt(wrong.length());
+                for (int symbol : wrong)
+                    file.writeInt(symbol);
+                remember(wrong); // its answer came with it, as it does for Sibyl's learners
+                sifted.clear();
+                refine(learner, answered(wrong));
+                equivalence++;
+            }
+        }
+        checkSize(learner);
+        return "{\"membership\": " + membership + ", \"equivalence\": " + equivalence + "}";
+    }
+
+    private double replay(List<DefaultQuery<Integer, Boolean>> counterexamples) {
+        DFAMembershipOracle<Integer> oracle = queries -> {
+            for (var query : queries)
+                query.answer(referee.accepts(query.getPrefix(), query.getSuffix()));
+        };
+        long start = System.nanoTime();
+        DFALearner<Integer> learner = Stock.dfa(name, referee.alphabet, oracle);
+        learner.startLearning();
+        counterexamples.forEach(wrong -> refine(learner, wrong));
+        double seconds = (System.nanoTime() - start) / 1e9;
+        checkSize(learner);
+        return seconds;
+    }
+
+    private static double peakMegabytes() throws IOException {
+        String line = Files.readAllLines(Path.of("/proc/self/status")).stream()
+            .filter(each -> each.startsWith("VmHWM")).findAny().orElseThrow();
+        return Double.parseDouble(line.split("\\s+")[1]) / 1024;
+    }
+
+    /** Memory after the first run; the best time of the later ones, each on a collected heap. */
+    private String time() throws IOException {
+        List<DefaultQuery<Integer, Boolean>> counterexamples = new ArrayList<>();
+        var file = new DataInputStream(new ByteArrayInputStream(Files.readAllBytes(kept)));
+        while (file.available() > 0)
+            counterexamples.add(answered(Referee.word(Referee.readList(file))));
+        double best = replay(counterexamples), megabytes = peakMegabytes();
+        long start = System.nanoTime();
+        do {
+            if (best > WARMING_SECONDS / 100)
+                System.gc();
+            best = Math.min(best, replay(counterexamples));
+        } while (System.nanoTime() - start < WARMING_SECONDS * 1e9);
+        return "{\"learner_seconds\": " + best + ", \"megabytes\": " + megabytes + "}";
+    }
+
+    private double accuracy(DFA<?, Integer> hypothesis) {
+        return referee.testWords.stream()
+            .mapToInt(word -> hypothesis.accepts(word) == referee.accepts(word) ? 1 : 0)
+            .average().orElseThrow();
+    }
+
+    /** The queries so far and the accuracy, at each hypothesis. */
+    private String zulu() {
+        DFAMembershipOracle<Integer> oracle = countingOracle();
+        DFALearner<Integer> learner = Stock.dfa(name, referee.alphabet, oracle);
+        var tester = new DFARandomWpMethodEQOracle<>(oracle, LEAST_MIDDLE, EXPECTED_MORE, MOST_TESTS,
+                                                     new Random(1), 1);
+        List<List<Number>> curve = new ArrayList<>();
+        learner.startLearning();
+        for (;;) {
+            DFA<?, Integer> hypothesis = learner.getHypothesisModel();
+            curve.add(List.of(membership, accuracy(hypothesis)));
+            var wrong = hypothesis.size() == referee.size()
+                ? null : tester.findCounterExample(hypothesis, referee.alphabet);
+            if (wrong == null)
+                return curve.toString();
+            refine(learner, wrong);
+        }
+    }
+
+    public static void main(String[] arguments) throws IOException {
+        for (String source : Arrays.copyOfRange(arguments, 4, arguments.length))
+            try (Referee referee = new Referee(arguments[2], source)) {
+                Path kept = Path.of(arguments[3], arguments[1] + "-" + Path.of(source).getFileName());
+                Race race = new Race(arguments[1], referee, kept);
+                System.out.println(switch (arguments[0]) {
+                    case "count" -> race.count();
+                    case "time" -> race.time();
+                    default -> race.zulu();
+                });
+            }
+    }
+}
