@@ -46,8 +46,8 @@ struct sb_tracker {
     sb_ids first_of_row, successors, doomed;
     SB_VEC(link) links;
     SB_VEC(entry) heap; /* an entry is stale unless it is its pair's next turn */
-    sb_ids unsettled;   /* rows changed by undecided calls, which the caller may take back */
-    size_t room;        /* links, before the search is begun again to shed the stale ones */
+    sb_ids unsettled; /* rows changed since the last decided call; the caller may take them back */
+    size_t room;      /* links, before the search is begun again to shed the stale ones */
     bool gave_up;
 };
 
@@ -71,6 +71,14 @@ void sb_tracker_free(sb_tracker *tracker) {
     forget(tracker);
     sb_vec_free(&tracker->unsettled);
     free(tracker);
+}
+
+void sb_tracker_note(sb_tracker *tracker, const sb_ids *changed) {
+    sb_vec_append(&tracker->unsettled, changed->items, changed->count);
+    if (tracker->unsettled.count > tracker->links.count) { /* beginning again is cheaper */
+        forget(tracker);
+        tracker->unsettled.count = 0;
+    }
 }
 
 bool sb_tracker_gave_up(const sb_tracker *tracker) {
@@ -255,14 +263,12 @@ static bool can_resume(const sb_tracker *t) {
 }
 
 sb_comparison sb_tracker_compare(sb_tracker *tracker, const sb_machine *fixed,
-                                 const sb_machine *moving, const sb_ids *changed, uint64_t *work,
-                                 sb_symbols *word) {
+                                 const sb_machine *moving, uint64_t *work, sb_symbols *word) {
     sb_tracker *t = tracker;
     if (t->gave_up)
         return SB_UNDECIDED;
     t->fixed = fixed;
     t->moving = moving;
-    sb_vec_append(&t->unsettled, changed->items, changed->count);
     bool resumed = can_resume(t);
     sb_comparison result = SB_UNDECIDED;
     if (resumed) {

@@ -9,6 +9,7 @@ enum {
     LONGEST_WALK = 32,
     LONG_WALK = 256,
     LEAST_WALKING = 1024, /* symbols walked before the search turns systematic */
+    MOST_WALKING = 16384, /* beyond those */
     STRETCH_TRIES = 64,
     STEPS_A_NODE = 4,
     TRACKED_TRANSITIONS = 128, /* with fewer, a fresh search is quicker than a kept one */
@@ -75,10 +76,27 @@ static bool cut_at_mismatch(search *s, bool lengthy) {
     return count > 0;
 }
 
-/* Random words until they have had a fair chance at every transition, then a complete search. */
+static sb_comparison search_in_order(search *s) {
+    sb_examiner *examiner = s->examiner;
+    if (s->changed && s->hypothesis->next.count >= TRACKED_TRANSITIONS) {
+        examiner->tracker = examiner->tracker ? examiner->tracker : sb_tracker_new();
+        sb_comparison result =
+            sb_tracker_compare(examiner->tracker, s->target, s->hypothesis, &s->work, &s->word);
+        if (!sb_tracker_gave_up(examiner->tracker))
+            return result;
+    }
+    return sb_automata_compare(&examiner->scratch, s->target, s->hypothesis, NULL, &s->work,
+                               &s->word);
+}
+
+/* Random words until they have had a fair chance at every transition, then a complete search. On a
+ * large target either would cost its size at every query, so the words stop sooner and the search
+ * is the one that can be kept. */
 static sb_comparison walk(search *s, bool lengthy) {
     size_t length = lengthy ? LONG_WALK : FIRST_WALK;
-    for (size_t walked = 0; walked < LEAST_WALKING + s->target->next.count; walked += length) {
+    size_t transitions = s->target->next.count;
+    for (size_t walked = 0; walked < LEAST_WALKING + SB_MIN(transitions, MOST_WALKING);
+         walked += length) {
         if (!spend(s, length))
             return SB_UNDECIDED;
         s->word.count = 0;
@@ -88,6 +106,8 @@ static sb_comparison walk(search *s, bool lengthy) {
         length += length < LONGEST_WALK;
     }
     s->word.count = 0;
+    if (transitions > MOST_WALKING)
+        return search_in_order(s);
     return sb_automata_compare(&s->examiner->scratch, s->target, s->hypothesis, &s->random,
                                &s->work, &s->word);
 }
@@ -111,22 +131,6 @@ static void stretch(search *s) {
             sb_symbols_set(&s->word, sb_word_of(&longer));
     }
     sb_vec_free(&longer);
-}
-
-static sb_comparison search_in_order(search *s) {
-    sb_examiner *examiner = s->examiner;
-    if (!s->changed || s->hypothesis->next.count < TRACKED_TRANSITIONS) {
-        sb_tracker_free(examiner->tracker);
-        examiner->tracker = NULL;
-    } else {
-        examiner->tracker = examiner->tracker ? examiner->tracker : sb_tracker_new();
-        sb_comparison result = sb_tracker_compare(examiner->tracker, s->target, s->hypothesis,
-                                                  s->changed, &s->work, &s->word);
-        if (!sb_tracker_gave_up(examiner->tracker))
-            return result;
-    }
-    return sb_automata_compare(&examiner->scratch, s->target, s->hypothesis, NULL, &s->work,
-                               &s->word);
 }
 
 static sb_comparison search_automata(search *s, sb_policy policy) {
@@ -172,8 +176,18 @@ static void record(const sb_target *target, const search *s, bool equal, sb_verd
                       target->task.rules.prefix_labels, &verdict->answer);
 }
 
+static void follow_changes(sb_examiner *examiner, const sb_ids *changed) {
+    if (changed && examiner->tracker) {
+        sb_tracker_note(examiner->tracker, changed);
+    } else {
+        sb_tracker_free(examiner->tracker);
+        examiner->tracker = NULL;
+    }
+}
+
 bool sb_teacher_examine(const sb_target *target, sb_examiner *examiner,
                         const sb_machine *hypothesis, const sb_ids *changed, uint64_t work) {
+    follow_changes(examiner, changed);
     if (!last_still_stands(target, examiner, hypothesis)) {
         sb_policy policy = target->task.rules.counterexamples;
         search s = {&target->machine,

@@ -114,6 +114,33 @@ static void a_query_that_runs_out_of_work_changes_nothing(void **state) {
     }
 }
 
+static void telling_the_changes_alters_no_counterexample(void **state) {
+    (void)state;
+    for (sb_policy policy = SB_POLICY_RANDOM; policy <= SB_POLICY_LONG; policy++) {
+        sb_target *target = host(test_generated("dfa:n=20000,k=2", 1), policy);
+        sb_machine guess = sb_machine_copy(&target->machine);
+        sb_key key = sb_key_from_seed(0);
+        sb_random random = sb_random_from(key);
+        sb_examiner told = sb_examiner_new(&key, 1), untold = sb_examiner_new(&key, 1);
+        uint32_t rows[2] = {0, 0};
+        for (int round = 0; round < 60; round++) { /* each mends one fault and makes another */
+            rows[0] = rows[1];
+            rows[1] = (uint32_t)sb_random_below(&random, guess.size);
+            sb_machine_next(&guess, rows[0])[0] = sb_machine_next(&target->machine, rows[0])[0];
+            sb_machine_next(&guess, rows[1])[0] = 0;
+            assert_true(sb_teacher_examine(target, &told, &guess, &(sb_ids){rows, 2}, UINT64_MAX));
+            assert_true(sb_teacher_examine(target, &untold, &guess, NULL, UINT64_MAX));
+            assert_false(told.last.equal);
+            assert_true(sb_word_equal(sb_word_of(&told.last.counterexample),
+                                      sb_word_of(&untold.last.counterexample)));
+        }
+        sb_examiner_free(&told);
+        sb_examiner_free(&untold);
+        sb_machine_free(&guess);
+        sb_target_free(target);
+    }
+}
+
 static void continued_queries_cost_bits_but_not_resets(void **state) {
     (void)state;
     sb_words words = {0};
@@ -182,6 +209,7 @@ int main(void) {
         cmocka_unit_test(the_empty_word_can_be_the_counterexample),
         cmocka_unit_test(policies_differ_in_length_and_variety),
         cmocka_unit_test(a_query_that_runs_out_of_work_changes_nothing),
+        cmocka_unit_test(telling_the_changes_alters_no_counterexample),
         cmocka_unit_test(continued_queries_cost_bits_but_not_resets),
         cmocka_unit_test(test_words_follow_the_formula_and_skip_asked_ones),
         cmocka_unit_test(a_constant_scores_half_on_any_obdd),

@@ -22,8 +22,9 @@ static void edit(sb_machine *moving, const sb_machine *fixed, sb_random *random,
 static void expect_fresh_result(sb_tracker *tracker, const sb_machine *fixed,
                                 const sb_machine *moving, const sb_ids *changed) {
     sb_symbols tracked = {0}, fresh = {0};
+    sb_tracker_note(tracker, changed);
     sb_comparison result =
-        sb_tracker_compare(tracker, fixed, moving, changed, &(uint64_t){UINT64_MAX}, &tracked);
+        sb_tracker_compare(tracker, fixed, moving, &(uint64_t){UINT64_MAX}, &tracked);
     assert_int_equal(result, sb_machines_differ(fixed, moving, &fresh) ? SB_DIFFERENT : SB_SAME);
     assert_true(sb_word_equal(sb_word_of(&tracked), sb_word_of(&fresh)));
     sb_vec_free(&tracked);
@@ -37,8 +38,8 @@ static void abandon_a_change(sb_tracker *tracker, const sb_machine *fixed, sb_ma
     sb_ids changed = {0};
     sb_symbols word = {0};
     edit(&trial, fixed, random, &changed);
-    if (sb_tracker_compare(tracker, fixed, &trial, &changed, &(uint64_t){40}, &word) !=
-        SB_UNDECIDED) {
+    sb_tracker_note(tracker, &changed);
+    if (sb_tracker_compare(tracker, fixed, &trial, &(uint64_t){40}, &word) != SB_UNDECIDED) {
         sb_machine kept = *moving;
         *moving = trial;
         trial = kept;
@@ -79,9 +80,9 @@ static void it_gives_up_past_its_ranks(void **state) {
     for (uint32_t s = 0; s + 1 < chain.size; s++)
         sb_machine_next(&chain, s)[1] = s + 1;
     sb_tracker *tracker = sb_tracker_new();
-    assert_int_equal(sb_tracker_compare(tracker, &chain, &chain, &(sb_ids){0},
-                                        &(uint64_t){UINT64_MAX}, &(sb_symbols){0}),
-                     SB_UNDECIDED);
+    assert_int_equal(
+        sb_tracker_compare(tracker, &chain, &chain, &(uint64_t){UINT64_MAX}, &(sb_symbols){0}),
+        SB_UNDECIDED);
     assert_true(sb_tracker_gave_up(tracker));
     sb_tracker_free(tracker);
     sb_machine_free(&chain);
