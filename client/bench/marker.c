@@ -27,12 +27,9 @@ static sb_status note_words(sb_oracle *oracle, const sb_words *words, sb_words *
     return status;
 }
 
-static sb_status pass_on(sb_oracle *oracle, const sb_hypothesis *hypothesis, sb_verdict *verdict) {
-    return sb_oracle_compare(oracle->below, hypothesis, verdict);
-}
-
 sb_marker sb_marker_new(sb_oracle *below, const sb_target *target, const sb_key *key) {
-    return (sb_marker){sb_oracle_filter(below, note_words, pass_on, NULL), target, key};
+    return (sb_marker){sb_oracle_filter(below, note_words, sb_oracle_pass_equivalence, NULL),
+                       target, key};
 }
 
 void sb_marker_free(sb_marker *marker) {

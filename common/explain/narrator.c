@@ -208,13 +208,8 @@ static sb_status membership(sb_oracle *oracle, const sb_words *words, sb_words *
     return status;
 }
 
-static sb_status equivalence(sb_oracle *oracle, const sb_hypothesis *hypothesis,
-                             sb_verdict *verdict) {
-    return sb_oracle_compare(oracle->below, hypothesis, verdict);
-}
-
 sb_oracle *sb_narrator_listen(sb_narrator *narrator, sb_oracle *below, const sb_tally *tally) {
-    narrator->oracle = sb_oracle_filter(below, membership, equivalence, NULL);
+    narrator->oracle = sb_oracle_filter(below, membership, sb_oracle_pass_equivalence, NULL);
     narrator->oracle.narrator = narrator;
     narrator->tally = tally;
     return &narrator->oracle;

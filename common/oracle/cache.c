@@ -87,20 +87,6 @@ static sb_status membership(sb_oracle *oracle, const sb_words *words, sb_words *
     return status;
 }
 
-static sb_status equivalence(sb_oracle *oracle, const sb_hypothesis *hypothesis,
-                             sb_verdict *verdict) {
-    cache *self = (cache *)oracle;
-    SB_TRY(sb_oracle_compare(oracle->below, hypothesis, verdict));
-    if (verdict->equal)
-        return SB_OK;
-    sb_words_clear(&self->whole);
-    sb_words_add(&self->whole, sb_word_of(&verdict->counterexample));
-    self->missing.count = 0;
-    self->memory->look_up(self->memory, &self->whole, &self->missing);
-    self->memory->store(self->memory, 0, 0, sb_word_of(&verdict->answer));
-    return SB_OK;
-}
-
 static void release(sb_oracle *oracle) {
     cache *self = (cache *)oracle;
     self->memory->free(self->memory);
@@ -115,7 +101,7 @@ static void release(sb_oracle *oracle) {
 
 sb_oracle *sb_cache_new(sb_oracle *below) {
     cache *self = sb_alloc(1, sizeof *self);
-    self->oracle = sb_oracle_filter(below, membership, equivalence, release);
+    self->oracle = sb_oracle_filter(below, membership, sb_oracle_pass_equivalence, release);
     self->memory = sb_task_answers_prefixes(below->task)
                        ? sb_trace_memory_new(below->task->signature.kind)
                        : sb_bit_memory_new();

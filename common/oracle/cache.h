@@ -1,4 +1,5 @@
-/* A filter that never asks the same thing twice. It also remembers counterexamples' answers.
+/* A filter that never asks the same thing twice. A counterexample's answer is the learner's to use
+ * or not, as in the published algorithms, so their counts compare with other tools'.
  *
  * Where answers cover prefixes, a prefix of a known word is known, and so is one of another word in
  * the same batch. A continued query goes on from the learner's previous word; the cache resets or

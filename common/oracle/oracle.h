@@ -50,3 +50,10 @@ static inline sb_oracle sb_oracle_filter(sb_oracle *below, sb_membership *member
     return (sb_oracle){below->task, below->error, below,          membership,
                        equivalence, release,      below->narrator};
 }
+
+/* For a filter that leaves equivalence queries alone. */
+static inline sb_status sb_oracle_pass_equivalence(sb_oracle *oracle,
+                                                   const sb_hypothesis *hypothesis,
+                                                   sb_verdict *verdict) {
+    return sb_oracle_compare(oracle->below, hypothesis, verdict);
+}

@@ -27,15 +27,10 @@ static sb_status membership(sb_oracle *oracle, const sb_words *words, sb_words *
     return status;
 }
 
-static sb_status equivalence(sb_oracle *oracle, const sb_hypothesis *hypothesis,
-                             sb_verdict *verdict) {
-    return sb_oracle_compare(oracle->below, hypothesis, verdict);
-}
-
 sb_dictionary sb_dictionary_over(sb_oracle *below) {
     sb_dictionary dictionary = {.oracle = sb_oracle_over(below)};
     dictionary.oracle.membership = membership;
-    dictionary.oracle.equivalence = equivalence;
+    dictionary.oracle.equivalence = sb_oracle_pass_equivalence;
     return dictionary;
 }
 

@@ -53,13 +53,11 @@ def dfa_row(sibyl, n, k):
         asked, compared = (statistics.mean(run[key] for run in runs)
                            for key in ("membership", "equivalence"))
         yield f"{against(asked, peer)} / {compared:.0f}"
-        if name == "kv":
-            yield against(asked + compared - 1, peer)
 
 
 def dfa(sibyl):
-    print_table(["N, K", "`kv`", "`kv`, plus one a counterexample", "`ttt`", "`rivest-schapire`",
-                 "`lstar`"], (list(dfa_row(sibyl, n, k)) for n, k in LEARNLIB_DFA))
+    print_table(["N, K", "`kv`", "`ttt`", "`rivest-schapire`", "`lstar`"],
+                (list(dfa_row(sibyl, n, k)) for n, k in LEARNLIB_DFA))
 
 
 def protocol(name):
