@@ -184,3 +184,9 @@ def test_a_frame_past_the_servers_limit_is_refused_at_once(start_server):
     assert "2000" in organiser.refusal("target", "add", "t", "dfa:n=100000,k=20")
     organiser.run("target", "add", "t", "regex:a*")
     assert "2000" in organiser.refusal("ask", "t", *["a" * 100_000] * 10, "--patience", 600)
+
+
+def test_the_token_of_a_stopped_server_goes_nowhere_else(server, sibyl):
+    server.stop()
+    said = sibyl.refusal("target", "list", "--token-file", server.data / "organiser.token")
+    assert f"no server is running on {server.data}" in said

@@ -5,6 +5,7 @@
 #include "common/base/file.h"
 
 #include <libgen.h>
+#include <unistd.h>
 
 static const char default_server[] = "127.0.0.1:7411";
 
@@ -90,6 +91,21 @@ static void consult_neighbour(const char *token_file, settings *found) {
         options->fingerprint = json_string_value(json_object_get(found->neighbour, "fingerprint"));
 }
 
+/* The default address may be another server's, which must not be sent this folder's token. */
+static sb_status refuse_stopped(const char *token_file, sb_error *error) {
+    char *copy = sb_strdup(token_file), *folder = dirname(copy);
+    char *journal = sb_format("%s/journal", folder);
+    sb_status status = SB_OK;
+    if (access(journal, F_OK) == 0)
+        status = sb_fail(error, SB_IO,
+                         "no server is running on %s; start one with `sibyld --data %s`, or give "
+                         "--server",
+                         folder, folder);
+    free(journal);
+    free(copy);
+    return status;
+}
+
 /* An invitation serves only its own server, so that its token never goes to another. */
 static void accept_invitation(const sb_invitation *invitation, sb_remote_options *options) {
     if (!invitation->address ||
@@ -112,8 +128,11 @@ static sb_status find_server(const sb_args *args, settings *found, sb_error *err
         SB_TRY(sb_invitation_parse(*given, &found->invitation, error));
         *given = NULL;
     } else {
-        if (sb_args_text(args, "token-file"))
-            consult_neighbour(sb_args_text(args, "token-file"), found);
+        const char *token_file = sb_args_text(args, "token-file");
+        if (token_file)
+            consult_neighbour(token_file, found);
+        if (token_file && !options->address)
+            SB_TRY(refuse_stopped(token_file, error));
         SB_TRY(sb_invitation_load(&found->invitation, error));
         /* Nor does a token of the user's own go to the saved server unless that is named. */
         if (options->token && !options->address)
