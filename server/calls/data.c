@@ -165,8 +165,9 @@ static sb_status backup(sb_request *request) {
 }
 
 /* Whether a test may yet be drawn from the attempt's records, or marked. */
-static bool awaits_test(const sb_attempt *attempt) {
-    return !attempt->ended && (attempt->locked || !attempt->task.rules.equivalence_budget) &&
+static bool awaits_test(const sb_ledger *ledger, const sb_attempt *attempt) {
+    return !attempt->ended && attempt == sb_ledger_latest(ledger, attempt->team, attempt->name) &&
+           (attempt->locked || !attempt->task.rules.equivalence_budget) &&
            (*attempt->provider || attempt->hosted->listing == SB_LISTED);
 }
 
@@ -179,7 +180,7 @@ static sb_status first_needed(sb_request *request, bool all, uint64_t *position)
                            "a contest's archive is made from the journal; take it first, then "
                            "prune with --all");
     for (size_t i = 0; i < ledger->attempts.count; i++)
-        if (awaits_test(ledger->attempts.items[i]))
+        if (awaits_test(ledger, ledger->attempts.items[i]))
             *position = SB_MIN(*position, ledger->attempts.items[i]->first);
     return SB_OK;
 }

@@ -94,13 +94,19 @@ static bool start_session(sb_attempt *attempt, sb_session_record record, uint64_
     return true;
 }
 
+/* Where attempts are free and share one target, a team may have several runs at once. */
+static bool may_overlap(const sb_attempt *previous, const sb_attempt *next) {
+    return !*next->provider && previous->hosted == next->hosted &&
+           next->task.rules.attempts == SB_UNLIMITED;
+}
+
 static void supersede(sb_ledger *ledger, const sb_attempt *attempt) {
     char *key = task_key(attempt->team, attempt->name);
     uint32_t slot = sb_names_add(&ledger->task_keys, key);
     free(key);
     sb_vec_resize(&ledger->latest_by_task, ledger->task_keys.count);
     sb_attempt *previous = sb_ledger_attempt(ledger, ledger->latest_by_task.items[slot]);
-    if (previous)
+    if (previous && !may_overlap(previous, attempt))
         abandon(previous, attempt->opened);
     ledger->latest_by_task.items[slot] = attempt->id;
 }

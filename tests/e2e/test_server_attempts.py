@@ -281,3 +281,16 @@ def test_revoking_a_token_cuts_its_connections_and_reissuing_keeps_the_counts(se
         assert counts(raw) == (4, 7, 0)
     for path in server.data.iterdir():
         assert new.encode() not in path.read_bytes() and bytes.fromhex(new) not in path.read_bytes()
+
+
+def test_runs_of_one_team_go_on_side_by_side_where_attempts_are_unlimited(server):
+    host(server, budget=6)
+    first, second = player(server, mode="NEW"), player(server, mode="NEW")
+    assert first.ask(BATCH) == second.ask(BATCH) == [1, 1, 0, 1]
+    second.close()
+    for how in ("kill", "restart"):
+        interrupt(server, how)
+        first = rejoin(server, first)
+        assert first.ask([[]]) == [1]
+    first.close()
+    assert [row["membership"] for row in call(server, "attempt.list")] == [6, 4]
