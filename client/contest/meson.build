@@ -1,2 +1,3 @@
 client_sources += files(
-  'archive.c', 'audit.c', 'findings.c', 'replay.c', 'roster.c', 'tables.c', 'zone.c')
+  'archive.c', 'audit.c', 'findings.c', 'replay.c', 'roster.c', 'tables.c',
+  'transcript.c', 'zone.c')

@@ -65,7 +65,7 @@ static sb_status list(sb_request *request) {
 }
 
 typedef struct {
-    const sb_signature *signature;
+    const sb_task *task;
     sb_history history;
     uint64_t page, line; /* where the reply starts, and then where the next one does */
     json_t *lines;
@@ -73,28 +73,45 @@ typedef struct {
     sb_status status;
 } reading;
 
+static void set_answer(const reading *self, json_t *line, sb_word answer) {
+    json_object_set_new(line, "answer", sb_answer_to_json(&self->task->signature, answer));
+    if (!self->task->rules.prefix_labels)
+        return;
+    sb_text labels = {0};
+    for (size_t i = 0; i < answer.length; i++)
+        sb_vec_push(&labels, (char)('0' + answer.symbols[i]));
+    json_object_set_new(line, "prefixes", json_string(sb_text_string(&labels)));
+    sb_vec_free(&labels);
+}
+
 static json_t *membership_line(reading *self, const sb_membership_record *query, size_t index) {
     sb_word word = sb_words_at(&query->words, index);
+    bool continues = sb_words_continues(&query->words, index);
+    bool is_free = continues && sb_task_answers_prefixes(self->task);
     self->weight += word.length;
-    json_t *line = json_pack(
-        "{s:s, s:o, s:o}", "type", "membership", "word", sb_word_to_json(self->signature, word),
-        "answer", sb_answer_to_json(self->signature, sb_words_at(&query->answers, index)));
-    if (sb_words_continues(&query->words, index))
+    json_t *line = json_pack("{s:s, s:o}", "type", is_free ? "continuation" : "membership", "word",
+                             sb_word_to_json(&self->task->signature, word));
+    set_answer(self, line, sb_words_at(&query->answers, index));
+    json_object_set_new(line, "session", json_sprintf("%" PRIx64, query->session));
+    if (continues)
         json_object_set_new(line, "continues", json_true());
     return line;
 }
 
 static json_t *equivalence_line(reading *self, const sb_equivalence_record *query) {
     const sb_verdict *verdict = &query->verdict;
+    sb_machine outline = {.kind = self->task->signature.kind,
+                          .size = query->hypothesis.size,
+                          .start = query->hypothesis.start};
     json_t *line = json_pack("{s:s, s:I, s:n}", "type", "equivalence", "size",
-                             (json_int_t)query->hypothesis.size, "counterexample");
+                             (json_int_t)sb_machine_count(&outline), "counterexample");
     if (verdict->equal)
         return line;
     self->weight += verdict->counterexample.count;
-    json_object_set_new(line, "counterexample",
-                        sb_word_to_json(self->signature, sb_word_of(&verdict->counterexample)));
-    json_object_set_new(line, "answer",
-                        sb_answer_to_json(self->signature, sb_word_of(&verdict->answer)));
+    json_object_set_new(
+        line, "counterexample",
+        sb_word_to_json(&self->task->signature, sb_word_of(&verdict->counterexample)));
+    set_answer(self, line, sb_word_of(&verdict->answer));
     return line;
 }
 
@@ -165,7 +182,7 @@ static sb_status record(sb_request *request) {
         return sb_fail(&request->error, SB_NOT_FOUND,
                        "your team has no attempt with the id %" JSON_INTEGER_FORMAT, id);
     reading *self = request->context = sb_alloc(1, sizeof *self);
-    *self = (reading){.signature = &attempt->task.signature,
+    *self = (reading){.task = &attempt->hosted->target->task,
                       .page = (uint64_t)from / LINES_A_PAGE,
                       .line = (uint64_t)from % LINES_A_PAGE,
                       .lines = json_array()};

@@ -7,7 +7,7 @@ import pytest
 
 from support import raw
 from support.programs import read_log
-from support.raw import pb
+from support.raw import Raw, pb
 
 ENDS_IN_AB = "regex:(a|b)*ab"
 
@@ -190,3 +190,42 @@ def test_the_token_of_a_stopped_server_goes_nowhere_else(server, sibyl):
     server.stop()
     said = sibyl.refusal("target", "list", "--token-file", server.data / "organiser.token")
     assert f"no server is running on {server.data}" in said
+
+
+@pytest.mark.parametrize("source, rules", [
+    ("mealy:n=40,k=4,outputs=3,seed=1", []),
+    ("dfa:n=40,k=3,seed=1", ["--prefix-labels"]),
+    ("obdd:n=20,m=20,seed=1", []),
+])
+def test_the_record_reads_as_the_teams_own_log(server, source, rules):
+    server.organiser.run("target", "add", "t", source, *rules)
+    server.organiser.run("learn", "t", "--log", "own.jsonl")
+    recorded = [{key: line[key] for key in line if key not in ("time", "session")}
+                for line in server.organiser.json("record")[2:]]
+    assert recorded == read_log(server.folder / "own.jsonl")
+
+
+@pytest.mark.parametrize("rules, types", [([], "membership"), (["--prefix-labels"], "continuation")])
+def test_the_record_joins_each_continued_word_to_its_own_client(server, rules, types):
+    server.organiser.run("target", "add", "t", "regex:(a|b)*ab", *rules)
+    with Raw(server.address, server.token) as one, Raw(server.address, server.token) as other:
+        for raw, word in (one, [0]), (other, [1]):
+            raw.open("t")
+            raw.ask([word])
+        for raw in one, other:
+            raw.ask([[1]], [True])
+    assert [(line["type"], line["word"], line["answer"])
+            for line in server.organiser.json("record")[-2:]] == [
+        (types, ["a", "b"], True), (types, ["b", "b"], False)]
+
+
+def test_the_record_of_a_team_with_thousands_of_attempts_is_whole(server):
+    server.organiser.run("target", "add", "t", "regex:a")
+    team = server.team("owls")
+    with Raw(server.address, team.settings["SIBYL_TOKEN"]) as raw:
+        for _ in range(2100):
+            raw.send(open=pb.Open(target="t", mode="NEW"))
+        while raw.receive().id < raw.last_id:
+            pass
+    numbers = [line["number"] for line in team.json("record") if line["type"] == "attempt"]
+    assert numbers == list(range(1, 2101))

@@ -1,5 +1,6 @@
 #include "client/cli/contest/ruling.h"
 #include "client/cli/output.h"
+#include "client/contest/transcript.h"
 
 #include <stdio.h>
 
@@ -17,8 +18,34 @@ typedef struct {
 /* As it comes, since a record can be larger than memory. */
 static void print_entry(listing *list, json_t *entry) {
     if (list->as_array)
-        putchar(list->printed++ ? ',' : '[');
+        putchar(list->printed ? ',' : '[');
+    list->printed++;
     sb_print_json(json_incref(entry));
+}
+
+static void print_lines(listing *list, json_t *lines) {
+    for (size_t i = 0; i < json_array_size(lines); i++)
+        print_entry(list, json_array_get(lines, i));
+    json_array_clear(lines);
+}
+
+static sb_status print_queries(listing *list, json_int_t id, sb_transcript *transcript,
+                               sb_error *error) {
+    json_int_t from = 0;
+    do {
+        json_t *page, *query;
+        size_t i;
+        SB_TRY(sb_remote_call(list->remote, "attempt.record",
+                              json_pack("{sI sI}", "attempt", id, "from", from), &page, error));
+        json_array_foreach(json_object_get(page, "queries"), i, query)
+            sb_transcript_add(transcript, query);
+        from = json_integer_value(json_object_get(page, "next"));
+        json_decref(page);
+        if (!from)
+            sb_transcript_flush(transcript);
+        print_lines(list, transcript->ready);
+    } while (from && !ferror(stdout));
+    return SB_OK;
 }
 
 static sb_status print_attempt(listing *list, json_t *attempt, sb_error *error) {
@@ -26,33 +53,41 @@ static sb_status print_attempt(listing *list, json_t *attempt, sb_error *error) 
     json_object_update(heading, attempt);
     print_entry(list, heading);
     json_decref(heading);
-    json_int_t id = json_integer_value(json_object_get(attempt, "id")), from = 0;
-    do {
-        json_t *page, *query;
-        size_t i;
-        SB_TRY(sb_remote_call(list->remote, "attempt.record",
-                              json_pack("{sI sI}", "attempt", id, "from", from), &page, error));
-        json_array_foreach(json_object_get(page, "queries"), i, query) print_entry(list, query);
-        from = json_integer_value(json_object_get(page, "next"));
-        json_decref(page);
-    } while (from && !ferror(stdout));
-    return SB_OK;
+    sb_transcript transcript = sb_transcript_new();
+    sb_status status =
+        print_queries(list, json_integer_value(json_object_get(attempt, "id")), &transcript, error);
+    sb_transcript_free(&transcript);
+    return status;
 }
 
-static sb_status print_attempts(const sb_args *args, listing *list, sb_error *error) {
+/* Prints the part of the list that follows the id `*after`, which becomes 0 if none does. */
+static sb_status print_part(const sb_args *args, listing *list, json_int_t *after,
+                            sb_error *error) {
     static const char *const keys[] = {"team", NULL};
     json_t *arguments, *attempts;
     SB_TRY(sb_args_pack(args, keys, &arguments, error));
+    json_object_set_new(arguments, "after", json_integer(*after));
     SB_TRY(sb_remote_call(list->remote, "attempt.list", arguments, &attempts, error));
     sb_status status = SB_OK;
-    for (size_t i = 0; status == SB_OK && i < json_array_size(attempts); i++)
+    *after = 0;
+    for (size_t i = 0; status == SB_OK && i < json_array_size(attempts); i++) {
         status = print_attempt(list, json_array_get(attempts, i), error);
-    if (status == SB_OK && list->as_array)
-        puts(list->printed ? "]" : "[]");
-    else if (!json_array_size(attempts))
-        sb_note("There are no such attempts.");
+        *after = json_integer_value(json_object_get(json_array_get(attempts, i), "id"));
+    }
     json_decref(attempts);
     return status;
+}
+
+static sb_status print_attempts(const sb_args *args, listing *list, sb_error *error) {
+    json_int_t after = 0;
+    do
+        SB_TRY(print_part(args, list, &after, error));
+    while (after && !ferror(stdout));
+    if (list->as_array)
+        puts(list->printed ? "]" : "[]");
+    else if (!list->printed)
+        sb_note("There are no such attempts.");
+    return SB_OK;
 }
 
 static sb_status run(const sb_args *args, sb_error *error) {
