@@ -6,6 +6,7 @@
 
 enum {
     THREADS = 8, /* and one more that the store's lane can always have */
+    MAKERS = 4,  /* of them, that may be making targets */
     NICENESS = 5 /* below the loop, so that long jobs do not delay quick answers */
 };
 
@@ -13,6 +14,7 @@ typedef struct sb_lane {
     uv_work_t work;
     sb_workers *workers;
     sb_job *first, *last, *running;
+    bool makes;
     STAILQ_ENTRY(sb_lane) link;
 } lane;
 
@@ -22,6 +24,7 @@ void sb_workers_init(sb_workers *workers, uv_loop_t *loop) {
     setenv("UV_THREADPOOL_SIZE", threads, true);
     *workers = (sb_workers){.loop = loop};
     STAILQ_INIT(&workers->ready);
+    STAILQ_INIT(&workers->ready_to_make);
 }
 
 static void work(uv_work_t *request) {
@@ -37,20 +40,27 @@ static void start(lane *self) {
     self->running = self->first;
     self->first = self->first->next;
     self->workers->running++;
+    self->workers->making += self->makes;
     uv_queue_work(self->workers->loop, &self->work, work, finish);
 }
 
 static void make_ready(lane *self) {
     if (self->first->lane == SB_LANE_STORE)
         start(self);
+    else if (self->makes)
+        STAILQ_INSERT_TAIL(&self->workers->ready_to_make, self, link);
     else
         STAILQ_INSERT_TAIL(&self->workers->ready, self, link);
 }
 
 static void dispatch(sb_workers *workers) {
-    while (workers->running < THREADS && !STAILQ_EMPTY(&workers->ready)) {
-        lane *next = STAILQ_FIRST(&workers->ready);
-        STAILQ_REMOVE_HEAD(&workers->ready, link);
+    while (workers->running < THREADS) {
+        bool may_make = workers->making < MAKERS && !STAILQ_EMPTY(&workers->ready_to_make);
+        struct sb_lanes *queue = may_make ? &workers->ready_to_make : &workers->ready;
+        lane *next = STAILQ_FIRST(queue);
+        if (!next)
+            return;
+        STAILQ_REMOVE_HEAD(queue, link);
         start(next);
     }
 }
@@ -61,6 +71,7 @@ static void finish(uv_work_t *request, int status) {
     self->running->finish(self->running);
     self->running = NULL;
     self->workers->running--;
+    self->workers->making -= self->makes;
     if (self->first)
         make_ready(self);
     dispatch(self->workers);
@@ -72,6 +83,7 @@ static lane *lane_of(sb_workers *workers, uint32_t id) {
         *index = (uint32_t)workers->lanes.count;
         sb_vec_push(&workers->lanes, sb_alloc(1, sizeof(lane)));
         sb_vec_last(&workers->lanes)->workers = workers;
+        sb_vec_last(&workers->lanes)->makes = SB_LANE_IS_MAKING(id);
     }
     return workers->lanes.items[*index];
 }

@@ -10,8 +10,8 @@ typedef struct {
     uv_loop_t *loop;
     sb_map lane_index;
     SB_VEC(struct sb_lane *) lanes;
-    STAILQ_HEAD(, sb_lane) ready; /* lanes with a job to run and no thread */
-    size_t running;
+    STAILQ_HEAD(sb_lanes, sb_lane) ready, ready_to_make; /* with a job to run and no thread */
+    size_t running, making;
 } sb_workers;
 
 /* Call it before any other thread starts. */

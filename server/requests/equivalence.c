@@ -18,7 +18,7 @@ static sb_share *share_of(const sb_play *play) {
 void sb_play_forget_base(sb_play *play) {
     if (play->held)
         share_of(play)->hypotheses -= play->held;
-    play->held = play->base_round = 0;
+    play->held = play->base_at = 0;
     sb_machine_free(&play->base);
     play->base = (sb_machine){0};
     sb_verdict verdict = play->examiner.last; /* a reply may yet need it */
@@ -63,7 +63,7 @@ static void apply_patch(sb_play *play) {
 
 /* Whether the patch is changes to the hypothesis of the session's previous round. */
 static bool follows_on(const sb_play *play) {
-    return !play->hypothesis.whole && play->base_round && play->base_round == play->seen;
+    return !play->hypothesis.whole && play->base_at && play->base_at == play->seen;
 }
 
 static bool examine(sb_play *play, uint64_t work) {
@@ -90,7 +90,7 @@ static void apply_at_length(sb_request *request) {
 /* The verdict is in place; the hypothesis that came again is the base for the next changes. */
 static sb_status answer_again(sb_request *request) {
     sb_play *play = sb_play_of(request);
-    play->base_round = 0;
+    play->base_at = 0;
     return play->status;
 }
 
@@ -102,7 +102,7 @@ static sb_status charge(sb_play *play, const sb_session *session) {
                         follows_on(play) ? play->hypothesis : sb_patch_view(&play->base),
                         play->examiner.last}};
     sb_status status = sb_play_commit(play, &record);
-    play->base_round = session->round;
+    play->base_at = session->verdict_at;
     if (status != SB_OK || play->attempt->ended)
         sb_play_forget_base(play);
     return status;
@@ -135,11 +135,14 @@ static sb_status place(sb_play *play, sb_session **session, bool *resent) {
 }
 
 static void prepare_examiner(sb_play *play, const sb_session *session) {
-    if (!play->base.size) { /* otherwise it has served this session already */
+    /* A session that was forgotten can be started again, under its old id and another seed. */
+    if (!play->base.size || play->seed != session->is.seed) {
         sb_examiner_free(&play->examiner);
         play->examiner = sb_examiner_new(&play->attempt->hosted->key, session->is.seed);
     }
-    play->seen = play->examiner.round = session->round;
+    play->seed = session->is.seed;
+    play->seen = session->verdict_at;
+    play->examiner.round = session->round;
     sb_verdict_assign(&play->examiner.last, &session->verdict);
 }
 
@@ -153,7 +156,7 @@ static sb_status charge_if_unchanged(sb_request *request) {
             sb_play_forget_base(play);
         return status;
     }
-    if (!resent && session->round == play->seen)
+    if (!resent && session->verdict_at == play->seen && session->is.seed == play->seed)
         return charge(play, session);
     prepare_examiner(play, session);
     return resent ? answer_again(request)

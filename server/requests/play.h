@@ -34,9 +34,10 @@ typedef struct sb_play {
     sb_examiner examiner; /* the verdict is its `last` */
 
     /* Private. */
-    sb_machine base;     /* the last hypothesis that got a verdict */
-    uint64_t base_round; /* the session's round whose record holds `base`, or 0 */
-    uint64_t held;       /* bytes of `base` on the team's account */
+    sb_machine base;  /* the last hypothesis that got a verdict */
+    uint64_t base_at; /* the position of the record that holds `base`, or 0 */
+    uint64_t seed;    /* the examiner's */
+    uint64_t held;    /* bytes of `base` on the team's account */
     struct sb_maker *maker;
     bool patched;      /* `base` has become this query's hypothesis */
     size_t affordable; /* words of this batch */

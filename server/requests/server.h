@@ -23,8 +23,10 @@ typedef struct sb_job {
 #define SB_LANE_STORE UINT32_MAX
 #define SB_LANE_BACKGROUND (UINT32_MAX - 1)
 #define SB_LANE_STRANGERS (UINT32_MAX - 2)
-/* Making a target can take seconds, so all teams share a few lanes for it, leaving workers free. */
-#define SB_LANE_MAKING(team) (UINT32_MAX - 3 - (team) % 4)
+/* Making a target can take seconds, so each team has a second lane for it, and these lanes get only
+ * some of the workers. */
+#define SB_LANE_MAKING(team) (1U << 30 | (team))
+#define SB_LANE_IS_MAKING(lane) ((lane) >> 30 == 1)
 
 /* Something to do once the journal is on the disk as far as `position`, or never will be. */
 typedef struct sb_waiter {

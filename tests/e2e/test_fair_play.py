@@ -286,3 +286,40 @@ def test_practice_targets_cannot_fill_the_servers_memory(server):
         raw.open(TASK)
     with connect(server, owls) as raw:
         raw.open(owls.json(*wide)["name"])
+
+
+def test_one_teams_openings_do_not_hold_up_those_of_others(server):
+    file = contest_file()
+    file["categories"].append(
+        {"name": "slow", "source": "dfa:n=20000,k=15", "budget": "baseline", "targets": 30})
+    load(server, file)
+    hogs, others = server.team("hogs"), [server.team(f"team{i}") for i in range(8)]
+    waiting = [connect(server, hogs) for _ in range(30)]
+    for number, each in enumerate(waiting, 1):
+        each.send(open=pb.Open(target=f"main/slow/{number}", session=1))
+    for team in others:
+        with connect(server, team) as raw:
+            raw.open(TASK)
+    with connect(server, hogs) as raw:
+        assert len(raw.call("attempt.list")) < len(waiting) / 2
+    server.stop()
+    for each in waiting:
+        each.close()
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_a_session_that_is_started_twice_cannot_spoil_the_audit(server, seed):
+    load(server, contest_file(scoring="queries"))
+    team = server.team("owls")
+    with connect(server, team) as old, connect(server, team) as new:
+        old.open(TASK)
+        old.equivalence(pb.Machine(size=1, next=[0, 0], labels=[0]))
+        for session in range(1, 257):
+            new.send(open=pb.Open(target=TASK, session=session))
+        while new.receive().id < new.last_id:
+            pass
+        new.open(TASK, session=old.session, seed=seed)
+        new.equivalence(pb.Machine(size=2, next=[1, 1, 0, 0], labels=[1, 0]))
+        for label in (1, 0):
+            old.equivalence(pb.Machine(changes=True, size=1, rows=[0], next=[0, 0], labels=[label]))
+    server.organiser.run("contest", "rescore")
