@@ -30,11 +30,14 @@
     X(SB_C_BUDGET, "budget")                                                                       \
     X(SB_C_ERROR, "error")                                                                         \
     X(SB_C_SOURCE, "source")                                                                       \
+    X(SB_C_OUTPUT, "output")                                                                       \
+    X(SB_C_ORDER, "order")                                                                         \
     X(SB_C_GENERATOR, "generator")                                                                 \
     X(SB_C_TARGET_SIZE, "target_size")                                                             \
     X(SB_C_TARGET_HASH, "target_hash")                                                             \
     X(SB_C_RULES, "rules")                                                                         \
     X(SB_C_TESTER, "tester")                                                                       \
+    X(SB_C_CACHE, "cache")                                                                         \
     X(SB_C_PROGRAM, "program")                                                                     \
     X(SB_C_VERSION, "version")                                                                     \
     X(SB_C_CURVE, "curve")                                                                         \

@@ -140,6 +140,15 @@ static sb_status read_axes(reader *in, const json_t *object) {
     return check_names(experiment, in->error);
 }
 
+static sb_status read_x(reader *in, const json_t *object) {
+    SB_TRY(sb_field_optional_text(object, "x", &in->experiment->x, in->error));
+    static const char *const parameters[] = {"n", "m", "k", "outputs", "seed"};
+    for (size_t i = 0; i < SB_COUNT(parameters); i++)
+        if (!strcmp(in->experiment->x, parameters[i]))
+            return SB_OK;
+    return sb_fail(in->error, SB_INVALID, "`x` takes n, m, k, outputs or seed");
+}
+
 static sb_status count_runs(reader *in) {
     sb_experiment *experiment = in->experiment;
     double runs = (double)experiment->targets.count * (double)experiment->seeds.count *
@@ -162,7 +171,7 @@ static sb_status read_experiment(reader *in, const json_t *object) {
         if (!strcmp(other->title, experiment->title))
             return sb_fail(in->error, SB_INVALID, "two experiments have the title `%s`",
                            other->title);
-    SB_TRY(sb_field_optional_text(object, "x", &experiment->x, in->error));
+    SB_TRY(read_x(in, object));
     SB_TRY(sb_field_count(object, "repeats", 1, 1000, &experiment->repeats, in->error));
     SB_TRY(sb_field_flag(object, "accuracy", &experiment->accuracy, in->error));
     SB_TRY(read_limits(in, object));
@@ -186,10 +195,11 @@ static sb_status add_experiment(reader *in, const json_t *entry) {
 static sb_status read_suite(reader *in) {
     static const char *const keys[] = {EXPERIMENT_KEYS, "experiments", "format", NULL};
     sb_suite *suite = in->suite;
-    json_int_t format = json_integer_value(json_object_get(suite->json, "format"));
+    uint64_t format = SUITE_FORMAT;
+    SB_TRY(sb_field_count(suite->json, "format", 1, UINT32_MAX, &format, in->error));
     if (format > SUITE_FORMAT)
-        return sb_fail(in->error, SB_INVALID, "`format` %lld needs a later release of Sibyl",
-                       format);
+        return sb_fail(in->error, SB_INVALID, "`format` %u needs a later release of Sibyl",
+                       (unsigned)format);
     SB_TRY(sb_fields_check(suite->json, keys, in->error));
     SB_TRY(sb_field_optional_text(suite->json, "title", &suite->title, in->error));
     SB_TRY(sb_field_optional_text(suite->json, "description", &suite->description, in->error));

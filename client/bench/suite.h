@@ -22,6 +22,7 @@ typedef enum {
 typedef struct {
     char *name;
     char *source; /* as `sibyl learn` takes it */
+    const char *output, *order;
     sb_origin origin;
     sb_source loaded; /* if fixed */
     bool own_seed;    /* its source has a `seed=` */

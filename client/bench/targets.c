@@ -39,6 +39,10 @@ void sb_suite_target_free(sb_suite_target *target) {
 
 static sb_status examine(entry_reader *reader, sb_suite_target *target) {
     target->hash = XXH3_64bits(target->source, strlen(target->source));
+    if (target->origin != SB_FIXED && (target->output || target->order))
+        return sb_fail(reader->error, SB_INVALID,
+                       "`output` and `order` are for files and formulas, not for `%s`",
+                       target->source);
     if (target->origin == SB_GENERATED) {
         sb_shape shape;
         SB_TRY(sb_shape_parse(target->source, &shape, reader->error));
@@ -52,14 +56,25 @@ static sb_status examine(entry_reader *reader, sb_suite_target *target) {
     return SB_OK;
 }
 
+static char *spell_name(const char *stem, const sb_suite_target *target) {
+    sb_text name = {0};
+    sb_text_add(&name, stem);
+    if (target->output)
+        sb_text_printf(&name, " %s", target->output);
+    if (target->order)
+        sb_text_printf(&name, ", order %s", target->order);
+    return name.items;
+}
+
 static sb_status add(entry_reader *reader, sb_origin origin, const char *name, const char *source) {
     if (reader->experiment->targets.count == SB_MAX_SUITE_TARGETS)
         return sb_fail(reader->error, SB_LIMIT, "an experiment may have %d targets at most",
                        SB_MAX_SUITE_TARGETS);
-    const char *output = reader->options.output;
-    sb_suite_target target = {.source = sb_strdup(source), .origin = origin};
-    target.name = reader->name ? sb_strdup(reader->name)
-                               : sb_format("%s%s%s", name, output ? " " : "", output ? output : "");
+    sb_suite_target target = {.source = sb_strdup(source),
+                              .output = reader->options.output,
+                              .order = reader->options.order,
+                              .origin = origin};
+    target.name = reader->name ? sb_strdup(reader->name) : spell_name(name, &target);
     sb_string_defuse(target.name);
     sb_vec_push(&reader->experiment->targets, target);
     return examine(reader, &sb_vec_last(&reader->experiment->targets));

@@ -95,6 +95,8 @@ static json_t *identify(json_t *row, const sb_trial *trial, const sb_trial_progr
     char *source = seeded_source(trial);
     set_text(row, SB_C_SOURCE, source);
     free(source);
+    set_text(row, SB_C_OUTPUT, trial->target->output);
+    set_text(row, SB_C_ORDER, trial->target->order);
     set_text(row, SB_C_EXPERIMENT, trial->experiment->title);
     set_text(row, SB_C_TARGET, trial->target->name);
     set_count(row, SB_C_SEED, trial->seed);
@@ -104,6 +106,7 @@ static json_t *identify(json_t *row, const sb_trial *trial, const sb_trial_progr
                  trial->learner->program ? sb_learner_program.name : trial->learner->algorithm);
     set_text(row, SB_C_PROGRAM, trial->learner->program);
     set_text(row, SB_C_TESTER, trial->learner->tester_text);
+    set_text(row, SB_C_CACHE, trial->learner->no_cache ? "false" : "true");
     set_text(row, SB_C_RULES, trial->rules->text);
     set_text(row, SB_C_VERSION, SB_VERSION);
     set_hash(row, SB_C_ID, sb_trial_id(trial));
@@ -145,15 +148,15 @@ static sb_status choose_learner(run *self, const sb_task *task) {
         .no_cache = learner->no_cache,
         .watch = {.progress = publish, .context = self},
     };
-    if (self->plan.tester && task->signature.kind == SB_OBDD)
-        return sb_fail(&self->error, SB_INVALID, "testers are for automata, not OBDDs");
-    if (!learner->program)
-        return sb_learner_choose(learner->algorithm, task, &self->plan.learner, &self->error);
-    /* The experiment's time limit is the one that counts. */
-    self->program = (sb_program_settings){learner->program, learner->folder, UINT32_MAX};
-    self->plan.learner = &sb_learner_program;
-    self->plan.settings = &self->program;
-    return SB_OK;
+    if (learner->program) {
+        /* The experiment's time limit is the one that counts. */
+        self->program = (sb_program_settings){learner->program, learner->folder, UINT32_MAX};
+        self->plan.learner = &sb_learner_program;
+        self->plan.settings = &self->program;
+    } else {
+        SB_TRY(sb_learner_choose(learner->algorithm, task, &self->plan.learner, &self->error));
+    }
+    return sb_check_tester(&self->plan, task, &self->error);
 }
 
 /* A program's run is always logged, and unless logs are wanted, the log is kept if it fails. */

@@ -43,15 +43,20 @@ const sb_option sb_source_option_list[] = {
     {0},
 };
 
+void sb_print_notes(const char *about, const sb_source *source) {
+    for (size_t at = 0; at < source->notes.count;) {
+        const char *line = source->notes.items + at;
+        int length = (int)strcspn(line, "\n");
+        sb_note("note: %s%s%.*s", about ? about : "", about ? ": " : "", length, line);
+        at += (size_t)length + 1;
+    }
+}
+
 sb_status sb_args_source(const sb_args *args, const char *source, sb_key key, sb_source *loaded,
                          sb_error *error) {
     sb_source_options options = {key, sb_args_text(args, "output"), sb_args_text(args, "order")};
     SB_TRY(sb_source_load(source, &options, loaded, error));
-    for (const char *line = sb_text_string(&loaded->notes); *line;) {
-        int length = (int)strcspn(line, "\n");
-        sb_note("note: %.*s", length, line);
-        line += length + (line[length] == '\n');
-    }
+    sb_print_notes(NULL, loaded);
     return SB_OK;
 }
 

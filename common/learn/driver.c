@@ -190,6 +190,15 @@ static bool needs_cache(const sb_plan *plan, const sb_task *task) {
     return !plan->no_cache && (!learner->remembers || may_run_tester);
 }
 
+sb_status sb_check_tester(const sb_plan *plan, const sb_task *task, sb_error *error) {
+    if (plan->tester && task->signature.kind == SB_OBDD)
+        return sb_fail(error, SB_INVALID, "a tester is for automata, and this target is an OBDD");
+    if (plan->tester && plan->learner->tests_itself)
+        return sb_fail(error, SB_INVALID, "`%s` has its own tests, and takes no tester",
+                       plan->learner->name);
+    return SB_OK;
+}
+
 sb_status sb_learn(const sb_plan *plan, sb_oracle *teacher, sb_outcome *outcome) {
     *outcome = (sb_outcome){.ending = SB_END_FAILED};
     sb_oracle *counter = sb_counter_new(teacher, &outcome->tally, &plan->watch);

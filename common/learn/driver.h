@@ -39,6 +39,9 @@ typedef struct {
 
 const char *sb_ending_name(sb_ending ending);
 
+/* Refuses a tester that the plan's learner or the task has no use for. */
+sb_status sb_check_tester(const sb_plan *plan, const sb_task *task, sb_error *error);
+
 /* Runs a learner against `teacher`, which it borrows and tops with a counter and a cache. A spent
  * budget is SB_OK. Whatever the status, `*outcome` is filled in. */
 sb_status sb_learn(const sb_plan *plan, sb_oracle *teacher, sb_outcome *outcome);

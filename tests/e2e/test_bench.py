@@ -53,6 +53,32 @@ def test_each_row_says_how_learn_repeats_it(sibyl):
     assert any(int(row["testing"]) for row in rows)
 
 
+def test_a_row_holds_the_output_the_order_and_the_cache(sibyl):
+    (sibyl.folder / "c.pla").write_text(".i 4\n.o 2\n1-1- 11\n-1-1 10\n")
+    targets = [{"source": "c.pla", "output": "#0", "order": order} for order in ("x0,x2", "x0,x1")]
+    rows = sweep(sibyl, targets=targets, algorithms={"algorithm": "qlearn", "cache": False})
+    assert [row["size"] for row in rows] == ["6", "8"]
+    for row in rows:
+        assert row["cache"] == "false"
+        learned = sibyl.json("learn", "--local", row["source"], "--output", row["output"],
+                             "--order", row["order"], "--algorithm", "qlearn", "--no-cache")
+        assert learned["membership"] == int(row["membership"])
+
+
+def test_a_tester_serves_or_is_refused_as_in_learn(sibyl):
+    learners = [{"program": PYTHON_STARTER, "tester": "wp"}, {"algorithm": "balle1", "tester": "wp"}]
+    served, refused = sweep(sibyl, targets="dfa:n=9,k=2", algorithms=learners)
+    learn = "learn", "--local", served["source"], "--tester", "wp"
+    assert sibyl.json(*learn, "--program", PYTHON_STARTER)["testing"] == int(served["testing"]) > 0
+    assert refused["status"] == "failed"
+    assert refused["error"] in sibyl.refusal(*learn, "--algorithm", "balle1")
+
+
+def test_a_sweep_says_how_it_read_a_target(sibyl):
+    suite = write_suite(sibyl, targets={"name": "mine", "source": "regex:(0+1)*"}, algorithms="kv")
+    assert "note: mine: read `+` as one or more" in sibyl.run("bench", suite, "--out", "o").stderr
+
+
 def test_a_budget_is_a_multiple_of_the_calibrated_one_and_the_curve_ends_at_the_accuracy(sibyl):
     once, twice = sweep(sibyl, targets="dfa:n=100,k=3", algorithms="balle1", rules=[
         {"equivalence": False, "budget": budget} for budget in ("baseline", {"baseline": 2})])
@@ -93,6 +119,10 @@ def test_files_and_programs_are_found_from_the_suite_s_folder(sibyl):
     ({"seeds": [1, 1]}, "`seeds`"),
     ({"time_limit": "1m"}, "`time_limit`"),
     ({"format": 2}, "later release"),
+    ({"format": "2"}, "`format`"),
+    ({"x": "states"}, "`x` takes"),
+    ({"targets": {"source": "obdd:n=9,m=9", "order": "reverse"}}, "`order` are for files"),
+    ({"targets": {"source": "server:t", "output": "f"}}, "`order` are for files"),
     ({"seeds": 600000}, "1000000 runs at most"),
     ({"targets": ["dfa:n=1" + "{0,1,2,3,4,5,6,7,8,9}" * 5 + ",k=2"]}, "10000 targets at most"),
 ])
@@ -224,6 +254,15 @@ def test_a_server_s_targets_cost_what_local_ones_do(server):
     for key in "status", "exact", "membership", "symbols", "equivalence":
         assert [row[key] for row in remote] == [row[key] for row in local]
     assert team.json("status", "m")["membership"] == int(remote[-1]["membership"])
+
+
+def test_a_server_scores_the_runs_on_a_task_with_a_test(server):
+    server.organiser.run("target", "add", "t", "dfa:n=60,k=3", "--no-equivalence", "--budget", 300)
+    team = server.team("ada")
+    rows = sweep(team, targets="server:t", algorithms=["balle1", "auto"])
+    assert [(row["status"], row["membership"]) for row in rows] == [("ok", "300")] * 2
+    assert 0.4 < float(rows[-1]["score"]) < 1
+    assert float(rows[-1]["score"]) == pytest.approx(team.json("status", "t")["score"], abs=1e-6)
 
 
 def test_a_sweep_does_not_spend_attempts_that_it_cannot_finish_with(server):

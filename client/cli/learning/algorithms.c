@@ -46,9 +46,14 @@ static void print_all(void) {
     for (const sb_learner *const *learner = sb_learners(); *learner; learner++)
         print_learner(*learner);
     sb_print("auto: the best of these for the task");
-    for (sb_kind kind = SB_DFA; kind <= SB_OBDD; kind++)
-        sb_print("  %-6s  %s, or with no equivalence queries %s", sb_kind_name(kind),
-                 choice_of_auto(kind, true), choice_of_auto(kind, false));
+    for (sb_kind kind = SB_DFA; kind <= SB_OBDD; kind++) {
+        const char *with = choice_of_auto(kind, true), *without = choice_of_auto(kind, false);
+        if (strcmp(with, without) != 0)
+            sb_print("  %-6s  %s, or with no equivalence queries %s", sb_kind_name(kind), with,
+                     without);
+        else
+            sb_print("  %-6s  %s", sb_kind_name(kind), with);
+    }
 }
 
 static json_t *describe_all(void) {

@@ -37,8 +37,8 @@ const volatile sig_atomic_t *sb_catch_signals(void) {
 }
 
 static sb_status parse_program(const sb_args *args, sb_run *run, sb_error *error) {
-    if (run->algorithm || run->plan.tester)
-        return sb_fail(error, SB_USAGE, "--program takes the place of --algorithm and --tester");
+    if (run->algorithm)
+        return sb_fail(error, SB_USAGE, "--program takes the place of --algorithm");
     run->program.stop = run->plan.watch.stop;
     run->plan.settings = &run->program;
     return sb_args_number(args, "program-timeout", 1, INT32_MAX / 1000, &run->program.timeout,
@@ -63,17 +63,11 @@ sb_status sb_run_parse(const sb_args *args, sb_run *run, sb_error *error) {
 }
 
 sb_status sb_run_choose(sb_run *run, const sb_task *task, sb_error *error) {
-    if (run->program.command) {
+    if (run->program.command)
         run->plan.learner = &sb_learner_program;
-        return SB_OK;
-    }
-    SB_TRY(sb_learner_choose(run->algorithm, task, &run->plan.learner, error));
-    if (run->plan.tester && task->signature.kind == SB_OBDD)
-        return sb_fail(error, SB_INVALID, "--tester is for automata, and this target is an OBDD");
-    if (run->plan.tester && run->plan.learner->tests_itself)
-        return sb_fail(error, SB_INVALID, "`%s` has its own tests, and takes no --tester",
-                       run->plan.learner->name);
-    return SB_OK;
+    else
+        SB_TRY(sb_learner_choose(run->algorithm, task, &run->plan.learner, error));
+    return sb_check_tester(&run->plan, task, error);
 }
 
 static sb_status show_counts(void *progress, const sb_tally *tally) {

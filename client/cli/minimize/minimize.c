@@ -44,6 +44,7 @@ static sb_status load_care(const sb_args *args, sb_source *function, sb_error *e
                                 sb_args_text(args, "care-output")};
     sb_source care;
     SB_TRY(sb_source_load(args->words[1], &chosen, &care, error));
+    sb_print_notes(args->words[1], &care);
     sb_status status = check_kind(&care, args->words[1], error);
     if (status == SB_OK)
         status = share_variables(function, &care, error);

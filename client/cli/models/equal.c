@@ -9,13 +9,6 @@ enum {
     SIDES = 2
 };
 
-static void print_notes(const char *side, sb_source *source) {
-    sb_text_string(&source->notes);
-    for (char *rest = source->notes.items; *rest;)
-        sb_note("note: %s: %s", side, strsep(&rest, "\n"));
-    source->notes.count = 0;
-}
-
 static bool is_formula(const char *source) {
     return !strncmp(source, "formula:", strlen("formula:"));
 }
@@ -122,7 +115,7 @@ static sb_status run(const sb_args *args, sb_error *error) {
     if (status == SB_OK)
         status = match_inputs(args, sources, error);
     for (int side = 0; side < SIDES; side++)
-        print_notes(args->words[side], &sources[side]);
+        sb_print_notes(args->words[side], &sources[side]);
     if (status == SB_OK)
         status = compare(args, sources, error);
     sb_source_free(&sources[0]);

@@ -70,7 +70,7 @@ const sb_command sb_command_inspect = {
         "or starts with dfa:, mealy:, obdd:, regex:, formula: or catalogue:.",
     .examples = "sibyl inspect 'regex:(a|b)*abb'\n"
                 "sibyl inspect obdd:n=100,m=1000,seed=7 --json\n"
-                "sibyl inspect adder.blif --output carry --order interleave",
+                "sibyl inspect adder.blif --output carry --order sift",
     .options = {sb_source_option_list},
     .run = run,
 };

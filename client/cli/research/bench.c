@@ -3,6 +3,7 @@
 #include "client/bench/summary.h"
 #include "client/cli/hosting/connect.h"
 #include "client/cli/learning/run.h"
+#include "client/cli/options.h"
 #include "client/cli/output.h"
 #include "client/cli/research/sweep_view.h"
 
@@ -64,6 +65,14 @@ static sb_status parse(const sb_args *args, sb_sweep *sweep, sb_suite_changes *c
     SB_TRY(sb_args_number(args, "memory-limit", 1, SB_MAX_MEMORY_LIMIT, &changes->memory_limit,
                           error));
     return parse_part(sb_args_text(args, "part"), sweep, error);
+}
+
+static void print_notes(const sb_suite *suite) {
+    for (size_t i = 0; i < suite->experiments.count; i++) {
+        const sb_experiment *experiment = &suite->experiments.items[i];
+        for (size_t j = 0; j < experiment->targets.count; j++)
+            sb_print_notes(experiment->targets.items[j].name, &experiment->targets.items[j].loaded);
+    }
 }
 
 static sb_status do_runs(const sb_args *args, sb_sweep sweep, sb_error *error) {
@@ -128,6 +137,7 @@ static sb_status run(const sb_args *args, sb_error *error) {
     SB_TRY(parse(args, &sweep, &changes, error));
     SB_TRY(sb_suite_load(args->words[0], &changes, &suite, error));
     sweep.suite = &suite;
+    print_notes(&suite);
     sb_status status = sb_args_flag(args, "merge") ? SB_OK : do_runs(args, sweep, error);
     if (status == SB_OK && !sb_args_flag(args, "part"))
         status = report(args, &sweep, error);
