@@ -40,6 +40,10 @@ def jflap(*transitions, kind="fa", first="<initial/>"):
     (ACCEPT + START + r'p -> q [label="a\nb,c"]', "abc", "[abc]", "list"),
     (ACCEPT + START + 'p -> q [label="(,),/"]; q -> q [label=","]', "(),/", "[()/],*", "list"),
     (ACCEPT + START + 'p -> q [label="/"]', "/", "/", "sink"),
+    *[(ACCEPT + START + f'p -> q [label="{label}"]; q -> q [label=a]; q -> p [label=b]', "ab",
+       "[ab](a|b[ab])*", "list") for label in ("{a, b}", "a+b", "a;b", "a or b", "a,b,")],
+    (ACCEPT + START + 'p -> q [label="a, eps"]', "a", "a?", "empty"),
+    (ACCEPT + START + r'p -> q [label="$\epsilon$"]; q -> q [label=a]', "a", "a*", "empty"),
     (ACCEPT + START + 'p -> q [label="&epsilon;"]; q -> q [label=<<b>a</b>>]', "a", "a*", "empty"),
     (ACCEPT + START + "p -> {p q} [label=a]; p -> p [label=b]", "ab", "[ab]*a", "determinised"),
     (ACCEPT + START + A_PLUS + "i [shape=point]; i -> q", "a", "a*", "determinised"),
@@ -49,6 +53,14 @@ def test_dot_acceptors(sibyl, body, alphabet, language, note):
     model, notes = converted(sibyl, dot(sibyl, body))
     assert_language(model, alphabet, re.compile(language).fullmatch, 4)
     assert note in notes
+
+
+@pytest.mark.parametrize("label", ["ab", "a-b", "(a,b)"])
+def test_a_label_made_of_others_is_one_symbol_and_says_so(sibyl, label):
+    body = ACCEPT + START + f'p -> q [label="{label}"]; q -> q [label=a]; q -> p [label=b]'
+    model, notes = converted(sibyl, dot(sibyl, body))
+    assert model["alphabet"] == sorted([label, "a", "b"])
+    assert f"`{label}` (line 2) as one symbol" in notes
 
 
 def test_missing_transitions_go_to_one_counted_sink(sibyl):
@@ -64,6 +76,12 @@ def test_missing_transitions_go_to_one_counted_sink(sibyl):
     (["<in | out<br/>x / y>"], {"in": "x / y", "out": "x / y"}),
     (["<<table><tr><td>a&lt;</td><td>/</td><td>x</td></tr></table>>"], {"a<": "x"}),
     ([r'"a/0\nb/1"', '"c/0, d/1"', '"e,f/2"'], dict(zip("abcdef", "010122"))),
+    (['"a/0 b/1"', '"c/0 | d/1"', r'"e/0,\nf/1"', r'"g/0; h/1\ni/2"'],
+     dict(zip("abcdefghi", "010101012"))),
+    (['"a,b/0, c/1"', '"d/2; e,f/3"'], dict(zip("abcdef", "001233"))),
+    (['"hi/Hello | Cert/Done"', '"go/a b/c"'], {"hi": "Hello | Cert/Done", "go": "a b/c"}),
+    (['"S/x"', '"A/y"', '"S+A/z"'], {"S": "x", "A": "y", "S+A": "z"}),
+    (['"0,1/01"', '"1,1/10"'], {"0,1": "01", "1,1": "10"}),
     (['"0,0/0"', '"0,1/1"'], {"0,0": "0", "0,1": "1"}),
     (['"push(1)/ok"', '"pop/pop(1)"'], {"push(1)": "ok", "pop": "pop(1)"}),
 ])
@@ -88,6 +106,8 @@ def test_a_partial_mealy_machine_gets_a_new_output(sibyl):
     (ACCEPT + 'p -> q [label="( / push(()"]; q -> q [label=1]', "pushdown"),
     (ACCEPT + 'p -> q [label="a, Z -> AZ"]', "pushdown"),
     (ACCEPT + START + 'p -> q [label="a/b,R"]', "Turing machine"),
+    (ACCEPT + START + 'p -> q [label="a,b,R"]; q -> p [label="b, _, L"]', "Turing machine"),
+    (START + 'p -> p [label="a, Z0 / AZ0"]; p -> q [label="b,A/ε"]', "pushdown"),
     (ACCEPT + START + '\n\np -> q [label="[ 0-9 ]"]\np -> q [label=b]', "line 4: the label `[ 0-9"),
     ('p -> p [label="a/x"]\n\np -> p [label="a/y"]\np -> p [label="b/y"]', "line 4: state `p`"),
     ('p -> p [label="a/x"]\np -> p [label="b"]', "line 3: the label `b` has no `/output`"),
@@ -194,6 +214,8 @@ def test_jflap_refusals(sibyl, text, message):
     (r"\(\ \*[]-]", "( *]-", r"\( \*[]-]", ""),
     ("(a+b)*", "ab", "(a+b)*", "for a union, write `|`"),
     ("a.*b", "ab", "a.*b", "over the 2 symbols"),
+    ("Σ∗·a∘b⁺(a∪Λ)", "ab", ".*ab+a?", "over the 2 symbols"),
+    (r"\Σ\·[∗]", "Σ·∗", "Σ·∗", ""),
 ])
 def test_regular_expressions(sibyl, expression, alphabet, language, note):
     model, notes = converted(sibyl, "regex:" + expression)
@@ -209,6 +231,8 @@ def test_regular_expressions(sibyl, expression, alphabet, language, note):
     ("a{3,2}", "with n at most m"),
     (r"(a)\1", r"`\1` is not known"),
     ("a+?", "optional or lazy"),
+    ("a*∩b*", "column 3: `∩` is not known"),
+    ("a²", "`²` is not known"),
     ("ε", "no alphabet"),
     ("((a{1000}){1000}){1000}", "limit of 8000000 states and arcs"),
     ("(a|b)*a(a|b){30}", "limit of 1000000 states"),

@@ -110,10 +110,16 @@ def test_a_wrong_output_lists_the_right_ones(sibyl):
     ("NOT a and (b xor true) or c'", lambda a, b, c: (not a and not b) or not c),
     ("¬α ∧ β → γ ∨ 0", lambda a, b, c: a or not b or c),
     ("x10 & !x2 | x[1] & 0", lambda x2, x10, _: x10 and not x2),
+    ('"u1.q" & !"7" | "not"', lambda seven, n, q: (q and not seven) or n),
     ("android & !notes & order", lambda a, n, o: a and not n and o),
 ])
 def test_formulas(sibyl, formula, function):
     assert_function(converted(sibyl, "formula:" + formula)[0], function, 3)
+
+
+def test_a_sum_of_products_with_no_signs_is_pointed_out(sibyl):
+    assert "read `CD` as one variable" in converted(sibyl, "formula:A + CD")[1]
+    assert not converted(sibyl, "formula:on * up + x1")[1]
 
 
 @pytest.mark.parametrize("formula, message", [
@@ -122,6 +128,8 @@ def test_formulas(sibyl, formula, function):
     ("(a", "ends where `)`"),
     ("a)", "column 2"),
     ("1", "no variable"),
+    ("c + a.b", "column 5: the `.` in `a.b` could mean and"),
+    ('a & "b', 'column 5: `"` stands'),
 ])
 def test_formula_refusals(sibyl, formula, message):
     assert message in sibyl.refusal("inspect", "formula:" + formula)

@@ -1,6 +1,8 @@
 /* Whether a drawing is a DFA, a Mealy machine, or something that only looks like one. */
 #include "client/import/automata/dot_graph.h"
 
+#include <ctype.h>
+
 #define WHAT_WE_READ "; Sibyl reads DFAs, NFAs and Mealy machines"
 
 typedef bool edge_test(const sb_dot_edge *edge);
@@ -56,6 +58,41 @@ static bool moves_a_stack(const sb_dot_edge *edge) {
                      (semicolon && semicolon[1] && semicolon[1] != ','));
 }
 
+/* A machine that accepts by empty stack has no double circle, so only its labels give it away:
+ * each is like `a,Z/AZ`, and some push, and so end as their input does. */
+static bool names_a_top(const sb_dot_edge *edge) {
+    return !sb_dot_exact_rest(edge) && edge->label[strcspn(edge->label, ",/(")] == ',' &&
+           has_slash(edge);
+}
+
+static bool pushes(const sb_dot_edge *edge) {
+    const char *label = edge->label, *top = label + strcspn(label, ",");
+    top += strspn(top, ", ");
+    size_t size = strcspn(top, " /");
+    const char *pushed = top + size + strspn(top + size, " /");
+    size_t length = strcspn(pushed, "\n");
+    return size && !isdigit((unsigned char)*top) && length > size &&
+           !strncmp(pushed + length - size, top, size);
+}
+
+/* As in `a,b,R` or `a/b,L`. */
+static bool moves_a_head(const sb_dot_edge *edge) {
+    const char *comma = strrchr(edge->label, ',');
+    if (!comma || sb_dot_exact_rest(edge) || strpbrk(edge->label, ",/") == comma)
+        return false;
+    const char *move = comma + 1 + strspn(comma + 1, " ");
+    return strlen(move) == 1 && strchr("LRS", *move);
+}
+
+static const sb_dot_edge *find_storage(const sb_dot_graph *graph, size_t accepting) {
+    const sb_dot_edge *edge = find_edge(graph, moves_a_stack, true);
+    if (edge && (accepting || find_edge(graph, has_output, false)))
+        return edge;
+    if (accepting && !find_edge(graph, moves_a_head, false))
+        return graph->edges.items;
+    return find_edge(graph, names_a_top, false) ? NULL : find_edge(graph, pushes, true);
+}
+
 /* As in `s0|1` in a record, or `0 / a`. */
 static bool states_have_outputs(const sb_dot_graph *graph) {
     for (size_t i = 0; i < graph->nodes.count; i++) {
@@ -85,8 +122,8 @@ static sb_status check_look_alikes(const sb_dot_graph *graph, size_t accepting, 
                            "has a probability, so this is an MDP, a Markov chain or a stochastic "
                            "machine" WHAT_WE_READ,
                            error);
-    edge = find_edge(graph, moves_a_stack, true);
-    if (edge && (accepting || find_edge(graph, has_output, false)))
+    edge = find_storage(graph, accepting);
+    if (edge)
         return refuse_edge(edge,
                            "works a stack or a tape, so this is a pushdown automaton or a Turing "
                            "machine" WHAT_WE_READ,

@@ -1,6 +1,8 @@
 /* From the labels of a drawing's edges to symbols and outputs. */
 #include "client/import/automata/dot_graph.h"
 
+#include <ctype.h>
+
 /* A label, or one line of it, with its output taken off. */
 typedef struct {
     sb_arc arc;
@@ -37,34 +39,52 @@ static void add_pair(reader *dot, sb_arc arc, const char *label, bool html) {
     char *output = cut + (!stacked && *cut == ' ' ? strlen(dot->slash) : 1);
     *cut = '\0';
     unwrap(output);
+    if (strchr(output, '/'))
+        sb_sketch_remark(dot->sketch, SB_READ_AS_OUTPUT, label, arc.line);
     add_entry(dot, arc, sb_trim(inputs), sb_trim(output), false);
     free(inputs);
 }
 
-static bool all_have_outputs(const sb_names *pieces) {
-    for (uint32_t id = 0; id < pieces->count; id++)
-        if (!sb_names_size(pieces, id) || !strchr(sb_names_at(pieces, id) + 1, '/'))
+/* An output may well hold blanks and bars, so those part only pairs as terse as `0/1`. */
+static bool are_pairs(const sb_names *pieces, bool terse) {
+    for (uint32_t id = 0; id < pieces->count; id++) {
+        const char *piece = sb_names_at(pieces, id);
+        if (!*piece || !strchr(piece + 1, '/') || (terse && piece[sb_character_size(piece)] != '/'))
             return false;
+    }
     return pieces->count > 1;
 }
 
-/* One edge may list several transitions, a line each or with commas between. */
-static void add_pairs(reader *dot, sb_arc arc, const sb_dot_edge *edge) {
-    sb_names pieces = {0};
-    if (strpbrk(edge->label, "\n,;"))
-        sb_label_split(edge->label,
-                       strchr(edge->label, '\n')  ? "\n"
-                       : strchr(edge->label, ',') ? ","
-                                                  : ";",
-                       &pieces);
-    if (all_have_outputs(&pieces)) {
-        sb_sketch_remark(dot->sketch, SB_READ_AS_LIST, edge->label, arc.line);
-        for (uint32_t id = 0; id < pieces.count; id++)
-            add_pair(dot, arc, sb_names_at(&pieces, id), false);
-    } else {
-        add_pair(dot, arc, edge->label, edge->html);
+/* Leaves `pieces` empty unless the text lists several transitions. */
+static void split_pairs(const char *text, sb_names *pieces) {
+    static const char *const separators[] = {",\n", ";\n", "\n", ";", ", ", ",", "|", " "};
+    bool several = strchr(text, '/') != strrchr(text, '/'), lines = strchr(text, '\n');
+    for (size_t i = 0; several && i < SB_COUNT(separators); i++) {
+        if (lines && !strchr(separators[i], '\n'))
+            return;
+        sb_label_split(text, separators[i], pieces);
+        if (are_pairs(pieces, strchr("| ", *separators[i])))
+            return;
+        sb_names_free(pieces);
     }
-    sb_names_free(&pieces);
+}
+
+/* One edge may list several transitions, on several lines and several to a line. */
+static void add_pairs(reader *dot, sb_arc arc, const sb_dot_edge *edge) {
+    sb_names pending = {0};
+    sb_names_add(&pending, edge->label);
+    for (uint32_t id = 0; id < pending.count; id++) {
+        sb_names pieces = {0};
+        split_pairs(sb_names_at(&pending, id), &pieces);
+        if (pieces.count)
+            sb_sketch_remark(dot->sketch, SB_READ_AS_PAIRS, edge->label, arc.line);
+        else
+            add_pair(dot, arc, sb_names_at(&pending, id), edge->html && !id);
+        for (uint32_t i = 0; i < pieces.count; i++)
+            sb_names_add(&pending, sb_names_at(&pieces, i));
+        sb_names_free(&pieces);
+    }
+    sb_names_free(&pending);
 }
 
 static void add_edge(reader *dot, const sb_dot_graph *graph, const sb_dot_edge *edge) {
@@ -94,10 +114,26 @@ static bool has_repeat(const char *text) {
 static bool are_symbols(const reader *dot, const sb_names *pieces) {
     for (uint32_t id = 0; id < pieces->count; id++) {
         const char *piece = sb_names_at(pieces, id);
-        if (!sb_is_one_character(piece) && sb_names_find(&dot->texts, piece) == SB_NONE)
+        if (!sb_is_one_character(piece) && !sb_spells_empty(piece) &&
+            sb_names_find(&dot->texts, piece) == SB_NONE)
             return false;
     }
     return true;
+}
+
+/* In an acceptor, as in `{a,b}`, `a+b` or `a or b`. Protocols have such symbols, so it takes two or
+ * more single characters that are each a whole label somewhere else. */
+static bool is_loose_list(const reader *dot, const char *text, sb_names *symbols) {
+    char *copy = sb_strdup(text), *rest = copy;
+    bool known = dot->sketch->diagram.kind == SB_DFA && !dot->tuples;
+    for (const char *piece; known && (piece = strtok_r(rest, "{}+;,| ", &rest));) {
+        if (!strcmp(piece, "or"))
+            continue;
+        known = sb_is_one_character(piece) && sb_names_find(&dot->texts, piece) != SB_NONE;
+        sb_names_add(symbols, piece);
+    }
+    free(copy);
+    return known && symbols->count > 1;
 }
 
 /* Leaves `symbols` empty unless the text is a list. */
@@ -107,6 +143,9 @@ static void split_list(reader *dot, const char *text, uint32_t line, sb_names *s
             return;
         sb_names_free(symbols);
     }
+    if (is_loose_list(dot, text, symbols))
+        return;
+    sb_names_free(symbols);
     const char *separator = strchr(text, '\n') ? "\n" : strstr(text, " | ") ? " | " : ",";
     if (sb_label_split(text, separator, symbols) > 1) {
         if (*separator != ',' || (!dot->tuples && are_symbols(dot, symbols)))
@@ -124,6 +163,18 @@ static bool is_class(const char *text) {
     return ranged || !strcmp(text, "Σ") || (size > 2 && *text == '[' && text[size - 1] == ']');
 }
 
+/* As `ab` or `0-1`, beside the labels that it is made of. */
+static bool looks_compound(const reader *dot, const char *text) {
+    size_t parts = 0;
+    for (const char *at = text; *at; at += sb_character_size(at)) {
+        bool known = sb_names_find_bytes(&dot->texts, at, sb_character_size(at)) != SB_NONE;
+        if (!known && !ispunct((unsigned char)*at))
+            return false;
+        parts += known;
+    }
+    return parts > 1 && text[strspn(text, "0123456789")];
+}
+
 static sb_status add_symbol(reader *dot, sb_arc arc, const char *symbol, sb_error *error) {
     if (!*symbol)
         return sb_fail_at(error, arc.line, "a label here has an empty input or line");
@@ -131,13 +182,15 @@ static sb_status add_symbol(reader *dot, sb_arc arc, const char *symbol, sb_erro
         return sb_fail_at(
             error, arc.line,
             "the label `%.200s` is a character class; list its symbols, as in `a,b,c`", symbol);
+    if (!sb_spells_empty(symbol) && looks_compound(dot, symbol))
+        sb_sketch_remark(dot->sketch, SB_READ_AS_SYMBOL, symbol, arc.line);
     sb_sketch_add(dot->sketch, arc, symbol);
     return SB_OK;
 }
 
 /* A list may have several lines, and each line may be a list. */
 static sb_status add_inputs(reader *dot, sb_arc arc, const char *text, sb_error *error) {
-    if (!strpbrk(text, ",| \n"))
+    if (!strpbrk(text, ",| \n+;"))
         return add_symbol(dot, arc, text, error);
     sb_names pending = {0};
     sb_names_add(&pending, text);

@@ -9,7 +9,9 @@ void sb_sketch_remark(sb_sketch *sketch, sb_reading reading, const char *label, 
         [SB_READ_AS_WORD] = "a word, one symbol a character, as JFLAP does",
         [SB_READ_AS_LETTERS] = "a word too, commas included: a list has one character an item",
         [SB_READ_AS_RANGE] = "a range of symbols",
-        [SB_READ_AS_SYMBOL] = "one symbol, not a list",
+        [SB_READ_AS_SYMBOL] = "one symbol, not a list or a word",
+        [SB_READ_AS_PAIRS] = "a list of transitions",
+        [SB_READ_AS_OUTPUT] = "one transition, whose output holds a `/`",
     };
     if (sketch->remarked >> reading & 1)
         return;
@@ -23,10 +25,15 @@ void sb_sketch_add_exact(sb_sketch *sketch, sb_arc arc, const char *symbol) {
     sb_vec_push(&sketch->diagram.arcs, arc);
 }
 
+bool sb_spells_empty(const char *symbol) {
+    return sb_is_among(symbol,
+                       (const char *[]){"ε", "ϵ", "ɛ", "𝜀", "λ", "Λ", "epsilon", "eps", "lambda",
+                                        "\\epsilon", "\\varepsilon", "\\lambda", "$\\epsilon$",
+                                        "$\\varepsilon$", "$\\lambda$", NULL});
+}
+
 void sb_sketch_add(sb_sketch *sketch, sb_arc arc, const char *symbol) {
-    bool empty = sb_is_among(symbol, (const char *[]){"ε", "ϵ", "ɛ", "𝜀", "λ", "Λ", "epsilon",
-                                                      "eps", "lambda", "\\epsilon", "\\varepsilon",
-                                                      "\\lambda", NULL});
+    bool empty = sb_spells_empty(symbol);
     if (empty)
         sb_sketch_remark(sketch, SB_READ_AS_EMPTY, symbol, arc.line);
     sb_sketch_add_exact(sketch, arc, empty ? "" : symbol);

@@ -10,6 +10,8 @@ typedef enum {
     SB_READ_AS_LETTERS,
     SB_READ_AS_RANGE,
     SB_READ_AS_SYMBOL,
+    SB_READ_AS_PAIRS,
+    SB_READ_AS_OUTPUT,
 } sb_reading;
 
 typedef struct {
@@ -20,6 +22,9 @@ typedef struct {
 
 /* Notes the first label that was read in this way. */
 void sb_sketch_remark(sb_sketch *sketch, sb_reading reading, const char *label, uint32_t line);
+
+/* Whether the symbol is one of the names that people give the empty word. */
+bool sb_spells_empty(const char *symbol);
 
 /* Adds the arc with this symbol, or as an empty move if the symbol spells the empty word. */
 void sb_sketch_add(sb_sketch *sketch, sb_arc arc, const char *symbol);

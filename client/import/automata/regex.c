@@ -42,6 +42,12 @@ static bool accept(parser *regex, const char *spelling) {
     return found;
 }
 
+static bool is_next(const parser *regex, const char *const *spellings) {
+    while (*spellings && strncmp(regex->at, *spellings, strlen(*spellings)) != 0)
+        spellings++;
+    return *spellings != NULL;
+}
+
 static void skip_blanks(parser *regex) {
     while (isspace((unsigned char)*regex->at))
         regex->at++;
@@ -121,7 +127,7 @@ static sb_status choose_class(parser *regex, sb_error *error) {
 
 /* A literal, a class or a dot. */
 static sb_status read_symbols(parser *regex, fragment atom, sb_error *error) {
-    bool negated = accept(regex, ".");
+    bool negated = accept(regex, ".") || accept(regex, "Σ");
     if (!negated && accept(regex, "[")) {
         negated = accept(regex, "^");
         SB_TRY(choose_class(regex, error));
@@ -151,8 +157,14 @@ static sb_status read_atom(parser *regex, fragment *atom, sb_error *error) {
                       *at);
     if (strchr("^$]}", *at))
         return refuse(regex, at, error, "`%c` has no meaning here; the symbol is `\\%c`", *at, *at);
+    if (is_next(regex,
+                (const char *[]){"∩", "¬", "∖", "⁺", "∗", "⁎", "⋆", "²", "³", "ⁿ", "Ø", NULL}))
+        return refuse(regex, at, error,
+                      "`%.*s` is not known; write with | * + ? {n} and ∅, or for the symbol put "
+                      "`\\` before it",
+                      (int)sb_character_size(at), at);
     *atom = open_fragment(regex);
-    if (accept(regex, "ε") || accept(regex, "ϵ") || accept(regex, "λ"))
+    if (accept(regex, "ε") || accept(regex, "ϵ") || accept(regex, "λ") || accept(regex, "Λ"))
         join(regex, atom->start, atom->end);
     else if (!accept(regex, "∅"))
         return read_symbols(regex, *atom, error);
@@ -221,9 +233,16 @@ static sb_status read_count(parser *regex, uint64_t *least, uint64_t *most, sb_e
     return SB_OK;
 }
 
+/* 0 if none is next. A typeset page has a star and a plus of its own. */
+static char take_repeat(parser *regex) {
+    skip_blanks(regex);
+    if (*regex->at && strchr("*+?{", *regex->at))
+        return *regex->at++;
+    return accept(regex, "∗") ? '*' : accept(regex, "⁺") ? '+' : 0;
+}
+
 static sb_status read_repeats(parser *regex, fragment *atom, sb_error *error) {
-    for (skip_blanks(regex); *regex->at && strchr("*+?{", *regex->at); skip_blanks(regex)) {
-        char sign = *regex->at++;
+    for (char sign; (sign = take_repeat(regex));) {
         uint64_t least = sign == '+', most = sign == '?' ? 1 : UNBOUNDED;
         if (sign == '{')
             SB_TRY(read_count(regex, &least, &most, error));
@@ -243,7 +262,7 @@ static sb_status read_step(parser *regex, sb_error *error) {
     } else if (accept(regex, "|") || accept(regex, "∪")) {
         regex->has_union = true;
         close_alternative(regex);
-    } else {
+    } else if (!accept(regex, "·") && !accept(regex, "∘") && !accept(regex, "⋅")) {
         fragment atom = {0};
         SB_TRY(read_atom(regex, &atom, error));
         SB_TRY(read_repeats(regex, &atom, error));
@@ -277,7 +296,7 @@ static sb_status compile(parser *regex, sb_source *loaded, sb_error *error) {
     if (regex->has_wildcard) {
         SB_TRY(parse(regex, error)); /* now that the alphabet is known */
         sb_source_note(loaded,
-                       "`.` and `[^...]` range over the %u symbol%s that the expression names",
+                       "`.`, `Σ` and `[^...]` range over the %u symbol%s that the expression names",
                        regex->nfa.inputs.count, sb_plural(regex->nfa.inputs.count));
     }
     if (regex->has_infix_plus && !regex->has_union)

@@ -19,6 +19,7 @@ typedef enum {
     ZERO,
     ONE,
     NAME,
+    QUOTED,
     END,
     UNKNOWN
 } token;
@@ -68,6 +69,9 @@ static size_t name_size(const char *at) {
 static lexeme scan(const char *at) {
     while (isspace((unsigned char)*at))
         at++;
+    const char *closing = *at == '"' && at[1] ? strchr(at + 2, '"') : NULL;
+    if (closing)
+        return (lexeme){QUOTED, at, (size_t)(closing + 1 - at)};
     size_t word = name_size(at);
     for (size_t i = 0; i < SB_COUNT(spellings); i++) {
         size_t size = strlen(spellings[i].text);
@@ -114,19 +118,25 @@ static void apply_tighter(parser *formula, token than) {
 }
 
 static sb_literal value_of(parser *formula, lexeme found) {
-    if (found.kind != NAME)
+    if (found.kind < NAME)
         return found.kind == ONE ? SB_TRUE : SB_FALSE;
-    char *name = sb_format("%.*s", (int)found.size, found.at);
+    int quote = found.kind == QUOTED;
+    char *name = sb_format("%.*s", (int)found.size - 2 * quote, found.at + quote);
     sb_literal variable = sb_netlist_signal(formula->netlist, name, 1);
     free(name);
     return variable;
 }
 
 static sb_status take_operand(parser *formula, lexeme found, bool *operand_due, sb_error *error) {
+    if (found.kind == NAME && memchr(found.at, '.', found.size))
+        return sb_fail(error, SB_INVALID,
+                       "column %zu: the `.` in `%.*s` could mean and; write `&` for that, or put "
+                       "the name in double quotes",
+                       sb_column(formula->text, found.at), (int)found.size, found.at);
     *operand_due = found.kind == OPEN || found.kind == NOT;
     if (*operand_due)
         sb_vec_push(&formula->pending, found);
-    else if (found.kind >= ZERO && found.kind <= NAME)
+    else if (found.kind >= ZERO && found.kind <= QUOTED)
         sb_vec_push(&formula->values, value_of(formula, found));
     else
         return refuse(formula, found, "a variable, `!` or `(`", error);
@@ -161,6 +171,21 @@ static sb_status parse(parser *formula, sb_error *error) {
     return SB_OK;
 }
 
+/* Books write a sum of products as `AB + CD`. */
+static void note_products(const parser *formula, sb_source *loaded) {
+    lexeme product = {END};
+    for (lexeme found = scan(formula->text); found.kind != END;
+         found = scan(found.at + found.size)) {
+        if (found.kind == AND)
+            return;
+        if (found.kind == NAME && found.size > 1 && isalpha((unsigned char)found.at[1]))
+            product = found;
+    }
+    if (product.kind == NAME && strchr(formula->text, '+'))
+        sb_source_note(loaded, "read `%.*s` as one variable; for a product, write `&`",
+                       (int)product.size, product.at);
+}
+
 static int naturally(const void *a, const void *b) {
     return strverscmp(*(const char *const *)a, *(const char *const *)b);
 }
@@ -181,9 +206,10 @@ static sb_status declare_variables(sb_netlist *netlist, sb_error *error) {
 
 sb_status sb_read_formula(const sb_input *input, sb_netlist *netlist, sb_source *loaded,
                           sb_error *error) {
-    (void)loaded;
     parser formula = {netlist, input->text};
     sb_status status = parse(&formula, error);
+    if (status == SB_OK)
+        note_products(&formula, loaded);
     sb_vec_free(&formula.values);
     sb_vec_free(&formula.pending);
     netlist->undeclared = true;
