@@ -274,12 +274,15 @@ static sb_status run_locally(run *self) {
 /* A task with a test is scored by the server. */
 static sb_status play_attempt(run *self, sb_session *session) {
     SB_TRY(learn(self, sb_session_oracle(session), NULL));
-    if (self->outcome.ending == SB_END_EXACT)
+    bool tested = sb_session_opened(session)->tested;
+    if (self->outcome.ending == SB_END_EXACT) {
+        if (tested)
+            set_real(self->row, SB_C_SCORE, 1);
         return SB_OK;
+    }
     sb_attempt_report attempt;
-    SB_TRY(sb_session_opened(session)->tested
-               ? sb_session_submit(session, &self->outcome.hypothesis, &attempt)
-               : sb_session_finish(session, &attempt));
+    SB_TRY(tested ? sb_session_submit(session, &self->outcome.hypothesis, &attempt)
+                  : sb_session_finish(session, &attempt));
     if (attempt.total)
         set_real(self->row, SB_C_SCORE, (double)attempt.correct / attempt.total);
     return SB_OK;

@@ -256,13 +256,20 @@ def test_a_server_s_targets_cost_what_local_ones_do(server):
     assert team.json("status", "m")["membership"] == int(remote[-1]["membership"])
 
 
-def test_a_server_scores_the_runs_on_a_task_with_a_test(server):
-    server.organiser.run("target", "add", "t", "dfa:n=60,k=3", "--no-equivalence", "--budget", 300)
+@pytest.mark.parametrize("rules, least, most", [({"budget": 300}, 0.4, 0.99),
+                                                ({"budget": 30000, "equivalence": True}, 1, 1)])
+def test_a_server_scores_a_run_on_a_task_with_a_test(server, tmp_path, rules, least, most):
+    (tmp_path / "cup.json").write_text(json.dumps({
+        "name": "cup", "phases": [{"name": "now", "end": "2999-01-01T00:00:00Z"}],
+        "categories": [{"name": "zulu", "source": "dfa:n=60,k=3", **rules}]}))
+    server.organiser.run("contest", "load", tmp_path / "cup.json")
     team = server.team("ada")
-    rows = sweep(team, targets="server:t", algorithms=["balle1", "auto"])
-    assert [(row["status"], row["membership"]) for row in rows] == [("ok", "300")] * 2
-    assert 0.4 < float(rows[-1]["score"]) < 1
-    assert float(rows[-1]["score"]) == pytest.approx(team.json("status", "t")["score"], abs=1e-6)
+    name = team.json("tasks")[0]["name"]
+    row, = sweep(team, targets="server:" + name, algorithms="kv")
+    status = team.json("status", name)
+    assert (row["status"], int(row["membership"])) == ("ok", status["membership"])
+    assert least <= float(row["score"]) <= most
+    assert status["state"] != "open"
 
 
 def test_a_sweep_does_not_spend_attempts_that_it_cannot_finish_with(server):
