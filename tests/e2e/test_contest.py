@@ -300,3 +300,17 @@ def test_a_contest_from_roster_to_audit_over_tls(start_server, sibyl):
     seal = organise("contest", "archive", "results")["seal"]
     audit = sibyl.json("audit", "results", "--commitment", commitment, "--seal", seal)
     assert audit["standings"] == [sibyl.json("standings")] and audit["attempts"] == 1
+
+
+@pytest.mark.parametrize("file, advice", [
+    (contest_file(), None),
+    (contest_file(budget=None), "has no budget"),
+    (contest_file(shared=True), "pool their queries"),
+    (contest_file(equivalence=True), "free and unlimited"),
+    (contest_file(scoring="queries", equivalence_cost=0), "free and unlimited"),
+    (contest_file({"practice": True, "categories": []}), "never played"),
+    (contest_file({"end": "2001-01-01T00:00Z"}), "has already ended"),
+])
+def test_the_check_points_out_what_is_seldom_meant(sibyl, file, advice):
+    said = sibyl.run("contest", "check", write(sibyl.folder, file)).stderr
+    assert [advice in line for line in said.splitlines() if "note:" in line] == [True] * bool(advice)

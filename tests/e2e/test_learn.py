@@ -140,3 +140,12 @@ def test_a_mistake_is_refused_before_it_spends_an_attempt(server, tmp_path, argu
 def test_a_full_disk_under_the_log_stops_the_run(sibyl):
     assert "cannot write the log" in sibyl.refusal("learn", "--local", SOURCES[0], "--log",
                                                    "/dev/full")
+
+
+@pytest.mark.parametrize("options", [["--log", "./t.json"], ["--out", "link.json"],
+                                     ["--out", "both.json", "--log", "both.json"]])
+def test_a_run_writes_over_neither_its_source_nor_its_log(sibyl, options):
+    sibyl.run("convert", "dfa:n=9,k=2", "t.json")
+    (sibyl.folder / "link.json").symlink_to("t.json")
+    assert "write over" in sibyl.refusal("learn", "--local", "t.json", *options, status=2)
+    assert sibyl.json("inspect", "t.json")["size"] == 9

@@ -17,12 +17,24 @@ static void advise_on(const sb_cell *cell) {
     if (cell->scoring == SB_BY_ACCURACY && recipe->rules.budget == SB_UNLIMITED &&
         recipe->baseline_multiple == 0)
         sb_note("note: `%s` has no budget, so every team can reach 100%%", cell->category);
+    bool free_hints = cell->scoring == SB_BY_ACCURACY || !cell->equivalence_cost;
+    if (free_hints && recipe->rules.equivalence_budget == SB_UNLIMITED)
+        sb_note("note: equivalence queries in `%s` are free and unlimited, so counterexamples "
+                "can stand in for membership queries",
+                cell->category);
     if (recipe->shared)
         sb_note("note: all teams meet the same targets in `%s`, so they could pool their queries",
                 cell->category);
     if (task.signature.inputs && sb_learner_choose("auto", &task, &learner, &why) != SB_OK)
         sb_note("note: teams will need learners of their own for `%s`: %s", cell->category,
                 why.message);
+}
+
+static bool is_played(const sb_definition *definition, size_t cell) {
+    for (size_t i = 0; i < definition->slots.count; i++)
+        if (definition->slots.items[i].cell == cell)
+            return true;
+    return false;
 }
 
 /* What is allowed, but seldom meant. */
@@ -32,9 +44,14 @@ static void advise(const sb_definition *definition) {
         if (definition->phases.items[i].end <= now)
             sb_note("note: the phase `%s` has already ended", definition->phases.items[i].name);
     const sb_cell *cells = definition->cells.items;
-    for (size_t i = 0; i < definition->cells.count; i++)
-        if (!i || cells[i].category != cells[i - 1].category)
+    for (size_t i = 0; i < definition->cells.count; i++) {
+        if (i && cells[i].category == cells[i - 1].category)
+            continue;
+        if (is_played(definition, i))
             advise_on(&cells[i]);
+        else
+            sb_note("note: no phase lists `%s`, so it is never played", cells[i].category);
+    }
 }
 
 static sb_status try_budget(const sb_cell *cell, json_t *row, sb_error *error) {

@@ -12,6 +12,7 @@
 #include "common/teacher/zulu.h"
 
 #include <inttypes.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static const sb_option options[] = {
@@ -56,10 +57,29 @@ static sb_status choose_learner(job *j, const sb_task *task) {
     return sb_explain_check(j->run.plan.learner, j->error);
 }
 
+static bool is_same_file(const char *path, const char *other) {
+    struct stat a, b;
+    if (!path || !other)
+        return false;
+    if (stat(path, &a) != 0 || stat(other, &b) != 0)
+        return !strcmp(path, other);
+    return S_ISREG(a.st_mode) && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
+static sb_status check_apart(const job *j, const char *out, const char *log) {
+    const char *source = sb_args_flag(j->args, "local") ? j->name : NULL;
+    if (is_same_file(source, out) || is_same_file(source, log))
+        return sb_fail(j->error, SB_USAGE, "the run would write over its own source, %s", source);
+    if (is_same_file(out, log))
+        return sb_fail(j->error, SB_USAGE, "--out would write over the log, %s", log);
+    return SB_OK;
+}
+
 /* Everything that could go wrong at the end is checked before a query is spent. */
 static sb_status prepare(job *j, const sb_task *task) {
     const char *out = sb_args_text(j->args, "out"), *log = sb_args_text(j->args, "log");
     SB_TRY(choose_learner(j, task));
+    SB_TRY(check_apart(j, out, log));
     if (out) {
         SB_TRY(sb_export_check(out, task->signature.kind, j->error));
         SB_TRY(sb_file_check_writable(out, j->error));
