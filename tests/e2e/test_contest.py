@@ -313,4 +313,5 @@ def test_a_contest_from_roster_to_audit_over_tls(start_server, sibyl):
 ])
 def test_the_check_points_out_what_is_seldom_meant(sibyl, file, advice):
     said = sibyl.run("contest", "check", write(sibyl.folder, file)).stderr
-    assert [advice in line for line in said.splitlines() if "note:" in line] == [True] * bool(advice)
+    notes = [line for line in said.splitlines() if "note:" in line]
+    assert [advice in note for note in notes] == ([True] if advice else [])

@@ -7,7 +7,7 @@ import pytest
 
 from support import raw
 from support.programs import read_log
-from support.raw import Raw, pb
+from support.raw import pb
 
 ENDS_IN_AB = "regex:(a|b)*ab"
 
@@ -205,27 +205,28 @@ def test_the_record_reads_as_the_teams_own_log(server, source, rules):
     assert recorded == read_log(server.folder / "own.jsonl")
 
 
-@pytest.mark.parametrize("rules, types", [([], "membership"), (["--prefix-labels"], "continuation")])
-def test_the_record_joins_each_continued_word_to_its_own_client(server, rules, types):
+@pytest.mark.parametrize("rules, kind", [([], "membership"), (["--prefix-labels"], "continuation")])
+def test_the_record_joins_each_continued_word_to_its_own_client(server, rules, kind):
     server.organiser.run("target", "add", "t", "regex:(a|b)*ab", *rules)
-    with Raw(server.address, server.token) as one, Raw(server.address, server.token) as other:
-        for raw, word in (one, [0]), (other, [1]):
-            raw.open("t")
-            raw.ask([word])
-        for raw in one, other:
-            raw.ask([[1]], [True])
+    with raw.Raw(server.address, server.token) as one, \
+            raw.Raw(server.address, server.token) as other:
+        for client, word in (one, [0]), (other, [1]):
+            client.open("t")
+            client.ask([word])
+        for client in one, other:
+            client.ask([[1]], [True])
     assert [(line["type"], line["word"], line["answer"])
             for line in server.organiser.json("record")[-2:]] == [
-        (types, ["a", "b"], True), (types, ["b", "b"], False)]
+        (kind, ["a", "b"], True), (kind, ["b", "b"], False)]
 
 
 def test_the_record_of_a_team_with_thousands_of_attempts_is_whole(server):
     server.organiser.run("target", "add", "t", "regex:a")
     team = server.team("owls")
-    with Raw(server.address, team.settings["SIBYL_TOKEN"]) as raw:
+    with raw.Raw(server.address, team.settings["SIBYL_TOKEN"]) as client:
         for _ in range(2100):
-            raw.send(open=pb.Open(target="t", mode="NEW"))
-        while raw.receive().id < raw.last_id:
+            client.send(open=pb.Open(target="t", mode="NEW"))
+        while client.receive().id < client.last_id:
             pass
     numbers = [line["number"] for line in team.json("record") if line["type"] == "attempt"]
     assert numbers == list(range(1, 2101))
