@@ -11,6 +11,9 @@ enum {
     /* Probes are earned, which caps their waste on a target that is unlike a random one. */
     QUERIES_A_PROBE = 12,
     PROBES_A_FIND = 3,
+    /* Below this many states times symbols squared, a few stray probes are much of the whole run.
+     */
+    LEAST_SCALE = 80,
     /* A leaf this far below the depth of a balanced tree shows that short suffixes split badly
      * there. It is left to counterexamples. */
     DEPTH_ALLOWANCE = 2,
@@ -205,7 +208,8 @@ static void split_due_leaves(wide *self) {
 /* Probes only save equivalence queries, so they stop once half of a budget is spent. */
 static bool may_probe(const wide *self) {
     const sb_notebook *book = &self->book;
-    return self->probes < book->asked / QUERIES_A_PROBE + PROBES_A_FIND * self->finds &&
+    return (uint64_t)self->leaves.count * book->inputs * book->inputs >= LEAST_SCALE &&
+           self->probes < book->asked / QUERIES_A_PROBE + PROBES_A_FIND * self->finds &&
            book->asked < book->oracle->task->rules.budget / 2;
 }
 

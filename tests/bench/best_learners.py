@@ -1,0 +1,78 @@
+"""The figures in docs/best-learners.md. Arguments pick among queries, time, shapes, budgets, grid."""
+import csv
+import json
+import statistics
+import subprocess
+import sys
+import tempfile
+from collections import defaultdict
+
+from support.measure import print_table
+from support.programs import BUILD, Sibyl
+
+FIRST_SEED = 5001  # far from the seeds on which the learners were tuned
+# By symbols: where LearnLib's TTT with random Wp reaches 90% and 99% on 100 states.
+BUDGETS = {2: (726, 930), 5: (3062, 3277), 15: (9941, 10242)}
+RIVALS = ["wide", "ttt", "kv", "rivest-schapire", "balle1", "balle2", "zulu-baseline"]
+
+
+def measure(topic, algorithm, seeds, *rest):
+    print(f"{algorithm}: ", end="\n" * (topic == "shapes"), flush=True)
+    subprocess.run([BUILD / "tests/bench/dfa_learners", topic, algorithm,
+                    *map(str, (FIRST_SEED, seeds, *rest))], check=True)
+
+
+def queries():
+    for size in [(100, 5), (1000, 2), (1000, 10)]:
+        for rules in [["shortest"], ["random"], ["long"], ["shortest", "labelled"]]:
+            for algorithm in ["wide", "kv"]:
+                measure("queries", algorithm, 20, *size, *rules)
+
+
+def time():
+    for seeds, *size in [(20, 1000, 10), (5, 10_000, 2), (3, 10_000, 10), (1, 100_000, 2),
+                         (1, 1_000_000, 2)]:
+        measure("queries", "wide", seeds, *size, "shortest")
+
+
+def shapes():
+    for seeds, *size in [(50, 8, 2), (50, 20, 3), (5, 100, 5)]:
+        measure("shapes", "wide", seeds, *size)
+
+
+def budgets():
+    for symbols, marks in BUDGETS.items():
+        for budget in marks:
+            for algorithm in ["frugal", "ttt"]:
+                measure("budget", algorithm, 41, 100, symbols, budget)
+
+
+def grid_row(multiple):
+    suite = {"targets": ["dfa:n={50,100,200,400},k={2,3,5,15}"], "algorithms": ["frugal", *RIVALS],
+             "rules": {"equivalence": False, "budget": {"baseline": multiple}},
+             "seeds": list(range(FIRST_SEED, FIRST_SEED + 10))}
+    scores = defaultdict(lambda: defaultdict(list))
+    with tempfile.TemporaryDirectory() as folder:
+        sibyl = Sibyl(folder)
+        (sibyl.folder / "suite.json").write_text(json.dumps(suite))
+        with sibyl.spawn("bench", "suite.json", "--out", "out", "--jobs", 1) as process:
+            assert process.communicate() and process.returncode == 0
+        with open(sibyl.folder / "out/results.csv") as table:
+            for row in csv.DictReader(table):
+                scores[row["target"]][row["learner"]].append(float(row["score"]))
+    cells = [{name: statistics.mean(runs) for name, runs in cell.items()}
+             for cell in scores.values()]
+    return [multiple, *(f"{statistics.mean(cell[name] for cell in cells):.1%}"
+                        for name in suite["algorithms"]),
+            f"{sum(max(cell, key=cell.get) == 'frugal' for cell in cells)} of {len(cells)}"]
+
+
+def grid():
+    print_table(["budget", *(f"`{name}`" for name in ["frugal", *RIVALS]), "cells that `frugal` wins"],
+                map(grid_row, [0.5, 1]))
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in [queries, time, shapes, budgets, grid]}
+    for name in sys.argv[1:] or parts:
+        parts[name]()
