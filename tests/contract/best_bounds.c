@@ -9,9 +9,10 @@ static uint64_t sifting_and_searching(const run_facts *facts) {
     return facts->size * (facts->inputs * facts->size + 1 + ceil_log2(facts->longest));
 }
 
-/* Probes are at most a twelfth of all queries, and three for each state. */
+/* Probes are at most a twelfth of all queries, and three a state; three more may shorten a suffix.
+ */
 static uint64_t wide_membership(const run_facts *facts) {
-    return (sifting_and_searching(facts) + 3 * facts->size) * 12 / 11 + 1;
+    return (sifting_and_searching(facts) + 6 * facts->size) * 12 / 11 + 1;
 }
 
 /* Each query of a row rules out a state. The tests that it makes while rows wait have no proven

@@ -11,12 +11,15 @@ enum {
     /* Probes are earned, which caps their waste on a target that is unlike a random one. */
     QUERIES_A_PROBE = 12,
     PROBES_A_FIND = 3,
-    /* Below this many states times symbols squared, a few stray probes are much of the whole run.
-     */
+    /* Below this many states times symbols squared, stray probes would be much of the run. */
     LEAST_SCALE = 80,
     /* A leaf this far below the depth of a balanced tree shows that short suffixes split badly
      * there. It is left to counterexamples. */
     DEPTH_ALLOWANCE = 2,
+    /* For `shorten`: symbols, depth and queries. */
+    LONG_SUFFIX = 12,
+    HIGH_LEAF = 6,
+    SHORTER_TRIES = 3,
 };
 
 typedef struct {
@@ -29,7 +32,7 @@ typedef struct {
     uint64_t path; /* the stock suffixes above it */
     uint32_t node, depth;
     uint32_t first_member;
-    bool due; /* for review */
+    bool due, unsplit; /* which of those lists hold it */
 } tree_leaf;
 
 typedef struct {
@@ -42,7 +45,8 @@ typedef struct {
     SB_VEC(tree_leaf) leaves; /* by state */
     sb_ids next_member;       /* by row */
     SB_VEC(sifting) open;
-    sb_ids due, unsplit;
+    sb_ids due;     /* leaves with new members or answers */
+    sb_ids unsplit; /* leaves that showed no difference, waiting for their turn to probe */
     uint64_t probes;
     uint64_t finds; /* states found with no counterexample */
 } wide;
@@ -190,17 +194,18 @@ static bool probe(wide *self, uint32_t state, double bar) {
     return true;
 }
 
-/* Splits each due leaf that holds a known difference, and leaves the others in `unsplit`. */
+/* Splits each due leaf that holds a known difference. */
 static void split_due_leaves(wide *self) {
-    self->unsplit.count = 0;
     for (size_t i = 0; i < self->due.count; i++) {
         uint32_t state = self->due.items[i];
         size_t first = self->open.count;
         self->leaves.items[state].due = false;
-        if (split_on_difference(self, state))
+        if (split_on_difference(self, state)) {
             sift(self, first);
-        else
+        } else if (!self->leaves.items[state].unsplit) {
+            self->leaves.items[state].unsplit = true;
             sb_vec_push(&self->unsplit, state);
+        }
     }
     self->due.count = 0;
 }
@@ -217,12 +222,11 @@ static void probe_unsplit_leaves(wide *self) {
     double balanced = log2((double)self->leaves.count);
     /* Fitted on random DFAs. With more symbols a state costs more, and so earns more probes. */
     double bar = -1.6 - 0.7 * log2(self->book.inputs) - balanced;
-    for (size_t i = 0; i < self->unsplit.count; i++) {
-        uint32_t state = self->unsplit.items[i];
-        const tree_leaf *leaf = &self->leaves.items[state];
-        if (leaf->due || leaf->depth > balanced + DEPTH_ALLOWANCE)
-            continue;
-        if (!may_probe(self) || probe(self, state, bar)) /* it waits for credit, or an answer */
+    while (self->unsplit.count && may_probe(self)) {
+        uint32_t state = sb_vec_pop(&self->unsplit);
+        tree_leaf *leaf = &self->leaves.items[state];
+        leaf->unsplit = false;
+        if (leaf->depth <= balanced + DEPTH_ALLOWANCE && probe(self, state, bar))
             schedule(self, state);
     }
 }
@@ -239,7 +243,30 @@ static sb_status settle(wide *self) {
     }
 }
 
+/* A long suffix high in the tree is asked of many rows, and its answers are of no use to their
+ * successors. So a few stock suffixes get a chance to make the split instead. */
+static sb_status shorten(wide *self, sb_book_cell *witness) {
+    sb_notebook *book = &self->book;
+    uint32_t state = sb_notebook_target(book, witness->row);
+    if (sb_suffix_word(&book->suffixes, witness->suffix).length <= LONG_SUFFIX ||
+        self->leaves.items[state].depth > HIGH_LEAF)
+        return SB_OK;
+    const sb_book_row *own = sb_notebook_state_row(book, state),
+                      *row = &book->rows.items[witness->row];
+    for (int left = SHORTER_TRIES; left && own->known & ~row->known; left--) {
+        uint32_t suffix = sb_stock_first(own->known & ~row->known);
+        sb_notebook_want(book, (sb_book_cell){witness->row, suffix});
+        SB_TRY(sb_notebook_ask(book));
+        if (sb_rows_differences(row, own)) {
+            witness->suffix = sb_stock_first(sb_rows_differences(row, own));
+            break;
+        }
+    }
+    return SB_OK;
+}
+
 static sb_status mend(void *learner, sb_book_cell culprit) {
+    SB_TRY(shorten(learner, &culprit));
     split(learner, culprit);
     return settle(learner);
 }
