@@ -1,4 +1,7 @@
-"""The figures in docs/best-learners.md. Arguments pick among queries, time, shapes, budgets, grid."""
+"""The figures in docs/best-learners.md.
+
+Arguments pick parts: queries, time, shapes, budgets, grid.
+"""
 import csv
 import json
 import statistics
@@ -68,8 +71,8 @@ def grid_row(multiple):
 
 
 def grid():
-    print_table(["budget", *(f"`{name}`" for name in ["frugal", *RIVALS]), "cells that `frugal` wins"],
-                map(grid_row, [0.5, 1]))
+    names = [f"`{name}`" for name in ["frugal", *RIVALS]]
+    print_table(["budget", *names, "cells that `frugal` wins"], map(grid_row, [0.5, 1]))
 
 
 if __name__ == "__main__":

@@ -50,7 +50,8 @@ static double chance_match(const sb_placer *placer, uint32_t row, uint64_t suffi
 static uint32_t list_members(sb_forecast *forecast, const sb_placer *placer) {
     const sb_notebook *book = &placer->book;
     uint32_t placed = 0;
-    forecast->first_member.count = forecast->doubt.count = 0;
+    forecast->first_member.count = forecast->members.count = forecast->doubt.count = 0;
+    sb_vec_resize(&forecast->members, book->states.count);
     sb_vec_resize(&forecast->first_member, book->states.count);
     sb_vec_resize(&forecast->next_member, book->rows.count);
     sb_vec_resize(&forecast->doubt, book->rows.count);
@@ -62,6 +63,7 @@ static uint32_t list_members(sb_forecast *forecast, const sb_placer *placer) {
         forecast->first_member.items[state] = row;
         forecast->doubt.items[row] =
             chance_match(placer, row, sb_notebook_state_row(book, state)->known);
+        forecast->members.items[state]++;
         placed++;
     }
     return placed;
@@ -101,13 +103,14 @@ static double estimate_hidden(const sb_reals *matches, const sb_placer *placer, 
     return total > 0 ? weighted / total : 0;
 }
 
-/* A hidden state has other rows that lead to it, and they would have been placed with this one. */
-static double crowding(const sb_forecast *forecast, const sb_placer *placer, uint32_t row) {
+/* About `company` other rows would lead to a hidden state, and be placed with this one. */
+static double crowding(const sb_forecast *forecast, const sb_placer *placer, uint32_t row,
+                       double company) {
     const sb_notebook *book = &placer->book;
     uint32_t state = sb_notebook_target(book, row), other = forecast->first_member.items[state];
     const sb_book_row *known = &book->rows.items[row];
     uint64_t unshared = sb_notebook_state_row(book, state)->known & ~known->known;
-    double factor = 1;
+    double factor = exp(-company * fmin(1, (double)CROWD_SAMPLE / forecast->members.items[state]));
     for (int seen = 0; other && seen < CROWD_SAMPLE; seen++) {
         if (other != row && !sb_rows_differences(known, &book->rows.items[other]))
             factor *= 1 + chance_match(placer, other, unshared);
@@ -120,13 +123,13 @@ void sb_forecast_update(sb_forecast *forecast, const sb_placer *placer) {
     find_traffic(&forecast->traffic, placer);
     uint32_t placed = list_members(forecast, placer);
     forecast->hidden = estimate_hidden(&forecast->doubt, placer, placed);
-    /* A hidden state would have about so many rows, which `crowding` must find; 1.2 is fitted. */
+    /* A little over the mean count of a state's members, which fits best. */
     double company = 1.2 * placed / ((double)placer->book.states.count + forecast->hidden);
-    double prior = forecast->hidden * exp(-fmin(company, CROWD_SAMPLE / 2.0));
     for (uint32_t row = 1; row < forecast->doubt.count; row++) {
         if (sb_placer_stage(placer, row) != SB_ROW_PLACED)
             continue;
-        double odds = prior * forecast->doubt.items[row] * crowding(forecast, placer, row);
+        double odds = forecast->hidden * forecast->doubt.items[row] *
+                      crowding(forecast, placer, row, company);
         /* However crowded a target, a good share of its rows do lead to it. */
         forecast->doubt.items[row] = odds / (1 + 1.5 * odds);
     }
@@ -137,6 +140,7 @@ void sb_forecast_free(sb_forecast *forecast) {
     sb_vec_free(&forecast->doubt);
     sb_vec_free(&forecast->first_member);
     sb_vec_free(&forecast->next_member);
+    sb_vec_free(&forecast->members);
 }
 
 /* The share of test words that are accepted, going by the rows' labels. */

@@ -15,6 +15,7 @@ typedef struct {
     double hidden;    /* states */
     /* The placed rows of each target, as lists that end in 0. */
     sb_ids first_member, next_member;
+    sb_ids members; /* the length of each list */
 } sb_forecast;
 
 void sb_forecast_update(sb_forecast *forecast, const sb_placer *placer);

@@ -7,6 +7,8 @@
 enum {
     /* Moves that are made together cannot learn from each other, so a round holds few. */
     STATES_A_MOVE = 32,
+    /* But each round reads every row. */
+    ROWS_A_MOVE = 1024,
     /* It gives up after this many quiet tests, and one more for each row. */
     LEAST_QUIET = 2000,
     /* The hypothesis is shown each time that the queries have grown by one part in so many. */
@@ -53,6 +55,7 @@ static void rank_moves(frugal *self) {
 
 static void plan_moves(frugal *self) {
     size_t room = SB_MAX(self->placer.book.states.count / STATES_A_MOVE, 3) - 2;
+    room = SB_MAX(room, self->placer.rows.count / ROWS_A_MOVE);
     /* The longer the tests stay quiet, the less there is to learn from each. */
     if (!self->placer.waiting)
         room += self->checker.quiet / 8;

@@ -100,6 +100,12 @@ static void more_symbols_than_the_stock_holds(void **state) {
     }
 }
 
+static void frugal_wastes_little_on_a_large_alphabet(void **state) {
+    (void)state;
+    sb_machine target = splitmix_dfa(8, 300, 1); /* 2,400 rows of three bits each */
+    learn_exactly(target, zulu_rules(2400 * 7 / 2), "auto", 1);
+}
+
 static double median_accuracy(const char *algorithm, uint32_t inputs, uint64_t budget, bool zulu) {
     double scores[5];
     sb_rules rules = zulu_rules(budget);
@@ -240,6 +246,7 @@ int main(void) {
         cmocka_unit_test(wide_stays_close_to_kv_on_other_shapes),
         cmocka_unit_test(prefix_labels_save_most_queries),
         cmocka_unit_test(more_symbols_than_the_stock_holds),
+        cmocka_unit_test(frugal_wastes_little_on_a_large_alphabet),
         cmocka_unit_test(frugal_halves_the_error_of_ttt),
         cmocka_unit_test(frugal_leads_on_a_short_budget),
         cmocka_unit_test(frugal_ends_by_itself_and_sooner_at_a_size_bound),
