@@ -41,7 +41,8 @@ int main(int count, char **arguments) {
     }
     const sb_machine *function = &source.model.machine;
     if (source.has_care) {
-        sb_machine small = sb_obdd_minimize(function, &source.care, SB_MINIMIZE_EFFORT, 1);
+        sb_machine small =
+            sb_obdd_minimize(function, &source.care, SB_MINIMIZE_EFFORT, 1, &(bool){false});
         printf("%u %d %u\n", sb_machine_count(function), restricted_size(function, &source.care),
                sb_machine_count(&small));
         sb_machine_free(&small);

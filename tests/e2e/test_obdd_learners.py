@@ -96,3 +96,9 @@ def test_minimize_takes_a_plas_dont_cares(sibyl, tmp_path):
 ])
 def test_minimize_says_what_is_wrong(sibyl, arguments, cause):
     assert cause in sibyl.refusal("minimize", *arguments, status=None)
+
+
+def test_minimize_says_when_its_effort_ran_out(sibyl):
+    large = "obdd:n=9000,m=30,seed=1", "obdd:n=9000,m=30,seed=2"
+    assert "the effort ran out" in sibyl.run("minimize", *large, "--effort", 1).stderr
+    assert not sibyl.run("minimize", "formula:a & b", "formula:a").stderr

@@ -83,7 +83,11 @@ static sb_status minimize(const sb_args *args, sb_source *source, sb_error *erro
     const char *out = sb_args_text(args, "out");
     if (out)
         SB_TRY(sb_export_check(out, SB_OBDD, error));
-    sb_machine small = sb_obdd_minimize(&source->model.machine, &source->care, effort, seed);
+    bool spent;
+    sb_machine small =
+        sb_obdd_minimize(&source->model.machine, &source->care, effort, seed, &spent);
+    if (spent)
+        sb_note("note: the effort ran out; a higher --effort may find a smaller one");
     sb_status status = out ? sb_export(out, &source->model.signature, &small, error) : SB_OK;
     if (status == SB_OK)
         report(args, source, &small);

@@ -19,7 +19,7 @@ static void agrees_on_the_care_set_and_never_grows(void **state) {
         sb_random random = sb_random_from(sb_key_from_seed(seed));
         uint32_t m = 1 + seed % 9;
         sb_machine function = random_obdd(m, &random), care = random_obdd(m, &random);
-        sb_machine small = sb_obdd_minimize(&function, &care, 1, seed);
+        sb_machine small = sb_obdd_minimize(&function, &care, 1, seed, &(bool){false});
         for (sb_symbol a = 0; !(a >> m); a++)
             if (sb_machine_accepts(&care, (sb_word){&a, 1}))
                 assert_int_equal(sb_machine_accepts(&small, (sb_word){&a, 1}),

@@ -1,5 +1,7 @@
 #include "common/learn/obdd/minimize/care.h"
 
+#include "common/base/limits.h"
+
 enum {
     FUNCTION,
     CARE,
@@ -7,13 +9,23 @@ enum {
     DIAGRAMS
 };
 
+enum {
+    NODE_BITS = 21,
+    VISITS_A_STEP = 400000
+};
+
+_Static_assert(SB_MAX_STATES < 1 << NODE_BITS, "three nodes make one key");
+
+/* A visit costs one more step for each VISITS_A_STEP before it in the same pass, so that memory
+ * grows only as the square root of the work. */
 static bool is_new(sb_care_check *check, sb_map *seen, const uint32_t *nodes) {
-    uint32_t *pair = sb_map_at(&check->pairs, sb_pair(nodes[FUNCTION], nodes[CARE]));
-    if (*pair == SB_NONE)
-        *pair = (uint32_t)check->pairs.count;
+    uint64_t key = (uint64_t)nodes[CANDIDATE] << NODE_BITS | nodes[CARE];
     size_t before = seen->count;
-    *sb_map_at(seen, sb_pair(*pair, nodes[CANDIDATE])) = 0;
-    return seen->count > before;
+    *sb_map_at(seen, key << NODE_BITS | nodes[FUNCTION]) = 0;
+    if (seen->count == before)
+        return false;
+    check->work += before / VISITS_A_STEP;
+    return true;
 }
 
 /* Whether anything below the step is left to look at. */
@@ -48,6 +60,8 @@ sb_comparison sb_care_compare(sb_care_check *check, const sb_machine *candidate,
     struct sb_care_step root = {{check->function->start, check->care->start, candidate->start}};
     sb_map seen = {0};
     check->stack.count = 0;
+    if (candidate->size > SB_MAX_STATES)
+        return SB_UNDECIDED;
     if (is_open(&root))
         push(check, diagrams, root);
     while (check->work < check->most_work && check->stack.count &&
@@ -106,7 +120,6 @@ sb_machine sb_care_compact(sb_care_check *check) {
 }
 
 void sb_care_check_free(sb_care_check *check) {
-    sb_map_free(&check->pairs);
     sb_vec_free(&check->stack);
 }
 

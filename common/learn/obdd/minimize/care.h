@@ -8,7 +8,6 @@ typedef struct {
     const sb_machine *function, *care;
     uint64_t most_work;
     uint64_t work; /* the steps taken so far */
-    sb_map pairs;  /* numbers the pairs of a node of the function and a node of the care set */
     SB_VEC(struct sb_care_step {
         uint32_t nodes[3]; /* of the function, the care set and the candidate */
         uint32_t variable;

@@ -118,7 +118,8 @@ static bool learn_round(teacher *t, uint64_t round) {
 }
 
 sb_machine sb_obdd_minimize(const sb_machine *function, const sb_machine *care, uint64_t effort,
-                            uint64_t seed) {
+                            uint64_t seed, bool *spent) {
+    *spent = false;
     if (care->start < SB_SINKS)
         return care->start ? sb_machine_copy(function) : sb_machine_new(SB_OBDD, function->inputs);
     sb_task task = {{SB_OBDD, function->inputs}, sb_rules_default()};
@@ -132,6 +133,7 @@ sb_machine sb_obdd_minimize(const sb_machine *function, const sb_machine *care, 
     sb_vec_resize(&t.assignment, sb_assignment_cells(function->inputs));
     for (uint64_t round = 0, idle = 0; idle < PATIENCE && has_work(&t); round++)
         idle = learn_round(&t, round) ? 0 : idle + 1;
+    *spent = !has_work(&t);
     sb_care_check_free(&t.check);
     sb_vec_free(&t.assignment);
     return t.best;

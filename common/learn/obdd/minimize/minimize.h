@@ -8,6 +8,7 @@ enum {
 };
 
 /* Both diagrams are reduced, over the same variables. The result is reduced, equals `function`
- * wherever `care` is 1, and is never larger. The search stops after `effort` million steps. */
+ * wherever `care` is 1, and is never larger. The search stops after `effort` million steps.
+ * `*spent` says whether the effort ran out. */
 sb_machine sb_obdd_minimize(const sb_machine *function, const sb_machine *care, uint64_t effort,
-                            uint64_t seed);
+                            uint64_t seed, bool *spent);
