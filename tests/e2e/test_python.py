@@ -11,6 +11,7 @@ import threading
 
 import pytest
 
+from support import models
 from support.programs import ROOT
 from support.proxy import Proxy
 
@@ -20,17 +21,9 @@ import sibyl as package  # noqa: E402
 
 
 def answer_of(model, word):
-    if model["kind"] == "obdd":
-        node = model["root"]
-        while node > 1:
-            variable, *children = model["nodes"][node - 2]
-            node = children[int(word[variable])]
-        return bool(node)
-    state, outputs = model["initial"], []
-    for column in map(model["alphabet"].index, word):
-        outputs += [model["outputs"][state][column]] if "outputs" in model else []
-        state = model["transitions"][state][column]
-    return tuple(outputs) if "outputs" in model else state in model["accepting"]
+    """As the package gives it: a Mealy machine's outputs are a tuple."""
+    answer = models.answer(model, word)
+    return tuple(answer) if model["kind"] == "mealy" else answer
 
 
 def host(server, source, *rules):
