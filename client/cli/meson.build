@@ -10,6 +10,7 @@ headings = {
   'models': 'Models',
   'minimize': 'Models',
   'contest': 'Contests',
+  'classroom': 'Teaching',
   'research': 'Benchmarks',
 }
 

@@ -28,6 +28,13 @@ const sb_exhibit sb_catalogue[] = {
            EDGE(1, "coffee/nothing", 1) EDGE(1, "cancel/refund", 0)
            EDGE(2, "coin/refund", 2) EDGE(2, "tea/tea", 1)
            EDGE(2, "coffee/coffee", 0) EDGE(2, "cancel/refund", 0))},
+    {"turnstile", "a coin unlocks it, and a push locks it again",
+     MEALY(EDGE(0, "coin/click", 1) EDGE(0, "push/blocked", 0)
+           EDGE(1, "coin/refund", 1) EDGE(1, "push/turn", 0))},
+    {"door-code", "a door that opens when the last four keys were a b a a",
+     MEALY(EDGE(0, "a/shut", 1) EDGE(0, "b/shut", 0) EDGE(1, "a/shut", 1) EDGE(1, "b/shut", 2)
+           EDGE(2, "a/shut", 3) EDGE(2, "b/shut", 0) EDGE(3, "a/open", 1) EDGE(3, "b/shut", 2))},
+    {"majority", "at least two of three bits are 1", "formula:x1&x2 | x1&x3 | x2&x3"},
     {"parity-8", "an odd number of eight bits are 1", "formula:x1^x2^x3^x4^x5^x6^x7^x8"},
     {"carry", "the carry out of a 4-bit adder",
      "formula:a3&b3 | (a3|b3) & (a2&b2 | (a2|b2) & (a1&b1 | (a1|b1) & a0&b0))",

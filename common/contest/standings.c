@@ -73,7 +73,8 @@ static json_t *rows_to_json(sb_scores *scores, const sb_ids *tie_breaks) {
                 rank = ranked;
             above = total;
         }
-        json_array_append_new(rows, row_to_json(scores, total, rank));
+        if (*total->entrant->name != *SB_ABSENT)
+            json_array_append_new(rows, row_to_json(scores, total, rank));
     }
     return rows;
 }
@@ -141,6 +142,9 @@ json_t *sb_progress(const sb_contest *contest, const sb_scorebook *book, uint32_
                                   json_real(scores.totals[i].score));
         sb_scores_free(&scores);
     }
+    for (size_t i = book->entrants.count; i--;)
+        if (*book->entrants.items[i].name == *SB_ABSENT)
+            json_array_remove(teams, i);
     json_object_set_new(json, "times", times);
     json_object_set_new(json, "teams", teams);
     return json;

@@ -13,6 +13,10 @@ typedef struct {
     bool ranked;
 } sb_entrant;
 
+/* Starts the name that holds the place of a lab's student, who is in no standings. No team's can.
+ */
+#define SB_ABSENT "\t"
+
 /* How an attempt stands. It scores once it is exact or has been submitted. */
 typedef struct {
     uint32_t entrant;

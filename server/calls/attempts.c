@@ -73,9 +73,9 @@ typedef struct {
     sb_status status;
 } reading;
 
-static void set_answer(const reading *self, json_t *line, sb_word answer) {
-    json_object_set_new(line, "answer", sb_answer_to_json(&self->task->signature, answer));
-    if (!self->task->rules.prefix_labels)
+static void set_answer(const sb_task *task, json_t *line, sb_word answer) {
+    json_object_set_new(line, "answer", sb_answer_to_json(&task->signature, answer));
+    if (!task->rules.prefix_labels)
         return;
     sb_text labels = {0};
     for (size_t i = 0; i < answer.length; i++)
@@ -91,28 +91,30 @@ static json_t *membership_line(reading *self, const sb_membership_record *query,
     self->weight += word.length;
     json_t *line = json_pack("{s:s, s:o}", "type", is_free ? "continuation" : "membership", "word",
                              sb_word_to_json(&self->task->signature, word));
-    set_answer(self, line, sb_words_at(&query->answers, index));
+    set_answer(self->task, line, sb_words_at(&query->answers, index));
     json_object_set_new(line, "session", json_sprintf("%" PRIx64, query->session));
     if (continues)
         json_object_set_new(line, "continues", json_true());
     return line;
 }
 
-static json_t *equivalence_line(reading *self, const sb_equivalence_record *query) {
-    const sb_verdict *verdict = &query->verdict;
-    sb_machine outline = {.kind = self->task->signature.kind,
-                          .size = query->hypothesis.size,
-                          .start = query->hypothesis.start};
+json_t *sb_verdict_to_json(const sb_task *task, const sb_patch *hypothesis,
+                           const sb_verdict *verdict) {
+    sb_machine outline = {
+        .kind = task->signature.kind, .size = hypothesis->size, .start = hypothesis->start};
     json_t *line = json_pack("{s:s, s:I, s:n}", "type", "equivalence", "size",
                              (json_int_t)sb_machine_count(&outline), "counterexample");
     if (verdict->equal)
         return line;
-    self->weight += verdict->counterexample.count;
-    json_object_set_new(
-        line, "counterexample",
-        sb_word_to_json(&self->task->signature, sb_word_of(&verdict->counterexample)));
-    set_answer(self, line, sb_word_of(&verdict->answer));
+    json_object_set_new(line, "counterexample",
+                        sb_word_to_json(&task->signature, sb_word_of(&verdict->counterexample)));
+    set_answer(task, line, sb_word_of(&verdict->answer));
     return line;
+}
+
+static json_t *equivalence_line(reading *self, const sb_equivalence_record *query) {
+    self->weight += query->verdict.counterexample.count;
+    return sb_verdict_to_json(self->task, &query->hypothesis, &query->verdict);
 }
 
 /* Scores stay out: the attempt's own row tells them, once the team may know. */
@@ -174,6 +176,16 @@ static sb_status tell_page(sb_request *request) {
     return status;
 }
 
+sb_status sb_attempt_tell_record(sb_request *request, const sb_attempt *attempt, uint64_t from) {
+    reading *self = request->context = sb_alloc(1, sizeof *self);
+    *self = (reading){.task = &attempt->hosted->target->task,
+                      .page = from / LINES_A_PAGE,
+                      .line = from % LINES_A_PAGE,
+                      .lines = json_array()};
+    sb_history_take(&self->history, &request->server->ledger, attempt);
+    return sb_request_defer(request, read_page, tell_page);
+}
+
 static sb_status record(sb_request *request) {
     json_int_t id, from = 0;
     SB_TRY(sb_call_unpack(request, "{s:I, s?I !}", "attempt", &id, "from", &from));
@@ -181,13 +193,7 @@ static sb_status record(sb_request *request) {
     if (!attempt || (attempt->team != request->team && !request->team->is.organiser))
         return sb_fail(&request->error, SB_NOT_FOUND,
                        "your team has no attempt with the id %" JSON_INTEGER_FORMAT, id);
-    reading *self = request->context = sb_alloc(1, sizeof *self);
-    *self = (reading){.task = &attempt->hosted->target->task,
-                      .page = (uint64_t)from / LINES_A_PAGE,
-                      .line = (uint64_t)from % LINES_A_PAGE,
-                      .lines = json_array()};
-    sb_history_take(&self->history, &request->server->ledger, attempt);
-    return sb_request_defer(request, read_page, tell_page);
+    return sb_attempt_tell_record(request, attempt, (uint64_t)from);
 }
 
 const sb_call sb_attempt_calls[] = {

@@ -108,7 +108,7 @@ static sb_status tasks(sb_request *request) {
 }
 
 const sb_call sb_target_calls[] = {
-    {"target.list", SB_TEAM, list, .read_only = true},
+    {"target.list", SB_ENTRANT, list, .read_only = true},
     {"target.remove", SB_ORGANISER, remove_target},
     {"tasks", SB_TEAM, tasks, .read_only = true},
     {0},

@@ -138,7 +138,7 @@ const sb_call sb_contest_calls[] = {
     {"contest", SB_ANYONE, sb_call_contest, .read_only = true},
     {"standings", SB_ANYONE, sb_call_standings, .read_only = true},
     {"progress", SB_ANYONE, sb_call_progress, .read_only = true},
-    {"contest.practice", SB_TEAM, practise},
+    {"contest.practice", SB_ENTRANT, practise},
     {"contest.load", SB_ORGANISER, load},
     {"contest.amend", SB_ORGANISER, amend},
     {"contest.pause", SB_ORGANISER, pause_play},

@@ -120,8 +120,11 @@ static void choose_records(const sb_ledger *ledger, copy *job) {
     for (size_t i = 0; i < ledger->notes.count; i++)
         job->events += !strcmp(ledger->notes.items[i]->is.kind, SB_CONTEST);
     for (size_t id = 1; id < ledger->teams.count; id++) {
-        sb_names_add(&job->teams, ledger->teams.items[id]->is.name);
-        sb_vec_push(&job->ranked, ledger->teams.items[id]->is.ranked);
+        const sb_team *team = ledger->teams.items[id];
+        char *absent = sb_format(SB_ABSENT "%zu", id);
+        sb_names_add(&job->teams, sb_team_seat(team) ? absent : team->is.name);
+        sb_vec_push(&job->ranked, team->is.ranked);
+        free(absent);
     }
 }
 

@@ -68,8 +68,9 @@ sb_scorebook sb_contest_host_scorebook(const sb_contest_host *host) {
     const sb_ledger *ledger = &host->server->ledger;
     sb_scorebook book = {0};
     for (size_t id = 1; id < ledger->teams.count; id++) {
-        const sb_team_record *team = &ledger->teams.items[id]->is;
-        sb_vec_push(&book.entrants, (sb_entrant){team->name, team->ranked});
+        const sb_team *team = ledger->teams.items[id];
+        sb_vec_push(&book.entrants,
+                    (sb_entrant){sb_team_seat(team) ? SB_ABSENT : team->is.name, team->is.ranked});
     }
     for (size_t i = 0; i < ledger->attempts.count; i++)
         if (sb_is_contest_attempt(ledger->attempts.items[i]))

@@ -5,7 +5,7 @@
 static bool offers(void *state, const sb_team *team, const char *task) {
     const sb_contest_host *host = state;
     sb_offer offer;
-    return sb_contest_find(&host->contest, team->is.name, task, &offer);
+    return !sb_team_seat(team) && sb_contest_find(&host->contest, team->is.name, task, &offer);
 }
 
 static sb_status find(const sb_contest_host *host, const sb_team *team, const char *task,

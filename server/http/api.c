@@ -4,9 +4,8 @@
 
 static sb_status read_body(sb_http_exchange *exchange, json_t **arguments) {
     sb_error *error = &exchange->play.request.error;
-    if (!exchange->body.count)
-        return sb_http_query(exchange, arguments);
-    sb_status status = sb_json_parse(exchange->body.items, exchange->body.count, arguments, error);
+    sb_status status =
+        sb_json_parse(sb_text_string(&exchange->body), exchange->body.count, arguments, error);
     if (status != SB_OK)
         sb_error_locate(error, "the body must be a JSON object");
     return status;
@@ -32,7 +31,8 @@ const sb_call *sb_api_read(sb_http_exchange *exchange, bool may_post, json_t **a
         refuse_method(exchange, call, may_post);
         return NULL;
     }
-    sb_status status = posted ? read_body(exchange, arguments) : sb_http_query(exchange, arguments);
+    sb_status status = posted && exchange->body.count ? read_body(exchange, arguments)
+                                                      : sb_http_query(exchange, arguments);
     if (status != SB_OK)
         sb_http_send_error(exchange, 0, status);
     return status == SB_OK ? call : NULL;
@@ -42,7 +42,7 @@ json_t *sb_api_result(const sb_request *request) {
     return request->result ? json_incref(request->result) : json_object();
 }
 
-static void send_result(sb_http_exchange *exchange, sb_status status) {
+void sb_api_reply(sb_http_exchange *exchange, sb_status status) {
     if (status == SB_OK)
         sb_http_send_json(exchange, MHD_HTTP_OK, sb_api_result(&exchange->play.request));
     else
@@ -53,5 +53,26 @@ void sb_api_route(sb_http_exchange *exchange) {
     json_t *arguments;
     const sb_call *call = sb_api_read(exchange, true, &arguments);
     if (call)
-        sb_http_call(exchange, call->name, arguments, send_result);
+        sb_http_call(exchange, call->name, arguments, sb_api_reply);
+}
+
+bool sb_api_expect_post(sb_http_exchange *exchange) {
+    if (!strcmp(exchange->method, "POST"))
+        return true;
+    sb_error_set(&exchange->play.request.error, "this takes POST");
+    sb_http_send_error(exchange, MHD_HTTP_METHOD_NOT_ALLOWED, SB_INVALID);
+    sb_http_add_header(exchange, MHD_HTTP_HEADER_ALLOW, "POST");
+    return false;
+}
+
+sb_status sb_api_unpack(sb_http_exchange *exchange, json_t **arguments, const char *format, ...) {
+    SB_TRY(read_body(exchange, arguments));
+    json_error_t problem;
+    va_list values;
+    va_start(values, format);
+    int failed = json_vunpack_ex(*arguments, &problem, 0, format, values);
+    va_end(values);
+    if (failed)
+        return sb_fail(&exchange->play.request.error, SB_INVALID, "wrong body: %s", problem.text);
+    return SB_OK;
 }

@@ -13,3 +13,10 @@ const sb_call *sb_api_read(sb_http_exchange *exchange, bool may_post, json_t **a
 
 /* The result of a call that succeeded, which the caller releases. */
 json_t *sb_api_result(const sb_request *request);
+/* Sends that result, or the error. */
+sb_http_then sb_api_reply;
+
+/* For routes that take JSON and are not calls. This refuses any other method. */
+bool sb_api_expect_post(sb_http_exchange *exchange);
+/* json_unpack on the body, which the caller releases as `*arguments`, whatever the status. */
+sb_status sb_api_unpack(sb_http_exchange *exchange, json_t **arguments, const char *format, ...);

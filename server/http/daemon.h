@@ -3,6 +3,7 @@
 
 #include "server/http/exchange.h"
 #include "server/http/http.h"
+#include "server/http/throttle.h"
 
 #include <microhttpd.h>
 
@@ -15,6 +16,7 @@ struct sb_http {
     int open_handles;
     LIST_HEAD(, sb_http_exchange) exchanges;
     struct sb_events *events;
+    sb_throttle *joins;
 };
 
 /* Sets a connection aside until sb_http_wake. Only within a call from the daemon. */

@@ -1,5 +1,6 @@
 #include "server/http/daemon.h"
 #include "server/http/events.h"
+#include "server/http/join.h"
 
 enum {
     IDLE_SECONDS = 30
@@ -93,6 +94,7 @@ sb_status sb_http_start(sb_server *server, uv_loop_t *loop, int listener,
     made->poll.data = made->timer.data = made->idle.data = made;
     made->open_handles = 3;
     made->events = sb_events_new(server, loop);
+    made->joins = sb_join_throttle_new();
     uv_poll_start(&made->poll, UV_READABLE, on_ready);
     uv_idle_start(&made->idle, on_idle);
     *http = made;
@@ -113,4 +115,5 @@ void sb_http_stop(sb_http *http) {
     uv_close((uv_handle_t *)&http->idle, on_closed);
     MHD_stop_daemon(http->daemon);
     sb_events_stop(http->events);
+    free(http->joins);
 }

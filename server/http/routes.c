@@ -1,5 +1,7 @@
 #include "server/http/api.h"
 #include "server/http/events.h"
+#include "server/http/join.h"
+#include "server/http/play.h"
 #include "server/http/zulu.h"
 #include "server/web/assets.h"
 
@@ -11,6 +13,8 @@ static const struct {
 } routes[] = {
     {"/api/", true, sb_api_route},
     {"/events/", true, sb_events_route},
+    {"/play/", true, sb_play_route},
+    {"/join", false, sb_join_route},
     {"/zulu/oracle.php", false, sb_zulu_route},
     {"/oracle.php", false, sb_zulu_route},
 };

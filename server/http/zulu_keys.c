@@ -183,6 +183,6 @@ static void stop(void *state) {
     free(state);
 }
 
-static const sb_call calls[] = {{"zulu.key", SB_TEAM, give_key}, {0}};
+static const sb_call calls[] = {{"zulu.key", SB_ENTRANT, give_key}, {0}};
 
 const sb_extension sb_zulu_extension = {"zulu", calls, start, stop};

@@ -113,6 +113,12 @@ uint64_t sb_now(void);
 /* Teams. Lookups give NULL where there is none. */
 
 sb_team *sb_ledger_team(const sb_ledger *ledger, const char *name);
+/* A lab's student or lecturer has a seat among its details, and may play nothing else. */
+#define SB_SEAT "classroom"
+static inline json_t *sb_team_seat(const sb_team *team) {
+    json_t *seat = json_object_get(team->is.details, SB_SEAT);
+    return json_is_object(seat) ? seat : NULL;
+}
 /* NULL also for a revoked token. */
 sb_team *sb_ledger_authenticate(const sb_ledger *ledger, const char *token, size_t size);
 

@@ -68,6 +68,11 @@ sb_status sb_request_pass(sb_request *request, sb_access access, sb_step *step) 
     const sb_team *team = request->team;
     if (access != SB_ANYONE && !team)
         return sb_fail(&request->error, SB_DENIED, "this needs a token");
+    if (access == SB_ENTRANT && sb_team_seat(team))
+        return sb_fail(&request->error, SB_DENIED, "a lab's token is for that lab alone");
+    if (access == SB_LECTURER && !team->is.organiser &&
+        !json_object_get(sb_team_seat(team), "lecturer"))
+        return sb_fail(&request->error, SB_DENIED, "only the lab's lecturer may do this");
     if (access == SB_ORGANISER && !team->is.organiser)
         return sb_fail(&request->error, SB_DENIED,
                        "only the organiser may do this, and the token is team `%s`'s",

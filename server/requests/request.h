@@ -5,8 +5,10 @@
 #include "server/requests/server.h"
 
 typedef enum {
-    SB_ANYONE, /* no token is needed */
-    SB_TEAM,   /* the organiser too */
+    SB_ANYONE,   /* no token is needed */
+    SB_TEAM,     /* the organiser too */
+    SB_ENTRANT,  /* the same, but for those who belong to a lab */
+    SB_LECTURER, /* a lab's, or the organiser */
     SB_ORGANISER,
 } sb_access;
 

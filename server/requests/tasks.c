@@ -17,7 +17,7 @@ const sb_extension *sb_task_provider(const sb_request *request, const char *name
 
 sb_status sb_task_hosted(sb_request *request, const char *name, sb_hosted **hosted) {
     *hosted = sb_ledger_target(&request->server->ledger, name);
-    if (!*hosted || (*hosted)->listing != SB_LISTED)
+    if (!*hosted || (*hosted)->listing != SB_LISTED || sb_team_seat(request->team))
         return sb_fail(&request->error, SB_NOT_FOUND,
                        "there is no target called `%s`; `sibyl tasks` lists those that are open",
                        name);

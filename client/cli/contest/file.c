@@ -13,11 +13,10 @@ typedef struct {
     const json_t *known;
 } search;
 
-/* A model's file is named from the contest file's folder. The caller frees the result. */
-static char *locate(const char *contest_path, const char *source) {
-    const char *slash = strrchr(contest_path, '/');
-    char *path = sb_format("%.*s%s", slash && *source != '/' ? (int)(slash - contest_path + 1) : 0,
-                           contest_path, source);
+char *sb_source_beside(const char *file, const char *source) {
+    const char *slash = strrchr(file, '/');
+    char *path =
+        sb_format("%.*s%s", slash && *source != '/' ? (int)(slash - file + 1) : 0, file, source);
     if (!strchr(source, ':') || access(path, F_OK) == 0)
         return path;
     free(path);
@@ -30,7 +29,7 @@ static sb_status import_model(void *context, const char *source, json_t **model,
     if (*model || sb_hosted_name(source))
         return SB_OK;
     sb_source loaded;
-    char *path = locate(where->path, source);
+    char *path = sb_source_beside(where->path, source);
     sb_status status = sb_args_source(&(sb_args){0}, path, sb_key_fresh(), &loaded, error);
     free(path);
     SB_TRY(status);

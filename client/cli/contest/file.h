@@ -11,3 +11,7 @@ sb_status sb_contest_file_read(const char *path, json_t *known, sb_definition *d
 
 /* Sends the file that the command names as `file` in this call, and shows the contest. */
 sb_status sb_contest_file_send(const sb_args *args, const char *call, sb_error *error);
+
+/* A source as a file names it: a model's path starts from that file's folder. The caller frees it.
+ */
+char *sb_source_beside(const char *file, const char *source);

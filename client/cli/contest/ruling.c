@@ -42,12 +42,16 @@ sb_status sb_ruling_run(const sb_args *args, const char *call, const char *const
     json_t *arguments, *result;
     SB_TRY(sb_args_pack(args, keys, &arguments, error));
     SB_TRY(sb_args_call(args, call, arguments, &result, error));
+    sb_report_done(args, result, done);
+    return SB_OK;
+}
+
+void sb_report_done(const sb_args *args, json_t *result, const char *done) {
     if (sb_args_flag(args, "json"))
         sb_print_json(json_incref(result));
     else
         sb_note("%s", done);
     json_decref(result);
-    return SB_OK;
 }
 
 const char *sb_member_text(const json_t *object, const char *key) {

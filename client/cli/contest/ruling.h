@@ -17,5 +17,8 @@ sb_status sb_args_need_reason(const sb_args *args, sb_error *error);
 sb_status sb_ruling_run(const sb_args *args, const char *call, const char *const *keys,
                         const char *done, sb_error *error);
 
+/* The printing alone. It releases `result`. */
+void sb_report_done(const sb_args *args, json_t *result, const char *done);
+
 /* Lends a member of a reply; "" if it is not a string. */
 const char *sb_member_text(const json_t *object, const char *key);

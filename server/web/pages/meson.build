@@ -1,2 +1,5 @@
 subdir('shared')
 subdir('home')
+subdir('lab')
+subdir('teach')
+subdir('handout')

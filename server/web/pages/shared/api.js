@@ -20,11 +20,13 @@ async function request(path, token, options) {
   throw await response.json().then((body) => new Refusal(body, response.status), offline);
 }
 
-// Gives the call's result, or throws a Refusal.
-export async function call(name, parameters = {}, token = null) {
-  const response = await request(`/api/${name}`, token, {method: "POST", body: JSON.stringify(parameters)});
+// Each gives the result, or throws a Refusal.
+export async function post(path, body, token = null) {
+  const response = await request(path, token, {method: "POST", body: JSON.stringify(body)});
   return response.json().catch(() => Promise.reject(offline()));
 }
+
+export const call = (name, parameters = {}, token = null) => post(`/api/${name}`, parameters, token);
 
 async function readEvents(response, onResult) {
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();

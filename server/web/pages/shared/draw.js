@@ -1,14 +1,13 @@
 // Draws a DFA, a Mealy machine or an OBDD. It runs in the browser, so it never delays a query.
 import {count, h, svg} from "./dom.js";
 import {spread, stack} from "./layout.js";
-import {SINKS, isObdd, sizeOf, startOf, successors} from "./model.js";
+import {KINDS, SINKS, isObdd, sizeOf, startOf, successors} from "./model.js";
 import {RADIUS, Sheet} from "./route.js";
 
 // A model with more states or edges than this is drawn in part.
 const MOST = {automaton: {states: 20, edges: 48}, obdd: {states: 48, edges: 96}};
 const LONGEST_LABEL = 20;
 const MOST_LINES = 4;
-const KINDS = {dfa: "DFA", mealy: "Mealy machine", obdd: "OBDD"};
 
 function clip(text, most = LONGEST_LABEL) {
   const letters = [...text];

@@ -1,2 +1,2 @@
 page_files += files(
-  'api.js', 'dom.js', 'draw.js', 'frame.js', 'icon.svg', 'layout.js', 'model.js', 'route.js', 'style.css')
+  'api.js', 'classroom.js', 'dom.js', 'draw.js', 'frame.js', 'icon.svg', 'layout.js', 'model.js', 'route.js', 'style.css')

@@ -1,5 +1,6 @@
 // Model JSON (docs/models.md) as pages need it. A successor may be null, in an unfinished model.
 
+export const KINDS = {dfa: "DFA", mealy: "Mealy machine", obdd: "OBDD"};
 export const SINKS = 2;
 export const isObdd = (model) => model.kind === "obdd";
 export const startOf = (model) => (isObdd(model) ? model.root : model.initial);
@@ -16,6 +17,21 @@ export function wordText(word, alphabet = word) {
   if (typeof word === "string") return word;
   return word.join(alphabet.every((name) => [...name].length === 1) ? "" : " ") || "ε";
 }
+
+// The word that was typed: symbols run together, or with spaces or commas between them.
+export function parseWord(typed, alphabet) {
+  const longestFirst = [...alphabet].sort((a, b) => b.length - a.length);
+  const word = [];
+  for (let rest = typed; rest;) {
+    const symbol = longestFirst.find((name) => rest.startsWith(name));
+    if (symbol) word.push(symbol);
+    else if (!/^[\s,ε]/.test(rest)) throw new Error(`“${[...rest.split(/\s/)[0]].slice(0, 20).join("")}” does not start with a symbol. Use ${alphabet.join(", ")}.`);
+    rest = rest.slice(symbol?.length ?? 1);
+  }
+  return word;
+}
+
+export const sameAnswer = (a, b) => JSON.stringify(a) === JSON.stringify(b);
 
 // The run of a finished model on a word: {states, edges, answer}. An edge is [state, column], and
 // the answer is a boolean or a Mealy machine's outputs.

@@ -1,0 +1,102 @@
+#include "client/cli/classroom/file.h"
+
+#include "client/cli/contest/file.h"
+#include "client/cli/options.h"
+#include "common/contest/cell.h"
+#include "common/contest/fields.h"
+
+#include <unistd.h>
+
+static const unsigned char dfa_lab[] = {
+#include "dfa-lab.json.inc"
+    , 0};
+static const unsigned char mealy_lab[] = {
+#include "mealy-lab.json.inc"
+    , 0};
+static const unsigned char obdd_lab[] = {
+#include "obdd-lab.json.inc"
+    , 0};
+
+const char *sb_ready_lab(const char *name) {
+    static const unsigned char *const labs[] = {
+        [SB_DFA] = dfa_lab, [SB_MEALY] = mealy_lab, [SB_OBDD] = obdd_lab};
+    sb_kind kind;
+    return sb_kind_parse(name, &kind) ? (const char *)labs[kind] : NULL;
+}
+
+/* A shape is loaded too, as some fit no machine: better to know now than when a student asks. */
+static sb_status load(const char *lab_path, const char *source, json_t *exercise, bool as_shape,
+                      sb_error *error) {
+    sb_args options = {.given = exercise}; /* for its `output` and `order` */
+    sb_source loaded;
+    char *path = sb_source_beside(lab_path, source);
+    sb_status status = sb_args_source(&options, path, sb_key_fresh(), &loaded, error);
+    free(path);
+    SB_TRY(status);
+    if (as_shape)
+        json_object_set_new(exercise, "shape", json_string(source));
+    else
+        json_object_set_new(exercise, "model",
+                            sb_model_to_json(&loaded.model.signature, &loaded.model.machine));
+    sb_source_free(&loaded);
+    return SB_OK;
+}
+
+static void drop(json_t *object, const char *const *keys) {
+    for (; *keys; keys++)
+        json_object_del(object, *keys);
+}
+
+static sb_status resolve(const char *lab_path, json_t *exercise, bool marked, sb_error *error) {
+    static const char *const keys[] = {
+        "name",     "title",  "source",      "if_marked",       "output",    "order",  "hint",
+        "solution", "budget", "equivalence", "counterexamples", "show_size", "points", NULL};
+    const char *source;
+    SB_TRY(sb_fields_check(exercise, keys, error));
+    SB_TRY(sb_field_text(exercise, "source", &source, error));
+    if (marked && json_object_get(exercise, "if_marked")) {
+        SB_TRY(sb_field_text(exercise, "if_marked", &source, error));
+        drop(exercise, (const char *[]){"hint", "solution", "output", "order", NULL});
+    }
+    if (marked && !sb_shape_recognised(source))
+        return sb_fail(error, SB_INVALID,
+                       "in a marked lab each student has her own target, and `%s` is only one; "
+                       "add something like \"if_marked\": \"dfa:n=4,k=2\"",
+                       source);
+    SB_TRY(load(lab_path, source, exercise, marked, error));
+    drop(exercise, (const char *[]){"source", "if_marked", "output", "order", NULL});
+    return SB_OK;
+}
+
+static sb_status resolve_all(const char *path, json_t *lab, bool marked, sb_error *error) {
+    bool says_marked = false;
+    if (!json_is_object(lab))
+        return sb_fail(error, SB_INVALID, "a lab is a JSON object; `sibyl lab file dfa` shows one");
+    SB_TRY(sb_field_flag(lab, "marked", &says_marked, error));
+    json_object_set_new(lab, "marked", json_boolean(marked || says_marked));
+    const json_t *exercises = json_object_get(lab, "exercises");
+    for (size_t i = 0; i < json_array_size(exercises); i++) {
+        sb_status status =
+            resolve(path, json_array_get(exercises, i), marked || says_marked, error);
+        if (status != SB_OK) {
+            sb_error_locate(error, "exercise %zu", i + 1);
+            return status;
+        }
+    }
+    return SB_OK;
+}
+
+sb_status sb_lab_file_read(const char *name, bool marked, json_t **lab, sb_error *error) {
+    const char *ready = sb_ready_lab(name);
+    if (!ready && !strpbrk(name, "./") && access(name, F_OK) != 0)
+        return sb_fail(error, SB_NOT_FOUND,
+                       "`%s` is neither a file nor a ready lab: dfa, mealy or obdd", name);
+    SB_TRY(ready ? sb_json_parse(ready, strlen(ready), lab, error)
+                 : sb_json_read_file(name, lab, error));
+    sb_status status = resolve_all(name, *lab, marked, error);
+    if (status != SB_OK) {
+        sb_error_locate(error, "%s", name);
+        json_decref(*lab);
+    }
+    return status;
+}

@@ -1,0 +1,57 @@
+#include "client/cli/hosting/handing.h"
+#include "client/cli/options.h"
+#include "client/cli/output.h"
+#include "common/model/notation.h"
+
+static void print_json(const sb_signature *signature, const sb_verdict *verdict) {
+    if (verdict->equal)
+        sb_print_json(json_pack("{sn}", "counterexample"));
+    else
+        sb_print_json(json_pack("{so so}", "counterexample",
+                                sb_word_to_json(signature, sb_word_of(&verdict->counterexample)),
+                                "answer",
+                                sb_answer_to_json(signature, sb_word_of(&verdict->answer))));
+}
+
+static void print_sentence(const sb_signature *signature, const sb_verdict *verdict) {
+    sb_text text = {0};
+    if (verdict->equal) {
+        sb_text_add(&text, "Correct: your model is equivalent to the target.");
+    } else {
+        sb_text_add(&text, "Not yet: on ");
+        sb_word_format(signature, sb_word_of(&verdict->counterexample), &text);
+        sb_text_add(&text, " the target answers ");
+        sb_answer_format(signature, sb_word_of(&verdict->answer), &text);
+        sb_text_add(&text, ", and your model does not.");
+    }
+    sb_print("%s", text.items);
+    sb_vec_free(&text);
+}
+
+static sb_status compare(const sb_args *args, const sb_signature *signature, sb_session *session,
+                         const sb_machine *machine) {
+    sb_hypothesis hypothesis = {.machine = *machine, .whole = true};
+    sb_verdict verdict = {0};
+    sb_status status = sb_oracle_compare(sb_session_oracle(session), &hypothesis, &verdict);
+    if (status == SB_OK)
+        (sb_args_flag(args, "json") ? print_json : print_sentence)(signature, &verdict);
+    sb_verdict_free(&verdict);
+    return status;
+}
+
+static sb_status run(const sb_args *args, sb_error *error) {
+    return sb_hand_in(args, compare, error);
+}
+
+const sb_command sb_command_lab_answer = {
+    .name = "lab answer",
+    .arguments = "TASK SOURCE",
+    .least = 2,
+    .most = 2,
+    .summary = "Hand in a JFLAP, DOT or other model as a hypothesis (student)",
+    .details = "It is one equivalence query: a wrong model gets a counterexample, and the attempt\n"
+               "goes on. The lab's page shows this command under \"Answer from a file\".",
+    .examples = "sibyl lab answer dfa/first mine.jff",
+    .options = {sb_source_option_list, sb_server_options},
+    .run = run,
+};

@@ -1,0 +1,224 @@
+#include "server/classroom/labs.h"
+
+#include "common/base/hash.h"
+#include "common/contest/derive.h"
+
+#include <ctype.h>
+#include <sodium.h>
+
+enum {
+    NOTE_VERSION = 1,
+    CODE_GROUP = 3,
+    MINUTE = 60 * 1000
+};
+
+static const char lab_note[] = "lab", state_note[] = "lab state";
+
+/* No vowels, so no words; and nothing that looks like anything else from the back of a hall. */
+static const char code_letters[] = "234679CDFGHJKMNPQRTVWXZ";
+
+static void free_lab(sb_lab *lab) {
+    for (size_t i = 0; i < SB_MAX_EXERCISES; i++)
+        free(lab->tasks[i]);
+    sb_lab_definition_free(&lab->definition);
+    sb_vec_free(&lab->students);
+    sb_map_free(&lab->holders);
+    pthread_mutex_destroy(&lab->lock);
+    free(lab);
+}
+
+/* The ledger lends `name` and `note` for good. Takes over `definition`. */
+static sb_lab *add_lab(sb_classroom *room, const char *name, const json_t *note,
+                       const sb_lab_definition *definition) {
+    sb_lab *lab = sb_alloc(1, sizeof *lab);
+    *lab = (sb_lab){*definition, note, name, json_string_value(json_object_get(note, "code"))};
+    sb_key_from_hex(json_string_value(json_object_get(note, "secret")), &lab->secret);
+    for (size_t i = 0; i < definition->exercises.count; i++)
+        lab->tasks[i] = sb_format("%s/%s", name, definition->exercises.items[i].name);
+    pthread_mutex_init(&lab->lock, NULL);
+    sb_vec_push(&room->labs, lab);
+    return lab;
+}
+
+static sb_status restore_lab(sb_classroom *room, const sb_note_record *note, sb_error *error) {
+    if (sb_member_number(note->value, "version") != NOTE_VERSION)
+        return sb_fail(error, SB_INVALID, "a later release of Sibyl started it");
+    sb_lab_definition definition;
+    SB_TRY(sb_lab_definition_parse(json_object_get(note->value, "definition"), &definition, error));
+    add_lab(room, note->key, note->value, &definition);
+    return SB_OK;
+}
+
+static void restore_student(sb_lab *lab, sb_team *student) {
+    sb_vec_push(&lab->students, student);
+    for (size_t i = 0; lab->definition.marked && i < student->attempts.count; i++) {
+        const sb_attempt *attempt = student->attempts.items[i];
+        uint32_t exercise = sb_exercise_find(&lab->definition, strchr(attempt->name, '/') + 1);
+        sb_lab_claim_target(lab, exercise, student->id, &attempt->hosted->target->machine);
+    }
+}
+
+sb_status sb_classroom_start(sb_server *server, void **state, sb_error *error) {
+    sb_classroom *room = sb_alloc(1, sizeof *room);
+    const sb_ledger *ledger = room->ledger = &server->ledger;
+    for (size_t i = 0; i < ledger->notes.count; i++) {
+        const sb_note_record *note = &ledger->notes.items[i]->is;
+        if (!strcmp(note->kind, lab_note) && restore_lab(room, note, error) != SB_OK) {
+            sb_error_locate(error, "cannot restore the lab `%s`", note->key);
+            sb_classroom_stop(room);
+            return SB_INVALID;
+        }
+    }
+    for (size_t id = 0; id < ledger->teams.count; id++) {
+        sb_lab *lab = sb_lab_of_student(room, ledger->teams.items[id]);
+        if (lab)
+            restore_student(lab, ledger->teams.items[id]);
+    }
+    *state = room;
+    return SB_OK;
+}
+
+void sb_classroom_stop(void *state) {
+    sb_classroom *room = state;
+    while (room->labs.count)
+        free_lab(sb_vec_pop(&room->labs));
+    sb_vec_free(&room->labs);
+    free(room);
+}
+
+sb_classroom *sb_classroom_of(const sb_request *request) {
+    return sb_server_state(request->server, &sb_classroom_extension);
+}
+
+static json_t *fresh_code(void) {
+    sb_random random = sb_random_from(sb_key_fresh());
+    char code[2 * SB_CODE_LENGTH], *end = code;
+    for (int i = 0; i < SB_CODE_LENGTH; i++) {
+        if (i && i % CODE_GROUP == 0)
+            *end++ = '-';
+        *end++ = code_letters[sb_random_below(&random, strlen(code_letters))];
+    }
+    return json_stringn(code, (size_t)(end - code));
+}
+
+static char *free_name(const sb_classroom *room, const char *wanted) {
+    char *name = sb_strdup(wanted);
+    for (unsigned number = 2; sb_lab_named(room, name); number++) {
+        free(name);
+        name = sb_format("%s-%u", wanted, number);
+    }
+    return name;
+}
+
+/* The state goes first, so that no crash leaves a lab without one. */
+static sb_status record_lab(sb_classroom *room, const sb_lab_definition *definition,
+                            const char *site, sb_error *error) {
+    char *name = free_name(room, definition->name);
+    sb_key secret = sb_key_fresh();
+    json_int_t now = (json_int_t)sb_now(), length = (json_int_t)definition->minutes * MINUTE;
+    json_t *state =
+        json_pack("{sI sb s{}}", "ends", length ? now + length : 0, "joining", true, "revealed");
+    json_t *note = json_pack("{si sO so ss ss? sI}", "version", NOTE_VERSION, "definition",
+                             definition->json, "code", fresh_code(), "secret",
+                             sb_key_to_hex(&secret).text, "site", site, "started", now);
+    sb_status status = sb_ledger_note(room->ledger, state_note, name, state, error);
+    if (status == SB_OK)
+        status = sb_ledger_note(room->ledger, lab_note, name, note, error);
+    json_decref(state);
+    json_decref(note);
+    free(name);
+    return status;
+}
+
+sb_status sb_lab_create(sb_classroom *room, json_t *definition, const char *site, sb_lab **lab,
+                        sb_error *error) {
+    sb_lab_definition parsed;
+    SB_TRY(sb_lab_definition_parse(definition, &parsed, error));
+    sb_status status = record_lab(room, &parsed, site, error);
+    if (status != SB_OK) {
+        sb_lab_definition_free(&parsed);
+        return status;
+    }
+    const sb_note_record *note = &sb_vec_last(&room->ledger->notes)->is;
+    *lab = add_lab(room, note->key, note->value, &parsed);
+    return SB_OK;
+}
+
+sb_lab *sb_lab_named(const sb_classroom *room, const char *name) {
+    for (size_t i = 0; name && i < room->labs.count; i++)
+        if (!strcmp(room->labs.items[i]->name, name))
+            return room->labs.items[i];
+    return NULL;
+}
+
+/* One longer than a code, so that too many letters match none. */
+typedef struct {
+    char letters[SB_CODE_LENGTH + 1];
+} bare_code;
+
+static bare_code strip(const char *typed) {
+    bare_code code = {{0}};
+    for (size_t count = 0; *typed && count < sizeof code.letters; typed++)
+        if (isalnum((unsigned char)*typed))
+            code.letters[count++] = (char)toupper((unsigned char)*typed);
+    return code;
+}
+
+sb_lab *sb_lab_with_code(const sb_classroom *room, const char *typed) {
+    bare_code given = strip(typed);
+    for (size_t i = 0; i < room->labs.count; i++) {
+        bare_code right = strip(room->labs.items[i]->code);
+        if (!sodium_memcmp(&given, &right, sizeof given))
+            return room->labs.items[i];
+    }
+    return NULL;
+}
+
+sb_lab *sb_lab_of_student(const sb_classroom *room, const sb_team *team) {
+    return sb_seat_text(team, "name") ? sb_lab_named(room, sb_seat_text(team, "lab")) : NULL;
+}
+
+char *sb_student_team_name(const sb_lab *lab, const char *name) {
+    return sb_format("%s/%s", lab->name, name);
+}
+
+const json_t *sb_lab_state(const sb_classroom *room, const sb_lab *lab) {
+    return sb_ledger_find_note(room->ledger, state_note, lab->name);
+}
+
+static json_t *merged(const json_t *old, json_t *changes) {
+    json_t *copy = json_deep_copy(old);
+    json_object_update_recursive(copy, changes);
+    json_decref(changes);
+    return copy;
+}
+
+sb_status sb_lab_change(sb_classroom *room, const sb_lab *lab, json_t *changes, sb_error *error) {
+    json_t *state = merged(sb_lab_state(room, lab), changes);
+    sb_status status = sb_ledger_note(room->ledger, state_note, lab->name, state, error);
+    json_decref(state);
+    return status;
+}
+
+sb_status sb_seat_change(sb_classroom *room, sb_team *student, json_t *changes, sb_error *error) {
+    json_t *details = merged(student->is.details, json_pack("{so}", SB_SEAT, changes));
+    sb_status status = sb_ledger_describe_team(room->ledger, student, false, details, error);
+    json_decref(details);
+    return status;
+}
+
+static uint64_t hash_ids(const sb_ids *ids, uint64_t seed) {
+    return XXH3_64bits_withSeed(ids->items, ids->count * sizeof *ids->items, seed);
+}
+
+/* Targets are minimal and numbered canonically, so equal behaviour means equal tables. */
+bool sb_lab_claim_target(sb_lab *lab, uint32_t exercise, uint32_t team, const sb_machine *target) {
+    uint64_t hash = hash_ids(&target->next, hash_ids(&target->labels, exercise));
+    pthread_mutex_lock(&lab->lock);
+    uint32_t *holder = sb_map_at(&lab->holders, hash);
+    bool first = *holder == SB_NONE || *holder == team;
+    if (first)
+        *holder = team;
+    pthread_mutex_unlock(&lab->lock);
+    return first;
+}

@@ -1,0 +1,78 @@
+/* The labs on a server. All that changes is kept in the ledger and read from there, so a restart
+ * arrives at the same state:
+ *
+ *   note "lab"        {version, definition, code, secret, site, started}, written once
+ *   note "lab state"  {ends, joining, revealed: {EXERCISE: true}}; `ends` is 0 for never
+ *   a student's seat  {lab, name, folded, pseudonym, joined, ends, readmitted,
+ *                     resets: {EXERCISE: N}}, where N of her attempts no longer count
+ *   a lecturer's      {lab, lecturer: true}
+ *
+ * A seat is the member `classroom` of a team's details (sb_team_seat). */
+#pragma once
+
+#include "server/classroom/definition.h"
+#include "server/requests/extension.h"
+
+#include <pthread.h>
+
+#define SB_CLASSROOM "classroom"
+
+enum {
+    SB_MAX_STUDENTS = 2000,    /* in one lab */
+    SB_MAX_STUDENT_NAME = 120, /* bytes */
+    SB_CODE_LENGTH = 9
+};
+
+typedef struct {
+    sb_lab_definition definition;
+    const json_t *note;
+    const char *name, *code;
+    sb_key secret;
+    char *tasks[SB_MAX_EXERCISES]; /* "LAB/EXERCISE" */
+    SB_VEC(sb_team *) students;    /* in the order of joining */
+
+    pthread_mutex_t lock; /* workers draw targets */
+    sb_map holders;       /* by a drawn target's hash, the team that has it */
+} sb_lab;
+
+typedef struct {
+    sb_ledger *ledger;
+    SB_VEC(sb_lab *) labs; /* oldest first; they never move */
+} sb_classroom;
+
+extern const sb_extension sb_classroom_extension;
+
+sb_status sb_classroom_start(sb_server *server, void **state, sb_error *error);
+void sb_classroom_stop(void *state);
+sb_classroom *sb_classroom_of(const sb_request *request);
+
+/* Records a new lab, under the definition's name or, if that is taken, NAME-2 and so on. */
+sb_status sb_lab_create(sb_classroom *room, json_t *definition, const char *site, sb_lab **lab,
+                        sb_error *error);
+
+/* These give NULL where there is none. A code may be typed in either case, with any dashes. */
+sb_lab *sb_lab_named(const sb_classroom *room, const char *name);
+sb_lab *sb_lab_with_code(const sb_classroom *room, const char *typed);
+sb_lab *sb_lab_of_student(const sb_classroom *room, const sb_team *team);
+
+/* A student's team is called LAB/NAME. The caller frees it. */
+char *sb_student_team_name(const sb_lab *lab, const char *name);
+
+/* Lent until it next changes. */
+const json_t *sb_lab_state(const sb_classroom *room, const sb_lab *lab);
+
+/* Each takes over `changes`, and merges them into what is there. */
+sb_status sb_lab_change(sb_classroom *room, const sb_lab *lab, json_t *changes, sb_error *error);
+sb_status sb_seat_change(sb_classroom *room, sb_team *student, json_t *changes, sb_error *error);
+
+/* Whether this team is the first to be given such a target for the exercise. Safe on any thread. */
+bool sb_lab_claim_target(sb_lab *lab, uint32_t exercise, uint32_t team, const sb_machine *target);
+
+/* 0 where the member is absent. */
+static inline uint64_t sb_member_number(const json_t *object, const char *key) {
+    return (uint64_t)json_integer_value(json_object_get(object, key));
+}
+
+static inline const char *sb_seat_text(const sb_team *team, const char *key) {
+    return json_string_value(json_object_get(sb_team_seat(team), key));
+}

@@ -1,0 +1,150 @@
+#include "server/classroom/progress.h"
+
+#include "common/model/notation.h"
+
+#include <inttypes.h>
+
+enum {
+    MINUTE = 60 * 1000,
+    STUCK_MINUTES = 5,
+    STUCK_HYPOTHESES = 5
+};
+
+uint32_t sb_student_resets(const sb_student *student, uint32_t exercise) {
+    const json_t *resets = json_object_get(sb_team_seat(student->team), "resets");
+    return (uint32_t)sb_member_number(resets,
+                                      student->lab->definition.exercises.items[exercise].name);
+}
+
+sb_attempt *sb_student_attempt(const sb_student *student, uint32_t exercise) {
+    const sb_attempts *attempts = &student->team->attempts;
+    for (size_t i = attempts->count; i--;) {
+        sb_attempt *latest = attempts->items[i];
+        if (!strcmp(latest->name, student->lab->tasks[exercise]))
+            return latest->number > sb_student_resets(student, exercise) ? latest : NULL;
+    }
+    return NULL;
+}
+
+uint64_t sb_student_deadline(const sb_student *student) {
+    uint64_t ends = sb_member_number(sb_lab_state(student->room, student->lab), "ends");
+    return ends ? SB_MAX(ends, sb_member_number(sb_team_seat(student->team), "ends")) : 0;
+}
+
+bool sb_exercise_is_revealed(const sb_classroom *room, const sb_lab *lab, uint32_t exercise) {
+    const json_t *revealed = json_object_get(sb_lab_state(room, lab), "revealed");
+    return json_object_get(revealed, lab->definition.exercises.items[exercise].name);
+}
+
+static bool is_running(const sb_classroom *room, const sb_lab *lab) {
+    uint64_t ends = sb_member_number(sb_lab_state(room, lab), "ends"), now = sb_now();
+    bool running = !ends || now < ends;
+    for (size_t i = 0; !running && i < lab->students.count; i++)
+        running = now < sb_member_number(sb_team_seat(lab->students.items[i]), "ends");
+    return running;
+}
+
+bool sb_classroom_hides(const sb_server *server, sb_kind kind) {
+    const sb_classroom *room = sb_server_state(server, &sb_classroom_extension);
+    for (size_t place = 0; place < room->labs.count; place++) {
+        const sb_lab *lab = room->labs.items[place];
+        if (lab->definition.marked || !is_running(room, lab))
+            continue;
+        for (uint32_t i = 0; i < lab->definition.exercises.count; i++)
+            if (lab->definition.exercises.items[i].model.signature.kind == kind &&
+                !sb_exercise_is_revealed(room, lab, i))
+                return true;
+    }
+    return false;
+}
+
+static bool has_no_hypotheses_left(const sb_attempt *attempt) {
+    return attempt->counts.equivalence >= attempt->task.rules.equivalence_budget;
+}
+
+static const char *state_of(const sb_attempt *attempt) {
+    if (attempt->ended || attempt->locked)
+        return attempt->exact ? "solved" : "failed";
+    return has_no_hypotheses_left(attempt) ? "spent" : "open";
+}
+
+json_t *sb_progress_to_json(const sb_attempt *attempt) {
+    if (!attempt)
+        return json_null();
+    const sb_rules *rules = &attempt->task.rules;
+    return json_pack("{sI ss sI sI sI sI}", "id", (json_int_t)attempt->id, "state",
+                     state_of(attempt), "membership", (json_int_t)attempt->counts.membership,
+                     "equivalence", (json_int_t)attempt->counts.equivalence, "budget",
+                     (json_int_t)rules->budget, "equivalence_budget",
+                     (json_int_t)rules->equivalence_budget);
+}
+
+json_t *sb_exercise_to_json(const sb_classroom *room, const sb_lab *lab, uint32_t exercise) {
+    const sb_exercise *it = &lab->definition.exercises.items[exercise];
+    const sb_signature *signature = &it->model.signature;
+    return json_pack("{ss ss ss ss? sI ss si so so si sb}", "name", it->name, "task",
+                     lab->tasks[exercise], "title", it->title, "hint", it->hint, "points",
+                     (json_int_t)it->points, "kind", sb_kind_name(signature->kind), "inputs",
+                     (int)signature->inputs, "input_names",
+                     sb_names_to_json(&signature->input_names), "output_names",
+                     sb_names_to_json(&signature->output_names), "size", (int)it->rules.size_bound,
+                     "revealed", sb_exercise_is_revealed(room, lab, exercise));
+}
+
+/* NULL if she is not stuck. `current` is the unsolved attempt that she touched last, if any. */
+static json_t *why_stuck(const sb_attempt *current, uint64_t quiet) {
+    if (current && (current->ended || current->locked))
+        return json_string("submitted a wrong answer");
+    if (current &&
+        (has_no_hypotheses_left(current) ||
+         (current->counts.membership && current->counts.membership >= current->task.rules.budget)))
+        return json_string("out of queries");
+    if (current && current->counts.equivalence >= STUCK_HYPOTHESES)
+        return json_sprintf("%" PRIu64 " wrong hypotheses", current->counts.equivalence);
+    if (quiet >= (uint64_t)STUCK_MINUTES * MINUTE)
+        return json_sprintf("quiet for %" PRIu64 " min", quiet / MINUTE);
+    return NULL;
+}
+
+typedef struct {
+    json_t *attempts;
+    uint64_t points, queries, active;
+    size_t solved, left; /* exercises; a revealed one is not left */
+    const sb_attempt *current;
+} tally;
+
+static tally tally_of(const sb_student *student) {
+    const sb_lab_definition *definition = &student->lab->definition;
+    tally sum = {json_array(), .active = sb_member_number(sb_team_seat(student->team), "joined")};
+    for (uint32_t i = 0; i < definition->exercises.count; i++) {
+        const sb_attempt *attempt = sb_student_attempt(student, i);
+        bool solved = attempt && attempt->exact;
+        bool left = !solved && !sb_exercise_is_revealed(student->room, student->lab, i);
+        json_array_append_new(sum.attempts, sb_progress_to_json(attempt));
+        sum.points += solved ? definition->exercises.items[i].points : 0;
+        sum.solved += solved;
+        sum.left += left;
+        sum.queries += attempt ? attempt->counts.membership + attempt->counts.equivalence : 0;
+        if (attempt && attempt->active >= sum.active) {
+            sum.active = attempt->active;
+            sum.current = left ? attempt : NULL;
+        }
+    }
+    return sum;
+}
+
+json_t *sb_student_to_json(const sb_student *student, uint64_t now) {
+    const json_t *seat = sb_team_seat(student->team);
+    tally sum = tally_of(student);
+    uint64_t deadline = sb_student_deadline(student);
+    bool may_work = sum.left && (!deadline || now < deadline);
+    json_t *why = may_work ? why_stuck(sum.current, now - SB_MIN(now, sum.active)) : NULL;
+    const char *state = sum.solved == json_array_size(sum.attempts) ? "done"
+                        : why                                       ? "stuck"
+                        : sum.queries                               ? "working"
+                                                                    : "joined";
+    return json_pack("{sO sO ss so? sI sI sb so}", "name", json_object_get(seat, "name"),
+                     "pseudonym", json_object_get(seat, "pseudonym"), "state", state, "why", why,
+                     "points", (json_int_t)sum.points, "ends", (json_int_t)deadline, "removed",
+                     student->team->is.revoked, "attempts", sum.attempts);
+}

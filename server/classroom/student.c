@@ -1,0 +1,134 @@
+/* Joining a lab, and all that a student is told of it. */
+#include "server/classroom/pseudonym.h"
+#include "server/classroom/steps.h"
+
+#include <unicase.h>
+#include <uninorm.h>
+
+/* With single spaces between its words, and none round them. The caller frees it. */
+static char *tidy(const char *typed) {
+    static const char blank[] = " \t\r\n";
+    sb_text name = {0};
+    for (typed += strspn(typed, blank); *typed; typed += strspn(typed, blank)) {
+        size_t length = strcspn(typed, blank);
+        sb_text_add(&name, name.count ? " " : "");
+        sb_text_add_bytes(&name, typed, length);
+        typed += length;
+    }
+    return name.items ? name.items : sb_strdup("");
+}
+
+/* A name as it is compared, whatever its case and however its accents were typed. */
+static json_t *fold(const char *name) {
+    size_t size;
+    uint8_t *folded =
+        u8_casefold((const uint8_t *)name, strlen(name), NULL, UNINORM_NFKC, NULL, &size);
+    json_t *text = json_stringn((const char *)folded, size);
+    free(folded);
+    return text;
+}
+
+static sb_team *namesake(const sb_lab *lab, const json_t *folded) {
+    for (size_t i = 0; i < lab->students.count; i++)
+        if (json_equal(json_object_get(sb_team_seat(lab->students.items[i]), "folded"), folded))
+            return lab->students.items[i];
+    return NULL;
+}
+
+static sb_status come_back(sb_request *request, sb_team *student, char token[SB_TOKEN_SIZE]) {
+    sb_classroom *room = sb_classroom_of(request);
+    if (!json_is_true(json_object_get(sb_team_seat(student), "readmitted")))
+        return sb_fail(&request->error, SB_CONFLICT,
+                       "someone has joined under that name. If it was you, ask your lecturer to "
+                       "let you rejoin; if not, add an initial or your student number");
+    SB_TRY(sb_seat_change(room, student, json_pack("{sb}", "readmitted", false), &request->error));
+    return sb_ledger_reissue(room->ledger, student, token, &request->error);
+}
+
+static sb_status check_door(const sb_classroom *room, const sb_lab *lab, sb_error *error) {
+    const json_t *state = sb_lab_state(room, lab);
+    uint64_t ends = sb_member_number(state, "ends");
+    if (ends && sb_now() >= ends)
+        return sb_fail(error, SB_DENIED, "that lab is over");
+    if (!json_is_true(json_object_get(state, "joining")))
+        return sb_fail(error, SB_DENIED, "your lecturer has closed that lab to newcomers");
+    if (lab->students.count >= SB_MAX_STUDENTS)
+        return sb_fail(error, SB_LIMIT, "that lab has its limit of %d students", SB_MAX_STUDENTS);
+    return SB_OK;
+}
+
+static sb_status enrol(sb_request *request, sb_lab *lab, const char *name, json_t *folded,
+                       char token[SB_TOKEN_SIZE]) {
+    sb_classroom *room = sb_classroom_of(request);
+    SB_TRY(check_door(room, lab, &request->error));
+    char *team = sb_student_team_name(lab, name);
+    json_t *details =
+        json_pack("{s{ss ss sO so sI}}", SB_SEAT, "lab", lab->name, "name", name, "folded", folded,
+                  "pseudonym", sb_pseudonym(&lab->secret, lab->students.count), "joined",
+                  (json_int_t)sb_now());
+    sb_status status =
+        sb_ledger_add_team(room->ledger, team, false, details, token, &request->error);
+    if (status == SB_OK)
+        sb_vec_push(&lab->students, sb_ledger_team(room->ledger, team));
+    json_decref(details);
+    free(team);
+    return status;
+}
+
+static sb_status join_as(sb_request *request, sb_lab *lab, const char *name) {
+    if (!*name || strlen(name) > SB_MAX_STUDENT_NAME)
+        return sb_fail(&request->error, SB_INVALID, "give your name, in at most %d bytes",
+                       SB_MAX_STUDENT_NAME);
+    char token[SB_TOKEN_SIZE];
+    json_t *folded = fold(name);
+    sb_team *known = namesake(lab, folded);
+    sb_status status =
+        known ? come_back(request, known, token) : enrol(request, lab, name, folded, token);
+    if (status == SB_OK)
+        request->result = json_pack("{ss}", "token", token);
+    json_decref(folded);
+    return status;
+}
+
+sb_status sb_lab_join(sb_request *request, const char *code, const char *name) {
+    sb_lab *lab = sb_lab_with_code(sb_classroom_of(request), code);
+    if (!lab)
+        return sb_fail(&request->error, SB_NOT_FOUND,
+                       "no lab has that code; check its %d letters and digits", SB_CODE_LENGTH);
+    char *tidied = tidy(name);
+    sb_status status = join_as(request, lab, tidied);
+    free(tidied);
+    return status;
+}
+
+/* The target and its description go only to one who has found it, or once it is revealed. */
+static json_t *exercise_for(const sb_student *student, uint32_t exercise) {
+    const sb_attempt *attempt = sb_student_attempt(student, exercise);
+    json_t *row = sb_exercise_to_json(student->room, student->lab, exercise);
+    json_object_set_new(row, "attempt", sb_progress_to_json(attempt));
+    if ((attempt && attempt->exact) ||
+        sb_exercise_is_revealed(student->room, student->lab, exercise))
+        json_object_update_new(
+            row, json_pack("{so ss?}", "target", sb_target_of(student, exercise), "solution",
+                           student->lab->definition.exercises.items[exercise].solution));
+    return row;
+}
+
+sb_status sb_lab_me(sb_request *request) {
+    const sb_classroom *room = sb_classroom_of(request);
+    sb_student me = {room, sb_lab_of_student(room, request->team), request->team};
+    SB_TRY(sb_call_unpack(request, "{!}"));
+    if (!me.lab)
+        return sb_fail(&request->error, SB_DENIED, "the token is not a student's");
+    const sb_lab_definition *definition = &me.lab->definition;
+    json_t *exercises = json_array();
+    for (uint32_t i = 0; i < definition->exercises.count; i++)
+        json_array_append_new(exercises, exercise_for(&me, i));
+    request->result = json_pack(
+        "{ss ss sb ss ss sI sI sI so}", "lab", me.lab->name, "title", definition->title, "marked",
+        definition->marked, "name", sb_seat_text(me.team, "name"), "pseudonym",
+        sb_seat_text(me.team, "pseudonym"), "joined",
+        (json_int_t)sb_member_number(sb_team_seat(me.team), "joined"), "now", (json_int_t)sb_now(),
+        "ends", (json_int_t)sb_student_deadline(&me), "exercises", exercises);
+    return SB_OK;
+}

@@ -1,0 +1,183 @@
+/* What a lecturer sees of a lab. */
+#include "common/base/csv.h"
+#include "common/contest/cell.h"
+#include "server/classroom/steps.h"
+
+#include <arpa/inet.h>
+#include <ifaddrs.h>
+#include <inttypes.h>
+#include <linux/if.h>
+
+/* This machine's first IPv4 address on a network that is up; left as it is if there is none. */
+static void find_own_address(char host[INET_ADDRSTRLEN]) {
+    struct ifaddrs *all;
+    if (getifaddrs(&all) != 0)
+        return;
+    const struct ifaddrs *each = all;
+    while (each && !(each->ifa_addr && each->ifa_addr->sa_family == AF_INET &&
+                     (each->ifa_flags & (IFF_RUNNING | IFF_LOOPBACK)) == IFF_RUNNING))
+        each = each->ifa_next;
+    if (each)
+        inet_ntop(AF_INET, &((const struct sockaddr_in *)each->ifa_addr)->sin_addr, host,
+                  INET_ADDRSTRLEN);
+    freeifaddrs(all);
+}
+
+/* Where students go. It is found afresh each time, as a laptop moves between networks. */
+static json_t *site_of(const sb_server *server, const sb_lab *lab) {
+    json_t *given = json_object_get(lab->note, "site");
+    const char *address = server->http_address, *scheme = server->https ? "https" : "http";
+    if (json_is_string(given) || !address)
+        return json_incref(given);
+    if (strncmp(address, "0.0.0.0:", strlen("0.0.0.0:")) != 0 &&
+        strncmp(address, "[::]:", strlen("[::]:")) != 0)
+        return json_sprintf("%s://%s", scheme, address);
+    char host[INET_ADDRSTRLEN] = "127.0.0.1";
+    find_own_address(host);
+    return json_sprintf("%s://%s%s", scheme, host, strrchr(address, ':'));
+}
+
+json_t *sb_lab_to_json(const sb_request *request, const sb_lab *lab) {
+    const json_t *state = sb_lab_state(sb_classroom_of(request), lab);
+    return json_pack("{ss ss sb ss so sO sO sI}", "lab", lab->name, "title", lab->definition.title,
+                     "marked", lab->definition.marked, "code", lab->code, "site",
+                     site_of(request->server, lab), "ends", json_object_get(state, "ends"),
+                     "joining", json_object_get(state, "joining"), "joined",
+                     (json_int_t)lab->students.count);
+}
+
+json_t *sb_target_of(const sb_student *student, uint32_t exercise) {
+    const sb_model *shared = &student->lab->definition.exercises.items[exercise].model;
+    if (!student->lab->definition.marked)
+        return sb_model_to_json(&shared->signature, &shared->machine);
+    const sb_attempt *attempt = student->team ? sb_student_attempt(student, exercise) : NULL;
+    return attempt ? sb_model_to_json(&attempt->task.signature, &attempt->hosted->target->machine)
+                   : json_null();
+}
+
+sb_status sb_lab_list(sb_request *request) {
+    const sb_classroom *room = sb_classroom_of(request);
+    SB_TRY(sb_call_unpack(request, "{!}"));
+    request->result = json_array();
+    for (size_t i = 0; i < room->labs.count; i++)
+        json_array_append_new(request->result, sb_lab_to_json(request, room->labs.items[i]));
+    return SB_OK;
+}
+
+static json_t *exercises_of(const sb_classroom *room, const sb_lab *lab) {
+    json_t *exercises = json_array();
+    for (uint32_t i = 0; i < lab->definition.exercises.count; i++)
+        json_array_append_new(exercises, sb_exercise_to_json(room, lab, i));
+    return exercises;
+}
+
+sb_status sb_lab_view(sb_request *request) {
+    const sb_classroom *room = sb_classroom_of(request);
+    sb_lab *lab;
+    SB_TRY(sb_lab_taught(request, &lab));
+    SB_TRY(sb_call_unpack(request, "{!}"));
+    uint64_t now = sb_now();
+    json_t *students = json_array();
+    for (size_t i = 0; i < lab->students.count; i++)
+        json_array_append_new(
+            students, sb_student_to_json(&(sb_student){room, lab, lab->students.items[i]}, now));
+    request->result = sb_lab_to_json(request, lab);
+    json_object_update_new(request->result,
+                           json_pack("{sI so so}", "now", (json_int_t)now, "exercises",
+                                     exercises_of(room, lab), "students", students));
+    return SB_OK;
+}
+
+static sb_status give_handout(sb_request *request, const sb_lab *lab) {
+    SB_TRY(sb_call_unpack(request, "{!}"));
+    request->result = json_pack("{ss sO? so}", "title", lab->definition.title, "handout",
+                                json_object_get(lab->definition.json, "handout"), "exercises",
+                                exercises_of(sb_classroom_of(request), lab));
+    return SB_OK;
+}
+
+static sb_status give_lecturer_handout(sb_request *request) {
+    sb_lab *lab;
+    SB_TRY(sb_lab_taught(request, &lab));
+    return give_handout(request, lab);
+}
+
+sb_status sb_lab_handout(sb_request *request) {
+    const sb_lab *lab = sb_lab_of_student(sb_classroom_of(request), request->team);
+    return lab ? give_handout(request, lab)
+               : sb_request_pass(request, SB_LECTURER, give_lecturer_handout);
+}
+
+sb_status sb_lab_queries(sb_request *request) {
+    json_int_t id, from = 0;
+    sb_lab *lab;
+    SB_TRY(sb_lab_taught(request, &lab));
+    SB_TRY(sb_call_unpack(request, "{s:I, s?I !}", "attempt", &id, "from", &from));
+    const sb_classroom *room = sb_classroom_of(request);
+    const sb_attempt *attempt = sb_ledger_attempt(room->ledger, (uint64_t)id);
+    if (!attempt || sb_lab_of_student(room, attempt->team) != lab)
+        return sb_fail(&request->error, SB_NOT_FOUND,
+                       "`%s` has no attempt with the id %" JSON_INTEGER_FORMAT, lab->name, id);
+    return sb_attempt_tell_record(request, attempt, (uint64_t)from);
+}
+
+sb_status sb_lab_target(sb_request *request) {
+    const char *name = NULL, *exercise_name;
+    uint32_t exercise;
+    sb_student student = {sb_classroom_of(request)};
+    SB_TRY(sb_lab_taught(request, &student.lab));
+    SB_TRY(sb_call_unpack(request, "{s:s, s?s !}", "exercise", &exercise_name, "student", &name));
+    SB_TRY(sb_lab_exercise(request, student.lab, exercise_name, &exercise));
+    if (name)
+        SB_TRY(sb_lab_student(request, student.lab, name, &student));
+    request->result = json_pack("{so ss?}", "target", sb_target_of(&student, exercise), "solution",
+                                student.lab->definition.exercises.items[exercise].solution);
+    return SB_OK;
+}
+
+static void add_marks_header(sb_text *csv, const sb_lab_definition *definition) {
+    static const char *const parts[] = {"points", "queries", "hypotheses"};
+    sb_text_add(csv, "name,pseudonym,points,out of");
+    for (size_t i = 0; i < definition->exercises.count * SB_COUNT(parts); i++) {
+        char *heading = sb_format("%s %s", definition->exercises.items[i / SB_COUNT(parts)].name,
+                                  parts[i % SB_COUNT(parts)]);
+        sb_text_add(csv, ",");
+        sb_csv_add_text(csv, heading);
+        free(heading);
+    }
+    sb_text_add(csv, ",removed\n");
+}
+
+static void add_marks(sb_text *csv, const sb_student *student) {
+    const sb_lab_definition *definition = &student->lab->definition;
+    sb_text parts = {0};
+    uint64_t total = 0, most = 0;
+    for (uint32_t i = 0; i < definition->exercises.count; i++) {
+        const sb_attempt *attempt = sb_student_attempt(student, i);
+        sb_counts counts = attempt ? attempt->counts : (sb_counts){0};
+        uint64_t worth = definition->exercises.items[i].points;
+        uint64_t points = attempt && attempt->exact ? worth : 0;
+        sb_text_printf(&parts, ",%" PRIu64 ",%" PRIu64 ",%" PRIu64, points, counts.membership,
+                       counts.equivalence);
+        total += points;
+        most += worth;
+    }
+    sb_csv_add_text(csv, sb_seat_text(student->team, "name"));
+    sb_text_printf(csv, ",%s,%" PRIu64 ",%" PRIu64 "%s,%s\n",
+                   sb_seat_text(student->team, "pseudonym"), total, most, sb_text_string(&parts),
+                   student->team->is.revoked ? "true" : "false");
+    sb_vec_free(&parts);
+}
+
+sb_status sb_lab_marks(sb_request *request) {
+    sb_lab *lab;
+    SB_TRY(sb_lab_taught(request, &lab));
+    SB_TRY(sb_call_unpack(request, "{!}"));
+    sb_text csv = {0};
+    add_marks_header(&csv, &lab->definition);
+    for (size_t i = 0; i < lab->students.count; i++)
+        add_marks(&csv, &(sb_student){sb_classroom_of(request), lab, lab->students.items[i]});
+    request->result = json_pack("{ss ss}", "lab", lab->name, "csv", csv.items);
+    sb_vec_free(&csv);
+    return SB_OK;
+}

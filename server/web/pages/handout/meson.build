@@ -1,0 +1,1 @@
+page_files += files('handout.css', 'handout.js', 'index.html')

@@ -1,0 +1,82 @@
+// Membership queries, and the answers so far.
+import {queryTable, shownAnswer, shownWord, variablesOf} from "../shared/classroom.js";
+import {badge, fill, h} from "../shared/dom.js";
+import {parseWord, run, sameAnswer, wordText} from "../shared/model.js";
+import {modelOf} from "./draft.js";
+
+// Each gives {field, keys, word()}, and may have asked().
+
+function wordEntry({input_names: alphabet}) {
+  const spaced = wordText(["x", "x"], alphabet) !== "xx";
+  const input = h("input", {
+    id: "word", class: "mono", "aria-label": "The word to ask", placeholder: "ε (the empty word)",
+    autocomplete: "off", autocapitalize: "none", spellcheck: "false", maxlength: 1000,
+  });
+  const append = (name) => (input.value += spaced && input.value ? ` ${name}` : name);
+  const erase = () => (input.value = input.value.replace(spaced ? /\s*\S+\s*$/ : /.$/u, ""));
+  const key = (onclick, label, text) => h("button", {type: "button", class: "small mono", "aria-label": label, onclick}, text);
+  return {
+    field: input,
+    keys: [alphabet.map((name) => key(() => append(name), `Add ${name}`, name)), key(erase, "Remove the last symbol", "⌫")],
+    word: () => parseWord(input.value, alphabet),
+    asked: () => (input.value = ""),
+  };
+}
+
+function assignmentEntry(exercise) {
+  const input = h("input", {
+    id: "word", class: "mono", "aria-label": "The assignment to ask", value: "0".repeat(exercise.inputs),
+    autocomplete: "off", inputmode: "numeric", oninput: () => showBits(),
+  });
+  const typed = () => input.value.replace(/\s/g, "");
+  const bits = () => variablesOf(exercise).map((_, i) => (typed()[i] === "1" ? 1 : 0));
+  const flip = (place) => {
+    input.value = bits().map((bit, i) => (i === place ? 1 - bit : bit)).join("");
+    showBits();
+  };
+  const keys = variablesOf(exercise).map((name, i) => h("button", {type: "button", class: "bit mono", onclick: () => flip(i)},
+    h("small", {}, name), h("span")));
+  const showBits = () => bits().forEach((bit, i) => {
+    keys[i].setAttribute("aria-pressed", String(bit === 1));
+    keys[i].lastChild.textContent = bit;
+  });
+  const word = () => {
+    if (typed() !== bits().join("")) throw new Error(`Give a 0 or a 1 for each of the ${exercise.inputs} variables.`);
+    return typed();
+  };
+  showBits();
+  return {field: input, keys, word};
+}
+
+export function askPanel(bench) {
+  const {exercise, attempt} = bench;
+  const entry = (exercise.kind === "obdd" ? assignmentEntry : wordEntry)(exercise);
+  const [used, said, list] = [h("span", {class: "muted small"}), h("div", {id: "heard", role: "status"}), h("div", {id: "answers", class: "stack"})];
+  const ask = async () => {
+    const word = entry.word();
+    const known = attempt.answerTo(word) !== undefined;
+    entry.asked?.();
+    await bench.ask([word]);
+    fill(said, h("p", {class: known ? "notice" : "unseen"}, known && "You know that already: ",
+      h("span", {class: "mono word"}, shownWord(exercise, word)), " gives ", shownAnswer(exercise, attempt.answerTo(word))));
+  };
+  const submit = (event) => {
+    event.preventDefault();
+    bench.perform(said, ask);
+  };
+  const controls = h("fieldset", {class: "stack"},
+    h("div", {class: "row entry"}, entry.field, h("button", {id: "ask", class: "primary"}, "Ask")),
+    h("div", {class: "row keys"}, entry.keys));
+  const show = () => {
+    const {model, gaps} = modelOf(exercise, bench.work.draft);
+    const mark = (word, answer) => !gaps && !sameAnswer(run(model, word).answer, answer) && badge("bad", "≠ yours");
+    controls.disabled = !bench.open;
+    fill(used, `${bench.exercise.attempt.membership} of ${bench.exercise.attempt.budget} used`);
+    fill(list, attempt.queries.length ? queryTable(exercise, attempt.queries, mark)
+      : h("p", {class: "empty"}, "The answers will collect here."));
+  };
+  const element = h("section", {class: "card stack asking"},
+    h("div", {class: "row apart"}, h("h2", {}, "Membership queries"), used),
+    h("form", {onsubmit: submit}, controls), said, list);
+  return {element, show};
+}

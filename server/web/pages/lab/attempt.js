@@ -1,0 +1,76 @@
+// A student's attempt at one exercise: its queries, which the server keeps, and what they show.
+import {call, post} from "../shared/api.js";
+import {readQueries} from "../shared/classroom.js";
+
+const MOST_WORDS = 1000; // in one request
+
+const keyOf = (word) => JSON.stringify(word);
+
+export class Attempt {
+  constructor(id, token) {
+    Object.assign(this, {id, token, pending: Promise.resolve(), busy: 0});
+    this.replace([]);
+  }
+
+  replace(queries) {
+    Object.assign(this, {queries: [], known: new Map()});
+    this.add(queries);
+  }
+
+  add(queries) {
+    for (const query of queries) {
+      const word = query.word ?? query.counterexample;
+      this.queries.push(query);
+      if (word === null || query.continues) continue;
+      this.known.set(keyOf(word), query.answer);
+      if (Array.isArray(query.answer)) this.addPrefixes(word, query.answer);
+    }
+    return queries;
+  }
+
+  // A Mealy machine's outputs answer the prefixes too; a table has use only for short ones.
+  addPrefixes(word, outputs) {
+    for (let length = Math.min(word.length, 32); length > 0; length--) {
+      this.known.set(keyOf(word.slice(0, length)), outputs.slice(0, length));
+    }
+  }
+
+  // Undefined if she has not been told.
+  answerTo(word) {
+    return this.known.get(keyOf(word));
+  }
+
+  // One request at a time, so that the list keeps the server's order.
+  inTurn(work) {
+    this.busy++;
+    const result = this.pending.then(work).finally(() => this.busy--);
+    this.pending = result.catch(() => null);
+    return result;
+  }
+
+  load() {
+    const page = (from) => call("attempt.record", {attempt: this.id, from}, this.token);
+    return this.inTurn(async () => this.replace(await readQueries(page)));
+  }
+
+  async play(action, body) {
+    return this.add((await post(`/play/${action}`, {attempt: this.id, ...body}, this.token)).queries);
+  }
+
+  // Asks those of the words that she has not been told, and gives whether the budget covered them.
+  ask(words) {
+    return this.inTurn(async () => {
+      const distinct = new Map(words.map((word) => [keyOf(word), word]));
+      const unknown = [...distinct.values()].filter((word) => this.answerTo(word) === undefined).slice(0, MOST_WORDS);
+      return !unknown.length || (await this.play("ask", {words: unknown})).length === unknown.length;
+    });
+  }
+
+  check(model) {
+    return this.inTurn(() => this.play("check", {model}));
+  }
+
+  latestCounterexample() {
+    return this.queries.filter((query) => query.counterexample).pop();
+  }
+}

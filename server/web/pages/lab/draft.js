@@ -1,0 +1,51 @@
+// A hypothesis as it is being edited: {start, rows}, where a row is {next, label, note}. `next`
+// holds a state, or null, for each column. The label is whether a DFA's state accepts, a Mealy
+// state's outputs, or an OBDD node's variable. An OBDD's row i is node i + 2.
+import {SINKS} from "../shared/model.js";
+
+export const MOST_ROWS = 64;
+
+export const firstId = (exercise) => (exercise.kind === "obdd" ? SINKS : 0);
+
+export function nameOf(exercise, id) {
+  if (exercise.kind !== "obdd") return `q${id}`;
+  return id < SINKS ? String(id) : `n${id - SINKS + 1}`;
+}
+
+export function addRow({kind, inputs}, {rows}) {
+  const blanks = (length) => Array(length).fill(null);
+  const variable = Math.min(inputs - 1, (rows[rows.length - 1]?.label ?? -1) + 1);
+  const label = {dfa: false, mealy: blanks(inputs), obdd: variable}[kind];
+  rows.push({next: blanks(kind === "obdd" ? 2 : inputs), label, note: ""});
+}
+
+export function blankDraft(exercise) {
+  const draft = {start: firstId(exercise), rows: []};
+  addRow(exercise, draft);
+  return draft;
+}
+
+export function removeRow(exercise, draft, id) {
+  const renumber = (other) => (other === id ? null : other > id ? other - 1 : other);
+  draft.rows.splice(id - firstId(exercise), 1);
+  draft.rows.forEach((row) => (row.next = row.next.map(renumber)));
+  draft.start = renumber(draft.start) ?? 0;
+}
+
+// Whether an OBDD's node may lead to another: it must test a later variable.
+export const mayFollow = ({rows}, row, id) => id < SINKS || rows[id - SINKS].label > row.label;
+
+export function setVariable(draft, row, variable) {
+  row.label = variable;
+  for (const each of draft.rows) each.next = each.next.map((id) => (id !== null && mayFollow(draft, each, id) ? id : null));
+}
+
+// {model, gaps}: its model JSON, and how many choices are still to be made.
+export function modelOf({kind, inputs, input_names: alphabet}, {start, rows}) {
+  const gaps = rows.flatMap(({next, label}) => [...next, label].flat()).filter((cell) => cell === null).length;
+  if (kind === "obdd") return {gaps, model: {kind, variables: inputs, root: start, nodes: rows.map((row) => [row.label, ...row.next])}};
+  const model = {kind, alphabet, initial: start, transitions: rows.map(({next}) => next)};
+  if (kind === "dfa") model.accepting = rows.flatMap(({label}, state) => (label ? [state] : []));
+  else model.outputs = rows.map(({label}) => label);
+  return {gaps, model};
+}

@@ -1,0 +1,28 @@
+import {post} from "../shared/api.js";
+import {byId, fill, h} from "../shared/dom.js";
+
+export function joinForm(note, onJoined) {
+  const said = h("div", {id: "said", role: "alert"}, note && h("p", {class: "notice info"}, note));
+  const join = async (event) => {
+    event.preventDefault();
+    byId("join").disabled = true;
+    try {
+      onJoined((await post("/join", {code: byId("code").value, name: byId("name").value})).token);
+    } catch (trouble) {
+      fill(said, h("p", {class: "notice bad"}, trouble.message));
+      byId("join").disabled = false;
+      byId(trouble.code === "not-found" ? "code" : "name").focus();
+    }
+  };
+  return h("form", {class: "card stack join", onsubmit: join},
+    h("div", {}, h("p", {class: "eyebrow"}, "Be the learner"), h("h1", {}, "Join your lab")),
+    h("label", {class: "field"}, "The code on the projector",
+      h("input", {
+        id: "code", class: "mono", required: true, placeholder: "XXX-XXX-XXX", autocomplete: "off",
+        autocapitalize: "characters", spellcheck: "false", value: new URLSearchParams(location.search).get("code"),
+      })),
+    h("label", {class: "field"}, "Your name", h("input", {id: "name", required: true, autocomplete: "name"})),
+    h("p", {class: "muted small"}, "Your name is for your lecturer's marks. The projector shows a pseudonym."),
+    said,
+    h("button", {id: "join", class: "primary"}, "Join"));
+}

@@ -1,0 +1,37 @@
+// A counterexample, followed through her hypothesis as it now stands.
+import {shownAnswer, shownWord, variablesOf} from "../shared/classroom.js";
+import {h} from "../shared/dom.js";
+import {SINKS, sameAnswer} from "../shared/model.js";
+import {nameOf} from "./draft.js";
+
+const MOST_STEPS = 300;
+
+function stepText(exercise, model, [state, column]) {
+  if (exercise.kind === "obdd") return `${variablesOf(exercise)[model.nodes[state - SINKS][0]]}=${column}`;
+  return model.alphabet[column] + (exercise.kind === "mealy" ? `/${model.outputs[state][column]}` : "");
+}
+
+function steps(exercise, answer, {model, path, step, choose}) {
+  const state = (id) => h("span", {class: "stop"}, nameOf(exercise, id));
+  const move = (edge, i) => {
+    const wrong = exercise.kind === "mealy" && path.answer[i] !== answer[i];
+    return h("li", {},
+      h("button", {id: `step-${i}`, class: "small", "aria-pressed": String(i === step), onclick: () => choose(i)},
+        stepText(exercise, model, edge), wrong && h("strong", {}, `(not ${answer[i]})`), " →"),
+      state(path.states[i + 1]));
+  };
+  return h("ol", {class: "path mono", "aria-label": "Its path through your hypothesis"},
+    h("li", {}, state(path.states[0])), path.edges.slice(0, MOST_STEPS).map(move));
+}
+
+// `view` has her `model`, the `path` through it if it has no gaps, the chosen `step` and `choose`.
+export function traceView(exercise, {counterexample, answer}, view) {
+  const mended = view.path && sameAnswer(view.path.answer, answer);
+  return h("div", {class: ["notice stack", mended ? "info" : "warn"]},
+    h("p", {}, h("strong", {}, mended ? "You now get the last counterexample right: " : "Not yet. Counterexample: "),
+      h("b", {id: "counterexample", class: "mono word"}, shownWord(exercise, counterexample))),
+    h("p", {class: "row apart verdicts"},
+      h("span", {}, "The target: ", shownAnswer(exercise, answer)),
+      view.path && h("span", {}, "Yours: ", shownAnswer(exercise, view.path.answer))),
+    view.path && steps(exercise, answer, view));
+}

@@ -1,0 +1,42 @@
+// What the class sees on the wall: how to join, and progress under pseudonyms. Never a name.
+import {figure} from "../shared/classroom.js";
+import {h} from "../shared/dom.js";
+import {present} from "./roster.js";
+
+const MOST_TILES = 60;
+
+export function progressBar(students, place) {
+  const attempts = present(students).map((student) => student.attempts[place]);
+  const solved = attempts.filter((attempt) => attempt?.state === "solved").length;
+  const begun = attempts.filter(Boolean).length - solved;
+  const piece = (name, number) => h("span", {class: name, style: {width: `${(100 * number) / Math.max(1, attempts.length)}%`}});
+  return h("div", {class: "progress"},
+    h("div", {class: "track", "aria-hidden": "true"}, piece("solved", solved), piece("begun", begun)),
+    h("p", {class: "muted"}, h("b", {}, solved), " solved, ", h("b", {}, begun), " trying"));
+}
+
+function tile({pseudonym, attempts}) {
+  const mark = (attempt) => (attempt?.state === "solved" ? h("b", {}, "✓") : "·");
+  return h("li", {}, pseudonym, h("span", {class: "mono marks"}, attempts.map(mark)));
+}
+
+// Those who are furthest on, and among equals the latest to join, so that newcomers see themselves.
+function wall(students) {
+  const ranked = present(students).reverse().sort((a, b) => b.points - a.points);
+  const more = ranked.length - MOST_TILES;
+  return h("ul", {id: "wall", class: "wall"}, ranked.slice(0, MOST_TILES).map(tile), more > 0 && h("li", {class: "muted"}, `and ${more} more`));
+}
+
+export function projector({title, site, code, joining, students, exercises}, clock) {
+  return [
+    h("div", {class: "row apart"}, h("h1", {}, title), h("a", {id: "back", class: "button quiet small", href: "#"}, "Back (Esc)")),
+    h("section", {class: "poster"},
+      joining ? h("div", {},
+        h("p", {}, "Go to ", h("b", {}, site.replace(/^http:\/\//, "")), " and enter"),
+        h("p", {id: "code", class: "mono code"}, code)) : h("p", {}, "Joining is closed."),
+      h("dl", {class: "figures"}, figure("Joined", present(students).length), figure("Time left", clock.face))),
+    h("div", {class: "columns exercises"}, exercises.map((exercise, i) =>
+      h("section", {class: "card stack"}, h("h2", {}, `${i + 1}. ${exercise.title}`), progressBar(students, i)))),
+    wall(students),
+  ];
+}

@@ -1,0 +1,245 @@
+"""Labs: joining, playing, the lecturer's powers, and what students must never be told."""
+import csv
+import io
+import json
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from support.contests import load
+from support.labs import Lab, Refused, Visitor
+
+NOTHING = {"kind": "dfa", "alphabet": ["0", "1"], "initial": 0, "accepting": [],
+           "transitions": [[0, 0]]}
+
+
+def one(source="catalogue:parity", **settings):
+    return {"name": "lab", "minutes": 30, "exercises": [{"name": "e", "source": source, **settings}]}
+
+
+def refused(text):
+    return pytest.raises(Refused, match=text)
+
+
+def marks(server, *options):
+    printed = server.organiser.run("lab", "marks", *options).stdout
+    return {row["name"]: row for row in csv.DictReader(io.StringIO(printed))}
+
+
+@pytest.fixture
+def lab(server):
+    return Lab(server, one(budget=3, equivalence=6, points=5, solution="odd ones"))
+
+
+@pytest.mark.parametrize("options", [[], ["--marked"]])
+@pytest.mark.parametrize("name", ["dfa", "mealy", "obdd"])
+def test_a_learner_can_finish_each_ready_lab_over_tcp(server, name, options):
+    lab = Lab(server, name, *options)
+    client = server.client(lab.join("Ada").token)
+    for task in client.json("tasks"):
+        assert client.json("learn", task["name"], "--no-log")["exact"], task
+    assert lab.students()["Ada"]["state"] == "done"
+    assert marks(server)["Ada"]["points"] == marks(server)["Ada"]["out of"]
+
+
+def test_the_page_and_tcp_share_one_budget(server, lab):
+    ada = lab.join("Ada").open("e")
+    assert server.client(ada.token).run("ask", "lab/e", "1").stdout == "1\n"
+    assert ada.ask("11", ["1", "0"], "0") == [False, True]
+    assert ada.ask("0") == []
+    assert lab.students()["Ada"]["why"] == "out of queries"
+    server.organiser.run("lab", "extend", "--student", "Ada", "--queries", 1)
+    assert ada.ask("0", "1") == [False]
+
+
+def test_the_lecturer_sees_who_is_stuck_and_who_is_done(lab):
+    ada, bob, cy, _ = (lab.join(name).open("e") for name in ("Ada", "Bob", "Cy", "Di"))
+    assert ada.check(lab.target("e")) is None
+    assert [bob.check(NOTHING) for _ in range(5)] == [["1"]] * 5
+    cy.ask("10")
+    assert [(each["state"], each["points"]) for each in lab.students().values()] == [
+        ("done", 5), ("stuck", 0), ("working", 0), ("joined", 0)]
+    assert lab.call("lab.queries", attempt=cy.attempt)["queries"][-1]["word"] == ["1", "0"]
+
+
+def test_reset_close_extend_and_reveal(server, lab):
+    ada, bob = lab.join("Ada").open("e"), lab.join("Bob").open("e")
+    for student in (ada, bob):
+        student.check(lab.target("e"))
+    with refused("no attempts are left"):
+        ada.open("e")
+    server.organiser.run("lab", "reset", "e", "--student", "Ada")
+    assert [row["points"] for row in marks(server).values()] == ["0", "5"]
+    ada.open("e")
+    server.organiser.run("lab", "close")
+    with refused("lab is over"):
+        ada.ask("1")
+    lab.call("lab.extend", student="Ada", minutes=5)
+    assert ada.ask("1") == [True]
+    with refused("lab is over"):
+        lab.join("Cy")
+    lab.call("lab.extend", minutes=10)
+    assert round((ada.call("lab.me")["ends"] - bob.call("lab.me")["ends"]) / 60000) == 5
+    server.organiser.run("lab", "reveal", "e")
+    assert ada.exercise("e")["target"] == lab.target("e")
+    with refused("revealed"):
+        ada.check(lab.target("e"))
+    with refused("revealed"):
+        lab.call("lab.reset", exercise="e")
+
+
+def test_marked_work_gives_each_student_her_own_target_across_a_crash(server):
+    lab = Lab(server, one("dfa:n=2,k=2"), "--marked")  # only 24 such machines exist
+    for number in range(20):
+        if number == 10:
+            server.kill()
+            server.start()
+        lab.join(f"S{number}").open("e")
+    assert len({json.dumps(lab.target("e", student=name)) for name in lab.students()}) == 20
+
+
+def test_everything_survives_a_restart(server, lab):
+    ada = lab.join("Ada").open("e")
+    lab.call("lab.reset", exercise="e")
+    ada.open("e").check(lab.target("e"))
+    lab.call("lab.door", open=False)
+    before = {**lab.call("lab.view"), "now": 0}
+    server.restart()
+    assert {**lab.call("lab.view"), "now": 0} == before
+    assert ada.exercise("e")["attempt"]["state"] == "solved"
+    with refused("closed that lab"):
+        lab.join("Bob")
+    assert Lab(server, one()).name == "lab-2"
+
+
+def test_a_name_is_one_student_until_the_lecturer_lets_her_rejoin(lab):
+    zoe = lab.join("  Zoë   Li ", code=lab.code.lower().replace("-", " ")).open("e")
+    with refused("someone has joined under that name"):
+        lab.join("ZOE\u0308 li")
+    lab.call("lab.readmit", student="Zoë Li")
+    assert lab.join("zoë li").exercise("e")["attempt"]["id"] == zoe.attempt
+    with refused("401"):
+        zoe.ask("1")
+    with refused("someone has joined"):
+        lab.join("Zoë Li")
+    for name in ("", " ", "x" * 121, "bell\a"):
+        with refused("400"):
+            lab.join(name)
+
+
+def test_hostile_names_stay_text_in_the_marks(server, lab):
+    for name in ("=1+1", '"];', "<script>", "Li, Zoë", "@SUM(A1)"):
+        lab.join(name)
+    lab.call("lab.remove", student="<script>")
+    assert {name: row["removed"] for name, row in marks(server).items()} == {
+        "'=1+1": "false", '"];': "false", "<script>": "true", "Li, Zoë": "false",
+        "'@SUM(A1)": "false"}
+
+
+def test_wrong_codes_are_slowed_and_the_class_still_gets_in(lab):
+    def seconds_to_refuse():
+        started = time.monotonic()
+        with refused("no lab has that code"):
+            lab.join("Eve", code=lab.code + "2")
+        return time.monotonic() - started
+
+    with ThreadPoolExecutor(60) as pool:
+        assert max(pool.map(lambda _: seconds_to_refuse(), range(60))) > 1.9
+        list(pool.map(lab.join, map(str, range(60))))
+    assert len(lab.students()) == 60
+
+
+def test_a_student_is_told_nothing_of_targets_or_of_others(server, lab):
+    ada, bob = lab.join("Ada").open("e"), lab.join("Bob").open("e")
+    bob.ask("1101101")
+    bob.check(lab.target("e"))
+    ada.ask("1")
+    ada.check(NOTHING)
+    for name in ("lab.me", "lab.handout", "tasks", "attempt.list", "server.info"):
+        ada.call(name)
+    for name in ("view", "queries", "target", "marks", "extend", "close", "door", "reset", "reveal",
+                 "remove", "readmit", "start", "link", "list"):
+        with refused("403"):
+            ada.call(f"lab.{name}")
+    with refused("404"):
+        ada.call("attempt.record", attempt=bob.attempt)
+    with refused("404"):
+        ada.post("/play/ask", {"attempt": bob.attempt, "words": ["1"]})
+    for secret in ("Bob", bob.call("lab.me")["pseudonym"], "transitions", "odd ones", "parity"):
+        assert secret not in ada.heard
+    assert "transitions" in bob.heard and "odd ones" in bob.heard
+
+
+def test_a_link_runs_one_lab_only(server, lab):
+    other = Lab(server)
+    attempt = other.join("Ada").open("first").attempt
+    for name, arguments in [("lab.view", {"lab": "dfa"}), ("lab.queries", {"attempt": attempt}),
+                            ("team.list", {}), ("lab.link", {})]:
+        with refused("40[34]"):
+            lab.call(name, **arguments)
+    token = server.organiser.json("lab", "link", "--lab", "lab")["token"]
+    assert Visitor(server, token).call("lab.view")["code"] == lab.code
+    with refused("401"):
+        lab.call("lab.view")
+
+
+def test_students_have_no_part_in_a_contest(server, lab):
+    student = lab.join("Ada")
+    ada = server.client(student.token)
+    server.organiser.run("target", "add", "t", "regex:a*")
+    load(server, {"name": "cup", "phases": [{"name": "now"}],
+                  "categories": [{"name": "dfa", "source": "dfa:n=5,k=2", "budget": 50}]})
+    owls = server.team("owls")
+    owls.run("compete", "--no-log")
+    for task in owls.json("tasks"):
+        assert "no target called" in ada.refusal("ask", task["name"], "a")
+    with refused("that lab alone"):
+        student.call("contest.practice")
+    for view in ("standings", "progress"):
+        assert [row["team"] for row in student.call(view)["teams"]] == ["owls"]
+    server.organiser.run("contest", "close")
+    server.organiser.run("contest", "archive", "archive")
+    server.organiser.run("audit", "archive")
+    assert not any(b"lab/" in path.read_bytes() for path in (server.folder / "archive").iterdir()
+                   if path.is_file())
+
+
+@pytest.mark.parametrize("file, options, message", [
+    (one(), ["--marked"], "exercise 1: in a marked lab each student has her own target"),
+    (one("dfa:n=4,k=2,seed=1"), ["--marked"], "has a seed"),
+    (one("dfa:n=1001,k=2"), [], "limits are 1000 and 32"),
+    (one("dfa:n=3,k=33"), [], "limits are 1000 and 32"),
+    (one(budget=100001), [], "exercise 1: `budget`"),
+    (one(hint="x" * 2001), [], "longer than 2000 bytes"),
+    (one(bugdet=3), [], "bugdet"),
+    (one("absent.jff"), [], "absent.jff"),
+    ({"name": "lab", "exercises": one()["exercises"] * 2}, [], "exercise 2: an earlier"),
+    ({"name": "lab", "exercises": one()["exercises"] * 13}, [], "1 to 12"),
+    ([], [], "a lab is a JSON object"),
+])
+def test_a_bad_lab_file_is_explained_and_starts_nothing(server, file, options, message):
+    (server.folder / "lab.json").write_text(json.dumps(file))
+    assert message in server.organiser.refusal("lab", "start", "lab.json", *options)
+    assert server.organiser.json("lab", "list") == []
+
+
+def test_a_ready_lab_is_a_file_to_start_from(server):
+    (server.folder / "mine.json").write_text(server.organiser.run("lab", "file", "obdd").stdout)
+    printed = server.organiser.run("lab", "start", "mine.json", "--site", "lab.example").stdout
+    assert "lab.example" in printed and server.organiser.json("lab", "list")[0]["code"] in printed
+
+
+@pytest.mark.parametrize("path, body, message", [
+    ("/play/ask", {"words": ["2"]}, "400"),
+    ("/play/ask", {"words": ["1"] * 1001}, "1 to 1000 words"),
+    ("/play/check", {"model": {**NOTHING, "transitions": [[0, None]]}}, "400"),
+    ("/play/check", {"model": {**NOTHING, "alphabet": ["a", "b"]}}, "400"),
+    ("/play/guess", {}, "404"),
+])
+def test_a_bad_query_costs_nothing(lab, path, body, message):
+    ada = lab.join("Ada").open("e")
+    with refused(message):
+        ada.post(path, {"attempt": ada.attempt, **body})
+    attempt = ada.exercise("e")["attempt"]
+    assert attempt["membership"] == attempt["equivalence"] == 0
