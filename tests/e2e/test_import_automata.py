@@ -199,6 +199,7 @@ def test_jflap_expressions_write_union_as_plus(sibyl, text):
     (jflap((0, "a", 1), first=""), "no state is marked as initial"),
     (jflap((0, "a", 7)), "line 4: this transition's <to> is `7`"),
     (jflap((0, "a+b*", 1)), "line 4: the label `a+b*` is a regular expression"),
+    (jflap((0, "Σ", 1)), "line 4: the label `Σ` could mean any symbol"),
     (jflap((0, "a", 1), kind="mealy"), "line 4: this Mealy transition has no output"),
     (jflap((0, "", 1, "<transout/>"), (1, "a", 1, "<transout/>"), kind="mealy"), "on no input"),
     (jflap((0, "a", 1))[:-5], "line 5: this is not well-formed XML"),

@@ -190,3 +190,17 @@ def test_only_the_chosen_cone_is_built(sibyl):
 def test_the_most_variables_fit_on_the_stack(sibyl):
     saved(sibyl, "x.pla", ".i 100000\n.o 1\n" + "1" * 100000 + " 1\n" + "1" * 99999 + "0 1\n")
     assert sibyl.json("inspect", "x.pla")["size"] == 100001
+
+
+@pytest.mark.parametrize("name, text, message", [
+    ("x.pla", ".i 3\n.o 2\n101 11\n1011 1\n", "line 4: this cube does not have 3 inputs"),
+    ("x.pla", ".i 3\n.o 1\n10 11\n", "line 3: this cube does not have 3 inputs"),
+    ("x.cnf", "p cnf 3 2\n1 -2\n2 3\n", "line 2: this clause never ends"),
+    ("x.cnf", "p cnf 3 2\n1 0\n1 -2\n2 3\n", "line 3: this clause never ends"),
+])
+def test_slips_that_would_give_another_function_are_refused(sibyl, name, text, message):
+    assert message in sibyl.refusal("inspect", saved(sibyl, name, text), "--output", "#0")
+
+
+def test_a_cube_over_two_lines_is_pointed_out(sibyl):
+    assert "line 3 is too short" in converted(sibyl, saved(sibyl, "x.pla", ".i 3\n.o 1\n10\n11"))[1]

@@ -180,6 +180,9 @@ static sb_status add_transition(reader *jflap, uint32_t element, sb_error *error
         SB_TRY(find_output(jflap, element, &arc, error));
     if (has(jflap, read, "@exactly"))
         sb_sketch_add_exact(&jflap->sketch, arc, field(jflap, read, "@exactly"));
+    else if (!strcmp(label, "Σ"))
+        return sb_fail_at(error, arc.line,
+                          "the label `Σ` could mean any symbol; list them, as in `a,b,c`");
     else if (label[symbol_size(jflap, label)])
         return add_long_label(jflap, arc, label, error);
     else

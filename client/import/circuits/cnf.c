@@ -8,6 +8,7 @@ typedef struct {
     sb_lines lines;
     uint64_t promised;
     uint32_t header_line;
+    uint32_t first_line, last_line; /* of the open clause */
     sb_ids literals, clauses;
 } parser;
 
@@ -45,6 +46,9 @@ static sb_status add_literal(parser *cnf, const char *word, sb_error *error) {
     if (variable > inputs->count)
         return sb_fail_at(error, cnf->lines.number, "literal %s is past the %zu variables declared",
                           word, inputs->count);
+    cnf->last_line = cnf->lines.number;
+    if (!cnf->literals.count)
+        cnf->first_line = cnf->last_line;
     if (variable)
         sb_vec_push(&cnf->literals, inputs->items[variable - 1].value ^ negated);
     else if (cnf->literals.count || cnf->clauses.count < cnf->promised)
@@ -67,6 +71,9 @@ static sb_status parse(parser *cnf, sb_error *error) {
     }
     if (!cnf->header_line)
         return sb_fail(error, SB_INVALID, "there is no line `p cnf VARIABLES CLAUSES`");
+    if (cnf->literals.count && cnf->first_line != cnf->last_line)
+        return sb_fail_at(error, cnf->first_line,
+                          "this clause never ends; each needs a 0 after it");
     if (cnf->literals.count)
         close_clause(cnf);
     if (cnf->clauses.count < cnf->promised)

@@ -15,6 +15,7 @@ typedef struct {
 
     size_t column; /* in the cube being read */
     uint32_t cube_line;
+    uint32_t spanning_line; /* of the first cube that takes several */
     sb_ids literals, cubes;
     sb_text marks; /* a row a cube, a column an output: 1, 0, - or ~ */
 } parser;
@@ -106,6 +107,16 @@ static sb_status refuse_width(const parser *pla, sb_error *error) {
                       pla->netlist->inputs.count, pla->netlist->outputs.count);
 }
 
+/* A line with one gap has it between the halves, or else `.i` and `.o` are miscounted. */
+static bool has_halves_astray(const parser *pla) {
+    char *const *words = pla->lines.words.items;
+    if (pla->column || pla->lines.words.count != 2 || strchr(words[0], '|') ||
+        strchr(words[1], '|'))
+        return false;
+    size_t inputs = pla->netlist->inputs.count, first = strlen(words[0]);
+    return first != inputs && first + strlen(words[1]) == inputs + pla->netlist->outputs.count;
+}
+
 /* A cube may be broken by blanks, bars and line ends, but it ends with a line. */
 static sb_status add_cube_line(parser *pla, sb_error *error) {
     sb_netlist *netlist = pla->netlist;
@@ -115,6 +126,10 @@ static sb_status add_cube_line(parser *pla, sb_error *error) {
     size_t width = netlist->inputs.count + netlist->outputs.count;
     if (!pla->column)
         pla->cube_line = pla->lines.number;
+    else if (!pla->spanning_line)
+        pla->spanning_line = pla->cube_line;
+    if (has_halves_astray(pla))
+        return refuse_width(pla, error);
     for (size_t i = 0; i < pla->lines.words.count; i++)
         for (const char *at = pla->lines.words.items[i]; *at; at++)
             if (*at != '|')
@@ -189,6 +204,9 @@ sb_status sb_read_pla(const sb_input *input, sb_netlist *netlist, sb_source *loa
                       sb_error *error) {
     parser pla = {netlist, {input->text}, .type = "fd"};
     sb_status status = parse(&pla, error);
+    if (pla.spanning_line)
+        sb_source_note(loaded, "line %u is too short for a cube; read on into the next",
+                       pla.spanning_line);
     if (pla.promised_line && pla.promised != pla.cubes.count)
         sb_source_note(loaded, "`.p` says %u cubes; read the %zu that are there",
                        (unsigned)pla.promised, pla.cubes.count);
