@@ -150,8 +150,10 @@ static sb_status converse(program *self) {
         if (self->stage != ASKING)
             return SB_OK;
         sb_status status = answer(self);
-        if (status == SB_BUDGET)
+        if (status == SB_BUDGET) {
             SB_TRY(hear_last_word(self, false));
+            self->stage = self->stage == PROPOSED ? PROPOSED : CONCLUDED;
+        }
         SB_TRY(status);
     }
 }

@@ -29,6 +29,10 @@ static sb_hypothesis *hypothesis_of(const run *r) {
     return r->plan->learner->hypothesis(r->learner);
 }
 
+static bool has_concluded(const run *r) {
+    return r->plan->learner->concluded && r->plan->learner->concluded(r->learner);
+}
+
 static sb_status ask_equivalence(run *r) {
     if (r->outcome->tally.counts.equivalence >= r->oracle->task->rules.equivalence_budget)
         return SB_BUDGET;
@@ -119,7 +123,7 @@ static sb_status iterate(run *r) {
         SB_TRY(check_in(r));
         if (r->outcome->ending == SB_END_STOPPED)
             return SB_OK;
-        if (r->plan->learner->concluded && r->plan->learner->concluded(r->learner)) {
+        if (has_concluded(r)) {
             r->outcome->ending = SB_END_TESTED;
             return SB_OK;
         }
@@ -144,7 +148,7 @@ static sb_status end_on_budget(run *r) {
     if (r->outcome->ending == SB_END_EXACT)
         return SB_OK;
     r->outcome->ending = SB_END_BUDGET;
-    if (!r->asks_equivalence || r->plan->learner->concluded || is_refuted(r))
+    if (!r->asks_equivalence || has_concluded(r) || is_refuted(r))
         return SB_OK;
     r->has_counterexample = false;
     sb_status status = ask_equivalence(r);

@@ -169,3 +169,17 @@ def test_a_starter_plays_a_zulu_round(server):
     server.organiser.run("contest", "load", "contest.json")
     played, = server.team("ada").json("compete", "--program", PYTHON_STARTER)
     assert played["score"] > 90 and played["equivalence"] == 0 and played["membership"] <= 2000
+
+
+@pytest.mark.parametrize("key, accepting, equivalence, state", [
+    ("equivalence", [0], 1, "solved"), ("equivalence", [], 1, "open"), ("final", [0], 0, "open")])
+def test_a_model_offered_after_the_budget_is_judged(server, key, accepting, equivalence, state):
+    server.organiser.run("target", "add", "t", "regex:a*", "--budget", 1)
+    team = server.team("ada")
+    command = program(team, f"""
+        assert say(membership=[[], ["a"]])["spent"]
+        print(json.dumps({{"{key}": {{"kind": "dfa", "alphabet": ["a"], "initial": 0,
+                                    "accepting": {accepting}, "transitions": [[0]]}}}}))
+    """)
+    assert team.json("learn", "t", "--program", command)["equivalence"] == equivalence
+    assert team.json("status", "t")["state"] == state
