@@ -33,7 +33,7 @@ typedef struct {
 } operand;
 
 typedef struct {
-    const sb_plan *plan;
+    const sb_blueprint *plan;
     function *values; /* of each gate */
     uint32_t *uses;   /* still to come */
     SB_VEC(operand) operands;
@@ -54,7 +54,7 @@ static void set_limits(void) {
     setitimer(ITIMER_PROF, &(struct itimerval){.it_value.tv_sec = SB_MAX_BUILD_SECONDS}, NULL);
 }
 
-static void start_buddy(const sb_plan *plan) {
+static void start_buddy(const sb_blueprint *plan) {
     bdd_init(plan->sift ? FIRST_NODES_TO_SIFT : FIRST_NODES, FIRST_NODES);
     bdd_error_hook(give_up);
     bdd_gbc_hook(NULL);
@@ -148,7 +148,7 @@ static function build_gate(builder *build, const sb_gate *gate) {
 }
 
 static void build_cone(builder *build) {
-    const sb_plan *plan = build->plan;
+    const sb_blueprint *plan = build->plan;
     const sb_netlist *netlist = plan->netlist;
     for (size_t level = 0; level < plan->order.count; level++) {
         sb_literal input = netlist->inputs.items[plan->order.items[level]].value;
@@ -192,13 +192,13 @@ static sb_machine copy_out(BDD root) {
     return obdd;
 }
 
-static void sign(const sb_plan *plan, const sb_ids *order, sb_model *model) {
+static void sign(const sb_blueprint *plan, const sb_ids *order, sb_model *model) {
     model->signature = (sb_signature){SB_OBDD, plan->names.count};
     for (size_t level = 0; plan->named && level < order->count; level++)
         sb_names_add(&model->signature.input_names, sb_names_at(&plan->names, order->items[level]));
 }
 
-static sb_status hand_over(const sb_plan *plan, BDD value, BDD care, sb_source *loaded,
+static sb_status hand_over(const sb_blueprint *plan, BDD value, BDD care, sb_source *loaded,
                            sb_error *error) {
     unsigned size = (unsigned)SB_MAX(bdd_nodecount(value), bdd_nodecount(care)) + SB_SINKS;
     if (size > SB_MAX_STATES)
@@ -220,9 +220,9 @@ static sb_status hand_over(const sb_plan *plan, BDD value, BDD care, sb_source *
 }
 
 static sb_status run(void *job, sb_source *loaded, sb_error *error) {
-    const sb_plan *plan = job;
+    const sb_blueprint *plan = job;
     set_limits();
-    if (!plan->sift && sb_plan_search(plan, &loaded->model.machine)) {
+    if (!plan->sift && sb_blueprint_search(plan, &loaded->model.machine)) {
         sign(plan, &plan->order, &loaded->model);
         return SB_OK;
     }
@@ -241,7 +241,7 @@ static sb_status run(void *job, sb_source *loaded, sb_error *error) {
     return hand_over(plan, value, care, loaded, error);
 }
 
-sb_status sb_plan_build(sb_plan *plan, sb_source *loaded, sb_error *error) {
+sb_status sb_blueprint_build(sb_blueprint *plan, sb_source *loaded, sb_error *error) {
     sb_status status = sb_isolate(run, plan, loaded, error);
     if (status != SB_INTERRUPTED)
         return status;

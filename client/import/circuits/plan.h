@@ -15,14 +15,15 @@ typedef struct {
     sb_ids order;   /* those inputs, from the root down */
     bool sift;      /* the order is only a start, to be improved on */
     bool named;     /* the names are worth keeping */
-} sb_plan;
+} sb_blueprint;
 
 /* Fills in `order` and `sift` from the text of `--order`, which may be NULL. */
-sb_status sb_plan_order(sb_plan *plan, const char *order, sb_source *loaded, sb_error *error);
+sb_status sb_blueprint_order(sb_blueprint *plan, const char *order, sb_source *loaded,
+                             sb_error *error);
 
 /* Tries to build the OBDD by search. False if the output is no conjunction of clauses, or if the
  * search would take long. */
-bool sb_plan_search(const sb_plan *plan, sb_machine *obdd);
+bool sb_blueprint_search(const sb_blueprint *plan, sb_machine *obdd);
 
 /* Builds the model and the care set. */
-sb_status sb_plan_build(sb_plan *plan, sb_source *loaded, sb_error *error);
+sb_status sb_blueprint_build(sb_blueprint *plan, sb_source *loaded, sb_error *error);
