@@ -3,8 +3,8 @@
 #include "common/oracle/cache.h"
 
 /* The same word, as a cell of the longest row that begins it. */
-static sb_book_cell deepest(const sb_notebook *book, sb_book_cell cell) {
-    while (cell.suffix != SB_EMPTY_SUFFIX && !sb_notebook_on_frontier(book, cell.row)) {
+static inline sb_book_cell deepest(const sb_notebook *book, sb_book_cell cell) {
+    while (!sb_notebook_on_frontier(book, cell.row) && cell.suffix != SB_EMPTY_SUFFIX) {
         uint32_t state = book->rows.items[cell.row].state;
         cell.row = sb_notebook_row(book, state, sb_suffix_head(&book->suffixes, cell.suffix));
         cell.suffix = sb_suffix_tail(&book->suffixes, cell.suffix);
@@ -33,7 +33,7 @@ static void add_note(sb_book_row *row, uint32_t suffix, bool accepted) {
 }
 
 /* Marks a stock cell, and each cell of a shorter row that is the same word. */
-static void mark(sb_notebook *book, sb_book_cell cell, bool accepted) {
+static inline void mark(sb_notebook *book, sb_book_cell cell, bool accepted) {
     for (;;) {
         sb_book_row *row = &book->rows.items[cell.row];
         row->known |= sb_stock_only(cell.suffix);
@@ -49,7 +49,7 @@ static void mark(sb_notebook *book, sb_book_cell cell, bool accepted) {
     }
 }
 
-static void file(sb_notebook *book, sb_book_cell cell, bool accepted) {
+static inline void file(sb_notebook *book, sb_book_cell cell, bool accepted) {
     cell = deepest(book, cell);
     if (cell.suffix < book->suffixes.stock)
         mark(book, cell, accepted);
@@ -62,14 +62,27 @@ void sb_notebook_write(sb_notebook *book, sb_book_cell cell, bool accepted) {
         file(book, cell, accepted);
 }
 
-static void spell_row(const sb_notebook *book, uint32_t row, sb_symbols *word) {
-    if (!row)
-        return;
-    uint32_t source = sb_notebook_source(book, row);
-    const sb_known_state *state = &book->states.items[source];
-    sb_symbol *symbols = sb_vec_extend(word, state->length + 1);
-    memcpy(symbols, book->access.items + state->offset, state->length * sizeof *symbols);
-    symbols[state->length] = (sb_symbol)(row - sb_notebook_row(book, source, 0));
+/* Copies whole chunks, which is faster than an exact copy of a short word. Both sides have room for
+ * one chunk more. Gives the end of the word. */
+static inline sb_symbol *copy_word(sb_symbol *to, const sb_symbol *from, size_t length) {
+    size_t done = 0;
+    do {
+        memcpy(to + done, from + done, SB_CHUNK * sizeof *to);
+        done += SB_CHUNK;
+    } while (done < length);
+    return to + length;
+}
+
+static inline void spell(const sb_notebook *book, sb_book_cell cell, sb_symbols *word) {
+    uint32_t source = cell.row ? sb_notebook_source(book, cell.row) : 0;
+    sb_known_state state = book->states.items[source];
+    sb_word suffix = sb_suffix_word(&book->suffixes, cell.suffix);
+    sb_vec_reserve(word, word->count + state.length + 1 + suffix.length + SB_CHUNK);
+    sb_symbol *end =
+        copy_word(word->items + word->count, book->access.items + state.offset, state.length);
+    if (cell.row)
+        *end++ = (sb_symbol)(cell.row - sb_notebook_row(book, source, 0));
+    word->count = (size_t)(copy_word(end, suffix.symbols, suffix.length) - word->items);
 }
 
 /* Whether the cell is asked with its whole run, which then costs no more. */
@@ -92,9 +105,10 @@ sb_status sb_notebook_ask(sb_notebook *book) {
     sb_words_clear(&book->words);
     for (size_t i = 0; i < count; i++) {
         sb_book_cell cell = book->wanted.items[i];
-        uint32_t suffix = comes_in_run(book, cell) ? cell.suffix | (SB_STOCK_RUN - 1) : cell.suffix;
-        spell_row(book, cell.row, &book->words.symbols);
-        sb_words_add(&book->words, sb_suffix_word(&book->suffixes, suffix));
+        if (comes_in_run(book, cell))
+            cell.suffix |= SB_STOCK_RUN - 1;
+        spell(book, cell, &book->words.symbols);
+        sb_words_end(&book->words);
     }
     sb_status status = sb_oracle_ask(book->oracle, &book->words, &book->answers);
     for (size_t i = 0; i < sb_words_count(&book->answers); i++) {
@@ -135,11 +149,13 @@ void sb_notebook_direct(sb_notebook *book, uint32_t row, uint32_t state) {
 static uint32_t add_state(sb_notebook *book, uint32_t row) {
     uint32_t state = sb_hypothesis_add(&book->hypothesis);
     size_t offset = book->access.count;
-    /* With room to spare, one access string can be copied from another. */
-    uint32_t length = row ? book->states.items[sb_notebook_source(book, row)].length + 1 : 0;
-    sb_vec_reserve(&book->access, offset + length);
-    spell_row(book, row, &book->access);
-    sb_vec_push(&book->states, {offset, length, row});
+    sb_symbols *spelled = &book->words.symbols;
+    spelled->count = 0;
+    if (row)
+        spell(book, (sb_book_cell){row, SB_EMPTY_SUFFIX}, spelled);
+    sb_symbols_add(&book->access, sb_word_of(spelled));
+    sb_vec_reserve(&book->access, book->access.count + SB_CHUNK);
+    sb_vec_push(&book->states, {offset, (uint32_t)spelled->count, row});
     book->rows.items[row].state = state;
     for (uint32_t symbol = 0; symbol < book->inputs; symbol++)
         sb_vec_push(&book->rows, {.state = SB_NONE});

@@ -13,6 +13,7 @@ uint32_t sb_suffixes_number(sb_suffixes *suffixes, sb_word word) {
         }
         suffix = *id;
     }
+    sb_vec_reserve(&suffixes->symbols, suffixes->symbols.count + SB_CHUNK);
     return suffix;
 }
 

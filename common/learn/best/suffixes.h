@@ -13,6 +13,7 @@ enum {
     /* Under the prefix-label rule the stock comes in runs of this many, each suffix of a run one
      * symbol longer than the one before. */
     SB_STOCK_RUN = 16,
+    SB_CHUNK = 16, /* symbols that may be read past the end of any suffix */
 };
 
 typedef struct {
