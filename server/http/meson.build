@@ -3,3 +3,4 @@ server_sources += files(
   'throttle.c', 'zulu.c', 'zulu_keys.c')
 server_deps += [dependency('libmicrohttpd')]
 extensions += ['zulu']
+server_sources += files('metrics.c')

@@ -1,6 +1,7 @@
 #include "server/http/api.h"
 #include "server/http/events.h"
 #include "server/http/join.h"
+#include "server/http/metrics.h"
 #include "server/http/play.h"
 #include "server/http/zulu.h"
 #include "server/web/assets.h"
@@ -17,6 +18,7 @@ static const struct {
     {"/join", false, sb_join_route},
     {"/zulu/oracle.php", false, sb_zulu_route},
     {"/oracle.php", false, sb_zulu_route},
+    {"/metrics", false, sb_metrics_route},
 };
 
 void sb_http_route(sb_http_exchange *exchange) {
