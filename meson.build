@@ -16,6 +16,7 @@ subdir('proto')
 subdir('common')
 subdir('server')
 subdir('client')
+subdir('docs/packaging')
 if get_option('tests')
   subdir('tests')
 endif

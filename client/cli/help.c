@@ -37,7 +37,7 @@ void sb_help_overview(FILE *stream, const sb_command *const *commands,
 
 static void print_option(const sb_option *option) {
     char *usage = sb_format("--%s %s", option->name, option->value ? option->value : "");
-    if (strlen(usage) > OPTION_WIDTH)
+    if (strlen(usage) >= OPTION_WIDTH)
         printf("  %s\n  %*s %s\n", usage, OPTION_WIDTH, "", option->help);
     else
         printf("  %-*s %s\n", OPTION_WIDTH, usage, option->help);

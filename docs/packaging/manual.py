@@ -1,0 +1,94 @@
+"""manual.py SIBYL SIBYLD FOLDER: writes the man pages and bash completion, from --help."""
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+# An indented term, then a gap and its meaning, which a long term pushes to the next line.
+ENTRY = re.compile(r"^  (\S.*?)(?:(?:  +|\n   +| (?=[A-Z][a-z]))(\S.*))?$", re.M)
+
+COMPLETION = """\
+_sibyl() {
+    local typed="${COMP_WORDS[0]##*/} ${COMP_WORDS[*]:1:COMP_CWORD-1} " words options
+    case $typed in
+%s
+    esac
+    [[ $2 == -* ]] && words=$options
+    mapfile -t COMPREPLY < <(compgen -W "$words" -- "$2")
+}
+complete -o default -F _sibyl sibyl sibyld
+"""
+
+
+def output_of(*command: str) -> str:
+    return subprocess.run(command, check=True, capture_output=True, encoding="utf-8").stdout
+
+
+def escape(text: str) -> str:
+    for character, roff in [("\\", r"\e"), ("-", r"\-"), ("'", r"\(aq"), ("^", r"\(ha"),
+                            ("~", r"\(ti")]:
+        text = text.replace(character, roff)
+    text = re.sub(r"`([^`]*)`", r"\\fB\1\\fR", text)
+    text = re.sub(r"[^\0-\x7f]", lambda wide: rf"\[u{ord(wide[0]):04X}]", text)
+    return re.sub(r"^\.", r"\\&.", text, flags=re.M)
+
+
+def entries(lines: str) -> str:
+    return "".join(f".TP\n\\fB{escape(term)}\\fR\n{escape(re.sub('  +', ': ', meaning))}\n"
+                   for term, meaning in ENTRY.findall(lines))
+
+
+def paragraph(text: str) -> str:
+    heading, _, lines = text.partition("\n")
+    if text.lower().startswith("usage: "):
+        return f".PP\n\\fB{escape(text.split(' ', 1)[1])}\\fR\n"
+    if text.startswith("  --"):
+        return entries(text)
+    if heading == "Examples:":
+        return f".PP\n{heading}\n.EX\n{escape(lines)}\n.EE\n"
+    if heading.endswith(":") and all(line.startswith("  ") for line in lines.split("\n")):
+        return f".PP\n{escape(heading)}\n.RS 2\n{entries(lines)}.RE\n"
+    return f".PP\n{escape(text)}\n"
+
+
+def body(help_text: str) -> str:
+    return "".join(map(paragraph, help_text.strip("\n").split("\n\n"))).removeprefix(".PP\n")
+
+
+def page(program: str, section: int, help_text: str, more: str, see_also: str) -> str:
+    name = Path(program).name
+    usage, summary, rest = help_text.split("\n\n", 2)
+    return (f'.TH {name.upper()} {section} "" "{output_of(program, "--version").strip()}"\n'
+            f".SH NAME\n{name} \\- {escape(summary[0].lower() + summary[1:].rstrip('.'))}\n"
+            f".SH SYNOPSIS\n{body(usage)}.SH DESCRIPTION\n{body(rest)}{more}"
+            f".SH SEE ALSO\n.BR {see_also}\n")
+
+
+def completion(helps: dict[str, str]) -> str:
+    """One branch for each command line's start, the longest first."""
+    starts = {" ".join(name.split()[:length]) for name in helps for length in (1, 2, 3)}
+    branches = []
+    for start in sorted(starts, reverse=True):
+        words = {name.removeprefix(start).split()[0] for name in helps
+                 if name.startswith(start + " ")}
+        options = re.findall(r"^  (--[\w-]+)", helps.get(start, ""), re.M)
+        options += ["--help"] + ["--version"] * (" " not in start)
+        branches.append(f"    '{start} '*) words={shlex.quote(' '.join(sorted(words)))} "
+                        f"options={shlex.quote(' '.join(sorted(set(options))))} ;;")
+    return COMPLETION % "\n".join(branches)
+
+
+def main(client: str, server: str, folder: str) -> None:
+    overview, server_help = output_of(client, "--help"), output_of(server, "--help")
+    names = [name for name, _ in ENTRY.findall(overview.split("\nExamples:")[0])]
+    helps = {f"sibyl {name}": output_of(client, *name.split(), "--help") for name in names}
+    commands = "".join(f".SS {escape(name)}\n{body(text)}" for name, text in helps.items())
+    files = {"sibyl.1": page(client, 1, overview, ".SH COMMANDS\n" + commands, "sibyld (8)"),
+             "sibyld.8": page(server, 8, server_help, "", "sibyl (1)"),
+             "sibyl": completion({**helps, "sibyld": server_help})}
+    for name, text in files.items():
+        Path(folder, name).write_text(text)
+
+
+main(*sys.argv[1:])
