@@ -1,8 +1,7 @@
 """Plays of every kind of request, as moves for requests.c."""
 import json
-import sys
-from pathlib import Path
 
+from seeds import write
 from support.hosting import counter
 from support.raw import assignments, pb, words
 
@@ -43,5 +42,4 @@ PLAYS = [
     play("o", assignments([[0, 1, 1, 0], [1] * 4]),
          pb.Machine(size=3, start=2, next=[0, 0, 1, 1, 0, 1], labels=[4, 4, 0]))]
 
-for number, seed in enumerate(start + ending for start in PLAYS for ending in ENDINGS):
-    Path(sys.argv[1], f"seed-{number}").write_bytes(seed)
+write(start + ending for start in PLAYS for ending in ENDINGS)

@@ -1,0 +1,158 @@
+/* What else the client reads: words, a program's lines, logs, suites, contest files, rosters
+ * and invitations. */
+#include "client/bench/logs/logs.h"
+#include "client/bench/suite.h"
+#include "client/cli/hosting/invitation.h"
+#include "client/contest/roster.h"
+#include "client/contest/zone.h"
+#include "client/program/child.h"
+#include "common/contest/definition.h"
+#include "common/learn/driver.h"
+#include "common/model/notation.h"
+#include "common/oracle/local.h"
+#include "tests/fuzz/fuzz.h"
+
+static const char *const shapes[] = {"dfa:n=3,k=2", "dfa:n=2,k=40", "mealy:n=2,k=2,outputs=2",
+                                     "obdd:n=5,m=4"};
+
+static sb_model draw(const char *shape) {
+    sb_source drawn;
+    sb_fuzz_require(!sb_source_load(shape, &(sb_source_options){0}, &drawn, &(sb_error){0}));
+    sb_vec_free(&drawn.notes);
+    return drawn.model;
+}
+
+static void check_word(const sb_signature *signature, const sb_symbols *word) {
+    sb_text text = {0};
+    sb_symbols again = {0};
+    sb_word_format(signature, (sb_word){word->items, word->count}, &text);
+    sb_fuzz_require(!sb_word_parse(signature, sb_text_string(&text), &again, &(sb_error){0}));
+    sb_fuzz_require(again.count == word->count);
+    for (size_t i = 0; i < again.count; i++)
+        sb_fuzz_require(again.items[i] == word->items[i]);
+    sb_vec_free(&again);
+    sb_vec_free(&text);
+}
+
+static void read_word(const sb_fuzz_input *input) {
+    for (size_t i = 0; i < SB_COUNT(shapes); i++) {
+        sb_model model = draw(shapes[i]);
+        sb_symbols word = {0};
+        if (sb_word_parse(&model.signature, input->text.items, &word, &(sb_error){0}) == SB_OK)
+            check_word(&model.signature, &word);
+        sb_vec_free(&word);
+        sb_model_free(&model);
+    }
+}
+
+/* No process is started: the "command" holds the lines that the program says. */
+struct sb_child {
+    char *lines, *rest;
+    sb_error *error;
+};
+
+__typeof__(sb_child_start) start_script __asm__("__wrap_sb_child_start");
+__typeof__(sb_child_exchange) next_line __asm__("__wrap_sb_child_exchange");
+__typeof__(sb_child_part) last_line __asm__("__wrap_sb_child_part");
+__typeof__(sb_child_free) free_script __asm__("__wrap_sb_child_free");
+
+sb_status start_script(const sb_program_settings *settings, sb_error *error, sb_child **started) {
+    char *lines = sb_strdup(settings->command);
+    *started = sb_alloc(1, sizeof **started);
+    **started = (sb_child){lines, lines, error};
+    return SB_OK;
+}
+
+sb_status next_line(sb_child *child, const sb_text *message, const char **line, size_t *size) {
+    (void)message;
+    if (!(*line = strsep(&child->rest, "\n")))
+        return sb_fail(child->error, SB_NOT_FOUND, "the program has ended");
+    *size = strlen(*line);
+    return SB_OK;
+}
+
+sb_status last_line(sb_child *child, const sb_text *message, const char **line, size_t *size) {
+    return next_line(child, message, line, size);
+}
+
+void free_script(sb_child *child, const sb_text *farewell) {
+    (void)farewell;
+    if (child)
+        free(child->lines);
+    free(child);
+}
+
+static void read_program(const sb_fuzz_input *input) {
+    sb_rules rules = sb_rules_default();
+    rules.budget = 8;
+    for (size_t i = 0; i < SB_COUNT(shapes); i++) {
+        sb_model model = draw(shapes[i]);
+        sb_target *target = sb_target_new(&model, &rules);
+        sb_error error;
+        sb_oracle *oracle = sb_local_oracle_new(target, &(sb_key){0}, 1, &error);
+        sb_program_settings settings = {.command = input->text.items};
+        sb_outcome outcome;
+        sb_learn(&(sb_plan){&sb_learner_program, &settings}, oracle, &outcome);
+        sb_machine_free(&outcome.hypothesis);
+        oracle->free(oracle);
+        sb_target_free(target);
+    }
+}
+
+static void read_log(const sb_fuzz_input *input) {
+    json_t *result;
+    sb_error error;
+    if (sb_log_compare(input->path, input->path, &result, &error) == SB_OK)
+        json_decref(result);
+    for (size_t i = 0; i < SB_COUNT(shapes); i++) {
+        sb_model model = draw(shapes[i]);
+        if (sb_log_check(input->path, &model, &result, &error) == SB_OK)
+            json_decref(result);
+        sb_model_free(&model);
+    }
+}
+
+static void read_suite(const sb_fuzz_input *input) {
+    sb_suite suite;
+    const char *text = input->text.items;
+    bool names_files = strpbrk(text, "/\\~*?.") || strstr(text, "\"file");
+    if (names_files || sb_suite_load(input->path, &(sb_suite_changes){0}, &suite, &(sb_error){0}))
+        return;
+    if (suite.runs) {
+        sb_trial last = sb_suite_trial(&suite, suite.runs - 1);
+        sb_trial_id(&last);
+    }
+    sb_suite_free(&suite);
+}
+
+static void read_contest(const sb_fuzz_input *input) {
+    json_t *file;
+    sb_definition definition;
+    sb_error error;
+    if (sb_json_read_file(input->path, &file, &error) != SB_OK)
+        return;
+    if (!sb_zone_resolve(file, &error) && !sb_definition_parse(file, NULL, &definition, &error)) {
+        json_decref(sb_definition_describe(&definition));
+        sb_definition_free(&definition);
+    }
+    json_decref(file);
+}
+
+static void read_roster(const sb_fuzz_input *input) {
+    json_t *teams;
+    if (sb_roster_read(input->path, &teams, &(sb_error){0}) == SB_OK)
+        json_decref(teams);
+}
+
+static void read_invitation(const sb_fuzz_input *input) {
+    sb_invitation invitation;
+    if (sb_invitation_parse(input->text.items, &invitation, &(sb_error){0}) == SB_OK)
+        sb_invitation_free(&invitation);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    static sb_fuzz_reader *const readers[] = {
+        read_word, read_program, read_log, read_suite, read_contest, read_roster, read_invitation};
+    sb_fuzz_pick(readers, SB_COUNT(readers), data, size);
+    return 0;
+}

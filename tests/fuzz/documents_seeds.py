@@ -1,0 +1,26 @@
+"""One or more of each kind of document, in the order of the readers in documents.c."""
+from seeds import TESTS, write
+
+EXAMPLES = TESTS.parent / "docs" / "examples"
+MODELS = [
+    '{"kind":"dfa","alphabet":["a","b"],"initial":0,"accepting":[0],"transitions":[[0,0]]}',
+    '{"kind":"mealy","alphabet":["a","b"],"initial":0,"transitions":[[0,0]],"outputs":[["0","z"]]}',
+    '{"kind":"obdd","variables":4,"root":2,"nodes":[[0,0,1]]}']
+WORDS = ['["a","b"]', '["a"],{"continue":["\\u0062"]}', '"0110"']
+
+write(["abba", "a b", "ε", "0110", "a,b"], "a")
+write((f'{{"membership":[{words}]}}\n{{"equivalence":{model}}}\n{{"final":{model}}}'
+       for words in WORDS for model in MODELS), "b")
+write((f'{{"type":"{kind}","word":{word},"answer":{answer},"prefixes":"011"}}\n'
+       f'{{"type":"equivalence","size":2,"counterexample":{word},"answer":{answer}}}\n'
+       '{"type":"equivalence","size":3,"counterexample":null}\n'
+       for kind in ("membership", "continuation")
+       for word, answer in [('["a","b"]', "true"), ('["b"]', '["0"]'), ('"0110"', "false")]), "c")
+write(['{"title":"t","targets":["dfa:n={2,3},k=2",{"source":"obdd:n=4,m=3","name":"o"}],'
+       '"algorithms":["auto",{"name":"p","program":"x"}],"seeds":[1,5],"time_limit":9}',
+       '{"experiments":[{"targets":"regex:a+","x":"n","repeats":2,"seeds":2,"algorithms":'
+       '{"algorithm":"ttt","tester":"wp:bound=3","cache":false},"rules":[{"name":"r","budget":'
+       '"baseline","equivalence":false,"counterexamples":"long","size_bound":4}]}]}'], "d")
+write((path.read_bytes() for path in sorted(EXAMPLES.glob("*.json"))), "e")
+write([(EXAMPLES / "roster.csv").read_bytes(), '\ufeffsep=;\r\nName;x\r\n"a ""b""";1\r\n'], "f")
+write(["<sibyl://token@[::1]:7411/plaintext>", "sibyl://token@host/" + "ab" * 32], "g")

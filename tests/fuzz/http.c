@@ -1,0 +1,95 @@
+/* Requests to the HTTP port, through libmicrohttpd, each on a connection of its own. In the input,
+ * a few bytes stand for what a mutation could not guess. */
+#include "server/http/daemon.h"
+#include "tests/fuzz/fuzz.h"
+#include "tests/support/host.h"
+
+#include <netinet/in.h>
+#include <stdio.h>
+
+enum {
+    ORGANISER_TOKEN = 1,
+    TEAM_TOKEN,
+    ZULU_KEY,    /* the last that a reply held */
+    BODY_LENGTH, /* of what follows the blank line */
+    NEXT_REQUEST,
+    TURNS = 4
+};
+
+typedef struct {
+    sb_test_host host;
+    uv_loop_t loop;
+    sb_http *http;
+    char tokens[2][SB_TOKEN_SIZE], key[33];
+} site;
+
+static void set_up(site *self) {
+    sb_error error;
+    sb_test_host_init(&self->host);
+    sb_fuzz_require(sb_test_host_open(&self->host, &error) == SB_OK);
+    sb_server *server = self->host.server;
+    server->listen_address = server->http_address = "127.0.0.1:1";
+    sb_ledger_reissue(&server->ledger, server->ledger.teams.items[0], self->tokens[0], &error);
+    sb_test_host_enrol(&self->host, "t", self->tokens[1]);
+    sb_test_host_add(&self->host, "d", "dfa:n=3,k=2", sb_rules_default());
+    int listener = socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK, 0);
+    sb_fuzz_require(!bind(listener, &(struct sockaddr){AF_UNIX}, sizeof(sa_family_t)) &&
+                    !listen(listener, 1) && !uv_loop_init(&self->loop) &&
+                    !sb_http_start(server, &self->loop, listener, NULL, &self->http, &error));
+}
+
+static void expand(const site *self, const uint8_t *at, const uint8_t *end, sb_text *request) {
+    const uint8_t *blank = memmem(at, (size_t)(end - at), "\r\n\r\n", 4);
+    for (; at < end; at++)
+        if (*at == ORGANISER_TOKEN || *at == TEAM_TOKEN)
+            sb_text_add(request, self->tokens[*at == TEAM_TOKEN]);
+        else if (*at == ZULU_KEY)
+            sb_text_add(request, self->key);
+        else if (*at == BODY_LENGTH)
+            sb_text_add_number(request, blank ? (uint64_t)(end - blank - 4) : 0);
+        else
+            sb_text_add_bytes(request, at, 1);
+}
+
+static void read_reply(site *self, int client) {
+    char reply[1024] = "";
+    recv(client, reply, sizeof reply - 1, 0);
+    const char *key = strstr(reply, "\"key\":");
+    if (key)
+        sscanf(key, "\"key\": \"%32[0-9a-f]", self->key);
+}
+
+static void send_request(site *self, const sb_text *request) {
+    int ends[2];
+    struct sockaddr_in peer = {.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
+    sb_fuzz_require(!socketpair(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK, 0, ends));
+    send(ends[0], request->items, request->count, 0);
+    MHD_add_connection(self->http->daemon, ends[1], (struct sockaddr *)&peer, sizeof peer);
+    for (int turn = 0; turn < TURNS; turn++) {
+        uv_run(&self->loop, UV_RUN_NOWAIT);
+        sb_test_host_settle(&self->host);
+    }
+    read_reply(self, ends[0]);
+    close(ends[0]);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    site self = {0};
+    signal(SIGPIPE, SIG_IGN);
+    set_up(&self);
+    for (const uint8_t *at = data, *end; at < data + size; at = end + 1) {
+        sb_text request = {0};
+        end = memchr(at, NEXT_REQUEST, (size_t)(data + size - at));
+        end = end ? end : data + size;
+        expand(&self, at, end, &request);
+        send_request(&self, &request);
+        sb_vec_free(&request);
+    }
+    sb_http_stop(self.http);
+    sb_test_host_settle(&self.host);
+    uv_run(&self.loop, UV_RUN_DEFAULT);
+    sb_fuzz_require(uv_loop_close(&self.loop) == 0);
+    sb_test_host_close(&self.host);
+    sb_test_host_free(&self.host);
+    return 0;
+}

@@ -1,0 +1,54 @@
+"""Visits to every route. The control characters are explained in http.c."""
+import json
+
+from seeds import write
+
+ORGANISER, TEAM = "\1", "\2"
+MODEL = {"kind": "dfa", "alphabet": ["a", "b"], "initial": 0, "accepting": [],
+         "transitions": [[0, 0]]}
+CONTEST = {"name": "c", "zulu_keys": "short", "phases": [{"name": "p", "practice": True}],
+           "categories": [{"name": "c", "source": "dfa:n={n},k=2", "grid": {"n": [3]}, "budget": 9}]}
+
+
+def request(line, token, rest):
+    authorization = f"Authorization: Bearer {token}\r\n" if token else ""
+    return f"{line} HTTP/1.1\r\nHost: h\r\n{authorization}{rest}"
+
+
+def get(path, token=None):
+    return request(f"GET {path}", token, "\r\n")
+
+
+def post(path, token, /, **body):
+    return request(f"POST {path}", token, f"Content-Length: \4\r\n\r\n{json.dumps(body)}")
+
+
+def call(name, /, **arguments):
+    return post(f"/api/{name}", ORGANISER, **arguments)
+
+
+def zulu(task, *queries):
+    return [post("/api/zulu.key", TEAM, task=task),
+            *(get(f"/oracle.php?problem=\3&{query}") for query in queries)]
+
+
+LOAD = call("contest.load", file=CONTEST)
+RULING = {"task": "p/c-n3/1", "reason": "r"}
+VISITS = [
+    [get("/"), get("/shared/api.js"), get("/api/server.health"), get("/metrics", ORGANISER)],
+    [request("POST /api/team.add", ORGANISER,
+             'Origin: http://h\r\nTransfer-Encoding: chunked\r\n\r\nc\r\n{"name":"u"}\r\n0\r\n\r\n')],
+    [get("/events/tasks", TEAM), call("team.revoke", name="t")],
+    zulu("d", "alphabet=1", "limit=1", "word=ab") + [get("/api/attempt.list?task=d", TEAM)],
+    zulu("d", "iThinkIFound=1", "submit=" + "YN" * 900),
+    [post("/play/open", TEAM, task="d"), post("/play/ask", TEAM, attempt=1, words=["ab", ["a"]]),
+     post("/play/check", TEAM, attempt=1, model=MODEL), call("attempt.record", attempt=1)],
+    [post("/join", None, code="ABCDEF", name="n")],
+    [call("team.import", teams=[{"name": "u", "ranked": False, "details": {"a": "b"}}])],
+    [LOAD, *zulu(RULING["task"], "word=a"), get("/api/standings?phase=p"), get("/api/progress")],
+    [LOAD, post("/api/contest.practice", TEAM, source="dfa:n=2,k=2"), get("/events/contest")],
+    [LOAD, call("contest.void", **RULING), call("contest.grant", team="t", **RULING)],
+    [LOAD, call("contest.freeze", phase="p"), call("contest.amend", file=CONTEST, reason="r")],
+    [LOAD, call("contest.announce", text="t"), call("contest.close"), call("contest.export")]]
+
+write("\5".join(visit) for visit in VISITS)
