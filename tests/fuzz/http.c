@@ -10,7 +10,10 @@
 enum {
     ORGANISER_TOKEN = 1,
     TEAM_TOKEN,
-    ZULU_KEY,    /* the last that a reply held */
+    FIRST_TOKEN, /* of those that replies held, as a lecturer's is */
+    LAST_TOKEN,
+    ZULU_KEY,
+    LAB_CODE,
     BODY_LENGTH, /* of what follows the blank line */
     NEXT_REQUEST,
     TURNS = 4
@@ -20,7 +23,7 @@ typedef struct {
     sb_test_host host;
     uv_loop_t loop;
     sb_http *http;
-    char tokens[2][SB_TOKEN_SIZE], key[33];
+    char secrets[BODY_LENGTH][SB_TOKEN_SIZE];
 } site;
 
 static void set_up(site *self) {
@@ -29,8 +32,9 @@ static void set_up(site *self) {
     sb_fuzz_require(sb_test_host_open(&self->host, &error) == SB_OK);
     sb_server *server = self->host.server;
     server->listen_address = server->http_address = "127.0.0.1:1";
-    sb_ledger_reissue(&server->ledger, server->ledger.teams.items[0], self->tokens[0], &error);
-    sb_test_host_enrol(&self->host, "t", self->tokens[1]);
+    sb_ledger_reissue(&server->ledger, server->ledger.teams.items[0],
+                      self->secrets[ORGANISER_TOKEN], &error);
+    sb_test_host_enrol(&self->host, "t", self->secrets[TEAM_TOKEN]);
     sb_test_host_add(&self->host, "d", "dfa:n=3,k=2", sb_rules_default());
     int listener = socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK, 0);
     sb_fuzz_require(!bind(listener, &(struct sockaddr){AF_UNIX}, sizeof(sa_family_t)) &&
@@ -41,22 +45,28 @@ static void set_up(site *self) {
 static void expand(const site *self, const uint8_t *at, const uint8_t *end, sb_text *request) {
     const uint8_t *blank = memmem(at, (size_t)(end - at), "\r\n\r\n", 4);
     for (; at < end; at++)
-        if (*at == ORGANISER_TOKEN || *at == TEAM_TOKEN)
-            sb_text_add(request, self->tokens[*at == TEAM_TOKEN]);
-        else if (*at == ZULU_KEY)
-            sb_text_add(request, self->key);
+        if (*at && *at < BODY_LENGTH)
+            sb_text_add(request, self->secrets[*at]);
         else if (*at == BODY_LENGTH)
             sb_text_add_number(request, blank ? (uint64_t)(end - blank - 4) : 0);
         else
             sb_text_add_bytes(request, at, 1);
 }
 
+static void remember(const json_t *reply, const char *key, char secret[SB_TOKEN_SIZE]) {
+    const char *told = json_string_value(json_object_get(reply, key));
+    if (told)
+        snprintf(secret, SB_TOKEN_SIZE, "%s", told);
+}
+
 static void read_reply(site *self, int client) {
-    char reply[1024] = "";
-    recv(client, reply, sizeof reply - 1, 0);
-    const char *key = strstr(reply, "\"key\":");
-    if (key)
-        sscanf(key, "\"key\": \"%32[0-9a-f]", self->key);
+    char text[4096] = "";
+    recv(client, text, sizeof text - 1, 0);
+    json_t *reply = json_loads(strchrnul(text, '{'), 0, NULL);
+    remember(reply, "token", self->secrets[*self->secrets[FIRST_TOKEN] ? LAST_TOKEN : FIRST_TOKEN]);
+    remember(reply, "key", self->secrets[ZULU_KEY]);
+    remember(reply, "code", self->secrets[LAB_CODE]);
+    json_decref(reply);
 }
 
 static void send_request(site *self, const sb_text *request) {

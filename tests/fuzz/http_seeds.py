@@ -3,11 +3,11 @@ import json
 
 from seeds import write
 
-ORGANISER, TEAM = "\1", "\2"
+ORGANISER, TEAM, LECTURER, STUDENT, KEY, CODE, LENGTH, NEXT = map(chr, range(1, 9))
 MODEL = {"kind": "dfa", "alphabet": ["a", "b"], "initial": 0, "accepting": [],
          "transitions": [[0, 0]]}
 CONTEST = {"name": "c", "zulu_keys": "short", "phases": [{"name": "p", "practice": True}],
-           "categories": [{"name": "c", "source": "dfa:n={n},k=2", "grid": {"n": [3]}, "budget": 9}]}
+           "categories": [{"name": "c", "source": "dfa:n={n},k=2", "grid": {"n": [3]}}]}
 
 
 def request(line, token, rest):
@@ -20,7 +20,8 @@ def get(path, token=None):
 
 
 def post(path, token, /, **body):
-    return request(f"POST {path}", token, f"Content-Length: \4\r\n\r\n{json.dumps(body)}")
+    text = json.dumps(body).replace("CODE", CODE)
+    return request(f"POST {path}", token, f"Content-Length: {LENGTH}\r\n\r\n{text}")
 
 
 def call(name, /, **arguments):
@@ -29,21 +30,31 @@ def call(name, /, **arguments):
 
 def zulu(task, *queries):
     return [post("/api/zulu.key", TEAM, task=task),
-            *(get(f"/oracle.php?problem=\3&{query}") for query in queries)]
+            *(get(f"/oracle.php?problem={KEY}&{query}") for query in queries)]
 
 
 LOAD = call("contest.load", file=CONTEST)
 RULING = {"task": "p/c-n3/1", "reason": "r"}
+LAB = [call("lab.start", definition={"name": "l", "title": "t", "minutes": 5, "exercises": [
+           {"name": "e", "title": "t", "model": MODEL, "points": 2, "budget": 9}]}),
+       post("/join", None, code="CODE", name="n"), post("/play/open", STUDENT, task="l/e"),
+       post("/play/check", STUDENT, attempt=1, model=MODEL)]
+LECTURING = {"view": {}, "marks": {}, "close": {}, "handout": {}, "door": {"open": False},
+             "queries": {"attempt": 1, "from": 0}, "extend": {"student": "n", "minutes": 1},
+             "target": {"exercise": "e", "student": "n"}, "reset": {"exercise": "e"},
+             "reveal": {"exercise": "e"}, "remove": {"student": "n"}}
 VISITS = [
     [get("/"), get("/shared/api.js"), get("/api/server.health"), get("/metrics", ORGANISER)],
     [request("POST /api/team.add", ORGANISER,
-             'Origin: http://h\r\nTransfer-Encoding: chunked\r\n\r\nc\r\n{"name":"u"}\r\n0\r\n\r\n')],
+             'Origin: http://h\r\nTransfer-Encoding: chunked\r\n\r\n'
+             'c\r\n{"name":"u"}\r\n0\r\n\r\n')],
     [get("/events/tasks", TEAM), call("team.revoke", name="t")],
     zulu("d", "alphabet=1", "limit=1", "word=ab") + [get("/api/attempt.list?task=d", TEAM)],
     zulu("d", "iThinkIFound=1", "submit=" + "YN" * 900),
     [post("/play/open", TEAM, task="d"), post("/play/ask", TEAM, attempt=1, words=["ab", ["a"]]),
      post("/play/check", TEAM, attempt=1, model=MODEL), call("attempt.record", attempt=1)],
-    [post("/join", None, code="ABCDEF", name="n")],
+    *(LAB + [post(f"/api/lab.{name}", LECTURER, **arguments), get("/api/lab.me", STUDENT)]
+      for name, arguments in LECTURING.items()),
     [call("team.import", teams=[{"name": "u", "ranked": False, "details": {"a": "b"}}])],
     [LOAD, *zulu(RULING["task"], "word=a"), get("/api/standings?phase=p"), get("/api/progress")],
     [LOAD, post("/api/contest.practice", TEAM, source="dfa:n=2,k=2"), get("/events/contest")],
@@ -51,4 +62,4 @@ VISITS = [
     [LOAD, call("contest.freeze", phase="p"), call("contest.amend", file=CONTEST, reason="r")],
     [LOAD, call("contest.announce", text="t"), call("contest.close"), call("contest.export")]]
 
-write("\5".join(visit) for visit in VISITS)
+write(NEXT.join(visit) for visit in VISITS)

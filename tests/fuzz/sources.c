@@ -11,8 +11,7 @@ enum {
 };
 
 /* libFuzzer's counters, which a child process hands back so that its coverage counts too. */
-extern uint8_t counters[] __asm__("__start___sancov_cntrs");
-extern uint8_t counters_end[] __asm__("__stop___sancov_cntrs");
+extern uint8_t counters[], counters_end[];
 
 __typeof__(sb_isolate) real_isolate __asm__("__real_sb_isolate");
 __typeof__(sb_isolate) watched_isolate __asm__("__wrap_sb_isolate");
@@ -24,8 +23,7 @@ typedef struct {
     size_t size;
 } watched;
 
-__attribute__((no_sanitize("address"))) static sb_status run_watched(void *job, sb_source *loaded,
-                                                                     sb_error *error) {
+static sb_status run_watched(void *job, sb_source *loaded, sb_error *error) {
     watched *self = job;
     sb_status status = self->run(self->job, loaded, error);
     memcpy(self->shared, counters, self->size);
