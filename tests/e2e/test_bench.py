@@ -66,7 +66,8 @@ def test_a_row_holds_the_output_the_order_and_the_cache(sibyl):
 
 
 def test_a_tester_serves_or_is_refused_as_in_learn(sibyl):
-    learners = [{"program": PYTHON_STARTER, "tester": "wp"}, {"algorithm": "balle1", "tester": "wp"}]
+    learners = [{"program": PYTHON_STARTER, "tester": "wp"},
+                {"algorithm": "balle1", "tester": "wp"}]
     served, refused = sweep(sibyl, targets="dfa:n=9,k=2", algorithms=learners)
     learn = "learn", "--local", served["source"], "--tester", "wp"
     assert sibyl.json(*learn, "--program", PYTHON_STARTER)["testing"] == int(served["testing"]) > 0

@@ -238,7 +238,11 @@ static char take_repeat(parser *regex) {
     skip_blanks(regex);
     if (*regex->at && strchr("*+?{", *regex->at))
         return *regex->at++;
-    return accept(regex, "∗") ? '*' : accept(regex, "⁺") ? '+' : 0;
+    if (accept(regex, "∗"))
+        return '*';
+    if (accept(regex, "⁺"))
+        return '+';
+    return 0;
 }
 
 static sb_status read_repeats(parser *regex, fragment *atom, sb_error *error) {
