@@ -10,6 +10,7 @@ subdir('calls')
 subdir('net')
 subdir('contest')
 subdir('classroom')
+subdir('replay')
 subdir('web')
 subdir('http')
 

@@ -33,6 +33,15 @@ void sb_text_add_json(sb_text *text, json_t *json) {
     json_decref(json);
 }
 
+void sb_text_add_script_data(sb_text *html, const char *id, const char *json) {
+    sb_text_printf(html, "<script type=\"application/json\" id=\"%s\">", id);
+    for (const char *bracket; (bracket = strchr(json, '<')); json = bracket + 1) {
+        sb_text_add_bytes(html, json, (size_t)(bracket - json));
+        sb_text_add(html, "\\u003c");
+    }
+    sb_text_printf(html, "%s</script>\n", json);
+}
+
 static sb_status refuse_key(const char *key, const char *const *keys, sb_error *error) {
     sb_text list = {0};
     for (const char *const *known = keys; *known; known++)

@@ -13,5 +13,8 @@ sb_status sb_json_read_file(const char *path, json_t **json, sb_error *error);
 /* Appends `json` on one line, and releases it. */
 void sb_text_add_json(sb_text *text, json_t *json);
 
+/* Appends a <script> element that holds JSON text, with no `<` left that could end it. */
+void sb_text_add_script_data(sb_text *html, const char *id, const char *json);
+
 /* Refuses a key of `object` that is not in the NULL-terminated list, naming both. */
 sb_status sb_json_check_keys(const json_t *object, const char *const *keys, sb_error *error);

@@ -18,19 +18,35 @@ sb_status sb_explain_check(const sb_learner *learner, sb_error *error) {
     return SB_INVALID;
 }
 
+sb_status sb_replay_check_size(uint32_t size, uint32_t inputs, sb_error *error) {
+    if (size > SB_MAX_REPLAY_SIZE || inputs > SB_MAX_REPLAY_INPUTS)
+        return sb_fail(error, SB_LIMIT,
+                       "a replay's target is limited to %d states or nodes, and %d inputs",
+                       SB_MAX_REPLAY_SIZE, SB_MAX_REPLAY_INPUTS);
+    return SB_OK;
+}
+
 typedef struct {
-    json_t *steps;
+    sb_step_keeper *keep;
+    void *context;
     sb_error *error;
+    size_t steps;
+    sb_status status; /* the keeper's */
 } recording;
 
 static void keep_step(void *context, json_t *step) {
-    json_array_append_new(((recording *)context)->steps, step);
+    recording *r = context;
+    r->steps++;
+    if (r->status == SB_OK)
+        r->status = r->keep(r->context, step, r->error);
+    else
+        json_decref(step);
 }
 
 static sb_status check_length(void *context, const sb_tally *tally) {
     const recording *r = context;
-    if (json_array_size(r->steps) > SB_MAX_REPLAY_STEPS ||
-        tally->counts.membership > SB_MAX_REPLAY_QUERIES)
+    SB_TRY(r->status);
+    if (r->steps > SB_MAX_REPLAY_STEPS || tally->counts.membership > SB_MAX_REPLAY_QUERIES)
         return sb_fail(r->error, SB_LIMIT,
                        "the run is over the limit of %d steps or %d queries for a replay",
                        SB_MAX_REPLAY_STEPS, SB_MAX_REPLAY_QUERIES);
@@ -47,21 +63,14 @@ static sb_status record(const sb_target *target, sb_plan plan, recording *r) {
     sb_narrator_free(plan.narrator);
     sb_machine_free(&outcome.hypothesis);
     teacher->free(teacher);
-    return status;
+    return status == SB_OK ? r->status : status;
 }
 
-sb_status sb_replay(const sb_target *target, const char *algorithm, uint64_t seed, json_t **steps,
-                    sb_error *error) {
+sb_status sb_replay(const sb_target *target, const char *algorithm, uint64_t seed,
+                    sb_step_keeper *keep, void *context, sb_error *error) {
     sb_plan plan = {.seed = seed};
     SB_TRY(sb_learner_choose(algorithm, &target->task, &plan.learner, error));
     SB_TRY(sb_explain_check(plan.learner, error));
-    if (target->machine.size > SB_MAX_REPLAY_SIZE || target->machine.inputs > SB_MAX_REPLAY_INPUTS)
-        return sb_fail(error, SB_LIMIT,
-                       "a replay's target is limited to %d states or nodes, and %d inputs",
-                       SB_MAX_REPLAY_SIZE, SB_MAX_REPLAY_INPUTS);
-    recording r = {json_array(), error};
-    sb_status status = record(target, plan, &r);
-    *steps = status == SB_OK ? json_incref(r.steps) : NULL;
-    json_decref(r.steps);
-    return status;
+    SB_TRY(sb_replay_check_size(target->machine.size, target->machine.inputs, error));
+    return record(target, plan, &(recording){keep, context, error});
 }

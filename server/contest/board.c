@@ -2,6 +2,11 @@
 #include "common/contest/fields.h"
 #include "server/contest/host.h"
 #include "server/contest/steps.h"
+#include "server/web/snapshot.h"
+
+enum {
+    LATEST_ATTEMPTS = 200
+};
 
 sb_status sb_call_contest(sb_request *request) {
     const sb_contest *contest = &sb_contest_host_of(request->server)->contest;
@@ -20,48 +25,106 @@ static sb_status read_live(const json_t *flag, bool *live, sb_error *error) {
     return SB_OK;
 }
 
-static sb_status choose_view(sb_request *request, uint32_t *phase, sb_moment *cutoff) {
-    const sb_contest *contest = &sb_contest_host_of(request->server)->contest;
+typedef struct {
+    sb_contest_host *host;
+    uint32_t phase;
+    bool live;
+} view;
+
+static sb_status choose_view(sb_request *request, view *chosen) {
+    *chosen = (view){sb_contest_host_of(request->server)};
+    const sb_contest *contest = &chosen->host->contest;
     const char *name = NULL;
     json_t *flag = NULL;
-    bool live;
-    sb_moment now = (sb_moment)sb_now();
     SB_TRY(sb_call_unpack(request, "{s?s s?o !}", "phase", &name, "live", &flag));
-    SB_TRY(read_live(flag, &live, &request->error));
+    SB_TRY(read_live(flag, &chosen->live, &request->error));
     SB_TRY(sb_contest_expect(contest, &request->error));
-    if (live && !(request->team && request->team->is.organiser))
+    if (chosen->live && !(request->team && request->team->is.organiser))
         return sb_fail(&request->error, SB_DENIED, "only the organiser sees past a freeze");
-    *phase = sb_contest_current_phase(contest, now);
+    chosen->phase = sb_contest_current_phase(contest, (sb_moment)sb_now());
     if (name)
-        SB_TRY(sb_definition_phase(&contest->definition, name, phase, &request->error));
-    *cutoff = live ? SB_NEVER : sb_contest_cutoff(contest, *phase, now);
+        SB_TRY(sb_definition_phase(&contest->definition, name, &chosen->phase, &request->error));
     return SB_OK;
 }
 
 typedef json_t *view_maker(const sb_contest *, const sb_scorebook *, uint32_t, sb_moment);
 
 /* However many are watching, a view is computed once for each change. */
-static sb_status show(sb_request *request, view_maker *compute, sb_kept_reply *by_phase) {
-    const sb_contest_host *host = sb_contest_host_of(request->server);
-    uint64_t revision = request->server->ledger.revision;
-    uint32_t phase;
-    sb_moment cutoff;
-    SB_TRY(choose_view(request, &phase, &cutoff));
-    sb_kept_reply *kept = &by_phase[phase];
+static json_t *show(view of, view_maker *compute, sb_kept_reply *by_phase) {
+    const sb_contest *contest = &of.host->contest;
+    uint64_t revision = of.host->server->ledger.revision;
+    sb_moment cutoff =
+        of.live ? SB_NEVER : sb_contest_cutoff(contest, of.phase, (sb_moment)sb_now());
+    sb_kept_reply *kept = &by_phase[of.phase];
     if (!kept->json || kept->revision != revision || kept->cutoff != cutoff) {
-        sb_scorebook book = sb_contest_host_scorebook(host);
+        sb_scorebook book = sb_contest_host_scorebook(of.host);
         json_decref(kept->json);
-        *kept = (sb_kept_reply){compute(&host->contest, &book, phase, cutoff), revision, cutoff};
+        *kept = (sb_kept_reply){compute(contest, &book, of.phase, cutoff), revision, cutoff};
         sb_scorebook_free(&book);
     }
-    request->result = json_incref(kept->json);
+    return json_incref(kept->json);
+}
+
+static json_t *standings_of(view of) {
+    return show(of, sb_standings, of.host->standings);
+}
+
+static json_t *progress_of(view of) {
+    return show(of, sb_progress, of.host->progress);
+}
+
+/* Without the clock, so that an event stream repeats it only when there is news. */
+static json_t *board_of(view of) {
+    json_t *contest = sb_contest_describe(&of.host->contest, (sb_moment)sb_now());
+    json_object_del(contest, "now");
+    return json_pack("{so so so}", "contest", contest, "standings", standings_of(of), "progress",
+                     progress_of(of));
+}
+
+static json_t *page_of(view of) {
+    json_t *boards = json_array();
+    uint32_t first = of.phase;
+    for (of.phase = 0; of.phase < of.host->contest.definition.phases.count; of.phase++)
+        json_array_append_new(boards, board_of(of));
+    sb_text html = {0};
+    sb_snapshot_write(json_pack("{so si so}", "now", sb_moment_to_json((sb_moment)sb_now()),
+                                "first", (int)first, "boards", boards),
+                      &html);
+    json_t *page = json_pack("{ss}", "html", html.items);
+    sb_vec_free(&html);
+    return page;
+}
+
+static sb_status answer(sb_request *request, json_t *(*result_of)(view)) {
+    view chosen;
+    SB_TRY(choose_view(request, &chosen));
+    request->result = result_of(chosen);
     return SB_OK;
 }
 
 sb_status sb_call_standings(sb_request *request) {
-    return show(request, sb_standings, sb_contest_host_of(request->server)->standings);
+    return answer(request, standings_of);
 }
 
 sb_status sb_call_progress(sb_request *request) {
-    return show(request, sb_progress, sb_contest_host_of(request->server)->progress);
+    return answer(request, progress_of);
+}
+
+sb_status sb_call_board(sb_request *request) {
+    return answer(request, board_of);
+}
+
+sb_status sb_call_board_page(sb_request *request) {
+    return answer(request, page_of);
+}
+
+/* Only ever the caller's own, so that the organiser's token shows nothing frozen on a projector. */
+sb_status sb_call_board_team(sb_request *request) {
+    const sb_attempts *attempts = &request->team->attempts;
+    json_t *rows = json_array();
+    for (size_t i = attempts->count; i-- && json_array_size(rows) < LATEST_ATTEMPTS;)
+        json_array_append_new(rows, sb_attempt_to_json(request, attempts->items[i]));
+    request->result = json_pack("{ss sI so}", "team", request->team->is.name, "count",
+                                (json_int_t)attempts->count, "attempts", rows);
+    return SB_OK;
 }

@@ -3,7 +3,7 @@
 page_files = []
 subdir('pages')
 
-server_sources += files('assets.c')
+server_sources += files('assets.c', 'snapshot.c')
 server_sources += custom_target('assets.inc',
   input: page_files,
   output: 'assets.inc',

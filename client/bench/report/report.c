@@ -41,22 +41,11 @@ static void add_csv(const sb_suite *suite, const sb_rows *rows, sb_text *csv) {
         }
 }
 
-/* With no `<` left in it, nothing in the data can end its element. */
-static void add_data(sb_text *html, const char *json) {
-    for (const char *bracket; (bracket = strchr(json, '<')); json = bracket + 1) {
-        sb_text_add_bytes(html, json, (size_t)(bracket - json));
-        sb_text_add(html, "\\u003c");
-    }
-    sb_text_add(html, json);
-}
-
 static void add_html(const char *json, sb_text *html) {
-    sb_text_printf(html, "%s<style>\n%s</style>\n<script type=\"application/json\" id=\"summary\">",
-                   page, style);
-    add_data(html, json);
-    sb_text_printf(html,
-                   "</script>\n<script>\n%s</script>\n<script type=\"module\">\n%s</script>\n",
-                   charts, script);
+    sb_text_printf(html, "%s<style>\n%s</style>\n", page, style);
+    sb_text_add_script_data(html, "summary", json);
+    sb_text_printf(html, "<script>\n%s</script>\n<script type=\"module\">\n%s</script>\n", charts,
+                   script);
 }
 
 sb_status sb_report_write(const char *folder, const sb_suite *suite, const sb_rows *rows,

@@ -1,6 +1,7 @@
 #include "client/import/catalogue.h"
 #include "client/cli/options.h"
 #include "client/cli/output.h"
+#include "common/contest/cell.h"
 
 static sb_status add_row(json_t *rows, const sb_exhibit *exhibit, sb_error *error) {
     char *name = sb_format("catalogue:%s", exhibit->name);
@@ -9,9 +10,10 @@ static sb_status add_row(json_t *rows, const sb_exhibit *exhibit, sb_error *erro
     if (status == SB_OK) {
         const sb_machine *machine = &source.model.machine;
         json_array_append_new(
-            rows, json_pack("{ss ss si si ss}", "source", name, "kind", sb_kind_name(machine->kind),
-                            "inputs", (int)machine->inputs, "size", (int)sb_machine_count(machine),
-                            "about", exhibit->summary));
+            rows, json_pack("{ss ss si si ss so}", "source", name, "kind",
+                            sb_kind_name(machine->kind), "inputs", (int)machine->inputs, "size",
+                            (int)sb_machine_count(machine), "about", exhibit->summary, "model",
+                            sb_model_to_json(&source.model.signature, machine)));
         sb_source_free(&source);
     }
     free(name);

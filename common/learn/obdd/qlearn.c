@@ -101,8 +101,8 @@ static sb_status redirect_enlisted(sb_qlearn *q, uint32_t v) {
             sb_obddas_redirect(&q->s, q->sifts.items[i].edge, v);
     if (q->sifts.count)
         TELL(q,
-             "The new test is put to the other edges that might enter %s, and those that pass are "
-             "redirected to it.",
+             "The new test is put to the other edges that might enter the new node %s, and "
+             "those that pass are redirected to it.",
              sb_told_node(q, v));
     q->sifts.count = 0;
     return SB_OK;

@@ -1,0 +1,123 @@
+/* The calls behind "Watch a learner" (docs/replays.md). */
+#include "common/explain/replay.h"
+#include "common/generate/generate.h"
+#include "server/classroom/progress.h"
+#include "server/replay/shelf.h"
+#include "server/requests/extension.h"
+
+/* What `sibyl catalogue --json` prints, since the server holds no reader of formulas or DOT. */
+static const unsigned char catalogue_text[] = {
+#include "catalogue.json.inc"
+    , 0};
+
+extern const sb_extension sb_replay_extension;
+
+typedef struct {
+    json_t *catalogue; /* never changes */
+    sb_shelf shelf;    /* belongs to SB_LANE_STRANGERS */
+} theatre;
+
+typedef struct {
+    sb_replay_order order;
+    sb_shelf *shelf;
+    sb_status status;
+} showing;
+
+static theatre *theatre_of(const sb_request *request) {
+    return sb_server_state(request->server, &sb_replay_extension);
+}
+
+static bool is_replayable(const json_t *exhibit) {
+    return json_integer_value(json_object_get(exhibit, "size")) <= SB_MAX_REPLAY_SIZE;
+}
+
+/* To refuse just a lab's own target would be to name it, so all of its kind are refused. */
+static bool is_closed(const sb_request *request, const json_t *exhibit) {
+    const char *name = json_string_value(json_object_get(exhibit, "kind"));
+    static const sb_kind kinds[] = {SB_DFA, SB_MEALY, SB_OBDD};
+    for (size_t i = 0; i < SB_COUNT(kinds); i++)
+        if (!strcmp(name, sb_kind_name(kinds[i])))
+            return sb_classroom_hides(request->server, kinds[i]);
+    return false;
+}
+
+static sb_status list_targets(sb_request *request) {
+    size_t i;
+    json_t *exhibit;
+    request->result = json_array();
+    json_array_foreach(theatre_of(request)->catalogue, i, exhibit) {
+        if (!is_replayable(exhibit) || is_closed(request, exhibit))
+            continue;
+        json_t *row = json_copy(exhibit);
+        json_object_del(row, "model");
+        json_array_append_new(request->result, row);
+    }
+    return SB_OK;
+}
+
+static sb_status find_exhibit(sb_request *request, sb_replay_order *order) {
+    size_t i;
+    json_t *exhibit;
+    json_array_foreach(theatre_of(request)->catalogue, i, exhibit) {
+        if (strcmp(json_string_value(json_object_get(exhibit, "source")), order->source) != 0)
+            continue;
+        if (is_closed(request, exhibit))
+            return sb_fail(&request->error, SB_CONFLICT,
+                           "a lab is running, so the catalogue's targets of its kind are closed "
+                           "until it ends; choose a generated one");
+        order->model = json_object_get(exhibit, "model");
+        return SB_OK;
+    }
+    return sb_fail(&request->error, SB_NOT_FOUND,
+                   "a replay takes a target from the catalogue, or a generated one such as "
+                   "dfa:n=5,k=2,seed=1; `%s` is neither",
+                   order->source);
+}
+
+static void read_part(sb_request *request) {
+    showing *job = request->context;
+    job->status = sb_shelf_read(job->shelf, &job->order, &request->result, &request->error);
+}
+
+static sb_status finish(sb_request *request) {
+    showing *job = request->context;
+    sb_status status = job->status;
+    free(job);
+    return status;
+}
+
+static sb_status replay(sb_request *request) {
+    showing job = {.shelf = &theatre_of(request)->shelf};
+    SB_TRY(sb_call_unpack(request, "{ss ss s?I !}", "algorithm", &job.order.algorithm, "source",
+                          &job.order.source, "part", &job.order.part));
+    if (!sb_shape_recognised(job.order.source))
+        SB_TRY(find_exhibit(request, &job.order));
+    request->context = sb_duplicate(&job, 1, sizeof job);
+    return sb_request_defer_in(request, SB_LANE_STRANGERS, read_part, finish);
+}
+
+static sb_status start(sb_server *server, void **state, sb_error *error) {
+    (void)server;
+    json_t *catalogue;
+    SB_TRY(
+        sb_json_parse((const char *)catalogue_text, sizeof catalogue_text - 1, &catalogue, error));
+    *state = sb_duplicate(&(theatre){.catalogue = catalogue}, 1, sizeof(theatre));
+    return SB_OK;
+}
+
+static void stop(void *state) {
+    theatre *self = state;
+    sb_shelf_free(&self->shelf);
+    json_decref(self->catalogue);
+    free(self);
+}
+
+/* `replay` takes no GET, so that no event stream can repeat it. */
+static const sb_call calls[] = {
+    {"replay", SB_ANYONE, replay},
+    {"replay.targets", SB_ANYONE, list_targets, .read_only = true},
+    {0},
+};
+
+const sb_extension sb_replay_extension = {
+    .name = "replay", .calls = calls, .start = start, .stop = stop};

@@ -1,0 +1,21 @@
+// Numbers and times, as the scoreboard writes them.
+import {h} from "../shared/dom.js";
+
+const DATES = new Intl.DateTimeFormat("en-GB",
+  {day: "numeric", month: "short", year: "numeric", hour: "2-digit", minute: "2-digit", timeZoneName: "short"});
+
+export const timeText = (time) => DATES.format(new Date(time));
+export const numberText = (number) => number.toLocaleString("en");
+
+// Rounded down, so that only a perfect score reads 100.
+export const scoreText = (score, digits = 2) => (Math.floor(score * 10 ** digits + 1e-6) / 10 ** digits).toFixed(digits);
+
+export function spanText(milliseconds) {
+  const seconds = Math.max(0, Math.floor(milliseconds / 1000));
+  const parts = [[seconds / 86400, "d"], [seconds / 3600 % 24, "h"], [seconds / 60 % 60, "min"], [seconds % 60, "s"]];
+  const first = Math.min(2, [...parts, [1]].findIndex(([amount]) => amount >= 1));
+  return parts.slice(first, first + 2).map(([amount, unit]) => `${Math.floor(amount)} ${unit}`).join(" ");
+}
+
+export const column = (text, classes = "number") => h("th", {scope: "col", class: classes}, text);
+export const nothingYet = (text) => h("p", {class: "empty"}, text);

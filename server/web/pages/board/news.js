@@ -1,0 +1,40 @@
+// What the organiser has said and ruled, and why the standings may not be the whole story.
+import {h} from "../shared/dom.js";
+import {nothingYet, timeText} from "./format.js";
+
+const MOST_NEWS = 100;
+const RULINGS = {
+  load: "The contest was loaded", amend: "The rules were amended", pause: "Play was paused", resume: "Play resumed",
+  freeze: "The standings were frozen", unfreeze: "The freeze was lifted", void: "Voided", reinstate: "Reinstated",
+  grant: "An extra attempt", close: "The contest closed",
+};
+
+function rulingText({event, phase, task, team, reason}) {
+  const about = [team, task, phase].filter(Boolean).join(", ");
+  return `${RULINGS[event] ?? `Ruling (${event})`}${about && `: ${about}`}.${reason ? ` Reason: ${reason}` : ""}`;
+}
+
+export function drawNews({announcements, rulings}) {
+  const news = [...rulings.map((ruling) => ({time: ruling.time, text: rulingText(ruling), ruled: true})), ...announcements]
+    .sort((a, b) => a.time.localeCompare(b.time)).reverse().slice(0, MOST_NEWS);
+  if (!news.length) return nothingYet("Nothing has been announced.");
+  return h("div", {class: "scroll", tabindex: 0, role: "region", "aria-label": "Announcements and rulings"},
+    h("ol", {class: "news"}, news.map(({time, text, ruled}) => h("li", {class: ruled && "ruled"},
+      h("time", {datetime: time}, timeText(time), ruled && " · ruling"), h("p", {dir: "auto"}, text)))));
+}
+
+export function drawNotices({contest, standings}) {
+  const notice = (tone, title, text) => h("p", {class: ["notice", tone]}, h("strong", {}, title), " ", text);
+  return [
+    contest.paused && !contest.closed && notice("bad", "Paused.", "No queries are answered for now. Open attempts are kept."),
+    standings.frozen && notice("warn", `Frozen since ${timeText(standings.frozen)}.`, "Later results are marked ? and do not count here until the freeze is lifted."),
+    standings.withheld && notice("warn", "Scores are withheld.", "Results are marked ? until the phase ends."),
+  ];
+}
+
+export function drawProof({commitment, secret}) {
+  return [
+    h("p", {}, "Commitment to every target: ", h("code", {}, commitment)),
+    secret && h("p", {}, "The secret behind it: ", h("code", {}, secret)),
+  ];
+}

@@ -1,0 +1,89 @@
+// The scoreboard, as the live page and the static export both show it.
+import {badge, byId, fill, h} from "../shared/dom.js";
+import {showProgress} from "./chart.js";
+import {numberText, spanText} from "./format.js";
+import {drawGrid} from "./grid.js";
+import {drawNews, drawNotices, drawProof} from "./news.js";
+import {drawStandings, movesBetween} from "./standings.js";
+
+const STATES = {open: ["good", "● Open"], paused: ["bad", "Paused"], upcoming: ["info", "Not yet open"], ended: ["plain", "Ended"]};
+const TABS = {ranking: "Standings", cells: "Category grid"};
+
+const panel = (name, title, id) => h("section", {class: ["card", "stack", name]}, h("h2", {}, title), h("div", {id}));
+const figure = (name, value) => h("div", {}, h("dt", {}, name), h("dd", {}, value));
+
+// New content, with the reader's place and focus kept in the box that scrolls.
+export function refill(id, ...content) {
+  const old = byId(id).querySelector(".scroll");
+  const [left, top, focused] = [old?.scrollLeft, old?.scrollTop, old === document.activeElement];
+  const box = fill(byId(id), content).querySelector(".scroll");
+  if (left || top) box?.scrollTo(left, top);
+  if (focused) box?.focus({preventScroll: true});
+}
+
+export class View {
+  // `clock` gives the server's time. The page may set `own`, a team's name, and `source`.
+  constructor(onPhase, clock) {
+    Object.assign(this, {onPhase, clock, tab: "ranking", board: null, own: null, source: null, moves: new Map()});
+    fill(byId("main"),
+      h("div", {class: "masthead"}, h("div", {id: "title"}), h("dl", {id: "totals", class: "figures"})),
+      h("div", {id: "notices", class: "stack", role: "status"}),
+      h("div", {id: "panels"},
+        h("section", {class: "card stack results"},
+          h("div", {class: "row apart"}, h("div", {id: "tabs", class: "row"}),
+            h("input", {id: "search", type: "search", placeholder: "Find a team", "aria-label": "Find a team", oninput: () => this.draw()})),
+          h("div", {id: "results", class: "stack"})),
+        h("div", {id: "aside"}, panel("progress", "Progress", "chart"), panel("said", "Announcements", "news"))),
+      h("footer", {id: "proof", class: "small muted"}));
+    addEventListener("hashchange", () => this.draw());
+    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => this.draw());
+  }
+
+  show(board) {
+    const before = this.board?.standings;
+    this.moves = before?.phase === board.standings.phase ? movesBetween(before, board.standings) ?? this.moves : new Map();
+    const notices = JSON.stringify([board.contest.paused, board.contest.closed, board.standings.frozen, board.standings.withheld]);
+    if (notices !== this.notices) fill(byId("notices"), drawNotices(board)); // a screen reader says them each time
+    Object.assign(this, {board, notices});
+    this.draw();
+  }
+
+  get phase() {
+    return this.board.contest.phases.find(({name}) => name === this.board.standings.phase);
+  }
+
+  drawTitle() {
+    const {contest} = this.board;
+    const choice = ({name}) => h("button",
+      {id: `phase-${name}`, class: "small", "aria-pressed": String(name === this.phase.name), onclick: () => this.onPhase(name)}, name);
+    document.title = `${contest.title} · Scoreboard`;
+    fill(byId("title"), h("h1", {}, contest.title),
+      h("div", {class: "row"}, contest.phases.length > 1 && h("div", {class: "row", role: "group", "aria-label": "Phase"}, contest.phases.map(choice)),
+        badge(...STATES[this.phase.state]), h("span", {id: "source", class: "muted small"}, this.source)));
+  }
+
+  drawTotals() {
+    if (!this.board) return;
+    const {teams} = this.board.standings;
+    const total = (key) => numberText(teams.reduce((sum, row) => sum + row[key], 0));
+    const [name, deadline] = this.phase.state === "upcoming" ? ["Opens in", this.phase.start] : ["Ends in", this.phase.end];
+    fill(byId("totals"), figure("Teams", numberText(teams.length)), figure("Results", total("finished")), figure("Queries", total("membership")),
+      this.phase.state !== "ended" && deadline && figure(name, spanText(Date.parse(deadline) - this.clock())));
+  }
+
+  draw() {
+    if (!this.board) return;
+    const tab = this.tab = Object.keys(TABS).find((name) => location.hash === `#${name}`) ?? this.tab;
+    const sought = byId("search").value.trim().toLowerCase();
+    const rows = this.board.standings.teams.filter(({team}) => team.toLowerCase().includes(sought));
+    this.drawTitle();
+    this.drawTotals();
+    byId("panels").className = tab;
+    fill(byId("tabs"), Object.entries(TABS).map(([name, text]) => h("button",
+      {id: `tab-${name}`, "aria-pressed": String(name === tab), onclick: () => (location.hash = name)}, text)));
+    refill("results", (tab === "cells" ? drawGrid : drawStandings)(this.board, rows, this));
+    refill("news", drawNews(this.board.contest));
+    fill(byId("proof"), drawProof(this.board.contest));
+    showProgress(this.board, rows, this.own);
+  }
+}

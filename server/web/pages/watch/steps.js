@@ -1,0 +1,44 @@
+// A step's sentence, its costs and its queries (docs/commands.md, "Explained runs").
+import {badge, count, h} from "../shared/dom.js";
+import {isObdd} from "../shared/model.js";
+import {isVerdict} from "./player.js";
+
+export const heading = (title, ...aside) => h("div", {class: "row apart"}, h("h2", {}, title), h("p", {class: "row"}, aside));
+export const legend = (...items) => h("ul", {class: "legend"},
+  items.filter(Boolean).map(([sample, text]) => h("li", {}, sample, " ", text)));
+export const star = () => h("span", {class: "star", role: "img", "aria-label": "new"}, "✱");
+
+function occasion(step) {
+  if (isVerdict(step)) return step.counterexample === null ? badge("good", "✓ No counterexample") : badge("bad", "✗ Counterexample");
+  return step.asked ? badge("info", "Asking") : badge("plain", "Reasoning");
+}
+
+// `verdict` is the latest step that sought a counterexample, if there has been one.
+export const drawWhy = (step, verdict) => [
+  occasion(step),
+  verdict && verdict !== step && h("span", {class: "muted small"}, "Latest counterexample: ", h("code", {}, verdict.counterexample)),
+  h("p", {}, step.why),
+];
+
+export function drawCosts(step, before, target) {
+  const figure = (name, key) => h("div", {}, h("dt", {}, name),
+    h("dd", {id: `total-${key}`}, step[key].toLocaleString("en"),
+      before && step[key] > before[key] && h("small", {}, ` +${step[key] - before[key]}`)));
+  return [figure("Membership", "membership"), figure("Equivalence", "equivalence"), figure(isObdd(target) ? "Nodes" : "States", "size")];
+}
+
+const drawQuery = (query) => h("li", {class: !query.new && "again"},
+  h("span", {}, query.word), h("span", {class: "muted"}, " → "), h("strong", {}, query.answer),
+  !query.new && h("span", {class: "muted", role: "img", "aria-label": "asked before"}, " ↺"));
+
+export function drawQueries(step) {
+  const unlisted = step.asked - step.queries.length;
+  return [
+    h("div", {class: "row apart"}, h("h2", {class: "eyebrow"}, step.asked ? count(step.asked, "membership query", "membership queries") : "Membership queries"),
+      step.queries.some((query) => !query.new) && legend(["↺", "remembered, so free"])),
+    !step.asked ? h("p", {class: "muted small"}, "None in this step.")
+      : h("div", {class: "scroll", tabindex: 0, role: "region", "aria-label": "This step's membership queries"},
+        h("ul", {class: "asked"}, step.queries.map(drawQuery),
+          unlisted > 0 && h("li", {class: "again"}, `and ${count(unlisted, "other")}`))),
+  ];
+}

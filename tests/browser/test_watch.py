@@ -1,0 +1,83 @@
+"""Replays, in Chromium."""
+import shlex
+
+import pytest
+from selenium.webdriver import ActionChains, Keys
+
+# What each step shows, from the first until the button is spent.
+WALK = """
+const seen = [], all = (selector) => document.querySelectorAll(selector).length;
+for (let more = true; more; document.getElementById("next").click()) {
+  seen.push([document.querySelector("#why p").textContent, all(".asked li"),
+             all(".observations tbody tr"), all(".forest .twin-test"), all(".forest .mu"),
+             all(".forest .leaf"), all("#hypothesis .state")]);
+  more = document.getElementById("next").ariaDisabled !== "true";
+}
+return seen;
+"""
+
+
+def shown_of(step):
+    kinds = [node["kind"] for tree in step.get("trees", []) for node in tree["nodes"]]
+    return [step["why"], min(step["asked"], 65), len(step.get("rows", [])),
+            *map(kinds.count, ["twin-test", "mu", "leaf"]), step["size"]]
+
+
+def press(page, *keys):
+    ActionChains(page.driver).send_keys(*keys).perform()
+
+
+def watch(page, server, query):
+    page.go(server, f"/watch?{query}")
+    page.expect("#count", "Step")
+
+
+@pytest.mark.parametrize("learner, target, size", [
+    ("lstar", "catalogue:tomita-3", 5), ("kv", "catalogue:vending", 3),
+    ("balle2", "dfa:n=4,k=2,seed=7", 4), ("qlearn", "catalogue:multiplexer", 9)])
+def test_a_replay_steps_to_the_end_as_the_terminal_does(page, server, sibyl, learner, target, size):
+    watch(page, server, f"learner={learner}&target={target}")
+    run = sibyl.json(*shlex.split(page.text("#command"))[1:])
+    expected = [shown_of(step) for step in run["steps"]]
+    if learner == "lstar":
+        expected[0][-1] = 0  # its table has yet to give a hypothesis
+    assert page.run(WALK) == expected
+    assert "No counterexample" in page.text("#why")
+    assert page.text("#total-size") == str(size)
+    assert page.text("#total-membership").split()[0] == f"{run['membership']:,}"
+
+
+def test_the_keyboard_steps_and_plays_and_the_address_is_a_link(page, server):
+    watch(page, server, "learner=kv")
+    press(page, Keys.RIGHT, Keys.RIGHT, Keys.LEFT)
+    page.expect("#count", "Step 2 of")
+    press(page, "n")
+    page.expect("#why", "gives the counterexample")
+    assert page.all("#hypothesis .state.lit")
+    step, why = page.text("#count strong"), page.text("#why")
+    page.until(lambda: page.driver.current_url.endswith(f"step={step}"))
+    page.driver.refresh()
+    page.expect("#why", why)
+    press(page, Keys.HOME, Keys.SPACE)
+    page.until(lambda: page.text("#count strong") != "1")
+    press(page, Keys.END)
+    page.expect("#why", "No counterexample")
+    assert page.text("#play") == "Play"
+
+
+def test_a_visitor_chooses_the_target_and_is_told_of_an_impossible_one(page, server):
+    watch(page, server, "")
+    page.choose("#learner", "QLearn-π-OBDD")
+    page.choose("#target", "A random OBDD")
+    page.expect("#command", "obdd:n=8,m=6,seed=1")
+    page.type("#size", "40", Keys.TAB)
+    page.expect("#trouble", "at most 31 nodes")
+    page.go(server, "/watch?target=<img src=x onerror=alert(1)>")
+    page.expect("#trouble", "<img src=x")
+
+
+def test_a_large_run_falls_back_to_tables_that_fit_a_phone(page, server):
+    page.emulate(360, 740, "dark")
+    watch(page, server, "learner=kv&target=dfa:n=30,k=2,seed=1&step=9999")
+    assert len(page.all("#hypothesis tbody tr")) == len(page.all("#structure tbody tr")) == 30
+    assert not page.overflows()
