@@ -9,6 +9,7 @@ add_project_arguments(
   '-D_GNU_SOURCE', '-DSB_VERSION="@0@"'.format(meson.project_version()),
   '-Wshadow', '-Wvla', '-Wformat=2', '-Wstrict-prototypes', '-Wmissing-prototypes',
   '-Wno-missing-field-initializers',
+  '-Wno-error=deprecated-declarations',  # newer libraries deprecate what Debian 12's still need
   language: 'c')
 root = include_directories('.')
 
