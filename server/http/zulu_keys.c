@@ -79,8 +79,8 @@ static void index_note(keyring *keys, const sb_ledger *ledger, uint32_t place) {
     if (!read_note(ledger, place, &problem, &salt))
         return;
     for (int is_short = 0; is_short < 2; is_short++) {
-        uint32_t *slot =
-            sb_map_at(&keys->notes_by_key, hash_of(spell(problem.team, salt, is_short).text));
+        spelled_key key = spell(problem.team, salt, is_short);
+        uint32_t *slot = sb_map_at(&keys->notes_by_key, hash_of(key.text));
         *slot = SB_MIN(*slot, place);
     }
 }
