@@ -3,12 +3,13 @@ import {call, post} from "../shared/api.js";
 import {readQueries} from "../shared/classroom.js";
 
 const MOST_WORDS = 1000; // in one request
+const LONGEST_PREFIX = 32;
 
 const keyOf = (word) => JSON.stringify(word);
 
 export class Attempt {
-  constructor(id, token) {
-    Object.assign(this, {id, token, pending: Promise.resolve(), busy: 0});
+  constructor(id, kind, token) {
+    Object.assign(this, {id, kind, token, pending: Promise.resolve(), busy: 0});
     this.replace([]);
   }
 
@@ -23,14 +24,14 @@ export class Attempt {
       this.queries.push(query);
       if (word === null || query.continues) continue;
       this.known.set(keyOf(word), query.answer);
-      if (Array.isArray(query.answer)) this.addPrefixes(word, query.answer);
+      if (this.kind === "mealy") this.addPrefixes(word, query.answer);
     }
     return queries;
   }
 
   // A Mealy machine's outputs answer the prefixes too; a table has use only for short ones.
   addPrefixes(word, outputs) {
-    for (let length = Math.min(word.length, 32); length > 0; length--) {
+    for (let length = Math.min(word.length, LONGEST_PREFIX); length > 0; length--) {
       this.known.set(keyOf(word.slice(0, length)), outputs.slice(0, length));
     }
   }
@@ -61,6 +62,7 @@ export class Attempt {
   ask(words) {
     return this.inTurn(async () => {
       const distinct = new Map(words.map((word) => [keyOf(word), word]));
+      if (this.kind === "mealy") words.forEach((word) => word.forEach((_, i) => distinct.delete(keyOf(word.slice(0, i)))));
       const unknown = [...distinct.values()].filter((word) => this.answerTo(word) === undefined).slice(0, MOST_WORDS);
       return !unknown.length || (await this.play("ask", {words: unknown})).length === unknown.length;
     });

@@ -47,7 +47,7 @@ export class Workbench {
 
   // Queries may also have come from another tab, or from `sibyl`.
   async catchUp({id, membership, equivalence}) {
-    this.attempt = this.attempt ?? new Attempt(id, this.lab.token);
+    this.attempt = this.attempt ?? new Attempt(id, this.exercise.kind, this.lab.token);
     if (this.attempt.queries.length < membership + equivalence) await this.attempt.load();
     if (!this.panels.length) this.build();
     this.panels.forEach((panel) => panel.show());

@@ -56,7 +56,7 @@ const joined = (edges) => [...new Map(edges.filter(({from, to}) => from !== to)
 function placeAutomaton(model, states, edges) {
   edges.forEach((edge) => (edge.lines = labelOf(model, states[edge.from], edge.columns)));
   const widest = Math.max(1, ...edges.flatMap(({lines}) => lines.map((line) => line.length)));
-  const length = 108 + 7 * widest + Math.min(40, edges.length * 1.5);
+  const length = 98 + 11 * widest + Math.min(30, edges.length);
   return spread(states.length, joined(edges)).map(({x, y}) => ({x: x * length, y: y * length}));
 }
 
@@ -143,7 +143,7 @@ export function drawModel(model, options = {}) {
     states.length < sizeOf(model) && `Showing ${states.length} of ${all}. Those with a dashed outline lead on to others.`,
     isObdd(model) && edges.length && "Dashed arrow: the variable is 0. Solid arrow: it is 1.",
   ].filter(Boolean);
-  return h("figure", {class: "drawing", style: {"--natural": `${width / 14}rem`}},
+  return h("figure", {class: "drawing", style: {"--natural": `${width / 14}rem`, "--natural-height": `${height / 14}rem`}},
     svg("svg", {viewBox: `${x} ${y} ${width} ${height}`, role: "img", "aria-label": `${KINDS[model.kind]} with ${all}`}, shapes),
     notes.length > 0 && h("figcaption", {}, notes.join(" ")));
 }

@@ -4,6 +4,7 @@ import {cheapest, distance} from "./layout.js";
 
 export const RADIUS = 21;
 const [LETTER, LINE, HEAD] = [8.5, 16, 9];
+const GAP = 8; // round a label, so that two never read as one
 const STEPS = Array.from({length: 19}, (_, i) => (i + 1) / 20);
 const COMPASS = Array.from({length: 16}, (_, i) => (i * Math.PI) / 8 - Math.PI / 2);
 
@@ -107,7 +108,7 @@ export class Sheet {
 
   place(choices) {
     const box = cheapest(choices, (each, rank) => this.clash(each) + rank);
-    this.boxes.push(box);
+    this.boxes.push({...box, w: box.w + GAP, h: box.h + GAP});
     return box;
   }
 

@@ -3,7 +3,7 @@ import {figure} from "../shared/classroom.js";
 import {h} from "../shared/dom.js";
 import {present} from "./roster.js";
 
-const MOST_TILES = 60;
+const MOST_TILES = 41;
 
 export function progressBar(students, place) {
   const attempts = present(students).map((student) => student.attempts[place]);
