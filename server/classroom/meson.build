@@ -1,3 +1,5 @@
 server_sources += files(
-  'definition.c', 'labs.c', 'lecturer.c', 'progress.c', 'pseudonym.c', 'student.c', 'tasks.c', 'view.c')
+  'definition.c', 'labs.c', 'lecturer.c', 'progress.c', 'pseudonym.c', 'site.c',
+  'student.c', 'tasks.c', 'view.c')
+server_deps += [dependency('libqrencode')]
 extensions += ['classroom']

@@ -21,6 +21,11 @@ sb_status sb_lab_student(sb_request *request, sb_lab *lab, const char *name, sb_
 sb_status sb_lab_exercise(sb_request *request, const sb_lab *lab, const char *name,
                           uint32_t *exercise);
 
+/* site.c */
+sb_step sb_lab_qr;
+/* Where students go, such as "http://192.168.1.20:7412". */
+json_t *sb_lab_site(const sb_server *server, const sb_lab *lab);
+
 /* view.c */
 sb_step sb_lab_list, sb_lab_view, sb_lab_handout, sb_lab_queries, sb_lab_target, sb_lab_marks;
 

@@ -117,6 +117,7 @@ static const sb_call calls[] = {
     {"lab.me", SB_TEAM, sb_lab_me, .read_only = true},
     {"lab.handout", SB_TEAM, sb_lab_handout, .read_only = true},
     {"lab.view", SB_LECTURER, sb_lab_view, .read_only = true},
+    {"lab.qr", SB_LECTURER, sb_lab_qr, .read_only = true},
     {"lab.queries", SB_LECTURER, sb_lab_queries, .read_only = true},
     {"lab.target", SB_LECTURER, sb_lab_target, .read_only = true},
     {"lab.marks", SB_LECTURER, sb_lab_marks, .read_only = true},

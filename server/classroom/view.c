@@ -3,45 +3,13 @@
 #include "common/contest/cell.h"
 #include "server/classroom/steps.h"
 
-#include <arpa/inet.h>
-#include <ifaddrs.h>
 #include <inttypes.h>
-#include <linux/if.h>
-
-/* This machine's first IPv4 address on a network that is up; left as it is if there is none. */
-static void find_own_address(char host[INET_ADDRSTRLEN]) {
-    struct ifaddrs *all;
-    if (getifaddrs(&all) != 0)
-        return;
-    const struct ifaddrs *each = all;
-    while (each && !(each->ifa_addr && each->ifa_addr->sa_family == AF_INET &&
-                     (each->ifa_flags & (IFF_RUNNING | IFF_LOOPBACK)) == IFF_RUNNING))
-        each = each->ifa_next;
-    if (each)
-        inet_ntop(AF_INET, &((const struct sockaddr_in *)each->ifa_addr)->sin_addr, host,
-                  INET_ADDRSTRLEN);
-    freeifaddrs(all);
-}
-
-/* Where students go. It is found afresh each time, as a laptop moves between networks. */
-static json_t *site_of(const sb_server *server, const sb_lab *lab) {
-    json_t *given = json_object_get(lab->note, "site");
-    const char *address = server->http_address, *scheme = server->https ? "https" : "http";
-    if (json_is_string(given) || !address)
-        return json_incref(given);
-    if (strncmp(address, "0.0.0.0:", strlen("0.0.0.0:")) != 0 &&
-        strncmp(address, "[::]:", strlen("[::]:")) != 0)
-        return json_sprintf("%s://%s", scheme, address);
-    char host[INET_ADDRSTRLEN] = "127.0.0.1";
-    find_own_address(host);
-    return json_sprintf("%s://%s%s", scheme, host, strrchr(address, ':'));
-}
 
 json_t *sb_lab_to_json(const sb_request *request, const sb_lab *lab) {
     const json_t *state = sb_lab_state(sb_classroom_of(request), lab);
     return json_pack("{ss ss sb ss so sO sO sI}", "lab", lab->name, "title", lab->definition.title,
                      "marked", lab->definition.marked, "code", lab->code, "site",
-                     site_of(request->server, lab), "ends", json_object_get(state, "ends"),
+                     sb_lab_site(request->server, lab), "ends", json_object_get(state, "ends"),
                      "joining", json_object_get(state, "joining"), "joined",
                      (json_int_t)lab->students.count);
 }

@@ -12,6 +12,10 @@ enum {
 
 static const double turn_seconds = 500e-6;
 
+/* A lab's student may have this much of the loop, even if nobody else wants it just then: hundreds
+ * are waiting on it. Each request also stands for the transport's work, which is not timed. */
+static const double student_share = 0.02, transport_seconds = 50e-6;
+
 void sb_queue_push(sb_queue *queue, sb_request *request) {
     request->next = NULL;
     *(queue->first ? &queue->last->next : &queue->first) = request;
@@ -66,8 +70,13 @@ static bool has_time(const sb_server *server, sb_share *share, double now) {
 
 /* One request's reply may start the next, whose time is then counted twice; that does no harm. */
 static void spend(sb_share *share, sb_request *request, void (*run)(sb_request *), double now) {
+    bool is_student = share->team && json_object_get(sb_team_seat(share->team), "name");
+    double rate = (double)request->server->limits.team_rate;
+    double began = is_student ? sb_thread_seconds() : 0;
     share->credit--;
     run(request);
+    if (is_student)
+        share->credit -= (sb_thread_seconds() - began + transport_seconds) * rate / student_share;
     share->spent += sb_seconds() - now;
 }
 

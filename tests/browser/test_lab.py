@@ -94,11 +94,12 @@ def follow_the_table(page):
     return headings
 
 
-@pytest.mark.parametrize("source", ["catalogue:tomita-4", "catalogue:door-code"])
-def test_the_observation_table_leads_to_the_target(page, server, source):
+@pytest.mark.parametrize("source, flaw", [("catalogue:tomita-4", "Not consistent."),
+                                          ("catalogue:vending", "Not closed.")])
+def test_the_observation_table_leads_to_the_target(page, server, source, flaw):
     join(page, Lab(server, {"name": "table", "exercises": [{"name": "t", "source": source}]}))
     page.click("#observations summary")
-    assert {"Not closed.", "Not consistent."} <= set(follow_the_table(page))
+    assert flaw in follow_the_table(page)
 
 
 def test_a_reload_and_a_restart_lose_nothing(page, server):
@@ -110,10 +111,11 @@ def test_a_reload_and_a_restart_lose_nothing(page, server):
     page.click("#advised-0")
     page.expect("#advice", "Not closed")
     page.expect(".asking", "4 of 1000")
-    before = page.text(".bench"), page.text("#observations")
+    parts = "#answers", "#hypothesis", "#observations"
+    before = list(map(page.text, parts))
     server.restart()
     page.driver.refresh()
-    page.until(lambda: (page.text(".bench"), page.text("#observations")) == before)
+    page.until(lambda: list(map(page.text, parts)) == before)
     assert page.text("#next-1-1 :checked") == "q0"
 
 
@@ -163,6 +165,10 @@ def test_the_lecturer_follows_the_class_live(page, server):
     page.click("#project")
     page.expect("#wall", ada.call("lab.me")["pseudonym"])
     assert "Ada" not in page.driver.page_source
+    page.until(lambda: page.all(".qr"))
+    page.driver.get(lab.call("lab.qr")["link"])
+    page.type("#name", "Bob", Keys.ENTER)
+    page.expect("#me", "Bob")
 
 
 def test_a_reset_and_a_reveal_reach_the_student(page, server):

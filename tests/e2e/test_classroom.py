@@ -159,7 +159,7 @@ def test_a_student_is_told_nothing_of_targets_or_of_others(server, lab):
     for name in ("lab.me", "lab.handout", "tasks", "attempt.list", "server.info"):
         ada.call(name)
     for name in ("view", "queries", "target", "marks", "extend", "close", "door", "reset", "reveal",
-                 "remove", "readmit", "start", "link", "list"):
+                 "remove", "readmit", "start", "link", "list", "qr"):
         with refused("403"):
             ada.call(f"lab.{name}")
     with refused("404"):
@@ -226,8 +226,9 @@ def test_a_bad_lab_file_is_explained_and_starts_nothing(server, file, options, m
 
 def test_a_ready_lab_is_a_file_to_start_from(server):
     (server.folder / "mine.json").write_text(server.organiser.run("lab", "file", "obdd").stdout)
-    printed = server.organiser.run("lab", "start", "mine.json", "--site", "lab.example").stdout
-    assert "lab.example" in printed and server.organiser.json("lab", "list")[0]["code"] in printed
+    site = "https://lab.example"
+    printed = server.organiser.run("lab", "start", "mine.json", "--site", site).stdout
+    assert site in printed and server.organiser.json("lab", "list")[0]["code"] in printed
 
 
 @pytest.mark.parametrize("path, body, message", [

@@ -8,12 +8,19 @@ static const sb_option options[] = {
     {0},
 };
 
+static bool is_site(const char *site) {
+    const char *host = strstr(site, "://");
+    return host && !strncmp(site, "http", strlen("http")) && sb_is_text(site, strlen(site)) &&
+           !strpbrk(host + strlen("://"), "/ ");
+}
+
 static sb_status run(const sb_args *args, sb_error *error) {
     const char *site = sb_args_text(args, "site");
     uint64_t minutes = 0;
     json_t *lab;
-    if (site && !sb_is_text(site, strlen(site)))
-        return sb_fail(error, SB_USAGE, "--site must be UTF-8 text");
+    if (site && !is_site(site))
+        return sb_fail(error, SB_USAGE,
+                       "--site takes an address such as https://lab.example.org, with no path");
     SB_TRY(sb_args_number(args, "minutes", 0, UINT32_MAX, &minutes, error));
     SB_TRY(sb_lab_file_read(args->words[0], sb_args_flag(args, "marked"), &lab, error));
     if (sb_args_text(args, "minutes"))

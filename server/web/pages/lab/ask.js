@@ -4,7 +4,7 @@ import {badge, fill, h} from "../shared/dom.js";
 import {parseWord, run, sameAnswer, wordText} from "../shared/model.js";
 import {modelOf} from "./draft.js";
 
-// Each gives {field, keys, word()}, and may have asked().
+// Each gives {field, keys, word()}, and may have clear(), which gives a way to undo it.
 
 function wordEntry({input_names: alphabet}) {
   const spaced = wordText(["x", "x"], alphabet) !== "xx";
@@ -19,7 +19,11 @@ function wordEntry({input_names: alphabet}) {
     field: input,
     keys: [alphabet.map((name) => key(() => append(name), `Add ${name}`, name)), key(erase, "Remove the last symbol", "⌫")],
     word: () => parseWord(input.value, alphabet),
-    asked: () => (input.value = ""),
+    clear() {
+      const typed = input.value;
+      input.value = "";
+      return () => (input.value = input.value || typed);
+    },
   };
 }
 
@@ -55,8 +59,12 @@ export function askPanel(bench) {
   const ask = async () => {
     const word = entry.word();
     const known = attempt.answerTo(word) !== undefined;
-    entry.asked?.();
-    await bench.ask([word]);
+    const restore = entry.clear?.();
+    await bench.ask([word]).catch((trouble) => {
+      restore?.();
+      throw trouble;
+    });
+    list.querySelector(".scroll")?.scrollTo(0, 0);
     fill(said, h("p", {class: known ? "notice" : "unseen"}, known && "You know that already: ",
       h("span", {class: "mono word"}, shownWord(exercise, word)), " gives ", shownAnswer(exercise, attempt.answerTo(word))));
   };

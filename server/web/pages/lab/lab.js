@@ -82,7 +82,7 @@ class LabPage {
     const tab = (exercise, i) => h("a",
       {id: `tab-${exercise.name}`, href: `#${exercise.name}`, class: ["tab", isSolved(exercise) && "solved"], "aria-current": exercise === current && "true"},
       h("span", {class: "seal", "aria-hidden": "true"}, isSolved(exercise) ? "✓" : i + 1),
-      h("span", {}, exercise.title,
+      h("span", {class: "title"}, exercise.title,
         h("small", {}, isSolved(exercise) ? "Solved" : exercise.revealed ? "Revealed" : count(exercise.points, "point"))));
     return h("nav", {class: "tabs", "aria-label": "Exercises"}, this.me.exercises.map(tab));
   }

@@ -1,6 +1,7 @@
 // The server's calls and live events (docs/http.md).
 
 const RETRY_MS = 2000;
+const PATIENCE_MS = 60000;
 
 // `code` is the server's name for the error, or "offline".
 export class Refusal extends Error {
@@ -22,7 +23,8 @@ async function request(path, token, options) {
 
 // Each gives the result, or throws a Refusal.
 export async function post(path, body, token = null) {
-  const response = await request(path, token, {method: "POST", body: JSON.stringify(body)});
+  const response = await request(path, token,
+    {method: "POST", body: JSON.stringify(body), signal: AbortSignal.timeout(PATIENCE_MS)});
   return response.json().catch(() => Promise.reject(offline()));
 }
 

@@ -10,12 +10,13 @@ const LONGEST_WORD = 120;
 export const variablesOf = (exercise) =>
   Array.from({length: exercise.inputs}, (_, i) => exercise.input_names[i] ?? `x${i}`);
 
-// "DFA over a, b with 4 states".
+// "DFA over {a, b} with 4 states".
 export function summary(exercise) {
   const {kind, size} = exercise;
   const inputs = kind === "obdd" ? variablesOf(exercise) : exercise.input_names;
   const sized = kind === "obdd" ? `${count(size, "node")}, counting 0 and 1` : count(size, "state");
-  return `${KINDS[kind]} over ${inputs.join(", ")}${size ? ` with ${sized}` : ""}`;
+  const listed = kind === "obdd" ? inputs.join(", ") : `{${inputs.join(", ")}}`;
+  return `${KINDS[kind]} over ${listed}${size ? ` with ${sized}` : ""}`;
 }
 
 export function shownWord(exercise, word) {

@@ -24,10 +24,13 @@ export const svg = (tag, attributes, ...children) =>
 
 export const byId = (id) => document.getElementById(id);
 
-// Replaces a node's children. If one of the old ones had the focus, the new one with its id gets it.
+// Replaces a node's children. If one of the old ones had the focus, the new one with its id gets
+// it, and tables stay scrolled as they were.
 export function fill(node, ...children) {
   const focused = node.contains(document.activeElement) && document.activeElement.id;
+  const places = [...node.querySelectorAll(".scroll")].map((box) => [box.scrollLeft, box.scrollTop]);
   node.replaceChildren(...present(children));
+  node.querySelectorAll(".scroll").forEach((box, i) => places[i]?.some(Boolean) && box.scrollTo(...places[i]));
   if (focused) byId(focused)?.focus({preventScroll: true});
   return node;
 }

@@ -1,9 +1,9 @@
 // What the class sees on the wall: how to join, and progress under pseudonyms. Never a name.
 import {figure} from "../shared/classroom.js";
-import {h} from "../shared/dom.js";
+import {h, svg} from "../shared/dom.js";
 import {present} from "./roster.js";
 
-const MOST_TILES = 41;
+const MOST_TILES = 35;
 
 export function progressBar(students, place) {
   const attempts = present(students).map((student) => student.attempts[place]);
@@ -27,14 +27,23 @@ function wall(students) {
   return h("ul", {id: "wall", class: "wall"}, ranked.slice(0, MOST_TILES).map(tile), more > 0 && h("li", {class: "muted"}, `and ${more} more`));
 }
 
-export function projector({title, site, code, joining, students, exercises}, clock) {
+export function qrCode({link, rows}) {
+  const margin = 3;
+  const squares = rows.flatMap((row, y) => [...row].map((dark, x) => (dark === "1" ? `M${x} ${y}h1v1h-1z` : "")));
+  const side = rows.length + 2 * margin;
+  return svg("svg", {class: "qr", viewBox: `${-margin} ${-margin} ${side} ${side}`, role: "img", "aria-label": `QR code of ${link}`},
+    svg("path", {d: squares.join("")}));
+}
+
+export function projector({title, site, code, joining, students, exercises}, clock, qr) {
   return [
     h("div", {class: "row apart"}, h("h1", {}, title), h("a", {id: "back", class: "button quiet small", href: "#"}, "Back (Esc)")),
     h("section", {class: "poster"},
       joining ? h("div", {},
         h("p", {}, "Go to ", h("b", {}, site.replace(/^http:\/\//, "")), " and enter"),
         h("p", {id: "code", class: "mono code"}, code)) : h("p", {}, "Joining is closed."),
-      h("dl", {class: "figures"}, figure("Joined", present(students).length), figure("Time left", clock.face))),
+      h("dl", {class: "figures"}, figure("Joined", present(students).length), figure("Time left", clock.face)),
+      joining && qr),
     h("div", {class: "columns exercises"}, exercises.map((exercise, i) =>
       h("section", {class: "card stack"}, h("h2", {}, `${i + 1}. ${exercise.title}`), progressBar(students, i)))),
     wall(students),

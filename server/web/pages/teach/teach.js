@@ -4,13 +4,13 @@ import {Clock, figure} from "../shared/classroom.js";
 import {badge, byId, fill, h} from "../shared/dom.js";
 import {frame, showTrouble} from "../shared/frame.js";
 import {Actions} from "./actions.js";
-import {projector, progressBar} from "./projector.js";
+import {progressBar, projector, qrCode} from "./projector.js";
 import {Roster, STATES, tally} from "./roster.js";
 import {StudentDialog} from "./student.js";
 
 class TeachPage {
   constructor(token) {
-    Object.assign(this, {clock: new Clock(), actions: new Actions(token), filter: null, parts: new Map()});
+    Object.assign(this, {clock: new Clock(), actions: new Actions(token), qr: h("div"), filter: null, parts: new Map()});
     this.dialog = new StudentDialog(this);
     this.roster = new Roster(this);
     addEventListener("hashchange", () => (location.hash.includes("token=") ? location.reload() : this.show()));
@@ -27,6 +27,7 @@ class TeachPage {
 
   receive({now, ...lab}) {
     showTrouble(null);
+    if (lab.site !== this.lab?.site) this.actions.call("lab.qr").then((code) => fill(this.qr, qrCode(code)), showTrouble);
     this.lab = lab;
     this.clock.set(now, lab.ends);
     this.show();
@@ -46,7 +47,7 @@ class TeachPage {
     if (this.projected !== this.projecting()) this.parts.clear();
     this.projected = this.projecting();
     document.body.classList.toggle("projecting", this.projected);
-    const parts = this.projected ? [this.part("projector", this.lab, () => projector(this.lab, this.clock))] : this.desk();
+    const parts = this.projected ? [this.part("projector", this.lab, () => projector(this.lab, this.clock, this.qr))] : this.desk();
     if (byId("main").firstChild !== parts[0]) fill(byId("main"), parts);
     this.dialog.update();
   }
