@@ -1,6 +1,7 @@
 /* Audits the stored sample of an archive, with the input in place of its record or its results. */
 #include "client/contest/archive.h"
 #include "tests/fuzz/framing.h"
+#include "tests/fuzz/tokens.h"
 #include "tests/support/host.h"
 
 static void place(const char *folder, const char *name, const char *source) {

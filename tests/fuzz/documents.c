@@ -10,9 +10,9 @@
 #include "common/learn/driver.h"
 #include "common/model/notation.h"
 #include "common/oracle/local.h"
-#include "tests/fuzz/fuzz.h"
+#include "tests/fuzz/tokens.h"
 
-static const char *const shapes[] = {"dfa:n=3,k=2", "dfa:n=2,k=40", "mealy:n=2,k=2,outputs=2",
+static const char *const shapes[] = {"dfa:n=1,k=2", "dfa:n=2,k=40", "mealy:n=2,k=2,outputs=2",
                                      "obdd:n=5,m=4"};
 
 static sb_model draw(const char *shape) {

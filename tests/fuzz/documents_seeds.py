@@ -1,12 +1,16 @@
 """One or more of each kind of document, in the order of the readers in documents.c."""
+import json
+
 from seeds import TESTS, write
 
 EXAMPLES = TESTS.parent / "docs" / "examples"
 MODELS = [
+    '{"kind":"dfa","alphabet":["a","b"],"initial":0,"accepting":[],"transitions":[[0,0]]}',
     '{"kind":"dfa","alphabet":["a","b"],"initial":0,"accepting":[0],"transitions":[[0,0]]}',
     '{"kind":"mealy","alphabet":["a","b"],"initial":0,"transitions":[[0,0]],"outputs":[["0","z"]]}',
     '{"kind":"obdd","variables":4,"root":2,"nodes":[[0,0,1]]}']
-WORDS = ['["a","b"]', '["a"],{"continue":["\\u0062"]}', '"0110"']
+WORDS = [",".join(json.dumps(["a"] * length) for length in range(10)),
+         '["a","b"]', '["a"],{"continue":["\\u0062"]}', '"0110"']
 
 write(["abba", "a b", "ε", "0110", "a,b"], "a")
 write((f'{{"membership":[{words}]}}\n{{"equivalence":{model}}}\n{{"final":{model}}}'

@@ -1,10 +1,10 @@
-/* Every kind of SOURCE. What is read must be a valid model, and must come back the same from each
- * format that can hold it. */
+/* Every kind of SOURCE. What is read must be a valid model, and must come back the same when it
+ * is written and read again. */
 #include "client/import/format.h"
 #include "client/import/isolate.h"
 #include "common/generate/generate.h"
 #include "common/model/compare.h"
-#include "tests/fuzz/fuzz.h"
+#include "tests/fuzz/tokens.h"
 
 enum {
     MOST_TRANSITIONS = 500 /* of a model that is drawn or written: larger ones only take longer */
@@ -71,7 +71,9 @@ static void load(const char *source, const char *order) {
     sb_fuzz_require(!sb_signature_check_machine(&model->signature, &model->machine, &error));
     if (model->machine.next.count <= MOST_TRANSITIONS) {
         sb_model_normalise(model);
-        check_round_trip(model, sb_format_of_path(".json"));
+        static const char *const formats[] = {".json", ".dot", ".jff"};
+        check_round_trip(model,
+                         sb_format_of_path(formats[model->machine.size % SB_COUNT(formats)]));
     }
     sb_source_free(&loaded);
 }
@@ -103,8 +105,13 @@ static void read_shape(const sb_fuzz_input *input) {
         load_after("", input);
 }
 
+static void read_order(const sb_fuzz_input *input) {
+    load("formula:a & b | c", input->text.items);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    static sb_fuzz_reader *const readers[] = {read_file, read_regex, read_formula, read_shape};
+    static sb_fuzz_reader *const readers[] = {read_file, read_regex, read_formula, read_shape,
+                                              read_order};
     sb_fuzz_pick(readers, SB_COUNT(readers), data, size);
     return 0;
 }

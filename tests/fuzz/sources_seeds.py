@@ -15,6 +15,11 @@ write([
     'q->q[label="&epsilon;"]}',
     'digraph{__start0[label="" shape=none];__start0->p;p->q[label="a / x\\nb/y"];'
     'q->p[label=<a | b<br/>z>];q[peripheries=2 style=invis]}',
+    'digraph model { graph [kind=obdd]; variables=2; start_node=n3; names="a\\nb"; subgraph '
+    'sinks { rank=sink; n0 [label="0", shape=box, width=0.5]; n1 [label="1", shape=box, '
+    'width=0.5]; } subgraph v1 { rank=same; n2 [label="b", variable=1]; } n2 -> n1 '
+    '[style=dashed]; n2 -> n0; subgraph v0 { rank=same; n3 [label="a", variable=0]; } n3 -> '
+    'n0 [style=dashed]; n3 -> n2; }',
     *(JFLAP.format(kind, label) for kind in ("fa", "mealy") for label in ("", "a,b", "[0-3]")),
     ".model m\n.inputs a b \\\n c\n.outputs f\n.latch f q 0\n.names a b q f\n1-0 1\n011 1\n"
     ".exdc\n.names c f\n1 1\n.end\n",
@@ -29,3 +34,4 @@ write([
 write(["(a|b)*abb", "a+[b-d]?(ε|\\*){2,3}", "~(a.*)&[^a]∅"], "b")
 write(["a & !b | (c ^ 1)", "x1 -> x2 <-> not (y and 0)", "¬a ∧ b ∨ c'"], "c")
 write(["dfa:n=5,k=2", "mealy:n=4,k=3,outputs=2,seed=7", "obdd:n=8,m=6"], "d")
+write(["c,a,b", "sift", "reverse", "b d a c"], "e")
