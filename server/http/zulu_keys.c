@@ -1,6 +1,5 @@
 /* A key derives from the team's hashed token and a random salt, so it is never stored, is the same
  * each time that it is asked for, and dies with the token. A note holds the salt. */
-#include "common/base/hash.h"
 #include "server/contest/host.h"
 #include "server/http/zulu.h"
 #include "server/requests/tasks.h"
@@ -8,6 +7,7 @@
 #include <ctype.h>
 #include <inttypes.h>
 #include <sodium.h>
+#include <xxhash.h> /* not inlined: GCC 14 then takes a key for shorter than its reads */
 
 static const char note_kind[] = "zulu-key";
 
@@ -79,8 +79,8 @@ static void index_note(keyring *keys, const sb_ledger *ledger, uint32_t place) {
     if (!read_note(ledger, place, &problem, &salt))
         return;
     for (int is_short = 0; is_short < 2; is_short++) {
-        spelled_key key = spell(problem.team, salt, is_short);
-        uint32_t *slot = sb_map_at(&keys->notes_by_key, hash_of(key.text));
+        uint32_t *slot =
+            sb_map_at(&keys->notes_by_key, hash_of(spell(problem.team, salt, is_short).text));
         *slot = SB_MIN(*slot, place);
     }
 }
