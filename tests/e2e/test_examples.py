@@ -35,6 +35,9 @@ curl() { command curl --fail --noproxy '*' "${@/#http:\/\/127.0.0.1:7412\//$http
 wget() { command wget --no-proxy "${@/#http:\/\/127.0.0.1:7412\//$http}"; }
 """
 
+REDIRECTED = re.compile(r"http://127\.0\.0\.1:7412/|--(listen|http|address) \S+")
+ELSEWHERE = re.compile(r"(://|--server |SIBYL_SERVER=)\w|:741[12]")
+
 HOSTING = "sibyld --data data; export SIBYL_TOKEN=$(cat data/organiser.token)\n"
 LEARNER = "cp client/program/starters/learner.py my_learner.py\n"
 CONTEST = HOSTING + """
@@ -85,8 +88,7 @@ def test_the_examples_run(page, sibyl, tmp_path):
     script = examples(page)
     for blank, filling in BLANKS.items():
         script = re.sub(blank, filling, script, flags=re.M)
-    assert not re.search(r"(://|--server |SIBYL_SERVER=)(?!127.0.0.1:7412/)\w", script), \
-        "an example names a server that is not this test's"
+    assert not ELSEWHERE.search(REDIRECTED.sub("", script)), "an example names another server"
     for folder in ["docs/examples", "client/program/starters"]:
         shutil.copytree(ROOT / folder, tmp_path / folder)
     (tmp_path / "build").symlink_to(BUILD)
