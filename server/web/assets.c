@@ -30,7 +30,8 @@ static const char *type_of(const sb_asset *asset) {
 
 static const sb_asset *page_of(const char *path) {
     const char *folder = path[1] ? path + 1 : "home";
-    char *index = sb_format("/%s%sindex.html", folder, folder[strlen(folder) - 1] == '/' ? "" : "/");
+    char *index =
+        sb_format("/%s%sindex.html", folder, folder[strlen(folder) - 1] == '/' ? "" : "/");
     const sb_asset *page = sb_asset_find(index);
     free(index);
     return page;

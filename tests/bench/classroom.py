@@ -82,7 +82,7 @@ async def watch(lab):
 
 
 def loop_endlessly(address, token, attempt, requests):
-    """In a process of its own. It asks the largest batches, and goes on when its budget is spent."""
+    """In a process of its own. It sends the largest batches, even once its budget is spent."""
     async def hammer():
         tab = await Tab().connect(address, token)
         end = time.monotonic() + SECONDS

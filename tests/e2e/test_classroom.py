@@ -2,6 +2,7 @@
 import csv
 import io
 import json
+import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -9,13 +10,15 @@ import pytest
 
 from support.contests import load
 from support.labs import Lab, Refused, Visitor
+from support.raw import Raw
 
 NOTHING = {"kind": "dfa", "alphabet": ["0", "1"], "initial": 0, "accepting": [],
            "transitions": [[0, 0]]}
 
 
 def one(source="catalogue:parity", **settings):
-    return {"name": "lab", "minutes": 30, "exercises": [{"name": "e", "source": source, **settings}]}
+    return {"name": "lab", "minutes": 30,
+            "exercises": [{"name": "e", "source": source, **settings}]}
 
 
 def refused(text):
@@ -148,6 +151,38 @@ def test_wrong_codes_are_slowed_and_the_class_still_gets_in(lab):
         assert max(pool.map(lambda _: seconds_to_refuse(), range(60))) > 1.9
         list(pool.map(lab.join, map(str, range(60))))
     assert len(lab.students()) == 60
+
+
+def test_the_server_stops_cleanly_while_guesses_are_held(server, lab):
+    guess = b'{"code": "x", "name": "Eve"}'
+    guessers = [socket.create_connection(server.http.split(":")) for _ in range(50)]
+    for each in guessers:
+        each.sendall(b"POST /join HTTP/1.1\r\nHost: x\r\nContent-Length: %d\r\n\r\n%s"
+                     % (len(guess), guess))
+        lab.call("server.health")
+    for each in guessers[::2]:
+        each.close()
+    server.stop()
+    for each in guessers:
+        each.close()
+
+
+def test_a_full_lab_has_no_pseudonym_twice(lab):
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(lab.join, map(str, range(2000))))
+    with refused("limit of 2000 students"):
+        lab.join("Late")
+    assert len({each["pseudonym"] for each in lab.students().values()}) == 2000
+
+
+def test_a_student_who_loops_is_slowed(server, lab):
+    """Each request counts for 50 µs at least, and she has 2% of the time after a second's worth."""
+    ada = lab.join("Ada")
+    with Raw(server.address, ada.token) as raw:
+        started = time.monotonic()
+        for _ in range(800):
+            raw.call("server.health")
+        assert time.monotonic() - started > 0.9
 
 
 def test_a_student_is_told_nothing_of_targets_or_of_others(server, lab):

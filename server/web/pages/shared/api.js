@@ -31,11 +31,11 @@ export async function post(path, body, token = null) {
 export const call = (name, parameters = {}, token = null) => post(`/api/${name}`, parameters, token);
 
 async function readEvents(response, onResult) {
-  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+  const [reader, decoder] = [response.body.getReader(), new TextDecoder()];
   for (let unread = ""; ;) {
     const {value, done} = await reader.read().catch(() => ({done: true}));
     if (done) throw offline();
-    const events = (unread + value).split("\n\n");
+    const events = (unread + decoder.decode(value, {stream: true})).split("\n\n");
     unread = events.pop();
     for (const event of events.filter((each) => !each.startsWith(":"))) {
       const data = JSON.parse(event.slice(event.indexOf("data: ") + "data: ".length));
