@@ -7,6 +7,12 @@
 
 #include <microhttpd.h>
 
+/* Connections, by the time of their latest request. */
+typedef struct {
+    TAILQ_HEAD(, sb_http_visitor) visitors;
+    size_t count;
+} sb_http_queue;
+
 struct sb_http {
     sb_server *server;
     struct MHD_Daemon *daemon;
@@ -15,6 +21,9 @@ struct sb_http {
     uv_idle_t idle;
     int open_handles;
     LIST_HEAD(, sb_http_exchange) exchanges;
+    size_t connections;
+    bool reopening; /* a daemon that was full listens again only when it next runs */
+    sb_http_queue strangers, members; /* without a token, and with one */
     struct sb_events *events;
     sb_throttle *joins;
 };
@@ -22,6 +31,14 @@ struct sb_http {
 /* Sets a connection aside until sb_http_wake. Only within a call from the daemon. */
 void sb_http_sleep(sb_http_exchange *exchange);
 void sb_http_wake(sb_http_exchange *exchange);
+
+/* Who gives way when connections run out. */
+void sb_http_on_connection(void *context, struct MHD_Connection *connection, void **state,
+                           enum MHD_ConnectionNotificationCode event);
+void sb_http_note_activity(sb_http_exchange *exchange, bool under_way);
+/* Its connection stays until the request ends. */
+void sb_http_spare(const sb_http_exchange *exchange);
+bool sb_http_is_dropped(const sb_http_exchange *exchange);
 
 /* The daemon's callbacks for a request. */
 enum MHD_Result sb_http_on_request(void *http, struct MHD_Connection *connection, const char *path,

@@ -109,8 +109,12 @@ static void on_tick(uv_timer_t *timer) {
     }
 }
 
+static const char *token_of(const stream *follower) {
+    return follower->exchange->token ? follower->exchange->token : "";
+}
+
 static channel *channel_for(const stream *follower) {
-    const char *token = follower->exchange->token ? follower->exchange->token : "";
+    const char *token = token_of(follower);
     sb_events *events = follower->events;
     for (channel *feed = LIST_FIRST(&events->channels); feed; feed = LIST_NEXT(feed, link))
         if (feed->call == follower->call && !feed->failed && !strcmp(feed->token, token) &&
@@ -151,18 +155,40 @@ static ssize_t read_stream(void *context, uint64_t offset, char *bytes, size_t r
     return (ssize_t)size;
 }
 
+static size_t streams_with(const sb_events *events, const char *token) {
+    size_t count = 0;
+    for (channel *feed = LIST_FIRST(&events->channels); feed; feed = LIST_NEXT(feed, link))
+        if (!strcmp(feed->token, token))
+            for (stream *each = LIST_FIRST(&feed->streams); each; each = LIST_NEXT(each, link))
+                count++;
+    return count;
+}
+
+static sb_status check_room(const stream *follower, sb_error *error) {
+    const char *token = token_of(follower);
+    size_t share = *token ? SB_MAX_TOKEN_STREAMS : SB_MAX_STRANGER_STREAMS;
+    if (follower->events->streams == SB_MAX_EVENT_STREAMS)
+        return sb_fail(error, SB_UNAVAILABLE, "%d event streams are open, which is the limit",
+                       SB_MAX_EVENT_STREAMS);
+    if (streams_with(follower->events, token) == share)
+        return sb_fail(error, SB_UNAVAILABLE,
+                       "%zu event streams are open with %s token, which is the limit", share,
+                       *token ? "this" : "no");
+    return SB_OK;
+}
+
 static void subscribe(sb_http_exchange *exchange, sb_status status) {
     stream *follower = exchange->context;
     sb_events *events = follower->events;
-    if (status == SB_OK && events->streams == SB_MAX_EVENT_STREAMS)
-        status = sb_fail(&exchange->play.request.error, SB_UNAVAILABLE,
-                         "%d event streams are open, which is the limit", SB_MAX_EVENT_STREAMS);
+    if (status == SB_OK)
+        status = check_room(follower, &exchange->play.request.error);
     if (status != SB_OK) {
         sb_http_send_error(exchange, 0, status);
         return;
     }
     if (!events->streams++)
         uv_timer_start(&events->timer, on_tick, TICK_MS, TICK_MS);
+    sb_http_spare(exchange);
     follower->channel = channel_for(follower);
     LIST_INSERT_HEAD(&follower->channel->streams, follower, link);
     publish(follower->channel, "", sb_api_result(&exchange->play.request));

@@ -7,7 +7,10 @@
 #include <uv.h>
 
 enum {
-    SB_MAX_EVENT_STREAMS = SB_MAX_HTTP_CONNECTIONS / 2
+    SB_MAX_EVENT_STREAMS = SB_MAX_HTTP_CONNECTIONS / 2,
+    /* Among them, so that no crowd of onlookers and no one token can take them all. */
+    SB_MAX_STRANGER_STREAMS = 1536,
+    SB_MAX_TOKEN_STREAMS = 64
 };
 
 typedef struct sb_events sb_events;

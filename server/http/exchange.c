@@ -144,6 +144,7 @@ static sb_http_exchange *begin(sb_http *http, struct MHD_Connection *connection,
     exchange->method = method;
     LIST_INSERT_HEAD(&http->exchanges, exchange, link);
     screen(exchange);
+    sb_http_note_activity(exchange, true);
     return exchange;
 }
 
@@ -172,6 +173,8 @@ enum MHD_Result sb_http_on_request(void *http, struct MHD_Connection *connection
         *state = exchange = begin(http, connection, path, method);
         return exchange->response ? deliver(exchange) : MHD_YES;
     }
+    if (sb_http_is_dropped(exchange))
+        return MHD_NO;
     if (*upload_size) {
         if (!exchange->response && body_fits(exchange, exchange->body.count + *upload_size))
             sb_text_add_bytes(&exchange->body, upload, *upload_size);
@@ -191,6 +194,7 @@ void sb_http_on_completed(void *http, struct MHD_Connection *connection, void **
     sb_http_exchange *exchange = *state;
     if (!exchange)
         return;
+    sb_http_note_activity(exchange, false);
     LIST_REMOVE(exchange, link);
     exchange->connection = NULL;
     if (!exchange->then)

@@ -26,9 +26,10 @@ static void on_ready(uv_poll_t *poll, int status, int events) {
 static void run_daemon(sb_http *http) {
     uv_idle_stop(&http->idle);
     uv_timer_stop(&http->timer);
+    http->reopening = false;
     MHD_run(http->daemon);
-    MHD_UNSIGNED_LONG_LONG delay;
-    if (MHD_get_timeout(http->daemon, &delay) != MHD_YES)
+    MHD_UNSIGNED_LONG_LONG delay = 0;
+    if (!http->reopening && MHD_get_timeout(http->daemon, &delay) != MHD_YES)
         return;
     if (delay)
         uv_timer_start(&http->timer, on_timer, delay, 0);
@@ -49,14 +50,6 @@ void sb_http_wake(sb_http_exchange *exchange) {
     uv_idle_start(&exchange->http->idle, on_idle);
 }
 
-static void on_connection(void *http, struct MHD_Connection *connection, void **peer,
-                          enum MHD_ConnectionNotificationCode event) {
-    (void)http;
-    (void)connection;
-    free(*peer);
-    *peer = event == MHD_CONNECTION_NOTIFY_STARTED ? sb_alloc(1, sizeof(sb_http_peer)) : NULL;
-}
-
 static struct MHD_Daemon *start_daemon(sb_http *http, int listener, const sb_tls_identity *tls) {
     struct MHD_OptionItem secure[] = {
         {tls ? MHD_OPTION_HTTPS_MEM_KEY : MHD_OPTION_END, 0, tls ? tls->key : NULL},
@@ -69,7 +62,7 @@ static struct MHD_Daemon *start_daemon(sb_http *http, int listener, const sb_tls
         {MHD_OPTION_CONNECTION_LIMIT, SB_MAX_HTTP_CONNECTIONS},
         {MHD_OPTION_CONNECTION_TIMEOUT, IDLE_SECONDS},
         {MHD_OPTION_NOTIFY_COMPLETED, (intptr_t)sb_http_on_completed, http},
-        {MHD_OPTION_NOTIFY_CONNECTION, (intptr_t)on_connection, http},
+        {MHD_OPTION_NOTIFY_CONNECTION, (intptr_t)sb_http_on_connection, http},
         {MHD_OPTION_ARRAY, 0, secure},
         {MHD_OPTION_END},
     };
