@@ -20,6 +20,7 @@ SEED = int(os.environ.get("SEED", 101))
 # states, symbols, targets
 SIZES = [(100, 5, 5), (1000, 2, 5), (1000, 10, 1), (10000, 2, 1), (10000, 10, 1), (100000, 2, 1)]
 DFA_PEERS = ["kv", "ttt", "observation-pack", "rivest-schapire"]
+LARGEST_FOR_TTT = 1000  # LearnLib's rechecks every state after each split, so its time is quadratic
 MEALY_PEERS = ["ttt", "lsharp", "adt"]
 PROTOCOLS = ("dot/bank_", "dot/ble_", "dot/mqtt_", "dot/ssh_", "dot/tcp_", "dot/tls_")
 SHORTEST = ["--counterexamples", "shortest"]
@@ -60,35 +61,43 @@ def peer_dfa_figures(sibyl, learnlib, name, sources):
 
 
 def dfa_cell(run):
+    if not run:
+        return ""
     return (f"{run['membership']:,.0f} / {run['equivalence']:,.0f}<br>"
             f"{run['learner_seconds'] * 1000:,.1f} ms, {run['megabytes']:.0f} MB")
 
 
-def dfa_ratios(auto, peers, ttt):
+def dfa_ratios(auto, peers):
     kv, fastest = peers["kv"], min(peers.values(), key=lambda run: run["learner_seconds"])
     return [f"{auto['membership'] / kv['membership']:.3f}×",
             f"1/{kv['equivalence'] / auto['equivalence']:.1f}",
             f"{auto['membership'] / auto['round_trips']:,.0f}",
             f"{fastest['learner_seconds'] / auto['learner_seconds']:.1f}×",
-            f"{auto['megabytes'] / fastest['megabytes']:.2f}×",
-            f"{ttt['membership'] / peers['ttt']['membership'] - 1:+.1%}"]
+            f"{auto['megabytes'] / fastest['megabytes']:.2f}×"]
+
+
+def ttt_gap(sibyl, sources, peer):
+    if not peer:
+        return ""
+    ours = means([learn(sibyl, source, "--algorithm", "ttt") for source in sources])
+    return f"{ours['membership'] / peer['membership'] - 1:+.1%}"
 
 
 def dfa_tables(sibyl, learnlib):
-    ratios = []
+    names, ratios = DFA_PEERS if learnlib else [], []
 
     def rows():
         for size in SIZES:
             label, sources = f"{size[0]:,}, {size[1]}", drawn(*size)
             peers = {name: peer_dfa_figures(sibyl, learnlib, name, sources)
-                     for name in (DFA_PEERS if learnlib else [])}
+                     for name in names if name != "ttt" or size[0] <= LARGEST_FOR_TTT}
             auto = our_dfa_figures(sibyl, sources)
-            yield [label, *map(dfa_cell, [auto, *peers.values()])]
+            yield [label, *map(dfa_cell, [auto, *map(peers.get, names)])]
             if peers:
-                ttt = means([learn(sibyl, source, "--algorithm", "ttt") for source in sources])
-                ratios.append([label, *dfa_ratios(auto, peers, ttt)])
+                ratios.append([label, *dfa_ratios(auto, peers),
+                               ttt_gap(sibyl, sources, peers.get("ttt"))])
 
-    print_table(["n, k", "`auto`", *(f"LearnLib {name}" for name in DFA_PEERS if learnlib)], rows())
+    print_table(["n, k", "`auto`", *(f"LearnLib {name}" for name in names)], rows())
     if ratios:
         print_table(["n, k", "membership, against KV", "equivalence, against KV",
                      "queries a round trip", "faster than the fastest", "memory, against it",

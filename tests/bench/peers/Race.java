@@ -23,9 +23,8 @@ final class Race {
     private final String name;
     private final Referee referee;
     private final Path kept;
-    private final Set<Long> known = new HashSet<>();
-    private final Set<Word<Integer>> sifted = new HashSet<>();
-    private int membership;
+    private final Set<Long> asked = new HashSet<>();
+    private Set<Word<Integer>> sifted = new HashSet<>();
 
     private Race(String name, Referee referee, Path kept) {
         this.name = name;
@@ -33,17 +32,17 @@ final class Race {
         this.kept = kept;
     }
 
-    /** Whether the word is new. Words are told apart by a 64-bit hash. */
-    private boolean remember(Word<Integer> word) {
+    /** Words are told apart by this. */
+    private static long hash(Word<Integer> word) {
         long hash = 1;
         for (int symbol : word)
             hash = Long.rotateLeft((hash + symbol + 1) * 0x9E3779B97F4A7C15L, 31);
-        return known.add(hash);
+        return hash;
     }
 
     private DFAMembershipOracle<Integer> countingOracle() {
         return queries -> queries.forEach(query -> {
-            membership += remember(query.getInput()) ? 1 : 0;
+            asked.add(hash(query.getInput()));
             sifted.add(query.getPrefix());
             query.answer(referee.accepts(query.getInput()));
         });
@@ -73,14 +72,13 @@ final class Race {
                 file.writeInt(wrong.length());
                 for (int symbol : wrong)
                     file.writeInt(symbol);
-                remember(wrong); // its answer came with it, as it does for Sibyl's learners
-                sifted.clear();
+                sifted = new HashSet<>(); // clearing would cost its greatest size, each round
                 refine(learner, answered(wrong));
                 equivalence++;
             }
         }
         checkSize(learner);
-        return "{\"membership\": " + membership + ", \"equivalence\": " + equivalence + "}";
+        return "{\"membership\": " + asked.size() + ", \"equivalence\": " + equivalence + "}";
     }
 
     private double replay(List<DefaultQuery<Integer, Boolean>> counterexamples) {
@@ -135,7 +133,7 @@ final class Race {
         learner.startLearning();
         for (;;) {
             DFA<?, Integer> hypothesis = learner.getHypothesisModel();
-            curve.add(List.of(membership, accuracy(hypothesis)));
+            curve.add(List.of(asked.size(), accuracy(hypothesis)));
             var wrong = hypothesis.size() == referee.size()
                 ? null : tester.findCounterExample(hypothesis, referee.alphabet);
             if (wrong == null)
