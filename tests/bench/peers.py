@@ -24,7 +24,7 @@ LARGEST_FOR_TTT = 1000  # LearnLib's rechecks every state after each split, so i
 MEALY_PEERS = ["ttt", "lsharp", "adt"]
 PROTOCOLS = ("dot/bank_", "dot/ble_", "dot/mqtt_", "dot/ssh_", "dot/tcp_", "dot/tls_")
 SHORTEST = ["--counterexamples", "shortest"]
-ZULU_TARGETS = 21
+TRIES, ZULU_TARGETS = 7, 21
 DELAY, SAMPLE = 0.02, 100
 
 
@@ -50,7 +50,8 @@ def learn(sibyl, source, *options):
 
 def our_dfa_figures(sibyl, sources):
     """Mean counts, and the time and memory on the first target."""
-    best = min((learn(sibyl, sources[0]) for _ in range(3)), key=lambda run: run["learner_seconds"])
+    best = min((learn(sibyl, sources[0]) for _ in range(TRIES)),
+               key=lambda run: run["learner_seconds"])
     counts = means([best, *(learn(sibyl, source) for source in sources[1:])])
     return {**counts, "learner_seconds": best["learner_seconds"], "megabytes": best["megabytes"]}
 

@@ -18,7 +18,8 @@ import sibyl.Stock;
  */
 final class Race {
     private static final int LEAST_MIDDLE = 4, EXPECTED_MORE = 12, MOST_TESTS = 20_000;
-    private static final double WARMING_SECONDS = 1.5;
+    private static final double WARMING_SECONDS = 2.5; // of CPU, so that a busy machine warms as well
+    private static final double LONG_RUN = 0.1; // seconds
 
     private final String name;
     private final Referee referee;
@@ -101,19 +102,23 @@ final class Race {
         return Double.parseDouble(line.split("\\s+")[1]) / 1024;
     }
 
-    /** Memory after the first run; the best time of the later ones, each on a collected heap. */
+    private static double cpuSeconds() {
+        return ProcessHandle.current().info().totalCpuDuration().orElseThrow().toMillis() / 1e3;
+    }
+
+    /** The memory after one run, and the best time of several. Long ones get a collected heap. */
     private String time() throws IOException {
         List<DefaultQuery<Integer, Boolean>> counterexamples = new ArrayList<>();
         var file = new DataInputStream(new ByteArrayInputStream(Files.readAllBytes(kept)));
         while (file.available() > 0)
             counterexamples.add(answered(Referee.word(Referee.readList(file))));
         double best = replay(counterexamples), megabytes = peakMegabytes();
-        long start = System.nanoTime();
+        double start = cpuSeconds();
         do {
-            if (best > WARMING_SECONDS / 100)
+            if (best > LONG_RUN)
                 System.gc();
             best = Math.min(best, replay(counterexamples));
-        } while (System.nanoTime() - start < WARMING_SECONDS * 1e9);
+        } while (cpuSeconds() - start < WARMING_SECONDS);
         return "{\"learner_seconds\": " + best + ", \"megabytes\": " + megabytes + "}";
     }
 
