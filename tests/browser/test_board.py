@@ -68,6 +68,13 @@ def test_a_frozen_result_shows_only_to_its_team(page, server, owls):
     assert owls.settings["SIBYL_TOKEN"] not in page.run("return JSON.stringify(localStorage)")
 
 
+def test_a_wrong_link_does_not_sign_a_team_out(page, server, owls):
+    for token in (owls.settings["SIBYL_TOKEN"], "wrong"):
+        page.driver.get("about:blank")
+        page.go(server, f"/board#token={token}")
+        page.expect("#team", "owls")
+
+
 @pytest.mark.parametrize("exported", [False, True])
 def test_names_stay_text(page, server, exported):
     load(server, {**contest_file(), "title": HOSTILE[3]})

@@ -171,6 +171,17 @@ def test_the_lecturer_follows_the_class_live(page, server):
     page.expect("#me", "Bob")
 
 
+def test_a_wrong_link_does_not_sign_the_lecturer_out(page, server):
+    first, second = Lab(server), Lab(server)
+    for lab in (first, second):
+        page.driver.get(lab.link)
+        page.expect("#code", lab.code)
+    page.go(server, "/teach#token=wrong")
+    page.expect("main", "wrong or revoked")
+    page.driver.refresh()
+    page.expect("#code", second.code)
+
+
 def test_a_reset_and_a_reveal_reach_the_student(page, server):
     lab = Lab(server)
     join(page, lab)

@@ -78,5 +78,4 @@ function awaitContest(trouble) {
 }
 
 frame();
-tokenFromLink("team");
-awaitContest();
+tokenFromLink("team", "board.team").then(() => awaitContest());

@@ -70,12 +70,12 @@ export const recall = (key) => JSON.parse(localStorage.getItem(`sibyl.${key}`));
 export const keep = (key, value) => localStorage.setItem(`sibyl.${key}`, JSON.stringify(value));
 
 // The token of a link that ends in #token=..., or else the one kept under `key`. It is taken out of
-// the address at once, as that may be on a projector.
-export function tokenFromLink(key) {
+// the address at once, as that may be on a projector. Any site can send a browser to such a link, so
+// its token replaces a kept one only if the server takes it for the call `name`.
+export async function tokenFromLink(key, name) {
   const token = new URLSearchParams(location.hash.slice(1)).get("token");
-  if (token) {
-    keep(key, token);
-    history.replaceState(null, "", location.pathname + location.search);
-  }
-  return recall(key);
+  if (!token) return recall(key);
+  history.replaceState(null, "", location.pathname + location.search);
+  if (!recall(key) || await call(name, {}, token).then(() => true, () => false)) keep(key, token);
+  return token;
 }

@@ -13,7 +13,7 @@ class TeachPage {
     Object.assign(this, {clock: new Clock(), actions: new Actions(token), qr: h("div"), filter: null, parts: new Map()});
     this.dialog = new StudentDialog(this);
     this.roster = new Roster(this);
-    addEventListener("hashchange", () => (location.hash.includes("token=") ? location.reload() : this.show()));
+    addEventListener("hashchange", () => this.show());
     addEventListener("keydown", ({key}) => key === "Escape" && this.projecting() && (location.hash = ""));
   }
 
@@ -132,13 +132,13 @@ function explainLink(trouble) {
     h("p", {}, "If you have lost it, ", h("code", {}, "sibyl lab link"), " gives a new one.")));
 }
 
-frame();
-const token = tokenFromLink("lecturer");
-if (token) {
+function start(token) {
+  if (!token) return explainLink();
   const page = new TeachPage(token);
   follow("lab.view", {}, token, (lab) => page.receive(lab),
     (trouble) => (["denied", "not-found"].includes(trouble.code) ? explainLink : showTrouble)(trouble));
-} else {
-  addEventListener("hashchange", () => location.reload());
-  explainLink();
 }
+
+frame();
+addEventListener("hashchange", () => location.hash.includes("token=") && location.reload());
+tokenFromLink("lecturer", "lab.view").then(start);
