@@ -73,24 +73,35 @@ sb_status sb_teacher_check(const sb_task *task, const sb_cursor *cursor, const s
 }
 
 /* Each step of a walk waits for the load before it. Walking several words in step overlaps those
- * waits, which on a large target are cache misses. */
+ * waits, which on a large target are cache misses. Their lengths differ unpredictably, so a word
+ * that has ended reads on, into the words after it, and keeps its state without a branch. */
 static void accept_in_lanes(const sb_machine *dfa, const sb_words *words, size_t first,
                             sb_words *answers) {
-    sb_word lanes[LANES];
+    const sb_symbol *symbols = words->symbols.items;
+    const size_t *ends = words->ends.items + first, last = words->symbols.count - 1;
+    const uint32_t *next = dfa->next.items;
+    size_t starts[LANES], shortest = SIZE_MAX, longest = 0, width = dfa->width;
     uint32_t states[LANES];
-    size_t shortest = SIZE_MAX;
     for (size_t lane = 0; lane < LANES; lane++) {
-        lanes[lane] = sb_words_at(words, first + lane);
+        starts[lane] = first + lane ? words->ends.items[first + lane - 1] : 0;
         states[lane] = dfa->start;
-        shortest = SB_MIN(shortest, lanes[lane].length);
+        shortest = SB_MIN(shortest, ends[lane] - starts[lane]);
+        longest = SB_MAX(longest, ends[lane] - starts[lane]);
     }
     for (size_t i = 0; i < shortest; i++)
         for (size_t lane = 0; lane < LANES; lane++)
-            states[lane] = sb_machine_next(dfa, states[lane])[lanes[lane].symbols[i]];
+            states[lane] = next[states[lane] * width + symbols[starts[lane] + i]];
+    for (size_t i = shortest; i < longest; i++)
+        for (size_t lane = 0; lane < LANES; lane++) {
+            size_t at = starts[lane] + i;
+            uint32_t moved = next[states[lane] * width + symbols[SB_MIN(at, last)]];
+            states[lane] ^= (states[lane] ^ moved) & -(uint32_t)(at < ends[lane]);
+        }
+    sb_symbol *verdicts = sb_vec_extend(&answers->symbols, LANES);
+    size_t *answer_ends = sb_vec_extend(&answers->ends, LANES);
     for (size_t lane = 0; lane < LANES; lane++) {
-        uint32_t end = sb_machine_run(dfa, states[lane], sb_word_from(lanes[lane], shortest));
-        sb_vec_push(&answers->symbols, (sb_symbol)dfa->labels.items[end]);
-        sb_words_end(answers);
+        verdicts[lane] = (sb_symbol)dfa->labels.items[states[lane]];
+        answer_ends[lane] = first + lane + 1;
     }
 }
 
