@@ -95,6 +95,12 @@ def loop_endlessly(address, token, attempt, requests):
     asyncio.run(all_at_once())
 
 
+def thread_seconds(server):
+    """The processor time of the thread that answers every connection."""
+    with open(f"/proc/{server.process.pid}/schedstat") as counts:
+        return int(counts.read().split()[0]) / 1e9
+
+
 async def lesson(lab, students, with_loop):
     lecturer = asyncio.create_task(watch(lab))
     started = time.monotonic()
@@ -105,13 +111,15 @@ async def lesson(lab, students, with_loop):
         target=loop_endlessly, args=(lab.server.http, rogue.token, rogue.attempt, requests))
     if with_loop:
         looping.start()
-    end = time.monotonic() + SECONDS
+    end, before = time.monotonic() + SECONDS, thread_seconds(lab.server)
     await asyncio.gather(*(work(tab, random.Random(i), end, waits) for i, tab in enumerate(tabs)))
+    busy = (thread_seconds(lab.server) - before) / SECONDS
     lecturer.cancel()
     if with_loop:
         looping.join()
     waits.sort()
     return [students, f"{requests.value:,}", f"{joining:.1f} s", f"{len(waits):,}",
+            f"{busy:.0%}",
             *(f"{1000 * waits[int(share * (len(waits) - 1))]:.1f} ms" for share in (.5, .99, 1))]
 
 
@@ -122,4 +130,5 @@ def run(students, with_loop):
 
 if __name__ == "__main__":
     print_table(["students", "requests from an endless loop", "all asking within", "queries",
-                 "median", "99%", "slowest"], (run(300, with_loop) for with_loop in (False, True)))
+                 "server busy", "median wait", "99%", "slowest"],
+                (run(300, with_loop) for with_loop in (False, True)))
