@@ -3,17 +3,25 @@
 #include "server/classroom/steps.h"
 
 #include <unicase.h>
+#include <unictype.h>
 #include <uninorm.h>
+#include <unistr.h>
 
-/* With single spaces between its words, and none round them. The caller frees it. */
-static char *tidy(const char *typed) {
-    static const char blank[] = " \t\r\n";
+/* With single spaces between its words, and none round them. The caller frees it. Characters that
+ * show nothing stay only if `keep_unseen`: some scripts need them. */
+static char *tidy(const char *typed, bool keep_unseen) {
     sb_text name = {0};
-    for (typed += strspn(typed, blank); *typed; typed += strspn(typed, blank)) {
-        size_t length = strcspn(typed, blank);
-        sb_text_add(&name, name.count ? " " : "");
-        sb_text_add_bytes(&name, typed, length);
-        typed += length;
+    bool gap = false;
+    ucs4_t letter;
+    for (const uint8_t *at = (const uint8_t *)typed, *next; (next = u8_next(&letter, at));
+         at = next) {
+        if (uc_is_property_white_space(letter)) {
+            gap = name.count;
+        } else if (keep_unseen || !uc_is_property_default_ignorable_code_point(letter)) {
+            sb_text_add(&name, gap ? " " : "");
+            sb_text_add_bytes(&name, at, (size_t)(next - at));
+            gap = false;
+        }
     }
     return name.items ? name.items : sb_strdup("");
 }
@@ -21,10 +29,12 @@ static char *tidy(const char *typed) {
 /* A name as it is compared, whatever its case and however its accents were typed. */
 static json_t *fold(const char *name) {
     size_t size;
+    char *seen = tidy(name, false);
     uint8_t *folded =
-        u8_casefold((const uint8_t *)name, strlen(name), NULL, UNINORM_NFKC, NULL, &size);
+        u8_casefold((const uint8_t *)seen, strlen(seen), NULL, UNINORM_NFKC, NULL, &size);
     json_t *text = json_stringn((const char *)folded, size);
     free(folded);
+    free(seen);
     return text;
 }
 
@@ -75,9 +85,19 @@ static sb_status enrol(sb_request *request, sb_lab *lab, const char *name, json_
     return status;
 }
 
+static bool is_fit(const char *name) {
+    char *seen = tidy(name, false), *defused = sb_strdup(name);
+    sb_string_defuse(defused);
+    bool fit = *seen && strlen(name) <= SB_MAX_STUDENT_NAME && !strcmp(defused, name);
+    free(seen);
+    free(defused);
+    return fit;
+}
+
 static sb_status join_as(sb_request *request, sb_lab *lab, const char *name) {
-    if (!*name || strlen(name) > SB_MAX_STUDENT_NAME)
-        return sb_fail(&request->error, SB_INVALID, "give your name, in at most %d bytes",
+    if (!is_fit(name))
+        return sb_fail(&request->error, SB_INVALID,
+                       "give your name, in at most %d bytes and with no control characters",
                        SB_MAX_STUDENT_NAME);
     char token[SB_TOKEN_SIZE];
     json_t *folded = fold(name);
@@ -95,7 +115,7 @@ sb_status sb_lab_join(sb_request *request, const char *code, const char *name) {
     if (!lab)
         return sb_fail(&request->error, SB_NOT_FOUND,
                        "no lab has that code; check its %d letters and digits", SB_CODE_LENGTH);
-    char *tidied = tidy(name);
+    char *tidied = tidy(name, true);
     sb_status status = join_as(request, lab, tidied);
     free(tidied);
     return status;

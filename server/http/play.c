@@ -55,6 +55,9 @@ static sb_status read_word(sb_play *play, const json_t *word) {
     SB_TRY(json_is_string(word) ? sb_word_parse(signature, json_string_value(word), symbols, error)
                                 : sb_word_from_json(signature, word, symbols, error));
     sb_words_end(&play->words);
+    if (symbols->count > SB_MAX_HTTP_SYMBOLS)
+        return sb_fail(error, SB_LIMIT, "one request may ask at most %d symbols",
+                       SB_MAX_HTTP_SYMBOLS);
     return SB_OK;
 }
 
@@ -71,13 +74,11 @@ static sb_status ask(sb_request *request) {
 
 static json_t *answered(const sb_play *play) {
     const sb_signature *signature = &play->attempt->task.signature;
-    json_t *queries = json_array();
+    json_t *answers = json_array();
     for (size_t i = 0; i < sb_words_count(&play->answers); i++)
-        json_array_append_new(
-            queries, json_pack("{ss so so}", "type", "membership", "word",
-                               sb_word_to_json(signature, sb_words_at(&play->words, i)), "answer",
-                               sb_answer_to_json(signature, sb_words_at(&play->answers, i))));
-    return json_pack("{so}", "queries", queries);
+        json_array_append_new(answers,
+                              sb_answer_to_json(signature, sb_words_at(&play->answers, i)));
+    return json_pack("{so}", "answers", answers);
 }
 
 static sb_status check(sb_request *request) {
@@ -96,9 +97,7 @@ static sb_status check(sb_request *request) {
 }
 
 static json_t *checked(const sb_play *play) {
-    return json_pack(
-        "{s[o]}", "queries",
-        sb_verdict_to_json(&play->attempt->task, &play->hypothesis, &play->examiner.last));
+    return sb_verdict_to_json(&play->attempt->task, &play->hypothesis, &play->examiner.last);
 }
 
 static const action actions[] = {

@@ -4,7 +4,9 @@
 #include "server/http/exchange.h"
 
 enum {
-    SB_MAX_HTTP_WORDS = 1000 /* in one request */
+    /* In one request, since the loop prints the reply. */
+    SB_MAX_HTTP_WORDS = 1000,
+    SB_MAX_HTTP_SYMBOLS = 20000
 };
 
 sb_route sb_play_route;

@@ -16,10 +16,16 @@ static void reply(sb_request *request, sb_status status) {
     json_decref(result);
 }
 
+static void succeed(sb_request *request) {
+    reply(request, SB_OK);
+}
+
 static void wake(sb_waiter *waiter, bool durable) {
     sb_request *request = REQUEST_OF(waiter, waiter);
-    reply(request,
-          durable ? SB_OK : sb_journal_check(request->server->ledger.journal, &request->error));
+    if (durable)
+        sb_turns_charge(request, succeed);
+    else
+        reply(request, sb_journal_check(request->server->ledger.journal, &request->error));
 }
 
 static void finish(sb_request *request, sb_status status) {
@@ -45,10 +51,13 @@ static void do_work(sb_job *job) {
     request->work(request);
 }
 
-static void resume(sb_job *job) {
-    sb_request *request = REQUEST_OF(job, job);
+static void go_on(sb_request *request) {
     request->work = NULL;
     settle(request, request->step(request));
+}
+
+static void resume(sb_job *job) {
+    sb_turns_charge(REQUEST_OF(job, job), go_on);
 }
 
 sb_status sb_request_defer_in(sb_request *request, uint32_t lane, void (*work)(sb_request *request),

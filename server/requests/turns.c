@@ -68,15 +68,21 @@ static bool has_time(const sb_server *server, sb_share *share, double now) {
            (share->credit >= 1 && share->spent < turn_seconds && has_disk(server, share));
 }
 
+void sb_turns_charge(sb_request *request, void (*run)(sb_request *request)) {
+    if (!request->team || !json_object_get(sb_team_seat(request->team), "name")) {
+        run(request);
+        return;
+    }
+    sb_share *share = sb_share_of(request->server, request->team);
+    double rate = (double)request->server->limits.team_rate, began = sb_thread_seconds();
+    run(request);
+    share->credit -= (sb_thread_seconds() - began + transport_seconds) * rate / student_share;
+}
+
 /* One request's reply may start the next, whose time is then counted twice; that does no harm. */
 static void spend(sb_share *share, sb_request *request, void (*run)(sb_request *), double now) {
-    bool is_student = share->team && json_object_get(sb_team_seat(share->team), "name");
-    double rate = (double)request->server->limits.team_rate;
-    double began = is_student ? sb_thread_seconds() : 0;
     share->credit--;
-    run(request);
-    if (is_student)
-        share->credit -= (sb_thread_seconds() - began + transport_seconds) * rate / student_share;
+    sb_turns_charge(request, run);
     share->spent += sb_seconds() - now;
 }
 

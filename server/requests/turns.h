@@ -41,5 +41,9 @@ sb_share *sb_share_of(const sb_server *server, const sb_team *team);
 /* Calls `run` on the request, now if its team has time left and otherwise in a later turn. */
 void sb_turns_take(sb_request *request, void (*run)(sb_request *request));
 
+/* Calls `run` now, which may free the request. A lab's student pays for the time out of her rate.
+ */
+void sb_turns_charge(sb_request *request, void (*run)(sb_request *request));
+
 /* Starts a turn. Gives the seconds until a waiting request can run, or INFINITY. */
 double sb_turns_next(sb_server *server, void (*run)(sb_request *request));

@@ -3,7 +3,11 @@
 #include <microhttpd.h>
 
 static const sb_asset assets[] = {
+#ifdef __clang_analyzer__ /* it would take minutes over the bytes */
+    {"/home/index.html"},
+#else
 #include "server/web/assets.inc"
+#endif
 };
 
 const sb_asset *sb_asset_find(const char *path) {

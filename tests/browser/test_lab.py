@@ -119,6 +119,21 @@ def test_a_reload_and_a_restart_lose_nothing(page, server):
     assert page.text("#next-1-1 :checked") == "q0"
 
 
+def test_an_older_tab_does_not_undo_a_newer_one(page, server):
+    join(page, Lab(server))
+    page.click("#add-row")
+    first = page.driver.current_window_handle
+    page.driver.switch_to.new_window("tab")
+    page.go(server, "/lab")
+    set_row(page, 1, "q1", "q0")
+    page.driver.close()
+    page.driver.switch_to.window(first)
+    ask(page, "1")
+    set_row(page, 0, "q0", "q1")
+    page.driver.refresh()
+    page.until(lambda: [page.text(f"#next-{row}-1 :checked") for row in (0, 1)] == ["q1", "q0"])
+
+
 def test_a_file_is_handed_in_by_the_commands_on_the_page(page, server, sibyl):
     join(page, Lab(server))
     page.click("#from-file summary")

@@ -118,16 +118,17 @@ def test_everything_survives_a_restart(server, lab):
 
 def test_a_name_is_one_student_until_the_lecturer_lets_her_rejoin(lab):
     zoe = lab.join("  Zoë   Li ", code=lab.code.lower().replace("-", " ")).open("e")
-    with refused("someone has joined under that name"):
-        lab.join("ZOE\u0308 li")
+    for alike in ("ZOE\u0308 li", "Zoë\u00a0Li\u00a0", "Zo\u200bë Li \u200b"):
+        with refused("someone has joined under that name"):
+            lab.join(alike)
     lab.call("lab.readmit", student="Zoë Li")
     assert lab.join("zoë li").exercise("e")["attempt"]["id"] == zoe.attempt
     with refused("401"):
         zoe.ask("1")
     with refused("someone has joined"):
         lab.join("Zoë Li")
-    for name in ("", " ", "x" * 121, "bell\a"):
-        with refused("400"):
+    for name in ("", " ", "\u200b", "x" * 121, "bell\a"):
+        with refused("give your name"):
             lab.join(name)
 
 
@@ -269,6 +270,7 @@ def test_a_ready_lab_is_a_file_to_start_from(server):
 @pytest.mark.parametrize("path, body, message", [
     ("/play/ask", {"words": ["2"]}, "400"),
     ("/play/ask", {"words": ["1"] * 1001}, "1 to 1000 words"),
+    ("/play/ask", {"words": ["1" * 20001]}, "at most 20000 symbols"),
     ("/play/check", {"model": {**NOTHING, "transitions": [[0, None]]}}, "400"),
     ("/play/check", {"model": {**NOTHING, "alphabet": ["a", "b"]}}, "400"),
     ("/play/guess", {}, "404"),

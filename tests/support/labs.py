@@ -43,13 +43,12 @@ class Student(Visitor):
         return self
 
     def ask(self, *words):
-        reply = self.post("/play/ask", {"attempt": self.attempt, "words": words})
-        return [query["answer"] for query in reply["queries"]]
+        return self.post("/play/ask", {"attempt": self.attempt, "words": words})["answers"]
 
     def check(self, model):
         """The counterexample, or None."""
         reply = self.post("/play/check", {"attempt": self.attempt, "model": model})
-        return reply["queries"][0]["counterexample"]
+        return reply["counterexample"]
 
     def exercise(self, name):
         return next(each for each in self.call("lab.me")["exercises"] if each["name"] == name)

@@ -2,7 +2,7 @@
 import {call, post} from "../shared/api.js";
 import {readQueries} from "../shared/classroom.js";
 
-const MOST_WORDS = 1000; // in one request
+const MOST_WORDS = 400; // in one request
 const LONGEST_PREFIX = 32;
 
 const keyOf = (word) => JSON.stringify(word);
@@ -26,7 +26,6 @@ export class Attempt {
       this.known.set(keyOf(word), query.answer);
       if (this.kind === "mealy") this.addPrefixes(word, query.answer);
     }
-    return queries;
   }
 
   // A Mealy machine's outputs answer the prefixes too; a table has use only for short ones.
@@ -54,8 +53,8 @@ export class Attempt {
     return this.inTurn(async () => this.replace(await readQueries(page)));
   }
 
-  async play(action, body) {
-    return this.add((await post(`/play/${action}`, {attempt: this.id, ...body}, this.token)).queries);
+  play(action, body) {
+    return post(`/play/${action}`, {attempt: this.id, ...body}, this.token);
   }
 
   // Asks those of the words that she has not been told, and gives whether the budget covered them.
@@ -64,12 +63,14 @@ export class Attempt {
       const distinct = new Map(words.map((word) => [keyOf(word), word]));
       if (this.kind === "mealy") words.forEach((word) => word.forEach((_, i) => distinct.delete(keyOf(word.slice(0, i)))));
       const unknown = [...distinct.values()].filter((word) => this.answerTo(word) === undefined).slice(0, MOST_WORDS);
-      return !unknown.length || (await this.play("ask", {words: unknown})).length === unknown.length;
+      const {answers} = unknown.length ? await this.play("ask", {words: unknown}) : {answers: []};
+      this.add(answers.map((answer, i) => ({word: unknown[i], answer})));
+      return answers.length === unknown.length;
     });
   }
 
   check(model) {
-    return this.inTurn(() => this.play("check", {model}));
+    return this.inTurn(async () => this.add([await this.play("check", {model})]));
   }
 
   latestCounterexample() {

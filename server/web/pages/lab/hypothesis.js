@@ -22,6 +22,7 @@ export function hypothesisPanel(bench) {
   const [cells, picture] = [h("div", {class: "stack editor"}), h("div", {id: "picture", class: "picture"})];
   const [said, trace] = [h("div", {role: "alert"}), h("div", {id: "trace", role: "status"})];
   const [showCells, showPicture, showTrace] = [cells, picture, trace].map(refiller);
+  let [edited, drafts] = [null, 0]; // an equal draft still needs new controls, as they write to it
   let step = null; // of the trace; null for all of it
   const check = async () => {
     const {model, gaps} = modelOf(exercise, work.draft);
@@ -44,7 +45,8 @@ export function hypothesisPanel(bench) {
     button.disabled = !bench.open || state !== "open";
     fill(used, `${equivalence} of ${budget} equivalence queries used`);
     fill(missing, gaps ? `${count(gaps, "choice")} still to make.` : "Asks an equivalence query.");
-    showCells(work.draft, () => editor(exercise, work.draft, () => bench.changed()));
+    if (edited !== work.draft) [edited, drafts] = [work.draft, drafts + 1];
+    showCells([drafts, work.draft], () => editor(exercise, work.draft, () => bench.changed()));
     showPicture([work.draft, lit], () => drawModel(model, {...lit, caption, variables: variablesOf(exercise)}));
     showTrace([latest, model, step], () => latest && traceView(exercise, latest, {model, path, step, choose}));
   };

@@ -20,6 +20,7 @@ function leave() {
 class LabPage {
   constructor(token) {
     Object.assign(this, {token, clock: new Clock(), top: h("div", {class: "stack"}), below: h("div"), asked: 0});
+    addEventListener("storage", () => this.bench?.reread());
     addEventListener("hashchange", () => this.me && this.show());
   }
 

@@ -62,6 +62,13 @@ export class Workbench {
     fill(this.body, h("div", {class: "bench"}, ask.element, hypothesis.element), table.element, this.fromFile());
   }
 
+  // Takes in what another tab has done, so that this one never writes older work over it.
+  reread() {
+    if (!this.panels.length) return;
+    Object.assign(this.work, recall(this.key));
+    this.panels.forEach((panel) => panel.show());
+  }
+
   // Call it after any change to `work`, which the browser keeps.
   changed() {
     keep(this.key, this.work);
