@@ -5,7 +5,7 @@ const SWEEPS = 60;
 
 export const distance = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);
 const range = (size) => Array.from({length: size}, (_, i) => i);
-const mean = (numbers) => numbers.reduce((sum, each) => sum + each, 0) / numbers.length;
+export const mean = (numbers) => numbers.reduce((sum, each) => sum + each, 0) / numbers.length;
 
 // Edges on the shortest path between each two nodes. Separate parts are kept near each other.
 function hops(size, pairs) {

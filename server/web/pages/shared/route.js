@@ -1,6 +1,6 @@
 // The way of each edge between placed nodes, and a free place for each label. A sheet remembers
 // what has been drawn, so that what comes later can keep clear of it.
-import {cheapest, distance} from "./layout.js";
+import {cheapest, distance, mean} from "./layout.js";
 
 export const RADIUS = 21;
 const [LETTER, LINE, HEAD] = [8.5, 16, 9];
@@ -54,6 +54,7 @@ export class Sheet {
   constructor(nodes) {
     this.nodes = nodes;
     this.boxes = nodes.map((node) => ({...node, w: RADIUS, h: RADIUS}));
+    this.middle = {x: mean(nodes.map(({x}) => x)), y: mean(nodes.map(({y}) => y))};
     this.ink = [];
     this.taken = new Map(nodes.map((node) => [node, []])); // the angles at which things meet each node
   }
@@ -118,7 +119,8 @@ export class Sheet {
     return this.place([0.5, 0.38, 0.62, 0.26, 0.74].flatMap((t) => {
       const point = along(controls, t);
       const normal = bearing(point, along(controls, t + 0.01)) - Math.PI / 2;
-      const inward = (angle) => -distance(towards(point, angle, 5), chord) + Math.sin(angle) / 10;
+      const outward = (from, angle) => distance(towards(point, angle, 5), from);
+      const inward = (angle) => Math.sin(angle) / 10 - outward(chord, angle) - outward(this.middle, angle) / 10;
       return [normal, normal + Math.PI].sort((a, b) => inward(a) - inward(b)).map((angle) => beside(point, angle, boxOf(lines)));
     }));
   }
