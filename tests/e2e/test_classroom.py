@@ -244,6 +244,7 @@ def test_students_have_no_part_in_a_contest(server, lab):
 @pytest.mark.parametrize("file, options, message", [
     (one(), ["--marked"], "exercise 1: in a marked lab each student has her own target"),
     (one("dfa:n=4,k=2,seed=1"), ["--marked"], "has a seed"),
+    (one("dfa:n=4,k=2,seed=1"), [], "has a seed"),
     (one("dfa:n=1001,k=2"), [], "limits are 1000 and 32"),
     (one("dfa:n=3,k=33"), [], "limits are 1000 and 32"),
     (one(budget=100001), [], "exercise 1: `budget`"),

@@ -27,6 +27,10 @@ const char *sb_ready_lab(const char *name) {
 /* A shape is loaded too, as some fit no machine: better to know now than when a student asks. */
 static sb_status load(const char *lab_path, const char *source, json_t *exercise, bool as_shape,
                       sb_error *error) {
+    sb_shape shape;
+    if (sb_shape_parse(source, &shape, error) == SB_OK && shape.seeded)
+        return sb_fail(error, SB_INVALID, "`%s` has a seed, so a student could draw it too",
+                       source);
     sb_args options = {.given = exercise}; /* for its `output` and `order` */
     sb_source loaded;
     char *path = sb_source_beside(lab_path, source);
