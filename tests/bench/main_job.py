@@ -13,8 +13,8 @@ RUNS = [  # source, algorithm, counterexamples, whether to time it with the clie
     ("obdd:n=1000,m=3200", "auto", "random", False),
     ("mealy:n=1000,k=10,outputs=3", "auto", "random", True),
     ("dfa:n=1000,k=10", "auto", "random", True),
-    *((f"dfa:n={n},k=2", "auto", policy, False)
-      for policy in ["random", "shortest"] for n in [10_000, 100_000, 1_000_000]),
+    *((f"dfa:n={n},k=2", "auto", "random", False) for n in [10_000, 100_000, 1_000_000]),
+    *((f"dfa:n={n},k=2", "auto", "shortest", False) for n in [10_000, 100_000]),
 ]
 GENERATED = ["dfa:n=100000,k=10", "dfa:n=1000000,k=2", "dfa:n=1000000,k=10",
              "mealy:n=1000000,k=5,outputs=3", "obdd:n=1000000,m=30"]
