@@ -8,18 +8,18 @@ FIRST_OF_EACH_FILE = list({row["file"]: row for row in reversed(ROWS)}.values())
 WRITTEN = {"dfa": ("dot", "jff"), "mealy": ("dot", "jff"), "obdd": ("dot", "blif")}
 
 
-def named(row):
-    return f"{row['file']}:{row['output']}"
+def for_each(rows):
+    return pytest.mark.parametrize("row", rows, ids=[f"{r['file']}:{r['output']}" for r in rows])
 
 
-@pytest.mark.parametrize("row", ROWS, ids=named)
+@for_each(ROWS)
 def test_known_answers(sibyl, row):
     facts = sibyl.json("inspect", *row["source"])
     for key in ("kind", "inputs", "size", "satisfying"):
         assert str(facts.get(key, "-")) == row[key], key
 
 
-@pytest.mark.parametrize("row", FIRST_OF_EACH_FILE, ids=named)
+@for_each(FIRST_OF_EACH_FILE)
 def test_written_formats_read_back_equal(sibyl, row):
     for extension in WRITTEN[row["kind"]]:
         sibyl.run("convert", *row["source"], f"x.{extension}")
