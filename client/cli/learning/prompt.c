@@ -35,7 +35,7 @@ static void list_matches(const matches *found) {
     sb_vec_free(&list);
 }
 
-static unsigned char complete(EditLine *editor, int key) {
+static unsigned char complete(EditLine *editor, wint_t key) {
     (void)key;
     sb_prompt *prompt;
     el_get(editor, EL_CLIENTDATA, &prompt);
@@ -74,7 +74,8 @@ sb_prompt *sb_prompt_new(const sb_names *first, const sb_names *any) {
     el_set(prompt->editor, EL_SIGNAL, 1);
     el_set(prompt->editor, EL_PROMPT, prompt_text);
     el_set(prompt->editor, EL_HIST, history, prompt->history);
-    el_set(prompt->editor, EL_ADDFN, "complete", "Complete a word", complete);
+    /* The narrow form copies these names, and never frees them. */
+    el_wset(prompt->editor, EL_ADDFN, L"complete", L"Complete a word", complete);
     el_set(prompt->editor, EL_BIND, "^I", "complete", NULL);
     return prompt;
 }
