@@ -5,10 +5,6 @@
 static const char *const tie_breaks[] = {"finished", "membership", "equivalence",
                                          "symbols",  "time",       NULL};
 
-const char *sb_tie_break_name(sb_tie_break rule) {
-    return tie_breaks[rule];
-}
-
 static sb_status parse_time(const json_t *json, const char *key, sb_moment *moment,
                             sb_error *error) {
     const char *text;

@@ -27,8 +27,6 @@ typedef enum {
     SB_TIE_BREAKS
 } sb_tie_break;
 
-const char *sb_tie_break_name(sb_tie_break rule);
-
 /* A task that the grid gives every team, called PHASE/CELL/NUMBER. */
 typedef struct {
     uint32_t phase, cell;
