@@ -59,14 +59,6 @@ static sb_status parse_drawn(const json_t *category, sb_cell *cell, sb_error *er
     return sb_field_flag(category, "shared", &recipe->shared, error);
 }
 
-json_t *sb_model_to_json(const sb_signature *signature, const sb_machine *machine) {
-    sb_text text = {0};
-    sb_model_write_json(signature, machine, &text);
-    json_t *json = json_loadb(text.items, text.count, 0, NULL);
-    sb_vec_free(&text);
-    return json;
-}
-
 static sb_status find_model(const sb_model_finder *finder, sb_cell *cell, sb_error *error) {
     json_t *json = json_object_get(finder->known, cell->source);
     if (!json && !finder->find)

@@ -50,9 +50,6 @@ typedef struct {
     void *context;
 } sb_model_finder;
 
-/* A model as `find` gives it. */
-json_t *sb_model_to_json(const sb_signature *signature, const sb_machine *machine);
-
 /* Reads a category's settings for one source, into a cell that the caller has named. The caller
  * frees the cell, whatever the status. */
 sb_status sb_cell_parse(const json_t *category, const char *source, const sb_model_finder *finder,

@@ -136,11 +136,9 @@ static json_t *changes(const sb_machine *before, const sb_machine *now) {
 }
 
 static void add_hypothesis(sb_narrator *narrator, const sb_machine *machine) {
-    sb_text text = {0};
-    sb_model_write_json(signature_of(narrator), machine, &text);
-    json_object_set_new(narrator->step, "hypothesis", json_loadb(text.items, text.count, 0, NULL));
+    json_object_set_new(narrator->step, "hypothesis",
+                        sb_model_to_json(signature_of(narrator), machine));
     json_object_set_new(narrator->step, "changed", changes(&narrator->before, machine));
-    sb_vec_free(&text);
     sb_machine_free(&narrator->before);
     narrator->before = sb_machine_copy(machine);
     narrator->learner->show(narrator->state, narrator);

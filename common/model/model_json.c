@@ -231,3 +231,11 @@ void sb_model_write_json(const sb_signature *signature, const sb_machine *machin
         write_automaton(signature, machine, text);
     sb_text_add(text, "}");
 }
+
+json_t *sb_model_to_json(const sb_signature *signature, const sb_machine *machine) {
+    sb_text text = {0};
+    sb_model_write_json(signature, machine, &text);
+    json_t *json = json_loadb(text.items, text.count, 0, NULL);
+    sb_vec_free(&text);
+    return json;
+}

@@ -1,6 +1,6 @@
 /* What a lecturer sees of a lab. */
 #include "common/base/csv.h"
-#include "common/contest/cell.h"
+#include "common/model/model_json.h"
 #include "server/classroom/steps.h"
 
 #include <inttypes.h>

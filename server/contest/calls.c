@@ -1,4 +1,5 @@
 /* The contest's calls (docs/contests.md), and those among them that make an event. */
+#include "common/model/model_json.h"
 #include "server/contest/host.h"
 #include "server/contest/steps.h"
 

@@ -2,8 +2,8 @@
 
 #include "client/cli/contest/file.h"
 #include "client/cli/options.h"
-#include "common/contest/cell.h"
 #include "common/contest/fields.h"
+#include "common/model/model_json.h"
 
 #include <unistd.h>
 

@@ -5,6 +5,7 @@
 #include "client/cli/options.h"
 #include "client/contest/zone.h"
 #include "common/contest/derive.h"
+#include "common/model/model_json.h"
 
 #include <unistd.h>
 

@@ -1,7 +1,7 @@
 #include "client/import/catalogue.h"
 #include "client/cli/options.h"
 #include "client/cli/output.h"
-#include "common/contest/cell.h"
+#include "common/model/model_json.h"
 
 static sb_status add_row(json_t *rows, const sb_exhibit *exhibit, sb_error *error) {
     char *name = sb_format("catalogue:%s", exhibit->name);
