@@ -10,6 +10,11 @@
 sb_status sb_json_parse(const char *text, size_t size, json_t **json, sb_error *error);
 sb_status sb_json_read_file(const char *path, json_t **json, sb_error *error);
 
+/* Lends a member's text; NULL if it is missing or not a string. */
+static inline const char *sb_json_text(const json_t *object, const char *key) {
+    return json_string_value(json_object_get(object, key));
+}
+
 /* Appends `json` on one line, and releases it. */
 void sb_text_add_json(sb_text *text, json_t *json);
 

@@ -2,10 +2,6 @@
 
 #include <math.h>
 
-static const char *text_of(const json_t *object, const char *key) {
-    return json_string_value(json_object_get(object, key));
-}
-
 /* The braces keep a leading `[` or `*` from being read as part of the command before it. */
 static void add_escaped(sb_text *latex, const char *text) {
     sb_text_add(latex, "{");
@@ -50,7 +46,7 @@ static void add_row(sb_text *latex, const json_t *target, const char *measure, b
     for (size_t i = 0; json_array_size(cells) > 1 && i < json_array_size(cells); i++)
         if (is_whole(json_array_get(cells, i)))
             best = (score ? fmax : fmin)(best, mean_of(json_array_get(cells, i), measure));
-    add_escaped(latex, text_of(target, "name"));
+    add_escaped(latex, sb_json_text(target, "name"));
     for (size_t i = 0; i < json_array_size(cells); i++)
         add_cell(latex, json_array_get(cells, i), measure, score, best);
     sb_text_add(latex, " \\\\\n");
@@ -58,10 +54,10 @@ static void add_row(sb_text *latex, const json_t *target, const char *measure, b
 
 static void add_caption(sb_text *latex, const json_t *summary, const json_t *section, bool score) {
     sb_text_add(latex, "\\caption{");
-    add_escaped(latex, text_of(*text_of(section, "title") ? section : summary, "title"));
-    if (*text_of(section, "rules")) {
+    add_escaped(latex, sb_json_text(*sb_json_text(section, "title") ? section : summary, "title"));
+    if (*sb_json_text(section, "rules")) {
         sb_text_add(latex, ", ");
-        add_escaped(latex, text_of(section, "rules"));
+        add_escaped(latex, sb_json_text(section, "rules"));
     }
     sb_text_printf(latex, ". %s: mean and 95\\%% confidence interval over %lld seeds.%s}\n",
                    score ? "Score in percent" : "Membership queries",
@@ -74,7 +70,7 @@ static void add_caption(sb_text *latex, const json_t *summary, const json_t *sec
 static void add_table(sb_text *latex, const json_t *summary, const json_t *section) {
     const json_t *targets = json_object_get(section, "targets");
     const json_t *cells = json_object_get(json_array_get(targets, 0), "cells");
-    const char *measure = text_of(section, "headline");
+    const char *measure = sb_json_text(section, "headline");
     bool score = !strcmp(measure, sb_column_name(SB_C_SCORE));
     sb_text_add(latex, "\n\\begin{table}\n\\centering\n");
     add_caption(latex, summary, section, score);
@@ -82,7 +78,7 @@ static void add_table(sb_text *latex, const json_t *summary, const json_t *secti
                    json_array_size(cells));
     for (size_t i = 0; i < json_array_size(cells); i++) {
         sb_text_add(latex, " & ");
-        add_escaped(latex, text_of(json_array_get(cells, i), "learner"));
+        add_escaped(latex, sb_json_text(json_array_get(cells, i), "learner"));
     }
     sb_text_add(latex, " \\\\\n\\midrule\n");
     for (size_t i = 0; i < json_array_size(targets); i++)

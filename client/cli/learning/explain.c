@@ -8,10 +8,6 @@ enum {
     LISTED_QUERIES = 12
 };
 
-static const char *text_at(const json_t *object, const char *key) {
-    return json_string_value(json_object_get(object, key));
-}
-
 static const char *mark_of(const json_t *item) {
     return json_is_true(json_object_get(item, "new")) ? "*" : "";
 }
@@ -21,8 +17,8 @@ static void print_queries(const json_t *step) {
     size_t listed = SB_MIN(json_array_size(queries), LISTED_QUERIES);
     for (size_t i = 0; i < listed; i++) {
         const json_t *query = json_array_get(queries, i);
-        sb_print(SB_INDENT "? %s → %s%s", text_at(query, "word"), text_at(query, "answer"),
-                 *mark_of(query) ? "" : "  (asked before)");
+        sb_print(SB_INDENT "? %s → %s%s", sb_json_text(query, "word"),
+                 sb_json_text(query, "answer"), *mark_of(query) ? "" : "  (asked before)");
     }
     json_int_t more = json_integer_value(json_object_get(step, "asked")) - (json_int_t)listed;
     if (more)
@@ -32,25 +28,25 @@ static void print_queries(const json_t *step) {
 static void print_observations(const json_t *columns, const json_t *rows) {
     json_t *grid = json_pack("[[ss]]", "table", "");
     for (size_t i = 0; i < json_array_size(columns); i++)
-        sb_grid_add(grid, "%s%s", text_at(json_array_get(columns, i), "word"),
+        sb_grid_add(grid, "%s%s", sb_json_text(json_array_get(columns, i), "word"),
                     mark_of(json_array_get(columns, i)));
     for (size_t i = 0; i < json_array_size(rows); i++) {
         const json_t *row = json_array_get(rows, i);
         sb_grid_add_line(grid);
         sb_grid_add(grid, "%s", json_is_true(json_object_get(row, "in_s")) ? "S" : "S·A");
-        sb_grid_add(grid, "%s%s", text_at(row, "word"), mark_of(row));
+        sb_grid_add(grid, "%s%s", sb_json_text(row, "word"), mark_of(row));
         json_array_extend(json_array_get(grid, i + 1), json_object_get(row, "cells"));
     }
     sb_grid_print(grid);
 }
 
 static void print_node(const json_t *node, int depth) {
-    const char *kind = text_at(node, "kind"), *edge = text_at(node, "edge");
+    const char *kind = sb_json_text(node, "kind"), *edge = sb_json_text(node, "edge");
     const char *title = !strcmp(kind, "test")        ? "test "
                         : !strcmp(kind, "twin-test") ? "twin test "
                                                      : "";
     sb_print(SB_INDENT "%*s%s%s%s%s%s", 2 * depth, "", edge ? edge : "", edge ? ": " : "", title,
-             text_at(node, "label"), mark_of(node));
+             sb_json_text(node, "label"), mark_of(node));
 }
 
 static void print_tree(const json_t *tree) {
@@ -96,7 +92,7 @@ void sb_print_step(size_t number, const json_t *step, const json_t *previous) {
     const json_t *rows = json_object_get(step, "rows"), *trees = json_object_get(step, "trees");
     const json_t *hypothesis = json_object_get(step, "hypothesis");
     bool is_verdict = json_object_get(step, "counterexample") != NULL;
-    sb_print("%2zu. %s", number, text_at(step, "why"));
+    sb_print("%2zu. %s", number, sb_json_text(step, "why"));
     print_queries(step);
     if (rows && !is_verdict &&
         (has_news(rows) || has_news(json_object_get(step, "columns")) ||

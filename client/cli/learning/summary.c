@@ -3,16 +3,12 @@
 #include "client/cli/output.h"
 #include "common/model/machine.h"
 
-static const char *text_at(const json_t *result, const char *key) {
-    return json_string_value(json_object_get(result, key));
-}
-
 static json_int_t count_at(const json_t *result, const char *key) {
     return json_integer_value(json_object_get(result, key));
 }
 
 static const char *how_it_ended(const json_t *result) {
-    const char *ending = text_at(result, "ending");
+    const char *ending = sb_json_text(result, "ending");
     if (json_is_true(json_object_get(result, "exact")))
         return "Learned exactly";
     if (!strcmp(ending, "tested"))
@@ -22,7 +18,7 @@ static const char *how_it_ended(const json_t *result) {
 
 static void print_headline(const char *target, const json_t *result) {
     sb_kind kind;
-    sb_kind_parse(text_at(result, "kind"), &kind);
+    sb_kind_parse(sb_json_text(result, "kind"), &kind);
     json_int_t size = count_at(result, "size");
     sb_print("%s: %s, as %s %s of %lld %s%s%s", how_it_ended(result), target,
              kind == SB_OBDD ? "an" : "a", sb_kind_title(kind), size,
@@ -45,14 +41,14 @@ static void print_counts(const json_t *result) {
 
 void sb_print_summary(const char *target, const json_t *result) {
     print_headline(target, result);
-    sb_print("  algorithm    %s", text_at(result, "algorithm"));
+    sb_print("  algorithm    %s", sb_json_text(result, "algorithm"));
     print_counts(result);
     const json_t *accuracy = json_object_get(result, "accuracy");
     if (accuracy && !json_is_true(json_object_get(result, "exact")))
         sb_print("  accuracy     %.1f%% of random test words", 100 * json_real_value(accuracy));
     sb_print("  time         %.3f s", json_real_value(json_object_get(result, "seconds")));
-    if (text_at(result, "log"))
-        sb_print("  log          %s", text_at(result, "log"));
-    if (text_at(result, "out"))
-        sb_print("  hypothesis   %s", text_at(result, "out"));
+    if (sb_json_text(result, "log"))
+        sb_print("  log          %s", sb_json_text(result, "log"));
+    if (sb_json_text(result, "out"))
+        sb_print("  hypothesis   %s", sb_json_text(result, "out"));
 }

@@ -47,15 +47,11 @@ void sb_sweep_bar_clear(void) {
         fputs("\r\033[K", stderr);
 }
 
-static const char *text_of(const json_t *object, const char *key) {
-    return json_string_value(json_object_get(object, key));
-}
-
 static json_t *table_row(const json_t *target, const json_t *cell) {
     static const char *const counts[] = {"membership", "testing", "equivalence", "round_trips"};
-    json_t *row = json_pack("{ss ss sO sO}", "target", text_of(target, "name"), "learner",
-                            text_of(cell, "learner"), "ok", json_object_get(cell, "ok"), "exact",
-                            json_object_get(cell, "exact"));
+    json_t *row = json_pack("{ss ss sO sO}", "target", sb_json_text(target, "name"), "learner",
+                            sb_json_text(cell, "learner"), "ok", json_object_get(cell, "ok"),
+                            "exact", json_object_get(cell, "exact"));
     for (size_t i = 0; i < SB_COUNT(counts); i++) {
         const json_t *mean = json_object_get(json_object_get(cell, counts[i]), "mean");
         json_object_set_new(row, counts[i],
@@ -82,7 +78,7 @@ static void print_section(const json_t *section) {
             scored = scored || json_object_get(json_array_get(cells, j), "score");
         }
     }
-    const char *title = text_of(section, "title"), *rules = text_of(section, "rules");
+    const char *title = sb_json_text(section, "title"), *rules = sb_json_text(section, "rules");
     if (*title || *rules)
         sb_print("%s%s%s", title, *title && *rules ? ", " : "", rules);
     sb_print_table(rows, keys[scored]);
@@ -90,8 +86,9 @@ static void print_section(const json_t *section) {
     const json_t *failures = json_object_get(section, "failures");
     for (size_t i = 0; i < SB_MIN(json_array_size(failures), SHOWN_FAILURES); i++) {
         const json_t *failure = json_array_get(failures, i);
-        sb_print("%s on %s, seed %s: %s", text_of(failure, "learner"), text_of(failure, "target"),
-                 text_of(failure, "seed"), text_of(failure, "error"));
+        sb_print("%s on %s, seed %s: %s", sb_json_text(failure, "learner"),
+                 sb_json_text(failure, "target"), sb_json_text(failure, "seed"),
+                 sb_json_text(failure, "error"));
     }
     putchar('\n');
 }
