@@ -40,8 +40,9 @@ static sb_status parse_scoring(const json_t *category, sb_cell *cell, sb_error *
     cell->targets = (uint32_t)targets;
     if (scoring != SB_BY_QUERIES && json_object_get(category, "equivalence_cost"))
         return sb_fail(error, SB_INVALID, "`equivalence_cost` needs \"scoring\": \"queries\"");
-    SB_TRY(sb_field_count(category, "weight", 1, 1000, &cell->weight, error));
-    return sb_field_count(category, "equivalence_cost", 0, 1000000, &cell->equivalence_cost, error);
+    SB_TRY(sb_field_count(category, "weight", 1, SB_MAX_WEIGHT, &cell->weight, error));
+    return sb_field_count(category, "equivalence_cost", 0, SB_MAX_EQUIVALENCE_COST,
+                          &cell->equivalence_cost, error);
 }
 
 static sb_status parse_drawn(const json_t *category, sb_cell *cell, sb_error *error) {
@@ -53,7 +54,7 @@ static sb_status parse_drawn(const json_t *category, sb_cell *cell, sb_error *er
                        "`%s` has a seed, from which anyone could make the target; remove it, and "
                        "say \"shared\": true if every team is to meet the same targets",
                        cell->source);
-    SB_TRY(sb_field_count(category, "spread", 0, 50, &spread, error));
+    SB_TRY(sb_field_count(category, "spread", 0, SB_MAX_SPREAD, &spread, error));
     recipe->spread = (uint32_t)spread;
     recipe->rules.size_bound = recipe->shape.size;
     return sb_field_flag(category, "shared", &recipe->shared, error);

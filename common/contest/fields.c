@@ -3,7 +3,8 @@
 #include <inttypes.h>
 #include <math.h>
 
-#define MOST_QUERIES (1ULL << 53) /* exact in a browser */
+#define SB_MAX_BUDGET (1ULL << 53) /* exact in a browser */
+#define SB_MAX_BASELINE_MULTIPLE 1000
 
 sb_status sb_fields_check(const json_t *object, const char *const *keys, sb_error *error) {
     if (!json_is_object(object))
@@ -86,15 +87,16 @@ static sb_status parse_budget(const json_t *object, sb_rules *rules, double *mul
     if (json_is_null(budget))
         return SB_OK;
     if (json_is_integer(budget))
-        return sb_field_count(object, "budget", 0, MOST_QUERIES, &rules->budget, error);
+        return sb_field_count(object, "budget", 0, SB_MAX_BUDGET, &rules->budget, error);
     if (json_is_string(budget) && !strcmp(json_string_value(budget), "baseline"))
         *multiple = 1;
     else if (json_object_size(budget) == 1)
         *multiple = round(100 * json_number_value(json_object_get(budget, "baseline"))) / 100;
-    if (*multiple < 0.01 || *multiple > 1000)
+    if (*multiple < 0.01 || *multiple > SB_MAX_BASELINE_MULTIPLE)
         return sb_fail(error, SB_INVALID,
                        "`budget` takes a whole number of queries, \"baseline\", or a multiple from "
-                       "0.01 to 1000 such as {\"baseline\": 1.5}");
+                       "0.01 to %d such as {\"baseline\": 1.5}",
+                       SB_MAX_BASELINE_MULTIPLE);
     return SB_OK;
 }
 
@@ -102,7 +104,7 @@ static sb_status parse_equivalence(const json_t *object, uint64_t *budget, sb_er
     const json_t *given = json_object_get(object, "equivalence");
     if (json_is_boolean(given))
         *budget = json_is_true(given) ? SB_UNLIMITED : 0;
-    else if (sb_field_count(object, "equivalence", 0, MOST_QUERIES, budget, error) != SB_OK)
+    else if (sb_field_count(object, "equivalence", 0, SB_MAX_BUDGET, budget, error) != SB_OK)
         return sb_fail(error, SB_INVALID, "`equivalence` takes true, false or a number of queries");
     return SB_OK;
 }

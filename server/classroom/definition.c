@@ -6,8 +6,8 @@
 enum {
     DEFAULT_BUDGET = 1000,
     DEFAULT_HYPOTHESES = 100,
-    MAX_POINTS = 1000,
-    MAX_PARAGRAPHS = 40
+    SB_MAX_POINTS = 1000,
+    SB_MAX_PARAGRAPHS = 40
 };
 
 static sb_status read_text(const json_t *object, const char *key, const char **text,
@@ -82,7 +82,7 @@ static sb_status read_exercise(const json_t *json, sb_lab_definition *lab, sb_er
     SB_TRY(read_text(json, "title", &exercise->title, error));
     SB_TRY(read_text(json, "hint", &exercise->hint, error));
     SB_TRY(read_text(json, "solution", &exercise->solution, error));
-    SB_TRY(sb_field_count(json, "points", 0, MAX_POINTS, &exercise->points, error));
+    SB_TRY(sb_field_count(json, "points", 0, SB_MAX_POINTS, &exercise->points, error));
     SB_TRY(read_rules(json, &exercise->rules, error));
     return read_target(json, lab->marked, exercise, error);
 }
@@ -101,7 +101,8 @@ static sb_status read_exercises(const json_t *list, sb_lab_definition *lab, sb_e
 }
 
 static sb_status check_handout(const json_t *handout, sb_error *error) {
-    bool fits = !handout || (json_is_array(handout) && json_array_size(handout) <= MAX_PARAGRAPHS);
+    bool fits =
+        !handout || (json_is_array(handout) && json_array_size(handout) <= SB_MAX_PARAGRAPHS);
     for (size_t i = 0; fits && i < json_array_size(handout); i++) {
         const json_t *paragraph = json_array_get(handout, i);
         fits = json_is_string(paragraph) && json_string_length(paragraph) <= SB_MAX_LAB_TEXT;
@@ -109,7 +110,7 @@ static sb_status check_handout(const json_t *handout, sb_error *error) {
     if (!fits)
         return sb_fail(error, SB_INVALID,
                        "`handout` takes a list of up to %d strings, each of up to %d bytes",
-                       MAX_PARAGRAPHS, SB_MAX_LAB_TEXT);
+                       SB_MAX_PARAGRAPHS, SB_MAX_LAB_TEXT);
     return SB_OK;
 }
 
