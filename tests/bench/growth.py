@@ -1,0 +1,55 @@
+"""Everything that users can run, at its usual size and at ten times that (docs/speed.md).
+
+Arguments are regular expressions that pick rows. Each file of growth_rows lists its SCENES."""
+import importlib
+import re
+import sys
+from pathlib import Path
+
+from growth_rows.frame import FACTOR, measure
+from growth_rows.inventory import without_a_row
+from support.measure import print_table
+
+SPARE = 2  # times what the job needs: room for logarithms, caches and noise
+NOISE_SECONDS, NOISE_MEGABYTES = 0.005, 10
+LOOP_SECONDS = 0.01
+
+
+def all_scenes():
+    paths = sorted((Path(__file__).parent / "growth_rows").glob("*.py"))
+    modules = [importlib.import_module(f"growth_rows.{path.stem}") for path in paths]
+    return [scene for module in modules for scene in getattr(module, "SCENES", [])]
+
+
+def marks(row, usual, large, needed):
+    most = SPARE * needed
+    found = {"TIME": large.seconds > most * usual.seconds + NOISE_SECONDS,
+             "MEMORY": large.megabytes > most * usual.megabytes + NOISE_MEGABYTES,
+             "LOOP": row.is_one_request and large.loop > LOOP_SECONDS}
+    return " ".join(mark for mark, earned in found.items() if earned)
+
+
+def cells(scene, row, usual, large):
+    def pair(field, scale=1000):
+        values = [scale * getattr(cost, field) for cost in (usual, large)]
+        return " → ".join(f"{each:,.{int(each < 10)}f}" for each in values) if any(values) else ""
+    needed = large.work / usual.work
+    return [scene.name, f"{scene.usual:,} → {FACTOR * scene.usual:,}", f"`{row.name}`",
+            pair("client"), pair("server"), pair("loop"), pair("megabytes", 1),
+            f"{large.seconds / usual.seconds:.1f}", f"{needed:.0f}",
+            marks(row, usual, large, needed)]
+
+
+def lines(scenes, wanted):
+    for scene in scenes:
+        if rows := [row for row in scene.rows if wanted.search(f"{scene.name}: {row.name}")]:
+            usual, large = (measure(scene, rows, times * scene.usual) for times in (1, FACTOR))
+            yield from (cells(scene, *each) for each in zip(rows, usual, large))
+
+
+if __name__ == "__main__":
+    scenes = all_scenes()
+    print_table(["what grows", "sizes", "row", "client ms", "server ms", "of it, loop", "MB",
+                 "time ×", "job ×", "too much"], lines(scenes, re.compile("|".join(sys.argv[1:]))))
+    if not sys.argv[1:] and (missing := without_a_row(scenes)):
+        sys.exit(f"these have no row: {', '.join(missing)}")
