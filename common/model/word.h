@@ -37,6 +37,9 @@ static inline bool sb_word_equal(sb_word a, sb_word b) {
            (!a.length || !memcmp(a.symbols, b.symbols, a.length * sizeof *a.symbols));
 }
 
+/* 0 for the empty word. */
+sb_symbol sb_word_greatest(sb_word word);
+
 static inline void sb_symbols_add(sb_symbols *owned, sb_word word) {
     sb_vec_append(owned, word.symbols, word.length);
 }

@@ -25,14 +25,15 @@ void sb_format_header(uint64_t floor, uint8_t header[SB_JOURNAL_HEADER]) {
     put(header + 24, XXH3_64bits(header, 24));
 }
 
-sb_status sb_format_read_header(const uint8_t header[SB_JOURNAL_HEADER], uint64_t *floor,
-                                sb_error *error) {
+sb_status sb_format_read_header(const uint8_t header[SB_JOURNAL_HEADER], uint64_t *version,
+                                uint64_t *floor, sb_error *error) {
     if (memcmp(header, magic, sizeof magic) != 0)
         return sb_fail(error, SB_INVALID, "this is not a Sibyl journal, or its header is damaged");
-    if (get(header + 8) > SB_JOURNAL_VERSION)
+    *version = get(header + 8);
+    if (*version > SB_JOURNAL_VERSION)
         return sb_fail(error, SB_INVALID,
                        "the journal has version %" PRIu64 ", newer than this release's %d",
-                       get(header + 8), SB_JOURNAL_VERSION);
+                       *version, SB_JOURNAL_VERSION);
     *floor = get(header + 16);
     if (get(header + 24) != XXH3_64bits(header, 24) || *floor < SB_JOURNAL_HEADER)
         return sb_fail(error, SB_INVALID, "the journal's header is damaged");

@@ -11,14 +11,14 @@
 #include "common/record/record.h"
 
 enum {
-    SB_JOURNAL_VERSION = 1,
+    SB_JOURNAL_VERSION = 2,
     SB_JOURNAL_HEADER = 32,
     SB_RECORD_HEADER = 16
 };
 
 void sb_format_header(uint64_t floor, uint8_t header[SB_JOURNAL_HEADER]);
-sb_status sb_format_read_header(const uint8_t header[SB_JOURNAL_HEADER], uint64_t *floor,
-                                sb_error *error);
+sb_status sb_format_read_header(const uint8_t header[SB_JOURNAL_HEADER], uint64_t *version,
+                                uint64_t *floor, sb_error *error);
 
 /* Replaces `framed` with the record as it is to stand at `position`. */
 void sb_format_record(const sb_record *record, uint64_t position, sb_bytes *framed);

@@ -49,7 +49,7 @@ sb_status sb_reader_open(sb_reader *reader, int file, uint64_t base, uint64_t si
     const uint8_t *header;
     sb_status status = view(reader, 0, SB_JOURNAL_HEADER, &header, error);
     if (status == SB_OK)
-        status = sb_format_read_header(header, &reader->floor, error);
+        status = sb_format_read_header(header, &reader->version, &reader->floor, error);
     reader->position = reader->floor;
     sb_reader_free(reader);
     return status;

@@ -6,6 +6,7 @@
 
 typedef struct {
     int file;
+    uint64_t version;
     uint64_t base;     /* where the journal starts in the file */
     uint64_t floor;    /* the first record that has not been pruned */
     uint64_t position; /* of the next record */

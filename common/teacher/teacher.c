@@ -34,14 +34,11 @@ sb_status sb_target_check(const sb_target *target, sb_error *error) {
     return SB_OK;
 }
 
-/* The usual batch is cleared in one pass that the compiler vectorises. */
+/* The usual batch is cleared in one pass. */
 static bool is_plainly_valid(const sb_signature *signature, const sb_words *words) {
-    if (signature->kind == SB_OBDD || words->continues.count || words->symbols.count > SB_MAX_WORD)
-        return false;
-    sb_symbol highest = 0;
-    for (size_t i = 0; i < words->symbols.count; i++)
-        highest = SB_MAX(highest, words->symbols.items[i]);
-    return highest < signature->inputs;
+    return signature->kind != SB_OBDD && !words->continues.count &&
+           words->symbols.count <= SB_MAX_WORD &&
+           sb_word_greatest(sb_word_of(&words->symbols)) < signature->inputs;
 }
 
 static sb_status check_word(const sb_signature *signature, sb_word word, bool continued,

@@ -148,13 +148,6 @@ static sb_status read_assignments(const Sibyl__Words *message, const sb_signatur
     return check_each(signature, words, error);
 }
 
-static sb_symbol greatest(const sb_symbol *cells, size_t count) {
-    sb_symbol most = 0;
-    for (size_t i = 0; i < count; i++)
-        most = SB_MAX(most, cells[i]);
-    return most;
-}
-
 static sb_status read_strings(const Sibyl__Words *message, const sb_signature *signature,
                               sb_words *words, sb_error *error) {
     size_t *ends = sb_vec_extend(&words->ends, message->n_lengths);
@@ -168,7 +161,7 @@ static sb_status read_strings(const Sibyl__Words *message, const sb_signature *s
     SB_TRY(check_blob(message, total * width, error));
     get_cells(message->symbols.data, message->symbols.len, width, &words->symbols);
     /* One pass clears the whole batch; the words are taken singly only to name a fault. */
-    if (longest <= SB_MAX_WORD && greatest(words->symbols.items, total) < signature->inputs)
+    if (longest <= SB_MAX_WORD && sb_word_greatest(sb_word_of(&words->symbols)) < signature->inputs)
         return SB_OK;
     return check_each(signature, words, error);
 }
@@ -236,7 +229,7 @@ static sb_status read_values(ProtobufCBinaryData values, const sb_signature *sig
         return SB_OK;
     }
     get_cells(values.data, values.len, width, cells);
-    sb_symbol most = greatest(cells->items + cells->count - count, count);
+    sb_symbol most = sb_word_greatest(sb_word_from(sb_word_of(cells), cells->count - count));
     if (!count || most < outputs)
         return SB_OK;
     cells->count -= count;

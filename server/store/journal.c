@@ -26,6 +26,14 @@ static sb_status fail(const sb_journal *journal, const char *action, int cause, 
     return sb_fail(error, SB_IO, "cannot %s %s: %s", action, journal->path, strerror(cause));
 }
 
+/* Gives 0 or an errno. */
+static int write_header(const sb_journal *journal, uint64_t floor) {
+    uint8_t header[SB_JOURNAL_HEADER];
+    sb_format_header(floor, header);
+    int cause = sb_write_at(journal->file, header, sizeof header, 0);
+    return cause ? cause : sb_journal_flush(journal);
+}
+
 static sb_status open_file(sb_journal *journal, sb_error *error) {
     if (access(journal->path, F_OK) != 0) {
         uint8_t header[SB_JOURNAL_HEADER];
@@ -39,10 +47,14 @@ static sb_status open_file(sb_journal *journal, sb_error *error) {
     journal->end = (uint64_t)info.st_size;
     sb_reader reader;
     sb_status status = sb_reader_open(&reader, journal->file, 0, journal->end, error);
-    if (status != SB_OK)
+    if (status != SB_OK) {
         sb_error_locate(error, "%s", journal->path);
+        return status;
+    }
     journal->floor = reader.floor;
-    return status;
+    /* Each version reads the records of those before it, so an upgrade changes only the header. */
+    int cause = reader.version < SB_JOURNAL_VERSION ? write_header(journal, journal->floor) : 0;
+    return cause ? fail(journal, "upgrade", cause, error) : SB_OK;
 }
 
 sb_status sb_journal_open(sb_journal *journal, const char *path, sb_error *error) {
@@ -105,13 +117,13 @@ sb_status sb_journal_sync(sb_journal *journal, sb_error *error) {
     return SB_OK;
 }
 
+void sb_journal_uncache(const sb_journal *journal, uint64_t from, uint64_t to) {
+    posix_fadvise(journal->file, (off_t)from, (off_t)(to - from), POSIX_FADV_DONTNEED);
+}
+
 /* The space becomes a hole in the file, so that no position changes. */
 sb_status sb_journal_release(const sb_journal *journal, uint64_t floor, sb_error *error) {
-    uint8_t header[SB_JOURNAL_HEADER];
-    sb_format_header(floor, header);
-    int cause = sb_write_at(journal->file, header, sizeof header, 0);
-    if (!cause)
-        cause = sb_journal_flush(journal);
+    int cause = write_header(journal, floor);
     if (!cause && floor > DISK_BLOCK &&
         fallocate(journal->file, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, DISK_BLOCK,
                   (off_t)floor - DISK_BLOCK) != 0)

@@ -35,5 +35,8 @@ int sb_journal_flush(const sb_journal *journal);
 /* The same on the loop, noting the outcome. */
 sb_status sb_journal_sync(sb_journal *journal, sb_error *error);
 
+/* Takes synced records in [from, to) out of the system's cache, on any thread. */
+void sb_journal_uncache(const sb_journal *journal, uint64_t from, uint64_t to);
+
 /* Gives the disk back the space before `floor`, a record's position. Safe on any thread. */
 sb_status sb_journal_release(const sb_journal *journal, uint64_t floor, sb_error *error);

@@ -233,7 +233,7 @@ def test_only_the_servers_counts_score(server):
 
 
 def test_a_team_at_its_limits_stalls_only_itself(start_server):
-    server = start_server("--limit", "team-connections=2", "--limit", "team-journal=200000",
+    server = start_server("--limit", "team-connections=2", "--limit", "team-journal=20000",
                           "--limit", "team-output=10000", "--limit", "team-rate=50")
     load(server, contest_file(budget=None))
     hogs, owls = server.team("hogs"), server.team("owls")

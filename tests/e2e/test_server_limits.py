@@ -134,12 +134,12 @@ def test_team_journal_is_freed_by_pruning(start_server):
     server = start_server("--limit", "team-journal=10000")
     host(server)
     with player(server, enrol(server)) as raw, player(server) as other:
-        raw.ask([[0] * 10000])
+        raw.ask([[0] * 80000])
         with refused("LIMIT", "team-journal"):
             raw.ask([[0]])
         assert other.ask([[0]]) == [0]
         call(server, "journal.prune")
-        assert raw.ask([[0]]) == [0] and counts(raw) == (2, 10001, 0)
+        assert raw.ask([[0]]) == [0] and counts(raw) == (2, 80001, 0)
 
 
 def test_team_attempts(start_server):

@@ -1,0 +1,22 @@
+#include "common/model/word.h"
+
+enum {
+    LANES = 32
+};
+
+/* With one running maximum, each vector instruction would wait for the one before it. */
+sb_symbol sb_word_greatest(sb_word word) {
+    sb_symbol most = 0;
+    size_t at = 0;
+    if (word.length >= LANES) {
+        sb_symbol lanes[LANES] = {0};
+        for (; at + LANES <= word.length; at += LANES)
+            for (size_t lane = 0; lane < LANES; lane++)
+                lanes[lane] = SB_MAX(lanes[lane], word.symbols[at + lane]);
+        for (size_t lane = 0; lane < LANES; lane++)
+            most = SB_MAX(most, lanes[lane]);
+    }
+    for (; at < word.length; at++)
+        most = SB_MAX(most, word.symbols[at]);
+    return most;
+}
