@@ -2,11 +2,30 @@
 
 #include "server/store/journal.h"
 
+enum {
+    CACHED_BYTES = 16 << 20, /* the journal's tail, which requests that are sent again read back */
+    UNCACHED_AT_ONCE = 2 << 20
+};
+
+/* Old records are seldom read. Left in the system's cache they would crowd out all else, and each
+ * write would need fresh pages, which cost more than answering the batch does. */
+static uint64_t uncache(const sb_journal *journal, uint64_t from, uint64_t synced) {
+    if (synced < from + CACHED_BYTES + UNCACHED_AT_ONCE)
+        return from;
+    uint64_t to = (synced - CACHED_BYTES) / UNCACHED_AT_ONCE * UNCACHED_AT_ONCE;
+    sb_journal_uncache(journal, from, to);
+    return to;
+}
+
 static void run(void *context) {
     sb_syncer *syncer = context;
+    const sb_journal *journal = syncer->server->ledger.journal;
+    uint64_t cached_from = 0;
     for (uv_sem_wait(&syncer->wanted); !syncer->stopping; uv_sem_wait(&syncer->wanted)) {
-        syncer->failure = sb_journal_flush(syncer->server->ledger.journal);
+        uint64_t position = syncer->position;
+        syncer->failure = sb_journal_flush(journal);
         uv_async_send(&syncer->done);
+        cached_from = uncache(journal, cached_from, position);
     }
 }
 
