@@ -9,8 +9,8 @@
 #include <inttypes.h>
 
 enum {
-    TEAM_ARGUMENTS = 256 << 10, /* bytes of JSON in a call, which is parsed on the loop */
-    ORGANISER_ARGUMENTS = 16 << 20,
+    SB_MAX_TEAM_ARGUMENTS = 256 << 10, /* bytes of JSON in a call, which is parsed on the loop */
+    SB_MAX_ORGANISER_ARGUMENTS = 16 << 20,
     KEPT_CELLS = 1 << 11 /* an idle connection keeps no more room for words */
 };
 
@@ -212,7 +212,7 @@ static sb_status add_target(sb_request *request) {
 static sb_status call(sb_request *request) {
     const Sibyl__Call *message = exchange_of(request)->message->call;
     size_t size = strlen(message->arguments);
-    size_t limit = request->team->is.organiser ? ORGANISER_ARGUMENTS : TEAM_ARGUMENTS;
+    size_t limit = request->team->is.organiser ? SB_MAX_ORGANISER_ARGUMENTS : SB_MAX_TEAM_ARGUMENTS;
     if (size > limit)
         return sb_fail(&request->error, SB_LIMIT,
                        "%zu bytes of arguments are over the limit of %zu for a call", size, limit);
