@@ -3,7 +3,7 @@
  *
  *   load PORT TARGET CONNECTIONS WORDS REQUESTS SECONDS FINGERPRINT|- [TOKEN...]
  *
- * Words have 20 symbols from the first two. It stops after REQUESTS or SECONDS. Connections take
+ * Words have 20 random symbols. It stops after REQUESTS or SECONDS. Connections take
  * the tokens in turn; with no token, the other end is taken for an echo. */
 #include "common/base/clock.h"
 #include "common/base/random.h"
@@ -33,6 +33,7 @@ typedef struct {
 
 typedef struct {
     bool echo;
+    uint32_t symbols; /* of the target */
     sb_random random;
     sb_arena batch_arena, arena;
     Sibyl__Words *batch;
@@ -91,6 +92,8 @@ static bool read_reply(load *self, peer *from) {
         errx(1, "%s", error.message);
     if (reply->body_case == SIBYL__REPLY__BODY_ERROR)
         errx(1, "%s", reply->error->message);
+    if (reply->body_case == SIBYL__REPLY__BODY_OPENED)
+        self->symbols = reply->opened->status->task->signature->inputs;
     if (reply->body_case == SIBYL__REPLY__BODY_ANSWERS)
         from->position += reply->answers->count;
     return true;
@@ -145,12 +148,12 @@ static void ask(load *self, peer *to) {
 static void draw_batch(load *self, size_t count) {
     sb_words words = {0};
     for (size_t i = 1; i <= count * WORD_LENGTH; i++) {
-        sb_vec_push(&words.symbols, (sb_symbol)sb_random_below(&self->random, 2));
+        sb_vec_push(&words.symbols, (sb_symbol)sb_random_below(&self->random, self->symbols));
         if (i % WORD_LENGTH == 0)
             sb_words_end(&words);
     }
-    self->batch =
-        sb_wire_words(&self->batch_arena, &(sb_signature){SB_DFA, 2}, sb_slice_all(&words));
+    self->batch = sb_wire_words(&self->batch_arena, &(sb_signature){SB_DFA, self->symbols},
+                                sb_slice_all(&words));
 }
 
 static void run(load *self, peer *peers, size_t count, uint64_t requests, double deadline) {
@@ -206,8 +209,7 @@ int main(int count, char **words) {
     struct rlimit files;
     getrlimit(RLIMIT_NOFILE, &files);
     setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
-    load self = {.echo = count == FIRST_TOKEN, .random = sb_random_from(sb_key_fresh())};
-    draw_batch(&self, number(words[4]));
+    load self = {count == FIRST_TOKEN, .symbols = 2, .random = sb_random_from(sb_key_fresh())};
     size_t connections = number(words[3]);
     peer *peers = sb_alloc(connections, sizeof *peers);
     for (size_t i = 0; i < connections; i++) {
@@ -216,6 +218,7 @@ int main(int count, char **words) {
             open_attempt(&self, &peers[i], words[FIRST_TOKEN + i % (size_t)(count - FIRST_TOKEN)],
                          words[2]);
     }
+    draw_batch(&self, number(words[4]));
     double started = sb_seconds();
     run(&self, peers, connections, number(words[5]), started + (double)number(words[6]));
     report(&self, sb_seconds() - started);
