@@ -74,12 +74,23 @@ static bool write_all(const char *path, int flags, mode_t mode, const char *byte
     return close(file) == 0 && whole;
 }
 
+/* Makes a new name last. Some file systems cannot, and the file is whole all the same. */
+static void sync_folder_of(char *path) {
+    int folder = open(dirname(path), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (folder < 0)
+        return;
+    fsync(folder);
+    close(folder);
+}
+
 static bool replace(const char *path, mode_t mode, const void *bytes, size_t size) {
     sb_random random = sb_random_from(sb_key_fresh());
     char *draft = sb_format("%s.%" PRIx64 ".tmp", path, sb_random_bits(&random));
     bool done = write_all(draft, O_EXCL, mode, bytes, size) && rename(draft, path) == 0;
     int cause = errno;
-    if (!done)
+    if (done)
+        sync_folder_of(draft);
+    else
         unlink(draft);
     free(draft);
     errno = cause;
