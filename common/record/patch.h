@@ -17,6 +17,7 @@ void sb_patch_free(sb_patch *patch);
 sb_patch sb_patch_view(const sb_machine *machine);
 
 /* Checks a patch from outside and applies it to `machine`, which is valid, or zeroed if there
- * is none. It costs what the patch holds. A refusal leaves `machine` as it was. */
+ * is none. It costs what the patch holds (but for an OBDD, whose order is checked throughout). A
+ * refusal leaves `machine` as it was. */
 sb_status sb_patch_apply(const sb_patch *patch, const sb_signature *signature, sb_machine *machine,
                          sb_error *error);

@@ -123,12 +123,7 @@ static void tell_answers(sb_exchange *exchange, Sibyl__Reply *reply) {
 static sb_status lend_hypothesis(sb_request *request, const Sibyl__Machine *machine) {
     if (!machine)
         return sb_fail(&request->error, SB_INVALID, "the request holds no hypothesis");
-    exchange_of(request)->play.hypothesis = (sb_patch){!machine->changes,
-                                                       machine->size,
-                                                       machine->start,
-                                                       {machine->rows, machine->n_rows},
-                                                       {machine->next, machine->n_next},
-                                                       {machine->labels, machine->n_labels}};
+    exchange_of(request)->play.hypothesis = sb_wire_lend_patch(machine);
     return SB_OK;
 }
 
