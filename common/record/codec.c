@@ -135,7 +135,7 @@ void sb_code_symbols(sb_codec *codec, sb_symbols *symbols) {
 
 /* The cells are cut into parts of `size`. Each byte holds a cell of every part, the first lowest.
  */
-static void pack(uint8_t *restrict bytes, size_t size, unsigned bits, sb_word cells) {
+static void pack(uint8_t *restrict bytes, size_t size, size_t bits, sb_word cells) {
     memset(bytes, 0, size);
     for (size_t start = 0, shift = 0; start < cells.length; start += size, shift += bits) {
         const sb_symbol *restrict part = cells.symbols + start;
@@ -145,7 +145,7 @@ static void pack(uint8_t *restrict bytes, size_t size, unsigned bits, sb_word ce
     }
 }
 
-static void unpack(const uint8_t *restrict bytes, size_t size, unsigned bits, sb_symbols *cells) {
+static void unpack(const uint8_t *restrict bytes, size_t size, size_t bits, sb_symbols *cells) {
     for (size_t start = 0, shift = 0; start < cells->count; start += size, shift += bits) {
         sb_symbol *restrict part = cells->items + start;
         for (size_t i = 0, count = SB_MIN(size, cells->count - start); i < count; i++)
@@ -166,7 +166,7 @@ static unsigned code_cell_bits(sb_codec *codec, sb_word cells) {
 
 static void code_cells(sb_codec *codec, sb_symbols *cells) {
     size_t length = sb_code_number(codec, cells->count, 8 * unread(codec));
-    unsigned bits = code_cell_bits(codec, sb_word_of(cells));
+    size_t bits = code_cell_bits(codec, sb_word_of(cells));
     size_t size = (length * bits + 7) / 8;
     if (!codec->output && length)
         sb_vec_resize(cells, length);
