@@ -37,13 +37,7 @@ static inline sb_status sb_oracle_compare(sb_oracle *oracle, const sb_hypothesis
     return oracle->equivalence(oracle, hypothesis, verdict);
 }
 
-/* The first member of a filter over `below`; the caller fills in the functions. */
-static inline sb_oracle sb_oracle_over(sb_oracle *below) {
-    return (sb_oracle){
-        .task = below->task, .error = below->error, .below = below, .narrator = below->narrator};
-}
-
-/* The same with its functions. */
+/* The first member of a filter over `below`. */
 static inline sb_oracle sb_oracle_filter(sb_oracle *below, sb_membership *membership,
                                          sb_equivalence *equivalence,
                                          void (*release)(sb_oracle *)) {

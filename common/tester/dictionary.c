@@ -28,10 +28,7 @@ static sb_status membership(sb_oracle *oracle, const sb_words *words, sb_words *
 }
 
 sb_dictionary sb_dictionary_over(sb_oracle *below) {
-    sb_dictionary dictionary = {.oracle = sb_oracle_over(below)};
-    dictionary.oracle.membership = membership;
-    dictionary.oracle.equivalence = sb_oracle_pass_equivalence;
-    return dictionary;
+    return (sb_dictionary){sb_oracle_filter(below, membership, sb_oracle_pass_equivalence, NULL)};
 }
 
 void sb_dictionary_free(sb_dictionary *dictionary) {

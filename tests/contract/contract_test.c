@@ -104,17 +104,11 @@ static void expect_exact(const sb_learner *learner, result r, uint64_t seed) {
                  seed, counts->membership, counts->equivalence, r.facts.size);
 }
 
-static sb_rules rules_with(sb_policy policy) {
-    sb_rules rules = sb_rules_default();
-    rules.counterexamples = policy;
-    return rules;
-}
-
 static void learns_exactly_within_its_bounds(void **state) {
     const subject *s = *state;
     for (uint64_t seed = 0; seed < TARGETS; seed++)
         for (sb_policy policy = SB_POLICY_RANDOM; policy <= SB_POLICY_LONG; policy++) {
-            sb_rules rules = rules_with(policy);
+            sb_rules rules = test_rules(policy);
             rules.prefix_labels = s->kind == SB_DFA && seed % 8 == 0;
             expect_exact(s->learner, learn(s->learner, small_target(s->kind, seed), rules, seed),
                          seed);
@@ -149,7 +143,7 @@ static void learns_the_edge_cases(void **state) {
             sb_model model = test_model(models[i]);
             if (model.machine.kind != s->kind)
                 sb_model_free(&model);
-            else if (!learn(s->learner, model, rules_with(policy), i).exact)
+            else if (!learn(s->learner, model, test_rules(policy), i).exact)
                 fail_msg("%s was not learned", models[i]);
         }
 }

@@ -4,6 +4,14 @@
 #include "common/base/json.h"
 #include "common/base/random.h"
 #include "common/model/model.h"
+#include "common/teacher/rules.h"
+
+/* The default rules, with this policy for counterexamples. */
+static inline sb_rules test_rules(sb_policy policy) {
+    sb_rules rules = sb_rules_default();
+    rules.counterexamples = policy;
+    return rules;
+}
 
 /* Parses JSON in which ' may stand for ". */
 json_t *test_json(const char *json);

@@ -12,6 +12,21 @@ static inline sb_book_cell deepest(const sb_notebook *book, sb_book_cell cell) {
     return cell;
 }
 
+/* How many of the row's notes come before the suffix's. */
+static uint32_t notes_before(const sb_book_row *row, uint32_t suffix) {
+    uint32_t low = 0, high = row->note_count;
+    if (high && row->notes[high - 1] >> 1 < suffix)
+        return high;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (row->notes[middle] >> 1 < suffix)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 sb_cell_value sb_notebook_read_note(const sb_notebook *book, sb_book_cell cell) {
     cell = deepest(book, cell);
     const sb_book_row *row = &book->rows.items[cell.row];
@@ -19,17 +34,18 @@ sb_cell_value sb_notebook_read_note(const sb_notebook *book, sb_book_cell cell) 
         return row->known & sb_stock_only(cell.suffix)
                    ? (sb_cell_value)(row->accepted >> cell.suffix & 1)
                    : SB_CELL_UNKNOWN;
-    for (uint32_t i = row->note_count; i-- > 0;)
-        if (row->notes[i] >> 1 == cell.suffix)
-            return (sb_cell_value)(row->notes[i] & 1);
-    return SB_CELL_UNKNOWN;
+    uint32_t at = notes_before(row, cell.suffix);
+    return at < row->note_count && row->notes[at] >> 1 == cell.suffix
+               ? (sb_cell_value)(row->notes[at] & 1)
+               : SB_CELL_UNKNOWN;
 }
 
 static void add_note(sb_book_row *row, uint32_t suffix, bool accepted) {
-    uint32_t count = row->note_count++;
+    uint32_t at = notes_before(row, suffix), count = row->note_count++;
     if (!(count & (count - 1))) /* the room is the next power of two */
         row->notes = sb_resize(row->notes, count ? 2 * (size_t)count : 1, sizeof *row->notes);
-    row->notes[count] = suffix << 1 | accepted;
+    memmove(row->notes + at + 1, row->notes + at, (count - at) * sizeof *row->notes);
+    row->notes[at] = suffix << 1 | accepted;
 }
 
 /* Marks a stock cell, and each cell of a shorter row that is the same word. */

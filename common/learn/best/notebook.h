@@ -23,7 +23,7 @@ typedef struct {
 
 typedef struct {
     uint64_t known, accepted; /* sets of stock suffixes */
-    uint32_t *notes;          /* the others, as suffix * 2 + answer; fixed once it is promoted */
+    uint32_t *notes;          /* the others, as suffix * 2 + answer, rising; fixed once promoted */
     uint32_t note_count;
     uint32_t state; /* SB_NONE on the frontier */
 } sb_book_row;

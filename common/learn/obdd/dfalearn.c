@@ -106,9 +106,8 @@ static void *create(const sb_learner_setup *setup) {
     dfalearn *d = sb_alloc(1, sizeof *d);
     d->m = setup->oracle->task->signature.inputs;
     d->task = (sb_task){{SB_DFA, 2}, sb_rules_default()};
-    d->language = sb_oracle_over(setup->oracle);
+    d->language = sb_oracle_filter(setup->oracle, in_language, NULL, NULL);
     d->language.task = &d->task;
-    d->language.membership = in_language;
     sb_kv_settings settings = {.only_length = d->m};
     d->kv = sb_learner_kv.create(&(sb_learner_setup){&d->language, setup->key, true, &settings});
     d->obdd = sb_hypothesis_new(SB_OBDD, d->m);

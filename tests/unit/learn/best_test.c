@@ -3,15 +3,10 @@
 #include "common/oracle/cache.h"
 #include "common/oracle/local.h"
 #include "tests/support/dfa_shapes.h"
+#include "tests/support/machines.h"
 #include "tests/support/test.h"
 
 static const char *const both[] = {"wide", "frugal"};
-
-static sb_rules rules_with(sb_policy policy) {
-    sb_rules rules = sb_rules_default();
-    rules.counterexamples = policy;
-    return rules;
-}
 
 static sb_rules zulu_rules(uint64_t budget) {
     sb_rules rules = sb_rules_default();
@@ -46,7 +41,7 @@ static void wide_asks_few_equivalence_queries_at_little_cost(void **state) {
         uint64_t membership = 0, equivalence = 0, round_trips = 0;
         for (uint64_t seed = 1; seed <= 5; seed++) {
             sb_tally tally = learn_exactly(splitmix_dfa(marks[i].states, marks[i].inputs, seed),
-                                           rules_with(SB_POLICY_SHORTEST), "auto", seed);
+                                           test_rules(SB_POLICY_SHORTEST), "auto", seed);
             membership += tally.counts.membership;
             equivalence += tally.counts.equivalence;
             round_trips += tally.round_trips;
@@ -60,7 +55,7 @@ static void wide_asks_few_equivalence_queries_at_little_cost(void **state) {
 static void expect_close_to_kv(const dfa_shape *shape, uint32_t states, uint32_t inputs,
                                uint64_t seed) {
     for (sb_policy policy = SB_POLICY_RANDOM; policy <= SB_POLICY_LONG; policy++) {
-        sb_rules rules = rules_with(policy);
+        sb_rules rules = test_rules(policy);
         sb_counts own =
             learn_exactly(shape->make(states, inputs, seed), rules, "auto", seed).counts;
         sb_counts kv = learn_exactly(shape->make(states, inputs, seed), rules, "kv", seed).counts;
@@ -166,7 +161,7 @@ static void expect_no_repeats(const char *algorithm, sb_machine machine, sb_rule
 static void no_word_is_asked_twice(void **state) {
     (void)state;
     for (uint32_t seed = 0; seed < 12; seed++) {
-        sb_rules rules = rules_with((sb_policy)(seed % 3));
+        sb_rules rules = test_rules((sb_policy)(seed % 3));
         for (size_t i = 0; i < SB_COUNT(both); i++) {
             expect_no_repeats(both[i], splitmix_dfa(150, 1 + seed % 4, seed), rules);
             for (const dfa_shape *shape = odd_dfa_shapes; shape->name; shape++)
@@ -204,7 +199,7 @@ static void one_counterexample_is_used_to_the_full(void **state) {
     (void)state;
     for (size_t i = 0; i < SB_COUNT(both); i++) {
         sb_machine lock = odd_dfa_shapes[0].make(40, 2, 1);
-        sb_tally tally = learn_exactly(lock, rules_with(SB_POLICY_SHORTEST), both[i], 1);
+        sb_tally tally = learn_exactly(lock, test_rules(SB_POLICY_SHORTEST), both[i], 1);
         assert_in_range(tally.counts.equivalence, 2, 5);
     }
 }
