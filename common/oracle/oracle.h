@@ -37,6 +37,11 @@ static inline sb_status sb_oracle_compare(sb_oracle *oracle, const sb_hypothesis
     return oracle->equivalence(oracle, hypothesis, verdict);
 }
 
+/* The failure for answers that no one machine could have given. */
+static inline sb_status sb_contradiction(const sb_oracle *oracle) {
+    return sb_fail(oracle->error, SB_INVALID, "the teacher's answers contradict each other");
+}
+
 /* The first member of a filter over `below`. */
 static inline sb_oracle sb_oracle_filter(sb_oracle *below, sb_membership *membership,
                                          sb_equivalence *equivalence,

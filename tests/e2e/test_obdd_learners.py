@@ -4,7 +4,7 @@ from string import ascii_lowercase
 
 import pytest
 
-from support.obdd_shapes import counter, shapes
+from support.obdd_shapes import counter, random_cubes, shapes
 
 POLICIES = ["random", "shortest", "long"]
 
@@ -53,6 +53,13 @@ def test_auto_ends_by_itself_with_no_equivalence_queries(sibyl, tmp_path, source
     assert (result["ending"], result["equivalence"]) == ("tested", 0)
     sibyl.run("convert", source, "target.json")
     assert (tmp_path / "learned.json").read_text() == (tmp_path / "target.json").read_text()
+
+
+@pytest.mark.parametrize("count", [1, 3, 40])
+def test_auto_finds_lone_solutions_with_no_equivalence_queries(sibyl, tmp_path, count):
+    (tmp_path / "points.json").write_text(json.dumps(random_cubes(17, count, 17, seed=count)))
+    learn(sibyl, "points.json", "auto", "--no-equivalence", "--out", "learned.json")
+    assert sibyl.json("inspect", "learned.json")["satisfying"] == str(count)
 
 
 def test_auto_gets_close_within_a_budget(sibyl):

@@ -64,7 +64,3 @@ sb_status sb_find_late_breakpoint(sb_conjecture *conjecture, sb_word counterexam
                                   sb_breakpoint *breakpoint) {
     return search(conjecture, counterexample, answer, 1, breakpoint);
 }
-
-sb_status sb_contradiction(const sb_oracle *oracle) {
-    return sb_fail(oracle->error, SB_INVALID, "the teacher's answers contradict each other");
-}

@@ -29,6 +29,3 @@ sb_status sb_find_breakpoint(sb_conjecture *conjecture, sb_word counterexample, 
 /* The same, galloping back from the end: about 2 log2 d queries for a step d symbols before it. */
 sb_status sb_find_late_breakpoint(sb_conjecture *conjecture, sb_word counterexample, sb_word answer,
                                   sb_breakpoint *breakpoint);
-
-/* The failure for answers that no one machine could have given. */
-sb_status sb_contradiction(const sb_oracle *oracle);

@@ -1,7 +1,5 @@
 #include "common/learn/best/culprit.h"
 
-#include "common/learn/automaton/counterexample.h"
-
 #include <assert.h>
 
 /* Where to cut the cells from `low` up to `high` into two parts of about equal blame. */

@@ -9,7 +9,7 @@
  * on suffixes that tell all known nodes apart, the past counterexamples among them, and each
  * failure serves as a counterexample. An edge that passes cannot later move to another known node,
  * so the next counterexample from the teacher brings a new one. */
-#include "common/learn/automaton/counterexample.h"
+#include "common/learn/learner.h"
 #include "common/learn/obdd/layers.h"
 #include "common/learn/obdd/strings.h"
 
@@ -228,7 +228,8 @@ static sb_status start(void *learner) {
 
 static sb_status refine(void *learner, sb_word counterexample, sb_word answer) {
     learner_state *g = learner;
-    sb_string e = sb_strings_keep_answered(&g->strings, counterexample, answer.symbols[0]);
+    sb_string e;
+    SB_TRY(sb_strings_keep_answered(&g->strings, counterexample, answer.symbols[0], &e));
     sb_vec_push(&g->suffixes, e);
     SB_TRY(mend(g, e));
     return find_skip_states(g);

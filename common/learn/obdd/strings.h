@@ -21,20 +21,22 @@ typedef struct {
 } sb_splice;
 
 enum {
-    SB_UNANSWERED = 2
+    SB_UNANSWERED = 2,
+    SB_RECENT = 4096 /* remembered experiments that are kept whole */
 };
 
 typedef struct {
     sb_oracle *oracle;
     uint32_t m;    /* variables */
     size_t cells;  /* in one assignment */
-    bool remember; /* keep every experiment as a string, and never repeat one */
+    bool remember; /* never repeat an experiment */
     sb_symbols stored;
     sb_map by_hash;
-    sb_bytes values;  /* of each string: 0, 1 or SB_UNANSWERED */
-    sb_ids answered;  /* the strings that have a value, oldest first */
-    sb_bytes results; /* of the last run, in the order queued */
-    sb_ids queued, sent;
+    sb_map values;     /* by a hash of the assignment, so that their size does not grow with m */
+    size_t answered;   /* the assignments that have a value */
+    sb_symbols recent; /* a ring of the latest of them, each followed by its value */
+    sb_bytes results;  /* of the last run, in the order queued */
+    SB_VEC(uint64_t) queued, sent; /* keys in `values` */
     sb_words batch, answers;
     sb_symbols scratch;
 } sb_strings;
@@ -51,24 +53,36 @@ static inline bool sb_strings_bit(const sb_strings *strings, sb_string string, u
     return sb_assignment_get(sb_strings_word(strings, string).symbols, position);
 }
 
-static inline uint8_t sb_strings_value(const sb_strings *strings, sb_string string) {
-    return strings->values.items[string];
-}
+/* Whether the two have the same prefix of this length. */
+bool sb_strings_agree(const sb_strings *strings, sb_string a, sb_string b, uint32_t length);
 
-/* The first position in [from, end) where the two differ, or `end`. */
-uint32_t sb_strings_mismatch(const sb_strings *strings, sb_string a, sb_string b, uint32_t from,
-                             uint32_t end);
+/* Appends the positions in [from, end) where the two differ. */
+void sb_strings_list_mismatches(const sb_strings *strings, sb_string a, sb_string b, uint32_t from,
+                                uint32_t end, sb_ids *positions);
 
 sb_string sb_strings_keep(sb_strings *strings, sb_word assignment);
-sb_string sb_strings_keep_answered(sb_strings *strings, sb_word assignment, bool value);
 sb_string sb_strings_zeros(sb_strings *strings);
 sb_string sb_strings_join(sb_strings *strings, sb_splice splice);
 
-/* The remembered value of an experiment, or SB_UNANSWERED. */
+/* Keeps a counterexample, and remembers its value. */
+sb_status sb_strings_keep_answered(sb_strings *strings, sb_word assignment, bool value,
+                                   sb_string *string);
+
+/* The remembered value of a string or of an experiment, or SB_UNANSWERED. */
+uint8_t sb_strings_value(const sb_strings *strings, sb_string string);
 uint8_t sb_strings_recall(sb_strings *strings, sb_splice splice);
+
+/* Lends one of the latest SB_RECENT assignments to get a value; the newest has age 0. */
+static inline sb_word sb_strings_recent(const sb_strings *strings, size_t age, bool *value) {
+    const sb_symbol *cells =
+        strings->recent.items + (strings->answered - 1 - age) % SB_RECENT * (strings->cells + 1);
+    *value = cells[strings->cells];
+    return (sb_word){cells, strings->cells};
+}
 
 /* Experiments are queued, then run in one round trip, which fills `results`. */
 void sb_strings_queue(sb_strings *strings, sb_splice splice);
+void sb_strings_queue_word(sb_strings *strings, sb_word assignment);
 sb_status sb_strings_run(sb_strings *strings);
 
 /* Runs one experiment. */

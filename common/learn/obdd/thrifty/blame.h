@@ -14,14 +14,16 @@ typedef struct {
     uint32_t edge;
     uint32_t level;   /* of the bit that changes; for a swap, the level of the edge's end */
     uint32_t suspect; /* the only known node that explains the link, if just one does; or SB_NONE */
-    sb_case traits;
-    double before; /* the weight of the links before this one */
 } sb_link;
 
 typedef struct {
     sb_odds odds;
     sb_ids path;
-    SB_VEC(sb_link) links;
+    /* The chain. Each link has a level, a site, and the weight of the links before it. */
+    sb_ids levels;
+    sb_bytes sites;
+    SB_VEC(double) before;
+    SB_VEC(struct sb_stretch) stretches;
     sb_ids values; /* of each node on e, plus twice the round in which that was worked out */
     sb_ids pending;
     uint32_t round;

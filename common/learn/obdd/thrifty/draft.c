@@ -7,16 +7,18 @@ enum {
     UNLIKELY = 4     /* it looks ahead until one leaf in this many has been passed by */
 };
 
-bool sb_draft_predict(const sb_draft *draft, uint32_t node, sb_string string) {
-    sb_word word = sb_strings_word(&draft->strings, string);
+static bool evaluate(const sb_draft *draft, uint32_t node, sb_word assignment) {
     while (node >= SB_SINKS)
-        node = draft->s.hypothesis.machine.next.items[sb_obddas_exit(&draft->s, node, word)];
+        node = draft->s.hypothesis.machine.next.items[sb_obddas_exit(&draft->s, node, assignment)];
     return node;
 }
 
-bool sb_draft_refuted_by(const sb_draft *draft, sb_string string) {
-    return sb_draft_predict(draft, draft->s.hypothesis.machine.start, string) !=
-           sb_strings_value(&draft->strings, string);
+bool sb_draft_predict(const sb_draft *draft, uint32_t node, sb_string string) {
+    return evaluate(draft, node, sb_strings_word(&draft->strings, string));
+}
+
+bool sb_draft_refuted_by(const sb_draft *draft, sb_word assignment, bool value) {
+    return evaluate(draft, draft->s.hypothesis.machine.start, assignment) != value;
 }
 
 bool sb_draft_is_on_way(const sb_draft *draft, uint32_t edge, uint32_t node) {
@@ -29,12 +31,20 @@ bool sb_draft_is_on_way(const sb_draft *draft, uint32_t edge, uint32_t node) {
     return node == it->to;
 }
 
+static bool joins(const sb_draft *draft, uint32_t edge) {
+    const sb_obddas_edge *it = &draft->s.edges.items[edge];
+    return it->to >= SB_SINKS &&
+           !sb_strings_agree(&draft->strings, it->string, draft->s.nodes.items[it->to].access,
+                             sb_obddas_level(&draft->s, it->to));
+}
+
 void sb_draft_set_edge(sb_draft *draft, uint32_t edge, sb_string string, uint32_t to,
                        sb_edge_origin origin, sb_string witness) {
     if (draft->s.edges.items[edge].to == SB_NONE)
         sb_vec_push(&draft->moved, edge);
     sb_obddas_set_edge(&draft->s, edge, string, to);
-    draft->history.items[edge] = (sb_edge_history){origin, witness, .urgency = 1};
+    draft->history.items[edge] =
+        (sb_edge_history){origin, joins(draft, edge), witness, .urgency = 1};
 }
 
 void sb_draft_move(sb_draft *draft, uint32_t edge, uint32_t to, sb_edge_origin origin,
@@ -42,6 +52,7 @@ void sb_draft_move(sb_draft *draft, uint32_t edge, uint32_t to, sb_edge_origin o
     sb_obddas_redirect(&draft->s, edge, to);
     sb_edge_history *history = &draft->history.items[edge];
     history->origin = origin;
+    history->joins = joins(draft, edge);
     history->witness = witness;
     history->cleared = history->probed = 0;
     if (origin != SB_EDGE_SCANNED)

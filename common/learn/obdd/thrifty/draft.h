@@ -17,6 +17,7 @@ typedef enum {
 typedef struct {
     /* Since it last moved: */
     sb_edge_origin origin;
+    bool joins;        /* its string reaches its end by another way than the access string */
     sb_string witness; /* a twin test that its string passes at its end's level */
     uint32_t cleared;  /* counterexamples that passed it, and blamed another edge */
     uint32_t probed;   /* probes that started from it */
@@ -55,8 +56,8 @@ void sb_draft_move(sb_draft *draft, uint32_t edge, uint32_t to, sb_edge_origin o
 /* The value that D(S) gives a string from `node` on. */
 bool sb_draft_predict(const sb_draft *draft, uint32_t node, sb_string string);
 
-/* Whether D(S) is wrong on a string that has been answered. */
-bool sb_draft_refuted_by(const sb_draft *draft, sb_string string);
+/* Whether D(S) is wrong on an assignment that has this value. */
+bool sb_draft_refuted_by(const sb_draft *draft, sb_word assignment, bool value);
 
 /* Whether an edge's string, read from `node` on, soon comes to the edge's end. */
 bool sb_draft_is_on_way(const sb_draft *draft, uint32_t edge, uint32_t node);

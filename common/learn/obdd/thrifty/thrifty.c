@@ -91,7 +91,7 @@ static sb_status repair(thrifty *t, sb_string e) {
     bool is_swap = link.level == sb_obddas_level(&draft->s, edge.to);
     sb_splice gives_one = {edge.string, link.level, e, !sb_strings_value(&draft->strings, e)};
     sb_string witness = is_swap ? history->witness : sb_strings_join(&draft->strings, gives_one);
-    size_t asked = draft->strings.answered.count;
+    size_t asked = draft->strings.answered;
     uint32_t node;
     SB_TRY(classify(draft, &link, &node));
     if (node == SB_MU) {
@@ -101,20 +101,22 @@ static sb_status repair(thrifty *t, sb_string e) {
     if (node == edge.to) {
         node_split(draft, link.edge, e);
     } else {
-        sb_scan_note_climb(&t->scan, history, (uint32_t)(draft->strings.answered.count - asked));
+        sb_scan_note_climb(&t->scan, history, (uint32_t)(draft->strings.answered - asked));
         sb_draft_move(draft, link.edge, node, SB_EDGE_BLAMED, witness);
     }
     return SB_OK;
 }
 
 /* An answer already paid for that D(S) gets wrong, or SB_NONE. */
-static sb_string free_counterexample(const thrifty *t) {
-    const sb_draft *draft = &t->draft;
-    size_t most = 1 + REPLAY_STEPS / t->blame.path.count;
-    const sb_ids *answered = &draft->strings.answered;
-    for (size_t i = answered->count; i-- && answered->count - i <= most;)
-        if (sb_draft_refuted_by(draft, answered->items[i]))
-            return answered->items[i];
+static sb_string free_counterexample(thrifty *t) {
+    sb_strings *strings = &t->draft.strings;
+    size_t most = SB_MIN(1 + REPLAY_STEPS / t->blame.path.count, SB_RECENT);
+    for (size_t age = 0; age < most && age < strings->answered; age++) {
+        bool value;
+        sb_word assignment = sb_strings_recent(strings, age, &value);
+        if (sb_draft_refuted_by(&t->draft, assignment, value))
+            return sb_strings_keep(strings, assignment);
+    }
     return SB_NONE;
 }
 
@@ -131,7 +133,8 @@ static void set_root_edge(sb_draft *draft, sb_string string) {
 
 static sb_status refine(void *learner, sb_word counterexample, sb_word answer) {
     thrifty *t = learner;
-    sb_string e = sb_strings_keep_answered(&t->draft.strings, counterexample, answer.symbols[0]);
+    sb_string e;
+    SB_TRY(sb_strings_keep_answered(&t->draft.strings, counterexample, answer.symbols[0], &e));
     if (!has_root_edge(&t->draft)) {
         set_root_edge(&t->draft, e);
         return SB_OK;
