@@ -52,6 +52,8 @@ static void print_ready(const sb_server *server) {
            server->https ? "https" : "http", server->http_address, server->folder);
     if (server->fingerprint)
         printf("  fingerprint %s\n", server->fingerprint);
+    printf("  room    %" PRIu64 " learners' connections and %" PRIu64 " over HTTP\n",
+           server->limits.connections, server->limits.http_connections);
     fflush(stdout);
 }
 

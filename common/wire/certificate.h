@@ -4,10 +4,11 @@
 #include "common/base/status.h"
 #include "common/base/text.h"
 
-/* For GnuTLS, on both ports. AES-128 comes first as the quickest where processors have AES. */
+/* For GnuTLS, on both ports. AES-128 comes first as the quickest where processors have AES.
+ * Finite-field groups are out, or a client could pick one that takes the loop far longer. */
 #define SB_TLS_PRIORITIES                                                                          \
     "NORMAL:-VERS-ALL:+VERS-TLS1.3:+VERS-TLS1.2:-CIPHER-ALL:"                                      \
-    "+AES-128-GCM:+AES-256-GCM:+CHACHA20-POLY1305:-RSA"
+    "+AES-128-GCM:+AES-256-GCM:+CHACHA20-POLY1305:-RSA:-DHE-RSA:-GROUP-DH-ALL"
 
 /* SHA-256 of a certificate in DER form, as lower-case hex. */
 typedef struct {

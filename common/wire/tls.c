@@ -96,6 +96,8 @@ bool sb_tls_ready(const sb_tls *tls) {
 }
 
 static sb_status explain(sb_tls *tls, int failure, sb_error *error) {
+    if (failure == GNUTLS_E_SESSION_EOF) /* no alert: it may still be waiting for replies */
+        return sb_fail(error, SB_IO, "it closed the connection");
     gnutls_alert_send_appropriate(tls->session, failure);
     if (strcmp(tls->seen.hex, tls->pinned.hex) != 0 && *tls->seen.hex)
         return sb_fail(error, SB_DENIED,
@@ -130,7 +132,7 @@ sb_status sb_tls_receive(sb_tls *tls, const uint8_t *bytes, size_t size, sb_byte
         /* GnuTLS also says "again" after a record of its own, with more bytes waiting. */
         if (result == GNUTLS_E_AGAIN && !tls->incoming_size)
             return SB_OK;
-        if (result < 0 && result != GNUTLS_E_AGAIN)
+        if (result < 0 && result != GNUTLS_E_AGAIN && result != GNUTLS_E_WARNING_ALERT_RECEIVED)
             return explain(tls, result, error);
     }
 }

@@ -8,7 +8,7 @@
 #include <inttypes.h>
 
 enum {
-    LISTED_AT_ONCE = 2000,
+    SB_MAX_LISTED_ATTEMPTS = 2000,
     REPLY_WEIGHT = 40000, /* symbols in one reply of `attempt.record`, which the loop prints */
     LINE_WEIGHT = 20,
     LINES_A_PAGE = 1 << 20 /* more than any page has; `from` is page * this + line */
@@ -52,13 +52,13 @@ static sb_status list(sb_request *request) {
         const sb_attempt *attempt = attempts->items[i];
         if (attempt->id <= after || (task && strcmp(task, attempt->name) != 0))
             continue;
-        if (json_array_size(rows) == LISTED_AT_ONCE && after >= 0)
+        if (json_array_size(rows) == SB_MAX_LISTED_ATTEMPTS && after >= 0)
             break;
-        if (json_array_size(rows) == LISTED_AT_ONCE && !request->team->is.organiser)
+        if (json_array_size(rows) == SB_MAX_LISTED_ATTEMPTS && !request->team->is.organiser)
             return sb_fail(&request->error, SB_LIMIT,
                            "there are more than %d attempts; name a task, or ask for those `after` "
                            "an id, from 0",
-                           LISTED_AT_ONCE);
+                           SB_MAX_LISTED_ATTEMPTS);
         json_array_append_new(rows, sb_attempt_to_json(request, attempt));
     }
     return SB_OK;

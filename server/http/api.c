@@ -2,6 +2,10 @@
 
 #include <microhttpd.h>
 
+static bool is_posted(const sb_http_exchange *exchange) {
+    return !strcmp(exchange->method, "POST");
+}
+
 static sb_status read_body(sb_http_exchange *exchange, json_t **arguments) {
     sb_error *error = &exchange->play.request.error;
     sb_status status =
@@ -19,23 +23,17 @@ static void refuse_method(sb_http_exchange *exchange, const sb_call *call, bool 
     sb_http_add_header(exchange, MHD_HTTP_HEADER_ALLOW, allowed);
 }
 
-const sb_call *sb_api_read(sb_http_exchange *exchange, bool may_post, json_t **arguments) {
+const sb_call *sb_api_find(sb_http_exchange *exchange, bool may_post) {
     const sb_call *call = sb_call_find(exchange->path);
     if (!call) {
         sb_error_set(&exchange->play.request.error, "there is no call `%s`", exchange->path);
         sb_http_send_error(exchange, 0, SB_NOT_FOUND);
         return NULL;
     }
-    bool posted = may_post && !strcmp(exchange->method, "POST");
-    if (!posted && !(call->read_only && sb_http_reads(exchange))) {
-        refuse_method(exchange, call, may_post);
-        return NULL;
-    }
-    sb_status status = posted && exchange->body.count ? read_body(exchange, arguments)
-                                                      : sb_http_query(exchange, arguments);
-    if (status != SB_OK)
-        sb_http_send_error(exchange, 0, status);
-    return status == SB_OK ? call : NULL;
+    if ((may_post && is_posted(exchange)) || (call->read_only && sb_http_reads(exchange)))
+        return call;
+    refuse_method(exchange, call, may_post);
+    return NULL;
 }
 
 json_t *sb_api_result(const sb_request *request) {
@@ -49,15 +47,26 @@ void sb_api_reply(sb_http_exchange *exchange, sb_status status) {
         sb_http_send_error(exchange, 0, status);
 }
 
-void sb_api_route(sb_http_exchange *exchange) {
+/* The arguments are parsed within the step, on the team's time. */
+static sb_status perform(sb_request *request) {
+    sb_http_exchange *exchange = (sb_http_exchange *)request;
+    const sb_call *call = exchange->context;
     json_t *arguments;
-    const sb_call *call = sb_api_read(exchange, true, &arguments);
-    if (call)
-        sb_http_call(exchange, call->name, arguments, sb_api_reply);
+    if (!exchange->connection)
+        return sb_fail(&request->error, SB_UNAVAILABLE, "the connection has closed");
+    SB_TRY(is_posted(exchange) && exchange->body.count ? read_body(exchange, &arguments)
+                                                       : sb_http_query(exchange, &arguments));
+    return sb_call_pass(request, call->name, arguments);
+}
+
+void sb_api_route(sb_http_exchange *exchange) {
+    exchange->context = (void *)sb_api_find(exchange, true);
+    if (exchange->context)
+        sb_http_run(exchange, SB_ANYONE, perform, sb_api_reply);
 }
 
 bool sb_api_expect_post(sb_http_exchange *exchange) {
-    if (!strcmp(exchange->method, "POST"))
+    if (is_posted(exchange))
         return true;
     sb_error_set(&exchange->play.request.error, "this takes POST");
     sb_http_send_error(exchange, MHD_HTTP_METHOD_NOT_ALLOWED, SB_INVALID);

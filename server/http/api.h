@@ -7,9 +7,8 @@
 /* /api/NAME */
 sb_route sb_api_route;
 
-/* The call that the path names, and its arguments, which the caller releases: the body of a POST,
- * or else the query string. NULL once it has refused the request. */
-const sb_call *sb_api_read(sb_http_exchange *exchange, bool may_post, json_t **arguments);
+/* The call that the path names, if it takes the request's method. NULL once it has refused. */
+const sb_call *sb_api_find(sb_http_exchange *exchange, bool may_post);
 
 /* The result of a call that succeeded, which the caller releases. */
 json_t *sb_api_result(const sb_request *request);

@@ -164,12 +164,15 @@ static size_t streams_with(const sb_events *events, const char *token) {
     return count;
 }
 
+/* Streams take half of the connections at most, and neither onlookers nor one token all of those.
+ */
 static sb_status check_room(const stream *follower, sb_error *error) {
     const char *token = token_of(follower);
-    size_t share = *token ? SB_MAX_TOKEN_STREAMS : SB_MAX_STRANGER_STREAMS;
-    if (follower->events->streams == SB_MAX_EVENT_STREAMS)
-        return sb_fail(error, SB_UNAVAILABLE, "%d event streams are open, which is the limit",
-                       SB_MAX_EVENT_STREAMS);
+    size_t most = follower->events->server->limits.http_connections / 2;
+    size_t share = *token ? SB_MIN(SB_MAX_TOKEN_STREAMS, (most + 3) / 4) : most - most / 4;
+    if (follower->events->streams == most)
+        return sb_fail(error, SB_UNAVAILABLE, "%zu event streams are open, which is the limit",
+                       most);
     if (streams_with(follower->events, token) == share)
         return sb_fail(error, SB_UNAVAILABLE,
                        "%zu event streams are open with %s token, which is the limit", share,
@@ -215,14 +218,22 @@ static void free_stream(void *context) {
     free(follower);
 }
 
+static sb_status first_result(sb_request *request) {
+    const stream *follower = ((sb_http_exchange *)request)->context;
+    return sb_call_pass(request, follower->call->name, json_deep_copy(follower->arguments));
+}
+
 void sb_events_route(sb_http_exchange *exchange) {
-    stream follower = {exchange, exchange->http->events};
-    follower.call = sb_api_read(exchange, false, &follower.arguments);
+    stream follower = {exchange, exchange->http->events, sb_api_find(exchange, false)};
     if (!follower.call)
         return;
+    if (sb_http_query(exchange, &follower.arguments) != SB_OK) {
+        sb_http_send_error(exchange, 0, SB_INVALID);
+        return;
+    }
     exchange->context = sb_duplicate(&follower, 1, sizeof follower);
     exchange->release = free_stream;
-    sb_http_call(exchange, follower.call->name, json_deep_copy(follower.arguments), subscribe);
+    sb_http_run(exchange, SB_ANYONE, first_result, subscribe);
 }
 
 sb_events *sb_events_new(sb_server *server, uv_loop_t *loop) {

@@ -7,9 +7,6 @@
 #include <uv.h>
 
 enum {
-    SB_MAX_EVENT_STREAMS = SB_MAX_HTTP_CONNECTIONS / 2,
-    /* Among them, so that no crowd of onlookers and no one token can take them all. */
-    SB_MAX_STRANGER_STREAMS = 1536,
     SB_MAX_TOKEN_STREAMS = 64
 };
 

@@ -1,7 +1,8 @@
 /* A request's way from the daemon to its route. */
 #include "server/http/daemon.h"
-#include "server/requests/calls.h"
+#include "server/requests/turns.h"
 
+#include <inttypes.h>
 #include <strings.h>
 
 bool sb_http_reads(const sb_http_exchange *exchange) {
@@ -63,10 +64,17 @@ static void release(sb_http_exchange *exchange) {
     free(exchange);
 }
 
+/* What a request under way counts for in its team's input. One whose client has gone still waits
+ * for its turn, so the limit on connections does not bound them. */
+static uint64_t bulk_of(const sb_http_exchange *exchange) {
+    return sizeof *exchange + exchange->body.count;
+}
+
 static void on_reply(sb_request *request, sb_status status) {
     sb_http_exchange *exchange = (sb_http_exchange *)request;
     sb_http_then *then = exchange->then;
     exchange->then = NULL;
+    sb_share_of(request->server, request->team)->input -= bulk_of(exchange);
     if (exchange->connection)
         then(exchange, status);
     else
@@ -74,14 +82,19 @@ static void on_reply(sb_request *request, sb_status status) {
 }
 
 void sb_http_run(sb_http_exchange *exchange, sb_access access, sb_step *step, sb_http_then *then) {
+    sb_request *request = &exchange->play.request;
+    sb_share *share = sb_share_of(request->server, request->team);
+    uint64_t limit = request->server->limits.team_input;
+    if (share->input + bulk_of(exchange) > limit) {
+        then(exchange, sb_fail(&request->error, SB_LIMIT,
+                               "your team's requests would take more than %" PRIu64
+                               " bytes at once (limit team-input)",
+                               limit));
+        return;
+    }
+    share->input += bulk_of(exchange);
     exchange->then = then;
-    sb_request_start(&exchange->play.request, access, step);
-}
-
-void sb_http_call(sb_http_exchange *exchange, const char *name, json_t *arguments,
-                  sb_http_then *then) {
-    exchange->then = then;
-    sb_call_start(&exchange->play.request, name, arguments);
+    sb_request_start(request, access, step);
 }
 
 static sb_status authenticate(sb_http_exchange *exchange) {
@@ -142,10 +155,16 @@ static sb_http_exchange *begin(sb_http *http, struct MHD_Connection *connection,
     exchange->connection = connection;
     exchange->path = path;
     exchange->method = method;
-    LIST_INSERT_HEAD(&http->exchanges, exchange, link);
     screen(exchange);
     sb_http_note_activity(exchange, true);
     return exchange;
+}
+
+static void take_in(sb_http_exchange *exchange, const char *bytes, size_t size) {
+    if (exchange->response || !body_fits(exchange, exchange->body.count + size))
+        return;
+    sb_text_add_bytes(&exchange->body, bytes, size);
+    sb_http_note_memory(exchange, exchange->body.count);
 }
 
 static enum MHD_Result deliver(sb_http_exchange *exchange) {
@@ -158,6 +177,7 @@ static enum MHD_Result deliver(sb_http_exchange *exchange) {
 /* The token is looked at again, as it may have been revoked while the body came. */
 static void route(sb_http_exchange *exchange) {
     exchange->routed = true;
+    sb_http_note_memory(exchange, 0);
     if (exchange->body.count && authenticate(exchange) != SB_OK)
         sb_http_send_error(exchange, MHD_HTTP_UNAUTHORIZED, SB_DENIED);
     else
@@ -176,8 +196,7 @@ enum MHD_Result sb_http_on_request(void *http, struct MHD_Connection *connection
     if (sb_http_is_dropped(exchange))
         return MHD_NO;
     if (*upload_size) {
-        if (!exchange->response && body_fits(exchange, exchange->body.count + *upload_size))
-            sb_text_add_bytes(&exchange->body, upload, *upload_size);
+        take_in(exchange, upload, *upload_size);
         *upload_size = 0;
         return MHD_YES;
     }
@@ -195,7 +214,6 @@ void sb_http_on_completed(void *http, struct MHD_Connection *connection, void **
     if (!exchange)
         return;
     sb_http_note_activity(exchange, false);
-    LIST_REMOVE(exchange, link);
     exchange->connection = NULL;
     if (!exchange->then)
         release(exchange);

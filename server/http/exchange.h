@@ -4,10 +4,8 @@
 
 #include "server/requests/play.h"
 
-#include <sys/queue.h>
-
 enum {
-    SB_MAX_HTTP_CONNECTIONS = 4096,
+    SB_MAX_HTTP_HEADERS = 32 << 10,
     /* Bytes in a request's body, by who sends it. */
     SB_MAX_STRANGER_BODY = 64 << 10,
     SB_MAX_TEAM_BODY = 1 << 20,
@@ -43,7 +41,6 @@ struct sb_http_exchange {
     unsigned code;
     sb_http_then *then; /* set while a request is under way */
     bool routed, asleep;
-    LIST_ENTRY(sb_http_exchange) link;
 };
 
 /* The table of routes. */
@@ -64,9 +61,6 @@ sb_status sb_http_query(sb_http_exchange *exchange, json_t **query);
 /* Starts play.request, with the same permission check, fair share and durability as over TCP. The
  * step and `then` may outlive the client, and so the strings above; `then` is skipped if so. */
 void sb_http_run(sb_http_exchange *exchange, sb_access access, sb_step *step, sb_http_then *then);
-/* The same for a call. It takes over `arguments`. */
-void sb_http_call(sb_http_exchange *exchange, const char *name, json_t *arguments,
-                  sb_http_then *then);
 
 /* Copies the bytes. Every answer carries a strict content policy, and is not to be cached. */
 void sb_http_send(sb_http_exchange *exchange, unsigned code, const char *type, const void *bytes,

@@ -2,31 +2,28 @@
 #include "server/http/events.h"
 #include "server/http/join.h"
 
-enum {
-    IDLE_SECONDS = 30
-};
-
-static void run_daemon(sb_http *http);
+#include <limits.h>
 
 static void on_idle(uv_idle_t *idle) {
-    run_daemon(idle->data);
+    sb_http_run_daemon(idle->data);
 }
 
 static void on_timer(uv_timer_t *timer) {
-    run_daemon(timer->data);
+    sb_http_run_daemon(timer->data);
 }
 
 static void on_ready(uv_poll_t *poll, int status, int events) {
     (void)status;
     (void)events;
-    run_daemon(poll->data);
+    sb_http_run_daemon(poll->data);
 }
 
 /* Work that is due at once takes the idle handle: a timer of 0 would keep libuv from polling. */
-static void run_daemon(sb_http *http) {
+void sb_http_run_daemon(sb_http *http) {
     uv_idle_stop(&http->idle);
     uv_timer_stop(&http->timer);
     http->reopening = false;
+    sb_http_suspend_handshakes(http);
     MHD_run(http->daemon);
     MHD_UNSIGNED_LONG_LONG delay = 0;
     if (!http->reopening && MHD_get_timeout(http->daemon, &delay) != MHD_YES)
@@ -35,6 +32,11 @@ static void run_daemon(sb_http *http) {
         uv_timer_start(&http->timer, on_timer, delay, 0);
     else
         uv_idle_start(&http->idle, on_idle);
+}
+
+void sb_http_resume(sb_http *http, struct MHD_Connection *connection) {
+    MHD_resume_connection(connection);
+    uv_idle_start(&http->idle, on_idle);
 }
 
 void sb_http_sleep(sb_http_exchange *exchange) {
@@ -46,11 +48,11 @@ void sb_http_wake(sb_http_exchange *exchange) {
     if (!exchange->asleep)
         return;
     exchange->asleep = false;
-    MHD_resume_connection(exchange->connection);
-    uv_idle_start(&exchange->http->idle, on_idle);
+    sb_http_resume(exchange->http, exchange->connection);
 }
 
 static struct MHD_Daemon *start_daemon(sb_http *http, int listener, const sb_tls_identity *tls) {
+    const sb_limits *limits = &http->server->limits;
     struct MHD_OptionItem secure[] = {
         {tls ? MHD_OPTION_HTTPS_MEM_KEY : MHD_OPTION_END, 0, tls ? tls->key : NULL},
         {MHD_OPTION_HTTPS_MEM_CERT, 0, tls ? tls->certificate : NULL},
@@ -59,8 +61,9 @@ static struct MHD_Daemon *start_daemon(sb_http *http, int listener, const sb_tls
     };
     struct MHD_OptionItem options[] = {
         {MHD_OPTION_LISTEN_SOCKET, listener},
-        {MHD_OPTION_CONNECTION_LIMIT, SB_MAX_HTTP_CONNECTIONS},
-        {MHD_OPTION_CONNECTION_TIMEOUT, IDLE_SECONDS},
+        {MHD_OPTION_CONNECTION_LIMIT, (intptr_t)limits->http_connections},
+        {MHD_OPTION_CONNECTION_TIMEOUT, (intptr_t)SB_MIN(limits->http_idle_seconds, INT_MAX)},
+        {MHD_OPTION_CONNECTION_MEMORY_LIMIT, SB_MAX_HTTP_HEADERS},
         {MHD_OPTION_NOTIFY_COMPLETED, (intptr_t)sb_http_on_completed, http},
         {MHD_OPTION_NOTIFY_CONNECTION, (intptr_t)sb_http_on_connection, http},
         {MHD_OPTION_ARRAY, 0, secure},
@@ -75,6 +78,8 @@ sb_status sb_http_start(sb_server *server, uv_loop_t *loop, int listener,
                         const sb_tls_identity *tls, sb_http **http, sb_error *error) {
     sb_http *made = sb_alloc(1, sizeof *made);
     made->server = server;
+    made->secure = tls;
+    TAILQ_INIT(&made->holders);
     made->daemon = start_daemon(made, listener, tls);
     if (!made->daemon) {
         free(made);
@@ -84,8 +89,9 @@ sb_status sb_http_start(sb_server *server, uv_loop_t *loop, int listener,
                  MHD_get_daemon_info(made->daemon, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd);
     uv_timer_init(loop, &made->timer);
     uv_idle_init(loop, &made->idle);
-    made->poll.data = made->timer.data = made->idle.data = made;
-    made->open_handles = 3;
+    sb_pacer_init(&made->pacer, loop);
+    made->poll.data = made->timer.data = made->idle.data = made->pacer.idle.data = made;
+    made->open_handles = 4;
     made->events = sb_events_new(server, loop);
     made->joins = sb_join_throttle_new();
     uv_poll_start(&made->poll, UV_READABLE, on_ready);
@@ -101,8 +107,10 @@ static void on_closed(uv_handle_t *handle) {
 }
 
 void sb_http_stop(sb_http *http) {
-    for (sb_http_exchange *each = LIST_FIRST(&http->exchanges); each; each = LIST_NEXT(each, link))
-        sb_http_wake(each);
+    for (sb_http_visitor *each = LIST_FIRST(&http->visitors); each;
+         each = LIST_NEXT(each, all_link))
+        sb_http_drop(each); /* none may be suspended when the daemon stops */
+    uv_close((uv_handle_t *)&http->pacer.idle, on_closed);
     uv_close((uv_handle_t *)&http->poll, on_closed);
     uv_close((uv_handle_t *)&http->timer, on_closed);
     uv_close((uv_handle_t *)&http->idle, on_closed);

@@ -9,7 +9,7 @@
 #include "server/http/daemon.h"
 
 enum {
-    FREE_MISSES = 30,
+    SB_MAX_WRONG_CODES = 30,
     SECONDS_A_MISS = 2,
     HOLD_MS = 2000
 };
@@ -24,7 +24,7 @@ typedef struct {
 sb_throttle *sb_join_throttle_new(void) {
     sb_throttle *throttle = sb_alloc(1, sizeof *throttle);
     sb_random random = sb_random_from(sb_key_fresh());
-    throttle->burst = FREE_MISSES;
+    throttle->burst = SB_MAX_WRONG_CODES;
     throttle->interval = SECONDS_A_MISS;
     throttle->salt = sb_random_bits(&random);
     return throttle;

@@ -1,5 +1,7 @@
 #include "server/http/metrics.h"
 
+#include "server/requests/calls.h"
+
 #include <microhttpd.h>
 
 typedef struct {
@@ -40,6 +42,10 @@ static void send_metrics(sb_http_exchange *exchange, sb_status status) {
     sb_vec_free(&text);
 }
 
+static sb_status gather(sb_request *request) {
+    return sb_call_pass(request, "server.status", NULL);
+}
+
 void sb_metrics_route(sb_http_exchange *exchange) {
-    sb_http_call(exchange, "server.status", NULL, send_metrics);
+    sb_http_run(exchange, SB_ANYONE, gather, send_metrics);
 }

@@ -32,6 +32,7 @@ void sb_http_respond(sb_http_exchange *exchange, unsigned code, const char *type
 
 void sb_http_send(sb_http_exchange *exchange, unsigned code, const char *type, const void *bytes,
                   size_t size) {
+    sb_http_note_memory(exchange, exchange->body.count + size);
     sb_http_respond(exchange, code, type,
                     MHD_create_response_from_buffer(size, (void *)bytes, MHD_RESPMEM_MUST_COPY));
 }

@@ -15,7 +15,7 @@ enum {
     LONG_KEY_BYTES = 16,
     /* Short keys fill a Java int, and have no leading zero for it to drop. */
     LEAST_SHORT_KEY = 1000000000,
-    WRONG_KEY_BURST = 10,
+    SB_MAX_WRONG_KEYS = 10,
     WRONG_KEY_INTERVAL = 10 /* seconds */
 };
 
@@ -170,7 +170,7 @@ static sb_status start(sb_server *server, void **state, sb_error *error) {
     (void)error;
     keyring *keys = *state = sb_alloc(1, sizeof *keys);
     sb_random random = sb_random_from(sb_key_fresh());
-    keys->throttle.burst = WRONG_KEY_BURST;
+    keys->throttle.burst = SB_MAX_WRONG_KEYS;
     keys->throttle.interval = WRONG_KEY_INTERVAL;
     keys->throttle.salt = sb_random_bits(&random);
     for (uint32_t place = 0; place < server->ledger.notes.count; place++)

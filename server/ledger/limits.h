@@ -6,6 +6,10 @@
 #define SB_SERVER_LIMITS(X)                                                                        \
     X(connections, "connections", 20000, "open connections in all")                                \
     X(hello_ms, "hello-ms", 10000, "milliseconds for a new connection's hello")                    \
+    X(silence_seconds, "silence-seconds", 60, "seconds in which a peer acknowledges nothing")      \
+    X(http_connections, "http-connections", 4096, "open HTTP connections")                         \
+    X(http_idle_seconds, "http-idle-seconds", 30, "seconds for which one may be idle")             \
+    X(http_memory, "http-memory", 256U << 20, "bytes of half-sent bodies and unread answers")      \
     X(frame, "frame", SB_MAX_FRAME, "bytes in one request")                                        \
     X(team_connections, "team-connections", 10000, "a team's open connections")                    \
     X(team_rate, "team-rate", 1000000, "a team's requests a second; more are slowed")              \

@@ -2,6 +2,7 @@
 
 #include "common/base/file.h"
 #include "server/http/http.h"
+#include "server/net/descriptors.h"
 #include "server/net/endpoint.h"
 #include "server/net/identity.h"
 #include "server/net/listener.h"
@@ -10,12 +11,10 @@
 #include "server/store/journal.h"
 
 #include <math.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 enum {
-    LAZY_SYNC_MS = 1000,     /* for records that no reply waits on */
-    SPARE_DESCRIPTORS = 4400 /* for HTTP and files, or half of all if that is fewer */
+    LAZY_SYNC_MS = 1000 /* for records that no reply waits on */
 };
 
 typedef struct {
@@ -103,16 +102,6 @@ static void start_handles(sibyld *self) {
     uv_timer_start(&self->lazy_sync, on_lazy_sync, LAZY_SYNC_MS, LAZY_SYNC_MS);
 }
 
-/* libuv drops clients without a word when descriptors run out, so the limit must come first. */
-static size_t most_connections(const sb_limits *limits) {
-    struct rlimit files;
-    getrlimit(RLIMIT_NOFILE, &files);
-    if (setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max}) == 0)
-        files.rlim_cur = files.rlim_max;
-    return SB_MIN(limits->connections,
-                  files.rlim_cur - SB_MIN(SPARE_DESCRIPTORS, files.rlim_cur / 2));
-}
-
 static const sb_tls_identity *identity_of(const sibyld *self, const sb_endpoint *endpoint) {
     sb_tls_use use = self->options->tls;
     bool secure = use == SB_TLS_ALWAYS || (use == SB_TLS_BEYOND_LOOPBACK && !endpoint->loopback);
@@ -140,8 +129,7 @@ static sb_status serve(sibyld *self, sb_error *error) {
     SB_TRY(sb_syncer_start(&self->syncer, &self->loop, self->server, error));
     start_handles(self);
     sb_status status = sb_listener_start(&self->listener, &self->loop, self->tcp.socket,
-                                         self->server, identity_of(self, &self->tcp),
-                                         most_connections(&self->options->limits), error);
+                                         self->server, identity_of(self, &self->tcp), error);
     if (status == SB_OK)
         status = sb_http_start(self->server, &self->loop, self->web.socket,
                                identity_of(self, &self->web), &self->http, error);
@@ -170,9 +158,9 @@ static sb_status open_ports_and_serve(sibyld *self, sb_error *error) {
     return status;
 }
 
-static sb_status run(sibyld *self, sb_error *error) {
+static sb_status run(sibyld *self, const sb_limits *limits, sb_error *error) {
     const sb_daemon_options *options = self->options;
-    SB_TRY(sb_server_open(options->folder, &options->limits, &self->host, &self->server, error));
+    SB_TRY(sb_server_open(options->folder, limits, &self->host, &self->server, error));
     sb_status status = open_ports_and_serve(self, error);
     self->server->stopping = true;
     uv_run(&self->loop, UV_RUN_DEFAULT); /* jobs that an extension began, if no port opened */
@@ -183,6 +171,8 @@ static sb_status run(sibyld *self, sb_error *error) {
 sb_status sb_daemon_run(const sb_daemon_options *options, sb_error *error) {
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN); /* a limit on the size of files is one more way for a disk to fill */
+    sb_limits limits = options->limits;
+    SB_TRY(sb_descriptors_share(&limits, error));
     sibyld *self = sb_alloc(1, sizeof *self);
     int code = uv_loop_init(&self->loop);
     if (code) {
@@ -194,7 +184,7 @@ sb_status sb_daemon_run(const sb_daemon_options *options, sb_error *error) {
     self->options = options;
     self->address_file = sb_format("%s/server.json", options->folder);
     sb_workers_init(&self->workers, &self->loop);
-    sb_status status = run(self, error);
+    sb_status status = run(self, &limits, error);
     sb_workers_free(&self->workers);
     uv_loop_close(&self->loop);
     free(self->address_file);

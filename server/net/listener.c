@@ -4,10 +4,12 @@
 #include "server/requests/dialogue.h"
 
 #include <inttypes.h>
+#include <netinet/tcp.h>
 
 enum {
     LINGER_MS = 2000, /* to let the peer read a last error, which an early close would discard */
-    KEEPALIVE_SECONDS = 60,
+    LONGEST_KEEPALIVE = 32767, /* the seconds that Linux takes */
+    HANDSHAKE_READ = 4096,
     KEPT_BUFFER = 1 << 20
 };
 
@@ -20,6 +22,8 @@ typedef struct sb_connection {
     TAILQ_ENTRY(sb_connection) link;
     sb_dialogue *dialogue;
     sb_tls *tls;
+    sb_bytes unshaken; /* of a handshake, waiting for `ticket` */
+    sb_ticket ticket;
     size_t queued; /* bytes unsent when it last lingered */
     int open_handles;
     bool heard, reading, peer_done, leaving, shut;
@@ -36,6 +40,18 @@ static uv_stream_t *stream_of(connection *self) {
     return (uv_stream_t *)&self->socket;
 }
 
+static const sb_limits *limits_of(const connection *self) {
+    return &self->listener->server->limits;
+}
+
+static unsigned silence_seconds(const connection *self) {
+    return (unsigned)SB_MIN(limits_of(self)->silence_seconds, LONGEST_KEEPALIVE);
+}
+
+static uint64_t silence_ms(const connection *self) {
+    return silence_seconds(self) * 1000ULL;
+}
+
 static void move_to(connection *self, sb_connections *list) {
     if (self->list)
         TAILQ_REMOVE(self->list, self, link);
@@ -49,8 +65,8 @@ static void on_closed(uv_handle_t *handle) {
     if (--self->open_handles)
         return;
     sb_dialogue_release(self->dialogue);
-    if (self->tls)
-        sb_tls_free(self->tls);
+    sb_tls_free(self->tls);
+    sb_vec_free(&self->unshaken);
     free(self);
 }
 
@@ -59,6 +75,7 @@ static void drop(connection *self) {
         return;
     move_to(self, NULL);
     self->listener->count--;
+    sb_pacer_cancel(&self->listener->pacer, &self->ticket);
     uv_close((uv_handle_t *)&self->socket, on_closed);
     uv_close((uv_handle_t *)&self->deadline, on_closed);
 }
@@ -103,7 +120,7 @@ static void reset(sb_bytes *buffer) {
 
 /* Whether there may be more to send. */
 static bool send_replies(connection *self) {
-    sb_bytes *plain = &self->listener->plain, *wire = &self->listener->wire;
+    sb_bytes *plain = &self->listener->replies, *wire = &self->listener->wire;
     sb_dialogue_take(self->dialogue, plain);
     size_t size = plain->count;
     if (!size)
@@ -121,24 +138,33 @@ static bool send_replies(connection *self) {
 }
 
 /* A peer that is still reading its last replies gets more time. */
-static void linger(connection *self) {
+static void linger(uv_timer_t *timer) {
+    connection *self = timer->data;
     size_t queued = uv_stream_get_write_queue_size(stream_of(self));
-    if (queued == self->queued)
+    if (!queued || queued == self->queued)
         drop(self);
     self->queued = queued;
 }
 
-static void on_deadline(uv_timer_t *timer) {
+static void miss_hello(uv_timer_t *timer) {
     connection *self = timer->data;
-    if (self->leaving) {
-        linger(self);
-        return;
-    }
     sb_error error;
     sb_error_set(&error, "no hello came within %" PRIu64 " ms (limit hello-ms)",
-                 self->listener->server->limits.hello_ms);
+                 limits_of(self)->hello_ms);
     sb_dialogue_refuse(self->dialogue, SB_LIMIT, &error);
     serve(self);
+}
+
+/* The kernel would resend a reply to a peer that has vanished for a quarter of an hour. Its
+ * TCP_USER_TIMEOUT would also drop one that is alive and merely not reading. */
+static void check_pulse(uv_timer_t *timer) {
+    connection *self = timer->data;
+    struct tcp_info info;
+    uv_os_fd_t socket;
+    if (uv_fileno((uv_handle_t *)&self->socket, &socket) == 0 &&
+        getsockopt(socket, IPPROTO_TCP, TCP_INFO, &info, &(socklen_t){sizeof info}) == 0 &&
+        info.tcpi_retransmits + info.tcpi_probes > 1 && info.tcpi_last_ack_recv > silence_ms(self))
+        drop(self);
 }
 
 static void on_shut(uv_shutdown_t *request, int status) {
@@ -151,20 +177,32 @@ static void on_shut(uv_shutdown_t *request, int status) {
 static void leave(connection *self) {
     self->leaving = true;
     move_to(self, &self->listener->transient);
-    uv_timer_start(&self->deadline, on_deadline, LINGER_MS, LINGER_MS);
+    uv_timer_start(&self->deadline, linger, LINGER_MS, silence_ms(self));
     if (uv_shutdown(&self->shutdown, stream_of(self), on_shut) != 0)
         drop(self);
 }
 
+/* One too many is refused only now, so that it hears why under TLS too. */
+static void receive_plain(connection *self, const uint8_t *bytes, size_t size) {
+    uint64_t most = limits_of(self)->connections;
+    if (size && self->list == &self->listener->transient && self->listener->count > most) {
+        sb_error error;
+        sb_error_set(&error, "the server has %" PRIu64 " connections open (limit connections)",
+                     most);
+        sb_dialogue_refuse(self->dialogue, SB_UNAVAILABLE, &error);
+    }
+    sb_dialogue_receive(self->dialogue, bytes, size);
+}
+
 static void receive_tls(connection *self, const uint8_t *bytes, size_t size) {
-    sb_bytes *plain = &self->listener->plain, *wire = &self->listener->wire;
+    sb_bytes *plain = &self->listener->decrypted, *wire = &self->listener->wire;
     sb_error unused;
     sb_status status = sb_tls_receive(self->tls, bytes, size, plain, wire, &unused);
     if (wire->count)
         transmit(self, wire, 0);
-    sb_dialogue_receive(self->dialogue, plain->items, plain->count);
-    reset(plain);
     reset(wire);
+    receive_plain(self, plain->items, plain->count);
+    reset(plain);
     if (status != SB_OK)
         sb_dialogue_end_input(self->dialogue);
 }
@@ -184,6 +222,31 @@ static void hear_first(connection *self, uint8_t first) {
     }
 }
 
+static bool is_shaking_hands(const connection *self) {
+    return self->listener->identity && !(self->tls && sb_tls_ready(self->tls));
+}
+
+static void shake_hands(void *context) {
+    connection *self = context;
+    if (!self->leaving)
+        receive_tls(self, self->unshaken.items, self->unshaken.count);
+    sb_vec_free(&self->unshaken);
+    serve(self);
+}
+
+static void receive(connection *self, const uint8_t *bytes, size_t size) {
+    if (!self->heard)
+        hear_first(self, bytes[0]);
+    if (!self->tls) {
+        receive_plain(self, bytes, size);
+    } else if (is_shaking_hands(self)) {
+        sb_vec_append(&self->unshaken, bytes, size);
+        sb_pacer_take(&self->listener->pacer, &self->ticket);
+    } else {
+        receive_tls(self, bytes, size);
+    }
+}
+
 static void on_read(uv_stream_t *stream, ssize_t size, const uv_buf_t *buffer) {
     connection *self = stream->data;
     const uint8_t *bytes = (const uint8_t *)buffer->base;
@@ -193,24 +256,21 @@ static void on_read(uv_stream_t *stream, ssize_t size, const uv_buf_t *buffer) {
     } else if (size < 0) {
         drop(self);
     } else if (size && !self->leaving) {
-        if (!self->heard)
-            hear_first(self, bytes[0]);
-        if (self->tls)
-            receive_tls(self, bytes, (size_t)size);
-        else
-            sb_dialogue_receive(self->dialogue, bytes, (size_t)size);
+        receive(self, bytes, (size_t)size);
     }
     serve(self);
 }
 
 static void lend_buffer(uv_handle_t *handle, size_t suggested, uv_buf_t *buffer) {
     (void)suggested;
-    sb_listener *listener = ((connection *)handle->data)->listener;
-    *buffer = (uv_buf_t){listener->arriving, sizeof listener->arriving};
+    connection *self = handle->data;
+    *buffer = (uv_buf_t){self->listener->arriving,
+                         is_shaking_hands(self) ? HANDSHAKE_READ : sizeof self->listener->arriving};
 }
 
 static void pace_reading(connection *self) {
-    bool wanted = !self->peer_done && (self->leaving || sb_dialogue_is_hungry(self->dialogue));
+    bool wanted = !self->peer_done && !self->ticket.queued &&
+                  (self->leaving || sb_dialogue_is_hungry(self->dialogue));
     if (wanted && !self->reading && uv_read_start(stream_of(self), lend_buffer, on_read) != 0)
         drop(self);
     else if (!wanted && self->reading)
@@ -228,7 +288,7 @@ static void serve(void *context) {
     if (self->list == &self->listener->transient && !self->leaving &&
         sb_dialogue_is_greeted(self->dialogue)) {
         move_to(self, &self->listener->greeted);
-        uv_timer_stop(&self->deadline);
+        uv_timer_start(&self->deadline, check_pulse, silence_ms(self), silence_ms(self));
     }
     if (self->list)
         pace_reading(self);
@@ -238,6 +298,7 @@ static connection *new_connection(sb_listener *listener) {
     connection *self = sb_alloc(1, sizeof *self);
     self->listener = listener;
     self->dialogue = sb_dialogue_new(listener->server, serve, self);
+    self->ticket = (sb_ticket){shake_hands, self};
     self->open_handles = 2;
     uv_tcp_init(listener->socket.loop, &self->socket);
     uv_timer_init(listener->socket.loop, &self->deadline);
@@ -248,34 +309,35 @@ static connection *new_connection(sb_listener *listener) {
 }
 
 /* At the limit, a connection with no token gives way, so that strangers cannot shut teams out. */
-static void on_connection(uv_stream_t *socket, int status) {
-    sb_listener *listener = (sb_listener *)socket;
-    if (status < 0)
-        return;
-    if (listener->count >= listener->most && !TAILQ_EMPTY(&listener->transient))
+static void admit(void *context) {
+    sb_listener *listener = context;
+    if (listener->count >= listener->server->limits.connections &&
+        !TAILQ_EMPTY(&listener->transient))
         drop(TAILQ_FIRST(&listener->transient));
     connection *self = new_connection(listener);
-    if (uv_accept(socket, stream_of(self)) != 0) {
+    if (uv_accept((uv_stream_t *)&listener->socket, stream_of(self)) != 0) {
         drop(self);
         return;
     }
     uv_tcp_nodelay(&self->socket, true);
-    uv_tcp_keepalive(&self->socket, true, KEEPALIVE_SECONDS);
-    uv_timer_start(&self->deadline, on_deadline, listener->server->limits.hello_ms, 0);
-    if (listener->count > listener->most) {
-        sb_error error;
-        sb_error_set(&error, "the server has %zu connections open (limit connections)",
-                     listener->most);
-        sb_dialogue_refuse(self->dialogue, SB_UNAVAILABLE, &error);
-    }
+    uv_tcp_keepalive(&self->socket, true, silence_seconds(self));
+    uv_timer_start(&self->deadline, miss_hello, limits_of(self)->hello_ms, 0);
     serve(self);
 }
 
+/* Until uv_accept is called libuv takes no other, so the rest wait in the kernel. */
+static void on_connection(uv_stream_t *socket, int status) {
+    sb_listener *listener = (sb_listener *)socket;
+    if (status == 0)
+        sb_pacer_take(&listener->pacer, &listener->accepting);
+}
+
 sb_status sb_listener_start(sb_listener *listener, uv_loop_t *loop, int socket, sb_server *server,
-                            const sb_tls_identity *identity, size_t most, sb_error *error) {
+                            const sb_tls_identity *identity, sb_error *error) {
     listener->server = server;
     listener->identity = identity;
-    listener->most = most;
+    listener->accepting = (sb_ticket){admit, listener};
+    sb_pacer_init(&listener->pacer, loop);
     TAILQ_INIT(&listener->greeted);
     TAILQ_INIT(&listener->transient);
     uv_tcp_init(loop, &listener->socket);
@@ -287,10 +349,12 @@ sb_status sb_listener_start(sb_listener *listener, uv_loop_t *loop, int socket, 
 
 void sb_listener_stop(sb_listener *listener) {
     uv_close((uv_handle_t *)&listener->socket, NULL);
+    uv_close((uv_handle_t *)&listener->pacer.idle, NULL);
     while (!TAILQ_EMPTY(&listener->greeted))
         drop(TAILQ_FIRST(&listener->greeted));
     while (!TAILQ_EMPTY(&listener->transient))
         drop(TAILQ_FIRST(&listener->transient));
-    sb_vec_free(&listener->plain);
+    sb_vec_free(&listener->decrypted);
+    sb_vec_free(&listener->replies);
     sb_vec_free(&listener->wire);
 }

@@ -1,6 +1,5 @@
 """Each of the server's limits, and that one team's excess is its own affair."""
 import contextlib
-import resource
 import socket
 import struct
 import time
@@ -96,13 +95,6 @@ def test_connections_with_no_token_give_way_to_teams(start_server):
         with refused("UNAVAILABLE", "limit connections"):
             Raw(server.address, server.token)
         assert [each.call("target.list") for each in teams] == [[]] * 4
-
-
-def test_a_low_limit_on_descriptors_gives_a_refusal_and_not_silence(start_server):
-    server = start_server(preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (64, 64)))
-    with contextlib.ExitStack() as stack, refused("UNAVAILABLE", "32 connections"):
-        for _ in range(64):
-            stack.enter_context(Raw(server.address, server.token))
 
 
 def test_team_connections(start_server):

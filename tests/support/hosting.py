@@ -80,10 +80,10 @@ def refused(code, piece=""):
     assert (caught.value.code, piece in caught.value.message) == (code, True), caught.value.message
 
 
-def failure_to_start(data, *arguments, status=1):
+def failure_to_start(data, *arguments, status=1, **options):
     """What sibyld says as it refuses to run."""
     ports = ["--listen", "127.0.0.1:0", "--http", "127.0.0.1:0"]
     done = subprocess.run([SIBYLD, "--data", data, *ports, *arguments], capture_output=True,
-                          text=True, timeout=30)
+                          text=True, timeout=30, **options)
     assert done.returncode == status and "Sanitizer" not in done.stderr, done.stderr
     return done.stderr
