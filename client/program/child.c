@@ -1,6 +1,7 @@
 #include "client/program/child.h"
 
 #include "client/program/family.h"
+#include "client/program/inbox.h"
 #include "common/base/clock.h"
 
 #include <errno.h>
@@ -25,11 +26,11 @@ struct sb_child {
     pid_t process;
     int input[2]; /* we keep the reading end too, so that no write raises SIGPIPE */
     int output;
-    bool output_ended, exited, unresponsive;
+    bool exited, unresponsive;
     int wait_status;
-    sb_text unsent, received;
-    size_t sent;           /* bytes of `unsent` that have gone */
-    size_t taken, scanned; /* bytes of `received` handed out, and searched for a line's end */
+    sb_text unsent;
+    size_t sent; /* bytes of `unsent` that have gone */
+    sb_inbox inbox;
 };
 
 /* In a process group of its own, so that Ctrl-C is ours to handle and strays can be ended. */
@@ -92,19 +93,11 @@ static void send_some(sb_child *child) {
 }
 
 static void receive_some(sb_child *child) {
-    sb_text *received = &child->received;
-    sb_vec_reserve(received, received->count + READ_STEP);
-    if (child->taken) {
-        memmove(received->items, received->items + child->taken, received->count - child->taken);
-        received->count -= child->taken;
-        child->scanned -= child->taken;
-        child->taken = 0;
-    }
-    ssize_t size = read(child->output, received->items + received->count, READ_STEP);
+    ssize_t size = read(child->output, sb_inbox_room(&child->inbox, READ_STEP), READ_STEP);
     if (size > 0)
-        received->count += (size_t)size;
+        child->inbox.bytes.count += (size_t)size;
     else if (size == 0 || errno != EINTR)
-        child->output_ended = true;
+        child->inbox.ended = true;
 }
 
 /* False after a tick in which nothing moved. */
@@ -118,26 +111,6 @@ static bool pump(sb_child *child) {
     if (ends[1].revents)
         send_some(child);
     return true;
-}
-
-/* The last line needs no end. */
-static bool take_line(sb_child *child, const char **line, size_t *size) {
-    sb_text *received = &child->received;
-    while (child->taken < received->count) {
-        char *end =
-            memchr(received->items + child->scanned, '\n', received->count - child->scanned);
-        child->scanned = end ? (size_t)(end - received->items) : received->count;
-        if (!end && !child->output_ended)
-            return false;
-        sb_vec_reserve(received, child->scanned + 1);
-        received->items[child->scanned] = '\0';
-        *line = received->items + child->taken;
-        *size = child->scanned - child->taken;
-        child->taken = child->scanned += end != NULL;
-        if (strspn(*line, " \t\r") < *size)
-            return true;
-    }
-    return false;
 }
 
 static sb_status explain_end(sb_child *child) {
@@ -168,7 +141,7 @@ static sb_status explain_silence(sb_child *child, bool stuck, double seconds) {
                        "the program seems to hang: it has sent no line for %.0f s, its time-out "
                        "(--program-timeout)",
                        seconds);
-    if (child->taken < child->received.count)
+    if (sb_inbox_waiting(&child->inbox))
         return sb_fail(child->error, SB_INVALID,
                        "the program sent part of a line and is waiting for a reply: end each "
                        "message with a newline, then flush");
@@ -179,10 +152,10 @@ static sb_status explain_silence(sb_child *child, bool stuck, double seconds) {
 
 static sb_status await_line(sb_child *child, double seconds, const char **line, size_t *size) {
     double deadline = sb_seconds() + seconds;
-    for (int stuck = 0; !take_line(child, line, size);) {
-        if (child->output_ended)
+    for (int stuck = 0; !sb_inbox_take(&child->inbox, line, size);) {
+        if (child->inbox.ended)
             return explain_end(child);
-        if (child->received.count - child->taken > SB_MAX_PROGRAM_LINE) {
+        if (sb_inbox_waiting(&child->inbox) > SB_MAX_PROGRAM_LINE) {
             child->unresponsive = true;
             return sb_fail(child->error, SB_LIMIT, "the program sent a line of over %u MiB",
                            SB_MAX_PROGRAM_LINE >> 20);
@@ -196,7 +169,7 @@ static sb_status await_line(sb_child *child, double seconds, const char **line, 
         if (pump(child))
             stuck = 0;
         else if (await_exit(child, 0)) /* a process that it left behind holds its output open */
-            child->output_ended = !pump(child);
+            child->inbox.ended = !pump(child);
         else
             stuck = sb_family_awaits_input(child->process) ? stuck + 1 : 0;
     }
@@ -243,6 +216,6 @@ void sb_child_free(sb_child *child, const sb_text *farewell) {
     }
     close_end(&child->output);
     sb_vec_free(&child->unsent);
-    sb_vec_free(&child->received);
+    sb_vec_free(&child->inbox.bytes);
     free(child);
 }

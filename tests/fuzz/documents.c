@@ -1,26 +1,13 @@
-/* What else the client reads: words, a program's lines, logs, suites, contest files, rosters
- * and invitations. */
+/* What else the client reads: words, a program's lines, logs, rosters and invitations. */
 #include "client/bench/logs/logs.h"
-#include "client/bench/suite.h"
 #include "client/cli/hosting/invitation.h"
 #include "client/contest/roster.h"
-#include "client/contest/zone.h"
 #include "client/program/child.h"
-#include "common/contest/definition.h"
 #include "common/learn/driver.h"
 #include "common/model/notation.h"
 #include "common/oracle/local.h"
+#include "tests/fuzz/shapes.h"
 #include "tests/fuzz/tokens.h"
-
-static const char *const shapes[] = {"dfa:n=1,k=2", "dfa:n=2,k=40", "mealy:n=2,k=2,outputs=2",
-                                     "obdd:n=5,m=4"};
-
-static sb_model draw(const char *shape) {
-    sb_source drawn;
-    sb_fuzz_require(!sb_source_load(shape, &(sb_source_options){0}, &drawn, &(sb_error){0}));
-    sb_vec_free(&drawn.notes);
-    return drawn.model;
-}
 
 static void check_word(const sb_signature *signature, const sb_symbols *word) {
     sb_text text = {0};
@@ -51,19 +38,21 @@ struct sb_child {
     sb_error *error;
 };
 
-__typeof__(sb_child_start) start_script __asm__("__wrap_sb_child_start");
-__typeof__(sb_child_exchange) next_line __asm__("__wrap_sb_child_exchange");
-__typeof__(sb_child_part) last_line __asm__("__wrap_sb_child_part");
-__typeof__(sb_child_free) free_script __asm__("__wrap_sb_child_free");
+SB_FUZZ_WRAP(sb_child_start);
+SB_FUZZ_WRAP(sb_child_exchange);
+SB_FUZZ_WRAP(sb_child_part);
+SB_FUZZ_WRAP(sb_child_free);
 
-sb_status start_script(const sb_program_settings *settings, sb_error *error, sb_child **started) {
+sb_status fake_sb_child_start(const sb_program_settings *settings, sb_error *error,
+                              sb_child **started) {
     char *lines = sb_strdup(settings->command);
     *started = sb_alloc(1, sizeof **started);
     **started = (sb_child){lines, lines, error};
     return SB_OK;
 }
 
-sb_status next_line(sb_child *child, const sb_text *message, const char **line, size_t *size) {
+sb_status fake_sb_child_exchange(sb_child *child, const sb_text *message, const char **line,
+                                 size_t *size) {
     (void)message;
     if (!(*line = strsep(&child->rest, "\n")))
         return sb_fail(child->error, SB_NOT_FOUND, "the program has ended");
@@ -71,11 +60,12 @@ sb_status next_line(sb_child *child, const sb_text *message, const char **line, 
     return SB_OK;
 }
 
-sb_status last_line(sb_child *child, const sb_text *message, const char **line, size_t *size) {
-    return next_line(child, message, line, size);
+sb_status fake_sb_child_part(sb_child *child, const sb_text *message, const char **line,
+                             size_t *size) {
+    return fake_sb_child_exchange(child, message, line, size);
 }
 
-void free_script(sb_child *child, const sb_text *farewell) {
+void fake_sb_child_free(sb_child *child, const sb_text *farewell) {
     (void)farewell;
     if (child)
         free(child->lines);
@@ -112,32 +102,6 @@ static void read_log(const sb_fuzz_input *input) {
     }
 }
 
-static void read_suite(const sb_fuzz_input *input) {
-    sb_suite suite;
-    const char *text = input->text.items;
-    bool names_files = strpbrk(text, "/\\~*?.") || strstr(text, "\"file");
-    if (names_files || sb_suite_load(input->path, &(sb_suite_changes){0}, &suite, &(sb_error){0}))
-        return;
-    if (suite.runs) {
-        sb_trial last = sb_suite_trial(&suite, suite.runs - 1);
-        sb_trial_id(&last);
-    }
-    sb_suite_free(&suite);
-}
-
-static void read_contest(const sb_fuzz_input *input) {
-    json_t *file;
-    sb_definition definition;
-    sb_error error;
-    if (sb_json_read_file(input->path, &file, &error) != SB_OK)
-        return;
-    if (!sb_zone_resolve(file, &error) && !sb_definition_parse(file, NULL, &definition, &error)) {
-        json_decref(sb_definition_describe(&definition));
-        sb_definition_free(&definition);
-    }
-    json_decref(file);
-}
-
 static void read_roster(const sb_fuzz_input *input) {
     json_t *teams;
     if (sb_roster_read(input->path, &teams, &(sb_error){0}) == SB_OK)
@@ -151,8 +115,8 @@ static void read_invitation(const sb_fuzz_input *input) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    static sb_fuzz_reader *const readers[] = {
-        read_word, read_program, read_log, read_suite, read_contest, read_roster, read_invitation};
+    static sb_fuzz_reader *const readers[] = {read_word, read_program, read_log, read_roster,
+                                              read_invitation};
     sb_fuzz_pick(readers, SB_COUNT(readers), data, size);
     return 0;
 }

@@ -20,11 +20,5 @@ write((f'{{"type":"{kind}","word":{word},"answer":{answer},"prefixes":"011"}}\n'
        '{"type":"equivalence","size":3,"counterexample":null}\n'
        for kind in ("membership", "continuation")
        for word, answer in [('["a","b"]', "true"), ('["b"]', '["0"]'), ('"0110"', "false")]), "c")
-write(['{"title":"t","targets":["dfa:n={2,3},k=2",{"source":"obdd:n=4,m=3","name":"o"}],'
-       '"algorithms":["auto",{"name":"p","program":"x"}],"seeds":[1,5],"time_limit":9}',
-       '{"experiments":[{"targets":"regex:a+","x":"n","repeats":2,"seeds":2,"algorithms":'
-       '{"algorithm":"ttt","tester":"wp:bound=3","cache":false},"rules":[{"name":"r","budget":'
-       '"baseline","equivalence":false,"counterexamples":"long","size_bound":4}]}]}'], "d")
-write((path.read_bytes() for path in sorted(EXAMPLES.glob("*.json"))), "e")
-write([(EXAMPLES / "roster.csv").read_bytes(), '\ufeffsep=;\r\nName;x\r\n"a ""b""";1\r\n'], "f")
-write(["<sibyl://token@[::1]:7411/plaintext>", "sibyl://token@host/" + "ab" * 32], "g")
+write([(EXAMPLES / "roster.csv").read_bytes(), '\ufeffsep=;\r\nName;x\r\n"a ""b""";1\r\n'], "d")
+write(["<sibyl://token@[::1]:7411/plaintext>", "sibyl://token@host/" + "ab" * 32], "e")

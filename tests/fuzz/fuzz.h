@@ -15,6 +15,14 @@ static inline void sb_fuzz_require(bool holds) {
         abort();
 }
 
+#define sb_fuzz_same(one, other)                                                                   \
+    ((one)->count == (other)->count &&                                                             \
+     (!(one)->count || !memcmp((one)->items, (other)->items, (one)->count)))
+
+/* Declares fake_NAME, which the product calls in place of real_NAME. List NAME in meson.build. */
+#define SB_FUZZ_WRAP(name)                                                                         \
+    __typeof__(name) fake_##name __asm__("__wrap_" #name), real_##name __asm__("__real_" #name)
+
 /* The input, for readers of strings and for readers of files. */
 typedef struct {
     sb_text text;

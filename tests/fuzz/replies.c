@@ -11,10 +11,10 @@ enum {
 };
 
 /* The "address" is the number of the socket to use. */
-__typeof__(sb_socket_connect) reuse_socket __asm__("__wrap_sb_socket_connect");
+SB_FUZZ_WRAP(sb_socket_connect);
 
-sb_status reuse_socket(const char *address, bool local, sb_deadline *deadline, int *socket_out,
-                       sb_error *error) {
+sb_status fake_sb_socket_connect(const char *address, bool local, sb_deadline *deadline,
+                                 int *socket_out, sb_error *error) {
     (void)local;
     (void)deadline;
     uint64_t number;

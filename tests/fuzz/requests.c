@@ -5,11 +5,10 @@
  * The input is a run of moves: a byte for the connection and what else happens, a byte of length,
  * and a message of that length. */
 #include "common/record/format.h"
-#include "server/requests/dialogue.h"
 #include "server/store/progress.h"
 #include "server/store/store.h"
+#include "tests/fuzz/caller.h"
 #include "tests/fuzz/fuzz.h"
-#include "tests/support/host.h"
 
 #include <unistd.h>
 
@@ -28,23 +27,10 @@ typedef struct {
     sb_bytes bytes;
 } game;
 
-static void notify(void *context) {
-    (void)context;
-}
-
 static void connect_anew(game *self, size_t index) {
     if (self->dialogues[index])
         sb_dialogue_release(self->dialogues[index]);
-    self->dialogues[index] = sb_dialogue_new(self->host.server, notify, self);
-    Sibyl__Hello hello = SIBYL__HELLO__INIT;
-    hello.version = SB_PROTOCOL_VERSION;
-    hello.token = self->tokens[index > 0];
-    Sibyl__Request request = SIBYL__REQUEST__INIT;
-    request.body_case = SIBYL__REQUEST__BODY_HELLO;
-    request.hello = &hello;
-    self->bytes.count = 0;
-    sb_frame_add(&self->bytes, &request.base);
-    sb_dialogue_receive(self->dialogues[index], self->bytes.items, self->bytes.count);
+    self->dialogues[index] = greet(&self->host, self->tokens[index > 0]);
 }
 
 static void set_up(game *self) {
@@ -75,15 +61,12 @@ static void move(game *self, uint8_t flags, const uint8_t *message, uint8_t size
         sb_test_host_run_jobs(&self->host);
     if (!(flags & HOLD_SYNC))
         sb_test_host_sync(&self->host, 0);
-    self->bytes.count = 0;
-    sb_dialogue_take(dialogue, &self->bytes);
-    sb_dialogue_delivered(dialogue, self->bytes.count);
+    drop_replies(dialogue);
     if (flags & HANG_UP || sb_dialogue_is_over(dialogue))
         connect_anew(self, index);
 }
 
 static void describe_attempts(const sb_ledger *ledger, sb_bytes *bytes) {
-    bytes->count = 0;
     for (size_t i = 0; i < ledger->attempts.count; i++)
         sb_progress_encode(ledger->attempts.items[i], bytes);
 }
@@ -92,8 +75,7 @@ static void check_restart(game *self) {
     sb_bytes after = {0};
     sb_fuzz_require(sb_test_host_open(&self->host, &(sb_error){0}) == SB_OK);
     describe_attempts(&self->host.server->ledger, &after);
-    sb_fuzz_require(after.count == self->bytes.count &&
-                    (!after.count || !memcmp(after.items, self->bytes.items, after.count)));
+    sb_fuzz_require(sb_fuzz_same(&after, &self->bytes));
     sb_vec_free(&after);
     sb_test_host_close(&self->host);
 }

@@ -13,8 +13,7 @@ enum {
 /* libFuzzer's counters, which a child process hands back so that its coverage counts too. */
 extern uint8_t counters[], counters_end[];
 
-__typeof__(sb_isolate) real_isolate __asm__("__real_sb_isolate");
-__typeof__(sb_isolate) watched_isolate __asm__("__wrap_sb_isolate");
+SB_FUZZ_WRAP(sb_isolate);
 
 typedef struct {
     sb_isolated_job *run;
@@ -30,10 +29,11 @@ static sb_status run_watched(void *job, sb_source *loaded, sb_error *error) {
     return status;
 }
 
-sb_status watched_isolate(sb_isolated_job *run, void *job, sb_source *loaded, sb_error *error) {
+sb_status fake_sb_isolate(sb_isolated_job *run, void *job, sb_source *loaded, sb_error *error) {
     size_t size = (uintptr_t)counters_end - (uintptr_t)counters;
     uint8_t *shared = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    sb_status status = real_isolate(run_watched, &(watched){run, job, shared, size}, loaded, error);
+    sb_status status =
+        real_sb_isolate(run_watched, &(watched){run, job, shared, size}, loaded, error);
     sb_fuzz_require(status != SB_IO); /* the child crashed */
     if (status != SB_INTERRUPTED)
         memcpy(counters, shared, size);

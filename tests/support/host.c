@@ -2,10 +2,9 @@
 
 #include "common/generate/generate.h"
 #include "server/store/journal.h"
+#include "tests/support/scratch.h"
 
 #include <err.h>
-#include <ftw.h>
-#include <stdio.h>
 
 static void require(sb_status status, const sb_error *error) {
     if (status != SB_OK)
@@ -22,23 +21,11 @@ static void ignore_warning(sb_host *host, const char *message) {
 }
 
 void sb_test_host_init(sb_test_host *self) {
-    const char *parent = getenv("TMPDIR");
-    *self = (sb_test_host){{submit, ignore_warning},
-                           sb_format("%s/sibyl-test-XXXXXX", parent ? parent : P_tmpdir)};
-    if (!mkdtemp(self->folder))
-        err(1, "%s", self->folder);
-}
-
-static int remove_entry(const char *path, const struct stat *info, int type, struct FTW *place) {
-    (void)info;
-    (void)type;
-    (void)place;
-    return remove(path);
+    *self = (sb_test_host){{submit, ignore_warning}, sb_test_folder_make()};
 }
 
 void sb_test_host_free(sb_test_host *self) {
-    nftw(self->folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
-    free(self->folder);
+    sb_test_folder_remove(self->folder);
     sb_vec_free(&self->jobs);
 }
 

@@ -1,0 +1,95 @@
+/* Bytes that come in pieces or were kept on a disk: a program's output, TLS, a casebook, a
+ * checkpoint's rows, a journal at start-up and a backup. */
+#include "client/program/batch.h"
+#include "client/program/inbox.h"
+#include "client/remote/notes.h"
+#include "tests/fuzz/folder.h"
+#include "tests/fuzz/shapes.h"
+#include "tests/fuzz/tls.h"
+
+/* Whatever the quick scanner takes, the general reader must take as the same words. */
+static void check_batch(const sb_signature *signature, const char *line, size_t size) {
+    sb_words quick = {0}, general = {0};
+    json_t *json = NULL;
+    sb_error error;
+    if (sb_batch_scan(signature, line, size, &quick))
+        sb_fuzz_require(
+            !sb_json_parse(line, size, &json, &error) &&
+            !sb_batch_from_json(signature, json_object_get(json, "membership"), &general, &error) &&
+            sb_words_count(&quick) == sb_words_count(&general));
+    for (size_t i = 0; i < sb_words_count(&general); i++)
+        sb_fuzz_require(sb_word_equal(sb_words_at(&quick, i), sb_words_at(&general, i)));
+    json_decref(json);
+    sb_words_free(&quick);
+    sb_words_free(&general);
+}
+
+static sb_text cut_lines(const sb_text *text, size_t step, const sb_signature *signature) {
+    sb_inbox inbox = {0};
+    sb_text lines = {0};
+    for (size_t at = 0, piece; !inbox.ended; at += piece) {
+        piece = SB_MIN(step, text->count - at);
+        memcpy(sb_inbox_room(&inbox, piece), text->items + at, piece);
+        inbox.bytes.count += piece;
+        inbox.ended = !piece;
+        size_t size;
+        for (const char *line; sb_inbox_take(&inbox, &line, &size);) {
+            sb_fuzz_require(!line[size] && !memchr(line, '\n', size));
+            check_batch(signature, line, size);
+            sb_text_add_bytes(&lines, line, size + 1);
+        }
+    }
+    sb_vec_free(&inbox.bytes);
+    return lines;
+}
+
+static void read_output(const sb_fuzz_input *input) {
+    sb_model automaton = draw(shapes[0]), obdd = draw(shapes[SB_COUNT(shapes) - 1]);
+    sb_text whole = cut_lines(&input->text, SIZE_MAX, &automaton.signature);
+    sb_text pieces = cut_lines(&input->text, 1 + input->text.count % 7, &obdd.signature);
+    sb_fuzz_require(sb_fuzz_same(&whole, &pieces));
+    sb_vec_free(&whole);
+    sb_vec_free(&pieces);
+    sb_model_free(&automaton);
+    sb_model_free(&obdd);
+}
+
+static void read_notes(const sb_bytes *book, const char *shape, bool prefix_labels) {
+    sb_model model = draw(shape);
+    sb_task task = {model.signature, sb_rules_default()};
+    task.rules.prefix_labels = prefix_labels && model.signature.kind == SB_DFA;
+    sb_notes notes = {0};
+    size_t whole;
+    sb_notes_read(book->items, book->count, &task, &notes, &whole, &(sb_error){0});
+    sb_fuzz_require(whole <= book->count);
+    sb_notes_free(&notes);
+    sb_model_free(&model);
+}
+
+/* A byte picks the task. Each entry is a mark, a byte of length and a message, and gets its
+ * checksum here; what is left over is the file's tail. */
+static void read_casebook(const sb_fuzz_input *input) {
+    const uint8_t *data = (const uint8_t *)input->text.items;
+    size_t at = SB_MIN(1, input->text.count);
+    sb_bytes book = {0};
+    sb_notes_add_heading(&book);
+    for (; at + 2 <= input->text.count && at + 2 + data[at + 1] <= input->text.count;
+         at += 2 + data[at + 1]) {
+        size_t start = book.count;
+        const uint8_t header[] = {data[at], 0, 0, 0, data[at + 1]};
+        sb_vec_append(&book, header, sizeof header);
+        sb_vec_append(&book, data + at + 2, data[at + 1]);
+        uint64_t checksum = XXH3_64bits(book.items + start, book.count - start);
+        sb_vec_append(&book, &checksum, sizeof checksum);
+    }
+    sb_vec_append(&book, data + at, input->text.count - at);
+    read_notes(&book, shapes[*data % SB_COUNT(shapes)], *data & 4);
+    sb_vec_free(&book);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    static sb_fuzz_reader *const readers[] = {read_output,     read_casebook, read_tls,
+                                              read_checkpoint, read_journal,  read_backup};
+    sb_fuzz_pick(readers, SB_COUNT(readers), data, size);
+    return 0;
+}
