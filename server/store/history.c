@@ -1,9 +1,14 @@
 /* Each of an attempt's records names the one before it, so a page is read from its end. */
 #include "server/store/history.h"
 
+#include "common/record/fit.h"
 #include "server/store/journal.h"
 
+#include <inttypes.h>
+
 void sb_history_take(sb_history *history, const sb_ledger *ledger, const sb_attempt *attempt) {
+    history->attempt = attempt->id;
+    history->task = &attempt->hosted->target->task;
     history->file = ledger->journal->file;
     history->end = ledger->journal->end;
     history->pages.count = 0;
@@ -30,6 +35,20 @@ static void reverse(sb_records *records) {
     }
 }
 
+static sb_status read_next(const sb_history *history, sb_reader *reader, sb_record *record,
+                           sb_error *error) {
+    uint64_t position = reader->position;
+    SB_TRY(sb_reader_next(reader, record, error));
+    if (record->previous < position && sb_record_fits(record, history->attempt, history->task))
+        return SB_OK;
+    sb_record_free(record);
+    *record = (sb_record){0};
+    return sb_fail(error, SB_INVALID,
+                   "the journal is damaged at byte %" PRIu64
+                   ": the record there does not fit its attempt",
+                   position);
+}
+
 sb_status sb_history_page(const sb_history *history, size_t page, sb_records *records,
                           sb_error *error) {
     sb_records_free(records);
@@ -39,7 +58,7 @@ sb_status sb_history_page(const sb_history *history, size_t page, sb_records *re
     sb_status status = SB_OK;
     for (reader.position = history->pages.items[page]; reader.position >= least;) {
         sb_record record;
-        if ((status = sb_reader_next(&reader, &record, error)) != SB_OK)
+        if ((status = read_next(history, &reader, &record, error)) != SB_OK)
             break;
         sb_vec_push(records, record);
         reader.position = record.previous;
@@ -56,7 +75,7 @@ sb_status sb_history_record(const sb_history *history, uint64_t position, sb_rec
     if (position < reader.floor)
         return sb_fail(error, SB_CONFLICT, "the organiser has pruned the record of that request");
     reader.position = position;
-    sb_status status = sb_reader_next(&reader, record, error);
+    sb_status status = read_next(history, &reader, record, error);
     sb_reader_free(&reader);
     return status == SB_OK ? SB_OK : SB_IO;
 }

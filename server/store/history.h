@@ -7,6 +7,8 @@
 
 /* Zeroed is empty. */
 typedef struct {
+    uint32_t attempt;
+    const sb_task *task;
     int file;
     uint64_t end;
     SB_VEC(uint64_t) pages; /* the last record of each */

@@ -1,5 +1,6 @@
 /* Records survive the round trip, and no bytes can upset the decoder. */
 #include "common/record/exam.h"
+#include "common/record/fit.h"
 #include "common/teacher/zulu.h"
 #include "tests/support/test.h"
 
@@ -113,10 +114,28 @@ static void a_test_leaves_out_continued_words_and_the_prefixes_that_were_answere
     }
 }
 
+static bool fits(sb_word word, sb_word answer, uint32_t attempt) {
+    sb_task task = {{SB_DFA, 2}, sb_rules_default()};
+    sb_record record = {SB_RECORD_MEMBERSHIP, .id = 1};
+    sb_words_add(&record.membership.words, word);
+    sb_words_add(&record.membership.answers, answer);
+    bool result = sb_record_fits(&record, attempt, &task);
+    sb_record_free(&record);
+    return result;
+}
+
+static void a_record_fits_only_its_own_attempt_and_alphabet(void **state) {
+    (void)state;
+    const sb_word none = {0}, one = {(sb_symbol[]){1}, 1}, two = {(sb_symbol[]){2}, 1};
+    assert_true(fits(one, one, 1) && fits(none, one, 1));
+    assert_false(fits(one, one, 2) || fits(two, one, 1) || fits(one, two, 1) || fits(one, none, 1));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(records_read_back_and_shorter_or_changed_bytes_do_no_harm),
         cmocka_unit_test(a_test_leaves_out_continued_words_and_the_prefixes_that_were_answered),
+        cmocka_unit_test(a_record_fits_only_its_own_attempt_and_alphabet),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
