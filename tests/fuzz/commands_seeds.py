@@ -24,11 +24,11 @@ write(["host:80", "[::1]:7411", "frame=100", "sha256:" + PRINT, "2/3",
 write([f' token\r\n{{"listen":"host:1","fingerprint":"{PRINT}"}}', "sibyl://t@h/" + "ab" * 32], "d")
 write(['{"title":"t","targets":["dfa:n={2,3},k=2",{"source":"obdd:n=4,m=3","name":"o"}],'
        '"algorithms":["auto",{"name":"p","program":"x d.json >y"}],"seeds":[1,5],"time_limit":9}',
-       '{"format":1,"targets":["*.json","{d,x}.json",{"source":"o.json","output":"#0",'
+       '{"format":1,"targets":["{d,x}.*",{"source":"o.json","output":"#0",'
        '"order":"sift"},"server:t"],"algorithms":"auto","memory_limit":9,"accuracy":true}',
-       '{"experiments":[{"targets":"regex:a*b","x":"n","repeats":2,"seeds":2,"algorithms":'
-       '{"algorithm":"ttt","tester":"wp:bound=3","cache":false},"rules":[{"name":"r","budget":'
-       '"baseline","equivalence":false,"counterexamples":"long","size_bound":4}]}]}'], "e")
+       '{"experiments":[{"title":"e","targets":"regex:a*b","x":"n","repeats":2,"seeds":2,'
+       '"algorithms":{"algorithm":"ttt","tester":"wp:bound=3","cache":false},"rules":[{"name":"r",'
+       '"budget":"baseline","equivalence":false,"counterexamples":"long","size_bound":4}]}]}'], "e")
 write([rows(["ok"] * 12), rows(["ok", "timeout", "ok", "ok"])], "f")
 write([*(path.read_bytes() for path in sorted(TESTS.parent.glob("docs/examples/*.json"))),
        '{"name":"c","phases":[{"name":"p","start":"2030-01-01T09:00:00.5+01:00"}],"categories":'

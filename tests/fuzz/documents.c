@@ -92,6 +92,8 @@ static void read_program(const sb_fuzz_input *input) {
 static void read_log(const sb_fuzz_input *input) {
     json_t *result;
     sb_error error;
+    if (sb_log_summarise(input->path, &result, &error) == SB_OK)
+        json_decref(result);
     if (sb_log_compare(input->path, input->path, &result, &error) == SB_OK)
         json_decref(result);
     for (size_t i = 0; i < SB_COUNT(shapes); i++) {

@@ -42,15 +42,24 @@ static void set_up(site *self) {
                     !sb_http_start(server, &self->loop, listener, NULL, &self->http, &error));
 }
 
-static void expand(const site *self, const uint8_t *at, const uint8_t *end, sb_text *request) {
-    const uint8_t *blank = memmem(at, (size_t)(end - at), "\r\n\r\n", 4);
+static sb_text expand(const site *self, const uint8_t *at, const uint8_t *end, size_t body_length) {
+    sb_text text = {0};
     for (; at < end; at++)
         if (*at && *at < BODY_LENGTH)
-            sb_text_add(request, self->secrets[*at]);
+            sb_text_add(&text, self->secrets[*at]);
         else if (*at == BODY_LENGTH)
-            sb_text_add_number(request, blank ? (uint64_t)(end - blank - 4) : 0);
+            sb_text_add_number(&text, body_length);
         else
-            sb_text_add_bytes(request, at, 1);
+            sb_text_add_bytes(&text, at, 1);
+    return text;
+}
+
+static sb_text spell_request(const site *self, const uint8_t *at, const uint8_t *end) {
+    const uint8_t *blank = memmem(at, (size_t)(end - at), "\r\n\r\n", 4);
+    sb_text body = expand(self, blank ? blank + 4 : end, end, 0);
+    sb_text request = expand(self, at, end, body.count);
+    sb_vec_free(&body);
+    return request;
 }
 
 static void remember(const json_t *reply, const char *key, char secret[SB_TOKEN_SIZE]) {
@@ -88,10 +97,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     signal(SIGPIPE, SIG_IGN);
     set_up(&self);
     for (const uint8_t *at = data, *end; at < data + size; at = end + 1) {
-        sb_text request = {0};
         end = memchr(at, NEXT_REQUEST, (size_t)(data + size - at));
         end = end ? end : data + size;
-        expand(&self, at, end, &request);
+        sb_text request = spell_request(&self, at, end);
         send_request(&self, &request);
         sb_vec_free(&request);
     }

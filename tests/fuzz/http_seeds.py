@@ -38,11 +38,12 @@ RULING = {"task": "p/c-n3/1", "reason": "r"}
 LAB = [call("lab.start", definition={"name": "l", "title": "t", "minutes": 5, "exercises": [
            {"name": "e", "title": "t", "model": MODEL, "points": 2, "budget": 9}]}),
        post("/join", None, code="CODE", name="n"), post("/play/open", STUDENT, task="l/e"),
-       post("/play/check", STUDENT, attempt=1, model=MODEL)]
+       post("/play/check", STUDENT, attempt=1, model={**MODEL, "accepting": [0]})]
 LECTURING = {"view": {}, "marks": {}, "close": {}, "handout": {}, "door": {"open": False},
-             "queries": {"attempt": 1, "from": 0}, "extend": {"student": "n", "minutes": 1},
+             "queries": {"attempt": 1, "from": 0}, "extend": {"student": "n", "minutes": 1, "queries": 2},
              "target": {"exercise": "e", "student": "n"}, "reset": {"exercise": "e"},
-             "reveal": {"exercise": "e"}, "remove": {"student": "n"}}
+             "reveal": {"exercise": "e"}, "remove": {"student": "n"},
+             "readmit": {"student": "n"}, "qr": {}}
 VISITS = [
     [get("/"), get("/shared/api.js"), get("/api/server.health"), get("/metrics", ORGANISER)],
     [request("POST /api/team.add", ORGANISER,
@@ -60,6 +61,19 @@ VISITS = [
     [LOAD, post("/api/contest.practice", TEAM, source="dfa:n=2,k=2"), get("/events/contest")],
     [LOAD, call("contest.void", **RULING), call("contest.grant", team="t", **RULING)],
     [LOAD, call("contest.freeze", phase="p"), call("contest.amend", file=CONTEST, reason="r")],
-    [LOAD, call("contest.announce", text="t"), call("contest.close"), call("contest.export")]]
+    [LOAD, call("contest.announce", text="t"), call("contest.close"), call("contest.export")],
+    LAB + [call("lab.list"), call("lab.link", lab="l"), get("/api/tasks", STUDENT)],
+    [LOAD, get("/api/board?live=true", ORGANISER), get("/api/board.team", TEAM),
+     post("/api/board.page", TEAM), get("/api/tasks", TEAM)],
+    [call("lab.start", definition={"name": "l", "title": "t", "marked": True, "exercises": [
+        {"name": "e", "title": "t", "shape": "dfa:n=3,k=2"}]}), *LAB[1:],
+     post("/play/ask", STUDENT, attempt=1, words=["a"]), post("/join", None, code="x", name="n")],
+    [LOAD, call("contest.pause", reason="r"), call("contest.resume")],
+    [LOAD, call("contest.freeze", phase="p"), call("contest.unfreeze", phase="p")],
+    [LOAD, call("contest.void", **RULING), call("contest.reinstate", **RULING)],
+    [call("team.unrank", name="t", reason="r"), call("team.rank", name="t", reason="r")],
+    [get("/api/replay.targets"), get("/api/replay?algorithm=lstar&source=catalogue:tomita-1"),
+     call("replay", algorithm="kv", source="dfa:n=2,k=2,seed=1", part=1)],
+    [get(f"/api/{name}", ORGANISER) for name in ("server.info", "server.status", "team.list")]]
 
 write(NEXT.join(visit) for visit in VISITS)

@@ -1,4 +1,4 @@
-"""The stored sample's records."""
+"""The stored samples' records."""
 from seeds import TESTS, unframed, write
 
-write(unframed(TESTS / "samples" / "server-1" / "journal"))
+write(part for path in sorted(TESTS.glob("samples/*/journal")) for part in unframed(path))

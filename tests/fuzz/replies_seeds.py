@@ -27,7 +27,7 @@ RULES = [pb.Rules(), pb.Rules(prefix_labels=True, size_bound=3),
          pb.Rules(budget=pb.Limit(most=5), equivalence_budget=pb.Limit())]
 ENDINGS = [{"verdict": pb.Verdict(equal=True)}, {"error": pb.Error(code="BUDGET", message="spent")}]
 
-write(conversation(signature, rules, [answers(1)] * before + [verdict(word, b"\1")]
-                   + [answers(count, size)] * 3 + [ending])
+write(conversation(signature, rules, [answers(1)] * before + [verdict(word, b"\1")] * found
+                   + [answers(count, size)] * 3 * found + [ending])
       for signature, word in KINDS for rules in RULES for ending in ENDINGS
-      for before in range(4) for count, size in [(1, 1), (2, 1), (1, 2)])
+      for before in range(4) for found, count, size in [(0, 0, 0), (1, 1, 1), (1, 2, 1), (1, 1, 2)])

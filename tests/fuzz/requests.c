@@ -17,7 +17,8 @@ enum {
     UNFRAMED = 1 << 2,
     HOLD_JOBS = 1 << 3,
     HOLD_SYNC = 1 << 4,
-    HANG_UP = 1 << 5
+    HANG_UP = 1 << 5,
+    END_INPUT = 1 << 6
 };
 
 typedef struct {
@@ -56,6 +57,8 @@ static void move(game *self, uint8_t flags, const uint8_t *message, uint8_t size
     if (!(flags & UNFRAMED))
         sb_dialogue_receive(dialogue, (uint8_t[]){0, 0, 0, size}, SB_FRAME_HEADER);
     sb_dialogue_receive(dialogue, message, size);
+    if (flags & END_INPUT)
+        sb_dialogue_end_input(dialogue);
     sb_test_host_take_turns(&self->host);
     if (!(flags & HOLD_JOBS))
         sb_test_host_run_jobs(&self->host);

@@ -1,5 +1,6 @@
 /* Every kind of SOURCE. What is read must be a valid model, and must come back the same when it
  * is written and read again. */
+#include "client/import/circuits/circuits.h"
 #include "client/import/format.h"
 #include "client/import/isolate.h"
 #include "common/generate/generate.h"
@@ -49,7 +50,9 @@ static void check_round_trip(const sb_model *model, const sb_format_row *format)
     if (format->kinds >> model->signature.kind & 1 &&
         format->write(&model->signature, &model->machine, &text, &error) == SB_OK) {
         sb_input input = {text.items, text.count, &(sb_source_options){0}};
-        sb_fuzz_require(format->read(&input, &again, &error) == SB_OK);
+        sb_fuzz_require(!(format->read
+                              ? format->read(&input, &again, &error)
+                              : sb_circuit_load(format->read_circuit, &input, &again, &error)));
         sb_model_normalise(&again.model);
         sb_fuzz_require(again.model.signature.inputs == model->signature.inputs &&
                         !sb_machines_differ(&model->machine, &again.model.machine, &word));
@@ -71,7 +74,7 @@ static void load(const char *source, const char *order) {
     sb_fuzz_require(!sb_signature_check_machine(&model->signature, &model->machine, &error));
     if (model->machine.next.count <= MOST_TRANSITIONS) {
         sb_model_normalise(model);
-        static const char *const formats[] = {".json", ".dot", ".jff"};
+        static const char *const formats[] = {".json", ".dot", ".jff", ".blif"};
         check_round_trip(model,
                          sb_format_of_path(formats[model->machine.size % SB_COUNT(formats)]));
     }
@@ -109,9 +112,13 @@ static void read_order(const sb_fuzz_input *input) {
     load("formula:a & b | c", input->text.items);
 }
 
+static void reorder_file(const sb_fuzz_input *input) {
+    load(input->path, "reverse");
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    static sb_fuzz_reader *const readers[] = {read_file, read_regex, read_formula, read_shape,
-                                              read_order};
+    static sb_fuzz_reader *const readers[] = {read_file,  read_regex, read_formula,
+                                              read_shape, read_order, reorder_file};
     sb_fuzz_pick(readers, SB_COUNT(readers), data, size);
     return 0;
 }

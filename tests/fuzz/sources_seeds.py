@@ -6,11 +6,12 @@ JFLAP = """<?xml version="1.0"?><structure><type>{}</type><automaton>
 <transition><from>0</from><to>1</to><read>a</read><transout>x</transout></transition>
 <transition><from>1</from><to>0</to><read>{}</read><transout/></transition>
 </automaton></structure>"""
+OBDD = '{"kind":"obdd","variables":2,"names":["p","q"],"root":2,"nodes":[[0,0,3],[1,0,1]]}'
 
 write([
     '{"kind":"dfa","alphabet":["a","b"],"initial":0,"accepting":[1],"transitions":[[1,0],[1,1]]}',
     '{"kind":"mealy","alphabet":["a"],"initial":0,"transitions":[[1],[0]],"outputs":[["x"],["y"]]}',
-    '{"kind":"obdd","variables":2,"names":["p","q"],"root":2,"nodes":[[0,0,3],[1,0,1]]}',
+    OBDD,
     'digraph{s[shape=point];q[shape=doublecircle];s->p;p->q[label="a,b"];q->p[label="0..2"];'
     'q->q[label="&epsilon;"]}',
     'digraph{__start0[label="" shape=none];__start0->p;p->q[label="a / x\\nb/y"];'
@@ -35,3 +36,4 @@ write(["(a|b)*abb", "a+[b-d]?(ε|\\*){2,3}", "~(a.*)&[^a]∅"], "b")
 write(["a & !b | (c ^ 1)", "x1 -> x2 <-> not (y and 0)", "¬a ∧ b ∨ c'"], "c")
 write(["dfa:n=5,k=2", "mealy:n=4,k=3,outputs=2,seed=7", "obdd:n=8,m=6"], "d")
 write(["c,a,b", "sift", "reverse", "b d a c"], "e")
+write([OBDD], "f")
