@@ -40,7 +40,8 @@ LAB = [call("lab.start", definition={"name": "l", "title": "t", "minutes": 5, "e
        post("/join", None, code="CODE", name="n"), post("/play/open", STUDENT, task="l/e"),
        post("/play/check", STUDENT, attempt=1, model={**MODEL, "accepting": [0]})]
 LECTURING = {"view": {}, "marks": {}, "close": {}, "handout": {}, "door": {"open": False},
-             "queries": {"attempt": 1, "from": 0}, "extend": {"student": "n", "minutes": 1, "queries": 2},
+             "queries": {"attempt": 1, "from": 0},
+             "extend": {"student": "n", "minutes": 1, "queries": 2},
              "target": {"exercise": "e", "student": "n"}, "reset": {"exercise": "e"},
              "reveal": {"exercise": "e"}, "remove": {"student": "n"},
              "readmit": {"student": "n"}, "qr": {}}

@@ -18,7 +18,8 @@ enum {
     HOLD_JOBS = 1 << 3,
     HOLD_SYNC = 1 << 4,
     HANG_UP = 1 << 5,
-    END_INPUT = 1 << 6
+    END_INPUT = 1 << 6,
+    PADDED = 1 << 7
 };
 
 typedef struct {
@@ -51,12 +52,22 @@ static void set_up(game *self) {
         connect_anew(self, i);
 }
 
+/* Padding is an unknown field of 64 KiB, with which a request is read on a worker. */
+static void send_message(sb_dialogue *dialogue, uint8_t flags, const uint8_t *message,
+                         uint8_t size) {
+    static const uint8_t padding[1 << 16] = {0xFA, 0x7F, 0xFB, 0xFF, 0x03};
+    bool padded = flags & PADDED;
+    if (!(flags & UNFRAMED))
+        sb_dialogue_receive(dialogue, (uint8_t[]){0, padded, 0, size}, SB_FRAME_HEADER);
+    sb_dialogue_receive(dialogue, message, size);
+    if (padded)
+        sb_dialogue_receive(dialogue, padding, sizeof padding);
+}
+
 static void move(game *self, uint8_t flags, const uint8_t *message, uint8_t size) {
     size_t index = flags % UNFRAMED % CONNECTIONS;
     sb_dialogue *dialogue = self->dialogues[index];
-    if (!(flags & UNFRAMED))
-        sb_dialogue_receive(dialogue, (uint8_t[]){0, 0, 0, size}, SB_FRAME_HEADER);
-    sb_dialogue_receive(dialogue, message, size);
+    send_message(dialogue, flags, message, size);
     if (flags & END_INPUT)
         sb_dialogue_end_input(dialogue);
     sb_test_host_take_turns(&self->host);

@@ -5,6 +5,8 @@ from seeds import write
 from support.hosting import counter
 from support.raw import assignments, pb, words
 
+PADDED = 128
+
 
 def move(connection, **body):
     message = pb.Request(id=1, **body).SerializeToString()
@@ -30,9 +32,10 @@ ENDINGS = [
     move(1, finish=pb.Empty()) + move(2, open=pb.Open(target="m", mode="NEW")),
     move(1, test=pb.Empty())
     + move(2, submit=pb.Submit(labels=pb.Answers(count=1800, values=bytes(225)))),
-    move(1, submit=pb.Submit(hypothesis=counter(2))) * 2,
+    move(1, submit=pb.Submit(hypothesis=counter(2))) + move(1 + PADDED, test=pb.Empty()),
     call("attempt.record", attempt=1) + call("attempt.list", team="t") + call("tasks"),
-    call("journal.prune") + call("backup") + call("export.read", file="x", offset=1),
+    call("journal.prune") + call("backup") + call("export.read", file="x", offset=1)
+    + call("export.remove", file="x"),
     call("team.reissue", name="t") + call("team.add", name="u") + call("target.remove", name="d"),
     move(0, add_target=pb.AddTarget(name="x", machine=counter(2), task=pb.Task(
         signature=pb.Signature(inputs=2, input_names="ab")))) + call("target.list")]
