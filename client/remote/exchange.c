@@ -65,6 +65,7 @@ static sb_status greet(sb_remote *remote, sb_error *error) {
     Sibyl__Hello hello = SIBYL__HELLO__INIT;
     hello.version = SB_PROTOCOL_VERSION;
     hello.token = (char *)remote->options.token;
+    hello.probe = "\r\nnot for HTTP\r\n"; /* a web server would wait for the end of a line */
     sb_exchange exchange = SB_EXCHANGE(HELLO, hello, &hello, WELCOME);
     remote->deadline.answer_by = sb_seconds() + SB_GREETING_TIME;
     sb_status status = sb_exchange_once(remote, &exchange, error);

@@ -56,11 +56,15 @@ static void flush(sb_link *link) {
 
 static sb_status take_in(sb_link *link, const uint8_t *bytes, size_t size, sb_error *error) {
     compact(&link->input);
-    if (link->tls)
-        return sb_tls_receive(link->tls, bytes, size, &link->input.bytes, &link->output.bytes,
-                              error);
-    sb_vec_append(&link->input.bytes, bytes, size);
-    return SB_OK;
+    if (!link->tls) {
+        sb_vec_append(&link->input.bytes, bytes, size);
+        return SB_OK;
+    }
+    sb_status status =
+        sb_tls_receive(link->tls, bytes, size, &link->input.bytes, &link->output.bytes, error);
+    if (status != SB_OK)
+        shutdown(link->fd, SHUT_RDWR);
+    return status;
 }
 
 /* Writes and reads what it can, waiting for a tick at most. */
@@ -133,13 +137,17 @@ static sb_status refuse_stranger(const uint8_t *bytes, sb_error *error) {
     if (sb_tls_starts(*bytes))
         return sb_fail(error, SB_INVALID,
                        "it speaks TLS: use `sibyl join INVITATION`, or give its --fingerprint");
+    if (!memcmp(bytes, "HTTP", SB_FRAME_HEADER))
+        return sb_fail(error, SB_INVALID,
+                       "that port is for browsers; give the one for learners (7411 by default)");
     return sb_fail(error, SB_INVALID, "it does not speak Sibyl's protocol; is the port right?");
 }
 
 sb_status sb_link_receive(sb_link *link, size_t limit, Sibyl__Reply **reply, sb_error *error) {
     queue *input = &link->input;
     sb_arena_reset(&link->arena);
-    for (;;) {
+    /* The read that finds the end of TLS can bring the peer's last words too. */
+    for (sb_status status = SB_OK;; status = pump(link, error)) {
         const uint8_t *frame = input->bytes.items + input->done;
         size_t size;
         if (sb_frame_measure(frame, waiting(input), limit, &size, error) != SB_OK)
@@ -148,6 +156,6 @@ sb_status sb_link_receive(sb_link *link, size_t limit, Sibyl__Reply **reply, sb_
             input->done += size;
             return sb_frame_read_reply(&link->arena, frame, size, reply, error);
         }
-        SB_TRY(pump(link, error));
+        SB_TRY(status);
     }
 }

@@ -11,10 +11,12 @@ from ._settings import Settings
 from .errors import BY_CODE, ConnectionFailed, Denied, Error, Unavailable
 
 _VERSION = 1
-_GREETING_SECONDS, _PROBE_SECONDS = 10, 10
+_GREETING_SECONDS = 10
+_LIVENESS = {"TCP_KEEPIDLE": 10, "TCP_KEEPINTVL": 10, "TCP_USER_TIMEOUT": 40_000}  # s, s and ms
 _MAX_WELCOME, _MAX_FRAME = 1 << 16, 256 << 20
 _ERROR_FIELD = 2
 _TLS_STARTS = b"\x15\x16"
+_PROBE = b"\r\nnot for HTTP\r\n"  # a web server would wait for the end of a line
 
 
 class Kind(Enum):
@@ -38,9 +40,9 @@ class Dropped(Exception):
 def _tune(stream: socket.socket) -> None:
     stream.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
     stream.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, True)
-    for option in ("TCP_KEEPIDLE", "TCP_KEEPINTVL"):
+    for option, value in _LIVENESS.items():
         if hasattr(socket, option):
-            stream.setsockopt(socket.IPPROTO_TCP, getattr(socket, option), _PROBE_SECONDS)
+            stream.setsockopt(socket.IPPROTO_TCP, getattr(socket, option), value)
 
 
 def _require_local(endpoint: tuple[str, int]) -> None:
@@ -88,6 +90,7 @@ class Link:
         self.up = True
         try:
             hello = pb.number(1, _VERSION) + pb.sized(2, settings.token.encode())
+            hello += pb.sized(3, _PROBE)
             self.team = self.exchange(Kind.HELLO, hello).text(3)
         except Error:
             self.close()
@@ -134,6 +137,9 @@ class Link:
         header = self._read(4)
         if header[0] in _TLS_STARTS:
             raise ConnectionFailed("the server speaks TLS: give its invitation or fingerprint")
+        if header == b"HTTP":
+            raise ConnectionFailed(
+                "that port is for browsers; give the one for learners (7411 by default)")
         size = int.from_bytes(header, "big")
         if size > self._limit:
             raise ConnectionFailed("the server does not speak Sibyl's protocol; is the port right?")
