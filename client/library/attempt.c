@@ -103,13 +103,14 @@ sibyl_status sibyl_open(char *const *arguments, sibyl_attempt **opened) {
 }
 
 sibyl_status sibyl_close(sibyl_attempt *attempt) {
+    if (!attempt)
+        return SIBYL_OK;
     sb_status status = attempt->log ? sb_log_flush(attempt->log) : SB_OK;
     for (sb_oracle *layer; (layer = attempt->top);) {
         attempt->top = layer->below;
         layer->free(layer);
     }
-    if (attempt->session)
-        sb_session_free(attempt->session);
+    sb_session_free(attempt->session);
     if (attempt->target)
         sb_target_free(attempt->target);
     sb_remote_free(attempt->remote);

@@ -83,7 +83,8 @@ typedef struct sibyl_attempt sibyl_attempt;
  * two threads may be in it at once. */
 sibyl_status sibyl_open(char *const *arguments, sibyl_attempt **opened);
 
-/* Frees the attempt, which stays open on a server. SIBYL_IO: the log's end could not be written. */
+/* Frees the attempt, if not NULL. It stays open on a server. SIBYL_IO: the log's end could not be
+ * written. */
 sibyl_status sibyl_close(sibyl_attempt *attempt);
 
 /* Why the latest failure happened, as a sentence for the user. */

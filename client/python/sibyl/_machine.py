@@ -1,6 +1,7 @@
 """From model JSON to the protocol's table. The server checks what can be written in the table."""
 from collections.abc import Sequence
 from itertools import chain
+from operator import index
 from typing import Any, NamedTuple, Optional
 
 from . import _protobuf as pb
@@ -44,8 +45,8 @@ def _automaton(model: Model, task: Task) -> Table:
             raise Invalid(f"`accepting` must list states from 0 to {len(successors) - 1}")
         labels: list[tuple[int, ...]] = [(int(s in accepting),) for s in range(len(successors))]
     else:
-        index = {name: number for number, name in enumerate(task.outputs)}
-        labels = [tuple(index.get(name, _NO_OUTPUT) for name in row)
+        ids = {name: number for number, name in enumerate(task.outputs)}
+        labels = [tuple(ids.get(name, _NO_OUTPUT) for name in row)
                   for row in _reordered(model, "outputs", columns)]
     if len(labels) != len(successors):
         raise Invalid("`outputs` and `transitions` must have a row each for every state")
@@ -69,13 +70,16 @@ def table_of(model: Model, task: Task) -> Table:
         return _obdd(model, task) if task.kind == "obdd" else _automaton(model, task)
     except KeyError as key:
         raise Invalid(f"the model has no {key}") from None
+    except TypeError as error:
+        raise Invalid(f"the model is not shaped as model JSON: {error}") from None
 
 
-def _checked(numbers: Sequence[Any]) -> Sequence[int]:
+def _checked(numbers: Sequence[Any]) -> list[int]:
+    """Any type of integer will do, such as NumPy's."""
     for number in numbers:
-        if not isinstance(number, int) or not 0 <= number < 1 << 32:
+        if not hasattr(number, "__index__") or not 0 <= index(number) < 1 << 32:
             raise Invalid(f"{number!r} is not the number of a state, node or variable")
-    return numbers
+    return list(map(index, numbers))
 
 
 def message_of(table: Table, base: Optional[Table] = None) -> bytes:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Optional, Union
 
-from .errors import Denied, Invalid
+from .errors import ConnectionFailed, Denied, Invalid
 
 _DEFAULT_SERVER, _DEFAULT_PORT = "127.0.0.1:7411", 7411
 _SCHEME = "sibyl://"
@@ -44,10 +44,17 @@ def _parse_invitation(text: str) -> Settings:
     return Settings(match[2], match[1], "" if plaintext else match[3], plaintext)
 
 
+def _read(path: FilePath) -> str:
+    try:
+        return Path(path).read_text("utf-8-sig")
+    except (OSError, UnicodeError) as error:
+        raise Invalid(f"cannot read {path}: {error}") from None
+
+
 def _saved_invitation() -> Settings:
     folder = os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config")
     path = Path(folder, "sibyl", "invitation")
-    return _parse_invitation(path.read_text("utf-8-sig")) if path.exists() else Settings()
+    return _parse_invitation(_read(path)) if path.exists() else Settings()
 
 
 def _with_neighbour(given: Settings, token_file: FilePath) -> Settings:
@@ -56,6 +63,9 @@ def _with_neighbour(given: Settings, token_file: FilePath) -> Settings:
         facts = json.loads(Path(token_file).with_name("server.json").read_bytes())
         listen, fingerprint = str(facts["listen"]), facts.get("fingerprint") or ""
     except (OSError, ValueError, LookupError, TypeError):
+        # The default address may be another server's, which must not be sent this folder's token.
+        if not given.server and Path(token_file).with_name("journal").exists():
+            raise ConnectionFailed(f"no server is running on {Path(token_file).parent}") from None
         return given
     server = given.server or listen
     if server.rpartition(":")[2] != listen.rpartition(":")[2]:
@@ -85,7 +95,9 @@ def _plain_hex(fingerprint: str) -> str:
 def find(server: Optional[str], token: Optional[str], token_file: Optional[FilePath],
          fingerprint: Optional[str], plaintext: bool) -> Settings:
     if token_file and not token:
-        token = Path(token_file).read_text("utf-8-sig")
+        token = _read(token_file)
+        if not token.strip():
+            raise Invalid(f"{token_file} holds no token")
     given = Settings(server or os.environ.get("SIBYL_SERVER") or "",
                      (token or os.environ.get("SIBYL_TOKEN") or "").strip(),
                      fingerprint or os.environ.get("SIBYL_FINGERPRINT") or "",

@@ -2,7 +2,7 @@
 functions, which is what makes it quick."""
 import struct
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Sized
 from functools import reduce
 from itertools import accumulate, chain, islice
 from operator import iadd, itemgetter
@@ -51,6 +51,15 @@ def _expect(condition: bool) -> None:
         raise _misfit()
 
 
+def batch_of(words: Iterable[Word], continues: Sequence[bool]) -> tuple[list[Word], list[bool]]:
+    if isinstance(words, str):
+        raise Invalid("`ask` takes a list of words; `ask_one` takes a word")
+    batch, flags = list(words), list(continues)
+    if flags and len(flags) != len(batch):
+        raise Invalid(f"`continues` has {len(flags)} flags for {len(batch)} words")
+    return batch, flags
+
+
 class _Characters(dict[int, int]):
     """For str.translate, which would pass over a character that is merely absent."""
 
@@ -70,6 +79,11 @@ class Alphabet:
         self._encoding = "latin-1" if self.width == 1 else "utf-16-le"
         self._characters = _Characters(
             (ord(name), number) for number, name in enumerate(names) if len(name) == 1)
+
+    def spell(self, word: str) -> list[str]:
+        if self.run_together:
+            return list(word)
+        return [word] if word in self.codes else word.split()
 
     def pack_text(self, text: str) -> bytes:
         return text.translate(self._characters).encode(self._encoding, "surrogatepass")
@@ -121,8 +135,9 @@ class Codec:
     def _strings(self, words: Sequence[Word]) -> tuple[bytes, list[int]]:
         types = set(map(type, words))
         if not self.inputs.run_together and str in types:
-            words = [self._spell(word) if isinstance(word, str) else word for word in words]
+            words = [self.inputs.spell(word) if isinstance(word, str) else word for word in words]
         try:
+            lengths = list(map(len, words))
             if self.inputs.run_together and types == {str}:
                 blob = self.inputs.pack_text("".join(cast(Sequence[str], words)))
             else:
@@ -130,13 +145,12 @@ class Codec:
         except (KeyError, TypeError, ValueError):
             self._name_stranger(words)
             raise
-        return blob, list(map(len, words))
-
-    def _spell(self, word: str) -> list[str]:
-        return [word] if word in self.inputs.codes else word.split()
+        return blob, lengths
 
     def _name_stranger(self, words: Sequence[Word]) -> None:
         for number, word in enumerate(words, 1):
+            if not isinstance(word, Sized):
+                raise Invalid(f"word {number}: {word!r} is not a list of symbols") from None
             for symbol in word:
                 if not isinstance(symbol, str) or symbol not in self.inputs.codes:
                     raise Invalid(f"word {number}: {symbol!r} is not in the alphabet") from None
@@ -144,7 +158,7 @@ class Codec:
     def _assignments(self, words: Sequence[Word]) -> bytes:
         """The whole batch is read as one number in base 2."""
         size, count = self._assignment_size, self.task.inputs
-        spelled = list(map(_digits, words))
+        spelled = list(map(digits_of, words))
         digits = (b"0" * (8 * size - count)).join(spelled)
         if set(map(len, spelled)) - {count} or digits.translate(None, b"01"):
             wrong = next(number for number, word in enumerate(spelled, 1)
@@ -187,7 +201,7 @@ class Codec:
         return pb.number(1, len(labels)) + pb.sized(2, values)
 
 
-def _digits(word: Word) -> bytes:
+def digits_of(word: Word) -> bytes:
     if isinstance(word, str):
         return word.encode()
     try:

@@ -8,8 +8,8 @@ from . import _protobuf as pb
 from ._connection import Connection
 from ._link import Kind, Link
 from ._machine import Table, message_of, table_of
-from ._words import Codec
-from .errors import BudgetSpent, Conflict, ConnectionFailed, Denied, Error, Invalid
+from ._words import Codec, batch_of
+from .errors import BudgetSpent, Conflict, ConnectionFailed, Denied, Error
 from .task import Answer, Model, Progress, Word, read_progress, read_status
 
 T = TypeVar("T")
@@ -127,14 +127,9 @@ class Attempt:
 
     def _ask(self, words: Iterable[Word], continues: Sequence[bool],
              read: Callable[[pb.Message, Sequence[int]], Sequence[T]]) -> list[T]:
-        if isinstance(words, str):
-            raise Invalid("`ask` takes a list of words; `ask_one` takes a word")
-        batch = list(words)
-        if continues and len(continues) != len(batch):
-            raise Invalid(f"`continues` has {len(continues)} flags for {len(batch)} words")
         answers: list[T] = []
         try:
-            for piece in self._codec.pieces(batch, continues):
+            for piece in self._codec.pieces(*batch_of(words, continues)):
                 reply = self._membership(piece.message)
                 answers += read(reply, piece.lengths)
                 if reply.number(1) < len(piece.lengths):

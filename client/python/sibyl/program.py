@@ -1,10 +1,12 @@
 """Asking the `sibyl` that started this process with --program (docs/programs.md)."""
 import json
+import operator
 import sys
 from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 from typing import Any, Optional
 
+from ._words import Alphabet, batch_of, digits_of
 from .attempt import Counterexample
 from .errors import BudgetSpent, ConnectionFailed
 from .task import Answer, Model, Task, Word
@@ -12,12 +14,13 @@ from .task import Answer, Model, Task, Word
 
 class Program:
     """Asks as an Attempt does. It takes over standard output: `print` then goes to standard error.
-    An automaton's word is a sequence of symbols, and an OBDD's a string."""
+    A malformed word or model ends the run, and Sibyl says why."""
 
     def __init__(self) -> None:
         self._output, sys.stdout = sys.stdout, sys.stderr
         hello = self._receive()
         alphabet = tuple(hello.get("alphabet", ()))
+        self._alphabet = Alphabet(alphabet)
         self.seed: int = hello["seed"]
         self.task = Task(
             kind=hello["kind"], inputs=hello.get("variables", len(alphabet)), alphabet=alphabet,
@@ -27,8 +30,9 @@ class Program:
             tested=not hello["equivalence"])
 
     def ask(self, words: Iterable[Word], continues: Sequence[bool] = ()) -> list[Answer]:
-        self._send("membership", [{"continue": word} if goes_on else word
-                                  for word, goes_on in zip_longest(words, continues)])
+        batch, flags = batch_of(words, continues)
+        self._send("membership", [{"continue": word} if goes_on else word for word, goes_on
+                                  in zip_longest(map(self._as_json, batch), flags)])
         reply = self._receive()
         answers = list(map(_frozen, reply["answers"]))
         if reply.get("spent"):
@@ -36,6 +40,9 @@ class Program:
             error.answers = answers
             raise error
         return answers
+
+    def ask_one(self, word: Word, continues: bool = False) -> Answer:
+        return self.ask([word], [continues])[0]
 
     def equivalence(self, hypothesis: Model) -> Optional[Counterexample]:
         """None ends the run."""
@@ -48,14 +55,24 @@ class Program:
         """Ends the run with this model."""
         self._send("final", hypothesis)
 
+    def _as_json(self, word: Word) -> Word:
+        if self.task.kind == "obdd":
+            return digits_of(word).decode()
+        return self._alphabet.spell(word) if isinstance(word, str) else word
+
     def _send(self, key: str, value: object) -> None:
-        print(json.dumps({key: value}), file=self._output, flush=True)
+        print(json.dumps({key: value}, default=_plain), file=self._output, flush=True)
 
     def _receive(self) -> Any:
         line = sys.stdin.buffer.readline()
         if not line:
             raise ConnectionFailed("Sibyl has hung up, or did not start this with --program")
         return json.loads(line)
+
+
+def _plain(value: Any) -> object:
+    """What an Attempt takes too: sets, arrays, and other types of integer."""
+    return list(value) if isinstance(value, Iterable) else operator.index(value)
 
 
 def _frozen(value: Any) -> Any:

@@ -35,6 +35,7 @@ static void an_obdd_takes_and_gives_a_symbol_a_variable(void **state) {
     assert_int_equal(sibyl_equivalence(attempt, &machine, &verdict), SIBYL_OK);
     assert_true(verdict.equal);
     sibyl_close(attempt);
+    assert_int_equal(sibyl_close(NULL), SIBYL_OK);
 }
 
 static void a_mealy_word_can_be_continued(void **state) {
