@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
-# Builds a Debian package into build-deb, from a copy of the tree that has debian/ at its top.
+# Builds the Debian packages into build-deb, from a copy of the tree that has debian/ at its top.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 
 version=$(sed -n "s/^  version: '\(.*\)',/\1/p" meson.build)
-maintainer="${DEBFULLNAME:-Sibyl} <${DEBEMAIL:-root@localhost}>"
+maintainer="${DEBFULLNAME:-Sibyl} <${DEBEMAIL:-nobody@sibyl.invalid}>"
 packages=$(sed -n 's/^build: *//p' .ci/packages | xargs | sed 's/ /, /g')
 
 rm -rf build-deb
@@ -22,4 +22,4 @@ sibyl ($version) unstable; urgency=medium
  -- $maintainer  $(date -R)
 END
 dpkg-buildpackage --build=binary --no-sign >&2
-ls "$(dirname "$PWD")"/sibyl_*.deb
+ls "$(dirname "$PWD")"/*sibyl_*.deb
