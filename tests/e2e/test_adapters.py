@@ -6,13 +6,14 @@ import importlib
 import json
 import os
 import random
-import re
+import shutil
 import subprocess
 import sys
 
 import pytest
 
 from support.learnlib import CLASSPATH, LearnLib
+from support.manual import example, run_shell
 from support.models import answer, converted, saved
 from support.programs import ROOT
 
@@ -28,11 +29,6 @@ each_kind = pytest.mark.parametrize("kind", SOURCES)
 def host(server, kind, *rules):
     server.organiser.run("target", "add", "t", SOURCES[kind], *rules)
     return converted(server.organiser, SOURCES[kind])[0]
-
-
-def snippet(language, index=0):
-    page = (ROOT / "docs" / "adapters.md").read_text()
-    return re.findall(f"```{language}\n(.*?)```", page, re.DOTALL)[index]
 
 
 @pytest.fixture
@@ -124,7 +120,7 @@ def test_aalpys_own_tester_steps_through_the_target(aalpy, server, kind):
 
 def test_the_pages_aalpy_example_runs(aalpy, server):
     server.organiser.run("target", "add", "maze", SOURCES["mealy"])
-    subprocess.run([sys.executable, "-c", snippet("python")], check=True,
+    subprocess.run([sys.executable, "-c", example("adapters.md", "sibyl.connect")], check=True,
                    env={**server.organiser.env, "PYTHONPATH": os.pathsep.join(sys.path)})
     assert server.organiser.json("status", "maze")["state"] == "solved"
 
@@ -132,7 +128,7 @@ def test_the_pages_aalpy_example_runs(aalpy, server):
 @each_kind
 @pytest.mark.parametrize("rules, ending", [([], "exact"), (["--budget", 200], "budget")])
 def test_the_pages_aalpy_program_runs(aalpy, sibyl, kind, rules, ending):
-    command = f"{sys.executable} {saved(sibyl, 'kv.py', snippet('python', 1))}"
+    command = f"{sys.executable} " + saved(sibyl, "kv.py", example("adapters.md", "sibyl.Program"))
     result = sibyl.using(PYTHONPATH=os.pathsep.join(sys.path)).json(
         "learn", "--local", SOURCES[kind], *rules, "--program", command)
     assert result["ending"] == ending and result["size"] > 1
@@ -143,7 +139,7 @@ def learnlib(tmp_path_factory):
     if not CLASSPATH:
         pytest.skip("LEARNLIB_CLASSPATH is not set")
     folder = tmp_path_factory.mktemp("classes")
-    (folder / "Mine.java").write_text(snippet("java"))
+    (folder / "Mine.java").write_text(example("adapters.md", "class Mine"))
     return LearnLib(folder, folder / "Mine.java", ROOT / "tests" / "support" / "LocalKv.java")
 
 
@@ -158,6 +154,11 @@ def test_learnlibs_kv_counts_the_same_through_the_server(learnlib, server, kind)
     status = team.json("status", "t")
     assert result["exact"]
     assert [status[key] for key in ("membership", "symbols", "equivalence")] == json.loads(local)
+
+
+def test_the_pages_learnlib_commands_run(learnlib, sibyl):
+    shutil.copytree(ROOT / "client/java", sibyl.folder / "client/java")
+    run_shell(sibyl, example("adapters.md", "javac"))
 
 
 @pytest.mark.parametrize("name", ["ttt", "observation-pack", "rivest-schapire", "lstar"])

@@ -1,42 +1,23 @@
-"""Runs the `sh` blocks of each page of the manual, in order, in one shell that stops at a failure.
+"""Every block of code in the manual is run, and none can be left out unnoticed.
 
-What a page takes for granted goes in GIVEN, and what its reader fills in goes in BLANKS. Examples
-in other languages are run by the tests of their own topics.
+A block is a test's own if that test takes it by support.manual.example. A page's other `sh` blocks
+run here, in order, in one shell: what the page takes for granted goes in GIVEN, and what its reader
+fills in goes in BLANKS. A block that starts `$ sibyl` must print what it shows. Any other block
+fails test_no_block_is_left_out.
 """
+import json
 import re
+import shlex
 import shutil
 import subprocess
+import sys
 
 import pytest
 
-from support.programs import BUILD, PATIENCE, ROOT, SIBYL, SIBYLD
-
-# A block with one of these installs something, or needs other machines or LearnLib.
-NOT_HERE = re.compile(r"\b(sudo|docker|buildah|pip|parallel|sbatch|javac|java|ssh)\s")
-
-# Servers take free loopback ports, clients follow them, and a sweep runs only a slice.
-SHELL = r"""
-set -eu -o pipefail
-server=
-stop() { [ -z "$server" ] || { kill "$server" && wait "$server"; }; }
-trap stop EXIT
-trap 'echo "failed: $BASH_COMMAND" >&2' ERR
-sibyld() {
-    stop
-    exec 3< <(exec sibyld "$@" --listen 127.0.0.1:0 --http 127.0.0.1:0)
-    server=$!
-    read -r _ <&3 && read -r _ SIBYL_SERVER _ <&3 && read -r _ http <&3
-}
-sibyl() {
-    [ "$1" != bench ] || set -- "$@" --part 1/500
-    command sibyl "$@"
-}
-curl() { command curl --fail --noproxy '*' "${@/#http:\/\/127.0.0.1:7412\//$http}"; }
-wget() { command wget --no-proxy "${@/#http:\/\/127.0.0.1:7412\//$http}"; }
-"""
-
-REDIRECTED = re.compile(r"http://127\.0\.0\.1:7412/|--(listen|http|address) \S+")
-ELSEWHERE = re.compile(r"(://|--server |SIBYL_SERVER=)\w|:741[12]")
+from support.manual import PAGES, blocks, example, run_shell
+from support.models import converted, saved
+from support.programs import BUILD, ROOT, read_log
+from support.sweeps import STARTERS, results
 
 HOSTING = "sibyld --data data; export SIBYL_TOKEN=$(cat data/organiser.token)\n"
 LEARNER = "cp client/program/starters/learner.py my_learner.py\n"
@@ -55,6 +36,7 @@ GIVEN = {
         sibyl convert 'regex:(a|b)*abb' homework.jff
         sibyl convert mealy:n=3,k=2,outputs=2 OpenSSH.dot
         printf '%s\\n' .model '.inputs a' '.outputs q' '.names a q' '0 1' >alu4.blif""",
+    "python.md": f"cp -r '{ROOT}/client/python' client",
     "http.md": CONTEST + """
         key=$(sibyl zulu-key practice/warm-up-k2/1 | grep -Eom1 '[0-9a-f]{32}')""",
 }
@@ -69,32 +51,136 @@ BLANKS = {
     r"\bCOMMITMENT\b": "$(sibyl audit results | awk '$1 ~ /^commitment/ {print $2}')",
     r"\bSEAL\b": "$(sha256sum <results/SHA256SUMS | cut -c-64)",
     r"sibyl backup monday.sibyl": r"\g<0> --token-file contest/organiser.token",
-    r"^(sibyld .*) &$": r"\1",
-    r"^\./run .*": "",
+    r"^\./run build$": "",  # the build under test stands in
 }
 
 
-def examples(page):
-    blocks = re.findall(r"^```(sh|console)\n(.*?)^```", page.read_text(), re.M | re.S)
-    return "".join(text if language == "sh" else "".join(re.findall(r"^\$ (.*\n)", text, re.M))
-                   for language, text in blocks if not NOT_HERE.search(text))
+NOT_CODE = example("architecture.md", "remote end"), example("best-learners.md", "odds =")
+
+CLAIMS = {claim[1::2] for test in ROOT.glob("tests/**/*.py") for claim in re.findall(
+    r"""\bexample\((["'])(.+?)\1,\s+(["'])(.+?)\3\)""", test.read_text())}
 
 
-PAGES = [page for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))] if examples(page)]
+def unclaimed(page):
+    claimed = {example(*claim) for claim in CLAIMS if claim[0] == page}
+    return [block for block in blocks(page) if block.text not in claimed]
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_the_examples_run(page, sibyl, tmp_path):
-    script = examples(page)
+def test_no_block_is_left_out():
+    assert [(page, block.text) for page in PAGES for block in unclaimed(page)
+            if block.language != "sh" and not is_transcript(block)] == []
+
+
+def commands(page):
+    return "".join(block.text for block in unclaimed(page) if block.language == "sh")
+
+
+@pytest.mark.parametrize("page", filter(commands, PAGES))
+def test_the_commands_run(page, sibyl, tmp_path):
+    script = commands(page)
     for blank, filling in BLANKS.items():
         script = re.sub(blank, filling, script, flags=re.M)
-    assert not ELSEWHERE.search(REDIRECTED.sub("", script)), "an example names another server"
     for folder in ["docs/examples", "client/program/starters"]:
         shutil.copytree(ROOT / folder, tmp_path / folder)
     (tmp_path / "build").symlink_to(BUILD)
-    env = {**sibyl.env, "HOME": str(tmp_path), "SIBYL_SERVER": "127.0.0.1:0",
-           "PATH": f"{SIBYL.parent}:{SIBYLD.parent}:{sibyl.env['PATH']}"}
-    done = subprocess.run(["bash", "-Ec", f"{SHELL}{GIVEN.get(page.name, '')}\n{script}"],
-                          cwd=tmp_path, env=env, stdin=subprocess.DEVNULL, capture_output=True,
-                          text=True, timeout=PATIENCE)
-    assert done.returncode == 0, done.stderr[-2000:]
+    run_shell(sibyl, script, GIVEN.get(page, ""))
+
+
+def is_transcript(block):
+    return block.text.startswith("$ sibyl ")
+
+
+def test_a_command_prints_what_is_shown_after_it(sibyl):
+    for block in filter(is_transcript, (block for page in PAGES for block in unclaimed(page))):
+        for command, shown in re.findall(r"^\$ sibyl (.*)\n((?:[^$].*\n)*)", block.text, re.M):
+            assert sibyl.run(*shlex.split(command), status=None).stdout == shown
+
+
+def test_the_game_goes_as_shown(sibyl):
+    command, *lines = example("commands.md", "$ sibyl play").splitlines()
+    sibyl.run("convert", "regex:(a|b)*a", "answer.jff")
+    moves = "".join(line[2:] + "\n" for line in lines if line.startswith("> "))
+    game = sibyl.spawn(*shlex.split(command)[2:], stdin=subprocess.PIPE, stderr=subprocess.STDOUT)
+    printed = iter(game.communicate(moves)[0].splitlines())
+    assert all(line in printed for line in lines if not line.startswith("> "))
+
+
+def test_the_log_is_written_as_shown(sibyl):
+    sibyl.run("learn", "--local", "regex:(a|b)*abb", "--algorithm", "kv", "--log", "log")
+    shapes = [(line["type"], line.keys()) for line in read_log(sibyl.folder / "log")]
+    for line in map(json.loads, example("commands.md", '"membership"').splitlines()):
+        assert (line["type"], line.keys()) in shapes
+
+
+def test_the_models_are_read(sibyl):
+    for line in example("models.md", '"kind"').splitlines():
+        model, _ = converted(sibyl, saved(sibyl, "model.json", line))
+        assert model["kind"] == json.loads(line)["kind"]
+
+
+def test_the_suite_runs(sibyl):
+    saved(sibyl, "suite.json", example("benchmarks.md", '"targets"'))
+    shutil.copy(STARTERS / "learner.py", sibyl.folder)
+    (sibyl.folder / "models").mkdir()
+    sibyl.run("convert", "mealy:n=5,k=2,outputs=2", "models/small.dot")
+    sibyl.run("bench", "suite.json", "--out", "out", "--seeds", 1)
+    rows = results(sibyl.folder / "out")
+    assert len(rows) == 4 * 3 * 2 and {row["status"] for row in rows} == {"ok"}
+
+
+def test_the_contest_loads(server):
+    organiser = server.organiser
+    organiser.run("contest", "load", saved(organiser, "c.json", example("contests.md", '"zone"')))
+    assert "spring" in organiser.run("contest", "show").stdout
+
+
+def test_the_audit_has_the_sentence_that_is_shown():
+    """tests/unit/contest/audit_test.c forges the record that draws it."""
+    where, what = example("contests.md", "mismatch:").strip().split(": ")[1:]
+    sources = "".join(path.read_text() for path in ROOT.glob("client/**/*.c"))
+    assert re.sub(r"\d+", "%u", re.sub("`.*?`", "`%s`", where)) in sources
+    assert what.split(" 17 ")[1] in sources
+
+
+def test_the_lab_starts_and_says_what_is_shown(server):
+    def outline(text):
+        return re.sub(r"http://\S+?:\d+|(?<=token=).*|\w{3}-\w{3}-\w{3}", "", text).strip()
+
+    organiser = server.organiser
+    assert outline(example("teaching.md", "Join code")) in outline(
+        organiser.run("lab", "start", "dfa").stdout)
+    organiser.run("convert", "regex:a*b", "lock.jff")
+    lab = saved(organiser, "lab.json", example("teaching.md", '"exercises"'))
+    assert "Suffixes" in organiser.run("lab", "start", lab).stdout
+
+
+def test_the_first_client_runs(server):
+    server.organiser.run("target", "add", "t", "regex:(a|b)*ab")
+    subprocess.run(["protoc", f"-I{ROOT / 'proto'}", f"--python_out={server.folder}",
+                    "sibyl.proto"], check=True)
+    assert subprocess.check_output(
+        [sys.executable, "-c", example("protocol.md", "sibyl_pb2"), server.address, server.token,
+         "t"], cwd=server.folder) == b"[1, 0]\n"
+
+
+def converse(sibyl, source, transcript, *options, models=()):
+    """Asserts that a program which says the lines after `<-` hears those after `->`."""
+    said, shown = (re.findall(rf"^{arrow} (\{{.*\}})", transcript, re.M) for arrow in ("<-", "->"))
+    models = iter(models)
+    saved(sibyl, "said", re.sub(r'\{"kind": "dfa", \.\.\.\}', lambda _: json.dumps(next(models)),
+                                "\n".join(said) + "\n"))
+    sibyl.run("learn", "--local", source, *options, "--program",
+              f"cat said; head -n {len(said) + 1} >heard", status=None)
+    heard = read_log(sibyl.folder / "heard")
+    assert [line | {"seed": 0} for line in heard[-len(shown):]] == [
+        json.loads(line) | {"seed": 0} for line in shown]
+
+
+def test_the_conversations_go_as_shown(sibyl):
+    wrong, right = (converted(sibyl, f"regex:{regex}")[0] for regex in ("a|bb", "a|b"))
+    converse(sibyl, "regex:a|b", example("programs.md", '"final"'), "--counterexamples", "shortest",
+             models=[wrong, right, right])
+    turnstile = {"kind": "mealy", "alphabet": ["coin", "push"], "initial": 0,
+                 "transitions": [[1, 0], [1, 0]], "outputs": [["unlock", "no"], ["no", "lock"]]}
+    converse(sibyl, saved(sibyl, "turnstile.json", json.dumps(turnstile)),
+             example("programs.md", '"continue"'))

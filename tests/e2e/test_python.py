@@ -2,9 +2,8 @@
 import itertools
 import json
 import random
-import re
-import shutil
 import signal
+import socket
 import subprocess
 import sys
 import threading
@@ -12,6 +11,7 @@ import threading
 import pytest
 
 from support import models
+from support.manual import example
 from support.programs import ROOT
 from support.proxy import Proxy
 
@@ -106,12 +106,13 @@ def test_slips_are_named_and_cost_nothing(server, client):
     model = host(server, "regex:(a|b)*ab")
     attempt = client.open("t")
     for words, cause in [(["ab", "a\0"], "word 2"), ([["", "ab"]], "'' is"), ("ab", "ask_one"),
-                         ([[0]], "0 is not")]:
+                         ([[0]], "0 is not"), ([5], "word 1"), ([iter("ab")], "word 1")]:
         with pytest.raises(package.Invalid, match=cause):
             attempt.ask(words)
     for change, cause in [({"transitions": [[0], [0, 0, 0], [0, 0]]}, "state 0"),
                           ({"transitions": [[0, 9]] * 3}, "`b`"), ({"initial": -1}, "-1"),
-                          ({"accepting": [3]}, "accepting"), ({"alphabet": "ac"}, "alphabet")]:
+                          ({"accepting": [3]}, "accepting"), ({"alphabet": "ac"}, "alphabet"),
+                          ({"transitions": [0, 1, 2]}, "shaped")]:
         with pytest.raises(package.Invalid, match=cause):
             attempt.equivalence({**model, **change})
     with pytest.raises(package.NotFound):
@@ -153,18 +154,76 @@ def test_tls_is_pinned_and_a_joined_invitation_is_found(start_server, sibyl):
         assert team.team == "owls"
 
 
-def test_it_installs_and_runs_the_documented_learner(server, tmp_path):
-    pytest.importorskip("pip"), pytest.importorskip("wheel")
-    shutil.copytree(PACKAGE, tmp_path / "source")
-    subprocess.run([sys.executable, "-m", "pip", "install", "-q", "--no-index", "--target", "site",
-                    "--no-build-isolation", "./source"], cwd=tmp_path, check=True)
-    assert (tmp_path / "site/sibyl/py.typed").exists()
+def test_the_pages_examples_run(server):
+    def run(script, *arguments):
+        return subprocess.check_output(
+            [sys.executable, "-S", "-c", script, *arguments], text=True,
+            env={**server.organiser.env, "PYTHONPATH": str(PACKAGE)})
+
+    server.organiser.run("target", "add", "lock", "regex:(a|b)*abb")
+    assert run(example("python.md", "lock")) == "('a', 'b') [False, True, False]\n"
     host(server, "dfa:n=30,k=3,seed=1")
-    page = (ROOT / "docs" / "python.md").read_text()
-    learner = max(re.findall(r"```python\n(.*?)```", page, re.S), key=len)
-    subprocess.run([sys.executable, "-S", "-c", learner, "t"], check=True,
-                   env={**server.organiser.env, "PYTHONPATH": str(tmp_path / "site")})
+    assert run(example("python.md", "access, suffixes"), "t").startswith("30 states")
     assert server.organiser.json("status", "t")["state"] == "solved"
+
+
+def test_it_has_the_programs_version(sibyl):
+    version = sibyl.run("--version").stdout.split()[1]
+    assert f'version = "{version}"' in (PACKAGE / "pyproject.toml").read_text()
+
+
+@pytest.mark.parametrize("options", [[], ["--tls"]])
+def test_both_clients_name_the_port_for_browsers(start_server, options):
+    server = start_server(*options)
+    fingerprint = server.info.get("fingerprint") or ""
+    with pytest.raises(package.ConnectionFailed, match="for browsers"):
+        package.connect(server.http, server.token, fingerprint=fingerprint)
+    mistaken = server.organiser.using(SIBYL_SERVER=server.http, SIBYL_FINGERPRINT=fingerprint)
+    assert "for browsers" in mistaken.refusal("tasks")
+
+
+def test_a_token_file_that_is_of_no_use_sends_nothing(server, tmp_path, monkeypatch):
+    monkeypatch.setattr(socket, "create_connection", lambda *_: pytest.fail("it dialled"))
+    monkeypatch.setenv("SIBYL_TOKEN", server.token)
+    server.stop()
+    with pytest.raises(package.ConnectionFailed, match="no server is running"):
+        package.connect(token_file=server.data / "organiser.token")
+    (tmp_path / "empty").touch()
+    for name in "empty", "absent":
+        with pytest.raises(package.Invalid, match=name):
+            package.connect(token_file=tmp_path / name)
+
+
+class Integer:
+    """No int, as NumPy's are not."""
+
+    def __init__(self, value):
+        self.value = value
+
+    def __index__(self):
+        return self.value
+
+
+def test_a_model_may_hold_other_integers(server, client):
+    model = host(server, "regex:(a|b)*a")
+    rows = [list(map(Integer, row)) for row in model["transitions"]]
+    assert client.open("t").equivalence({**model, "transitions": rows}) is None
+
+
+@pytest.mark.parametrize("source, words", [
+    ("regex:(a|b)*ab", ["ab", ("a", "b"), "", "ba"]),
+    ("catalogue:vending", ["", "coin coin", "coin"]),
+    ("formula:x & !y", ["10", [1, 0], [True, True]])])
+def test_a_program_takes_words_as_an_attempt_does(server, client, source, words):
+    model = host(server, source)
+    attempt = client.open("t")
+    expected = attempt.ask(words), attempt.ask_one(words[1])
+    models.saved(server.organiser, "p.py", f"""import sibyl
+program = sibyl.Program()
+assert (program.ask({words}), program.ask_one({words[1]!r})) == {expected}
+program.equivalence({{**{model}, "accepting": set({model.get("accepting", [])})}})""")
+    assert server.organiser.using(PYTHONPATH=str(PACKAGE)).json(
+        "learn", "t", "--program", f"{sys.executable} p.py")["exact"]
 
 
 def test_a_frame_past_the_servers_limit_is_refused_at_once(start_server):
