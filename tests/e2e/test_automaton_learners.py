@@ -47,6 +47,12 @@ def test_a_signature_keeps_a_large_machine_cheap(sibyl):
     assert result["membership"] < 2 * 600 * 5
 
 
+def test_a_large_alphabet_takes_few_equivalence_queries_and_round_trips(sibyl):
+    result = learn(sibyl, "mealy:n=50,k=300,outputs=3,seed=2", "auto", "random")
+    assert result["equivalence"] < 50
+    assert result["round_trips"] < result["membership"] < 1.7 * 50 * 300
+
+
 def test_ttt_keeps_its_queries_short_under_long_counterexamples(sibyl):
     ttt, kv = (learn(sibyl, "dfa:n=100,k=5,seed=1", name, "long") for name in ("ttt", "kv"))
     assert ttt["symbols"] / ttt["membership"] < 0.7 * kv["symbols"] / kv["membership"]

@@ -5,6 +5,7 @@ void sb_ads_free(sb_ads *ads) {
     sb_vec_free(&ads->blocks);
     sb_vec_free(&ads->choices);
     sb_vec_free(&ads->moved);
+    sb_vec_free(&ads->symbols);
 }
 
 /* Takes from `moved` the suspects with its first one's output, and gives their weight. They make a
@@ -53,6 +54,35 @@ static void add_choice(sb_ads *ads, const sb_observations *tree, uint32_t block,
     sb_vec_push(&ads->choices, choice);
 }
 
+/* Marks the symbols that two of a block's suspects may share. Deep in the tree there are few. */
+static void mark_symbols(sb_ads *ads, const sb_observations *tree, uint32_t block) {
+    const sb_suspect *suspects = ads->suspects.items + ads->blocks.items[block].first;
+    uint32_t crowded = 0;
+    for (uint32_t i = 0; i < ads->blocks.items[block].count && crowded < 2; i++) {
+        const sb_observation *node = sb_observation_at(tree, suspects[i].node);
+        crowded += node->row != 0;
+        for (uint32_t child = node->row ? SB_NONE : node->first_child; child != SB_NONE;
+             child = sb_observation_at(tree, child)->sibling) {
+            sb_symbol symbol = sb_observation_at(tree, child)->symbol;
+            ads->symbols.items[symbol / 64] |= UINT64_C(1) << symbol % 64;
+        }
+    }
+    if (crowded == 2)
+        memset(ads->symbols.items, 0xff, ads->symbols.count * sizeof *ads->symbols.items);
+}
+
+static void add_choices(sb_ads *ads, const sb_observations *tree, uint32_t block) {
+    uint32_t inputs = tree->oracle.task->signature.inputs;
+    sb_vec_resize(&ads->symbols, (inputs + 63) / 64);
+    mark_symbols(ads, tree, block);
+    for (uint32_t i = 0; i < ads->symbols.count; i++)
+        for (uint64_t *marks = &ads->symbols.items[i]; *marks; *marks &= *marks - 1) {
+            uint32_t symbol = 64 * i + (uint32_t)__builtin_ctzll(*marks);
+            if (symbol < inputs)
+                add_choice(ads, tree, block, (sb_symbol)symbol);
+        }
+}
+
 /* A block comes after the choice that leads to it, so going backwards meets it scored. */
 static void pick_choices(sb_ads *ads, double discount) {
     for (size_t i = ads->choices.count; i--;) {
@@ -80,8 +110,7 @@ void sb_ads_plan(sb_ads *ads, const sb_observations *tree, const sb_suspects *su
     uint32_t inputs = tree->oracle.task->signature.inputs;
     size_t done = 0;
     for (uint32_t block = 0; block < ads->blocks.count && done < work; block++) {
-        for (uint32_t symbol = 0; symbol < inputs; symbol++)
-            add_choice(ads, tree, block, (sb_symbol)symbol);
+        add_choices(ads, tree, block);
         done += (size_t)inputs * ads->blocks.items[block].count;
     }
     pick_choices(ads, discount);

@@ -35,6 +35,7 @@ typedef struct {
     SB_VEC(sb_ads_block) blocks;
     SB_VEC(sb_ads_choice) choices;
     sb_suspects moved;
+    SB_VEC(uint64_t) symbols; /* a bit for each that is still to be tried at a block */
 } sb_ads;
 
 /* Each further symbol scales a pair's score by `discount`. The search is breadth first, and stops

@@ -37,12 +37,13 @@ sb_status sb_basis_extend(sb_basis *basis, uint32_t transition, uint32_t from) {
 
 void sb_basis_set_candidates(sb_basis *basis, uint32_t transition, const sb_ids *states) {
     sb_ids *candidates = &basis->edges.items[transition].candidates;
-    candidates->count = 0;
+    candidates->count = basis->edges.items[transition].narrowed = 0;
     sb_vec_append(candidates, states->items, states->count);
 }
 
-static bool is_apart(sb_basis *basis, const sb_edge *edge, uint32_t state) {
-    return sb_observations_apart(&basis->tree, edge->node, basis->nodes.items[state]) != SB_NONE;
+static bool is_apart(sb_basis *basis, const sb_edge *edge, uint32_t state, uint32_t since) {
+    return sb_observations_apart(&basis->tree, edge->node, basis->nodes.items[state], since) !=
+           SB_NONE;
 }
 
 size_t sb_basis_narrow(sb_basis *basis, uint32_t transition) {
@@ -52,11 +53,12 @@ size_t sb_basis_narrow(sb_basis *basis, uint32_t transition) {
     bool target_stays = false;
     size_t kept = 0;
     for (size_t i = 0; i < candidates->count; i++) {
-        if (is_apart(basis, edge, candidates->items[i]))
+        if (is_apart(basis, edge, candidates->items[i], edge->narrowed))
             continue;
         target_stays |= candidates->items[i] == target;
         candidates->items[kept++] = candidates->items[i];
     }
+    edge->narrowed = sb_observations_time(&basis->tree);
     if (kept && !target_stays)
         sb_conjecture_set_target(&basis->conjecture, transition, candidates->items[0]);
     /* Each list starts as long as the basis, so keeping that room would be quadratic. */
@@ -81,7 +83,7 @@ uint32_t sb_basis_promote(sb_basis *basis, uint32_t transition) {
 void sb_basis_offer(sb_basis *basis, uint32_t transition) {
     sb_edge *edge = &basis->edges.items[transition];
     uint32_t state = sb_vec_last(&basis->states);
-    if (edge->standing == SB_FRONTIER && !is_apart(basis, edge, state))
+    if (edge->standing == SB_FRONTIER && !is_apart(basis, edge, state, 0))
         sb_vec_push(&edge->candidates, state);
 }
 

@@ -16,7 +16,8 @@ typedef enum {
 typedef struct {
     sb_standing standing;
     uint32_t node;
-    sb_ids candidates; /* may hold states that have since come apart from it */
+    sb_ids candidates; /* may hold states that have come apart from it since `narrowed` */
+    uint32_t narrowed; /* a time in the tree, or 0 */
 } sb_edge;
 
 typedef struct {

@@ -93,6 +93,16 @@ sb_status sb_observe(sb_observations *tree, uint32_t *node, sb_word word) {
     return SB_OK;
 }
 
+sb_status sb_observe_batch(sb_observations *tree) {
+    if (!sb_words_count(&tree->words))
+        return SB_OK;
+    tree->live = SB_NONE;
+    SB_TRY(sb_oracle_ask(tree->oracle.below, &tree->words, &tree->answers));
+    for (size_t i = 0; i < sb_words_count(&tree->words); i++)
+        sb_observations_add(tree, sb_words_at(&tree->words, i), sb_words_at(&tree->answers, i));
+    return SB_OK;
+}
+
 static sb_status membership(sb_oracle *oracle, const sb_words *words, sb_words *answers) {
     sb_observations *tree = (sb_observations *)oracle;
     sb_words_clear(answers);
@@ -122,7 +132,18 @@ void sb_observations_free(sb_observations *tree) {
     sb_vec_free(&tree->pairs);
 }
 
-uint32_t sb_observations_apart(sb_observations *tree, uint32_t a, uint32_t b) {
+uint32_t sb_observations_time(sb_observations *tree) {
+    sb_observation *nodes = tree->nodes.items;
+    uint32_t now = (uint32_t)tree->nodes.count;
+    for (; tree->time < now; tree->time++)
+        for (uint32_t at = tree->time; at != SB_NONE && nodes[at].grown < now;
+             at = nodes[at].parent)
+            nodes[at].grown = now;
+    return now;
+}
+
+uint32_t sb_observations_apart(sb_observations *tree, uint32_t a, uint32_t b, uint32_t since) {
+    sb_observations_time(tree);
     const sb_observation *nodes = tree->nodes.items;
     tree->pairs.count = 0;
     sb_node_pair pair = {a, b};
@@ -131,7 +152,7 @@ uint32_t sb_observations_apart(sb_observations *tree, uint32_t a, uint32_t b) {
         for (uint32_t mine = nodes[pair.node].first_child; mine != SB_NONE;
              mine = nodes[mine].sibling) {
             uint32_t theirs = sb_observations_child(tree, pair.other, nodes[mine].symbol);
-            if (theirs == SB_NONE)
+            if (theirs == SB_NONE || SB_MAX(nodes[mine].grown, nodes[theirs].grown) <= since)
                 continue;
             if (nodes[mine].output != nodes[theirs].output)
                 return mine;
@@ -144,7 +165,7 @@ uint32_t sb_observations_apart(sb_observations *tree, uint32_t a, uint32_t b) {
 
 sb_status sb_observe_witness(sb_observations *tree, uint32_t *node, uint32_t a, uint32_t b) {
     tree->witness.count = 0;
-    sb_observations_spell(tree, a, sb_observations_apart(tree, a, b), &tree->witness, NULL);
+    sb_observations_spell(tree, a, sb_observations_apart(tree, a, b, 0), &tree->witness, NULL);
     return sb_observe(tree, node, sb_word_of(&tree->witness));
 }
 

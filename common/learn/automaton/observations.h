@@ -8,6 +8,7 @@ typedef struct {
     uint32_t parent, first_child, sibling;
     uint32_t row;             /* where its children are in `rows`, once it has several; else 0 */
     sb_symbol symbol, output; /* on the edge from the parent */
+    uint32_t grown;           /* the first time at which all that is under it was there */
 } sb_observation;
 
 /* Two nodes, or a node and a state, that one word reaches from two places. */
@@ -23,7 +24,8 @@ typedef struct {
     sb_words words, answers;
     sb_symbols witness;
     SB_VEC(sb_node_pair) pairs;
-    size_t steps; /* taken so far in searches of the tree */
+    uint32_t time; /* the count of nodes when `grown` was last brought up to date */
+    size_t steps;  /* taken so far in searches of the tree */
 } sb_observations;
 
 /* Borrows `below`. */
@@ -56,13 +58,20 @@ uint32_t sb_observations_add(sb_observations *tree, sb_word word, sb_word output
  * known node, that continues its word and is no new query. */
 sb_status sb_observe(sb_observations *tree, uint32_t *node, sb_word word);
 
+/* Asks the whole words that the caller has put in `words`, in one round trip. */
+sb_status sb_observe_batch(sb_observations *tree);
+
 /* Appends the symbols, and their outputs if wanted, from `ancestor` down to `node`. */
 void sb_observations_spell(const sb_observations *tree, uint32_t ancestor, uint32_t node,
                            sb_symbols *word, sb_symbols *outputs);
 
+/* The time now: the count of nodes. From here on, each node's `grown` is right as of that time. */
+uint32_t sb_observations_time(sb_observations *tree);
+
 /* Two nodes are apart if some word, a witness, is known from both with different outputs. Gives the
- * node under `a` at which a shortest witness ends, or SB_NONE. Quickest where `a` has less. */
-uint32_t sb_observations_apart(sb_observations *tree, uint32_t a, uint32_t b);
+ * node under `a` at which a shortest witness ends, or SB_NONE. Quickest where `a` has less.
+ * `since` is 0, or a time at which they were not apart: only what has grown since is searched. */
+uint32_t sb_observations_apart(sb_observations *tree, uint32_t a, uint32_t b, uint32_t since);
 
 /* Moves `*node` along a shortest witness for two nodes that are apart, asking as need be. */
 sb_status sb_observe_witness(sb_observations *tree, uint32_t *node, uint32_t a, uint32_t b);

@@ -19,11 +19,13 @@ enum {
     CANDIDATES_A_REVIEW = 8,
     FIRST_SIGNATURE_TRIAL = 64, /* states */
     MANY_STATES = 1024,
+    MANY_SETBACKS = 1024,
     LONGEST_CHAIN = 64, /* transitions explored in one query */
     /* Reviews and searches for conflicts only save queries, and are put off while the steps taken
      * in the tree pass this many for each node and for each counterexample. */
     STEPS_A_NODE = 24,
-    STEPS_A_COUNTEREXAMPLE = 1 << 16
+    STEPS_A_COUNTEREXAMPLE = 1 << 16,
+    TRANSITIONS_A_STEP = 8 /* that a review looks at */
 };
 
 typedef struct {
@@ -39,6 +41,8 @@ typedef struct {
     uint32_t reviewed;      /* where the last review ended */
     bool changed;           /* a target has, since the last review began */
     size_t setbacks;        /* transitions for which one query was not enough, each time */
+    size_t most_setbacks;   /* before a signature is tried, however few the states */
+    size_t lapses;          /* corrections of transitions from before the signature */
     size_t spent;           /* steps of reviews and searches */
     size_t counterexamples; /* that came with no signature in use */
 } hunch;
@@ -81,8 +85,11 @@ static sb_status explore_from(hunch *self, uint32_t transition, uint32_t from, u
     *next = SB_NONE;
     sb_vec_push(&self->pending, transition);
     sb_habits_forget(&self->odds.habits, machine_of(self), transition);
+    uint32_t symbol = transition % sb_basis_inputs(basis);
+    uint32_t known = sb_observations_child(&basis->tree, from, symbol);
+    bool is_live = known == SB_NONE || known == basis->tree.live;
+    SB_TRY(sb_signatures_ask_after(&self->signatures, &basis->tree, from, (sb_symbol)symbol));
     SB_TRY(sb_basis_extend(basis, transition, from));
-    bool is_live = basis->tree.live == basis->edges.items[transition].node;
     SB_TRY(sb_signatures_place(&self->signatures, basis, transition));
     if (!is_live || basis->states.count == 1)
         return SB_OK;
@@ -106,15 +113,16 @@ static sb_status explore(hunch *self, uint32_t transition) {
     return SB_OK;
 }
 
-/* Transitions from before the signature must be compared with every new state. For each new state,
- * one of them is given its group. */
-static sb_status catch_up(hunch *self) {
+/* Transitions from before the signature must be compared with every new state, and are often wrong.
+ * This gives so many of them their groups. */
+static sb_status catch_up(hunch *self, size_t count) {
     sb_ids *earlier = &self->signatures.earlier;
-    while (self->signatures.word.count && earlier->count) {
+    while (count && self->signatures.word.count && earlier->count) {
         uint32_t transition = sb_vec_pop(earlier);
         if (self->basis.edges.items[transition].standing == SB_FRONTIER) {
             sb_vec_push(&self->pending, transition);
-            return sb_signatures_place(&self->signatures, &self->basis, transition);
+            SB_TRY(sb_signatures_place(&self->signatures, &self->basis, transition));
+            count--;
         }
     }
     return SB_OK;
@@ -124,8 +132,13 @@ static sb_status promote(hunch *self, uint32_t transition) {
     sb_basis_promote(&self->basis, transition);
     sb_habits_note(&self->odds.habits, machine_of(self), transition);
     self->changed = true;
+    size_t unsettled = self->pending.count;
     SB_TRY(sb_signatures_admit(&self->signatures, &self->basis, &self->pending));
-    return catch_up(self);
+    /* Left among the habits, the group's old guesses would vouch for each other. */
+    for (; unsettled < self->pending.count; unsettled++)
+        if (self->basis.edges.items[self->pending.items[unsettled]].standing == SB_FRONTIER)
+            sb_habits_forget(&self->odds.habits, machine_of(self), self->pending.items[unsettled]);
+    return catch_up(self, 1);
 }
 
 /* Probes until the target is in little doubt, or is a new state. A borrowed node is not worth a
@@ -134,15 +147,17 @@ static sb_status examine(hunch *self, uint32_t transition) {
     sb_basis *basis = &self->basis;
     uint32_t before = sb_conjecture_target(&basis->conjecture, transition);
     bool borrows = sb_basis_borrows(basis, transition);
-    while (sb_basis_narrow(basis, transition)) {
-        if (sb_odds_weigh(&self->odds, basis, transition) <= self->tolerated_doubt) {
+    for (bool probed = false; sb_basis_narrow(basis, transition);) {
+        double doubt = (probed ? sb_odds_reweigh : sb_odds_weigh)(&self->odds, basis, transition);
+        if (doubt <= self->tolerated_doubt) {
             self->changed |= sb_conjecture_target(&basis->conjecture, transition) != before;
             return SB_OK;
         }
         if (borrows)
             break;
         self->setbacks++;
-        if (sb_signatures_lacking(&self->signatures, basis, transition))
+        probed = !sb_signatures_lacking(&self->signatures, basis, transition);
+        if (!probed)
             SB_TRY(sb_signatures_place(&self->signatures, basis, transition));
         else
             SB_TRY(sb_probe(&self->prober, &basis->tree, basis->edges.items[transition].node,
@@ -152,20 +167,28 @@ static sb_status examine(hunch *self, uint32_t transition) {
 }
 
 /* A signature costs a query a state. It pays where one query a transition has not been enough, or
- * where there are too many states to compare them all. */
+ * where there are too many states to compare them all. Over a large alphabet the first shows long
+ * before the states are many. */
 static sb_status consider_signature(hunch *self) {
     size_t states = self->basis.states.count;
-    if (self->signatures.word.count || states < self->next_trial)
+    if (self->signatures.word.count || states < SB_SIGNATURE_SAMPLE)
         return SB_OK;
-    self->next_trial *= 2;
-    if (self->setbacks < states && states < MANY_STATES)
+    bool has_grown = states >= self->next_trial, struggles = self->setbacks >= self->most_setbacks;
+    if (has_grown)
+        self->next_trial *= 2;
+    if (!struggles && !(has_grown && (self->setbacks >= states || states >= MANY_STATES)))
         return SB_OK;
-    return sb_signatures_try(&self->signatures, &self->basis, &self->prober.random);
+    self->most_setbacks = SB_MAX(self->most_setbacks, 4 * self->setbacks);
+    SB_TRY(sb_signatures_try(&self->signatures, &self->basis, &self->prober.random));
+    /* Within a group, early guesses would make a habit that no later probe puts to the test. */
+    self->odds.is_wary = self->signatures.word.count;
+    return SB_OK;
 }
 
 static sb_status explore_next(hunch *self) {
     const sb_basis *basis = &self->basis;
     SB_TRY(consider_signature(self));
+    SB_TRY(sb_signatures_ask_ahead(&self->signatures, &self->basis, self->explored));
     uint32_t transition = self->explored++;
     return basis->edges.items[transition].standing == SB_UNEXPLORED ? explore(self, transition)
                                                                     : SB_OK;
@@ -196,6 +219,7 @@ static sb_status review(hunch *self) {
     sb_vec_resize(&self->passed_over, basis->edges.count);
     for (size_t left = self->passed_over.count; left && has_time(self); left--) {
         uint32_t transition = self->reviewed = (self->reviewed + 1) % self->passed_over.count;
+        self->spent += left % TRANSITIONS_A_STEP == 0;
         size_t candidates = basis->edges.items[transition].candidates.count;
         if (candidates < 2 ||
             ++self->passed_over.items[transition] < candidates / CANDIDATES_A_REVIEW)
@@ -245,6 +269,8 @@ static sb_status correct(void *learner, sb_word counterexample, sb_word answer) 
     SB_TRY(blame(self, counterexample, answer, &found));
     self->setbacks++;
     self->changed = true;
+    if (sb_signatures_lacking(&self->signatures, &self->basis, found.transition))
+        SB_TRY(catch_up(self, ++self->lapses));
     if (sb_basis_borrows(&self->basis, found.transition))
         SB_TRY(explore(self, found.transition));
     else
@@ -284,6 +310,7 @@ static void *create(const sb_learner_setup *setup) {
     self->prober.random = sb_random_from(setup->key);
     self->tolerated_doubt = setup->equivalence ? DOUBT_WITH_EQUIVALENCE : DOUBT_WITH_TESTS;
     self->next_trial = FIRST_SIGNATURE_TRIAL;
+    self->most_setbacks = MANY_SETBACKS;
     return self;
 }
 

@@ -6,6 +6,9 @@ enum {
     LEAST_DIFFERENT = SB_SIGNATURE_SAMPLE * 3 / 4,
     /* The word is this many times as long as the sample needs, to serve far more states. */
     MARGIN = 4,
+    /* A batch holds one transition for so many explored, so a budget that ends in it loses little.
+     */
+    AHEAD_SHARE = 32,
     /* Probes do all that a short word does, but would not plan a long one: a word that was assumed
      * may have one more state a group for each of these. */
     SYMBOLS_A_STATE = 4,
@@ -112,6 +115,32 @@ sb_status sb_signatures_try(sb_signatures *signatures, sb_basis *basis, sb_rando
     }
     word->count = result.different >= LEAST_DIFFERENT ? MARGIN * result.length : 0;
     return group_states(signatures, basis);
+}
+
+sb_status sb_signatures_ask_after(sb_signatures *signatures, sb_observations *tree, uint32_t node,
+                                  sb_symbol symbol) {
+    sb_symbols_set(&signatures->scratch, (sb_word){&symbol, 1});
+    sb_symbols_add(&signatures->scratch, sb_word_of(&signatures->word));
+    return sb_observe(tree, &node, sb_word_of(&signatures->scratch));
+}
+
+sb_status sb_signatures_ask_ahead(sb_signatures *signatures, sb_basis *basis, uint32_t first) {
+    if (!signatures->word.count || signatures->provisional || first < signatures->asked_ahead)
+        return SB_OK;
+    sb_observations *tree = &basis->tree;
+    sb_words_clear(&tree->words);
+    signatures->asked_ahead = SB_MIN(first + 1 + first / AHEAD_SHARE, basis->edges.count);
+    for (uint32_t transition = first; transition < signatures->asked_ahead; transition++) {
+        uint32_t source = sb_basis_source(basis, transition);
+        sb_symbol symbol = (sb_symbol)(transition % sb_basis_inputs(basis));
+        if (basis->edges.items[transition].standing != SB_UNEXPLORED ||
+            sb_observations_child(tree, source, symbol) != SB_NONE)
+            continue;
+        sb_observations_spell(tree, 0, source, &tree->words.symbols, NULL);
+        sb_vec_push(&tree->words.symbols, symbol);
+        sb_words_add(&tree->words, sb_word_of(&signatures->word));
+    }
+    return sb_observe_batch(tree);
 }
 
 bool sb_signatures_lacking(const sb_signatures *signatures, const sb_basis *basis,

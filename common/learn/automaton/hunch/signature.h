@@ -18,7 +18,8 @@ typedef struct {
     sb_symbols word; /* empty until one is adopted */
     sb_ids earlier;  /* transitions explored before that */
     bool provisional;
-    sb_names outputs; /* numbered as the groups are */
+    size_t asked_ahead; /* the transition after the last batch */
+    sb_names outputs;   /* numbered as the groups are */
     SB_VEC(sb_group) groups;
     sb_symbols scratch;
 } sb_signatures;
@@ -31,6 +32,13 @@ sb_status sb_signatures_assume(sb_signatures *signatures, sb_basis *basis, sb_wo
 /* Asks a sample of the states a random word, and adopts it if it tells them apart. Every state is
  * then asked it. */
 sb_status sb_signatures_try(sb_signatures *signatures, sb_basis *basis, sb_random *random);
+
+/* Asks a node a symbol and then the word, if there is one, in one round trip. */
+sb_status sb_signatures_ask_after(sb_signatures *signatures, sb_observations *tree, uint32_t node,
+                                  sb_symbol symbol);
+
+/* If the word is there for good, asks it of some untried transitions from `first` on, together. */
+sb_status sb_signatures_ask_ahead(sb_signatures *signatures, sb_basis *basis, uint32_t first);
 
 /* Whether there is a word, and the transition's node has yet to be asked it. */
 bool sb_signatures_lacking(const sb_signatures *signatures, const sb_basis *basis,
