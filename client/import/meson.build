@@ -7,6 +7,6 @@ client_sources += files(
   'circuits/aiger.c', 'circuits/bench.c', 'circuits/blif.c', 'circuits/blif_write.c',
   'circuits/build.c', 'circuits/clauses.c',
   'circuits/cnf.c', 'circuits/formula.c', 'circuits/lines.c',
-  'circuits/load.c', 'circuits/netlist.c', 'circuits/order.c', 'circuits/pla.c')
+  'circuits/load.c', 'circuits/merge.c', 'circuits/netlist.c', 'circuits/order.c', 'circuits/pla.c')
 client_deps += [
   dependency('libcgraph', include_type: 'system'), dependency('expat'), cc.find_library('bdd')]

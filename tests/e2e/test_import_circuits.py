@@ -150,6 +150,38 @@ def test_random_clauses_by_search_and_by_conjunction(sibyl, seed):
     sibyl.run("equal", "x.cnf", f"formula:({formula}) ^ 0")
 
 
+GATES = {"AND": all, "NAND": lambda x: not all(x), "OR": any, "NOR": lambda x: not any(x),
+         "XOR": lambda x: sum(x) % 2, "XNOR": lambda x: 1 - sum(x) % 2, "NOT": lambda x: not x[0]}
+
+
+def bench(inputs, gates):
+    """Signals are numbered, inputs first, and the last is the output."""
+    lines = [f"INPUT(s{i})" for i in range(inputs)] + [f"OUTPUT(s{inputs + len(gates) - 1})"]
+    return "\n".join(lines + [f"s{inputs + i} = {kind}({', '.join(f's{k}' for k in operands)})"
+                              for i, (kind, operands) in enumerate(gates)])
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_random_chains_of_gates(sibyl, seed):
+    draw = random.Random(seed)
+    kinds = [*draw.sample(sorted(GATES), 2), "XOR"]
+    gates = [(kind, [top - 1, draw.randrange(draw.choice((7, 7, top)))][:2 - (kind == "NOT")])
+             for top in range(7, 19) for kind in [draw.choice(kinds)]]
+
+    def function(*inputs):
+        values = list(inputs)
+        for kind, operands in gates:
+            values.append(GATES[kind]([values[k] for k in operands]))
+        return values[-1]
+    assert_function(converted(sibyl, saved(sibyl, "x.bench", bench(7, gates)))[0], function, 7)
+
+
+@pytest.mark.parametrize("kind, size", [("OR", 30002), ("XNOR", 60001)])
+def test_a_long_chain_is_built_within_the_limit(sibyl, kind, size):
+    gates = [(kind, [29998 + i if i > 1 else 0, i]) for i in range(1, 30000)]
+    assert sibyl.json("inspect", saved(sibyl, "x.bench", bench(30000, gates)))["size"] == size
+
+
 def pairs(count):
     return "formula:" + " | ".join(f"a{i} & b{i}" for i in range(count))
 

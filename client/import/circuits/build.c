@@ -11,8 +11,9 @@
 #include <sys/time.h>
 
 enum {
-    FIRST_NODES = 100000,
-    FIRST_NODES_TO_SIFT = 5000, /* sifting starts whenever the table fills */
+    FIRST_NODES = 100000, /* the caches go by the table, and parities thrash small ones */
+    FEW_NODES = 5000,     /* quicker to set up; and sifting starts whenever the table fills */
+    FEW_VARIABLES = 16,
     NODES_PER_CACHE_ENTRY = 4,
     LEAST_FREE_PERCENT = 50,
     STACK_BYTES = 64 << 20, /* BuDDy recurses once a variable */
@@ -55,7 +56,8 @@ static void set_limits(void) {
 }
 
 static void start_buddy(const sb_blueprint *plan) {
-    bdd_init(plan->sift ? FIRST_NODES_TO_SIFT : FIRST_NODES, FIRST_NODES);
+    int nodes = plan->sift || plan->order.count <= FEW_VARIABLES ? FEW_NODES : FIRST_NODES;
+    bdd_init(nodes, nodes / NODES_PER_CACHE_ENTRY);
     bdd_error_hook(give_up);
     bdd_gbc_hook(NULL);
     bdd_setmaxnodenum(SB_MAX_BUILD_NODES);
@@ -220,12 +222,14 @@ static sb_status hand_over(const sb_blueprint *plan, BDD value, BDD care, sb_sou
 }
 
 static sb_status run(void *job, sb_source *loaded, sb_error *error) {
-    const sb_blueprint *plan = job;
+    sb_blueprint *plan = job;
     set_limits();
     if (!plan->sift && sb_blueprint_search(plan, &loaded->model.machine)) {
         sign(plan, &plan->order, &loaded->model);
         return SB_OK;
     }
+    if (!plan->sift) /* the order that sifting finds depends on each step */
+        sb_blueprint_merge(plan);
     size_t gates = plan->netlist->gates.count;
     builder build = {plan, sb_alloc(gates, sizeof(function)), sb_alloc(gates, sizeof(uint32_t))};
     start_buddy(plan);

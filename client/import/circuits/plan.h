@@ -25,5 +25,8 @@ sb_status sb_blueprint_order(sb_blueprint *plan, const char *order, sb_source *l
  * search would take long. */
 bool sb_blueprint_search(const sb_blueprint *plan, sb_machine *obdd);
 
+/* Joins chains of AND or XOR gates into wide ones, and leaves their links out of the cone. */
+void sb_blueprint_merge(sb_blueprint *plan);
+
 /* Builds the model and the care set. */
 sb_status sb_blueprint_build(sb_blueprint *plan, sb_source *loaded, sb_error *error);
