@@ -2,12 +2,32 @@
 
 #include "common/base/file.h"
 
+#include <ctype.h>
+
+/* For the slips whose cause jansson's message leaves to be guessed. */
+static const char *hint(const char *text, size_t size, const json_error_t *cause) {
+    if (!size)
+        return "it is empty";
+    size_t at = cause->position > 0 ? SB_MIN((size_t)cause->position, size) - 1 : 0, before = at;
+    while (before && isspace((unsigned char)text[before - 1]))
+        before--;
+    if (memchr(text, '\0', size) || json_error_code(cause) == json_error_invalid_utf8)
+        return "it is not UTF-8 text; save it as UTF-8";
+    if (json_error_code(cause) == json_error_null_character)
+        return "a text cannot hold \\u0000";
+    if (strchr("]}", text[at]) && before && text[before - 1] == ',')
+        return "JSON allows no comma after the last item";
+    if (strstr(cause->text, "near '/'") || strstr(cause->text, "near '#'"))
+        return "JSON has no comments";
+    return cause->text;
+}
+
 sb_status sb_json_parse(const char *text, size_t size, json_t **json, sb_error *error) {
     json_error_t cause;
     *json = json_loadb(size ? text : "", size, JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &cause);
     if (!*json)
         return sb_fail(error, SB_INVALID, "line %d, column %d: %s", cause.line, cause.column,
-                       cause.text);
+                       hint(text, size, &cause));
     return SB_OK;
 }
 

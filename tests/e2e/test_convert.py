@@ -62,6 +62,14 @@ def test_pictures_show_names_as_text(sibyl, kind):
     assert (sibyl.folder / "x.png").read_bytes().startswith(b"\x89PNG")
 
 
+@pytest.mark.parametrize("text, cause", [
+    (b'{"alphabet": ["a",\n]}', "line 2, column 1: JSON allows no comma after the last item"),
+    (b'// mine\n{}', "JSON has no comments"), (b'{"kind": "\\u0000"}', "cannot hold \\u0000"),
+    ("{}".encode("utf-16"), "save it as UTF-8"), ('["é"]'.encode("latin-1"), "save it as UTF-8")])
+def test_slips_in_json_are_named(sibyl, text, cause):
+    assert cause in sibyl.refusal("inspect", saved(sibyl, "x.json", text))
+
+
 def test_what_cannot_be_written_is_refused(sibyl):
     assert ".json, .dot, .gv, .jff, .svg" in sibyl.refusal("convert", "regex:a", "x.blif", status=2)
     assert "limit of 100 for a picture" in sibyl.refusal("convert", "dfa:n=101,k=2", "x.svg")
