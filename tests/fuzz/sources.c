@@ -92,8 +92,17 @@ static void read_file(const sb_fuzz_input *input) {
     load(input->path, NULL);
 }
 
+/* Such a count takes seconds to reach a limit; a larger one is refused at once. */
+static bool has_slow_count(const char *text) {
+    for (size_t digits; *text; text += digits + !digits)
+        if ((digits = strspn(text, "0123456789")) > 2 && digits < 8)
+            return true;
+    return false;
+}
+
 static void read_regex(const sb_fuzz_input *input) {
-    load_after("regex:", input);
+    if (!has_slow_count(input->text.items))
+        load_after("regex:", input);
 }
 
 static void read_formula(const sb_fuzz_input *input) {

@@ -9,10 +9,11 @@ JFLAP = """<?xml version="1.0"?><structure><type>{}</type><automaton>
 OBDD = '{"kind":"obdd","variables":2,"names":["p","q"],"root":2,"nodes":[[0,0,3],[1,0,1]]}'
 
 write([
+    'digraph{p->q[label="a,Z/aZ"];q->p[label="0..2"]}',
     '{"kind":"dfa","alphabet":["a","b"],"initial":0,"accepting":[1],"transitions":[[1,0],[1,1]]}',
     '{"kind":"mealy","alphabet":["a"],"initial":0,"transitions":[[1],[0]],"outputs":[["x"],["y"]]}',
     OBDD,
-    'digraph{s[shape=point];q[shape=doublecircle];s->p;p->q[label="a,b"];q->p[label="0..2"];'
+    'digraph{s[shape=point];q[shape=doublecircle];s->p;p->q[label="a,b"];q->p[label="0"];'
     'q->q[label="&epsilon;"]}',
     'digraph{__start0[label="" shape=none];__start0->p;p->q[label="a / x\\nb/y"];'
     'q->p[label=<a | b<br/>z>];q[peripheries=2 style=invis]}',
