@@ -41,6 +41,7 @@ BLIF = """# f is used before it is defined
      "f", 3, lambda a, b, q: a ^ b ^ q),
     ("x.cnf", "c hi\np  cnf 4  2\n 1 -2\n0 3 0\n%\n0\n", "-", 4,
      lambda a, b, c, _: (a or not b) and c),
+    ("x.cnf", "c /\\\np cnf 2 2\n1 0\nc C:\\\n-2 0\n", "-", 2, lambda a, b: a and not b),
     ("x.cnf", "p cnf 1 2\n1 0\n0\n", "-", 1, lambda _: False),
 ])
 def test_dialects(sibyl, name, text, output, variables, function):

@@ -86,7 +86,7 @@ static sb_status parse(parser *cnf, sb_error *error) {
 
 sb_status sb_read_cnf(const sb_input *input, sb_netlist *netlist, sb_source *loaded,
                       sb_error *error) {
-    parser cnf = {netlist, {input->text}};
+    parser cnf = {netlist, {input->text, .never_joined = true}};
     sb_status status = parse(&cnf, error);
     if (cnf.clauses.count > cnf.promised)
         sb_source_note(loaded, "the header says %ju clauses; read the %zu that are there",

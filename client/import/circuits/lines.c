@@ -22,7 +22,7 @@ char *sb_lines_take(sb_lines *lines) {
 static bool split(sb_lines *lines, char *line) {
     *strchrnul(line, '#') = '\0';
     size_t size = strlen(line = sb_trim(line));
-    bool continued = size && line[size - 1] == '\\';
+    bool continued = !lines->never_joined && size && line[size - 1] == '\\';
     line[size - continued] = '\0';
     char *rest;
     for (char *word = strtok_r(line, " \t\f\v", &rest); word;

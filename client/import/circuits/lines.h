@@ -8,6 +8,7 @@ typedef struct {
     uint32_t passed; /* lines before `rest` */
     uint32_t number; /* of the current line */
     SB_VEC(char *) words;
+    bool never_joined; /* a last backslash is only text */
 } sb_lines;
 
 /* The next line that is not blank, trimmed; NULL at the end. */
