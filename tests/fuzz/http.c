@@ -63,7 +63,7 @@ static sb_text spell_request(const site *self, const uint8_t *at, const uint8_t 
 }
 
 static void remember(const json_t *reply, const char *key, char secret[SB_TOKEN_SIZE]) {
-    const char *told = json_string_value(json_object_get(reply, key));
+    const char *told = sb_json_text(reply, key);
     if (told)
         snprintf(secret, SB_TOKEN_SIZE, "%s", told);
 }

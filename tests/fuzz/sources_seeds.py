@@ -6,6 +6,12 @@ JFLAP = """<?xml version="1.0"?><structure><type>{}</type><automaton>
 <transition><from>0</from><to>1</to><read>a</read><transout>x</transout></transition>
 <transition><from>1</from><to>0</to><read>{}</read><transout/></transition>
 </automaton></structure>"""
+JFLAP_8 = """<structure type="editor_panel"><structure type="{}">
+<structure type="input_alph"><symbol>go</symbol></structure>
+<structure type="start_state"><state><id>0</id></state></structure>
+<fsa_trans><input>go</input><from><id>0</id></from><to><id>0</id></to></fsa_trans>
+<output_func><input>go</input><output>x</output><state><id>0</id></state></output_func>
+</structure></structure>"""
 OBDD = '{"kind":"obdd","variables":2,"names":["p","q"],"root":2,"nodes":[[0,0,3],[1,0,1]]}'
 
 write([
@@ -23,6 +29,8 @@ write([
     '[style=dashed]; n2 -> n0; subgraph v0 { rank=same; n3 [label="a", variable=0]; } n3 -> '
     'n0 [style=dashed]; n3 -> n2; }',
     *(JFLAP.format(kind, label) for kind in ("fa", "mealy") for label in ("", "a,b", "[0-3]")),
+    JFLAP_8.format("fsa"), JFLAP_8.format("mealy_machine"),
+    "<structure><type>re</type><expression>(a+!)b*</expression></structure>",
     ".model m\n.inputs a b \\\n c\n.outputs f\n.latch f q 0\n.names a b q f\n1-0 1\n011 1\n"
     ".exdc\n.names c f\n1 1\n.end\n",
     ".model m\n.inputs a\n.outputs f\n.subckt n x=a y=f\n.end\n"
@@ -31,6 +39,7 @@ write([
     "aag 4 2 1 1 1\n2\n4\n6 8 1\n9\n8 2 7\ni0 a\nl0 q\no0 f\nc\nnote\n",
     b"aig 3 2 0 0 1 1 1\n6\n3\n\2\2i1 b\n",
     "INPUT(a)\nINPUT(b)\nOUTPUT(f)\nq = DFF(f)\ng = XOR(a, q)\nf = NAND(g, b)\n",
+    "INPUT(a)\nINPUT(b)\nOUTPUT(f)\ng = XNOR(a, b)\nh = XOR(g, a)\ni = OR(h, a)\nf = OR(i, b)\n",
     "c note\np cnf 3 2\n1 -2 0\n2 3 0\n%\n0\n",
 ], "a")
 write(["(a|b)*abb", "a+[b-d]?(ε|\\*){2,3}", "~(a.*)&[^a]∅"], "b")
