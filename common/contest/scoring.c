@@ -1,5 +1,7 @@
 #include "common/contest/scoring.h"
 
+#include "common/base/hash.h"
+
 #include <math.h>
 
 double sb_score_round(double score) {
@@ -21,12 +23,15 @@ static double merit(const sb_cell *cell, const sb_result *result) {
     return result->exact ? 1 / fmax(cost, 1) : 0;
 }
 
-/* One entrant at one task. */
+/* One entrant at one task that she has a result in. */
 typedef struct {
+    uint32_t entrant;
     const sb_result *best;
     double merit;
     bool pending;
 } entry;
+
+typedef SB_VEC(entry) entries;
 
 static void credit(sb_total *total, size_t column, const entry *at, double points) {
     sb_cell_score *cell = &total->cells[column];
@@ -44,38 +49,49 @@ static void credit(sb_total *total, size_t column, const entry *at, double point
 }
 
 /* By queries, the cheapest ranked entrant sets the mark; an unranked one can pass 100. */
-static void score_task(const sb_cell *cell, const entry *entries, size_t column,
+static void score_task(const sb_cell *cell, const entries *played, size_t column,
                        sb_scores *scores) {
     double mark = 0, unranked_mark = 0;
-    for (size_t i = 0; i < scores->count; i++) {
-        double *own = scores->totals[i].entrant->ranked ? &mark : &unranked_mark;
-        *own = fmax(*own, entries[i].merit);
+    for (size_t i = 0; i < played->count; i++) {
+        const entry *at = &played->items[i];
+        double *own = scores->totals[at->entrant].entrant->ranked ? &mark : &unranked_mark;
+        *own = fmax(*own, at->merit);
     }
     mark = mark > 0 ? mark : unranked_mark;
     double scale = cell->scoring == SB_BY_QUERIES && mark > 0 ? 100 / mark : 1;
-    for (size_t i = 0; i < scores->count; i++)
-        credit(&scores->totals[i], column, &entries[i], entries[i].merit * scale);
+    for (size_t i = 0; i < played->count; i++) {
+        const entry *at = &played->items[i];
+        credit(&scores->totals[at->entrant], column, at, at->merit * scale);
+    }
     scores->tasks[column]++;
 }
 
-/* By slot, then entrant. */
-static entry *best_attempts(const sb_contest *contest, const sb_scorebook *book, uint32_t phase,
-                            sb_moment cutoff) {
+/* By slot. Most teams may have played few of the tasks, so only those who have get an entry. */
+static entries *best_attempts(const sb_contest *contest, const sb_scorebook *book, uint32_t phase,
+                              sb_moment cutoff) {
     const sb_definition *definition = &contest->definition;
-    entry *entries = sb_alloc(definition->slots.count * book->entrants.count, sizeof *entries);
+    entries *by_slot = sb_alloc(definition->slots.count, sizeof *by_slot);
+    sb_map places = {0};
     for (size_t i = 0; i < book->results.count; i++) {
         const sb_result *result = &book->results.items[i];
         if (!sb_result_counts(contest, result, phase))
             continue;
-        entry *at = &entries[result->slot * book->entrants.count + result->entrant];
+        entries *played = &by_slot[result->slot];
+        uint32_t *place = sb_map_at(&places, sb_pair(result->slot, result->entrant));
+        if (*place == SB_NONE) {
+            *place = (uint32_t)played->count;
+            sb_vec_push(played, (entry){result->entrant});
+        }
+        entry *at = &played->items[*place];
         const sb_cell *cell = &definition->cells.items[definition->slots.items[result->slot].cell];
         double worth = merit(cell, result);
         if (result->ended > cutoff)
             at->pending = true;
         else if (worth > at->merit || (!at->best && cell->scoring == SB_BY_ACCURACY))
-            *at = (entry){result, worth, at->pending};
+            *at = (entry){at->entrant, result, worth, at->pending};
     }
-    return entries;
+    sb_map_free(&places);
+    return by_slot;
 }
 
 static void weigh_cells(const sb_definition *definition, const sb_ids *cells, sb_scores *scores) {
@@ -109,7 +125,7 @@ sb_scores sb_scores_compute(const sb_contest *contest, const sb_scorebook *book,
     const sb_definition *definition = &contest->definition;
     const sb_ids *cells = &definition->phases.items[phase].cells;
     sb_scores scores = blank_scores(book, cells->count);
-    entry *entries = best_attempts(contest, book, phase, cutoff);
+    entries *by_slot = best_attempts(contest, book, phase, cutoff);
     size_t column = 0;
     for (size_t i = 0; i < definition->slots.count; i++) {
         const sb_slot *slot = &definition->slots.items[i];
@@ -117,10 +133,10 @@ sb_scores sb_scores_compute(const sb_contest *contest, const sb_scorebook *book,
             continue;
         while (cells->items[column] != slot->cell)
             column++;
-        score_task(&definition->cells.items[slot->cell], entries + i * scores.count, column,
-                   &scores);
+        score_task(&definition->cells.items[slot->cell], &by_slot[i], column, &scores);
+        sb_vec_free(&by_slot[i]);
     }
-    free(entries);
+    free(by_slot);
     weigh_cells(definition, cells, &scores);
     return scores;
 }
