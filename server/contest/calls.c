@@ -40,17 +40,24 @@ static sb_status find_hosted(void *context, const char *source, json_t **model, 
 }
 
 /* The event holds every fixed model, so that neither a restart nor an audit need look for one. */
-static sb_status set_file(sb_request *request, const json_t *file, json_t *event) {
-    sb_contest_host *host = sb_contest_host_of(request->server);
+static sb_status add_file(sb_contest_host *host, const json_t *file, json_t *event,
+                          sb_error *error) {
     sb_model_finder finder = {.find = find_hosted, .context = host};
     sb_definition definition;
-    sb_status status = sb_definition_parse(file, &finder, &definition, &request->error);
+    SB_TRY(sb_definition_parse(file, &finder, &definition, error));
+    json_object_set(event, "file", definition.json);
+    sb_status status = sb_contest_check_size(&host->server->ledger, &definition, 0, error);
+    sb_definition_free(&definition);
+    return status;
+}
+
+static sb_status set_file(sb_request *request, const json_t *file, json_t *event) {
+    sb_contest_host *host = sb_contest_host_of(request->server);
+    sb_status status = add_file(host, file, event, &request->error);
     if (status != SB_OK) {
         json_decref(event);
         return status;
     }
-    json_object_set(event, "file", definition.json);
-    sb_definition_free(&definition);
     SB_TRY(rule(request, event));
     return sb_contest_host_reserve_targets(host, &request->error);
 }

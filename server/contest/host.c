@@ -47,6 +47,22 @@ sb_status sb_contest_host_reserve_targets(sb_contest_host *host, sb_error *error
     return SB_OK;
 }
 
+sb_status sb_contest_check_size(const sb_ledger *ledger, const sb_definition *definition,
+                                size_t newcomers, sb_error *error) {
+    size_t teams = newcomers;
+    for (size_t id = 1; id < ledger->teams.count; id++)
+        teams += !sb_team_seat(ledger->teams.items[id]);
+    for (size_t i = 0; i < definition->phases.count; i++) {
+        const sb_phase *phase = &definition->phases.items[i];
+        if (teams * phase->cells.count > SB_MAX_STANDINGS)
+            return sb_fail(error, SB_LIMIT,
+                           "%zu teams times the %zu cells of the phase `%s` are over the limit of "
+                           "%d scores in its standings",
+                           teams, phase->cells.count, phase->name, SB_MAX_STANDINGS);
+    }
+    return SB_OK;
+}
+
 static sb_result result_of(const sb_contest *contest, const sb_attempt *attempt) {
     return (sb_result){
         .entrant = attempt->team->id - 1,

@@ -5,6 +5,10 @@
 #include "common/contest/standings.h"
 #include "server/requests/extension.h"
 
+enum {
+    SB_MAX_STANDINGS = 250000 /* teams times a phase's cells: the scores in one table */
+};
+
 extern const sb_extension sb_contest_extension;
 
 /* A reply that stays true until the ledger or the cutoff changes. */
@@ -29,6 +33,10 @@ sb_status sb_contest_host_record(sb_contest_host *host, json_t *event, sb_error 
 
 /* Takes the hosted targets that the contest uses out of free play. */
 sb_status sb_contest_host_reserve_targets(sb_contest_host *host, sb_error *error);
+
+/* Refuses a contest whose standings would be too large, with the teams and `newcomers` more. */
+sb_status sb_contest_check_size(const sb_ledger *ledger, const sb_definition *definition,
+                                size_t newcomers, sb_error *error);
 
 /* Whether a team made the attempt in the contest. The organiser's own trials are left out. */
 bool sb_is_contest_attempt(const sb_attempt *attempt);

@@ -42,18 +42,26 @@ static sb_status enter(sb_ledger *ledger, json_t *row, json_t *entered, sb_error
     return SB_OK;
 }
 
+static sb_status check_roster(const sb_contest_host *host, json_t *rows, sb_error *error) {
+    const sb_ledger *ledger = &host->server->ledger;
+    if (!json_array_size(rows) || json_array_size(rows) > SB_MAX_ROSTER)
+        return sb_fail(error, SB_LIMIT, "a roster lists from 1 to %d teams", SB_MAX_ROSTER);
+    size_t newcomers = 0;
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        entry team;
+        SB_TRY(read_entry(ledger, json_array_get(rows, i), &team, error));
+        newcomers += !team.known;
+    }
+    return sb_contest_check_size(ledger, &host->contest.definition, newcomers, error);
+}
+
 /* Nothing is added unless every row is good. A token is told only once, so should a write fail
  * midway, the reply still holds those of the teams before it. */
 sb_status sb_call_team_import(sb_request *request) {
     sb_ledger *ledger = &request->server->ledger;
     json_t *rows;
     SB_TRY(sb_call_unpack(request, "{so !}", "teams", &rows));
-    if (!json_array_size(rows) || json_array_size(rows) > SB_MAX_ROSTER)
-        return sb_fail(&request->error, SB_LIMIT, "a roster lists from 1 to %d teams",
-                       SB_MAX_ROSTER);
-    entry team;
-    for (size_t i = 0; i < json_array_size(rows); i++)
-        SB_TRY(read_entry(ledger, json_array_get(rows, i), &team, &request->error));
+    SB_TRY(check_roster(sb_contest_host_of(request->server), rows, &request->error));
     json_t *entered = json_array();
     sb_status status = SB_OK;
     for (size_t i = 0; status == SB_OK && i < json_array_size(rows); i++)
