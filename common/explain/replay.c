@@ -30,13 +30,11 @@ typedef struct {
     sb_step_keeper *keep;
     void *context;
     sb_error *error;
-    size_t steps;
     sb_status status; /* the keeper's */
 } recording;
 
 static void keep_step(void *context, json_t *step) {
     recording *r = context;
-    r->steps++;
     if (r->status == SB_OK)
         r->status = r->keep(r->context, step, r->error);
     else
@@ -46,10 +44,10 @@ static void keep_step(void *context, json_t *step) {
 static sb_status check_length(void *context, const sb_tally *tally) {
     const recording *r = context;
     SB_TRY(r->status);
-    if (r->steps > SB_MAX_REPLAY_STEPS || tally->counts.membership > SB_MAX_REPLAY_QUERIES)
+    if (tally->counts.membership > SB_MAX_REPLAY_QUERIES)
         return sb_fail(r->error, SB_LIMIT,
-                       "the run is over the limit of %d steps or %d queries for a replay",
-                       SB_MAX_REPLAY_STEPS, SB_MAX_REPLAY_QUERIES);
+                       "the run is over the limit of %d queries for a replay; try a smaller target",
+                       SB_MAX_REPLAY_QUERIES);
     return SB_OK;
 }
 

@@ -8,7 +8,6 @@
 enum {
     SB_MAX_REPLAY_SIZE = 40, /* of the target */
     SB_MAX_REPLAY_INPUTS = 32,
-    SB_MAX_REPLAY_STEPS = 1500,
     SB_MAX_REPLAY_QUERIES = 20000
 };
 
