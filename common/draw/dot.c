@@ -6,8 +6,9 @@
 #include <unistr.h>
 
 enum {
-    PICTURE_NAME = 40,  /* bytes of a name */
-    PICTURE_LABELS = 8, /* transitions listed on one edge */
+    PICTURE_NAME = 40,   /* bytes of a name */
+    CAREFUL_NODES = 300, /* in a picture; more get a rough layout, which is many times quicker */
+    PICTURE_LABELS = 8,  /* transitions listed on one edge */
 };
 
 typedef struct {
@@ -173,6 +174,8 @@ static void add_obdd(const writer *out) {
     const sb_machine *obdd = out->machine;
     if (!out->picture)
         add_variables(out);
+    else if (obdd->size > CAREFUL_NODES)
+        sb_text_add(out->text, "nslimit=0.2;\nmclimit=0.1;\nsplines=line;\n");
     sb_text_add(out->text, "subgraph sinks { rank=sink;");
     for (uint32_t sink = 0; sink < SB_SINKS; sink++)
         if (obdd->size > SB_SINKS || obdd->start == sink)
