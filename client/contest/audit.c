@@ -158,6 +158,25 @@ static sb_status take(sb_audit *audit, sb_record *record, const sb_reader *reade
     }
 }
 
+/* The record gives each team as it ended up, so its last ruling, if it has one, must agree. */
+static void check_ranks(sb_audit *audit) {
+    const json_t *rulings = audit->contest.rulings;
+    sb_vec_resize(&audit->ruled, audit->teams.count);
+    for (size_t i = json_array_size(rulings); i--;) {
+        const json_t *ruling = json_array_get(rulings, i);
+        const char *event = sb_json_text(ruling, "event"), *name = sb_json_text(ruling, "team");
+        bool ranked = !strcmp(event, "rank");
+        uint32_t team = name ? sb_names_find(&audit->teams, name) : SB_NONE;
+        if ((!ranked && strcmp(event, "unrank") != 0) || team == SB_NONE ||
+            audit->ruled.items[team])
+            continue;
+        audit->ruled.items[team] = true;
+        if (ranked != audit->ranked.items[team])
+            sb_findings_add(&audit->findings, "team `%s` is %s, but the last ruling was to %s it",
+                            name, ranked ? "unranked" : "ranked", event);
+    }
+}
+
 static sb_status take_all(sb_audit *audit, sb_reader *reader, sb_error *error) {
     while (!sb_reader_done(reader)) {
         uint64_t position = reader->position;
@@ -172,6 +191,7 @@ static sb_status take_all(sb_audit *audit, sb_reader *reader, sb_error *error) {
     }
     if (!sb_contest_loaded(&audit->contest))
         return sb_fail(error, SB_INVALID, "it holds no contest");
+    check_ranks(audit);
     return SB_OK;
 }
 
@@ -208,6 +228,16 @@ sb_scorebook sb_audit_scorebook(const sb_audit *audit) {
     return book;
 }
 
+json_t *sb_audit_unranked(const sb_audit *audit) {
+    json_t *names = json_array();
+    for (uint32_t i = 0; i < audit->ruled.count; i++) {
+        const char *name = sb_names_at(&audit->teams, i);
+        if (!audit->ranked.items[i] && !audit->ruled.items[i] && *name != *SB_ABSENT)
+            json_array_append_new(names, json_string(name));
+    }
+    return names;
+}
+
 void sb_audit_compare(sb_audit *audit, const char *place, json_t *stated) {
     const char *when =
         json_string_value(json_object_get(json_object_get(stated, "contest"), "now"));
@@ -229,6 +259,7 @@ void sb_audit_free(sb_audit *audit) {
     sb_vec_free(&audit->targets);
     sb_vec_free(&audit->replays);
     sb_vec_free(&audit->ranked);
+    sb_vec_free(&audit->ruled);
     sb_map_free(&audit->replay_by_id);
     sb_map_free(&audit->latest);
     sb_names_free(&audit->teams);

@@ -11,8 +11,8 @@ typedef struct {
     sb_contest contest;
     sb_counts counts; /* of all attempts */
 
-    sb_names teams; /* by id - 1 */
-    sb_bytes ranked;
+    sb_names teams;            /* by id - 1 */
+    sb_bytes ranked, ruled;    /* likewise; whether a ruling has ranked or unranked it */
     SB_VEC(sb_record) targets; /* recorded, and still to be opened */
     SB_VEC(sb_replay) replays;
     sb_map replay_by_id;
@@ -25,6 +25,9 @@ sb_status sb_audit_record(sb_audit *audit, const char *path, sb_error *error);
 
 /* The recomputed attempts. It borrows their names. */
 sb_scorebook sb_audit_scorebook(const sb_audit *audit);
+
+/* The names of the teams that are unranked with no ruling, as only one that entered so may be. */
+json_t *sb_audit_unranked(const sb_audit *audit);
 
 /* Compares what sb_results gave on the server with what it gives from the record. */
 void sb_audit_compare(sb_audit *audit, const char *place, json_t *stated);

@@ -8,6 +8,7 @@ import subprocess
 import pytest
 
 from support.contests import close_and_archive, contest_file, load
+from support.hosting import call
 from support.programs import Server
 
 
@@ -56,6 +57,16 @@ def test_the_audit_agrees_with_the_standings(sibyl, played, archive):
     assert audit["standings"] == [played["standings"]]
     assert [row["finished"] for row in played["standings"]["teams"]] == [4, 4]
     subprocess.run(["sha256sum", "--quiet", "--check", "SHA256SUMS"], cwd=archive, check=True)
+
+
+def test_the_audit_names_the_teams_that_no_ruling_unranked(server):
+    load(server, contest_file())
+    for name in "owls", "staff", "guests":
+        call(server, "team.add", name=name, ranked=name == "owls")
+    for ruling, name in [("unrank", "owls"), ("unrank", "guests"), ("rank", "guests")]:
+        call(server, f"team.{ruling}", name=name, reason="test")
+    audit = server.organiser.json("audit", close_and_archive(server))
+    assert audit["agrees"] and audit["entered_unranked"] == ["staff"]
 
 
 def test_the_archive_holds_nothing_private(played):

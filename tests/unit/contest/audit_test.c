@@ -72,6 +72,12 @@ static bool change_secret(sb_record *record) {
                                 json_string(sb_key_to_hex(&other).text));
 }
 
+static bool rule_unranked(sb_record *record) {
+    return !strcmp(sb_json_text(record->note.value, "event"), "close") &&
+           !json_object_update_new(record->note.value, json_pack("{ss ss ss}", "event", "unrank",
+                                                                 "team", "owls", "reason", "none"));
+}
+
 static void put(int file, const sb_record *record) {
     sb_bytes framed = {0};
     sb_format_record(record, (uint64_t)lseek(file, 0, SEEK_END), &framed);
@@ -135,6 +141,7 @@ static void forgeries_are_named(void **state) {
         {SB_RECORD_SUBMISSION, raise_score, 1, "but earns"},
         {SB_RECORD_SUBMISSION, unchanged, 2, "after it had ended"},
         {SB_RECORD_NOTE, change_secret, 1, "not the one that the secret gives"},
+        {SB_RECORD_NOTE, rule_unranked, 1, "`owls` is ranked, but the last ruling was to unrank"},
     };
     json_t *results;
     sb_error error;
