@@ -8,8 +8,7 @@
 
 enum {
     NOTE_VERSION = 1,
-    CODE_GROUP = 3,
-    MINUTE = 60 * 1000
+    CODE_GROUP = 3
 };
 
 static const char lab_note[] = "lab", state_note[] = "lab state";
@@ -31,8 +30,8 @@ static void free_lab(sb_lab *lab) {
 static sb_lab *add_lab(sb_classroom *room, const char *name, const json_t *note,
                        const sb_lab_definition *definition) {
     sb_lab *lab = sb_alloc(1, sizeof *lab);
-    *lab = (sb_lab){*definition, note, name, json_string_value(json_object_get(note, "code"))};
-    sb_key_from_hex(json_string_value(json_object_get(note, "secret")), &lab->secret);
+    *lab = (sb_lab){*definition, note, name, sb_json_text(note, "code")};
+    sb_key_from_hex(sb_json_text(note, "secret"), &lab->secret);
     for (size_t i = 0; i < definition->exercises.count; i++)
         lab->tasks[i] = sb_format("%s/%s", name, definition->exercises.items[i].name);
     pthread_mutex_init(&lab->lock, NULL);
@@ -115,7 +114,7 @@ static sb_status record_lab(sb_classroom *room, const sb_lab_definition *definit
                             const char *site, sb_error *error) {
     char *name = free_name(room, definition->name);
     sb_key secret = sb_key_fresh();
-    json_int_t now = (json_int_t)sb_now(), length = (json_int_t)definition->minutes * MINUTE;
+    json_int_t now = (json_int_t)sb_now(), length = (json_int_t)definition->minutes * SB_MINUTE;
     json_t *state =
         json_pack("{sI sb s{}}", "ends", length ? now + length : 0, "joining", true, "revealed");
     json_t *note = json_pack("{si sO so ss ss? sI}", "version", NOTE_VERSION, "definition",
@@ -176,6 +175,13 @@ sb_lab *sb_lab_with_code(const sb_classroom *room, const char *typed) {
 
 sb_lab *sb_lab_of_student(const sb_classroom *room, const sb_team *team) {
     return sb_seat_text(team, "name") ? sb_lab_named(room, sb_seat_text(team, "lab")) : NULL;
+}
+
+size_t sb_lab_headcount(const sb_lab *lab) {
+    size_t count = 0;
+    for (size_t i = 0; i < lab->students.count; i++)
+        count += !sb_seat_flag(lab->students.items[i], "swept");
+    return count;
 }
 
 char *sb_student_team_name(const sb_lab *lab, const char *name) {

@@ -3,7 +3,7 @@
  *
  *   note "lab"        {version, definition, code, secret, site, started}, written once
  *   note "lab state"  {ends, joining, revealed: {EXERCISE: true}}; `ends` is 0 for never
- *   a student's seat  {lab, name, folded, pseudonym, joined, ends, readmitted,
+ *   a student's seat  {lab, name, folded, pseudonym, joined, ends, readmitted, swept,
  *                     resets: {EXERCISE: N}}, where N of her attempts no longer count
  *   a lecturer's      {lab, lecturer: true}
  *
@@ -20,7 +20,8 @@
 enum {
     SB_MAX_STUDENTS = 2000,    /* in one lab */
     SB_MAX_STUDENT_NAME = 120, /* bytes */
-    SB_CODE_LENGTH = 9
+    SB_CODE_LENGTH = 9,
+    SB_MINUTE = 60 * 1000
 };
 
 typedef struct {
@@ -55,6 +56,9 @@ sb_lab *sb_lab_named(const sb_classroom *room, const char *name);
 sb_lab *sb_lab_with_code(const sb_classroom *room, const char *typed);
 sb_lab *sb_lab_of_student(const sb_classroom *room, const sb_team *team);
 
+/* Those who have not been swept away. */
+size_t sb_lab_headcount(const sb_lab *lab);
+
 /* A student's team is called LAB/NAME. The caller frees it. */
 char *sb_student_team_name(const sb_lab *lab, const char *name);
 
@@ -74,5 +78,9 @@ static inline uint64_t sb_member_number(const json_t *object, const char *key) {
 }
 
 static inline const char *sb_seat_text(const sb_team *team, const char *key) {
-    return json_string_value(json_object_get(sb_team_seat(team), key));
+    return sb_json_text(sb_team_seat(team), key);
+}
+
+static inline bool sb_seat_flag(const sb_team *team, const char *key) {
+    return json_is_true(json_object_get(sb_team_seat(team), key));
 }

@@ -3,14 +3,13 @@
 #include "server/classroom/steps.h"
 
 enum {
-    MINUTE = 60 * 1000,
     QUERIES_A_HYPOTHESIS = 10
 };
 
 sb_status sb_lab_taught(sb_request *request, sb_lab **lab) {
     const sb_classroom *room = sb_classroom_of(request);
     const char *own = sb_seat_text(request->team, "lab");
-    const char *name = json_string_value(json_object_get(request->arguments, "lab"));
+    const char *name = sb_json_text(request->arguments, "lab");
     if (own && name && strcmp(own, name) != 0)
         return sb_fail(&request->error, SB_DENIED, "this link is for the lab `%s`", own);
     if (!room->labs.count)
@@ -143,7 +142,7 @@ sb_status sb_lab_extend(sb_request *request) {
         return sb_fail(&request->error, SB_INVALID, "say how many `minutes` or `queries` to add");
     SB_TRY(find_audience(request, lab, name, &who));
     if (minutes)
-        SB_TRY(add_time(request, &who, minutes * MINUTE));
+        SB_TRY(add_time(request, &who, minutes * SB_MINUTE));
     for (size_t i = 0; queries && i < lab->students.count; i++)
         if (includes(&who, lab->students.items[i]))
             SB_TRY(add_queries(request, lab->students.items[i], queries));
@@ -231,4 +230,32 @@ sb_status sb_lab_remove(sb_request *request) {
     sb_student student;
     SB_TRY(set_readmitted(request, false, &student));
     return sb_ledger_revoke(&request->server->ledger, student.team, &request->error);
+}
+
+static bool has_done_nothing(const sb_team *student) {
+    for (size_t i = 0; i < student->attempts.count; i++) {
+        const sb_attempt *attempt = student->attempts.items[i];
+        if (attempt->counts.membership || attempt->counts.equivalence || attempt->submitted)
+            return false;
+    }
+    return true;
+}
+
+/* One whom the lecturer has removed keeps her seat, and so stays shut out. */
+sb_status sb_lab_sweep(sb_request *request) {
+    sb_classroom *room = sb_classroom_of(request);
+    sb_lab *lab;
+    SB_TRY(sb_lab_taught(request, &lab));
+    SB_TRY(sb_call_unpack(request, "{!}"));
+    json_int_t freed = 0;
+    for (size_t i = 0; i < lab->students.count; i++) {
+        sb_team *student = lab->students.items[i];
+        if (student->is.revoked || !has_done_nothing(student))
+            continue;
+        SB_TRY(sb_ledger_revoke(room->ledger, student, &request->error));
+        SB_TRY(sb_seat_change(room, student, json_pack("{sb}", "swept", true), &request->error));
+        freed++;
+    }
+    request->result = json_pack("{sI}", "freed", freed);
+    return SB_OK;
 }

@@ -5,7 +5,6 @@
 #include <inttypes.h>
 
 enum {
-    MINUTE = 60 * 1000,
     STUCK_MINUTES = 5,
     STUCK_HYPOTHESES = 5
 };
@@ -101,8 +100,8 @@ static json_t *why_stuck(const sb_attempt *current, uint64_t quiet) {
         return json_string("out of queries");
     if (current && current->counts.equivalence >= STUCK_HYPOTHESES)
         return json_sprintf("%" PRIu64 " wrong hypotheses", current->counts.equivalence);
-    if (quiet >= (uint64_t)STUCK_MINUTES * MINUTE)
-        return json_sprintf("quiet for %" PRIu64 " min", quiet / MINUTE);
+    if (quiet >= (uint64_t)STUCK_MINUTES * SB_MINUTE)
+        return json_sprintf("quiet for %" PRIu64 " min", quiet / SB_MINUTE);
     return NULL;
 }
 

@@ -11,7 +11,7 @@ sb_status sb_lab_join(sb_request *request, const char *code, const char *name);
 
 /* lecturer.c */
 sb_step sb_lab_start, sb_lab_link, sb_lab_extend, sb_lab_close, sb_lab_door, sb_lab_reset,
-    sb_lab_reveal, sb_lab_remove, sb_lab_readmit;
+    sb_lab_reveal, sb_lab_remove, sb_lab_readmit, sb_lab_sweep;
 
 /* The lab that a lecturer's call is about: her own, or for the organiser the argument `lab`, by
  * default the latest. It takes that argument out. */

@@ -45,16 +45,6 @@ static sb_team *namesake(const sb_lab *lab, const json_t *folded) {
     return NULL;
 }
 
-static sb_status come_back(sb_request *request, sb_team *student, char token[SB_TOKEN_SIZE]) {
-    sb_classroom *room = sb_classroom_of(request);
-    if (!json_is_true(json_object_get(sb_team_seat(student), "readmitted")))
-        return sb_fail(&request->error, SB_CONFLICT,
-                       "someone has joined under that name. If it was you, ask your lecturer to "
-                       "let you rejoin; if not, add an initial or your student number");
-    SB_TRY(sb_seat_change(room, student, json_pack("{sb}", "readmitted", false), &request->error));
-    return sb_ledger_reissue(room->ledger, student, token, &request->error);
-}
-
 static sb_status check_door(const sb_classroom *room, const sb_lab *lab, sb_error *error) {
     const json_t *state = sb_lab_state(room, lab);
     uint64_t ends = sb_member_number(state, "ends");
@@ -62,9 +52,27 @@ static sb_status check_door(const sb_classroom *room, const sb_lab *lab, sb_erro
         return sb_fail(error, SB_DENIED, "that lab is over");
     if (!json_is_true(json_object_get(state, "joining")))
         return sb_fail(error, SB_DENIED, "your lecturer has closed that lab to newcomers");
-    if (lab->students.count >= SB_MAX_STUDENTS)
-        return sb_fail(error, SB_LIMIT, "that lab has its limit of %d students", SB_MAX_STUDENTS);
+    if (sb_lab_headcount(lab) >= SB_MAX_STUDENTS)
+        return sb_fail(
+            error, SB_LIMIT,
+            "that lab has its limit of %d students; your lecturer can free the unused seats",
+            SB_MAX_STUDENTS);
     return SB_OK;
+}
+
+/* One who was swept away has no work to protect, so her name is as free as a newcomer's. */
+static sb_status come_back(sb_request *request, const sb_lab *lab, sb_team *student,
+                           char token[SB_TOKEN_SIZE]) {
+    sb_classroom *room = sb_classroom_of(request);
+    if (sb_seat_flag(student, "swept"))
+        SB_TRY(check_door(room, lab, &request->error));
+    else if (!sb_seat_flag(student, "readmitted"))
+        return sb_fail(&request->error, SB_CONFLICT,
+                       "someone has joined under that name. If it was you, ask your lecturer to "
+                       "let you rejoin; if not, add an initial or your student number");
+    SB_TRY(sb_seat_change(room, student, json_pack("{sb sb}", "readmitted", false, "swept", false),
+                          &request->error));
+    return sb_ledger_reissue(room->ledger, student, token, &request->error);
 }
 
 static sb_status enrol(sb_request *request, sb_lab *lab, const char *name, json_t *folded,
@@ -103,7 +111,7 @@ static sb_status join_as(sb_request *request, sb_lab *lab, const char *name) {
     json_t *folded = fold(name);
     sb_team *known = namesake(lab, folded);
     sb_status status =
-        known ? come_back(request, known, token) : enrol(request, lab, name, folded, token);
+        known ? come_back(request, lab, known, token) : enrol(request, lab, name, folded, token);
     if (status == SB_OK)
         request->result = json_pack("{ss}", "token", token);
     json_decref(folded);

@@ -3,7 +3,7 @@
 
 enum {
     /* Draws before a student is given a target that another has: a tiny shape has few. */
-    MAX_DRAWS = 200
+    MOST_DRAWS = 200
 };
 
 static bool find(void *state, const sb_team *team, const char *task, sb_student *student,
@@ -71,7 +71,7 @@ static sb_status draw_unshared(target_maker *own, const sb_exercise *exercise, s
         SB_TRY(sb_generate(&exercise->shape, &key, &model, NULL, error));
         sb_target *target = own->maker.target = sb_target_new(&model, &exercise->rules);
         if (sb_lab_claim_target(own->lab, own->exercise, own->team, &target->machine) ||
-            draw == MAX_DRAWS)
+            draw == MOST_DRAWS)
             return SB_OK;
         sb_target_free(target);
         own->maker.target = NULL;
@@ -128,6 +128,7 @@ static const sb_call calls[] = {
     {"lab.reveal", SB_LECTURER, sb_lab_reveal},
     {"lab.remove", SB_LECTURER, sb_lab_remove},
     {"lab.readmit", SB_LECTURER, sb_lab_readmit},
+    {"lab.sweep", SB_LECTURER, sb_lab_sweep},
     {0},
 };
 

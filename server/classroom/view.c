@@ -11,7 +11,7 @@ json_t *sb_lab_to_json(const sb_request *request, const sb_lab *lab) {
                      "marked", lab->definition.marked, "code", lab->code, "site",
                      sb_lab_site(request->server, lab), "ends", json_object_get(state, "ends"),
                      "joining", json_object_get(state, "joining"), "joined",
-                     (json_int_t)lab->students.count);
+                     (json_int_t)sb_lab_headcount(lab));
 }
 
 json_t *sb_target_of(const sb_student *student, uint32_t exercise) {
@@ -47,8 +47,10 @@ sb_status sb_lab_view(sb_request *request) {
     uint64_t now = sb_now();
     json_t *students = json_array();
     for (size_t i = 0; i < lab->students.count; i++)
-        json_array_append_new(
-            students, sb_student_to_json(&(sb_student){room, lab, lab->students.items[i]}, now));
+        if (!sb_seat_flag(lab->students.items[i], "swept"))
+            json_array_append_new(
+                students,
+                sb_student_to_json(&(sb_student){room, lab, lab->students.items[i]}, now));
     request->result = sb_lab_to_json(request, lab);
     json_object_update_new(request->result,
                            json_pack("{sI so so}", "now", (json_int_t)now, "exercises",
@@ -144,7 +146,8 @@ sb_status sb_lab_marks(sb_request *request) {
     sb_text csv = {0};
     add_marks_header(&csv, &lab->definition);
     for (size_t i = 0; i < lab->students.count; i++)
-        add_marks(&csv, &(sb_student){sb_classroom_of(request), lab, lab->students.items[i]});
+        if (!sb_seat_flag(lab->students.items[i], "swept"))
+            add_marks(&csv, &(sb_student){sb_classroom_of(request), lab, lab->students.items[i]});
     request->result = json_pack("{ss ss}", "lab", lab->name, "csv", csv.items);
     sb_vec_free(&csv);
     return SB_OK;

@@ -186,6 +186,17 @@ def test_the_lecturer_follows_the_class_live(page, server):
     page.expect("#me", "Bob")
 
 
+def test_a_sweep_takes_idle_students_off_the_table(page, server):
+    lab = Lab(server)
+    lab.join("Ada").open("first").ask("")
+    lab.join("Idle")
+    page.driver.get(lab.link)
+    page.expect("#roster", "Idle")
+    page.confirm("#sweep")
+    page.until(lambda: "Idle" not in page.text("#roster"))
+    page.expect("#roster", "Ada")
+
+
 def test_a_wrong_link_does_not_sign_the_lecturer_out(page, server):
     first, second = Lab(server), Lab(server)
     for lab in (first, second):

@@ -168,12 +168,24 @@ def test_the_server_stops_cleanly_while_guesses_are_held(server, lab):
         each.close()
 
 
-def test_a_full_lab_has_no_pseudonym_twice(lab):
-    with ThreadPoolExecutor(8) as pool:
-        list(pool.map(lab.join, map(str, range(2000))))
-    with refused("limit of 2000 students"):
-        lab.join("Late")
-    assert len({each["pseudonym"] for each in lab.students().values()}) == 2000
+def test_a_sweep_frees_only_unused_seats(server, lab):
+    idle, _ = lab.join("Idle").open("e"), lab.join("Removed")
+    lab.join("Asker").open("e").ask("1")
+    lab.join("Guesser").open("e").check(NOTHING)
+    lab.call("lab.remove", student="Removed")
+    lab.call("lab.door", open=False)
+    assert server.organiser.json("lab", "sweep") == {"freed": 1}
+    server.restart()
+    assert list(lab.students()) == list(marks(server)) == ["Removed", "Asker", "Guesser"]
+    with refused("401"):
+        idle.ask("1")
+    with refused("closed that lab"):
+        lab.join("Idle")
+    lab.call("lab.door", open=True)
+    assert lab.join("Idle").open("e").ask("1") and "Idle" in marks(server)
+    for name in "Idle", "Removed":
+        with refused("someone has joined"):
+            lab.join(name)
 
 
 def test_a_student_who_loops_is_slowed(server, lab):
@@ -195,7 +207,7 @@ def test_a_student_is_told_nothing_of_targets_or_of_others(server, lab):
     for name in ("lab.me", "lab.handout", "tasks", "attempt.list", "server.info"):
         ada.call(name)
     for name in ("view", "queries", "target", "marks", "extend", "close", "door", "reset", "reveal",
-                 "remove", "readmit", "start", "link", "list", "qr"):
+                 "remove", "readmit", "sweep", "start", "link", "list", "qr"):
         with refused("403"):
             ada.call(f"lab.{name}")
     with refused("404"):

@@ -55,9 +55,19 @@ export class Roster {
     row.element.append(...[stateView(student), ...student.attempts.map(attemptView), student.points].map((cell) => h("td", {}, cell)));
   }
 
+  dropSwept(students) {
+    const names = new Set(students.map(({name}) => name));
+    for (const [name, {element}] of this.rows) {
+      if (names.has(name)) continue;
+      element.remove();
+      this.rows.delete(name);
+    }
+  }
+
   update() {
     const {students} = this.page.lab;
     if (!this.table) this.build();
+    this.dropSwept(students);
     students.filter(({name}) => !this.rows.has(name)).forEach(({name}) => this.addRow(name));
     students.forEach((student) => this.updateRow(student));
     this.table.hidden = [...this.rows.values()].every(({element}) => element.hidden);

@@ -24,6 +24,7 @@ export class StudentDialog {
   update() {
     if (!this.element?.open) return;
     const student = this.student();
+    if (!student) return this.element.close();
     const shown = JSON.stringify([student, this.place]);
     if (shown === this.shown) return;
     this.shown = shown;

@@ -88,6 +88,7 @@ class TeachPage {
       h("div", {class: "row"},
         ends > 0 && actions.button("extend", "+5 minutes", "lab.extend", {minutes: 5}),
         actions.button("door", joining ? "Stop joining" : "Allow joining", "lab.door", {open: !joining}),
+        actions.button("sweep", "Free unused seats", "lab.sweep", {}, "Sign out everyone who has asked nothing, and take them off the list? They can join again."),
         this.clock.left() > 0 && actions.button("close", "End the lab", "lab.close", {}, "End the lab for everyone now?")));
   }
 
