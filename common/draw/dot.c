@@ -1,5 +1,6 @@
 #include "common/draw/dot.h"
 
+#include "common/draw/picture.h"
 #include "common/model/obdd.h"
 
 #include <ctype.h>
@@ -20,10 +21,12 @@ typedef struct {
 
 /* Graphviz would show "&lt;" as "<". */
 static bool starts_entity(const char *at) {
+    if (*at != '&')
+        return false;
     size_t end = 1;
     while (isalnum((unsigned char)at[end]) || at[end] == '#')
         end++;
-    return *at == '&' && at[end] == ';';
+    return at[end] == ';';
 }
 
 /* Appends a name inside a quoted string. */
@@ -158,16 +161,20 @@ static void add_variables(const writer *out) {
         sb_text_add(out->text, "\";\n");
 }
 
+/* Ranks matter only to a layout, and make Graphviz slow to read a large graph. */
 static void add_node(const writer *out, uint32_t node) {
     uint32_t variable = sb_obdd_variable(out->machine, node);
     const uint32_t *next = sb_machine_next(out->machine, node);
-    sb_text_printf(out->text, "subgraph v%u { rank=same; n%u [label=\"", variable, node);
+    bool ranked = out->machine->size <= SB_MAX_PICTURE_NODES;
+    if (ranked)
+        sb_text_printf(out->text, "subgraph v%u { rank=same; ", variable);
+    sb_text_printf(out->text, "n%u [label=\"", node);
     if (out->signature->input_names.count)
         add_name(out, input_of(out, variable));
     else
         sb_text_printf(out->text, "x%u", variable);
-    sb_text_printf(out->text, "\", variable=%u]; }\nn%u -> n%u [style=dashed];\nn%u -> n%u;\n",
-                   variable, node, next[0], node, next[1]);
+    sb_text_printf(out->text, "\", variable=%u];%s\nn%u -> n%u [style=dashed];\nn%u -> n%u;\n",
+                   variable, ranked ? " }" : "", node, next[0], node, next[1]);
 }
 
 static void add_obdd(const writer *out) {
