@@ -40,7 +40,7 @@ static pages lay_out(const json_t *results) {
     const json_t *tables = json_object_get(results, "standings");
     for (size_t i = 0; i < json_array_size(tables); i++) {
         const json_t *table = json_array_get(tables, i);
-        const char *phase = json_string_value(json_object_get(table, "phase"));
+        const char *phase = sb_json_text(table, "phase");
         if (phase && !strchr(phase, '/'))
             sb_standings_to_csv(table, add_page(&all, sb_format("standings-%s.csv", phase)));
     }

@@ -239,8 +239,7 @@ json_t *sb_audit_unranked(const sb_audit *audit) {
 }
 
 void sb_audit_compare(sb_audit *audit, const char *place, json_t *stated) {
-    const char *when =
-        json_string_value(json_object_get(json_object_get(stated, "contest"), "now"));
+    const char *when = sb_json_text(json_object_get(stated, "contest"), "now");
     sb_moment now = 0;
     sb_error unused; /* a time that is not one will not compare equal */
     sb_moment_parse(when ? when : "", &now, &unused);

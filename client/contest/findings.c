@@ -23,7 +23,7 @@ static char *name_row(const char *place, const json_t *row, size_t index) {
     sb_text name = {0};
     for (size_t i = 0; i < SB_COUNT(keys); i++)
         if (json_is_string(json_object_get(row, keys[i])))
-            sb_text_printf(&name, " `%s`", json_string_value(json_object_get(row, keys[i])));
+            sb_text_printf(&name, " `%s`", sb_json_text(row, keys[i]));
     char *whole =
         name.count ? sb_format("%s%s", place, name.items) : sb_format("%s %zu", place, index + 1);
     sb_vec_free(&name);

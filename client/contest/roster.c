@@ -8,6 +8,10 @@
 #include <unictype.h>
 #include <unistr.h>
 
+enum {
+    SB_MAX_ROSTER_FILE = 16 << 20 /* no call could carry more */
+};
+
 /* The file as one delimiter splits it. */
 typedef struct {
     json_t *rows; /* those that are not blank, each {line, fields} */
@@ -177,6 +181,9 @@ static sb_status read_teams(const sheet *read, json_t *teams, json_t *lines, sb_
 }
 
 static sb_status parse(sb_text *text, json_t **teams, sb_error *error) {
+    if (text->count > SB_MAX_ROSTER_FILE)
+        return sb_fail(error, SB_LIMIT, "it is over the limit of %d MiB for a roster",
+                       SB_MAX_ROSTER_FILE >> 20);
     if (!sb_is_text(sb_text_string(text), text->count))
         return sb_fail(error, SB_INVALID,
                        "this is not UTF-8 text; save the sheet as \"CSV UTF-8\"");

@@ -17,7 +17,7 @@ void sb_standings_to_csv(const json_t *standings, sb_text *csv) {
     SB_VEC(const char *) keys = {0};
     sb_vec_append(&keys, totals, SB_COUNT(totals));
     for (size_t i = 0; i < json_array_size(cells); i++) {
-        const char *name = json_string_value(json_object_get(json_array_get(cells, i), "name"));
+        const char *name = sb_json_text(json_array_get(cells, i), "name");
         char *key = sb_format("score:%s", name ? name : ""); /* a cell may be called `rank` */
         sb_vec_push(&keys, key);
         for (size_t place = 0; place < json_array_size(rows); place++) {

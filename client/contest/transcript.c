@@ -19,8 +19,8 @@ void sb_transcript_flush(sb_transcript *transcript) {
 /* A piece's prefix labels start with the last of those before it. */
 static void lengthen(json_t *whole, const json_t *piece) {
     json_t *answer = json_object_get(piece, "answer");
-    const char *labels = json_string_value(json_object_get(whole, "prefixes"));
-    const char *more = json_string_value(json_object_get(piece, "prefixes"));
+    const char *labels = sb_json_text(whole, "prefixes");
+    const char *more = sb_json_text(piece, "prefixes");
     json_array_extend(json_object_get(whole, "word"), json_object_get(piece, "word"));
     if (json_is_array(answer))
         json_array_extend(json_object_get(whole, "answer"), answer);
@@ -33,7 +33,7 @@ static void lengthen(json_t *whole, const json_t *piece) {
 
 /* The line before is missing only if it has been pruned; the piece then stands as it came. */
 void sb_transcript_add(sb_transcript *transcript, json_t *line) {
-    const char *session = json_string_value(json_object_get(line, "session"));
+    const char *session = sb_json_text(line, "session");
     json_t *type = json_object_get(line, "type");
     json_t *before = session && json_object_get(line, "continues")
                          ? json_object_get(transcript->latest, session)

@@ -106,7 +106,7 @@ static sb_status parse_phase(const json_t *json, const sb_model_finder *finder,
 
 static sb_status parse_category(const json_t *json, const sb_model_finder *finder,
                                 sb_definition *definition, sb_error *error) {
-    if (has_category(&definition->cells, json_string_value(json_object_get(json, "name"))))
+    if (has_category(&definition->cells, sb_json_text(json, "name")))
         return sb_fail(error, SB_INVALID, "an earlier category has the same name");
     return sb_grid_expand(json, finder, &definition->cells, error);
 }
@@ -125,7 +125,7 @@ static sb_status parse_parts(const char *key, const char *noun, part_parser *par
         sb_status status = parse(part, finder, definition, error);
         if (status == SB_OK)
             continue;
-        const char *name = json_string_value(json_object_get(part, "name"));
+        const char *name = sb_json_text(part, "name");
         if (name)
             sb_error_locate(error, "%s `%s`", noun, name);
         else

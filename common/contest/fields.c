@@ -105,7 +105,9 @@ static sb_status parse_equivalence(const json_t *object, uint64_t *budget, sb_er
     if (json_is_boolean(given))
         *budget = json_is_true(given) ? SB_UNLIMITED : 0;
     else if (sb_field_count(object, "equivalence", 0, SB_MAX_BUDGET, budget, error) != SB_OK)
-        return sb_fail(error, SB_INVALID, "`equivalence` takes true, false or a number of queries");
+        return sb_fail(error, SB_INVALID,
+                       "`equivalence` takes true, false or a number of queries up to %llu",
+                       SB_MAX_BUDGET);
     return SB_OK;
 }
 

@@ -13,8 +13,7 @@ typedef struct {
     bool ranked;
 } sb_entrant;
 
-/* Starts the name that holds the place of a lab's student, who is in no standings. No team's can.
- */
+/* Starts the stand-in name of a lab's student, who is in no standings. No team's name starts so. */
 #define SB_ABSENT "\t"
 
 /* How an attempt stands. It scores once it is exact or has been submitted. */

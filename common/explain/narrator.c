@@ -104,7 +104,7 @@ uint32_t sb_show_node(sb_narrator *narrator, sb_shown_node node) {
     static const char *const kinds[] = {"test", "twin-test", "leaf", "mu"};
     json_t *tree = last_in(narrator->step, "trees"), *nodes = list_in(tree, "nodes");
     const json_t *parent = node.parent == SB_NONE ? NULL : json_array_get(nodes, node.parent);
-    const char *above = parent ? json_string_value(json_object_get(parent, "label")) : "";
+    const char *above = parent ? sb_json_text(parent, "label") : "";
     bool added = is_new(narrator, sb_format("%s %lld %s under %s", kinds[node.kind],
                                             json_integer_value(json_object_get(tree, "level")),
                                             node.label, above));

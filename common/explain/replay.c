@@ -18,7 +18,7 @@ sb_status sb_explain_check(const sb_learner *learner, sb_error *error) {
     return SB_INVALID;
 }
 
-sb_status sb_replay_check_size(uint32_t size, uint32_t inputs, sb_error *error) {
+sb_status sb_explain_check_size(uint32_t size, uint32_t inputs, sb_error *error) {
     if (size > SB_MAX_REPLAY_SIZE || inputs > SB_MAX_REPLAY_INPUTS)
         return sb_fail(error, SB_LIMIT,
                        "a replay's target is limited to %d states or nodes, and %d inputs",
@@ -64,11 +64,11 @@ static sb_status record(const sb_target *target, sb_plan plan, recording *r) {
     return status == SB_OK ? r->status : status;
 }
 
-sb_status sb_replay(const sb_target *target, const char *algorithm, uint64_t seed,
-                    sb_step_keeper *keep, void *context, sb_error *error) {
+sb_status sb_explain_run(const sb_target *target, const char *algorithm, uint64_t seed,
+                         sb_step_keeper *keep, void *context, sb_error *error) {
     sb_plan plan = {.seed = seed};
     SB_TRY(sb_learner_choose(algorithm, &target->task, &plan.learner, error));
     SB_TRY(sb_explain_check(plan.learner, error));
-    SB_TRY(sb_replay_check_size(target->machine.size, target->machine.inputs, error));
+    SB_TRY(sb_explain_check_size(target->machine.size, target->machine.inputs, error));
     return record(target, plan, &(recording){keep, context, error});
 }

@@ -15,11 +15,11 @@ enum {
 sb_status sb_explain_check(const sb_learner *learner, sb_error *error);
 
 /* Refuses a target that is too large for a replay. */
-sb_status sb_replay_check_size(uint32_t size, uint32_t inputs, sb_error *error);
+sb_status sb_explain_check_size(uint32_t size, uint32_t inputs, sb_error *error);
 
 /* Takes over each step, until it fails, which ends the run. */
 typedef sb_status sb_step_keeper(void *context, json_t *step, sb_error *error);
 
 /* It may run on any thread. */
-sb_status sb_replay(const sb_target *target, const char *algorithm, uint64_t seed,
-                    sb_step_keeper *keep, void *context, sb_error *error);
+sb_status sb_explain_run(const sb_target *target, const char *algorithm, uint64_t seed,
+                         sb_step_keeper *keep, void *context, sb_error *error);

@@ -33,12 +33,9 @@ static bool is_replayable(const json_t *exhibit) {
 
 /* To refuse just a lab's own target would be to name it, so all of its kind are refused. */
 static bool is_closed(const sb_request *request, const json_t *exhibit) {
-    const char *name = json_string_value(json_object_get(exhibit, "kind"));
-    static const sb_kind kinds[] = {SB_DFA, SB_MEALY, SB_OBDD};
-    for (size_t i = 0; i < SB_COUNT(kinds); i++)
-        if (!strcmp(name, sb_kind_name(kinds[i])))
-            return sb_classroom_hides(request->server, kinds[i]);
-    return false;
+    sb_kind kind;
+    return sb_kind_parse(sb_json_text(exhibit, "kind"), &kind) &&
+           sb_classroom_hides(request->server, kind);
 }
 
 static sb_status list_targets(sb_request *request) {
@@ -59,7 +56,7 @@ static sb_status find_exhibit(sb_request *request, sb_replay_order *order) {
     size_t i;
     json_t *exhibit;
     json_array_foreach(theatre_of(request)->catalogue, i, exhibit) {
-        if (strcmp(json_string_value(json_object_get(exhibit, "source")), order->source) != 0)
+        if (strcmp(sb_json_text(exhibit, "source"), order->source) != 0)
             continue;
         if (is_closed(request, exhibit))
             return sb_fail(&request->error, SB_CONFLICT,

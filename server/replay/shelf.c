@@ -26,7 +26,7 @@ static sb_status load(const sb_replay_order *order, sb_model *model, uint64_t *s
         return sb_model_from_json(order->model, model, error);
     sb_shape shape;
     SB_TRY(sb_shape_parse(order->source, &shape, error));
-    SB_TRY(sb_replay_check_size(shape.size, SB_MAX(shape.inputs, shape.outputs), error));
+    SB_TRY(sb_explain_check_size(shape.size, SB_MAX(shape.inputs, shape.outputs), error));
     if (shape.seeded)
         *seed = shape.seed;
     sb_key key = sb_key_from_seed(*seed);
@@ -60,7 +60,7 @@ static sb_status perform(const sb_replay_order *order, sb_shelved_run *run, sb_e
     sb_rules rules = sb_rules_default();
     sb_target *target = sb_target_new(&model, &rules);
     sb_model_write_json(&target->task.signature, &target->machine, &run->target);
-    sb_status status = sb_replay(target, order->algorithm, seed, keep_step, run, error);
+    sb_status status = sb_explain_run(target, order->algorithm, seed, keep_step, run, error);
     sb_target_free(target);
     return status;
 }

@@ -14,7 +14,7 @@ static const sb_option options[] = {
 static void compare_published(const sb_args *args, const json_t *summary, sb_findings *findings) {
     for (const sb_option *option = options; option->name; option++) {
         const char *published = sb_args_text(args, option->name);
-        const char *found = json_string_value(json_object_get(summary, option->name));
+        const char *found = sb_json_text(summary, option->name);
         if (published && found && strcasecmp(published, found) != 0)
             sb_findings_add(findings, "the archive's %s is %s, not the published %s", option->name,
                             found, published);

@@ -55,6 +55,6 @@ void sb_report_done(const sb_args *args, json_t *result, const char *done) {
 }
 
 const char *sb_member_text(const json_t *object, const char *key) {
-    const char *text = json_string_value(json_object_get(object, key));
+    const char *text = sb_json_text(object, key);
     return text ? text : "";
 }
