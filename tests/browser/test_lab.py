@@ -11,6 +11,7 @@ import pytest
 from selenium.webdriver import ActionChains, Keys
 
 from support.labs import Lab
+from trials.table import STATED
 
 HOSTILE = ["<script>alert(1)</script>", '"];', "=1+1", "<img src=x onerror=alert(1)>"]
 BY_HAND = {"name": "hand", "minutes": 30, "exercises": [
@@ -100,6 +101,32 @@ def test_the_observation_table_leads_to_the_target(page, server, source, flaw):
     join(page, Lab(server, {"name": "table", "exercises": [{"name": "t", "source": source}]}))
     page.click("#observations summary")
     assert flaw in follow_the_table(page)
+
+
+def test_the_tables_stop_at_their_limits(page, server):
+    """The largest table also has more symbols in its first 400 words than one request takes."""
+    rows, columns = STATED["SB_MAX_PAGE_ROWS"], STATED["SB_MAX_PAGE_COLUMNS"]
+    lab = Lab(server, {"name": "lab", "exercises": [{"name": "e", "source": "regex:(a|b)*"}]})
+    join(page, lab, "Ada")
+    page.click("#observations summary")
+
+    def add(button, word):
+        page.run("document.querySelector('#table-word').value = arguments[0];"
+                 "document.querySelector(arguments[1]).click()", word, button)
+
+    add("#add-prefix", "a" * (rows - 1))
+    for length in range(1, columns):
+        add("#add-suffix", "b" * (100 + length))
+    for button in "#add-prefix", "#add-suffix":
+        add(button, "b")
+        page.expect("#observations", f"at most {rows} upper rows and {columns} columns")
+    assert (len(page.all(".upper tr")), len(page.all("#observations thead th"))) == (rows, columns)
+    page.click("#advised-0")
+    page.until(lambda: lab.students()["Ada"]["attempts"][0]["membership"] > 100)
+    page.click("#restart")
+    page.run("for (let i = 0; i < arguments[0]; i++) document.querySelector('#add-row').click()",
+             rows)
+    assert len(page.all(".editor tbody tr")) == rows
 
 
 def test_a_reload_and_a_restart_lose_nothing(page, server):

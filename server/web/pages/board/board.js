@@ -3,7 +3,7 @@ import {call, follow, keep, recall, tokenFromLink} from "../shared/api.js";
 import {byId, fill, h} from "../shared/dom.js";
 import {frame, showTrouble} from "../shared/frame.js";
 import {drawAttempts, drawSignIn} from "./team.js";
-import {View, refill} from "./view.js";
+import {View} from "./view.js";
 
 const AWAIT_CONTEST_MS = 3000;
 
@@ -50,7 +50,7 @@ function signIn(token, trouble) {
 function followTeam() {
   const onAttempts = (result) => {
     markOwn(result.team);
-    refill("team", drawAttempts(result, () => signIn(null)));
+    fill(byId("team"), drawAttempts(result, () => signIn(null)));
   };
   const onTrouble = ({code}) => code === "denied" && signIn(null, "This server does not know that token. It may have been replaced; ask the organiser.");
   live.stopTeam?.();

@@ -1,5 +1,5 @@
 // Every team's score in every cell, under the cells' categories and settings.
-import {h} from "../shared/dom.js";
+import {h, scrollBox} from "../shared/dom.js";
 import {column, nothingYet, scoreText} from "./format.js";
 import {rankCell, teamCell} from "./standings.js";
 
@@ -53,7 +53,7 @@ export function drawGrid({contest, standings}, rows, view) {
   corner.forEach((cell) => (cell.rowSpan = depths.length));
   const most = Math.ceil(MOST_SQUARES / cells.length);
   return [
-    h("div", {class: "scroll", tabindex: 0, role: "region", "aria-label": "Scores by cell"}, h("table", {class: "grid"},
+    scrollBox("Scores by cell", h("table", {class: "grid"},
       h("thead", {}, depths.map((depth) => h("tr", {}, !depth && corner, headingRow(lines, depth)))),
       h("tbody", {}, rows.slice(0, most).map((row) => h("tr", {class: row.team === view.own && "own"},
         rankCell(row), teamCell(row, view), h("td", {class: "number score"}, scoreText(row.score)),

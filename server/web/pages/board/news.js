@@ -1,12 +1,12 @@
 // What the organiser has said and ruled, and why the standings may not be the whole story.
-import {h} from "../shared/dom.js";
+import {h, scrollBox} from "../shared/dom.js";
 import {nothingYet, timeText} from "./format.js";
 
 const MOST_NEWS = 100;
 const RULINGS = {
   load: "The contest was loaded", amend: "The rules were amended", pause: "Play was paused", resume: "Play resumed",
   freeze: "The standings were frozen", unfreeze: "The freeze was lifted", void: "Voided", reinstate: "Reinstated",
-  grant: "An extra attempt", close: "The contest closed",
+  grant: "An extra attempt", rank: "Ranked", unrank: "Unranked", close: "The contest closed",
 };
 
 function rulingText({event, phase, task, team, reason}) {
@@ -18,7 +18,7 @@ export function drawNews({announcements, rulings}) {
   const news = [...rulings.map((ruling) => ({time: ruling.time, text: rulingText(ruling), ruled: true})), ...announcements]
     .sort((a, b) => a.time.localeCompare(b.time)).reverse().slice(0, MOST_NEWS);
   if (!news.length) return nothingYet("Nothing has been announced.");
-  return h("div", {class: "scroll", tabindex: 0, role: "region", "aria-label": "Announcements and rulings"},
+  return scrollBox("Announcements and rulings",
     h("ol", {class: "news"}, news.map(({time, text, ruled}) => h("li", {class: ruled && "ruled"},
       h("time", {datetime: time}, timeText(time), ruled && " · ruling"), h("p", {dir: "auto"}, text)))));
 }

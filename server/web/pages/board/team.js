@@ -39,6 +39,6 @@ export function drawAttempts({team, count, attempts}, onSignOut) {
       h("button", {id: "sign-out", class: "small", onclick: onSignOut}, "Sign out")),
     count ? table("Your attempts, the latest first", ["Task", "State", column("Queries"), column("Result")], attempts.map(attemptRow))
       : nothingYet("You have made no attempt yet."),
-    count > attempts.length && h("p", {class: "muted small"}, `The latest ${attempts.length} of ${count}. `, h("code", {}, "sibyl attempts"), " lists them all."),
+    count > attempts.length && h("p", {class: "muted small"}, `The latest ${attempts.length} of ${count}. `, h("code", {}, "sibyl record"), " prints them all."),
   ];
 }

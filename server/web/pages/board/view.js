@@ -1,5 +1,5 @@
 // The scoreboard, as the live page and the static export both show it.
-import {badge, byId, fill, h} from "../shared/dom.js";
+import {badge, byId, figure, fill, h} from "../shared/dom.js";
 import {showProgress} from "./chart.js";
 import {numberText, spanText} from "./format.js";
 import {drawGrid} from "./grid.js";
@@ -10,16 +10,6 @@ const STATES = {open: ["good", "● Open"], paused: ["bad", "Paused"], upcoming:
 const TABS = {ranking: "Standings", cells: "Category grid"};
 
 const panel = (name, title, id) => h("section", {class: ["card", "stack", name]}, h("h2", {}, title), h("div", {id}));
-const figure = (name, value) => h("div", {}, h("dt", {}, name), h("dd", {}, value));
-
-// New content, with the reader's place and focus kept in the box that scrolls.
-export function refill(id, ...content) {
-  const old = byId(id).querySelector(".scroll");
-  const [left, top, focused] = [old?.scrollLeft, old?.scrollTop, old === document.activeElement];
-  const box = fill(byId(id), content).querySelector(".scroll");
-  if (left || top) box?.scrollTo(left, top);
-  if (focused) box?.focus({preventScroll: true});
-}
 
 export class View {
   // `clock` gives the server's time. The page may set `own`, a team's name, and `source`.
@@ -81,8 +71,8 @@ export class View {
     byId("panels").className = tab;
     fill(byId("tabs"), Object.entries(TABS).map(([name, text]) => h("button",
       {id: `tab-${name}`, "aria-pressed": String(name === tab), onclick: () => (location.hash = name)}, text)));
-    refill("results", (tab === "cells" ? drawGrid : drawStandings)(this.board, rows, this));
-    refill("news", drawNews(this.board.contest));
+    fill(byId("results"), (tab === "cells" ? drawGrid : drawStandings)(this.board, rows, this));
+    fill(byId("news"), drawNews(this.board.contest));
     fill(byId("proof"), drawProof(this.board.contest));
     showProgress(this.board, rows, this.own);
   }

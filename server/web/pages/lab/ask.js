@@ -1,7 +1,7 @@
 // Membership queries, and the answers so far.
 import {queryTable, shownAnswer, shownWord, variablesOf} from "../shared/classroom.js";
 import {badge, fill, h} from "../shared/dom.js";
-import {parseWord, run, sameAnswer, wordText} from "../shared/model.js";
+import {parseWord, run, same, wordText} from "../shared/model.js";
 import {modelOf} from "./draft.js";
 
 // Each gives {field, keys, word()}, and may have clear(), which gives a way to undo it.
@@ -77,7 +77,7 @@ export function askPanel(bench) {
     h("div", {class: "row keys"}, entry.keys));
   const show = () => {
     const {model, gaps} = modelOf(exercise, bench.work.draft);
-    const mark = (word, answer) => !gaps && !sameAnswer(run(model, word).answer, answer) && badge("bad", "≠ yours");
+    const mark = (word, answer) => !gaps && !same(run(model, word).answer, answer) && badge("bad", "≠ yours");
     controls.disabled = !bench.open;
     fill(used, `${bench.exercise.attempt.membership} of ${bench.exercise.attempt.budget} used`);
     fill(list, attempt.queries.length ? queryTable(exercise, attempt.queries, mark)

@@ -2,10 +2,16 @@
 import {call, post} from "../shared/api.js";
 import {readQueries} from "../shared/classroom.js";
 
-const MOST_WORDS = 400; // in one request
+const [MOST_WORDS, MOST_SYMBOLS] = [400, 20000]; // in one request
 const LONGEST_PREFIX = 32;
 
 const keyOf = (word) => JSON.stringify(word);
+
+// As many of the words as one request can take, and one at least.
+function firstBatch(words) {
+  let symbols = 0;
+  return words.slice(0, MOST_WORDS).filter((word, i) => (symbols += word.length) <= MOST_SYMBOLS || !i);
+}
 
 export class Attempt {
   constructor(id, kind, token) {
@@ -62,7 +68,7 @@ export class Attempt {
     return this.inTurn(async () => {
       const distinct = new Map(words.map((word) => [keyOf(word), word]));
       if (this.kind === "mealy") words.forEach((word) => word.forEach((_, i) => distinct.delete(keyOf(word.slice(0, i)))));
-      const unknown = [...distinct.values()].filter((word) => this.answerTo(word) === undefined).slice(0, MOST_WORDS);
+      const unknown = firstBatch([...distinct.values()].filter((word) => this.answerTo(word) === undefined));
       const {answers} = unknown.length ? await this.play("ask", {words: unknown}) : {answers: []};
       this.add(answers.map((answer, i) => ({word: unknown[i], answer})));
       return answers.length === unknown.length;

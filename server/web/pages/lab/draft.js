@@ -3,7 +3,7 @@
 // state's outputs, or an OBDD node's variable. An OBDD's row i is node i + 2.
 import {SINKS} from "../shared/model.js";
 
-export const MOST_ROWS = 64;
+export const SB_MAX_PAGE_ROWS = 64;
 
 export const firstId = (exercise) => (exercise.kind === "obdd" ? SINKS : 0);
 

@@ -1,7 +1,7 @@
 // The transition table, or an OBDD's node table.
 import {variablesOf} from "../shared/classroom.js";
 import {byId, h, table} from "../shared/dom.js";
-import {MOST_ROWS, addRow, firstId, mayFollow, nameOf, removeRow, setVariable} from "./draft.js";
+import {SB_MAX_PAGE_ROWS, addRow, firstId, mayFollow, nameOf, removeRow, setVariable} from "./draft.js";
 
 // `choices` are [value, text] pairs. Null shows as a question mark.
 function chooser(id, label, choices, value, onChoice) {
@@ -80,7 +80,7 @@ class Editor {
       table(obdd ? "Node table" : "Transition table", [...this.headings(), last],
         draft.rows.map((row, i) => this.row(row, firstId(exercise) + i))),
       h("div", {class: "row apart"},
-        h("button", {id: "add-row", class: "small", disabled: draft.rows.length >= MOST_ROWS, onclick: this.edit(() => addRow(exercise, draft))},
+        h("button", {id: "add-row", class: "small", disabled: draft.rows.length >= SB_MAX_PAGE_ROWS, onclick: this.edit(() => addRow(exercise, draft))},
           obdd ? "+ Add a node" : "+ Add a state"),
         h("label", {class: "row muted small"}, "Start at",
           chooser("start", null, this.named(this.ids), draft.start, this.edit((to) => (draft.start = to))))),

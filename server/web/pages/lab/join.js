@@ -1,5 +1,5 @@
 import {post} from "../shared/api.js";
-import {byId, fill, h} from "../shared/dom.js";
+import {byId, fill, h, troubleView} from "../shared/dom.js";
 
 export function joinForm(note, onJoined) {
   const said = h("div", {id: "said", role: "alert"}, note && h("p", {class: "notice info"}, note));
@@ -9,7 +9,7 @@ export function joinForm(note, onJoined) {
     try {
       onJoined((await post("/join", {code: byId("code").value, name: byId("name").value})).token);
     } catch (trouble) {
-      fill(said, h("p", {class: "notice bad"}, trouble.message));
+      fill(said, troubleView(trouble));
       byId("join").disabled = false;
       byId(trouble.code === "not-found" ? "code" : "name").focus();
     }

@@ -1,7 +1,7 @@
 // "Be the learner": the student's page.
 import {call, keep, recall} from "../shared/api.js";
-import {Clock, figure} from "../shared/classroom.js";
-import {byId, count, fill, h} from "../shared/dom.js";
+import {Clock} from "../shared/classroom.js";
+import {byId, count, figure, fill, h} from "../shared/dom.js";
 import {frame, showTrouble} from "../shared/frame.js";
 import {joinForm} from "./join.js";
 import {Workbench} from "./workbench.js";

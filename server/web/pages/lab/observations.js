@@ -1,6 +1,6 @@
 // An observation table over the answers that the student has had. It asks nothing itself.
+import {same} from "../shared/model.js";
 
-const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
 export const has = (words, word) => words.some((each) => same(each, word));
 
 export const firstTable = ({kind, input_names: alphabet}) =>

@@ -1,18 +1,18 @@
 // The optional observation table, which says where it is not closed or not consistent.
 import {shownWord} from "../shared/classroom.js";
-import {badge, byId, count, fill, h} from "../shared/dom.js";
+import {badge, byId, count, fill, h, scrollBox} from "../shared/dom.js";
 import {parseWord} from "../shared/model.js";
-import {MOST_ROWS} from "./draft.js";
+import {SB_MAX_PAGE_ROWS} from "./draft.js";
 import {Observations, firstTable, has} from "./observations.js";
 
-const MOST_COLUMNS = 32;
+const SB_MAX_PAGE_COLUMNS = 32;
 
 const prefixesOf = (word) => word.map((_, i) => word.slice(0, i + 1));
 const suffixesOf = (word) => word.map((_, i) => word.slice(word.length - 1 - i));
 
 class TablePanel {
   constructor(bench) {
-    Object.assign(this, {bench, work: bench.work, grid: h("div", {class: "scroll", tabindex: 0, role: "region", "aria-label": "Observation table"})});
+    Object.assign(this, {bench, work: bench.work, grid: scrollBox("Observation table")});
     this.work.table = this.work.table ?? firstTable(bench.exercise);
     [this.said, this.advice] = [h("div", {role: "alert"}), h("div", {id: "advice", class: "stack", role: "status"})];
     const ontoggle = () => {
@@ -36,8 +36,8 @@ class TablePanel {
   add(part, words) {
     const list = this.work.table[part];
     const added = words.filter((word) => !has(list, word));
-    if (list.length + added.length > (part === "prefixes" ? MOST_ROWS : MOST_COLUMNS)) {
-      throw new Error(`The table holds at most ${MOST_ROWS} upper rows and ${MOST_COLUMNS} columns.`);
+    if (list.length + added.length > (part === "prefixes" ? SB_MAX_PAGE_ROWS : SB_MAX_PAGE_COLUMNS)) {
+      throw new Error(`The table holds at most ${SB_MAX_PAGE_ROWS} upper rows and ${SB_MAX_PAGE_COLUMNS} columns.`);
     }
     list.push(...added);
   }

@@ -1,7 +1,7 @@
 // A counterexample, followed through her hypothesis as it now stands.
 import {shownAnswer, shownWord, variablesOf} from "../shared/classroom.js";
 import {h} from "../shared/dom.js";
-import {SINKS, sameAnswer} from "../shared/model.js";
+import {SINKS, same} from "../shared/model.js";
 import {nameOf} from "./draft.js";
 
 const MOST_STEPS = 300;
@@ -26,7 +26,7 @@ function steps(exercise, answer, {model, path, step, choose}) {
 
 // `view` has her `model`, the `path` through it if it has no gaps, the chosen `step` and `choose`.
 export function traceView(exercise, {counterexample, answer}, view) {
-  const mended = view.path && sameAnswer(view.path.answer, answer);
+  const mended = view.path && same(view.path.answer, answer);
   return h("div", {class: ["notice stack", mended ? "info" : "warn"]},
     h("p", {}, h("strong", {}, mended ? "You now get the last counterexample right: " : "Not yet. Counterexample: "),
       h("b", {id: "counterexample", class: "mono word"}, shownWord(exercise, counterexample))),

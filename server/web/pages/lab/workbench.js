@@ -1,7 +1,7 @@
 // One exercise: asking on the left, the hypothesis on the right, and the observation table below.
 import {call, keep, post, recall} from "../shared/api.js";
 import {summary, targetView} from "../shared/classroom.js";
-import {fill, h} from "../shared/dom.js";
+import {fill, h, troubleView} from "../shared/dom.js";
 import {askPanel} from "./ask.js";
 import {Attempt} from "./attempt.js";
 import {blankDraft} from "./draft.js";
@@ -41,7 +41,7 @@ export class Workbench {
       else if (this.open) await post("/play/open", {task: exercise.task}, this.lab.token).then(this.lab.refresh);
     } catch (trouble) {
       this.shown = this.told = null;
-      fill(this.outcome, h("p", {class: "notice bad"}, trouble.message));
+      fill(this.outcome, troubleView(trouble));
     }
   }
 
@@ -81,7 +81,7 @@ export class Workbench {
       fill(said);
       await query();
     } catch (trouble) {
-      fill(said, h("p", {class: "notice bad"}, trouble.message));
+      fill(said, troubleView(trouble));
     }
     this.changed();
     this.lab.refresh();

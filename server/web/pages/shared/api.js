@@ -4,7 +4,7 @@ const RETRY_MS = 2000;
 const PATIENCE_MS = 60000;
 
 // `code` is the server's name for the error, or "offline".
-export class Refusal extends Error {
+class Refusal extends Error {
   constructor({error, message}, status) {
     super(`${message[0].toUpperCase()}${message.slice(1)}${/[.?]$/.test(message) ? "" : "."}`);
     this.code = error;

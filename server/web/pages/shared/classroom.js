@@ -88,5 +88,3 @@ export class Clock {
     else this.face.textContent = left <= 0 ? "Over" : days > 1 ? `${days} days` : duration(left);
   }
 }
-
-export const figure = (label, ...value) => h("div", {}, h("dt", {}, label), h("dd", {}, value));

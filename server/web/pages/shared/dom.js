@@ -25,22 +25,32 @@ export const svg = (tag, attributes, ...children) =>
 export const byId = (id) => document.getElementById(id);
 
 // Replaces a node's children. If one of the old ones had the focus, the new one with its id gets
-// it, and tables stay scrolled as they were.
+// it, and boxes that scroll keep their places and their focus.
 export function fill(node, ...children) {
-  const focused = node.contains(document.activeElement) && document.activeElement.id;
-  const places = [...node.querySelectorAll(".scroll")].map((box) => [box.scrollLeft, box.scrollTop]);
+  const active = document.activeElement;
+  const focused = node.contains(active) && active.id;
+  const boxes = [...node.querySelectorAll(".scroll")].map((box) => ({left: box.scrollLeft, top: box.scrollTop, focused: box === active}));
   node.replaceChildren(...present(children));
-  node.querySelectorAll(".scroll").forEach((box, i) => places[i]?.some(Boolean) && box.scrollTo(...places[i]));
+  node.querySelectorAll(".scroll").forEach((box, i) => {
+    if (boxes[i]?.left || boxes[i]?.top) box.scrollTo(boxes[i].left, boxes[i].top);
+    if (boxes[i]?.focused) box.focus({preventScroll: true});
+  });
   if (focused) byId(focused)?.focus({preventScroll: true});
   return node;
 }
 
+export const scrollBox = (label, ...content) => h("div", {class: "scroll", tabindex: 0, role: "region", "aria-label": label}, content);
+
 // A table in a box that scrolls. A heading is a string or a <th>, and a row is a <tr>.
 export function table(label, headings, rows) {
   const head = headings.map((each) => (each instanceof Node ? each : h("th", {scope: "col"}, each)));
-  return h("div", {class: "scroll", tabindex: 0, role: "region", "aria-label": label},
-    h("table", {}, h("thead", {}, h("tr", {}, head)), h("tbody", {}, rows)));
+  return scrollBox(label, h("table", {}, h("thead", {}, h("tr", {}, head)), h("tbody", {}, rows)));
 }
+
+// An entry of a <dl class="figures">.
+export const figure = (label, ...value) => h("div", {}, h("dt", {}, label), h("dd", {}, value));
+
+export const troubleView = ({message}) => h("p", {class: "notice bad"}, message);
 
 // `tone` is "good", "bad", "warn" or "info"; the text must say as much as the colour does.
 export const badge = (tone, ...text) => h("span", {class: ["badge", tone]}, text);

@@ -1,6 +1,6 @@
 // What every page has: the bar at the top, the choice of light or dark, and a place for trouble.
 import {keep, recall} from "./api.js";
-import {byId, fill, h, svg} from "./dom.js";
+import {byId, fill, h, svg, troubleView} from "./dom.js";
 
 const PAGES = [["/lab", "Lab"], ["/watch", "Watch"], ["/board", "Scoreboard"]];
 
@@ -29,5 +29,5 @@ export function frame() {
 
 // Shows an error's message above the page until it is called with null.
 export function showTrouble(trouble) {
-  fill(byId("trouble"), trouble && h("p", {class: "notice bad"}, trouble.message));
+  fill(byId("trouble"), trouble && troubleView(trouble));
 }

@@ -31,7 +31,8 @@ export function parseWord(typed, alphabet) {
   return word;
 }
 
-export const sameAnswer = (a, b) => JSON.stringify(a) === JSON.stringify(b);
+// For words and answers.
+export const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
 
 // The run of a finished model on a word: {states, edges, answer}. An edge is [state, column], and
 // the answer is a boolean or a Mealy machine's outputs.

@@ -1,6 +1,5 @@
 // What the class sees on the wall: how to join, and progress under pseudonyms. Never a name.
-import {figure} from "../shared/classroom.js";
-import {h, svg} from "../shared/dom.js";
+import {figure, h, svg} from "../shared/dom.js";
 import {present} from "./roster.js";
 
 const MOST_TILES = 35;

@@ -1,6 +1,6 @@
 // One student's queries, and what the lecturer can do for her.
-import {figure, queryTable, readQueries, targetView} from "../shared/classroom.js";
-import {duration, fill, h} from "../shared/dom.js";
+import {queryTable, readQueries, targetView} from "../shared/classroom.js";
+import {duration, figure, fill, h, troubleView} from "../shared/dom.js";
 import {openDialog} from "./actions.js";
 import {stateView} from "./roster.js";
 
@@ -76,7 +76,7 @@ export class StudentDialog {
     const page = (from) => this.actions.call("lab.queries", {attempt: attempt.id, from});
     const content = await (attempt ? readQueries(page) : Promise.resolve([])).then(
       (queries) => (queries.length ? queryTable(exercise, queries) : h("p", {class: "empty"}, "No queries yet.")),
-      ({message}) => h("p", {class: "notice bad"}, message));
+      troubleView);
     if (shown === this.shown) fill(this.queries, content);
   }
 }

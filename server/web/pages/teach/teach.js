@@ -1,7 +1,7 @@
 // The lecturer's view.
 import {follow, keep, recall, tokenFromLink} from "../shared/api.js";
-import {Clock, figure} from "../shared/classroom.js";
-import {badge, byId, fill, h} from "../shared/dom.js";
+import {Clock} from "../shared/classroom.js";
+import {badge, byId, figure, fill, h, troubleView} from "../shared/dom.js";
 import {frame, showTrouble} from "../shared/frame.js";
 import {Actions} from "./actions.js";
 import {progressBar, projector, qrCode} from "./projector.js";
@@ -127,7 +127,7 @@ function explainLink(trouble) {
   document.body.classList.remove("projecting");
   fill(byId("main"), h("section", {class: "card stack lone"},
     h("div", {}, h("p", {class: "eyebrow"}, "Lecturer's view"), h("h1", {}, "Open your link")),
-    trouble && h("p", {class: "notice bad"}, trouble.message),
+    trouble && troubleView(trouble),
     h("p", {}, "This page opens from the link that you get when you start a lab:"),
     h("pre", {}, "sibyl lab start dfa --token-file DATA/organiser.token"),
     h("p", {}, "If you have lost it, ", h("code", {}, "sibyl lab link"), " gives a new one.")));

@@ -1,5 +1,5 @@
 // A step's sentence, its costs and its queries (docs/commands.md, "Explained runs").
-import {badge, count, h} from "../shared/dom.js";
+import {badge, count, h, scrollBox} from "../shared/dom.js";
 import {isObdd} from "../shared/model.js";
 import {isVerdict} from "./player.js";
 
@@ -37,7 +37,7 @@ export function drawQueries(step) {
     h("div", {class: "row apart"}, h("h2", {class: "eyebrow"}, step.asked ? count(step.asked, "membership query", "membership queries") : "Membership queries"),
       step.queries.some((query) => !query.new) && legend(["↺", "remembered, so free"])),
     !step.asked ? h("p", {class: "muted small"}, "None in this step.")
-      : h("div", {class: "scroll", tabindex: 0, role: "region", "aria-label": "This step's membership queries"},
+      : scrollBox("This step's membership queries",
         h("ul", {class: "asked"}, step.queries.map(drawQuery),
           unlisted > 0 && h("li", {class: "again"}, `and ${count(unlisted, "other")}`))),
   ];

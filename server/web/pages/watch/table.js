@@ -1,5 +1,5 @@
 // An observation table: the rows of S, and then their extensions by one letter.
-import {badge, h} from "../shared/dom.js";
+import {badge, h, scrollBox} from "../shared/dom.js";
 import {heading, legend, star} from "./steps.js";
 
 const MOST_CELLS = 4000;
@@ -28,7 +28,7 @@ export function drawTable(step, before) {
     !i && h("th", {class: "part", scope: "rowgroup", rowspan: Math.min(most, rows.length)}, name))));
   return [
     heading("Observation table", badge("plain", `${step.rows.length} × ${step.columns.length}`)),
-    h("div", {class: "scroll", tabindex: 0, role: "region", "aria-label": "Observation table"},
+    scrollBox("Observation table",
       h("table", {class: "observations"},
         h("thead", {}, h("tr", {}, h("td", {}), h("th", {class: "part", scope: "col"}, "E →"),
           step.columns.map((column) => h("th", {scope: "col", class: column.new && "fresh"}, column.word, column.new && star())),

@@ -22,9 +22,7 @@ function link({algorithm, source}, at) {
 
 // Keeps each box's place from step to step, unless what is new would be out of sight.
 function redraw(id, content) {
-  const {scrollTop = 0, scrollLeft = 0} = byId(id).querySelector(".scroll") ?? {};
   const box = fill(byId(id), content).querySelector(".scroll");
-  box?.scrollTo(scrollLeft, scrollTop);
   const fresh = box?.querySelector("tbody .fresh");
   if (!fresh) return;
   const offset = fresh.getBoundingClientRect().top - box.getBoundingClientRect().top;
