@@ -83,17 +83,25 @@ static sb_status get_result(sb_remote *remote, sb_exchange *exchange, json_t **r
     return read_result(remote, exchange, result, error);
 }
 
-sb_status sb_remote_call(sb_remote *remote, const char *name, json_t *arguments, json_t **result,
-                         sb_error *error) {
+sb_status sb_remote_fetch(sb_remote *remote, const char *name, json_t *arguments, json_t **result,
+                          sb_bytes *data, sb_error *error) {
     sb_text text = {0};
     if (arguments)
         sb_text_add_json(&text, arguments);
     Sibyl__Call call = SIBYL__CALL__INIT;
     call.name = (char *)name;
     call.arguments = (char *)sb_text_string(&text);
-    sb_status status = get_result(remote, &SB_EXCHANGE(CALL, call, &call, RESULT), result, error);
+    sb_exchange exchange = SB_EXCHANGE(CALL, call, &call, RESULT);
+    sb_status status = get_result(remote, &exchange, result, error);
+    if (status == SB_OK && data)
+        sb_vec_append(data, exchange.reply->result->data.data, exchange.reply->result->data.len);
     sb_vec_free(&text);
     return status;
+}
+
+sb_status sb_remote_call(sb_remote *remote, const char *name, json_t *arguments, json_t **result,
+                         sb_error *error) {
+    return sb_remote_fetch(remote, name, arguments, result, NULL, error);
 }
 
 sb_status sb_remote_add_target(sb_remote *remote, const char *name, const sb_task *task,

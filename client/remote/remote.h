@@ -41,6 +41,10 @@ bool sb_remote_is_lost(const sb_remote *remote);
 sb_status sb_remote_call(sb_remote *remote, const char *name, json_t *arguments, json_t **result,
                          sb_error *error);
 
+/* The same, and appends the bytes that come beside the result to `data`. */
+sb_status sb_remote_fetch(sb_remote *remote, const char *name, json_t *arguments, json_t **result,
+                          sb_bytes *data, sb_error *error);
+
 /* A call with no arguments that changes nothing, and so is sent again after a drop. */
 sb_status sb_remote_look_up(sb_remote *remote, const char *name, json_t **result, sb_error *error);
 

@@ -106,29 +106,44 @@ static json_t *to_base64(const uint8_t *bytes, size_t size) {
     return json;
 }
 
-static void read_piece(sb_request *request) {
+static void read_piece(sb_request *request, sb_bytes *piece) {
     errand *self = request->context;
-    uint8_t *piece = sb_alloc(EXPORT_PIECE, 1);
     struct stat about;
+    sb_vec_reserve(piece, EXPORT_PIECE);
     int file = open(self->path, O_RDONLY | O_CLOEXEC);
-    ssize_t size = file < 0 ? -1 : pread(file, piece, EXPORT_PIECE, (off_t)self->position);
+    ssize_t size = file < 0 ? -1 : pread(file, piece->items, EXPORT_PIECE, (off_t)self->position);
     if (size < 0 || fstat(file, &about) != 0)
         self->status = fail_export(request, "read");
     else
-        request->result = json_pack("{s:o, s:I}", "data", to_base64(piece, (size_t)size), "size",
-                                    (json_int_t)about.st_size);
+        request->result = json_pack("{s:I}", "size", (json_int_t)about.st_size);
+    piece->count = (size_t)SB_MAX(size, 0);
     if (file >= 0)
         close(file);
-    free(piece);
+}
+
+static void attach_piece(sb_request *request) {
+    read_piece(request, request->attachment);
+}
+
+static void encode_piece(sb_request *request) {
+    sb_bytes piece = {0};
+    read_piece(request, &piece);
+    if (request->result)
+        json_object_set_new(request->result, "data", to_base64(piece.items, piece.count));
+    sb_vec_free(&piece);
 }
 
 static sb_status read_export(sb_request *request) {
     const char *name;
     json_int_t offset = 0;
-    SB_TRY(sb_call_unpack(request, "{s:s, s?I !}", "file", &name, "offset", &offset));
+    int raw = false;
+    SB_TRY(sb_call_unpack(request, "{s:s, s?I, s?b !}", "file", &name, "offset", &offset, "raw",
+                          &raw));
     SB_TRY(check_export_name(request, name));
+    if (raw && !request->attachment)
+        return sb_fail(&request->error, SB_INVALID, "`raw` is for TCP; over HTTP, leave it out");
     start_errand(request, name, (uint64_t)offset);
-    return sb_request_defer(request, read_piece, end_errand);
+    return sb_request_defer(request, raw ? attach_piece : encode_piece, end_errand);
 }
 
 static void unlink_export(sb_request *request) {

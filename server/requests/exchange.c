@@ -214,6 +214,7 @@ static sb_status call(sb_request *request) {
     json_t *arguments = NULL;
     if (size)
         SB_TRY(sb_json_parse(message->arguments, size, &arguments, &request->error));
+    request->attachment = &exchange_of(request)->attachment;
     return sb_call_pass(request, message->name, arguments);
 }
 
@@ -222,6 +223,8 @@ static void tell_result(sb_exchange *exchange, Sibyl__Reply *reply) {
     sb_text_add_json(&exchange->text, result ? json_incref(result) : json_object());
     reply->result = SB_MESSAGE(&exchange->arena, sibyl__result);
     reply->result->json = exchange->text.items;
+    reply->result->data =
+        (ProtobufCBinaryData){exchange->attachment.count, exchange->attachment.items};
 }
 
 #define ROW(request, access, in_attempt, step, reply, tell)                                        \
@@ -288,6 +291,7 @@ void sb_exchange_reply(sb_exchange *exchange, sb_status status, sb_bytes *output
         exchange->report = (sb_task_report){0};
     }
     sb_vec_free(&exchange->text);
+    sb_vec_free(&exchange->attachment);
     trim(&exchange->play.words);
     trim(&exchange->play.answers);
     sb_arena_free(&exchange->arena);

@@ -20,6 +20,7 @@ typedef struct {
     sb_task_report report;
     sb_target *target;
     sb_text text;
+    sb_bytes attachment;
 } sb_exchange;
 
 /* Whether it has had a welcome, and its token still holds. */

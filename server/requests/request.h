@@ -26,10 +26,11 @@ struct sb_request {
     bool holds_reply; /* the transport itself waits until the journal is synced to `durable` */
 
     sb_error error;
-    uint64_t durable;  /* a step may lower it from the ledger's */
-    void *context;     /* the steps' own */
-    json_t *arguments; /* a call's: an object. Released after `reply`, as is `result`. */
-    json_t *result;    /* a call's; NULL stands for {} */
+    uint64_t durable;     /* a step may lower it from the ledger's */
+    void *context;        /* the steps' own */
+    json_t *arguments;    /* a call's: an object. Released after `reply`, as is `result`. */
+    json_t *result;       /* a call's; NULL stands for {} */
+    sb_bytes *attachment; /* for a call's bytes beside its result; NULL unless it came over TCP */
 
     /* Private. */
     const struct sb_call *call;

@@ -1,4 +1,5 @@
 """The closing archive and its audit. Forged records are in tests/unit/contest/audit_test.c."""
+import base64
 import hashlib
 import json
 import random
@@ -9,7 +10,9 @@ import pytest
 
 from support.contests import close_and_archive, contest_file, load
 from support.hosting import call
+from support.labs import Refused, Visitor
 from support.programs import Server
+from support.raw import Raw, pb
 
 
 @pytest.fixture(scope="module")
@@ -67,6 +70,25 @@ def test_the_audit_names_the_teams_that_no_ruling_unranked(server):
         call(server, f"team.{ruling}", name=name, reason="test")
     audit = server.organiser.json("audit", close_and_archive(server))
     assert audit["agrees"] and audit["entered_unranked"] == ["staff"]
+
+
+def test_a_download_of_many_pieces_is_the_same_raw_and_as_base64(server):
+    server.organiser.run("target", "add", "large", "dfa:n=100000,k=4")
+    name = call(server, "backup")["file"]
+    whole = (server.data / "exports" / name).read_bytes()
+    with Raw(server.address, server.token) as raw:
+        def piece(**arguments):
+            arguments = json.dumps({"file": name, "offset": 1000, **arguments})
+            return raw.request(call=pb.Call(name="export.read", arguments=arguments))
+
+        data = piece(raw=True).data
+        assert 0 < 2 * len(data) < len(whole) and whole[1000:].startswith(data)
+        assert base64.b64decode(json.loads(piece().json)["data"]) == data and not piece().data
+    with pytest.raises(Refused, match="`raw` is for TCP"):
+        Visitor(server, server.token).call("export.read", file=name, raw=True)
+    server.organiser.run("backup", "saved")
+    with Server(server.folder, "restored", "--restore", server.folder / "saved") as restored:
+        assert call(restored, "target.list")[0]["size"] == 100000
 
 
 def test_the_archive_holds_nothing_private(played):

@@ -4,36 +4,30 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <sodium.h>
 #include <stdio.h>
 #include <unistd.h>
 
-static sb_status append(const json_t *piece, FILE *file, sb_error *error) {
-    const char *data = sb_member_text(piece, "data");
-    size_t length = strlen(data), size = 0;
-    uint8_t *bytes = sb_alloc(length, 1);
-    bool decoded = sodium_base642bin(bytes, length, data, length, NULL, &size, NULL,
-                                     sodium_base64_VARIANT_ORIGINAL) == 0;
-    bool written = decoded && fwrite(bytes, 1, size, file) == size;
-    int cause = errno;
-    free(bytes);
-    if (!decoded || !size)
-        return sb_fail(error, SB_IO, "the server sent a broken piece of the file");
-    return written ? SB_OK : sb_fail(error, SB_IO, "cannot write: %s", strerror(cause));
+static sb_status fetch_piece(sb_remote *remote, const char *name, FILE *file, sb_error *error) {
+    json_t *result;
+    json_t *arguments =
+        json_pack("{ss sI sb}", "file", name, "offset", (json_int_t)ftello(file), "raw", true);
+    sb_bytes piece = {0};
+    sb_status status = sb_remote_fetch(remote, "export.read", arguments, &result, &piece, error);
+    if (status == SB_INVALID)
+        sb_error_locate(error, "if the server is older than this program, upgrade it");
+    SB_TRY(status);
+    json_decref(result);
+    if (!piece.count)
+        status = sb_fail(error, SB_IO, "the server's file ends early");
+    else if (fwrite(piece.items, 1, piece.count, file) != piece.count)
+        status = sb_fail(error, SB_IO, "cannot write: %s", strerror(errno));
+    sb_vec_free(&piece);
+    return status;
 }
 
 static sb_status fetch(sb_remote *remote, const json_t *reply, FILE *file, sb_error *error) {
-    json_int_t size = json_integer_value(json_object_get(reply, "size"));
-    for (json_int_t offset; (offset = ftello(file)) < size;) {
-        json_t *piece;
-        SB_TRY(sb_remote_call(
-            remote, "export.read",
-            json_pack("{ss sI}", "file", sb_member_text(reply, "file"), "offset", offset), &piece,
-            error));
-        sb_status status = append(piece, file, error);
-        json_decref(piece);
-        SB_TRY(status);
-    }
+    while (ftello(file) < json_integer_value(json_object_get(reply, "size")))
+        SB_TRY(fetch_piece(remote, sb_member_text(reply, "file"), file, error));
     if (fflush(file) != 0 || fsync(fileno(file)) != 0)
         return sb_fail(error, SB_IO, "cannot write: %s", strerror(errno));
     return SB_OK;
