@@ -9,7 +9,7 @@
 
 enum {
     SERIAL_BYTES = 16,
-    DAY = 24 * 60 * 60
+    VALID_FROM = 946684800 /* 2000, and not today: the clock may be wrong as it is made */
 };
 
 static sb_fingerprint spell(const uint8_t digest[crypto_hash_sha256_BYTES]) {
@@ -65,7 +65,7 @@ static int fill_in(gnutls_x509_crt_t certificate, gnutls_x509_privkey_t key, con
     TRY_GNUTLS(gnutls_x509_crt_set_version(certificate, 3));
     TRY_GNUTLS(gnutls_x509_crt_set_serial(certificate, serial.bytes, SERIAL_BYTES));
     TRY_GNUTLS(gnutls_x509_crt_set_dn(certificate, "CN=sibyld", NULL));
-    TRY_GNUTLS(gnutls_x509_crt_set_activation_time(certificate, time(NULL) - DAY));
+    TRY_GNUTLS(gnutls_x509_crt_set_activation_time(certificate, VALID_FROM));
     TRY_GNUTLS(gnutls_x509_crt_set_expiration_time(certificate, (time_t)-1));
     TRY_GNUTLS(gnutls_x509_crt_set_basic_constraints(certificate, false, -1));
     TRY_GNUTLS(gnutls_x509_crt_set_key_purpose_oid(certificate, GNUTLS_KP_TLS_WWW_SERVER, false));

@@ -20,8 +20,8 @@ sb_fingerprint sb_fingerprint_of(const void *certificate, size_t size);
 /* Reads hex in either case, with or without colons or a leading "sha256:". */
 sb_status sb_fingerprint_parse(const char *text, sb_fingerprint *fingerprint, sb_error *error);
 
-/* Appends a fresh private key, and a self-signed certificate for it that never expires, in PEM. It
- * names localhost, the loopback addresses and `host`, which may be NULL. */
+/* Appends a fresh private key, and a self-signed certificate for it that is valid at any date, in
+ * PEM. It names localhost, the loopback addresses and `host`, which may be NULL. */
 sb_status sb_certificate_make(const char *host, sb_text *certificate, sb_text *key,
                               sb_error *error);
 

@@ -172,9 +172,10 @@ static void write_backup(sb_request *request) {
 
 static sb_status backup(sb_request *request) {
     SB_TRY(sb_call_unpack(request, "{!}"));
-    uint64_t end = request->server->ledger.journal->end;
-    char *name = sb_format("backup-%" PRIu64 "-%" PRIu64 ".sibyl", sb_now(), end);
-    start_errand(request, name, end);
+    sb_random unique = sb_random_from(sb_key_fresh()); /* the same millisecond can come twice */
+    char *name =
+        sb_format("backup-%" PRIu64 "-%" PRIx64 ".sibyl", sb_now(), sb_random_bits(&unique));
+    start_errand(request, name, request->server->ledger.journal->end);
     free(name);
     return sb_request_defer_in(request, SB_LANE_STORE, write_backup, end_errand);
 }

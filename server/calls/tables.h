@@ -1,4 +1,4 @@
-/* The server's own calls (docs/server.md). */
+/* The server's own calls (docs/http.md). */
 #pragma once
 
 #include "server/requests/calls.h"

@@ -1,4 +1,4 @@
-/* The last free connection is never given away for good: taking it drops the one whose latest
+/* A connection past the limit still gets in: it drops the one whose latest
  * request is oldest, among those with a token or those without, whichever are more. So neither
  * side can shut the other out. Event streams have limits of their own, and are left alone.
  *
@@ -62,7 +62,7 @@ static void make_room(sb_http *http) {
 
 static visitor *arrive(sb_http *http, struct MHD_Connection *connection) {
     const sb_limits *limits = &http->server->limits;
-    if (++http->connections >= limits->http_connections)
+    if (++http->connections > limits->http_connections)
         make_room(http);
     visitor *self = sb_alloc(1, sizeof *self);
     self->http = http;
@@ -80,7 +80,7 @@ static visitor *arrive(sb_http *http, struct MHD_Connection *connection) {
 }
 
 static void depart(sb_http *http, visitor *self) {
-    http->reopening |= http->connections-- == http->server->limits.http_connections;
+    http->reopening |= http->connections-- > http->server->limits.http_connections;
     if (self->handshake)
         sb_http_handshake_end(self->handshake);
     leave_queue(self);

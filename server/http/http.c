@@ -61,7 +61,7 @@ static struct MHD_Daemon *start_daemon(sb_http *http, int listener, const sb_tls
     };
     struct MHD_OptionItem options[] = {
         {MHD_OPTION_LISTEN_SOCKET, listener},
-        {MHD_OPTION_CONNECTION_LIMIT, (intptr_t)limits->http_connections},
+        {MHD_OPTION_CONNECTION_LIMIT, (intptr_t)limits->http_connections + 1},
         {MHD_OPTION_CONNECTION_TIMEOUT, (intptr_t)SB_MIN(limits->http_idle_seconds, INT_MAX)},
         {MHD_OPTION_CONNECTION_MEMORY_LIMIT, SB_MAX_HTTP_HEADERS},
         {MHD_OPTION_NOTIFY_COMPLETED, (intptr_t)sb_http_on_completed, http},

@@ -33,6 +33,7 @@ typedef struct {
     sb_listing listing;
     uint64_t added;
     bool unsaved, relisted; /* since the last checkpoint */
+    bool submitted_to;      /* as far as sb_ledger_shed has seen */
 } sb_hosted;
 
 typedef struct {
@@ -98,6 +99,7 @@ typedef struct sb_ledger {
     sb_names target_names, task_keys;
     sb_ids target_by_name, latest_by_task;
     sb_bytes scratch;
+    bool may_shed; /* a target has been removed since sb_ledger_shed */
 } sb_ledger;
 
 void sb_ledger_free(sb_ledger *ledger);
@@ -146,6 +148,10 @@ sb_status sb_ledger_add_target(sb_ledger *ledger, const char *name, sb_target *t
 /* Attempts at a hosted target take queries only while it is listed. */
 sb_status sb_ledger_list_target(sb_ledger *ledger, sb_hosted *hosted, sb_listing listing,
                                 sb_error *error);
+
+/* Frees the tables of removed targets, leaving a machine of one state in the place of each. No job
+ * may be under way. */
+void sb_ledger_shed(sb_ledger *ledger);
 
 /* The record that added it, borrowing from it. Safe on any thread. */
 sb_record sb_hosted_record(const sb_hosted *hosted);

@@ -44,7 +44,44 @@ bool sb_apply_listing(sb_ledger *ledger, const sb_record *record) {
     sb_hosted *hosted = ledger->targets.items[record->id - 1];
     hosted->listing = record->listing;
     hosted->relisted = true;
+    ledger->may_shed |= hosted->listing == SB_REMOVED;
     return true;
+}
+
+/* A submission that is sent again is marked again, and so needs the target. All else that an
+ * attempt can still do takes only the signature and the journal. */
+static bool is_spent(const sb_hosted *hosted) {
+    return hosted->listing == SB_REMOVED && !hosted->submitted_to &&
+           sb_machine_count(&hosted->target->machine) > 1;
+}
+
+static void hollow(sb_hosted *hosted) {
+    sb_machine *machine = &hosted->target->machine;
+    sb_machine_free(machine);
+    *machine = sb_machine_new(machine->kind, machine->inputs);
+    if (!machine->size)
+        sb_machine_add(machine);
+    hosted->unsaved = true;
+}
+
+static void rewind_sessions(sb_attempt *attempt) {
+    for (size_t i = 0; i < attempt->sessions.count; i++)
+        attempt->sessions.items[i].cursor = (sb_cursor){0};
+    attempt->unsaved = true;
+}
+
+void sb_ledger_shed(sb_ledger *ledger) {
+    if (!ledger->may_shed)
+        return;
+    ledger->may_shed = false;
+    for (size_t i = 0; i < ledger->attempts.count; i++)
+        ledger->attempts.items[i]->hosted->submitted_to |= ledger->attempts.items[i]->submitted;
+    for (size_t i = 0; i < ledger->attempts.count; i++)
+        if (is_spent(ledger->attempts.items[i]->hosted))
+            rewind_sessions(ledger->attempts.items[i]);
+    for (size_t i = 0; i < ledger->targets.count; i++)
+        if (is_spent(ledger->targets.items[i]))
+            hollow(ledger->targets.items[i]);
 }
 
 void sb_hosted_free(sb_hosted *hosted) {

@@ -1,6 +1,8 @@
 #include "server/net/daemon.h"
 
+#include "common/base/clock.h"
 #include "common/base/file.h"
+#include "common/contest/moment.h"
 #include "server/http/http.h"
 #include "server/net/descriptors.h"
 #include "server/net/endpoint.h"
@@ -14,7 +16,8 @@
 #include <unistd.h>
 
 enum {
-    LAZY_SYNC_MS = 1000 /* for records that no reply waits on */
+    TICK_MS = 1000,  /* between syncs of records that no reply waits on */
+    NOTABLE_JUMP = 5 /* seconds */
 };
 
 typedef struct {
@@ -24,6 +27,7 @@ typedef struct {
     sb_endpoint tcp, web;
     sb_tls_identity identity;
     char *address_file;
+    double clock_offset; /* of the wall clock from the steady one */
 
     uv_loop_t loop;
     sb_workers workers;
@@ -31,7 +35,7 @@ typedef struct {
     sb_listener listener;
     sb_http *http;
     uv_prepare_t turn;
-    uv_timer_t alarm, lazy_sync;
+    uv_timer_t alarm, tick;
     uv_signal_t signals[2];
 } sibyld;
 
@@ -53,7 +57,7 @@ static void stop(sibyld *self) {
         sb_http_stop(self->http);
     for (size_t i = 0; i < SB_COUNT(self->signals); i++)
         close_handle(&self->signals[i]);
-    close_handle(&self->lazy_sync);
+    close_handle(&self->tick);
 }
 
 static void on_signal(uv_signal_t *handle, int number) {
@@ -63,8 +67,23 @@ static void on_signal(uv_signal_t *handle, int number) {
         stop(self);
 }
 
-static void on_lazy_sync(uv_timer_t *timer) {
+/* Deadlines and the times in records follow the wall clock, so a dispute may turn on this. */
+static void watch_clock(sibyld *self) {
+    double offset = sb_seconds_on(CLOCK_REALTIME) - sb_seconds(),
+           jump = offset - self->clock_offset;
+    if (self->clock_offset && fabs(jump) >= NOTABLE_JUMP) {
+        char *message = sb_format("the clock jumped %s by %.0f seconds, to %s; deadlines follow it",
+                                  jump < 0 ? "back" : "forward", fabs(jump),
+                                  sb_moment_format((sb_moment)sb_now()).text);
+        self->host.warn(&self->host, message);
+        free(message);
+    }
+    self->clock_offset = offset;
+}
+
+static void on_tick(uv_timer_t *timer) {
     sibyld *self = timer->loop->data;
+    watch_clock(self);
     const sb_journal *journal = self->server->ledger.journal;
     if (journal->synced < journal->end && !journal->broken)
         sb_syncer_kick(&self->syncer);
@@ -77,6 +96,8 @@ static void on_alarm(uv_timer_t *timer) {
 
 static void on_turn(uv_prepare_t *handle) {
     sibyld *self = handle->loop->data;
+    if (!self->workers.running)
+        sb_ledger_shed(&self->server->ledger);
     double seconds = sb_server_turn(self->server);
     if (sb_server_wants_sync(self->server))
         sb_syncer_kick(&self->syncer);
@@ -98,8 +119,9 @@ static void start_handles(sibyld *self) {
     uv_prepare_init(&self->loop, &self->turn);
     uv_prepare_start(&self->turn, on_turn);
     uv_timer_init(&self->loop, &self->alarm);
-    uv_timer_init(&self->loop, &self->lazy_sync);
-    uv_timer_start(&self->lazy_sync, on_lazy_sync, LAZY_SYNC_MS, LAZY_SYNC_MS);
+    uv_timer_init(&self->loop, &self->tick);
+    uv_timer_start(&self->tick, on_tick, TICK_MS, TICK_MS);
+    watch_clock(self);
 }
 
 static const sb_tls_identity *identity_of(const sibyld *self, const sb_endpoint *endpoint) {

@@ -115,9 +115,21 @@ static sb_status unpack_piece(void *context, sqlite3_stmt *row, sb_error *error)
     if (!bytes || checksum(bytes, size, offset) != sqlite3_column_int64(row, 1))
         return sb_fail(error, SB_INVALID, "the backup is damaged in its copy of %s", self->name);
     if (self->file < 0)
-        self->file = openat(self->folder, draft, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+        self->file = openat(self->folder, draft, O_RDWR | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
     int cause = self->file < 0 ? errno : sb_write_at(self->file, bytes, size, offset);
     return cause ? fail_restore(self, cause, error) : SB_OK;
+}
+
+/* A journal that was pruned to its end has no piece after its header to give it its length. */
+static sb_status reach_floor(const unpacker *self, sb_error *error) {
+    sb_reader reader;
+    off_t size = lseek(self->file, 0, SEEK_END);
+    SB_TRY(sb_reader_open(&reader, self->file, 0, (uint64_t)size, error));
+    off_t floor = (off_t)reader.floor;
+    sb_reader_free(&reader);
+    if (size < floor && ftruncate(self->file, floor) != 0)
+        return fail_restore(self, errno, error);
+    return SB_OK;
 }
 
 static sb_status unpack_file(sqlite3 *database, int folder, const char *name, sb_error *error) {
@@ -127,6 +139,8 @@ static sb_status unpack_file(sqlite3 *database, int folder, const char *name, sb
     free(sql);
     if (self.file < 0)
         return status;
+    if (status == SB_OK && !strcmp(name, SB_JOURNAL_FILE))
+        status = reach_floor(&self, error);
     if (status == SB_OK && (fsync(self.file) != 0 || renameat(folder, draft, folder, name) != 0))
         status = fail_restore(&self, errno, error);
     close(self.file);
@@ -134,8 +148,16 @@ static sb_status unpack_file(sqlite3 *database, int folder, const char *name, sb
     return status;
 }
 
+/* A piece's checksum cannot show that another is lost, or that its file's name is damaged. Every
+ * backup has a database and a journal. */
+static const char whole_sql[] =
+    "SELECT (SELECT quick_check = 'ok' FROM pragma_quick_check(1))"
+    "  AND sum(offset = 0 AND file IN ('" SB_JOURNAL_FILE "', '" SB_DATABASE_FILE "')) = 2"
+    "  AND sum(file IN ('" SB_JOURNAL_FILE "', '" SB_DATABASE_FILE "', '" SB_TOKEN_FILE
+    "', '" SB_CERTIFICATE_FILE "', '" SB_KEY_FILE "')) = max(rowid) FROM pieces";
+
 static sb_status check_backup(sqlite3 *database, const char *path, sb_error *error) {
-    uint64_t mark, version, pieces;
+    uint64_t mark, version, whole;
     if (sb_database_number(database, "PRAGMA application_id", &mark, error) != SB_OK ||
         mark != BACKUP_MARK)
         return sb_fail(error, SB_INVALID, "%s is not a backup of a Sibyl server, or is cut short",
@@ -145,13 +167,8 @@ static sb_status check_backup(sqlite3 *database, const char *path, sb_error *err
         return sb_fail(error, SB_INVALID,
                        "%s has version %" PRIu64 ", newer than this release's %d", path, version,
                        BACKUP_VERSION);
-    /* Every backup has a database, and a journal's header and records. */
-    SB_TRY(sb_database_number(
-        database,
-        "SELECT count(*) FROM pieces WHERE offset = 0 AND file IN ('" SB_JOURNAL_FILE
-        "', '" SB_DATABASE_FILE "')",
-        &pieces, error));
-    return pieces == 2 ? SB_OK : sb_fail(error, SB_INVALID, "the backup %s is damaged", path);
+    SB_TRY(sb_database_number(database, whole_sql, &whole, error));
+    return whole ? SB_OK : sb_fail(error, SB_INVALID, "the backup %s is damaged", path);
 }
 
 static sb_status restore_into(sqlite3 *database, const char *folder, sb_error *error) {

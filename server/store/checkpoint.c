@@ -122,8 +122,8 @@ static int insert(sqlite3_stmt *statement, const row *saved) {
 
 static sb_status save_table(const sb_checkpoint *checkpoint, table saved, sqlite3 *database,
                             sb_error *error) {
-    char *sql = sb_format("INSERT OR REPLACE INTO %s VALUES (?, ?, ?%s)", table_names[saved],
-                          saved == ATTEMPTS ? ", ?, ?" : "");
+    char *sql = sb_format("INSERT OR REPLACE INTO %s VALUES (?1, ?2, ?3, %s)", table_names[saved],
+                          saved == ATTEMPTS ? "?4, ?5, digest(?1, ?3, ?4)" : "digest(?1, ?3)");
     sqlite3_stmt *statement;
     sb_status status =
         sb_database_check(database, sqlite3_prepare_v2(database, sql, -1, &statement, NULL), error);
@@ -142,6 +142,8 @@ sb_status sb_checkpoint_save(const sb_checkpoint *checkpoint, sqlite3 *database,
     free(sql);
     for (table saved = 0; status == SB_OK && saved < TABLES; saved++)
         status = save_table(checkpoint, saved, database, error);
+    if (status == SB_OK)
+        status = sb_database_run(database, "UPDATE checkpoint SET checksum = " SB_SEAL, error);
     return sb_database_end(database, status, error);
 }
 
@@ -155,8 +157,8 @@ static sb_status load_progress(sb_ledger *ledger, sqlite3_stmt *stored, sb_error
 
 static sb_status load_record(sb_ledger *ledger, sqlite3_stmt *stored, sb_error *error) {
     const uint8_t *bytes = sqlite3_column_blob(stored, 2);
-    if (!bytes)
-        return sb_fail(error, SB_INVALID, "the record there is empty");
+    if (!bytes || !sqlite3_column_int(stored, 0))
+        return sb_fail(error, SB_INVALID, "its checksum is wrong");
     sb_record record;
     SB_TRY(sb_record_decode(bytes, (size_t)sqlite3_column_bytes(stored, 2), &record, error));
     sb_status status = sb_ledger_replay(ledger, &record, 0, 0, error);
@@ -186,12 +188,25 @@ static void mark_all_saved(sb_ledger *ledger) {
         ledger->attempts.items[i]->unsaved = false;
 }
 
+static sb_status load_position(sqlite3 *database, uint64_t *position, sb_error *error) {
+    uint64_t sealed;
+    SB_TRY(sb_database_number(database, "SELECT checksum IS " SB_SEAL " FROM checkpoint", &sealed,
+                              error));
+    if (!sealed)
+        return sb_fail(error, SB_INVALID,
+                       "%s is damaged: a row or the checkpoint's position is lost",
+                       sqlite3_db_filename(database, "main"));
+    return sb_database_number(database, "SELECT position FROM checkpoint", position, error);
+}
+
 sb_status sb_checkpoint_load(sqlite3 *database, sb_ledger *ledger, uint64_t *position,
                              sb_error *error) {
-    sb_status status =
-        sb_database_number(database, "SELECT position FROM checkpoint", position, error);
+    sb_status status = load_position(database, position, error);
     for (table loaded = 0; status == SB_OK && loaded < TABLES; loaded++) {
-        char *sql = sb_format("SELECT * FROM %s ORDER BY id", table_names[loaded]);
+        const char *progress = loaded == ATTEMPTS ? "progress" : "NULL";
+        char *sql = sb_format(
+            "SELECT checksum IS digest(id, record, %s), name, record, %s FROM %s ORDER BY id",
+            progress, progress, table_names[loaded]);
         status = sb_database_each(database, sql, load_row, ledger, error);
         free(sql);
     }

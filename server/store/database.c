@@ -1,5 +1,6 @@
 #include "server/store/database.h"
 
+#include "common/base/hash.h"
 #include "common/base/text.h"
 
 #include <errno.h>
@@ -23,7 +24,27 @@ static const char *const migrations[] = {
     "CREATE TABLE attempts (id INTEGER PRIMARY KEY, name TEXT NOT NULL, record BLOB NOT NULL,"
     "  progress BLOB NOT NULL, results TEXT NOT NULL);"
     "PRAGMA user_version = 1;",
+
+    "ALTER TABLE teams ADD checksum INTEGER; UPDATE teams SET checksum = digest(id, record);"
+    "ALTER TABLE targets ADD checksum INTEGER; UPDATE targets SET checksum = digest(id, record);"
+    "ALTER TABLE listings ADD checksum INTEGER; UPDATE listings SET checksum = digest(id, record);"
+    "ALTER TABLE notes ADD checksum INTEGER; UPDATE notes SET checksum = digest(id, record);"
+    "ALTER TABLE attempts ADD checksum INTEGER;"
+    "UPDATE attempts SET checksum = digest(id, record, progress);"
+    "ALTER TABLE checkpoint ADD checksum INTEGER; UPDATE checkpoint SET checksum = " SB_SEAL ";"
+    "PRAGMA user_version = 2;",
 };
+
+/* SQLite has no checksums of its own. A number counts as its decimal digits. */
+static void digest(sqlite3_context *context, int count, sqlite3_value **values) {
+    uint64_t sum = 0;
+    for (int i = 0; i < count; i++) {
+        const void *bytes = sqlite3_value_blob(values[i]);
+        if (bytes)
+            sum = XXH3_64bits_withSeed(bytes, (size_t)sqlite3_value_bytes(values[i]), sum);
+    }
+    sqlite3_result_int64(context, (int64_t)(sum >> 1));
+}
 
 sb_status sb_database_check(sqlite3 *database, int code, sb_error *error) {
     if (code == SQLITE_OK || code == SQLITE_DONE)
@@ -78,7 +99,13 @@ static sb_status migrate(sqlite3 *database, const char *path, sb_error *error) {
         return sb_fail(error, SB_INVALID,
                        "%s has version %" PRIu64 ", newer than this release's %zu", path, version,
                        SB_COUNT(migrations));
-    SB_TRY(sb_database_run(database, "PRAGMA synchronous = EXTRA", error));
+    SB_TRY(sb_database_check(
+        database,
+        sqlite3_create_function(database, "digest", -1, SQLITE_UTF8, NULL, digest, NULL, NULL),
+        error));
+    /* A backup copies the one file. A tool may have left it in WAL mode, which is lasting. */
+    SB_TRY(sb_database_run(database, "PRAGMA journal_mode = DELETE; PRAGMA synchronous = EXTRA",
+                           error));
     for (; version < SB_COUNT(migrations); version++) {
         SB_TRY(sb_database_run(database, "BEGIN", error));
         SB_TRY(sb_database_end(database, sb_database_run(database, migrations[version], error),
@@ -93,7 +120,10 @@ sb_status sb_database_connect(const char *path, bool write, sqlite3 **database, 
         return sb_fail(error, SB_IO, "cannot open %s: %s", path, strerror(errno));
     close(file);
     int flags = write ? SQLITE_OPEN_READWRITE : SQLITE_OPEN_READONLY;
-    if (sqlite3_open_v2(path, database, flags, NULL) == SQLITE_OK)
+    char *name = sb_format("%s%s", *path == '/' ? "" : "./", path); /* `file:` would start a URI */
+    int code = sqlite3_open_v2(name, database, flags, NULL);
+    free(name);
+    if (code == SQLITE_OK)
         return SB_OK;
     sb_error_set(error, "cannot open %s: %s", path, sqlite3_errmsg(*database));
     sqlite3_close(*database);

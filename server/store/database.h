@@ -7,10 +7,17 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+/* The checkpoint's own checksum, which also shows a lost row. It is part of schema version 2. */
+#define SB_SEAL                                                                                    \
+    "digest(position, (SELECT count(*) FROM teams), (SELECT count(*) FROM targets),"               \
+    "  (SELECT count(*) FROM listings), (SELECT count(*) FROM notes),"                             \
+    "  (SELECT count(*) FROM attempts))"
+
 /* Opens any SQLite file. To write, it is made if need be, for its owner alone. */
 sb_status sb_database_connect(const char *path, bool write, sqlite3 **database, sb_error *error);
 
-/* Opens or makes the server's own, and brings its schema up to date. A newer schema is refused. */
+/* Opens or makes the server's own, and brings its schema up to date. A newer schema is refused.
+ * Its SQL has digest(VALUE, ...), a checksum. */
 sb_status sb_database_open(const char *path, sqlite3 **database, sb_error *error);
 
 /* SB_OK if `code` is SQLite's for success, and otherwise its latest message. */

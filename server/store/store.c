@@ -1,28 +1,26 @@
 #include "server/store/store.h"
 
+#include "common/base/file.h"
 #include "common/record/format.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <libgen.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 enum {
-    CHECKED_AT_START = 256 << 20 /* bytes of the journal before the checkpoint */
+    CHECKED_AT_START = 4 /* the journal's first bytes, in checkpoints' worth */
 };
 
+/* Not the folder itself, which is private, even if its name ends in a slash. */
 static void make_parents(const char *folder) {
-    char *path = sb_strdup(folder);
-    for (char *slash = strchr(path, '/'); slash; slash = strchr(slash + 1, '/')) {
-        if (!slash[strspn(slash, "/")])
-            break;
-        *slash = '\0';
-        mkdir(path, 0777); /* a failure shows when the folder itself is made */
-        *slash = '/';
-    }
-    free(path);
+    char *copy = sb_strdup(folder), *parent = sb_format("%s/", dirname(copy));
+    sb_make_parents(parent, 0777, &(sb_error){0}); /* a failure shows when the folder is made */
+    free(parent);
+    free(copy);
 }
 
 sb_status sb_folder_lock(const char *folder, int *file, sb_error *error) {
@@ -54,7 +52,7 @@ sb_status sb_store_verify(const sb_store *store, uint64_t *position, uint64_t un
     return status;
 }
 
-static sb_status check_saved_part(sb_store *store, sb_error *error) {
+static sb_status check_saved_part(sb_store *store, const sb_limits *limits, sb_error *error) {
     const sb_journal *journal = &store->journal;
     if (journal->end < store->saved)
         return sb_fail(error, SB_INVALID,
@@ -66,9 +64,9 @@ static sb_status check_saved_part(sb_store *store, sb_error *error) {
                        " is missing or out of date");
     store->unread = journal->floor;
     store->unread_end = store->saved;
-    return sb_store_verify(store, &store->unread,
-                           SB_MIN(store->saved, journal->floor + CHECKED_AT_START), store->saved,
-                           error);
+    uint64_t checked = CHECKED_AT_START * SB_MIN(limits->checkpoint, store->saved);
+    return sb_store_verify(store, &store->unread, SB_MIN(store->saved, journal->floor + checked),
+                           store->saved, error);
 }
 
 static sb_status replay_next(sb_store *store, sb_reader *reader, sb_ledger *ledger,
@@ -90,7 +88,7 @@ static sb_status replay_next(sb_store *store, sb_reader *reader, sb_ledger *ledg
 }
 
 static sb_status replay(sb_store *store, sb_ledger *ledger, sb_error *error) {
-    SB_TRY(check_saved_part(store, error));
+    SB_TRY(check_saved_part(store, ledger->limits, error));
     sb_reader reader;
     SB_TRY(sb_reader_open(&reader, store->journal.file, 0, store->journal.end, error));
     sb_status status = SB_OK;

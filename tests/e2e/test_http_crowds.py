@@ -1,5 +1,6 @@
 """Whoever holds many HTTP connections cannot shut others out."""
 import json
+import select
 from contextlib import ExitStack
 
 import pytest
@@ -67,3 +68,13 @@ def test_the_lecturer_still_gets_an_event_stream(server, send):
         assert [status(send(text)) for _ in range(limit + 1)] == [200] * limit + [503]
     assert status(send(request("/events/lab.view", lab.token))) == 200
     assert status(send(request("/events/lab.view", lab.token))) == 503  # half of all are taken
+
+
+def test_connections_are_held_up_to_the_limit(send):
+    held = [send(request("/api/server.health")) for _ in range(CONNECTIONS)]
+    for each in held:
+        assert status(each) == 200
+        each.sendall(request("/api/server.health"))
+    assert {status(each) for each in held} == {200}
+    assert status(send(request("/api/server.health"))) == 200
+    assert len(select.select(held, [], [], 60)[0]) == 1

@@ -16,9 +16,9 @@ from support.contests import contest_file, load
 from support.hosting import (call, counter, counts, enrol, failure_to_start, host, player, record,
                              refused, rejoin)
 from support.programs import Server, wait_until
-from support.raw import Raw, pb, words
+from support.raw import Raw, Refused, assignments, pb, words
 
-SAMPLE = Path(__file__).parents[1] / "samples" / "server-1"
+SAMPLES = Path(__file__).parents[1] / "samples"
 
 
 def ask_singly(server, queries):
@@ -58,8 +58,9 @@ def fetch_backup(server, path):
 def test_secrets_are_the_owners_alone_and_the_address_file_goes_with_the_server(server):
     for name in ("organiser.token", "journal", "sibyl.db"):
         assert stat.S_IMODE((server.data / name).stat().st_mode) == 0o600
-    assert sorted(server.info) == ["http", "listen"] and server.address in server.output.read_text()
+    assert sorted(server.info) == ["http", "listen"]
     server.stop(signal.SIGINT)
+    assert server.address in server.output.read_text()
     assert not (server.data / "server.json").exists()
 
 
@@ -118,6 +119,94 @@ def test_a_missing_record_or_a_shortened_journal_is_reported(server):
     assert f"damaged at byte {sizes[1]}" in failure_to_start(server.data)
     journal.write_bytes(whole)
     assert membership(server.start()) == 5
+
+
+def test_damage_deep_in_the_journal_is_found_in_the_background(start_server):
+    server = start_server("--limit", "checkpoint=500")
+    sizes = ask_singly(server, 100)
+    server.stop()
+    flip(server.data / "journal", sizes[90] + 20)
+    damage = f"damaged at byte {sizes[90]}"
+    server.start()
+    wait_until(lambda: damage in server.output.read_text(), "the check")
+    for name in ("server.health", "backup"):
+        with pytest.raises(Refused, match=damage):
+            call(server, name)
+    assert damage in call(server, "server.status")["trouble"] and membership(server) == 100
+
+
+def change(path, sql):
+    with contextlib.closing(sqlite3.connect(path)) as database, database:
+        database.execute(sql)
+
+
+@pytest.mark.parametrize("sql", [
+    "UPDATE attempts SET progress = (SELECT progress FROM attempts WHERE id = 2) WHERE id = 1",
+    "UPDATE teams SET record = CAST(replace(record, 'owls', 'owlz') AS BLOB)",
+    "DELETE FROM attempts WHERE id = 2", "UPDATE checkpoint SET position = position - 1",
+    "DELETE FROM checkpoint"], ids=["count", "name", "row", "position", "no position"])
+def test_a_damaged_database_is_refused_and_can_be_rebuilt(server, sql):
+    ask_singly(server, 3)
+    player(server, enrol(server, "owls")).close()
+    server.stop()
+    change(server.data / "sibyl.db", sql)
+    assert "sibyl.db is damaged" in failure_to_start(server.data)
+    (server.data / "sibyl.db").unlink()
+    assert membership(server.start()) == 3
+
+
+@pytest.mark.parametrize("sql", [
+    "UPDATE pieces SET file = 'journam' WHERE rowid = (SELECT max(rowid) FROM pieces)",
+    "DELETE FROM pieces WHERE file = 'organiser.token'"], ids=["name", "row"])
+def test_a_backup_that_has_lost_a_piece_is_refused(server, tmp_path, sql):
+    change(fetch_backup(server, tmp_path / "backup"), sql)
+    assert "damaged" in failure_to_start(tmp_path / "new", "--restore", tmp_path / "backup")
+
+
+@pytest.mark.parametrize("mode", ["DELETE", "WAL"])  # as a tool may have left the database
+def test_a_backup_made_just_after_pruning_restores(server, tmp_path, mode):
+    server.stop()
+    change(server.data / "sibyl.db", f"PRAGMA journal_mode = {mode}")
+    ask_singly(server.start(), 3)
+    call(server, "journal.prune")
+    backup = fetch_backup(server, tmp_path / "backup")
+    with Server(tmp_path, "restored", "--restore", backup) as restored:
+        assert membership(restored) == 3
+
+
+def test_a_folder_may_have_any_name(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with Server(".", "file:a?b") as server:
+        ask_singly(server, 1)
+    assert (server.data / "sibyl.db").stat().st_size and membership(server.start()) == 1
+    server.stop()
+
+
+@pytest.mark.parametrize("source", ["dfa:n=5000,k=2", "mealy:n=5000,k=2,outputs=2",
+                                    "obdd:n=5000,m=50"])
+@pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGTERM])
+def test_a_removed_target_leaves_the_database_and_its_attempts_stay(server, source, number):
+    server.organiser.run("target", "add", "t", source)
+    batch = assignments([[1] * 50]) if "obdd" in source else words([[0, 1] * 20])
+    with player(server) as raw:
+        answers = raw.membership(batch)
+    call(server, "target.remove", name="t")
+    server.stop(number)
+    with rejoin(server.start().restart(), raw) as raw:
+        assert raw.membership(batch, position=0) == answers and len(record(raw)) == 2
+        with refused("NOT_FOUND", "withdrawn"):
+            raw.membership(batch)
+    with contextlib.closing(sqlite3.connect(server.data / "sibyl.db")) as database:
+        assert database.execute("SELECT length(record) FROM targets").fetchone()[0] < 1000
+
+
+def test_a_submission_can_be_sent_again_after_its_target_is_removed(server):
+    host(server)
+    with player(server) as raw:
+        entry = pb.Submit(hypothesis=counter(3))
+        scored = raw.request(submit=entry)
+        call(server, "target.remove", name="t")
+        assert raw.request(submit=entry) == scored
 
 
 def test_a_full_disk_refuses_queries_and_loses_nothing(server):
@@ -222,13 +311,15 @@ def test_newer_formats_are_refused(server, tmp_path):
     assert "version 258, newer" in failure_to_start(server.data)
 
 
-@pytest.mark.parametrize("files", [["journal"], ["journal", "sibyl.db"], []],
-                         ids=["journal", "database", "backup"])
-def test_the_first_stored_formats_still_open(tmp_path, files):
+@pytest.mark.parametrize("sample, files", [
+    ("server-1", ["journal"]), ("server-1", ["journal", "sibyl.db"]), ("server-1", []),
+    ("server-2", [])], ids=["journal", "database", "backup", "backup with database 2"])
+def test_stored_formats_still_open(tmp_path, sample, files):
     (tmp_path / "data").mkdir()
     for name in files:
-        shutil.copy(SAMPLE / name, tmp_path / "data")
-    with Server(tmp_path, "data", *([] if files else ["--restore", SAMPLE / "backup"])) as server:
+        shutil.copy(SAMPLES / sample / name, tmp_path / "data")
+    restoring = [] if files else ["--restore", SAMPLES / sample / "backup"]
+    with Server(tmp_path, "data", *restoring) as server:
         assert [(row["name"], row["size"]) for row in call(server, "target.list")] == [("t", 3)]
         rows = call(server, "attempt.list")
         assert [(row["state"], row["membership"], row["equivalence"], row["correct"])
