@@ -5,7 +5,6 @@
 #include <math.h>
 
 enum {
-    CROWD_SAMPLE = 64, /* fellow members that have a say on a row */
     DEEPEST_TRAFFIC = 64,
 };
 
@@ -110,8 +109,9 @@ static double crowding(const sb_forecast *forecast, const sb_placer *placer, uin
     uint32_t state = sb_notebook_target(book, row), other = forecast->first_member.items[state];
     const sb_book_row *known = &book->rows.items[row];
     uint64_t unshared = sb_notebook_state_row(book, state)->known & ~known->known;
-    double factor = exp(-company * fmin(1, (double)CROWD_SAMPLE / forecast->members.items[state]));
-    for (int seen = 0; other && seen < CROWD_SAMPLE; seen++) {
+    double factor =
+        exp(-company * fmin(1, (double)SB_CROWD_SAMPLE / forecast->members.items[state]));
+    for (int seen = 0; other && seen < SB_CROWD_SAMPLE; seen++) {
         if (other != row && !sb_rows_differences(known, &book->rows.items[other]))
             factor *= 1 + chance_match(placer, other, unshared);
         other = forecast->next_member.items[other];
@@ -160,14 +160,18 @@ static double acceptance(const sb_placer *placer) {
 }
 
 /* A state that the row may be, if that is a better bet than the usual answer; else SB_NONE. */
-static uint32_t likely_target(const sb_notebook *book, uint32_t row, uint32_t most_candidates) {
+static uint32_t likely_target(const sb_placer *placer, const sb_book_row *row,
+                              uint32_t most_candidates, sb_ids *passed) {
     uint32_t likely = SB_NONE, candidates = 0;
-    for (uint32_t state = 0; state < book->states.count; state++) {
-        if (sb_rows_differences(&book->rows.items[row], sb_notebook_state_row(book, state)))
-            continue;
-        if (++candidates > most_candidates)
-            return SB_NONE;
-        likely = SB_MIN(likely, state);
+    for (size_t block = 0; block < placer->states.count; block++) {
+        sb_sieve_pass(&placer->states, block, row, passed);
+        for (size_t i = 0; i < passed->count; i++) {
+            if (sb_rows_differences(row, sb_notebook_state_row(&placer->book, passed->items[i])))
+                continue;
+            if (++candidates > most_candidates)
+                return SB_NONE;
+            likely = SB_MIN(likely, passed->items[i]);
+        }
     }
     return likely;
 }
@@ -183,13 +187,15 @@ sb_machine sb_forecast_guess(const sb_placer *placer) {
     for (uint32_t i = 0; i < 2 * book->inputs; i++)
         sb_machine_next(&guess, lost)[i] = lost + usual;
     uint32_t most_candidates = (uint32_t)(1 / (fabs(accepted - 0.5) + 0.02));
+    sb_ids passed = {0};
     for (uint32_t row = 1; row < book->rows.count; row++) {
         if (sb_placer_is_sure(placer, row))
             continue;
         sb_cell_value label = sb_notebook_read(book, (sb_book_cell){row, SB_EMPTY_SUFFIX});
-        uint32_t likely = likely_target(book, row, most_candidates);
+        uint32_t likely = likely_target(placer, &book->rows.items[row], most_candidates, &passed);
         guess.next.items[row - 1] =
             likely != SB_NONE ? likely : lost + (label == SB_CELL_UNKNOWN ? usual : label);
     }
+    sb_vec_free(&passed);
     return guess;
 }

@@ -6,6 +6,10 @@
 
 #include "common/learn/best/placer.h"
 
+enum {
+    SB_CROWD_SAMPLE = 64 /* fellow members that have a say on a row */
+};
+
 typedef SB_VEC(double) sb_reals;
 
 /* Zeroed is empty. */

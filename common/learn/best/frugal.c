@@ -7,8 +7,9 @@
 enum {
     /* Moves that are made together cannot learn from each other, so a round holds few. */
     STATES_A_MOVE = 32,
-    /* But each round reads every row. */
-    ROWS_A_MOVE = 1024,
+    /* But each round reads every row, beside others with its target: about one for each symbol. */
+    READINGS_A_MOVE = 16384,
+    FEW_FELLOWS = 16,
     /* It gives up after this many quiet tests, and one more for each row. */
     LEAST_QUIET = 2000,
     /* The hypothesis is shown each time that the queries have grown by one part in so many. */
@@ -32,11 +33,27 @@ typedef struct {
     uint64_t shown; /* queries, at the last checkpoint */
 } frugal;
 
-static int by_falling_worth(const void *a, const void *b) {
-    const move *x = a, *y = b;
-    if (x->worth != y->worth)
-        return x->worth < y->worth ? 1 : -1;
-    return x->row < y->row ? -1 : 1;
+static bool is_better(move a, move b) {
+    return a.worth != b.worth ? a.worth > b.worth : a.row < b.row;
+}
+
+/* The moves are a heap, since a round takes only the first few. */
+static void sink(frugal *self, size_t at) {
+    move *moves = self->moves.items, sinking = moves[at];
+    for (size_t child; (child = 2 * at + 1) < self->moves.count; at = child) {
+        child += child + 1 < self->moves.count && is_better(moves[child + 1], moves[child]);
+        if (!is_better(moves[child], sinking))
+            break;
+        moves[at] = moves[child];
+    }
+    moves[at] = sinking;
+}
+
+static move take_best_move(frugal *self) {
+    move best = self->moves.items[0];
+    self->moves.items[0] = sb_vec_pop(&self->moves);
+    sink(self, 0);
+    return best;
 }
 
 /* A query tells about as much in placing a row as in testing one that is wrong half of the time. */
@@ -50,18 +67,20 @@ static void rank_moves(frugal *self) {
         else if (sb_placer_stage(placer, row) == SB_ROW_PLACED)
             sb_vec_push(&self->moves, {self->checker.worth.items[row], row});
     }
-    qsort(self->moves.items, self->moves.count, sizeof(move), by_falling_worth);
+    for (size_t at = self->moves.count / 2; at--;)
+        sink(self, at);
 }
 
 static void plan_moves(frugal *self) {
     size_t room = SB_MAX(self->placer.book.states.count / STATES_A_MOVE, 3) - 2;
-    room = SB_MAX(room, self->placer.rows.count / ROWS_A_MOVE);
+    size_t fellows = SB_MAX(FEW_FELLOWS, SB_MIN(self->placer.book.inputs, SB_CROWD_SAMPLE));
+    room = SB_MAX(room, self->placer.rows.count * fellows / READINGS_A_MOVE);
     /* The longer the tests stay quiet, the less there is to learn from each. */
     if (!self->placer.waiting)
         room += self->checker.quiet / 8;
     rank_moves(self);
-    for (size_t i = 0; i < self->moves.count && room; i++) {
-        move next = self->moves.items[i];
+    while (self->moves.count && room) {
+        move next = take_best_move(self);
         if (sb_placer_stage(&self->placer, next.row) == SB_ROW_WAITING)
             sb_placer_open(&self->placer, next.row);
         else if (self->checker.worth.items[next.row] < next.worth || /* an earlier test takes it */

@@ -1,5 +1,5 @@
 common_sources += files(
-  'culprit.c', 'notebook.c', 'suffixes.c',
+  'culprit.c', 'notebook.c', 'sieve.c', 'suffixes.c',
   'checker.c', 'forecast.c', 'placer.c',
   'frugal.c', 'wide.c')
 learners += ['wide', 'frugal']

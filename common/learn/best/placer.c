@@ -36,18 +36,33 @@ uint32_t sb_placer_separator(const sb_placer *placer, uint32_t a, uint32_t b) {
     return suffix;
 }
 
-static sb_ids *open_row(sb_placer *placer, uint32_t row) {
+static sb_ids *open_row(sb_placer *placer, uint32_t row, uint32_t seen) {
     placer->rows.items[row].stage = SB_ROW_OPEN;
-    sb_vec_push(&placer->open, {.row = row});
+    sb_vec_push(&placer->open, {.row = row, .seen = seen});
     return &sb_vec_last(&placer->open).states;
 }
 
+/* Lists further candidates, a block of states at a time, until there is a sample or no more. */
+static void top_up(sb_placer *placer, sb_candidates *open) {
+    const sb_notebook *book = &placer->book;
+    while (open->states.count < SAMPLE && open->seen < book->states.count) {
+        uint32_t block = open->seen / SB_SIEVE_BLOCK;
+        sb_sieve_pass(&placer->states, block, &book->rows.items[open->row], &placer->passed);
+        for (size_t i = 0; i < placer->passed.count; i++) {
+            uint32_t state = placer->passed.items[i];
+            if (difference(book, open->row, state) == SB_NONE)
+                sb_vec_push(&open->states, state);
+            else
+                sb_sieve_note(&placer->states, state, sb_notebook_state_row(book, state));
+        }
+        open->seen = SB_MIN((block + 1) * SB_SIEVE_BLOCK, (uint32_t)book->states.count);
+    }
+}
+
 void sb_placer_open(sb_placer *placer, uint32_t row) {
-    sb_ids *states = open_row(placer, row);
+    open_row(placer, row, 0);
     placer->waiting--;
-    for (uint32_t state = 0; state < placer->book.states.count; state++)
-        if (difference(&placer->book, row, state) == SB_NONE)
-            sb_vec_push(states, state);
+    top_up(placer, &sb_vec_last(&placer->open));
 }
 
 static void add_rows(sb_placer *placer) {
@@ -57,19 +72,33 @@ static void add_rows(sb_placer *placer) {
     }
 }
 
+/* Opens a placed row again if it may be the new state, which is then offered to it. */
+static void reconsider(sb_placer *placer, uint32_t row, uint32_t state) {
+    const sb_notebook *book = &placer->book;
+    if (sb_placer_stage(placer, row) != SB_ROW_PLACED || difference(book, row, state) != SB_NONE) {
+        sb_sieve_note(&placer->placed, row, &book->rows.items[row]);
+        return;
+    }
+    sb_ids *states = open_row(placer, row, state);
+    if (difference(book, row, sb_notebook_target(book, row)) == SB_NONE)
+        sb_vec_push(states, sb_notebook_target(book, row));
+}
+
 void sb_placer_promote(sb_placer *placer, uint32_t row) {
     sb_notebook *book = &placer->book;
     uint32_t state = sb_notebook_promote(book, row);
     placer->rows.items[row].stage = SB_ROW_PROMOTED;
-    for (uint32_t other = 1; other < placer->rows.count; other++)
-        if (sb_placer_stage(placer, other) == SB_ROW_PLACED &&
-            difference(book, other, state) == SB_NONE) {
-            sb_ids *states = open_row(placer, other);
-            if (difference(book, other, sb_notebook_target(book, other)) == SB_NONE)
-                sb_vec_push(states, sb_notebook_target(book, other));
-        }
+    sb_sieve_note(&placer->states, state, &book->rows.items[row]);
+    for (size_t block = 0; block < placer->placed.count; block++) {
+        sb_sieve_pass(&placer->placed, block, &book->rows.items[row], &placer->passed);
+        for (size_t i = 0; i < placer->passed.count; i++)
+            reconsider(placer, placer->passed.items[i], state);
+    }
     for (size_t i = 0; i < placer->open.count; i++) {
         sb_candidates *open = &placer->open.items[i];
+        if (open->seen < state)
+            continue;
+        open->seen++;
         if (difference(book, open->row, state) == SB_NONE)
             sb_vec_push(&open->states, state);
     }
@@ -139,6 +168,7 @@ static void ask_next(sb_placer *placer, sb_candidates *open) {
 static void place(sb_placer *placer, uint32_t row, uint32_t state) {
     sb_placement *placement = &placer->rows.items[row];
     placement->stage = SB_ROW_PLACED;
+    sb_sieve_note(&placer->placed, row, &placer->book.rows.items[row]);
     if (state != sb_notebook_target(&placer->book, row))
         placement->luck = 1; /* its checks were against the old target */
     sb_notebook_direct(&placer->book, row, state);
@@ -148,6 +178,7 @@ static void place(sb_placer *placer, uint32_t row, uint32_t state) {
 static void close_rows(sb_placer *placer) {
     for (size_t i = 0; i < placer->open.count;) {
         eliminate(&placer->book, &placer->open.items[i]);
+        top_up(placer, &placer->open.items[i]);
         sb_candidates open = placer->open.items[i];
         if (open.states.count > 1) {
             i++;
@@ -201,6 +232,7 @@ void sb_placer_init(sb_placer *placer, sb_oracle *oracle) {
     *placer = (sb_placer){.labelled = 1};
     sb_notebook_init(&placer->book, oracle);
     sb_vec_push(&placer->rows, {SB_ROW_PROMOTED, 1});
+    sb_sieve_note(&placer->states, 0, &placer->book.rows.items[0]);
     add_rows(placer);
 }
 
@@ -209,5 +241,8 @@ void sb_placer_free(sb_placer *placer) {
         sb_vec_free(&placer->open.items[i].states);
     sb_vec_free(&placer->open);
     sb_vec_free(&placer->rows);
+    sb_vec_free(&placer->states);
+    sb_vec_free(&placer->placed);
+    sb_vec_free(&placer->passed);
     sb_notebook_free(&placer->book);
 }

@@ -2,7 +2,7 @@
  * asked whichever suffix halves them best. A row with none left becomes a state. */
 #pragma once
 
-#include "common/learn/best/notebook.h"
+#include "common/learn/best/sieve.h"
 
 typedef enum {
     SB_ROW_WAITING, /* only its label is asked; its target is a guess */
@@ -14,6 +14,7 @@ typedef enum {
 typedef struct {
     uint32_t row;
     uint32_t asked; /* the latest suffix, which `states` may not reflect yet */
+    uint32_t seen;  /* states from this one on are listed only when the list runs short */
     sb_ids states;
 } sb_candidates;
 
@@ -27,6 +28,8 @@ typedef struct {
     sb_notebook book;
     SB_VEC(sb_placement) rows;
     SB_VEC(sb_candidates) open;
+    sb_sieve states, placed; /* by state; by row, each that has ever been placed */
+    sb_ids passed;
     uint32_t waiting;  /* rows */
     uint32_t labelled; /* rows before this one have had their labels asked */
 } sb_placer;

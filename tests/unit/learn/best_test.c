@@ -1,4 +1,5 @@
 /* The learners behind `auto` for DFAs, against the marks in docs/best-learners.md. */
+#include "common/learn/best/sieve.h"
 #include "common/learn/registry.h"
 #include "common/oracle/cache.h"
 #include "common/oracle/local.h"
@@ -171,6 +172,17 @@ static void no_word_is_asked_twice(void **state) {
     }
 }
 
+/* Past one block of the sieve, a row's candidates are listed only as they are needed. */
+static void frugal_finds_each_state_of_a_large_target_once(void **state) {
+    (void)state;
+    sb_rules rules = zulu_rules(SB_UNLIMITED);
+    sb_target *target = dfa_target(splitmix_dfa(1500, 2, 1), &rules);
+    rules.size_bound = target->machine.size; /* a state found twice would end the run too soon */
+    assert_true(rules.size_bound > 2 * SB_SIEVE_BLOCK);
+    learn_exactly(sb_machine_copy(&target->machine), rules, "frugal", 1);
+    sb_target_free(target);
+}
+
 static bool until_well_scored(void *target, const sb_machine *hypothesis, const sb_tally *tally) {
     (void)tally;
     return dfa_accuracy(target, hypothesis, true, 300) < 0.8;
@@ -245,6 +257,7 @@ int main(void) {
         cmocka_unit_test(frugal_halves_the_error_of_ttt),
         cmocka_unit_test(frugal_leads_on_a_short_budget),
         cmocka_unit_test(frugal_ends_by_itself_and_sooner_at_a_size_bound),
+        cmocka_unit_test(frugal_finds_each_state_of_a_large_target_once),
         cmocka_unit_test(frugal_can_be_followed_and_stopped_part_way),
         cmocka_unit_test(one_counterexample_is_used_to_the_full),
         cmocka_unit_test(no_word_is_asked_twice),
