@@ -130,6 +130,16 @@ def get(path, needs=LINEAR, before=None, who="organiser"):
                before, True)
 
 
+def events(call, before=None, who="organiser"):
+    """A stream, as far as its first event."""
+    def action(stage):
+        with contextlib.closing(http.client.HTTPConnection(stage.server.http)) as connection:
+            connection.request("GET", f"/events/{call}", headers=stage.headers(who))
+            with connection.getresponse() as stream:
+                next(line for line in stream if line.startswith(b"data:"))
+    return Row(f"GET /events/{call}", action, LINEAR, before, True)
+
+
 def post(path, /, needs=LINEAR, before=None, who="organiser", keep=None, **body):
     """The stage's attribute `keep` gets the reply."""
     def action(stage):
@@ -157,10 +167,12 @@ def settled_seconds(server):
 
 @contextlib.contextmanager
 def watching(server, cost):
-    before = settled_seconds(server)
+    process, before = server.process, settled_seconds(server)
     Path(f"/proc/{server.process.pid}/clear_refs").write_text("5")  # starts the peak afresh
     resident = peak_megabytes(server.process)
     yield
+    if server.process is not process:
+        before, resident = (0, 0), 0
     cost.server, cost.loop = (now - then for now, then in zip(settled_seconds(server), before))
     cost.megabytes = max(cost.megabytes, peak_megabytes(server.process) - resident)
 
@@ -178,6 +190,9 @@ def start_up():
 
 
 def cost_of(row, stage):
+    if stage.server:  # it drops a connection that has been idle
+        stage.http.close()
+        stage.http.connect()
     if row.before:
         row.before(stage)
     cost = stage.cost = Cost()

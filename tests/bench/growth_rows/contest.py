@@ -1,0 +1,106 @@
+"""A contest that has been played, as its teams, its tasks and its record grow."""
+import random
+
+from growth_rows.frame import FLAT, Scene, command, events, get, post
+from growth_rows.hosting import STORED
+from support.hosting import counter
+from support.raw import Raw, pb, words
+
+TASK = "main/dfa-n20/1"
+
+
+def contest_file(cells):
+    return {"name": "growth", "phases": [{"name": "main", "practice": True}], "categories": [
+        {"name": "dfa", "source": "dfa:n={n},k=2", "grid": {"n": list(range(20, 20 + cells))},
+         "targets": 2, "attempts": 2, "budget": 10 ** 6}]}
+
+
+def play(raw, queries):
+    chance = random.Random(1)
+    batch = words([chance.choices((0, 1), k=12) for _ in range(min(queries, 1000))])
+    for task in raw.call("tasks"):
+        raw.open(task["name"])
+        for _ in range(queries // len(batch.lengths)):
+            raw.membership(batch)
+        raw.request(submit=pb.Submit(hypothesis=counter(3)))
+
+
+def played(stage, teams, cells, queries):
+    stage.serve()
+    stage.file = contest_file(cells)
+    stage.write("contest.json", stage.file)
+    stage.write("roster.csv", "team,mail\n" + "".join(
+        f"late {i},{i}@example.org\n" for i in range(teams)))
+    stage.post("/api/contest.load", file=stage.file)
+    roster = [{"name": f"team{i}"} for i in range(teams)]
+    for team in stage.post("/api/team.import", teams=roster)["teams"]:
+        with Raw(stage.server.address, team["token"]) as raw:
+            play(raw, queries)
+    stage.clients["team"] = stage.server.client(team["token"])
+    stage.invitation = stage.server.organiser.json("team", "add", "joiner")["invitation"]
+
+
+def change(stage):
+    """The standings are kept until the contest changes."""
+    stage.post("/api/contest.announce", text="News")
+
+
+VIEWS = [
+    *(get(f"/api/{call}", before=change, who="anyone")
+      for call in ("contest", "standings", "progress", "board")),
+    events("board", change, "anyone"),
+    get("/api/board.team", before=change, who="team"),
+    post("/api/board.page", before=change, who="team"), get("/api/tasks", who="team"),
+    *(command(f"standings {option}".strip(), before=change)
+      for option in ("", "--cells", "--csv", "--html board.html")),
+    command("contest show"), get("/api/attempt.list")]
+AMENDING = [command("contest check contest.json --budgets"),
+            command("contest amend contest.json --reason Why"),
+            post("/api/contest.amend", file=lambda stage: stage.file, reason="Why")]
+TEAMS = [
+    command("team list"), get("/api/team.list"), command("team import roster.csv --out sent.csv"),
+    post("/api/team.import", teams=lambda stage: [{"name": f"new{i}"} for i in range(stage.n)]),
+    command("team add one", FLAT), post("/api/team.add", FLAT, name="two"),
+    command("team reissue one", FLAT), post("/api/team.reissue", FLAT, name="two"),
+    command("team revoke one", FLAT), post("/api/team.revoke", FLAT, name="two"),
+    *(row for verb in ("unrank", "rank") for row in (
+        command(f"team {verb} team1 --reason Why", FLAT),
+        post(f"/api/team.{verb}", FLAT, name="team2", reason="Why"))),
+    command("join {invitation}", FLAT, who="anyone")]
+RULINGS = [
+    command("record", FLAT, who="team"),
+    *(command(f"contest {verb}", FLAT) for verb in ("pause", "resume", "freeze", "unfreeze")),
+    *(post(f"/api/contest.{verb}", FLAT) for verb in ("pause", "resume", "freeze", "unfreeze")),
+    command("contest announce News", FLAT), post("/api/contest.announce", FLAT, text="News"),
+    *(command(f"contest {verb} {TASK} --reason Why", FLAT) for verb in ("void", "reinstate")),
+    *(post(f"/api/contest.{verb}", FLAT, task=TASK, reason="Why") for verb in ("void", "reinstate")),
+    command(f"contest grant team1 {TASK} --reason Why", FLAT),
+    post("/api/contest.grant", FLAT, team="team2", task=TASK, reason="Why"),
+    command("practice dfa:n=100,k=5", FLAT, who="team"),
+    post("/api/contest.practice", FLAT, who="team", source="dfa:n=100,k=5"),
+    post("/api/zulu.key", FLAT, who="team", task=TASK),
+    command(f"compete {TASK} --again --no-log --algorithm balle2", FLAT, who="team")]
+
+
+def ending(close):
+    return [command("contest rescore"), close, post("/api/contest.export"),
+            command("contest archive archive"), command("audit archive"), *STORED[:2]]
+
+
+def write_contest(stage):
+    stage.serve()
+    stage.file = contest_file(stage.n)
+    stage.write("contest.json", stage.file)
+
+
+SCENES = [
+    Scene("teams", 60, [*VIEWS, *AMENDING[1:], *RULINGS, *TEAMS, *ending(command("contest close"))],
+          lambda stage: played(stage, stage.n, 3, 10), in_order=True),
+    Scene("cells", 16, [*VIEWS, *AMENDING, *ending(post("/api/contest.close"))],
+          lambda stage: played(stage, 6, stage.n, 10), in_order=True),
+    Scene("an attempt's queries", 10_000, ending(command("contest close")),
+          lambda stage: played(stage, 6, 2, stage.n), in_order=True),
+    Scene("cells to load", 100, [command("contest load contest.json")], write_contest),
+    Scene("cells to post", 100, [post("/api/contest.load", file=lambda stage: stage.file)],
+          write_contest),
+]

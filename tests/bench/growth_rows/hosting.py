@@ -1,0 +1,117 @@
+"""A server with hosted targets, as they, their attempts, queries and alphabets grow."""
+import json
+import random
+
+from growth_rows.frame import FLAT, Row, Scene, command, get, post
+from support.hosting import host, player
+from support.raw import pb, words
+
+
+def serve_team(stage):
+    stage.serve()
+    stage.clients["team"] = stage.server.team("owls")
+    stage.token = stage.clients["team"].settings["SIBYL_TOKEN"]
+
+
+def host_targets(stage):
+    serve_team(stage)
+    for number in range(stage.n):
+        host(stage.server, f"t{number}")
+
+
+def open_attempts(stage):
+    serve_team(stage)
+    host(stage.server)
+    with player(stage.server, stage.token) as raw:
+        for _ in range(stage.n):
+            raw.ask([[0, 1]])
+            raw.request(finish=pb.Empty())
+            raw.open("t", "NEW")
+
+
+def asked(batch_size):
+    def prepare(stage):
+        serve_team(stage)
+        host(stage.server)
+        chance = random.Random(1)
+        batch = words([chance.choices((0, 1), k=20) for _ in range(batch_size)])
+        with player(stage.server, stage.token) as raw:
+            for _ in range(stage.n // batch_size):
+                raw.membership(batch)
+    return prepare
+
+
+def with_model(source):
+    def prepare(stage):
+        serve_team(stage)
+        stage.run("convert", stage.fill(source), "model.json")
+        stage.model = json.loads((stage.folder / "model.json").read_text())
+    return prepare
+
+
+def restart(stage):
+    """The new process has used nothing but the start."""
+    stage.server.kill()
+    stage.server.start()
+
+
+def zulu_key(stage):
+    stage.key = stage.post("/api/zulu.key", "team", task="t")["key"]
+    stage.labels = "Y" * 1800
+
+
+def zulu(parameter, needs=FLAT, path="/zulu/oracle.php"):
+    return get(f"{path}?problem={{key}}&{parameter}", needs, zulu_key, "anyone")
+
+
+ADD = command("target add t model.json")
+OPEN = post("/play/open", FLAT, who="team", keep="attempt", task="t")
+STORED = [command("backup saved"), Row("sibyld (a restart)", restart), command("server prune")]
+RECORD = [command("record", who="team"),
+          post("/api/attempt.record", who="team", attempt=1)]
+
+
+def ask(*typed, needs=FLAT):
+    return post("/play/ask", needs, who="team", attempt=lambda stage: stage.attempt["id"],
+                words=lambda stage: [stage.fill(word) for word in typed])
+
+
+SCENES = [
+    Scene("hosted targets", 100, [
+        command("target list"), get("/api/target.list"), command("tasks", who="team"),
+        get("/api/tasks", who="team"), command("status t1", FLAT, who="team"),
+        command("target add new dfa:n=100,k=5", FLAT), command("target remove t1", FLAT),
+        post("/api/target.remove", FLAT, name="t2"),
+        command("compete --no-log", who="team"), *STORED], host_targets),
+    Scene("attempts", 500, [
+        get("/api/attempt.list"), get("/api/attempt.list?team=owls&task=t"),
+        command("status t", FLAT, who="team"), command("tasks", FLAT, who="team"),
+        command("learn t --no-log", FLAT, who="team"), command("server status", FLAT),
+        get("/api/server.status", FLAT), get("/metrics", FLAT), RECORD[0], *STORED], open_attempts),
+    Scene("batched queries", 100_000, [
+        *RECORD, get("/api/server.health", FLAT), get("/api/server.info", FLAT),
+        post("/api/backup", keep="export"),
+        post("/api/export.read", file="{export[file]}"),
+        post("/api/export.remove", file="{export[file]}"), *STORED,
+        post("/api/journal.prune", FLAT)], asked(1000), in_order=True),
+    Scene("single queries", 3_000, [*RECORD, *STORED], asked(1)),
+    Scene("a hosted DFA's states", 10_000, [
+        ADD, command("status t", FLAT, who="team"), command("ask t abc", FLAT, who="team"), OPEN,
+        ask("abc"), zulu("alphabet=1"), zulu("limit=1", path="/oracle.php"), zulu("word=abc"),
+        command("zulu-key t", FLAT, who="team"), command("submit t model.json", who="team"),
+        zulu("iThinkIFound=1", 1), zulu("submit={labels}", 1), *STORED],
+        with_model("dfa:n={n},k=3"), in_order=True),
+    Scene("a hosted OBDD's variables", 10_000, [
+        ADD, command("status t", who="team"), command("submit t model.json", who="team")],
+        with_model("obdd:n=1000,m={n}"), in_order=True),
+    Scene("a hosted DFA's symbols", 1_001, [
+        ADD, command("status t", who="team"), command("tasks", who="team"),
+        post("/play/open", who="team", keep="attempt", task="t"),
+        ask(*["{model[alphabet][1]}"] * 1000), post("/play/check", who="team", model=lambda stage: stage.model,
+                                      attempt=lambda stage: stage.attempt["id"]),
+        command("learn t", who="team"), *RECORD],
+        with_model("dfa:n=5,k={n}"), in_order=True),
+    Scene("a learned DFA's states", 1_000, [
+        ADD, command("learn t --log run.jsonl --out learned.json", who="team"),
+        command("compete --again", who="team")], with_model("dfa:n={n},k=5"), in_order=True),
+]
