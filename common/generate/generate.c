@@ -2,7 +2,6 @@
 
 #include "common/base/limits.h"
 #include "common/base/text.h"
-#include "common/generate/theorem1.h"
 
 #include <stdio.h>
 
@@ -10,14 +9,15 @@ struct sb_family {
     const char *name;
     sb_kind kind;
     const char *example;
+    sb_shape_checker *check;
     sb_generator *generate;
 };
 
 static const struct sb_family families[] = {
-    {"dfa", SB_DFA, "dfa:n=100,k=5", sb_random_automaton},
-    {"mealy", SB_MEALY, "mealy:n=50,k=5,outputs=3", sb_random_automaton},
-    {"obdd", SB_OBDD, "obdd:n=100,m=1000", sb_random_obdd},
-    {"theorem1", SB_OBDD, "theorem1:n=40,m=200", sb_theorem1_obdd},
+    {"dfa", SB_DFA, "dfa:n=100,k=5", sb_random_automaton_check, sb_random_automaton},
+    {"mealy", SB_MEALY, "mealy:n=50,k=5,outputs=3", sb_random_automaton_check, sb_random_automaton},
+    {"obdd", SB_OBDD, "obdd:n=100,m=1000", sb_random_obdd_check, sb_random_obdd},
+    {"theorem1", SB_OBDD, "theorem1:n=40,m=200", sb_theorem1_check, sb_theorem1_obdd},
 };
 
 static const struct sb_family *family_of(const char *source) {
@@ -102,6 +102,10 @@ sb_status sb_shape_parse(const char *source, sb_shape *shape, sb_error *error) {
     return status;
 }
 
+sb_status sb_shape_check(const sb_shape *shape, sb_error *error) {
+    return shape->family->check(shape, error);
+}
+
 /* Padded, so that bytewise order is numeric order. */
 static void add_numbered(sb_names *names, const char *prefix, uint32_t count) {
     int digits = snprintf(NULL, 0, "%u", count - 1);
@@ -133,9 +137,9 @@ sb_signature sb_shape_signature(const sb_shape *shape) {
 sb_status sb_generate(const sb_shape *shape, const sb_key *key, sb_model *model,
                       const char **method, sb_error *error) {
     sb_random random = sb_random_from(sb_key_derive(key, "target", 0));
-    const char *used;
     *model = (sb_model){0};
-    SB_TRY(shape->family->generate(shape, &random, &model->machine, &used, error));
+    SB_TRY(sb_shape_check(shape, error));
+    const char *used = shape->family->generate(shape, &random, &model->machine);
     model->signature = sb_shape_signature(shape);
     if (method)
         *method = used;

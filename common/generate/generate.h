@@ -17,10 +17,13 @@ typedef struct {
 bool sb_shape_recognised(const char *source);
 sb_status sb_shape_parse(const char *source, sb_shape *shape, sb_error *error);
 
+/* Refuses a shape that no machine has, without drawing anything. */
+sb_status sb_shape_check(const sb_shape *shape, sb_error *error);
+
 /* The alphabets of every model of this shape. A small one may leave an output unused. */
 sb_signature sb_shape_signature(const sb_shape *shape);
 
 /* Draws a minimal model from `key`; shape->seed is the caller's to turn into a key. `*method`,
- * if wanted, lends the name of the generator that made it. Refuses a shape that no machine has. */
+ * if wanted, lends the name of the generator that made it. Refuses as sb_shape_check does. */
 sb_status sb_generate(const sb_shape *shape, const sb_key *key, sb_model *model,
                       const char **method, sb_error *error);

@@ -52,11 +52,14 @@ static bool label_minimally(sb_machine *machine, uint32_t labels, sb_random *ran
     return whole;
 }
 
-sb_status sb_random_automaton(const sb_shape *shape, sb_random *random, sb_machine *machine,
-                              const char **method, sb_error *error) {
-    uint32_t labels = shape->kind == SB_DFA ? 2 : shape->outputs;
-    if (labels == 1 && shape->size > 1)
+sb_status sb_random_automaton_check(const sb_shape *shape, sb_error *error) {
+    if (shape->outputs == 1 && shape->size > 1)
         return sb_fail(error, SB_INVALID, "a minimal machine with one output has one state");
+    return SB_OK;
+}
+
+const char *sb_random_automaton(const sb_shape *shape, sb_random *random, sb_machine *machine) {
+    uint32_t labels = shape->kind == SB_DFA ? 2 : shape->outputs;
     *machine = sb_machine_new(shape->kind, shape->inputs);
     sb_machine_resize(machine, shape->size);
     uint64_t rows = table_rows(shape), exact_draws = EXACT_TRANSITIONS / machine->next.count;
@@ -65,8 +68,6 @@ sb_status sb_random_automaton(const sb_shape *shape, sb_random *random, sb_machi
                          ? draw_lasso(machine, random)
                          : draw_transitions(machine, rows, draw < exact_draws, random);
         if (drawn && label_minimally(machine, labels, random))
-            break;
+            return "uniform transitions";
     }
-    *method = "uniform transitions";
-    return SB_OK;
 }

@@ -7,18 +7,15 @@
 #include "common/model/obdd.h"
 
 enum {
-    APPENDIX_NODES = 1 << 21 /* drawn over all tries */
+    APPENDIX_NODES = 1 << 21, /* drawn over all tries */
+    DIGIT_BITS = 6,
+    DIGITS = 1 << DIGIT_BITS,
 };
-
-static int ascending(const void *a, const void *b) {
-    uint32_t x = *(const uint32_t *)a, y = *(const uint32_t *)b;
-    return (x > y) - (x < y);
-}
 
 /* The paper's v_1 .. v_n, counted from 0, with the sinks last. */
 typedef struct {
     uint32_t size;
-    uint32_t *variables;
+    uint32_t *variables, *spare;
     bool *has_parent;
     sb_ids orphans; /* those of the next level */
     sb_random *random;
@@ -66,14 +63,28 @@ static bool draw_edges(draft *d, sb_machine *obdd) {
     return true;
 }
 
+/* A radix sort: most tries fail at their first nodes, so sorting is most of their cost. */
+static void sort_variables(draft *d, uint32_t count, uint32_t greatest) {
+    for (unsigned shift = 0; greatest >> shift; shift += DIGIT_BITS) {
+        uint32_t starts[DIGITS + 1] = {0}, *from = d->variables, *to = d->spare;
+        for (uint32_t i = 0; i < count; i++)
+            starts[(from[i] >> shift) % DIGITS + 1]++;
+        for (unsigned digit = 1; digit < DIGITS; digit++)
+            starts[digit] += starts[digit - 1];
+        for (uint32_t i = 0; i < count; i++)
+            to[starts[(from[i] >> shift) % DIGITS]++] = from[i];
+        d->variables = to;
+        d->spare = from;
+    }
+}
+
 static bool try_appendix(draft *d, sb_machine *unreduced, sb_machine *obdd) {
     uint32_t inner = d->size - SB_SINKS;
-    for (uint32_t node = 0; node < d->size; node++) {
-        d->variables[node] = node < inner ? (uint32_t)sb_random_below(d->random, unreduced->inputs)
-                                          : unreduced->inputs;
-        d->has_parent[node] = false;
-    }
-    qsort(d->variables, inner, sizeof *d->variables, ascending);
+    for (uint32_t node = 0; node < inner; node++)
+        d->variables[node] = (uint32_t)sb_random_below(d->random, unreduced->inputs);
+    sort_variables(d, inner, unreduced->inputs - 1);
+    d->variables[inner] = d->variables[inner + 1] = unreduced->inputs;
+    memset(d->has_parent, false, d->size * sizeof *d->has_parent);
     if (!draw_edges(d, unreduced))
         return false;
     *obdd = sb_obdd_reduced(unreduced);
@@ -85,6 +96,7 @@ static bool try_appendix(draft *d, sb_machine *unreduced, sb_machine *obdd) {
 static bool draw_by_appendix(const sb_shape *shape, sb_random *random, sb_machine *obdd) {
     draft d = {.size = shape->size,
                .variables = sb_alloc(shape->size, sizeof *d.variables),
+               .spare = sb_alloc(shape->size, sizeof *d.spare),
                .has_parent = sb_alloc(shape->size, sizeof *d.has_parent),
                .random = random};
     sb_machine unreduced = sb_machine_new(SB_OBDD, shape->inputs);
@@ -95,6 +107,7 @@ static bool draw_by_appendix(const sb_shape *shape, sb_random *random, sb_machin
         drawn = try_appendix(&d, &unreduced, obdd);
     sb_machine_free(&unreduced);
     free(d.variables);
+    free(d.spare);
     free(d.has_parent);
     sb_vec_free(&d.orphans);
     return drawn;
@@ -183,7 +196,7 @@ static sb_machine build_by_levels(const sb_shape *shape, sb_random *random) {
     return canonical;
 }
 
-static sb_status check_fits(const sb_shape *shape, sb_error *error) {
+sb_status sb_random_obdd_check(const sb_shape *shape, sb_error *error) {
     if (shape->size == SB_SINKS)
         return sb_fail(error, SB_INVALID,
                        "no reduced OBDD has 2 nodes: a constant has 1, and any other 3 or more");
@@ -196,18 +209,14 @@ static sb_status check_fits(const sb_shape *shape, sb_error *error) {
     return SB_OK;
 }
 
-sb_status sb_random_obdd(const sb_shape *shape, sb_random *random, sb_machine *machine,
-                         const char **method, sb_error *error) {
-    SB_TRY(check_fits(shape, error));
+const char *sb_random_obdd(const sb_shape *shape, sb_random *random, sb_machine *machine) {
     if (shape->size == 1) {
         *machine = sb_machine_new(SB_OBDD, shape->inputs);
         machine->start = sb_random_bits(random) & 1;
-        *method = "a fair constant";
-    } else if (draw_by_appendix(shape, random, machine)) {
-        *method = "Nakamura's Appendix A";
-    } else {
-        *machine = build_by_levels(shape, random);
-        *method = "even levels";
+        return "a fair constant";
     }
-    return SB_OK;
+    if (draw_by_appendix(shape, random, machine))
+        return "Nakamura's Appendix A";
+    *machine = build_by_levels(shape, random);
+    return "even levels";
 }
