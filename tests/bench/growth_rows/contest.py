@@ -6,13 +6,13 @@ from growth_rows.hosting import STORED
 from support.hosting import counter
 from support.raw import Raw, pb, words
 
-TASK = "main/dfa-n20/1"
+TASK = "main/c0/1"
 
 
 def contest_file(cells):
     return {"name": "growth", "phases": [{"name": "main", "practice": True}], "categories": [
-        {"name": "dfa", "source": "dfa:n={n},k=2", "grid": {"n": list(range(20, 20 + cells))},
-         "targets": 2, "attempts": 2, "budget": 10 ** 6}]}
+        {"name": f"c{cell}", "source": "dfa:n=20,k=2", "targets": 2, "attempts": 2,
+         "budget": 10 ** 6} for cell in range(cells)]}
 
 
 def play(raw, queries):
@@ -73,7 +73,8 @@ RULINGS = [
     *(post(f"/api/contest.{verb}", FLAT) for verb in ("pause", "resume", "freeze", "unfreeze")),
     command("contest announce News", FLAT), post("/api/contest.announce", FLAT, text="News"),
     *(command(f"contest {verb} {TASK} --reason Why", FLAT) for verb in ("void", "reinstate")),
-    *(post(f"/api/contest.{verb}", FLAT, task=TASK, reason="Why") for verb in ("void", "reinstate")),
+    *(post(f"/api/contest.{verb}", FLAT, task=TASK, reason="Why")
+      for verb in ("void", "reinstate")),
     command(f"contest grant team1 {TASK} --reason Why", FLAT),
     post("/api/contest.grant", FLAT, team="team2", task=TASK, reason="Why"),
     command("practice dfa:n=100,k=5", FLAT, who="team"),

@@ -26,8 +26,9 @@ def read(end, shape, *options, needs=LINEAR):
 
 
 def expression(shape, needs=LINEAR):
-    return command("inspect {source}", needs, lambda stage: setattr(stage, "source", shape(stage.n)),
-                   f"read {title(shape)}")
+    def spell(stage):
+        stage.source = shape(stage.n)
+    return command("inspect {source}", needs, spell, f"read {title(shape)}")
 
 
 def pictures(source):

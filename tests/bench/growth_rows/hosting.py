@@ -71,8 +71,12 @@ RECORD = [command("record", who="team"),
           post("/api/attempt.record", who="team", attempt=1)]
 
 
-def ask(*typed, needs=FLAT):
-    return post("/play/ask", needs, who="team", attempt=lambda stage: stage.attempt["id"],
+def opened(stage):
+    return stage.attempt["id"]
+
+
+def ask(*typed):
+    return post("/play/ask", FLAT, who="team", attempt=opened,
                 words=lambda stage: [stage.fill(word) for word in typed])
 
 
@@ -107,8 +111,8 @@ SCENES = [
     Scene("a hosted DFA's symbols", 1_001, [
         ADD, command("status t", who="team"), command("tasks", who="team"),
         post("/play/open", who="team", keep="attempt", task="t"),
-        ask(*["{model[alphabet][1]}"] * 1000), post("/play/check", who="team", model=lambda stage: stage.model,
-                                      attempt=lambda stage: stage.attempt["id"]),
+        ask(*["{model[alphabet][1]}"] * 1000),
+        post("/play/check", who="team", model=lambda stage: stage.model, attempt=opened),
         command("learn t", who="team"), *RECORD],
         with_model("dfa:n=5,k={n}"), in_order=True),
     Scene("a learned DFA's states", 1_000, [

@@ -45,6 +45,8 @@ SCENES = [
     sweep("a sweep's scored seeds", 100, suite(seeds=lambda n: n, rules={"budget": 50})),
     sweep("a sweep's targets", 500, suite(targets=lambda n: [
         f"dfa:n=10,k=2,seed={seed}" for seed in range(n)])),
+    sweep("a sweep's experiments", 200, lambda stage: suite(experiments=[
+        {"title": f"e{number}"} for number in range(stage.n)])(stage)),
     # Every pair of learners is compared.
     sweep("a sweep's learners", 6, suite(seeds=lambda n: 30, algorithms=lambda n: [
         {"algorithm": "kv", "name": f"kv {i}"} for i in range(n)]), SQUARE),

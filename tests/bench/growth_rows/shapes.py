@@ -66,7 +66,8 @@ def blif_wide_gate(n):
 
 def pla(n):
     chance = random.Random(1)
-    return lines(".i 24", ".o 1", (f"{chance.getrandbits(24):024b} {'1-'[i % 2]}" for i in range(n)))
+    cubes = (f"{chance.getrandbits(24):024b} {'1-'[i % 2]}" for i in range(n))
+    return lines(".i 24", ".o 1", cubes)
 
 
 def pla_outputs(n):
