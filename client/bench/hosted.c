@@ -1,5 +1,7 @@
 #include "client/bench/hosted.h"
 
+#include "client/bench/suiting.h"
+
 #include <inttypes.h>
 
 bool sb_suite_is_hosted(const sb_suite *suite) {
@@ -22,7 +24,12 @@ static sb_status check_target(const sb_experiment *experiment, const char *name,
                        name);
     sb_task_report report;
     SB_TRY(sb_remote_status(remote, name, &report, error));
+    sb_status status = sb_experiment_check_task(experiment, &report.task, error);
     sb_signature_free(&report.task.signature);
+    if (status != SB_OK) {
+        sb_error_locate(error, "%s", name);
+        return status;
+    }
     size_t runs = experiment->seeds.count * sb_experiment_group_size(experiment);
     if (runs > report.task.rules.attempts)
         return sb_fail(error, SB_DENIED,

@@ -21,15 +21,17 @@ static sb_status note_words(sb_oracle *oracle, const sb_words *words, sb_words *
         sb_symbols_add(word, sb_words_at(words, i));
         if (!sb_task_answers_prefixes(oracle->task))
             length = word->count;
-        for (; length <= word->count; length++)
+        for (; length <= SB_MIN(word->count, marker->longest); length++)
             sb_names_add_bytes(&marker->asked, word->items, length * sizeof *word->items);
     }
     return status;
 }
 
 sb_marker sb_marker_new(sb_oracle *below, const sb_target *target, const sb_key *key) {
-    return (sb_marker){sb_oracle_filter(below, note_words, sb_oracle_pass_equivalence, NULL),
-                       target, key};
+    const sb_machine *machine = &target->machine;
+    return (sb_marker){
+        sb_oracle_filter(below, note_words, sb_oracle_pass_equivalence, NULL), target, key,
+        machine->kind == SB_OBDD ? SIZE_MAX : sb_machine_depth(machine) + SB_ZULU_MARGIN};
 }
 
 void sb_marker_free(sb_marker *marker) {

@@ -10,6 +10,7 @@ typedef struct {
     sb_oracle oracle; /* a filter that notes the words asked; it has no `free` of its own */
     const sb_target *target;
     const sb_key *key;
+    size_t longest; /* no test word is longer, so no longer word need be noted */
     sb_words test;
     sb_names asked;
     sb_symbols last_asked;

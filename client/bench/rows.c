@@ -31,7 +31,10 @@ const char *sb_column_name(sb_column column) {
 double sb_row_number(const sb_row *row, sb_column column) {
     uint64_t whole;
     const char *cell = row->cells[column];
-    return !*cell ? NAN : sb_parse_number(cell, &whole) ? (double)whole : strtod(cell, NULL);
+    double number = !*cell                          ? NAN
+                    : sb_parse_number(cell, &whole) ? (double)whole
+                                                    : strtod(cell, NULL);
+    return number >= 0 && number < 0x1p62 ? number : NAN; /* no count or time is outside that */
 }
 
 typedef struct {

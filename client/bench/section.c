@@ -149,18 +149,13 @@ static json_t *fit(const growth_points *points, const char *family, const char *
                      sb_real_json(logarithmic));
 }
 
-static const char *family_of(const json_t *targets, size_t target) {
-    return json_string_value(json_object_get(json_array_get(targets, target), "family"));
-}
-
 static json_t *growth(const sb_section *section, const json_t *targets, const char *family,
-                      size_t learner) {
+                      const sb_ids *members, size_t learner) {
     growth_points points = {0};
-    for (size_t target = 0; target < json_array_size(targets); target++)
-        if (!strcmp(family_of(targets, target), family))
-            add_growth_points(
-                section, target, learner,
-                json_number_value(json_object_get(json_array_get(targets, target), "x")), &points);
+    for (size_t i = 0; i < members->count; i++) {
+        const json_t *x = json_object_get(json_array_get(targets, members->items[i]), "x");
+        add_growth_points(section, members->items[i], learner, json_number_value(x), &points);
+    }
     json_t *fitted = fit(&points, family, section->experiment->learners.items[learner].name);
     sb_sample *samples[] = {&points.x, &points.log_x, &points.mean, &points.unit_x, &points.unit_y};
     for (size_t i = 0; i < SB_COUNT(samples); i++)
@@ -171,13 +166,21 @@ static json_t *growth(const sb_section *section, const json_t *targets, const ch
 json_t *sb_section_growth(const sb_section *section, const json_t *targets) {
     json_t *fits = json_array();
     sb_names families = {0};
-    for (size_t target = 0; target < json_array_size(targets); target++)
-        if (*family_of(targets, target))
-            sb_names_add(&families, family_of(targets, target));
-    for (uint32_t family = 0; family < families.count; family++)
+    sb_ids *members = sb_alloc(json_array_size(targets), sizeof *members);
+    for (uint32_t target = 0; target < json_array_size(targets); target++) {
+        const char *name = sb_json_text(json_array_get(targets, target), "family");
+        if (!*name)
+            continue;
+        uint32_t family = sb_names_add(&families, name);
+        sb_vec_push(&members[family], target);
+    }
+    for (uint32_t family = 0; family < families.count; family++) {
         for (size_t learner = 0; learner < section->experiment->learners.count; learner++)
-            json_array_append_new(
-                fits, growth(section, targets, sb_names_at(&families, family), learner));
+            json_array_append_new(fits, growth(section, targets, sb_names_at(&families, family),
+                                               &members[family], learner));
+        sb_vec_free(&members[family]);
+    }
+    free(members);
     sb_names_free(&families);
     return fits;
 }

@@ -31,8 +31,10 @@ static double student_critical(size_t freedom) {
 }
 
 static sb_estimate estimate(double value, double standard_error, size_t freedom) {
-    double p = standard_error > 0 ? student_tails(value / standard_error, freedom) : value == 0;
-    return (sb_estimate){value, standard_error * student_critical(freedom), p};
+    if (standard_error == 0)
+        return (sb_estimate){value, 0, value == 0};
+    return (sb_estimate){value, standard_error * student_critical(freedom),
+                         student_tails(value / standard_error, freedom)};
 }
 
 static double mean_of(const sb_sample *sample) {

@@ -2,6 +2,7 @@
 
 #include "client/bench/entrants.h"
 #include "client/bench/standard.h"
+#include "client/bench/suiting.h"
 #include "client/bench/targets.h"
 #include "common/base/hash.h"
 #include "common/contest/fields.h"
@@ -11,6 +12,7 @@
 
 enum {
     SUITE_FORMAT = 1,
+    SB_MAX_REPEATS = 1000,
     REPEAT_STRIDE = 1000000, /* between the seeds of one target's runs */
 };
 
@@ -172,11 +174,12 @@ static sb_status read_experiment(reader *in, const json_t *object) {
             return sb_fail(in->error, SB_INVALID, "two experiments have the title `%s`",
                            other->title);
     SB_TRY(read_x(in, object));
-    SB_TRY(sb_field_count(object, "repeats", 1, 1000, &experiment->repeats, in->error));
+    SB_TRY(sb_field_count(object, "repeats", 1, SB_MAX_REPEATS, &experiment->repeats, in->error));
     SB_TRY(sb_field_flag(object, "accuracy", &experiment->accuracy, in->error));
     SB_TRY(read_limits(in, object));
     SB_TRY(read_axes(in, object));
-    return count_runs(in);
+    SB_TRY(count_runs(in));
+    return sb_experiment_check(experiment, in->error);
 }
 
 /* What an experiment leaves out, it takes from the top of the suite. */

@@ -4,6 +4,7 @@
 
 #include "client/import/source.h"
 #include "common/contest/fields.h"
+#include "common/generate/generate.h"
 #include "common/tester/tester.h"
 
 enum {
@@ -25,13 +26,13 @@ typedef struct {
     const char *output, *order;
     sb_origin origin;
     sb_source loaded; /* if fixed */
-    bool own_seed;    /* its source has a `seed=` */
+    sb_shape shape;   /* if generated */
     uint64_t hash;    /* of all that its runs depend on; so too below */
 } sb_suite_target;
 
 /* Whether each seed gives another machine. */
 static inline bool sb_target_varies(const sb_suite_target *target) {
-    return target->origin == SB_GENERATED && !target->own_seed;
+    return target->origin == SB_GENERATED && !target->shape.seeded;
 }
 
 typedef struct {

@@ -2,7 +2,6 @@
 
 #include "common/base/hash.h"
 #include "common/contest/fields.h"
-#include "common/generate/generate.h"
 #include "common/model/model_json.h"
 
 #include <glob.h>
@@ -44,9 +43,7 @@ static sb_status examine(entry_reader *reader, sb_suite_target *target) {
                        "`output` and `order` are for files and formulas, not for `%s`",
                        target->source);
     if (target->origin == SB_GENERATED) {
-        sb_shape shape;
-        SB_TRY(sb_shape_parse(target->source, &shape, reader->error));
-        target->own_seed = shape.seeded;
+        SB_TRY(sb_shape_parse(target->source, &target->shape, reader->error));
     } else if (target->origin == SB_FIXED) {
         sb_source loaded;
         SB_TRY(sb_source_load(target->source, &reader->options, &loaded, reader->error));

@@ -1,6 +1,7 @@
 #include "client/bench/trial.h"
 
 #include "client/bench/marker.h"
+#include "client/bench/suiting.h"
 #include "client/log/log.h"
 #include "client/log/result.h"
 #include "client/program/program.h"
@@ -8,7 +9,6 @@
 #include "common/base/clock.h"
 #include "common/base/file.h"
 #include "common/contest/calibrate.h"
-#include "common/learn/registry.h"
 #include "common/oracle/local.h"
 
 #include <fcntl.h>
@@ -142,37 +142,23 @@ static bool mark(void *context, const sb_machine *hypothesis, const sb_tally *ta
 
 static sb_status choose_learner(run *self, const sb_task *task) {
     const sb_suite_learner *learner = self->trial->learner;
-    self->plan = (sb_plan){
-        .seed = self->trial->seed,
-        .tester = learner->tester_text ? &learner->tester : NULL,
-        .no_cache = learner->no_cache,
-        .watch = {.progress = publish, .context = self},
-    };
+    self->plan =
+        (sb_plan){.seed = self->trial->seed, .watch = {.progress = publish, .context = self}};
     if (learner->program) {
         /* The experiment's time limit is the one that counts. */
         self->program = (sb_program_settings){learner->program, learner->folder, UINT32_MAX};
-        self->plan.learner = &sb_learner_program;
         self->plan.settings = &self->program;
-    } else {
-        SB_TRY(sb_learner_choose(learner->algorithm, task, &self->plan.learner, &self->error));
     }
-    return sb_check_tester(&self->plan, task, &self->error);
+    return sb_suite_learner_plan(learner, task, &self->plan, &self->error);
 }
 
 /* A program's run is always logged, and unless logs are wanted, the log is kept if it fails. */
 static sb_status learn_logged(run *self, sb_oracle *teacher) {
     const sb_sweep *sweep = self->trials->sweep;
     char *path = sb_format("%s/logs/%016" PRIx64 ".jsonl", sweep->folder, sb_trial_id(self->trial));
-    sb_oracle *log;
     sb_status status = sb_make_parents(path, 0777, &self->error);
     if (status == SB_OK)
-        status = sb_log_open(path, teacher, &log, &self->error);
-    if (status == SB_OK) {
-        status = sb_learn(&self->plan, log, &self->outcome);
-        sb_status flushed = sb_log_flush(log);
-        status = status == SB_OK ? flushed : status;
-        log->free(log);
-    }
+        status = sb_learn_logged(&self->plan, teacher, path, &self->outcome);
     if (status == SB_OK && !sweep->logs)
         unlink(path);
     free(path);
@@ -231,7 +217,7 @@ static sb_status apply_rules(sb_trials *trials, const sb_suite_rules *rules, sb_
     if (rules->budget_multiple > 0)
         target->task.rules.budget =
             sb_budget_times(trials->made.calibrated, rules->budget_multiple);
-    return sb_target_check(target, error);
+    return SB_OK;
 }
 
 static bool may_end_inexact(const run *self, const sb_rules *rules) {

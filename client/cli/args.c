@@ -73,7 +73,7 @@ sb_status sb_args_parse(const sb_command *command, int argc, char **argv, sb_arg
 }
 
 const char *sb_args_text(const sb_args *args, const char *name) {
-    return json_string_value(json_object_get(args->given, name));
+    return sb_json_text(args->given, name);
 }
 
 bool sb_args_flag(const sb_args *args, const char *name) {

@@ -106,3 +106,22 @@ void sb_print_fields(const json_t *object) {
         free(text);
     }
 }
+
+void sb_print_object(const sb_args *args, json_t *object) {
+    if (sb_args_flag(args, "json"))
+        sb_print_json(json_incref(object));
+    else
+        sb_print_fields(object);
+    json_decref(object);
+}
+
+void sb_print_rows(const sb_args *args, json_t *rows, const char *const *columns,
+                   const char *if_none) {
+    if (sb_args_flag(args, "json"))
+        sb_print_json(json_incref(rows));
+    else if (json_array_size(rows))
+        sb_print_table(rows, columns);
+    else
+        sb_note("%s", if_none);
+    json_decref(rows);
+}

@@ -1,7 +1,7 @@
 /* What commands print. Control characters in users' text never reach the terminal. */
 #pragma once
 
-#include "common/base/json.h"
+#include "client/cli/command.h"
 
 /* One line of results, on standard output. */
 __attribute__((format(printf, 1, 2))) void sb_print(const char *format, ...);
@@ -17,3 +17,10 @@ void sb_print_table(const json_t *rows, const char *const *keys);
 
 /* Prints an object's members, one a line, with their values aligned. */
 void sb_print_fields(const json_t *object);
+
+/* Prints an object as --json says, and releases it. */
+void sb_print_object(const sb_args *args, json_t *object);
+
+/* The same for an array of rows, with a note in place of an empty table. */
+void sb_print_rows(const sb_args *args, json_t *rows, const char *const *columns,
+                   const char *if_none);

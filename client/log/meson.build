@@ -1,1 +1,1 @@
-client_sources += files('log.c', 'quoted.c', 'result.c')
+client_sources += files('log.c', 'result.c')

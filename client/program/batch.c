@@ -1,9 +1,9 @@
 #include "client/program/batch.h"
 
-#include "client/log/quoted.h"
 #include "common/base/limits.h"
 #include "common/model/assignment.h"
 #include "common/model/notation.h"
+#include "common/model/quoted.h"
 
 /* WORD, or {"continue": WORD}. */
 static sb_status read_query(const sb_signature *signature, const json_t *query, sb_words *words,

@@ -2,11 +2,11 @@
  * the program next offers a model. */
 #include "client/program/program.h"
 
-#include "client/log/quoted.h"
 #include "client/program/batch.h"
 #include "client/program/child.h"
 #include "common/model/model_json.h"
 #include "common/model/notation.h"
+#include "common/model/quoted.h"
 
 #include <inttypes.h>
 

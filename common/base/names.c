@@ -40,6 +40,7 @@ uint32_t sb_names_add_bytes(sb_names *names, const void *bytes, size_t size) {
     sb_vec_append(&names->bytes, bytes, size);
     sb_vec_push(&names->bytes, 0);
     sb_vec_push(&names->ends, names->bytes.count);
+    names->longest = SB_MAX(names->longest, size);
     *sb_map_at(&names->by_hash, key) = names->count;
     return names->count++;
 }
@@ -79,5 +80,5 @@ void sb_names_free(sb_names *names) {
     sb_vec_free(&names->bytes);
     sb_vec_free(&names->ends);
     sb_map_free(&names->by_hash);
-    names->count = 0;
+    *names = (sb_names){0};
 }

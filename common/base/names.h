@@ -7,6 +7,7 @@
 
 typedef struct {
     uint32_t count;
+    size_t longest;      /* in bytes */
     sb_bytes bytes;      /* each string, then a NUL */
     SB_VEC(size_t) ends; /* just past each NUL */
     sb_map by_hash;

@@ -2,6 +2,7 @@
 
 #include "common/model/notation.h"
 #include "common/model/obdd.h"
+#include "common/model/quoted.h"
 
 static sb_status get_array(const json_t *model, const char *key, const json_t **array,
                            sb_error *error) {
@@ -140,7 +141,7 @@ static sb_status read_obdd(const json_t *json, sb_model *model, sb_error *error)
 }
 
 static sb_status read_model(const json_t *json, sb_model *model, sb_error *error) {
-    const char *kind = json_string_value(json_object_get(json, "kind"));
+    const char *kind = sb_json_text(json, "kind");
     if (!kind || !sb_kind_parse(kind, &model->signature.kind))
         return sb_fail(error, SB_INVALID,
                        "a model is an object whose `kind` is \"dfa\", \"mealy\" or \"obdd\"");
@@ -194,16 +195,19 @@ static void write_accepting(const sb_machine *dfa, sb_text *text) {
 }
 
 static void write_outputs(const sb_signature *signature, const sb_machine *mealy, sb_text *text) {
+    sb_names quoted = sb_names_quoted(&signature->output_names);
+    sb_symbols row = {0};
+    sb_vec_resize(&row, mealy->width);
     sb_text_add(text, ", \"outputs\": [");
     for (uint32_t state = 0; state < mealy->size; state++) {
-        json_t *row = json_array();
         for (uint32_t a = 0; a < mealy->width; a++)
-            json_array_append_new(row, json_string_nocheck(sb_signature_output(
-                                           signature, sb_machine_labels(mealy, state)[a])));
+            row.items[a] = (sb_symbol)sb_machine_labels(mealy, state)[a];
         sb_text_add(text, state ? ", " : "");
-        sb_text_add_json(text, row);
+        sb_quoted_add_word(text, &quoted, sb_word_of(&row));
     }
     sb_text_add(text, "]");
+    sb_vec_free(&row);
+    sb_names_free(&quoted);
 }
 
 static void write_automaton(const sb_signature *signature, const sb_machine *machine,

@@ -7,7 +7,8 @@
 #define EMPTY_WORD "ε"
 
 enum {
-    LISTED_SYMBOLS = 30
+    LISTED_NAMES = 40,
+    LONGEST_CHARACTER = 4, /* bytes of UTF-8 */
 };
 
 /* Bytes in the first character of a string that is not empty; 1 if it is not UTF-8. */
@@ -17,29 +18,36 @@ static size_t character_size(const char *string) {
 }
 
 static bool has_short_symbols(const sb_names *alphabet) {
+    if (alphabet->longest > LONGEST_CHARACTER)
+        return false;
     for (uint32_t id = 0; id < alphabet->count; id++)
         if (character_size(sb_names_at(alphabet, id)) != sb_names_size(alphabet, id))
             return false;
     return true;
 }
 
+char *sb_names_listed(const sb_names *names) {
+    sb_text list = {0};
+    for (uint32_t id = 0; id < SB_MIN(names->count, LISTED_NAMES); id++)
+        sb_text_printf(&list, "%s%s", id ? ", " : "", sb_names_at(names, id));
+    sb_text_add(&list, names->count > LISTED_NAMES ? ", ..." : "");
+    return list.items;
+}
+
 static sb_status refuse_symbol(const sb_names *alphabet, const char *name, size_t size,
                                size_t index, sb_error *error) {
-    sb_text list = {0};
-    for (uint32_t id = 0; id < SB_MIN(alphabet->count, LISTED_SYMBOLS); id++)
-        sb_text_printf(&list, "%s%s", id ? ", " : "", sb_names_at(alphabet, id));
-    sb_error_set(error, "`%.*s`, at position %zu, is not in the alphabet (%s%s)",
-                 (int)SB_MIN(size, 200), name, index + 1, sb_text_string(&list),
-                 alphabet->count > LISTED_SYMBOLS ? ", ..." : "");
-    sb_vec_free(&list);
+    char *list = sb_names_listed(alphabet);
+    sb_error_set(error, "`%.*s`, at position %zu, is not in the alphabet (%s)",
+                 (int)SB_MIN(size, 200), name, index + 1, list);
+    free(list);
     return SB_INVALID;
 }
 
 /* The bytes of the longest name that ends before a blank, since names may hold blanks themselves;
  * failing that, those up to the first blank. */
-static size_t spaced_symbol_size(const sb_names *alphabet, const char *typed, size_t longest) {
+static size_t spaced_symbol_size(const sb_names *alphabet, const char *typed) {
     size_t best = strcspn(typed, " ");
-    for (size_t size = best; typed[size] && size < longest;) {
+    for (size_t size = best; typed[size] && size < alphabet->longest;) {
         size += 1 + strcspn(typed + size + 1, " ");
         if (sb_names_find_bytes(alphabet, typed, size) != SB_NONE)
             best = size;
@@ -50,12 +58,8 @@ static size_t spaced_symbol_size(const sb_names *alphabet, const char *typed, si
 static sb_status parse_symbols(const sb_names *alphabet, const char *typed, sb_symbols *word,
                                sb_error *error) {
     bool short_symbols = has_short_symbols(alphabet);
-    size_t longest = 0;
-    for (uint32_t id = 0; id < alphabet->count; id++)
-        longest = SB_MAX(longest, sb_names_size(alphabet, id));
     for (size_t index = 0; *typed;) {
-        size_t size =
-            short_symbols ? character_size(typed) : spaced_symbol_size(alphabet, typed, longest);
+        size_t size = short_symbols ? character_size(typed) : spaced_symbol_size(alphabet, typed);
         uint32_t symbol = sb_names_find_bytes(alphabet, typed, size);
         if (symbol == SB_NONE && *typed != ' ')
             return refuse_symbol(alphabet, typed, size, index, error);
@@ -192,28 +196,4 @@ json_t *sb_answer_to_json(const sb_signature *signature, sb_word answer) {
         json_array_append_new(
             array, json_string_nocheck(sb_signature_output(signature, answer.symbols[i])));
     return array;
-}
-
-sb_status sb_answer_from_json(const sb_signature *signature, sb_word word, const json_t *json,
-                              sb_symbols *answer, sb_error *error) {
-    if (signature->kind != SB_MEALY) {
-        if (!json_is_boolean(json))
-            return sb_fail(error, SB_INVALID, "an answer must be true or false");
-        sb_vec_push(answer, json_is_true(json));
-        return SB_OK;
-    }
-    if (!json_is_array(json))
-        return sb_fail(error, SB_INVALID, "an answer must be an array of outputs");
-    if (json_array_size(json) != word.length)
-        return sb_fail(error, SB_INVALID,
-                       "the word has %zu symbols, but its answer has %zu outputs", word.length,
-                       json_array_size(json));
-    for (size_t i = 0; i < word.length; i++) {
-        const char *name = json_string_value(json_array_get(json, i));
-        if (!name)
-            return sb_fail(error, SB_INVALID, "the output at position %zu must be a string", i + 1);
-        uint32_t output = sb_names_find(&signature->output_names, name);
-        sb_vec_push(answer, (sb_symbol)SB_MIN(output, SB_NO_OUTPUT));
-    }
-    return SB_OK;
 }

@@ -21,8 +21,7 @@ sb_status sb_word_from_json(const sb_signature *signature, const json_t *json, s
 
 /* The verdict as a boolean, or a Mealy machine's array of outputs. */
 json_t *sb_answer_to_json(const sb_signature *signature, sb_word answer);
-/* Appends the answer to `word`. Refuses outputs that are fewer or more than its symbols. */
-sb_status sb_answer_from_json(const sb_signature *signature, sb_word word, const json_t *json,
-                              sb_symbols *answer, sb_error *error);
 
 json_t *sb_names_to_json(const sb_names *names);
+/* The first few, with commas between them. The caller frees it. */
+char *sb_names_listed(const sb_names *names);

@@ -3,7 +3,6 @@
 #include "common/base/limits.h"
 
 #include <assert.h>
-#include <gmp.h>
 
 enum {
     NODE_BITS = 23
@@ -71,55 +70,4 @@ sb_machine sb_obdd_reduced(const sb_machine *obdd) {
     sb_vec_free(&order);
     sb_map_free(&unique);
     return reduced;
-}
-
-/* The assignments to a node's own and later variables that satisfy it. */
-typedef struct {
-    mpz_t count;
-    uint32_t readers; /* a count can take 12 kB, so it goes once its parents have read it */
-} tally;
-
-static void add_child(const sb_machine *obdd, tally *tallies, uint32_t child,
-                      uint32_t first_variable, mpz_t sum) {
-    mpz_t scaled;
-    mpz_init(scaled);
-    mpz_mul_2exp(scaled, tallies[child].count, sb_obdd_variable(obdd, child) - first_variable);
-    mpz_add(sum, sum, scaled);
-    mpz_clear(scaled);
-    if (--tallies[child].readers == 0)
-        mpz_realloc2(tallies[child].count, 1);
-}
-
-static void count_satisfying(const sb_machine *obdd, const sb_ids *order, tally *tallies,
-                             mpz_t total) {
-    tallies[obdd->start].readers++;
-    for (size_t i = 0; i < order->count; i++)
-        for (int value = 0; value < 2; value++)
-            tallies[sb_machine_next(obdd, order->items[i])[value]].readers++;
-    mpz_set_ui(tallies[1].count, 1);
-    for (size_t i = 0; i < order->count; i++) {
-        uint32_t node = order->items[i];
-        for (int value = 0; value < 2; value++)
-            add_child(obdd, tallies, sb_machine_next(obdd, node)[value],
-                      sb_obdd_variable(obdd, node) + 1, tallies[node].count);
-    }
-    add_child(obdd, tallies, obdd->start, 0, total);
-}
-
-char *sb_obdd_satisfying(const sb_machine *obdd) {
-    sb_ids order = {0};
-    sb_obdd_bottom_up(obdd, &order);
-    tally *tallies = sb_alloc(obdd->size, sizeof *tallies);
-    for (uint32_t node = 0; node < obdd->size; node++)
-        mpz_init(tallies[node].count);
-    mpz_t total;
-    mpz_init(total);
-    count_satisfying(obdd, &order, tallies, total);
-    char *digits = mpz_get_str(sb_alloc(mpz_sizeinbase(total, 10) + 2, 1), 10, total);
-    mpz_clear(total);
-    for (uint32_t node = 0; node < obdd->size; node++)
-        mpz_clear(tallies[node].count);
-    free(tallies);
-    sb_vec_free(&order);
-    return digits;
 }

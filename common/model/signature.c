@@ -20,7 +20,7 @@ void sb_signature_free(sb_signature *signature) {
 
 const char *sb_signature_output(const sb_signature *signature, uint32_t output) {
     return output < signature->output_names.count ? sb_names_at(&signature->output_names, output)
-                                                  : "?";
+                                                  : SB_NO_OUTPUT_NAME;
 }
 
 static sb_status check_names(const sb_names *names, const char *what, size_t least,

@@ -38,5 +38,7 @@ static inline size_t sb_signature_word_cost(const sb_signature *signature, sb_wo
     return signature->kind == SB_OBDD ? signature->inputs : word.length;
 }
 
-/* Lends an output's name, "?" for SB_NO_OUTPUT. */
+#define SB_NO_OUTPUT_NAME "?"
+
+/* Lends an output's name, or SB_NO_OUTPUT_NAME. */
 const char *sb_signature_output(const sb_signature *signature, uint32_t output);

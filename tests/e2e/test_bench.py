@@ -65,14 +65,11 @@ def test_a_row_holds_the_output_the_order_and_the_cache(sibyl):
         assert learned["membership"] == int(row["membership"])
 
 
-def test_a_tester_serves_or_is_refused_as_in_learn(sibyl):
-    learners = [{"program": PYTHON_STARTER, "tester": "wp"},
-                {"algorithm": "balle1", "tester": "wp"}]
-    served, refused = sweep(sibyl, targets="dfa:n=9,k=2", algorithms=learners)
+def test_a_tester_serves_a_program_as_in_learn(sibyl):
+    served, = sweep(sibyl, targets="dfa:n=9,k=2",
+                    algorithms={"program": PYTHON_STARTER, "tester": "wp"})
     learn = "learn", "--local", served["source"], "--tester", "wp"
     assert sibyl.json(*learn, "--program", PYTHON_STARTER)["testing"] == int(served["testing"]) > 0
-    assert refused["status"] == "failed"
-    assert refused["error"] in sibyl.refusal(*learn, "--algorithm", "balle1")
 
 
 def test_a_sweep_says_how_it_read_a_target(sibyl):
@@ -124,6 +121,17 @@ def test_files_and_programs_are_found_from_the_suite_s_folder(sibyl):
     ({"x": "states"}, "`x` takes"),
     ({"targets": {"source": "obdd:n=9,m=9", "order": "reverse"}}, "`order` are for files"),
     ({"targets": {"source": "server:t", "output": "f"}}, "`order` are for files"),
+    ({"targets": ["dfa:n=5,k=2", "obdd:n={5,99},m=3"]}, "obdd:n=5,m=3: `kv` does not learn OBDDs"),
+    ({"targets": "obdd:n={5,99},m=3", "algorithms": "auto"}, "obdd:n=99,m=3: a reduced OBDD over"),
+    ({"targets": "mealy:n=5,k=2,outputs=1"}, "one output has one state"),
+    ({"targets": "formula:a & b"}, "formula:a & b: `kv` does not learn OBDDs"),
+    ({"algorithms": {"algorithm": "balle1", "tester": "wp"}}, "takes no tester"),
+    ({"targets": "obdd:n=5,m=3", "algorithms": "qlearn", "rules": [{}, {"equivalence": False}]},
+     "needs equivalence queries"),
+    ({"targets": "obdd:n=5,m=3", "algorithms": "auto", "rules": {"budget": "baseline"}},
+     "`budget` must be a number"),
+    ({"targets": "dfa:n=9,k=2", "rules": {"size_bound": 8}}, "the target's size is 9"),
+    ({"targets": "catalogue:vending", "rules": {"prefix_labels": True}}, "only a DFA"),
     ({"seeds": 600000}, "1000000 runs at most"),
     ({"targets": ["dfa:n=1" + "{0,1,2,3,4,5,6,7,8,9}" * 5 + ",k=2"]}, "10000 targets at most"),
 ])
@@ -145,12 +153,12 @@ def test_failures_and_time_outs_are_rows(sibyl):
               "crashed": "os.kill(int(sys.argv[1]), 9)"}
     learners = [{"name": name, "program": program(sibyl, asks + body, f"{name}.py") + " $PPID"}
                 for name, body in bodies.items()]
-    rows = sweep(sibyl, targets="dfa:n=9,k=2", algorithms=[*learners, "qlearn", "kv"], time_limit=3)
-    assert [row["status"] for row in rows] == [*bodies, "failed", "ok"]
-    assert "status 1" in rows[0]["error"] and "not learn DFAs" in rows[3]["error"]
+    rows = sweep(sibyl, targets="dfa:n=9,k=2", algorithms=[*learners, "kv"], time_limit=3)
+    assert [row["status"] for row in rows] == [*bodies, "ok"]
+    assert "status 1" in rows[0]["error"]
     assert "my own fault" in (sibyl.folder / "out/programs.log").read_text()
     for row in rows[:3]:
-        assert (row["membership"], row["target_hash"]) == ("2", rows[4]["target_hash"])
+        assert (row["membership"], row["target_hash"]) == ("2", rows[3]["target_hash"])
         assert sibyl.json("log", f"out/logs/{row['id']}.jsonl")["membership"] == 2
 
 
@@ -279,6 +287,14 @@ def test_a_sweep_does_not_spend_attempts_that_it_cannot_finish_with(server):
     suite = write_suite(team, **{**LEAST, "targets": "t"})
     assert "it allows 1" in team.refusal("bench", suite, "--out", "out", "--server", server.address)
     assert team.json("learn", "t")["exact"]
+
+
+def test_a_learner_that_does_not_suit_a_server_s_target_is_refused_before_any_attempt(server):
+    server.organiser.run("target", "add", "t", "dfa:n=9,k=2")
+    team = server.team("ada")
+    suite = write_suite(team, targets="server:t", algorithms=["kv", "qlearn"])
+    assert "t: `qlearn` does not learn DFAs" in team.refusal("bench", suite, "--out", "out")
+    assert team.json("status", "t")["attempt"] is None
 
 
 def test_every_standard_suite_loads_and_prints_as_a_file(sibyl):

@@ -32,6 +32,16 @@ def test_a_check_names_the_line_and_both_answers(sibyl):
     assert "q, line 3" in sibyl.refusal("log", log, "--check", "regex:a*")
 
 
+def test_a_log_with_no_answer_passes_no_check(sibyl):
+    assert "no answer" in sibyl.refusal("log", write_log(sibyl, "q"), "--check", "regex:a*")
+
+
+def test_a_log_saved_as_utf_16_is_named_as_that(sibyl):
+    log = sibyl.folder / write_log(sibyl, "q", ("a", True))
+    log.write_text(log.read_text(), encoding="utf-16")
+    assert "save it as UTF-8" in sibyl.refusal("log", log)
+
+
 def test_two_runs_are_compared_word_by_word(sibyl):
     first = write_log(sibyl, "a", ("a", True), ("b", False), ("ab", True), ("a", False))
     second = write_log(sibyl, "b", ("a", True), ("ab", False), ("ba", True), ("bb", True))

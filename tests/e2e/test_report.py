@@ -68,7 +68,7 @@ def browser():
 
 def test_the_page_draws_sorts_and_needs_nothing_else(sibyl, browser):
     sweep(sibyl, title=HOSTILE, targets="dfa:n={10,40,20},k=3", seeds=3,
-          algorithms=["kv", {"algorithm": "lstar", "name": HOSTILE}, "qlearn"],
+          algorithms=["kv", {"algorithm": "lstar", "name": HOSTILE}, {"program": "false"}],
           rules=[{}, {"equivalence": False, "budget": 300}])
     browser.get((sibyl.folder / "out/report.html").as_uri())
 

@@ -36,6 +36,8 @@ sb_status sb_log_check(const char *path, const sb_model *model, json_t **result,
     checker self = {.model = model, .mismatches = json_array()};
     sb_log_rest rest;
     sb_status status = sb_log_read(path, check_query, &self, &rest, error);
+    if (status == SB_OK && !self.checked)
+        status = sb_fail(error, SB_INVALID, "%s holds no answer to check", path);
     if (status == SB_OK)
         *result = json_pack("{sI sI sI sb sO}", "checked", self.checked, "wrong", self.wrong,
                             "other_lines", rest.other_lines, "cut_short", rest.torn, "mismatches",

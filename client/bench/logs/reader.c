@@ -41,7 +41,7 @@ static sb_status visit_line(reader *self, const json_t *json) {
     static const char *const types[] = {[SB_LOGGED_MEMBERSHIP] = "membership",
                                         [SB_LOGGED_CONTINUATION] = "continuation",
                                         [SB_LOGGED_EQUIVALENCE] = "equivalence"};
-    const char *name = json_string_value(json_object_get(json, "type"));
+    const char *name = sb_json_text(json, "type");
     if (!name)
         return sb_fail(self->error, SB_INVALID, "this is no query log: the line has no `type`");
     self->typed_lines++;
@@ -57,12 +57,12 @@ static sb_status read_line(reader *self, const char *line, size_t size) {
     size_t start = !strncmp(line, mark, strlen(mark)) ? strlen(mark) : 0;
     if (start + strspn(line + start, " \t\r\n") == size)
         return SB_OK;
-    json_error_t cause;
-    json_t *json = json_loadb(line + start, size - start, JSON_REJECT_DUPLICATES, &cause);
-    if (!json) {
+    json_t *json;
+    if (sb_json_parse(line + start, size - start, &json, self->error) != SB_OK) {
         self->rest.torn = self->typed_lines && line[size - 1] != '\n';
+        const char *after_line = strstr(self->error->message, "column");
         return self->rest.torn ? SB_OK
-                               : sb_fail(self->error, SB_INVALID, "not JSON: %s", cause.text);
+                               : sb_fail(self->error, SB_INVALID, "not JSON at %s", after_line);
     }
     sb_status status = visit_line(self, json);
     json_decref(json);

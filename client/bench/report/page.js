@@ -42,10 +42,13 @@ const learnersOf = section => section.targets[0].cells.map(cell => cell.learner)
 const titleOf = section => [section.title, section.rules].filter(part => part).join(" · ");
 
 // A folder that holds every target need not be repeated.
-function shortName({targets}, {name}) {
+function commonFolder({targets}) {
   const folder = targets[0].name.slice(0, targets[0].name.lastIndexOf("/") + 1);
-  return targets.every(target => target.name.startsWith(folder)) ? name.slice(folder.length) : name;
+  return targets.every(target => target.name.startsWith(folder)) ? folder : "";
 }
+
+const folders = new Map(summary.sections.map(section => [section, commonFolder(section)]));
+const shortName = (section, {name}) => name.slice(folders.get(section).length);
 
 // A learner keeps its colour throughout the report.
 const allLearners = [...new Set(summary.sections.flatMap(learnersOf))];
@@ -186,10 +189,11 @@ function replacePlots(parent, ...children) {
 
 // Targets that are alone in their families share one plot, by size.
 function families(section) {
-  const grouped = new Map();
-  for (const target of section.targets) grouped.set(target.family, [...grouped.get(target.family) ?? [], target]);
-  const lines = [...grouped].filter(([family, targets]) => family && targets.length > 1);
-  const loose = section.targets.filter(target => !lines.some(([family]) => family === target.family));
+  const grouped = new Map(section.targets.map(({family}) => [family, []]));
+  for (const target of section.targets) grouped.get(target.family).push(target);
+  const isLine = family => family && grouped.get(family).length > 1;
+  const lines = [...grouped].filter(([family]) => isLine(family));
+  const loose = section.targets.filter(target => !isLine(target.family));
   const sized = loose.filter(target => target.size !== null).map(target => ({...target, x: target.size}));
   return sized.length ? [...lines, ["", sized]] : lines;
 }
@@ -222,7 +226,7 @@ function sizePlot(section, metric, logarithmic, [family, targets]) {
     ({x: bars ? shortName(section, target) : target.x, name: target.name, y: mean, margin});
   const datasets = learnersOf(section).map((learner, index) => series(learner,
     sorted.flatMap(target => target.cells[index][metric] ? point(target, target.cells[index][metric]) : []), style));
-  const highest = Math.max(...datasets.flatMap(({data}) => data.map(({y, margin}) => y + margin)));
+  const highest = Math.max(...datasets.map(({data}) => Math.max(...data.map(({y, margin}) => y + margin))));
   const range = metric === "score" ? {suggestedMin: 0.5, max: 1} : {beginAtZero: !logarithmic, suggestedMax: highest};
   const scales = {x: horizontalAxis(section, family, sorted), y: axis(name, logarithmic, tick, range)};
   return plot(family, datasets, scales, format);

@@ -1,5 +1,5 @@
 #include "client/cli/classroom/lecturer.h"
-#include "client/cli/hosting/describe.h"
+#include "client/cli/output.h"
 
 static sb_status run(const sb_args *args, sb_error *error) {
     static const char *const columns[] = {"name", "pseudonym", "points", "state", "why", NULL};

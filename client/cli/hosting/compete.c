@@ -1,5 +1,5 @@
+#include "client/cli/hosting/competitor.h"
 #include "client/cli/hosting/connect.h"
-#include "client/cli/hosting/play.h"
 #include "client/cli/output.h"
 
 #include <fnmatch.h>
@@ -25,7 +25,7 @@ static sb_status pick(const json_t *tasks, const char *pattern, json_t *picked, 
     size_t open = 0, shut = 0;
     for (size_t i = 0; i < json_array_size(tasks); i++) {
         const json_t *task = json_array_get(tasks, i);
-        const char *name = json_string_value(json_object_get(task, "name"));
+        const char *name = sb_json_text(task, "name");
         if (!name || !matches(pattern, name))
             continue;
         if (is_current(task))
@@ -70,7 +70,7 @@ static sb_status play_all(sb_competitor *competitor, json_t *picked, json_t *row
         }
         failures += status != SB_OK;
         sb_note("[%zu/%zu] %s: %s%s", json_array_size(rows), count, name,
-                status == SB_OK ? json_string_value(json_object_get(row, "state")) : error->message,
+                status == SB_OK ? sb_json_text(row, "state") : error->message,
                 status == SB_OK && !json_object_get(row, "algorithm") ? " earlier" : "");
     }
     return failures

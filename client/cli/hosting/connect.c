@@ -10,8 +10,8 @@
 static const char default_server[] = "127.0.0.1:7411";
 
 enum {
-    MAX_TOKEN = 512,
-    MAX_PATIENCE = 30 * 24 * 60 * 60
+    SB_MAX_TOKEN = 512,
+    SB_MAX_PATIENCE = 30 * 24 * 60 * 60
 };
 
 const sb_option sb_server_options[] = {
@@ -50,7 +50,7 @@ static sb_status trim_token(sb_text *text, const char *origin, const char **toke
     char *start = text->items + strspn(text->items, blank), *end = start + strcspn(start, blank);
     if (start == end)
         return sb_fail(error, SB_INVALID, "%s holds no token", origin);
-    if (end[strspn(end, blank)] || end - start > MAX_TOKEN)
+    if (end[strspn(end, blank)] || end - start > SB_MAX_TOKEN)
         return sb_fail(error, SB_INVALID, "%s should hold one token and nothing else", origin);
     *end = '\0';
     *token = start;
@@ -82,13 +82,13 @@ static void consult_neighbour(const char *token_file, settings *found) {
     free(path);
     free(copy);
     sb_remote_options *options = &found->options;
-    const char *listen = json_string_value(json_object_get(found->neighbour, "listen"));
+    const char *listen = sb_json_text(found->neighbour, "listen");
     if (!listen || (options->address && !same_port(options->address, listen)))
         return;
     if (!options->address)
         options->address = listen;
     if (!options->fingerprint)
-        options->fingerprint = json_string_value(json_object_get(found->neighbour, "fingerprint"));
+        options->fingerprint = sb_json_text(found->neighbour, "fingerprint");
 }
 
 /* The default address may be another server's, which must not be sent this folder's token. */
@@ -152,7 +152,7 @@ static void note(const char *sentence) {
 
 static sb_status gather(const sb_args *args, settings *found, sb_error *error) {
     uint64_t patience = SB_DEFAULT_PATIENCE;
-    SB_TRY(sb_args_number(args, "patience", 0, MAX_PATIENCE, &patience, error));
+    SB_TRY(sb_args_number(args, "patience", 0, SB_MAX_PATIENCE, &patience, error));
     const char *plaintext = from_environment("SIBYL_PLAINTEXT");
     found->options.patience = (double)patience;
     found->options.notice = note;

@@ -1,7 +1,5 @@
 #include "client/cli/hosting/describe.h"
 
-#include "client/cli/output.h"
-
 static void set_count(json_t *object, const char *key, uint64_t count) {
     json_object_set_new(object, key,
                         count > INT64_MAX ? json_null() : json_integer((json_int_t)count));
@@ -32,23 +30,4 @@ void sb_describe_task(json_t *object, const sb_task *task) {
     set_count(object, "size_bound", task->rules.size_bound ? task->rules.size_bound : SB_UNLIMITED);
     json_object_set_new(object, "counterexamples",
                         json_string(sb_policy_name(task->rules.counterexamples)));
-}
-
-void sb_print_object(const sb_args *args, json_t *object) {
-    if (sb_args_flag(args, "json"))
-        sb_print_json(json_incref(object));
-    else
-        sb_print_fields(object);
-    json_decref(object);
-}
-
-void sb_print_rows(const sb_args *args, json_t *rows, const char *const *columns,
-                   const char *if_none) {
-    if (sb_args_flag(args, "json"))
-        sb_print_json(json_incref(rows));
-    else if (json_array_size(rows))
-        sb_print_table(rows, columns);
-    else
-        sb_note("%s", if_none);
-    json_decref(rows);
 }

@@ -1,12 +1,11 @@
 #include "client/cli/hosting/invite.h"
 
 #include "client/cli/hosting/connect.h"
-#include "client/cli/hosting/describe.h"
 #include "client/cli/hosting/invitation.h"
 #include "client/cli/output.h"
 
 static void show(const sb_args *args, const char *base, json_t *team) {
-    const char *token = json_string_value(json_object_get(team, "token"));
+    const char *token = sb_json_text(team, "token");
     char *invitation = sb_invitation_for(base, token ? token : "");
     json_object_set_new(team, "invitation", json_string(invitation));
     free(invitation);

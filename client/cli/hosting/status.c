@@ -1,5 +1,6 @@
 #include "client/cli/hosting/connect.h"
 #include "client/cli/hosting/describe.h"
+#include "client/cli/output.h"
 #include "common/model/notation.h"
 
 static void print_status(const sb_args *args, const sb_remote *remote,

@@ -1,6 +1,7 @@
 #include "client/cli/hosting/describe.h"
 #include "client/cli/hosting/handing.h"
 #include "client/cli/options.h"
+#include "client/cli/output.h"
 
 static sb_status submit(const sb_args *args, const sb_signature *signature, sb_session *session,
                         const sb_machine *hypothesis) {

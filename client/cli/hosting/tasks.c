@@ -1,5 +1,6 @@
 #include "client/cli/hosting/connect.h"
 #include "client/cli/hosting/describe.h"
+#include "client/cli/output.h"
 
 static uint64_t number_at(const json_t *task, const char *key) {
     return (uint64_t)json_integer_value(json_object_get(task, key));

@@ -1,9 +1,9 @@
 #include "client/cli/hosting/connect.h"
-#include "client/cli/hosting/describe.h"
+#include "client/cli/output.h"
 
 /* The server knows its HTTP port, but not the name by which this machine reaches it. */
 static void add_url(json_t *key, const sb_remote_options *server) {
-    const char *http = json_string_value(json_object_get(key, "http"));
+    const char *http = sb_json_text(key, "http");
     const char *port = http ? strrchr(http, ':') : NULL, *address = server->address;
     size_t host = *address == '[' ? strcspn(address, "]") + 1 : strcspn(address, ":");
     if (port)

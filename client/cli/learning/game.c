@@ -11,8 +11,7 @@
 #include <inttypes.h>
 
 enum {
-    FOR_ALL = SB_FOR_AUTOMATA | SB_FOR(SB_OBDD),
-    LISTED_NAMES = 40
+    FOR_ALL = SB_FOR_AUTOMATA | SB_FOR(SB_OBDD)
 };
 
 static sb_status check_guess(const sb_game *game) {
@@ -29,9 +28,9 @@ static void print_answer(const sb_game *game, sb_word word, sb_word answer, cons
 }
 
 static void remember(sb_game *game, sb_word word, sb_word answer) {
-    for (size_t i = 0; i < sb_words_count(&game->words); i++)
-        if (sb_word_equal(word, sb_words_at(&game->words, i)))
-            return;
+    uint32_t id = sb_names_add_bytes(&game->told, word.symbols, word.length * sizeof(sb_symbol));
+    if (id < sb_words_count(&game->words))
+        return;
     sb_words_add(&game->words, word);
     sb_words_add(&game->answers, answer);
 }
@@ -146,12 +145,10 @@ static sb_status save(sb_game *game, char *path) {
 }
 
 static void print_names(const char *title, const sb_names *names) {
-    sb_text list = {0};
-    for (uint32_t id = 0; id < SB_MIN(names->count, LISTED_NAMES); id++)
-        sb_text_printf(&list, "%s%s", id ? ", " : "", sb_names_at(names, id));
+    char *list = sb_names_listed(names);
     if (names->count)
-        sb_print("%s: %s%s", title, list.items, names->count > LISTED_NAMES ? ", ..." : "");
-    sb_vec_free(&list);
+        sb_print("%s: %s", title, list);
+    free(list);
 }
 
 static sb_status help(sb_game *game, char *rest) {

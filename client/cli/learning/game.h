@@ -14,6 +14,7 @@ typedef struct {
     sb_tally tally;
     sb_hypothesis guess;     /* a successor is SB_NONE until it is typed */
     sb_words words, answers; /* all that the teacher has told */
+    sb_names told;           /* the same words, to find a repeated one */
     bool over;
 } sb_game;
 

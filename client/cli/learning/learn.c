@@ -131,7 +131,7 @@ static sb_status report(job *j, sb_status status, const sb_signature *signature,
         rescue(j, signature, result);
     if (j->owed && json_object_get(result, "out"))
         sb_note("note: the attempt has no score until you run `sibyl submit %s %s`", j->name,
-                json_string_value(json_object_get(result, "out")));
+                sb_json_text(result, "out"));
     if (j->log_path)
         json_object_set_new(result, "log", path_json(j->log_path));
     if (j->steps)

@@ -45,6 +45,7 @@ static void play_against(sb_oracle *teacher) {
     sb_hypothesis_free(&game.guess);
     sb_words_free(&game.words);
     sb_words_free(&game.answers);
+    sb_names_free(&game.told);
     game.oracle->free(game.oracle);
     counter->free(counter);
 }

@@ -81,28 +81,18 @@ static bool note_size(void *progress, const sb_machine *hypothesis, const sb_tal
     return true;
 }
 
-static sb_status learn_with_progress(sb_plan plan, sb_oracle *teacher, sb_outcome *outcome) {
+sb_status sb_run_learn(const sb_run *run, sb_oracle *teacher, const char *log_path,
+                       sb_outcome *outcome) {
+    sb_plan plan = run->plan;
     sb_progress progress = sb_progress_new(plan.learner->name);
     progress.enabled &= !plan.narrator; /* the steps show it */
     plan.watch.progress = show_counts;
     plan.watch.context = &progress;
     plan.on_hypothesis = note_size;
-    sb_status status = sb_learn(&plan, teacher, outcome);
+    sb_status status = log_path ? sb_learn_logged(&plan, teacher, log_path, outcome)
+                                : sb_learn(&plan, teacher, outcome);
     sb_progress_clear(&progress);
     return status;
-}
-
-sb_status sb_run_learn(const sb_run *run, sb_oracle *teacher, const char *log_path,
-                       sb_outcome *outcome) {
-    *outcome = (sb_outcome){.ending = SB_END_FAILED};
-    if (!log_path)
-        return learn_with_progress(run->plan, teacher, outcome);
-    sb_oracle *log;
-    SB_TRY(sb_log_open(log_path, teacher, &log, teacher->error));
-    sb_status status = learn_with_progress(run->plan, log, outcome);
-    sb_status flushed = sb_log_flush(log);
-    log->free(log);
-    return flushed != SB_OK ? flushed : status;
 }
 
 /* The caller frees the result. */

@@ -5,7 +5,7 @@
 #include "client/import/circuits/circuits.h"
 
 enum {
-    MOST_EFFORT = 1000
+    SB_MAX_EFFORT = 1000
 };
 
 static const sb_option options[] = {
@@ -70,7 +70,7 @@ static void report(const sb_args *args, const sb_source *source, const sb_machin
 
 static sb_status minimize(const sb_args *args, sb_source *source, sb_error *error) {
     uint64_t effort = SB_MINIMIZE_EFFORT, seed = SB_DEFAULT_SEED;
-    SB_TRY(sb_args_number(args, "effort", 1, MOST_EFFORT, &effort, error));
+    SB_TRY(sb_args_number(args, "effort", 1, SB_MAX_EFFORT, &effort, error));
     SB_TRY(sb_args_number(args, "seed", 0, UINT64_MAX, &seed, error));
     SB_TRY(check_kind(source, args->words[0], error));
     if (args->count > 1)

@@ -21,14 +21,13 @@ static sb_status add_row(json_t *rows, const sb_exhibit *exhibit, sb_error *erro
 }
 
 static sb_status run(const sb_args *args, sb_error *error) {
+    static const char *const columns[] = {"source", "kind", "inputs", "size", "about", NULL};
     json_t *rows = json_array();
     sb_status status = SB_OK;
     for (const sb_exhibit *exhibit = sb_catalogue; exhibit->name && status == SB_OK; exhibit++)
         status = add_row(rows, exhibit, error);
-    if (status == SB_OK && sb_args_flag(args, "json"))
-        sb_print_json(json_incref(rows));
-    else if (status == SB_OK)
-        sb_print_table(rows, (const char *[]){"source", "kind", "inputs", "size", "about", NULL});
+    if (status == SB_OK)
+        sb_print_rows(args, json_incref(rows), columns, "");
     json_decref(rows);
     return status;
 }

@@ -48,13 +48,7 @@ static json_t *describe(const sb_source *source, bool whole) {
 static sb_status run(const sb_args *args, sb_error *error) {
     sb_source source;
     SB_TRY(sb_args_source(args, args->words[0], sb_key_from_seed(SB_DEFAULT_SEED), &source, error));
-    bool as_json = sb_args_flag(args, "json");
-    json_t *facts = describe(&source, as_json);
-    if (as_json)
-        sb_print_json(json_incref(facts));
-    else
-        sb_print_fields(facts);
-    json_decref(facts);
+    sb_print_object(args, describe(&source, sb_args_flag(args, "json")));
     sb_source_free(&source);
     return SB_OK;
 }

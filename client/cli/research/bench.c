@@ -10,7 +10,7 @@
 #include <sched.h>
 
 enum {
-    MOST_WORKERS = 1024
+    SB_MAX_JOBS = 1024
 };
 
 static const sb_option options[] = {
@@ -59,7 +59,7 @@ static sb_status parse(const sb_args *args, sb_sweep *sweep, sb_suite_changes *c
                        "--merge runs nothing, so it takes no --part, --fresh or --retry");
     if (sweep->fresh && sb_args_flag(args, "part"))
         return sb_fail(error, SB_USAGE, "--fresh would discard the other parts; use a new DIR");
-    SB_TRY(sb_args_number(args, "jobs", 1, MOST_WORKERS, &sweep->workers, error));
+    SB_TRY(sb_args_number(args, "jobs", 1, SB_MAX_JOBS, &sweep->workers, error));
     SB_TRY(sb_args_number(args, "seeds", 1, SB_MAX_RUNS, &changes->seeds, error));
     SB_TRY(sb_args_number(args, "time-limit", 1, UINT32_MAX, &changes->time_limit, error));
     SB_TRY(sb_args_number(args, "memory-limit", 1, SB_MAX_MEMORY_LIMIT, &changes->memory_limit,

@@ -20,10 +20,8 @@ static sb_status list(const sb_args *args, sb_error *error) {
     sb_status status = SB_OK;
     for (size_t i = 0; status == SB_OK && sb_standard_suite_name(i); i++)
         status = describe(sb_standard_suite_name(i), rows, error);
-    if (status == SB_OK && sb_args_flag(args, "json"))
-        sb_print_json(json_incref(rows));
-    else if (status == SB_OK)
-        sb_print_table(rows, keys);
+    if (status == SB_OK)
+        sb_print_rows(args, json_incref(rows), keys, "");
     json_decref(rows);
     return status;
 }

@@ -4,11 +4,7 @@
 static sb_status run(const sb_args *args, sb_error *error) {
     json_t *status;
     SB_TRY(sb_args_call(args, "server.status", NULL, &status, error));
-    if (sb_args_flag(args, "json"))
-        sb_print_json(json_incref(status));
-    else
-        sb_print_fields(status);
-    json_decref(status);
+    sb_print_object(args, status);
     return SB_OK;
 }
 

@@ -4,6 +4,8 @@
 #include "tests/support/machines.h"
 #include "tests/support/test.h"
 
+#include <gmp.h>
+
 enum {
     ROUNDS = 3000
 };
@@ -106,6 +108,35 @@ static void satisfying_counts_are_exact_past_64_bits(void **state) {
     sb_machine_free(&any);
 }
 
+static void satisfying_counts_of_deep_diagrams_match_plain_sums(void **state) {
+    (void)state;
+    enum {
+        VARIABLES = 3000,
+        NODES = VARIABLES / 2 + SB_SINKS
+    };
+    sb_random random = sb_random_from(sb_key_from_seed(5));
+    sb_machine obdd = sb_machine_new(SB_OBDD, VARIABLES);
+    mpz_t counts[NODES];
+    mpz_inits(counts[0], counts[1], NULL);
+    mpz_setbit(counts[1], VARIABLES);
+    for (uint32_t node = SB_SINKS; node < NODES; node++) {
+        uint32_t other = (uint32_t)sb_random_below(&random, node);
+        obdd.start = sb_obdd_add(&obdd, 2 * (NODES - 1 - node), other, node - 1);
+        mpz_init(counts[node]);
+        mpz_add(counts[node], counts[other], counts[node - 1]);
+        mpz_divexact_ui(counts[node], counts[node], 2);
+        if (node % 16 == 0) {
+            char *count = sb_obdd_satisfying(&obdd), *wanted = mpz_get_str(NULL, 10, counts[node]);
+            assert_string_equal(count, wanted);
+            free(count);
+            free(wanted);
+        }
+    }
+    for (uint32_t node = 0; node < NODES; node++)
+        mpz_clear(counts[node]);
+    sb_machine_free(&obdd);
+}
+
 static void copying_bits_touches_only_the_range(void **state) {
     (void)state;
     sb_random random = sb_random_from(sb_key_from_seed(4));
@@ -201,6 +232,7 @@ int main(void) {
         cmocka_unit_test(long_chains_differ_at_their_ends),
         cmocka_unit_test(satisfying_counts_match_the_truth_table),
         cmocka_unit_test(satisfying_counts_are_exact_past_64_bits),
+        cmocka_unit_test(satisfying_counts_of_deep_diagrams_match_plain_sums),
         cmocka_unit_test(copying_bits_touches_only_the_range),
         cmocka_unit_test(json_reads_back_equal),
         cmocka_unit_test(bad_models_are_refused_with_the_place),

@@ -70,20 +70,6 @@ static void assignments_read_back_at_every_length(void **state) {
     expect_refusal(&(sb_signature){SB_OBDD, 3}, "0x1", "`x`, at position 2");
 }
 
-static void a_trace_needs_an_output_for_each_symbol(void **state) {
-    (void)state;
-    sb_signature signature = alphabet_of(SB_MEALY, (const char *[]){"a", NULL});
-    json_t *outputs = test_json("['x']");
-    sb_symbols answer = {0};
-    sb_error error;
-    assert_int_equal(sb_answer_from_json(&signature, (sb_word){(sb_symbol[]){0, 0}, 2}, outputs,
-                                         &answer, &error),
-                     SB_INVALID);
-    assert_contains(error.message, "2 symbols, but its answer has 1 outputs");
-    json_decref(outputs);
-    sb_signature_free(&signature);
-}
-
 static void text_stays_text_in_messages_and_spreadsheets(void **state) {
     (void)state;
     sb_error error;
@@ -102,7 +88,6 @@ int main(void) {
         cmocka_unit_test(short_symbols_run_together),
         cmocka_unit_test(long_symbols_are_spaced_and_may_hold_blanks),
         cmocka_unit_test(assignments_read_back_at_every_length),
-        cmocka_unit_test(a_trace_needs_an_output_for_each_symbol),
         cmocka_unit_test(text_stays_text_in_messages_and_spreadsheets),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

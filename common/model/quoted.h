@@ -2,8 +2,7 @@
 #pragma once
 
 #include "common/base/json.h"
-#include "common/base/names.h"
-#include "common/model/word.h"
+#include "common/model/signature.h"
 
 /* Each name as a JSON string, followed by a comma and a space. */
 sb_names sb_names_quoted(const sb_names *names);

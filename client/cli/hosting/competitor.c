@@ -1,4 +1,4 @@
-#include "client/cli/hosting/play.h"
+#include "client/cli/hosting/competitor.h"
 
 #include "client/cli/hosting/describe.h"
 #include "client/cli/hosting/folders.h"

@@ -1,4 +1,4 @@
-#include "client/log/quoted.h"
+#include "common/model/quoted.h"
 
 sb_names sb_names_quoted(const sb_names *names) {
     sb_names result = {0};
@@ -16,8 +16,11 @@ sb_names sb_names_quoted(const sb_names *names) {
 void sb_quoted_add_word(sb_text *text, const sb_names *quoted, sb_word word) {
     sb_vec_push(text, '[');
     for (size_t i = 0; i < word.length; i++)
-        sb_vec_append(text, sb_names_at(quoted, word.symbols[i]),
-                      sb_names_size(quoted, word.symbols[i]));
+        if (word.symbols[i] == SB_NO_OUTPUT)
+            sb_text_add(text, "\"" SB_NO_OUTPUT_NAME "\", ");
+        else
+            sb_vec_append(text, sb_names_at(quoted, word.symbols[i]),
+                          sb_names_size(quoted, word.symbols[i]));
     text->count -= word.length ? strlen(", ") : 0;
     sb_vec_push(text, ']');
 }

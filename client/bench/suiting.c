@@ -1,0 +1,67 @@
+#include "client/bench/suiting.h"
+
+#include "client/program/program.h"
+#include "common/learn/registry.h"
+#include "common/teacher/teacher.h"
+
+sb_status sb_suite_learner_plan(const sb_suite_learner *learner, const sb_task *task, sb_plan *plan,
+                                sb_error *error) {
+    plan->tester = learner->tester_text ? &learner->tester : NULL;
+    plan->no_cache = learner->no_cache;
+    if (learner->program)
+        plan->learner = &sb_learner_program;
+    else
+        SB_TRY(sb_learner_choose(learner->algorithm, task, &plan->learner, error));
+    return sb_check_tester(plan, task, error);
+}
+
+sb_status sb_experiment_check_task(const sb_experiment *experiment, const sb_task *task,
+                                   sb_error *error) {
+    for (size_t i = 0; i < experiment->learners.count; i++)
+        if (sb_suite_learner_plan(&experiment->learners.items[i], task, &(sb_plan){0}, error) !=
+            SB_OK)
+            return sb_fail(error, SB_INVALID,
+                           "%s. Every learner meets every target, unless `experiments` part them",
+                           error->message);
+    return SB_OK;
+}
+
+/* All that the checks read of a target: its kind, its inputs and its size. Nothing is to be freed.
+ */
+static sb_target outline(const sb_suite_target *target) {
+    if (target->origin == SB_FIXED)
+        return (sb_target){.task.signature = target->loaded.model.signature,
+                           .machine = target->loaded.model.machine};
+    const sb_shape *shape = &target->shape;
+    return (sb_target){
+        .task.signature = {shape->kind, shape->inputs},
+        .machine = {shape->kind, shape->inputs, .size = shape->size, .start = shape->size - 1}};
+}
+
+static sb_status check_target(const sb_experiment *experiment, const sb_suite_target *from,
+                              sb_error *error) {
+    if (from->origin == SB_GENERATED)
+        SB_TRY(sb_shape_check(&from->shape, error));
+    sb_target target = outline(from);
+    for (size_t i = 0; i < experiment->rules.count; i++) {
+        const sb_suite_rules *rules = &experiment->rules.items[i];
+        if (rules->budget_multiple > 0 && target.machine.kind == SB_OBDD)
+            return sb_fail(error, SB_INVALID,
+                           "the baseline does not learn OBDDs, so `budget` must be a number");
+        target.task.rules = rules->rules;
+        SB_TRY(sb_target_check(&target, error));
+        SB_TRY(sb_experiment_check_task(experiment, &target.task, error));
+    }
+    return SB_OK;
+}
+
+sb_status sb_experiment_check(const sb_experiment *experiment, sb_error *error) {
+    for (size_t i = 0; i < experiment->targets.count; i++) {
+        const sb_suite_target *target = &experiment->targets.items[i];
+        if (target->origin != SB_HOSTED && check_target(experiment, target, error) != SB_OK) {
+            sb_error_locate(error, "%s", target->name);
+            return SB_INVALID;
+        }
+    }
+    return SB_OK;
+}
