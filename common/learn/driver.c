@@ -2,6 +2,7 @@
 
 #include "common/base/clock.h"
 #include "common/explain/narrator.h"
+#include "common/learn/automaton/counterexample.h"
 #include "common/model/compare.h"
 #include "common/oracle/cache.h"
 
@@ -75,11 +76,9 @@ static sb_status seek_counterexample(run *r) {
 static sb_status refine(run *r) {
     const sb_machine *machine = &hypothesis_of(r)->machine;
     sb_word word = sb_word_of(&r->verdict.counterexample), answer = sb_word_of(&r->verdict.answer);
-    if (sb_machine_agrees(machine, word, answer))
+    if (!sb_refutes(machine, &word, &answer))
         return sb_fail(r->oracle->error, SB_INVALID,
                        "the teacher's counterexample is a word that the hypothesis gets right");
-    if (machine->kind == SB_MEALY)
-        word.length = answer.length = sb_mealy_agreement(machine, word, answer) + 1;
     r->has_counterexample = true;
     return r->plan->learner->refine(r->learner, word, answer);
 }

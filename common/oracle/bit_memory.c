@@ -99,9 +99,10 @@ static void look_up(sb_memory *memory, const sb_words *words, sb_ids *missing) {
     }
 }
 
-static void store(sb_memory *memory, size_t index, size_t offset, sb_word answer) {
+static bool store(sb_memory *memory, size_t index, size_t offset, sb_word answer) {
     (void)offset;
     set_state(((bit_memory *)memory)->places.items[index], answer.symbols[0] ? ACCEPTED : REJECTED);
+    return true;
 }
 
 static bool recall(sb_memory *memory, size_t index, size_t offset, sb_symbols *answer) {

@@ -61,8 +61,9 @@ static sb_status ask_missing(cache *self, const sb_words *words, const sb_words 
     size_t count = sb_words_count(&self->answered);
     for (size_t i = 0; i < count; i++) {
         size_t index = self->missing.items[i];
-        self->memory->store(self->memory, index, offset_of(whole, index, sb_words_at(asked, i)),
-                            sb_words_at(&self->answered, i));
+        size_t offset = offset_of(whole, index, sb_words_at(asked, i));
+        if (!self->memory->store(self->memory, index, offset, sb_words_at(&self->answered, i)))
+            return sb_contradiction(&self->oracle);
     }
     if (count)
         sb_symbols_set(&self->teacher_word, sb_words_at(whole, self->missing.items[count - 1]));

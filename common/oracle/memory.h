@@ -10,7 +10,8 @@ typedef struct sb_memory sb_memory;
 struct sb_memory {
     /* Lists, in order, the fewest words whose answers would settle the whole batch. */
     void (*look_up)(sb_memory *memory, const sb_words *words, sb_ids *missing);
-    void (*store)(sb_memory *memory, size_t index, size_t offset, sb_word answer);
+    /* False if the answer is at odds with an earlier one. */
+    bool (*store)(sb_memory *memory, size_t index, size_t offset, sb_word answer);
     /* Appends the answer, if it is known. */
     bool (*recall)(sb_memory *memory, size_t index, size_t offset, sb_symbols *answer);
     void (*free)(sb_memory *memory);

@@ -66,14 +66,17 @@ static void look_up(sb_memory *memory, const sb_words *words, sb_ids *missing) {
             sb_vec_push(missing, i);
 }
 
-static void store(sb_memory *memory, size_t index, size_t offset, sb_word answer) {
+static bool store(sb_memory *memory, size_t index, size_t offset, sb_word answer) {
     trace_memory *self = (trace_memory *)memory;
     size_t first = self->path_starts.items[index] + offset + self->unlabelled;
     for (size_t i = 0; i < answer.length; i++) {
         node *at = &self->nodes.items[self->paths.items[first + i]];
+        if (at->covered_in == KNOWN && at->label != answer.symbols[i])
+            return false;
         at->label = answer.symbols[i];
         at->covered_in = KNOWN;
     }
+    return true;
 }
 
 static bool recall(sb_memory *memory, size_t index, size_t offset, sb_symbols *answer) {

@@ -16,7 +16,10 @@ enum {
     TESTED_TARGETS = 100, /* where the learner must find its own counterexamples */
     TESTING_BUDGET = 3000,
     BUDGET_TARGETS = 8,
-    MOST_BUDGETS = 120
+    MOST_BUDGETS = 120,
+    LIED_TARGETS = 120,
+    LIED_BUDGET = 400,
+    ANSWERS_A_LIE = 40
 };
 
 typedef struct {
@@ -209,6 +212,44 @@ static void shows_its_hypothesis_for_free(void **state) {
     sb_target_free(target);
 }
 
+typedef struct {
+    sb_oracle oracle;
+    sb_random random;
+} liar;
+
+static sb_status answer_carelessly(sb_oracle *oracle, const sb_words *words, sb_words *answers) {
+    sb_status status = sb_oracle_ask(oracle->below, words, answers);
+    for (size_t i = 0; i < answers->symbols.count; i++)
+        if (!sb_random_below(&((liar *)oracle)->random, ANSWERS_A_LIE))
+            answers->symbols.items[i] = !answers->symbols.items[i];
+    return status;
+}
+
+/* A real system behind an adapter need not be deterministic. */
+static void ends_cleanly_when_the_teacher_errs(void **state) {
+    const subject *s = *state;
+    for (uint64_t seed = 0; seed < LIED_TARGETS; seed++) {
+        sb_error error;
+        sb_key key = sb_key_from_seed(seed);
+        sb_model model = small_target(s->kind, seed);
+        sb_rules rules = test_rules((sb_policy)(seed % 3));
+        rules.budget = LIED_BUDGET;
+        rules.equivalence_budget = seed % 4 ? SB_UNLIMITED : 0;
+        rules.prefix_labels = s->kind == SB_DFA && seed % 5 == 0;
+        sb_target *target = sb_target_new(&model, &rules);
+        sb_oracle *teacher = sb_local_oracle_new(target, &key, seed, &error);
+        liar top = {sb_oracle_filter(teacher, answer_carelessly, sb_oracle_pass_equivalence, NULL),
+                    sb_random_from(key)};
+        sb_outcome outcome;
+        if (sb_learn(&(sb_plan){s->learner, .seed = seed}, &top.oracle, &outcome) != SB_OK)
+            assert_contains(error.message, "contradict");
+        check_valid(&target->task.signature, &outcome.hypothesis, NULL);
+        sb_machine_free(&outcome.hypothesis);
+        teacher->free(teacher);
+        sb_target_free(target);
+    }
+}
+
 typedef SB_VEC(struct CMUnitTest) test_list;
 
 static void add_tests(test_list *tests, subject s) {
@@ -220,6 +261,7 @@ static void add_tests(test_list *tests, subject s) {
         {cmocka_unit_test(learns_the_edge_cases), true},
         {cmocka_unit_test(hands_back_a_hypothesis_at_any_budget), true},
         {cmocka_unit_test(learns_most_targets_by_testing), s.kind != SB_OBDD || s.learner->search},
+        {cmocka_unit_test(ends_cleanly_when_the_teacher_errs), true},
         {cmocka_unit_test(repeats_itself_under_one_seed), true},
         {cmocka_unit_test(shows_its_hypothesis_for_free), true},
     };

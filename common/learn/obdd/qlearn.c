@@ -165,6 +165,17 @@ static sb_splice rest_from(const sb_qlearn *q, uint32_t p, sb_string e) {
     return (sb_splice){q->s.nodes.items[p].access, sb_obddas_level(&q->s, p), e};
 }
 
+/* An edge that spells its end's access string has the right end, and one of a single bit skips
+ * nothing. */
+static bool can_be_wrong(const sb_qlearn *q, uint32_t edge, bool in_its_end) {
+    const sb_obddas_edge *it = &q->s.edges.items[edge];
+    uint32_t end = sb_obddas_level(&q->s, it->to);
+    if (!in_its_end)
+        return sb_obddas_first_skipped(&q->s, edge) < end;
+    return it->to >= SB_SINKS &&
+           !sb_strings_agree(&q->strings, it->string, q->s.nodes.items[it->to].access, end);
+}
+
 /* Fig. 5. Edge i of the path leaves p_i, so p_0 is the dummy root. */
 static sb_status update_hypothesis(sb_qlearn *q, example x) {
     /* Step 1. */
@@ -189,6 +200,8 @@ static sb_status update_hypothesis(sb_qlearn *q, example x) {
     TELL(q, "Following that edge's own label %s.",
          value == x.value ? "keeps the counterexample's value, so the edge ends at the wrong node"
                           : "changes the value, so the edge skips a variable that matters");
+    if (!can_be_wrong(q, path[i], value == x.value))
+        return sb_contradiction(q->strings.oracle);
     return value == x.value ? node_split(q, x, path[i]) : new_branching_node(q, x, path[i]);
 }
 

@@ -3,6 +3,7 @@
 
 #include "common/learn/driver.h"
 #include "common/oracle/local.h"
+#include "tests/support/machines.h"
 #include "tests/support/test.h"
 
 enum {
@@ -39,8 +40,7 @@ static void finds_each_node_once(void **state) {
         sb_key key = sb_key_from_seed(seed);
         sb_random random = sb_random_from(key);
         sb_model model = threshold(&random);
-        sb_rules rules = sb_rules_default();
-        rules.counterexamples = (sb_policy)(seed % 3);
+        sb_rules rules = test_rules((sb_policy)(seed % 3));
         sb_target *target = sb_target_new(&model, &rules);
         sb_error error;
         sb_oracle *teacher = sb_local_oracle_new(target, &key, seed, &error);
