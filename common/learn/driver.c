@@ -45,6 +45,8 @@ static sb_status ask_equivalence(run *r) {
 
 static void start_tester(run *r) {
     r->tester = sb_tester_new(r->plan->tester, r->oracle, sb_key_derive(&r->key, "tester", 0));
+    if (!r->plan->tester && r->plan->learner->reuses_tests)
+        sb_tester_keep_spares(r->tester);
 }
 
 static sb_status test(run *r) {
@@ -85,7 +87,7 @@ static sb_status refine(run *r) {
 
 static sb_status check_in(const run *r) {
     const sb_plan *plan = r->plan;
-    if (plan->watch.stop && *plan->watch.stop)
+    if (sb_watch_is_stopped(&plan->watch))
         return sb_fail(r->oracle->error, SB_INTERRUPTED, "interrupted");
     if (plan->on_hypothesis &&
         !plan->on_hypothesis(plan->watch.context, &hypothesis_of(r)->machine, &r->outcome->tally))

@@ -30,6 +30,7 @@ typedef struct {
     unsigned kinds;                        /* SB_FOR bits */
     bool remembers;    /* it never repeats a word, or must repeat some: the driver adds no cache */
     bool tests_itself; /* it is defined by its own `search`, and never asks equivalence queries */
+    bool reuses_tests; /* the default tester need not make them anew for each hypothesis */
 
     /* How strongly `auto` wants it for a task of its kinds: the highest wins. NULL or 0: never. */
     int (*rank)(const sb_task *task);

@@ -9,7 +9,7 @@ typedef struct {
 } counter;
 
 static sb_status check_stop(const counter *self) {
-    if (self->watch.stop && *self->watch.stop)
+    if (sb_watch_is_stopped(&self->watch))
         return sb_fail(self->oracle.error, SB_INTERRUPTED, "interrupted");
     return SB_OK;
 }

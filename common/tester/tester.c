@@ -12,6 +12,8 @@ enum {
     DEFAULT_EXTRA_STATES = 2,
     DEFAULT_TESTS = 2000,
     DEFAULT_TESTS_A_TRANSITION = 10,
+    LEAST_STATES_TO_SPARE = 512,
+    STATES_A_SPARE = 8,
 };
 
 struct sb_tester_method {
@@ -38,6 +40,9 @@ struct sb_tester {
     const sb_tree *tree;
     sb_symbols word;
     sb_words words, answers;
+    bool keeps_spares;
+    sb_words spares; /* tests drawn for an earlier hypothesis */
+    size_t spares_used;
 
     /* Of the search under way. */
     uint64_t tested, allowed;
@@ -106,6 +111,7 @@ void sb_tester_free(sb_tester *tester) {
     sb_vec_free(&tester->word);
     sb_words_free(&tester->words);
     sb_words_free(&tester->answers);
+    sb_words_free(&tester->spares);
     free(tester);
 }
 
@@ -116,6 +122,10 @@ sb_oracle *sb_tester_oracle(sb_tester *tester) {
 
 void sb_tester_show_tree(sb_tester *tester, const sb_tree *tree) {
     tester->tree = tree;
+}
+
+void sb_tester_keep_spares(sb_tester *tester) {
+    tester->keeps_spares = true;
 }
 
 static void ask_batch(sb_trial *trial) {
@@ -130,13 +140,42 @@ static void ask_batch(sb_trial *trial) {
     trial->over = found || tester->status != SB_OK || tester->tested == tester->allowed;
 }
 
-void sb_trial_test(sb_trial *trial) {
+static void add_test(sb_trial *trial, sb_word word) {
     sb_tester *tester = trial->tester;
-    sb_words_add(&tester->words, sb_word_of(trial->word));
-    trial->word->count = 0;
+    sb_words_add(&tester->words, word);
     uint64_t count = sb_words_count(&tester->words);
     if (count >= SB_MIN(tester->tested / BATCH_DIVISOR, LARGEST_BATCH) ||
         tester->tested + count == tester->allowed)
+        ask_batch(trial);
+}
+
+static bool wants_spares(const sb_trial *trial) {
+    const sb_tester *tester = trial->tester;
+    uint32_t states = trial->hypothesis->size;
+    return tester->keeps_spares && !tester->verdict->equal && states >= LEAST_STATES_TO_SPARE &&
+           sb_words_count(&tester->spares) < states / STATES_A_SPARE;
+}
+
+void sb_trial_test(sb_trial *trial) {
+    if (wants_spares(trial))
+        sb_words_add(&trial->tester->spares, sb_word_of(trial->word));
+    else
+        add_test(trial, sb_word_of(trial->word));
+    trial->word->count = 0;
+    if (trial->tester->keeps_spares && !trial->tester->verdict->equal)
+        trial->over = !wants_spares(trial);
+}
+
+static void run_trial(sb_trial *trial) {
+    sb_tester *tester = trial->tester;
+    while (!trial->over && tester->spares_used < sb_words_count(&tester->spares))
+        add_test(trial, sb_words_at(&tester->spares, tester->spares_used++));
+    if (trial->over)
+        return;
+    sb_words_clear(&tester->spares);
+    tester->spares_used = 0;
+    tester->choice.method->run(trial);
+    if (sb_words_count(&tester->words))
         ask_batch(trial);
 }
 
@@ -173,8 +212,6 @@ sb_status sb_tester_search(sb_tester *tester, const sb_machine *hypothesis, sb_v
         .word = &tester->word,
         .tester = tester,
     };
-    tester->choice.method->run(&trial);
-    if (sb_words_count(&tester->words))
-        ask_batch(&trial);
+    run_trial(&trial);
     return tester->status;
 }

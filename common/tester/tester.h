@@ -27,5 +27,9 @@ sb_oracle *sb_tester_oracle(sb_tester *tester);
 /* Borrows the learner's tree, whose leaves are the hypothesis's states, for `balle2` to weigh. */
 void sb_tester_show_tree(sb_tester *tester, const sb_tree *tree);
 
+/* Preparing tests takes a pass over the hypothesis. After this call, those prepared for a large one
+ * serve its successors too, until they run out. For the default tester. */
+void sb_tester_keep_spares(sb_tester *tester);
+
 /* Seeks a word on which the hypothesis is wrong; `equal` means that it found none. */
 sb_status sb_tester_search(sb_tester *tester, const sb_machine *hypothesis, sb_verdict *verdict);

@@ -47,6 +47,13 @@ def test_a_signature_keeps_a_large_machine_cheap(sibyl):
     assert result["membership"] < 2 * 600 * 5
 
 
+def test_auto_learns_a_large_machine_by_testing(sibyl):
+    source = "mealy:n=2000,k=2,outputs=3,seed=2"
+    result = sibyl.json("learn", "--local", source, "--no-equivalence")
+    assert (result["ending"], result["size"]) == ("tested", 2000)
+    assert result["membership"] < 14 * 2000 * 2  # ten a transition are the last hypothesis's tests
+
+
 def test_a_large_alphabet_takes_few_equivalence_queries_and_round_trips(sibyl):
     result = learn(sibyl, "mealy:n=50,k=300,outputs=3,seed=2", "auto", "random")
     assert result["equivalence"] < 50

@@ -337,6 +337,7 @@ const sb_learner sb_learner_hunch = {
     .source = "Sibyl's own: docs/mealy-learner.md",
     .kinds = SB_FOR(SB_MEALY),
     .remembers = true,
+    .reuses_tests = true,
     .rank = rank,
     .create = create,
     .start = start,
