@@ -57,11 +57,11 @@ class Student(Visitor):
 class Lab(Visitor):
     """A lab that has just started, as its lecturer. `lab` is a ready one's name, or a lab file."""
 
-    def __init__(self, server, lab="dfa", *options):
+    def __init__(self, server, lab="dfa", *options, started=None):
         if isinstance(lab, dict):
             (server.folder / "lab.json").write_text(json.dumps(lab))
             lab = "lab.json"
-        started = server.organiser.json("lab", "start", lab, *options)
+        started = started or server.organiser.json("lab", "start", lab, *options)
         super().__init__(server, started["token"])
         self.name, self.code, self.link = started["lab"], started["code"], started["link"]
 

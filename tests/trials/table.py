@@ -1,0 +1,56 @@
+"""The limits as the manual states them, and the list of their trials."""
+import re
+from dataclasses import dataclass
+from typing import Callable
+
+from support.programs import ROOT
+
+UNITS = {"": 1, "KiB": 1 << 10, "MiB": 1 << 20, "GiB": 1 << 30}
+ROWS = re.findall(r"^\| `(.+?)` \| ([\d,]+) ?(\w*) \|", (ROOT / "docs/limits.md").read_text(), re.M)
+STATED = {name: int(digits.replace(",", "")) * UNITS[unit] for name, digits, unit in ROWS}
+TRIALS = []
+LOWERED = "lowered"
+
+
+@dataclass
+class Trial:
+    limit: str
+    body: Callable        # of a rig and the limit's value
+    value: int
+    case: str = ""
+    heavy: bool = False   # too slow or large for every run of the tests
+    seconds: int = 10     # of processor time, for each process
+    megabytes: int = 256  # of address space, for each process, beyond what it starts with
+
+    def __str__(self):
+        return f"{self.limit} {self.case}".strip()
+
+
+def trial(limit, case="", **costs):
+    """Lists body(rig, most), which must reach the limit and then pass it."""
+    def enter(body):
+        TRIALS.append(Trial(limit, body, STATED[limit], case, **costs))
+        return body
+    return enter
+
+
+def sized(limit, case="", says=None, **costs):
+    """Lists action(rig, size), which must work at the limit's value and be refused at one more."""
+    def enter(action):
+        trial(limit, case, **costs)(
+            lambda rig, most: rig.both(lambda size: action(rig, size), most, most + 1, says))
+        return action
+    return enter
+
+
+def lowered(limit, value):
+    """Lists body(rig, most) for a server whose setting has been lowered to `value`."""
+    def enter(body):
+        TRIALS.append(Trial(limit, body, value, LOWERED))
+        return body
+    return enter
+
+
+def setting(limit, low, **costs):
+    """Lists body(rig, most) twice: with the setting lowered, and at its default."""
+    return lambda body: trial(limit, heavy=True, **costs)(lowered(limit, low)(body))
