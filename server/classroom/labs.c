@@ -192,6 +192,11 @@ const json_t *sb_lab_state(const sb_classroom *room, const sb_lab *lab) {
     return sb_ledger_find_note(room->ledger, state_note, lab->name);
 }
 
+uint64_t sb_lab_now(const sb_classroom *room, const sb_lab *lab) {
+    uint64_t now = sb_now(), closed = sb_member_number(sb_lab_state(room, lab), "closed");
+    return SB_MAX(now, closed);
+}
+
 static json_t *merged(const json_t *old, json_t *changes) {
     json_t *copy = json_deep_copy(old);
     json_object_update_recursive(copy, changes);

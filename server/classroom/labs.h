@@ -2,7 +2,7 @@
  * arrives at the same state:
  *
  *   note "lab"        {version, definition, code, secret, site, started}, written once
- *   note "lab state"  {ends, joining, revealed: {EXERCISE: true}}; `ends` is 0 for never
+ *   note "lab state"  {ends, closed?, joining, revealed: {EXERCISE: true}}; `ends` is 0 for never
  *   a student's seat  {lab, name, folded, pseudonym, joined, ends, readmitted, swept,
  *                     resets: {EXERCISE: N}}, where N of her attempts no longer count
  *   a lecturer's      {lab, lecturer: true}
@@ -64,6 +64,9 @@ char *sb_student_team_name(const sb_lab *lab, const char *name);
 
 /* Lent until it next changes. */
 const json_t *sb_lab_state(const sb_classroom *room, const sb_lab *lab);
+
+/* The time, but never before the lab was last closed: a clock that is set back must not open it. */
+uint64_t sb_lab_now(const sb_classroom *room, const sb_lab *lab);
 
 /* Each takes over `changes`, and merges them into what is there. */
 sb_status sb_lab_change(sb_classroom *room, const sb_lab *lab, json_t *changes, sb_error *error);

@@ -100,7 +100,8 @@ static json_t *ending(uint64_t ends) {
 /* Time that is added after the end counts from now. Own extensions stay as far ahead. */
 static sb_status add_time(sb_request *request, const audience *who, uint64_t time) {
     sb_classroom *room = sb_classroom_of(request);
-    uint64_t now = sb_now(), ends = sb_member_number(sb_lab_state(room, who->lab), "ends");
+    uint64_t now = sb_lab_now(room, who->lab),
+             ends = sb_member_number(sb_lab_state(room, who->lab), "ends");
     if (!ends)
         return sb_fail(&request->error, SB_CONFLICT, "`%s` has no time limit", who->lab->name);
     for (size_t i = 0; i < who->lab->students.count; i++) {
@@ -157,7 +158,9 @@ sb_status sb_lab_close(sb_request *request) {
     for (size_t i = 0; i < lab->students.count; i++)
         if (sb_member_number(sb_team_seat(lab->students.items[i]), "ends"))
             SB_TRY(sb_seat_change(room, lab->students.items[i], ending(0), &request->error));
-    return sb_lab_change(room, lab, ending(sb_now()), &request->error);
+    json_int_t now = (json_int_t)sb_lab_now(room, lab);
+    return sb_lab_change(room, lab, json_pack("{sI sI}", "ends", now, "closed", now),
+                         &request->error);
 }
 
 sb_status sb_lab_door(sb_request *request) {

@@ -36,7 +36,7 @@ bool sb_exercise_is_revealed(const sb_classroom *room, const sb_lab *lab, uint32
 }
 
 static bool is_running(const sb_classroom *room, const sb_lab *lab) {
-    uint64_t ends = sb_member_number(sb_lab_state(room, lab), "ends"), now = sb_now();
+    uint64_t ends = sb_member_number(sb_lab_state(room, lab), "ends"), now = sb_lab_now(room, lab);
     bool running = !ends || now < ends;
     for (size_t i = 0; !running && i < lab->students.count; i++)
         running = now < sb_member_number(sb_team_seat(lab->students.items[i]), "ends");

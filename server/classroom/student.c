@@ -48,7 +48,7 @@ static sb_team *namesake(const sb_lab *lab, const json_t *folded) {
 static sb_status check_door(const sb_classroom *room, const sb_lab *lab, sb_error *error) {
     const json_t *state = sb_lab_state(room, lab);
     uint64_t ends = sb_member_number(state, "ends");
-    if (ends && sb_now() >= ends)
+    if (ends && sb_lab_now(room, lab) >= ends)
         return sb_fail(error, SB_DENIED, "that lab is over");
     if (!json_is_true(json_object_get(state, "joining")))
         return sb_fail(error, SB_DENIED, "your lecturer has closed that lab to newcomers");
@@ -152,11 +152,12 @@ sb_status sb_lab_me(sb_request *request) {
     json_t *exercises = json_array();
     for (uint32_t i = 0; i < definition->exercises.count; i++)
         json_array_append_new(exercises, exercise_for(&me, i));
-    request->result = json_pack(
-        "{ss ss sb ss ss sI sI sI so}", "lab", me.lab->name, "title", definition->title, "marked",
-        definition->marked, "name", sb_seat_text(me.team, "name"), "pseudonym",
-        sb_seat_text(me.team, "pseudonym"), "joined",
-        (json_int_t)sb_member_number(sb_team_seat(me.team), "joined"), "now", (json_int_t)sb_now(),
-        "ends", (json_int_t)sb_student_deadline(&me), "exercises", exercises);
+    request->result =
+        json_pack("{ss ss sb ss ss sI sI sI so}", "lab", me.lab->name, "title", definition->title,
+                  "marked", definition->marked, "name", sb_seat_text(me.team, "name"), "pseudonym",
+                  sb_seat_text(me.team, "pseudonym"), "joined",
+                  (json_int_t)sb_member_number(sb_team_seat(me.team), "joined"), "now",
+                  (json_int_t)sb_lab_now(room, me.lab), "ends",
+                  (json_int_t)sb_student_deadline(&me), "exercises", exercises);
     return SB_OK;
 }

@@ -53,7 +53,7 @@ static sb_status admit(void *state, const sb_team *team, const char *task, sb_er
     uint64_t deadline = sb_student_deadline(&student);
     if (sb_exercise_is_revealed(state, student.lab, exercise))
         return sb_fail(error, SB_DENIED, "the answer to `%s` has been revealed", task);
-    if (deadline && sb_now() >= deadline)
+    if (deadline && sb_lab_now(state, student.lab) >= deadline)
         return sb_fail(error, SB_DENIED, "the lab is over");
     return SB_OK;
 }

@@ -44,7 +44,7 @@ sb_status sb_lab_view(sb_request *request) {
     sb_lab *lab;
     SB_TRY(sb_lab_taught(request, &lab));
     SB_TRY(sb_call_unpack(request, "{!}"));
-    uint64_t now = sb_now();
+    uint64_t now = sb_lab_now(room, lab);
     json_t *students = json_array();
     for (size_t i = 0; i < lab->students.count; i++)
         if (!sb_seat_flag(lab->students.items[i], "swept"))
