@@ -10,7 +10,7 @@ import pytest
 
 from support.contests import close_and_archive, contest_file, load
 from support.hosting import call
-from support.labs import Refused, Visitor
+from support.labs import Lab, Refused, Visitor
 from support.programs import Server
 from support.raw import Raw, pb
 
@@ -68,8 +68,9 @@ def test_the_audit_names_the_teams_that_no_ruling_unranked(server):
         call(server, "team.add", name=name, ranked=name == "owls")
     for ruling, name in [("unrank", "owls"), ("unrank", "guests"), ("rank", "guests")]:
         call(server, f"team.{ruling}", name=name, reason="test")
+    Lab(server).join("Ada")
     audit = server.organiser.json("audit", close_and_archive(server))
-    assert audit["agrees"] and audit["entered_unranked"] == ["staff"]
+    assert (audit["agrees"], audit["teams"], audit["entered_unranked"]) == (True, 3, ["staff"])
 
 
 def test_a_download_of_many_pieces_is_the_same_raw_and_as_base64(server):

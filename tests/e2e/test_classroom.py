@@ -273,6 +273,11 @@ def test_a_bad_lab_file_is_explained_and_starts_nothing(server, file, options, m
     assert server.organiser.json("lab", "list") == []
 
 
+def test_the_server_s_refusal_names_the_lab_file(server):
+    (server.folder / "lab.json").write_text(json.dumps(one(points=-1)))
+    assert "lab.json: exercise 1: `points`" in server.organiser.refusal("lab", "start", "lab.json")
+
+
 def test_a_ready_lab_is_a_file_to_start_from(server):
     (server.folder / "mine.json").write_text(server.organiser.run("lab", "file", "obdd").stdout)
     site = "https://lab.example"

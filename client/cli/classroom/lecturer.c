@@ -82,8 +82,11 @@ sb_status sb_lab_announce(const sb_args *args, const char *call, json_t *argumen
     json_t *lab = NULL;
     SB_TRY(add_names(args, NULL, arguments, error));
     sb_status status = sb_args_connect(args, NULL, &remote, error);
-    if (status == SB_OK)
+    if (status == SB_OK) {
         status = sb_remote_call(remote, call, json_incref(arguments), &lab, error);
+        if (args->count && (status == SB_INVALID || status == SB_LIMIT)) /* in the lab's file */
+            sb_error_locate(error, "%s", args->words[0]);
+    }
     if (status == SB_OK) {
         json_object_set_new(lab, "link", link_of(lab, sb_remote_options_of(remote)->address));
         if (sb_args_flag(args, "json"))

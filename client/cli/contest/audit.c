@@ -21,13 +21,20 @@ static void compare_published(const sb_args *args, const json_t *summary, sb_fin
     }
 }
 
+static json_int_t count_teams(const sb_names *names) {
+    json_int_t count = 0;
+    for (uint32_t i = 0; i < names->count; i++)
+        count += *sb_names_at(names, i) != *SB_ABSENT;
+    return count;
+}
+
 static json_t *summarise(const sb_audit *audit, const sb_hex *seal) {
     const sb_contest *contest = &audit->contest;
     bool loaded = sb_contest_loaded(contest);
     return json_pack("{ss? ss? ss? ss sI so sI sI sI}", "contest", contest->definition.name,
                      "commitment", loaded ? sb_commitment(&contest->secret).text : NULL, "secret",
                      loaded ? sb_key_to_hex(&contest->secret).text : NULL, "seal", seal->text,
-                     "teams", (json_int_t)audit->teams.count, "entered_unranked",
+                     "teams", count_teams(&audit->teams), "entered_unranked",
                      sb_audit_unranked(audit), "attempts", (json_int_t)audit->replays.count,
                      "membership", (json_int_t)audit->counts.membership, "equivalence",
                      (json_int_t)audit->counts.equivalence);
