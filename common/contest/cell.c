@@ -139,6 +139,23 @@ sb_status sb_cell_parse(const json_t *category, const char *source, const sb_mod
     return fit_rules_to_kind(category, &cell->recipe, error);
 }
 
+sb_status sb_cell_check(const sb_cell *cell, sb_error *error) {
+    sb_shape shape = cell->recipe.shape;
+    if (!shape.family)
+        return SB_OK;
+    sb_status status = sb_shape_check(&shape, error);
+    shape.size -= sb_recipe_slack(&cell->recipe);
+    if (status == SB_OK && (status = sb_shape_check(&shape, error)) != SB_OK)
+        sb_error_locate(error, "its `spread` allows a size of %u", shape.size);
+    if (status != SB_OK)
+        sb_error_locate(error, "category `%s`: %s", cell->category, cell->source);
+    return status;
+}
+
+uint32_t sb_recipe_slack(const sb_recipe *recipe) {
+    return (uint32_t)((uint64_t)recipe->shape.size * recipe->spread / 100);
+}
+
 void sb_cell_free(sb_cell *cell) {
     if (cell->model)
         sb_model_free(cell->model);

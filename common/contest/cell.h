@@ -59,6 +59,13 @@ sb_status sb_cell_parse(const json_t *category, const char *source, const sb_mod
                         sb_cell *cell, sb_error *error);
 void sb_cell_free(sb_cell *cell);
 
+/* Refuses a new cell that could order a target which no machine fits. Parsing does not, since a
+ * stored contest may hold such a cell. */
+sb_status sb_cell_check(const sb_cell *cell, sb_error *error);
+
+/* How far below its shape's size a target may be. */
+uint32_t sb_recipe_slack(const sb_recipe *recipe);
+
 /* The most that one of its targets has. */
 uint64_t sb_cell_transitions(const sb_cell *cell);
 

@@ -23,6 +23,9 @@ typedef struct {
     sb_cell cell; /* its name is the task's */
 } sb_own_task;
 
+/* Reads a team's settings into a zeroed cell, which the caller frees whatever the outcome. */
+sb_status sb_own_task_parse(const json_t *settings, sb_cell *cell, sb_error *error);
+
 /* Zeroed is no contest. */
 typedef struct {
     sb_definition definition;

@@ -26,7 +26,7 @@ sb_hex sb_commitment(const sb_key *secret) {
 /* The size is hidden, yet the same for every team, so that none has the luck of a small target. */
 static uint32_t draw_size(const sb_recipe *recipe, const sb_key *task_key) {
     sb_random random = sb_random_from(sb_key_derive(task_key, "size", 0));
-    uint64_t slack = (uint64_t)recipe->shape.size * recipe->spread / 100;
+    uint64_t slack = sb_recipe_slack(recipe);
     return recipe->shape.size - (uint32_t)sb_random_below(&random, slack + 1);
 }
 

@@ -211,7 +211,7 @@ static sb_status find_practice_phase(const event *it, uint32_t *index) {
     return status;
 }
 
-static sb_status parse_own_task(const json_t *settings, sb_cell *cell, sb_error *error) {
+sb_status sb_own_task_parse(const json_t *settings, sb_cell *cell, sb_error *error) {
     const char *source;
     SB_TRY(sb_field_text(settings, "source", &source, error));
     SB_TRY(sb_cell_parse(settings, source, &(sb_model_finder){0}, cell, error));
@@ -237,7 +237,7 @@ static sb_status add_own_task(const event *it) {
     if (made == SB_MAX_PRACTICE_TASKS)
         return sb_fail(it->error, SB_LIMIT, "a team may create %d practice tasks at most",
                        SB_MAX_PRACTICE_TASKS);
-    sb_status status = parse_own_task(json_object_get(it->json, "task"), &own.cell, it->error);
+    sb_status status = sb_own_task_parse(json_object_get(it->json, "task"), &own.cell, it->error);
     if (status != SB_OK) {
         sb_cell_free(&own.cell);
         return status;

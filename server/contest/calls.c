@@ -39,6 +39,21 @@ static sb_status find_hosted(void *context, const char *source, json_t **model, 
     return SB_OK;
 }
 
+static bool is_held(const sb_cells *held, const sb_cell *cell) {
+    for (size_t i = 0; i < held->count; i++)
+        if (!strcmp(held->items[i].name, cell->name))
+            return sb_cell_plays_alike(&held->items[i], cell);
+    return false;
+}
+
+/* A cell that is kept is not checked again: if it has been played, it could not be mended. */
+static sb_status check_file(const sb_contest_host *host, const sb_definition *next, sb_error *error) {
+    for (size_t i = 0; i < next->cells.count; i++)
+        if (!is_held(&host->contest.definition.cells, &next->cells.items[i]))
+            SB_TRY(sb_cell_check(&next->cells.items[i], error));
+    return sb_contest_check_size(&host->server->ledger, next, 0, error);
+}
+
 /* The event holds every fixed model, so that neither a restart nor an audit need look for one. */
 static sb_status add_file(sb_contest_host *host, const json_t *file, json_t *event,
                           sb_error *error) {
@@ -46,7 +61,7 @@ static sb_status add_file(sb_contest_host *host, const json_t *file, json_t *eve
     sb_definition definition;
     SB_TRY(sb_definition_parse(file, &finder, &definition, error));
     json_object_set(event, "file", definition.json);
-    sb_status status = sb_contest_check_size(&host->server->ledger, &definition, 0, error);
+    sb_status status = check_file(host, &definition, error);
     sb_definition_free(&definition);
     return status;
 }
@@ -129,11 +144,20 @@ static sb_status grant(sb_request *request) {
     return relay(request, "grant", (const char *[]){"team", "task", "reason", NULL});
 }
 
+static sb_status check_settings(const json_t *settings, sb_error *error) {
+    if (json_dumpb(settings, NULL, 0, JSON_COMPACT) > SB_MAX_REMARK)
+        return sb_fail(error, SB_LIMIT, "a task's settings may take %d bytes at most", SB_MAX_REMARK);
+    sb_cell cell = {.category = "own"};
+    sb_status status = sb_own_task_parse(settings, &cell, error);
+    if (status == SB_OK)
+        status = sb_cell_check(&cell, error);
+    sb_cell_free(&cell);
+    return status;
+}
+
 static sb_status practise(sb_request *request) {
     sb_contest_host *host = sb_contest_host_of(request->server);
-    if (json_dumpb(request->arguments, NULL, 0, JSON_COMPACT) > SB_MAX_REMARK)
-        return sb_fail(&request->error, SB_LIMIT, "a task's settings may take %d bytes at most",
-                       SB_MAX_REMARK);
+    SB_TRY(check_settings(request->arguments, &request->error));
     json_t *event = json_pack("{ss ss sO}", "event", "practice", "team", request->team->is.name,
                               "task", request->arguments);
     SB_TRY(sb_contest_host_record(host, event, &request->error));

@@ -9,6 +9,7 @@ import pytest
 
 from support.contests import (TASK, amend, close_and_archive, connect, contest_file, guess, load,
                               lock, moment, submit_labels, table, write)
+from support.hosting import call, refused
 from support.programs import ROOT
 from support.raw import pb, unpack_bits
 
@@ -17,6 +18,18 @@ EXAMPLES = ROOT / "docs" / "examples"
 
 def percent(attempt):
     return 100 * attempt.score.correct / attempt.score.total
+
+
+@pytest.mark.parametrize("source, spread, says", [
+    ("obdd:n=5000,m=3", 0, "at most"), ("mealy:n=10,k=1,outputs=10", 10, "allows a size of 9")])
+def test_a_shape_that_no_machine_fits_is_refused_wherever_it_enters(server, source, spread, says):
+    bad = write(server.folder, contest_file(source=source, spread=spread), "bad.json")
+    for command in "check", "load":
+        assert says in server.organiser.refusal("contest", command, bad)
+    load(server, contest_file({"practice": True}))
+    assert says in server.organiser.refusal("contest", "amend", bad, "--reason", "test")
+    with refused("INVALID", says):
+        call(server, "contest.practice", source=source, spread=spread)
 
 
 def test_the_zulu_example_is_a_grid_with_zoned_times(sibyl):

@@ -7,6 +7,7 @@ from contextlib import closing
 
 import pytest
 
+from support import labs
 from support.contests import TASK, close_and_archive, connect, contest_file, guess, load, moment
 from support.hosting import call, counts, host, player, record, refused, rejoin
 from support.peers import dial, read_to_end, request, status
@@ -119,3 +120,13 @@ def test_two_backups_of_one_moment_are_both_kept(server, clock):
     with Raw(server.address, server.token) as raw:
         made = {raw.call("backup")["file"] for _ in range(2)}
     assert len(made) == 2 and made == set(os.listdir(server.data / "exports"))
+
+
+def test_a_lab_that_was_closed_stays_closed_when_the_clock_goes_back(server, clock):
+    lab = labs.Lab(server)
+    student = lab.join("Ada")
+    student.open(student.call("lab.me")["exercises"][0]["name"]).ask("")
+    lab.call("lab.close")
+    clock.shift(-60)
+    with pytest.raises(labs.Refused, match="over"):
+        student.ask("")

@@ -1,5 +1,5 @@
 """Options of commands, learners in other processes, and sweeps."""
-import re
+import csv
 
 from support.sweeps import program
 from trials.table import sized, trial
@@ -60,8 +60,8 @@ def sweep(rig, *arguments, **suite):
     """The status of each run. A part of a sweep has no table yet, so it is read from its runs."""
     out = rig.folder / f"out{len(list(rig.folder.glob('out*')))}"
     rig.sibyl("bench", rig.write("suite.json", {**LEAST, **suite}), "--out", out, *arguments)
-    return re.findall(r"\b(ok|failed|crashed|timeout|memory)\b",
-                      "".join(path.read_text() for path in out.glob("runs/*")))
+    return [row["status"] for path in out.glob("runs/*") for row in
+            csv.DictReader(path.read_text().splitlines()[2:], delimiter="\t")]
 
 
 def completes(rig, *arguments, **suite):

@@ -76,6 +76,13 @@ for case, command in [("announcement", ["announce"]), ("reason", ["void", TASK, 
         rig.both(lambda size: rig.organise("contest", *command, "x" * size), most, most + 1)
 
 
+@trial("SB_MAX_REMARK", "practice")
+def practice_settings(rig, most):
+    team, rest = practiser(rig), len('{"source":"dfa:n=2,k=2"}')
+    rig.both(lambda size: team.call("contest.practice", source=f"dfa:n={'0' * (size - rest)}2,k=2"),
+             most, most + 1)
+
+
 def roster(rig, size):
     rows = "".join(f"team {size}.{i},{i}@example.org\n" for i in range(size))
     return rig.organise("team", "import", rig.write("roster.csv", "team,mail\n" + rows))

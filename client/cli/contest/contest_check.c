@@ -73,6 +73,8 @@ static sb_status run(const sb_args *args, sb_error *error) {
     SB_TRY(sb_contest_file_read(args->words[0], NULL, &definition, error));
     json_t *contest = sb_definition_describe(&definition);
     sb_status status = SB_OK;
+    for (size_t i = 0; status == SB_OK && i < definition.cells.count; i++)
+        status = sb_cell_check(&definition.cells.items[i], error);
     for (size_t i = 0; sb_args_flag(args, "budgets") && !status && i < definition.cells.count; i++)
         status = try_budget(&definition.cells.items[i],
                             json_array_get(json_object_get(contest, "cells"), i), error);

@@ -4,7 +4,6 @@
 #include "client/cli/contest/show.h"
 #include "client/cli/options.h"
 #include "client/contest/zone.h"
-#include "common/contest/derive.h"
 #include "common/model/model_json.h"
 
 #include <unistd.h>
@@ -39,42 +38,17 @@ static sb_status import_model(void *context, const char *source, json_t **model,
     return SB_OK;
 }
 
-static sb_status draw(const sb_shape *shape, sb_error *error) {
-    sb_key key = sb_key_fresh();
-    sb_model model;
-    SB_TRY(sb_generate(shape, &key, &model, NULL, error));
-    sb_model_free(&model);
-    return SB_OK;
-}
-
-/* Better now than when the first team asks: some shapes fit no machine. */
-static sb_status try_cells(const sb_cells *cells, sb_error *error) {
-    for (const sb_cell *cell = cells->items; cell < cells->items + cells->count; cell++) {
-        const sb_shape *shape = &cell->recipe.shape;
-        sb_status status = shape->family ? draw(shape, error) : SB_OK;
-        if (status != SB_OK) {
-            sb_error_locate(error, "category `%s`: %s", cell->category, cell->source);
-            return status;
-        }
-    }
-    return SB_OK;
-}
-
-static sb_status check(json_t *file, search *where, sb_definition *definition, sb_error *error) {
+static sb_status parse(json_t *file, search *where, sb_definition *definition, sb_error *error) {
     sb_model_finder finder = {.find = import_model, .context = where};
     SB_TRY(sb_zone_resolve(file, error));
-    SB_TRY(sb_definition_parse(file, &finder, definition, error));
-    sb_status status = try_cells(&definition->cells, error);
-    if (status != SB_OK)
-        sb_definition_free(definition);
-    return status;
+    return sb_definition_parse(file, &finder, definition, error);
 }
 
 sb_status sb_contest_file_read(const char *path, json_t *known, sb_definition *definition,
                                sb_error *error) {
     json_t *file;
     SB_TRY(sb_json_read_file(path, &file, error));
-    sb_status status = check(file, &(search){path, known}, definition, error);
+    sb_status status = parse(file, &(search){path, known}, definition, error);
     if (status != SB_OK)
         sb_error_locate(error, "%s", path);
     json_decref(file);

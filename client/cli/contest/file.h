@@ -4,7 +4,7 @@
 #include "client/cli/command.h"
 #include "common/contest/definition.h"
 
-/* Resolves its zone, imports its models, checks it, and draws a trial target for every cell.
+/* Resolves its zone, imports its models, and parses it.
  * `known` holds models that are not to be looked for, or is NULL. */
 sb_status sb_contest_file_read(const char *path, json_t *known, sb_definition *definition,
                                sb_error *error);

@@ -117,10 +117,8 @@ static sb_status run(const sb_args *args, sb_error *error) {
     sb_status status = SB_OK;
     if (!sb_args_flag(args, "dry-run"))
         status = import(args, roster, error);
-    else if (sb_args_flag(args, "json"))
-        sb_print_json(json_incref(roster));
     else
-        sb_print_table(roster, keys);
+        sb_print_rows(args, json_incref(roster), keys, "It lists no teams.");
     json_decref(roster);
     return status;
 }

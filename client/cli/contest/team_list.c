@@ -5,11 +5,7 @@ static sb_status run(const sb_args *args, sb_error *error) {
     static const char *const keys[] = {"name", "ranked", "revoked", "attempts", "details", NULL};
     json_t *teams;
     SB_TRY(sb_args_call(args, "team.list", NULL, &teams, error));
-    if (sb_args_flag(args, "json"))
-        sb_print_json(json_incref(teams));
-    else
-        sb_print_table(teams, keys);
-    json_decref(teams);
+    sb_print_rows(args, teams, keys, "There are no teams yet.");
     return SB_OK;
 }
 
