@@ -44,7 +44,9 @@ sb_status sb_calibrate(const sb_target *target, const sb_key *key,
     oracle->free(oracle);
     sb_machine_free(&outcome.hypothesis);
     sb_words_free(&run.test);
-    return stop && *stop ? sb_fail(error, SB_INTERRUPTED, "calibration was stopped") : status;
+    return stop && __atomic_load_n(stop, __ATOMIC_RELAXED)
+               ? sb_fail(error, SB_INTERRUPTED, "calibration was stopped")
+               : status;
 }
 
 /* In hundredths, so that an audit on other hardware finds the same budget. */

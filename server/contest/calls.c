@@ -47,7 +47,8 @@ static bool is_held(const sb_cells *held, const sb_cell *cell) {
 }
 
 /* A cell that is kept is not checked again: if it has been played, it could not be mended. */
-static sb_status check_file(const sb_contest_host *host, const sb_definition *next, sb_error *error) {
+static sb_status check_file(const sb_contest_host *host, const sb_definition *next,
+                            sb_error *error) {
     for (size_t i = 0; i < next->cells.count; i++)
         if (!is_held(&host->contest.definition.cells, &next->cells.items[i]))
             SB_TRY(sb_cell_check(&next->cells.items[i], error));
@@ -146,7 +147,8 @@ static sb_status grant(sb_request *request) {
 
 static sb_status check_settings(const json_t *settings, sb_error *error) {
     if (json_dumpb(settings, NULL, 0, JSON_COMPACT) > SB_MAX_REMARK)
-        return sb_fail(error, SB_LIMIT, "a task's settings may take %d bytes at most", SB_MAX_REMARK);
+        return sb_fail(error, SB_LIMIT, "a task's settings may take %d bytes at most",
+                       SB_MAX_REMARK);
     sb_cell cell = {.category = "own"};
     sb_status status = sb_own_task_parse(settings, &cell, error);
     if (status == SB_OK)

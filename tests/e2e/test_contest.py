@@ -21,7 +21,7 @@ def percent(attempt):
 
 
 @pytest.mark.parametrize("source, spread, says", [
-    ("obdd:n=5000,m=3", 0, "at most"), ("mealy:n=10,k=1,outputs=10", 10, "allows a size of 9")])
+    ("obdd:n=5000,m=3", 0, "at most"), ("obdd:n=4,m=5", 50, "allows a size of 2")])
 def test_a_shape_that_no_machine_fits_is_refused_wherever_it_enters(server, source, spread, says):
     bad = write(server.folder, contest_file(source=source, spread=spread), "bad.json")
     for command in "check", "load":

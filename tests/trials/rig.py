@@ -9,7 +9,7 @@ from pathlib import Path
 from support import labs, raw
 from support.hosting import call
 from support.peers import cpu_seconds
-from support.programs import SIBYL, Server, Sibyl
+from support.programs import PATIENCE, SIBYL, Server, Sibyl
 from trials.table import LOWERED
 
 SANITIZED = b"__asan_init" in SIBYL.read_bytes()  # which reserves terabytes, and is slower
@@ -56,21 +56,26 @@ class Rig(contextlib.ExitStack):
     def serving(self):
         return "server" in vars(self)
 
-    def sibyl(self, *arguments, client=None, **options):
+    def sibyl(self, *arguments, client=None):
         """What the command prints as JSON."""
-        done = (client or Sibyl(self.folder)).run(
-            *arguments, "--json", status=None, preexec_fn=lambda: self.cap("client"), **options)
-        assert done.returncode in (0, 1, 2), (done.returncode, done.stderr[-2000:])
-        if done.returncode:
-            raise Refused(done.stderr)
-        return json.loads(done.stdout or "null")
+        with (client or Sibyl(self.folder)).spawn(
+                *arguments, "--json", preexec_fn=lambda: self.cap("client")) as process:
+            try:
+                printed, said = process.communicate(timeout=PATIENCE * (1 + 2 * self.trial.heavy))
+            finally:
+                process.kill()
+        assert process.returncode in (0, 1, 2), (process.returncode, said[-2000:])
+        assert "Sanitizer" not in said and "runtime error" not in said, said
+        if process.returncode:
+            raise Refused(said)
+        return json.loads(printed or "null")
 
-    def organise(self, *arguments, **options):
-        return self.sibyl(*arguments, client=self.server.organiser, **options)
+    def organise(self, *arguments):
+        return self.sibyl(*arguments, client=self.server.organiser)
 
     def connect(self, token=None):
         connection = self.enter_context(raw.Raw(self.server.address, token or self.server.token))
-        connection.socket.settimeout(None if self.trial.heavy else 120)
+        connection.socket.settimeout(PATIENCE)
         return connection
 
     def write(self, name, contents):

@@ -51,7 +51,9 @@ static sb_status trim_token(sb_text *text, const char *origin, const char **toke
     if (start == end)
         return sb_fail(error, SB_INVALID, "%s holds no token", origin);
     if (end[strspn(end, blank)] || end - start > SB_MAX_TOKEN)
-        return sb_fail(error, SB_INVALID, "%s should hold one token and nothing else", origin);
+        return sb_fail(error, SB_INVALID,
+                       "%s should hold one token, of at most %d bytes, and nothing else", origin,
+                       SB_MAX_TOKEN);
     *end = '\0';
     *token = start;
     return SB_OK;
