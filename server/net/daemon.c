@@ -47,10 +47,15 @@ static void close_handle(void *handle) {
     uv_close(handle, NULL);
 }
 
+/* Workers look at it too. */
+static void mark_stopping(sb_server *server) {
+    __atomic_store_n(&server->stopping, true, __ATOMIC_RELAXED);
+}
+
 /* Requests under way are left to end; their clients will find the answers when they ask again. A
  * second signal now kills the process, which is as safe. */
 static void stop(sibyld *self) {
-    self->server->stopping = true;
+    mark_stopping(self->server);
     unlink(self->address_file);
     sb_listener_stop(&self->listener);
     if (self->http)
@@ -184,7 +189,7 @@ static sb_status run(sibyld *self, const sb_limits *limits, sb_error *error) {
     const sb_daemon_options *options = self->options;
     SB_TRY(sb_server_open(options->folder, limits, &self->host, &self->server, error));
     sb_status status = open_ports_and_serve(self, error);
-    self->server->stopping = true;
+    mark_stopping(self->server);
     uv_run(&self->loop, UV_RUN_DEFAULT); /* jobs that an extension began, if no port opened */
     sb_status closed = sb_server_close(self->server, status == SB_OK ? error : &(sb_error){0});
     return status == SB_OK ? closed : status;

@@ -50,13 +50,16 @@ static sb_status pack_range(packer *self, const char *name, int file, uint64_t o
 }
 
 static sb_status pack_file(packer *self, const sb_store *store, const char *name) {
-    int file = openat(store->folder, name, O_RDONLY | O_CLOEXEC);
-    if (file < 0)
-        return errno == ENOENT
-                   ? SB_OK
-                   : sb_fail(self->error, SB_IO, "cannot read %s: %s", name, strerror(errno));
-    sb_status status = pack_range(self, name, file, 0, UINT64_MAX);
-    close(file);
+    char *path = sb_format("%s/%s", store->path, name);
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    sb_status status = SB_OK;
+    if (file >= 0) {
+        status = pack_range(self, name, file, 0, UINT64_MAX);
+        close(file);
+    } else if (errno != ENOENT) {
+        status = sb_fail(self->error, SB_IO, "cannot read %s: %s", path, strerror(errno));
+    }
+    free(path);
     return status;
 }
 

@@ -98,7 +98,8 @@ static sb_status replay(sb_store *store, sb_ledger *ledger, sb_error *error) {
     return status;
 }
 
-static sb_status open_files(sb_store *store, const char *folder, sb_error *error) {
+static sb_status open_files(sb_store *store, sb_error *error) {
+    const char *folder = store->path;
     char *journal = sb_format("%s/" SB_JOURNAL_FILE, folder);
     char *database = sb_format("%s/" SB_DATABASE_FILE, folder);
     sb_status status = sb_journal_open(&store->journal, journal, error);
@@ -111,8 +112,8 @@ static sb_status open_files(sb_store *store, const char *folder, sb_error *error
     return status;
 }
 
-static sb_status recover(sb_store *store, const char *folder, sb_ledger *ledger, sb_error *error) {
-    SB_TRY(open_files(store, folder, error));
+static sb_status recover(sb_store *store, sb_ledger *ledger, sb_error *error) {
+    SB_TRY(open_files(store, error));
     ledger->journal = &store->journal;
     SB_TRY(sb_checkpoint_load(store->database, ledger, &store->saved, error));
     store->saved = SB_MAX(store->saved, SB_JOURNAL_HEADER);
@@ -127,9 +128,9 @@ static sb_status recover(sb_store *store, const char *folder, sb_ledger *ledger,
 }
 
 sb_status sb_store_open(sb_store *store, const char *folder, sb_ledger *ledger, sb_error *error) {
-    *store = (sb_store){0};
+    *store = (sb_store){folder};
     SB_TRY(sb_folder_lock(folder, &store->folder, error));
-    sb_status status = recover(store, folder, ledger, error);
+    sb_status status = recover(store, ledger, error);
     if (status != SB_OK)
         sb_store_close(store);
     return status;

@@ -11,7 +11,8 @@
 #define SB_KEY_FILE "key.pem"
 
 typedef struct sb_store {
-    int folder; /* open and locked */
+    const char *path; /* of the folder; borrowed */
+    int folder;       /* open and locked */
     sb_journal journal;
     sqlite3 *database; /* for one job at a time */
     uint64_t saved;    /* the position of the checkpoint */

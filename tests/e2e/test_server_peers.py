@@ -10,8 +10,8 @@ import struct
 import pytest
 
 from support.hosting import call, counts, echo, enrol, failure_to_start, host, player, refused
-from support.peers import (HandTls, client_hello, cpu_seconds, descriptors, dial, read_to_end,
-                           request, status, vanish)
+from support.peers import (HandTls, client_hello, cpu_seconds, dial, read_to_end, request,
+                           sockets, status, vanish)
 from support.programs import Server, wait_until
 from support.raw import Raw, frame, pb, words
 
@@ -31,9 +31,9 @@ def start(start_server, tls):
     def start_with(*limits, **options):
         arguments = [word for limit in limits for word in ("--limit", limit)]
         server = start_server(*["--tls"] * tls, *arguments, **options)
-        idle = descriptors(server)
+        idle = sockets(server)
         server.await_connections = lambda count: wait_until(
-            lambda: descriptors(server) == idle + count, f"{count} open connections")
+            lambda: sockets(server) == idle + count, f"{count} open connections")
         host(server, machine=echo(), kind="MEALY", tls=tls)
         return server
 
@@ -233,11 +233,11 @@ def arrival(connection):
 def test_a_crowd_of_handshakes_does_not_keep_a_team_waiting(start_server, port, held):
     server = start_server("--tls", "--limit", "hello-ms=100000")
     team = held(Raw(server.address, server.token, tls=True))
-    before, opening = descriptors(server), client_hello()
+    before, opening = sockets(server), client_hello()
     crowd = [held(dial(getattr(server, port))) for _ in range(200)]
     for each in (team.socket, *crowd):
         each.setsockopt(socket.SOL_SOCKET, SO_TIMESTAMP, 1)
-    wait_until(lambda: descriptors(server) == before + len(crowd), "the crowd to be accepted")
+    wait_until(lambda: sockets(server) == before + len(crowd), "the crowd to be accepted")
     team.call("server.health")
     server.process.send_signal(signal.SIGSTOP)
     for each in crowd:

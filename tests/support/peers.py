@@ -5,7 +5,7 @@ import os
 import socket
 import ssl
 import struct
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 SO_ATTACH_FILTER = 26
@@ -103,7 +103,16 @@ def status(connection):
 
 
 def descriptors(server):
-    return len(os.listdir(f"/proc/{server.process.pid}/fd"))
+    """What each of its open descriptors stands for."""
+    found = []
+    for path in Path(f"/proc/{server.process.pid}/fd").iterdir():
+        with suppress(FileNotFoundError):
+            found.append(os.readlink(path))
+    return found
+
+
+def sockets(server):
+    return sum(each.startswith("socket:") for each in descriptors(server))
 
 
 def cpu_seconds(server):

@@ -19,7 +19,7 @@ def reset(connection):
 class Soak:
     def __init__(self, server):
         self.server, self.tls = server, "fingerprint" in server.info
-        self.idle = descriptors(server)
+        self.idle = len(descriptors(server))
         self.token = enrol(server)
         self.large, self.wrong = counter(30000), counter(20000)
         self.wrong.labels[1] = 1  # an attempt keeps its counterexample, so let that be short
@@ -75,6 +75,6 @@ class Soak:
 
     def settle(self):
         """Waits until every connection has gone, and gives the resident megabytes."""
-        wait_until(lambda: descriptors(self.server) == self.idle, "descriptors to be closed")
+        wait_until(lambda: len(descriptors(self.server)) <= self.idle, "descriptors to be closed")
         pages = Path(f"/proc/{self.server.process.pid}/statm").read_text().split()[1]
         return int(pages) * 4096 / 1e6
