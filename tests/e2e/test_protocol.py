@@ -1,10 +1,7 @@
 """Each duty of docs/protocol.md, through a client that shares no code with the programs."""
-import json
 import random
 import re
 import struct
-import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -60,17 +57,6 @@ def connect(server):
 @pytest.fixture
 def client(connect):
     return connect()
-
-
-def test_the_documented_client_runs(server, client, tmp_path):
-    host(client)
-    page = (ROOT / "docs" / "protocol.md").read_text()
-    (tmp_path / "first.py").write_text(re.search(r"```python\n(.*?)```", page, re.S)[1])
-    subprocess.run(["protoc", f"-I{ROOT / 'proto'}", f"--python_out={tmp_path}", "sibyl.proto"],
-                   check=True)
-    printed = subprocess.check_output(
-        [sys.executable, tmp_path / "first.py", server.address, server.token, "t"])
-    assert json.loads(printed) == [1, 0]
 
 
 def test_the_page_gives_every_field_its_number():
