@@ -48,6 +48,8 @@ def test_gnu_parallel_with_no_shared_folder(installed, clean):
 
 
 def test_a_slurm_job_array_of_which_one_task_dies(installed, clean):
+    installed.install("iproute2")
+    installed.run("sudo ip address add 127.0.1.1/8 dev lo")  # or Slurm sees no IPv4
     installed.give("/etc/slurm/slurm.conf", SLURM)
     installed.install("slurmctld", "slurmd", "slurm-client")
     installed.give("/usr/local/bin/sibyl", '#!/bin/sh\n[ "$SLURM_ARRAY_TASK_ID" != 2 ] || '
