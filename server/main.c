@@ -2,9 +2,11 @@
 #include "server/net/daemon.h"
 #include "server/store/backup.h"
 
+#include <fcntl.h>
 #include <getopt.h>
 #include <inttypes.h>
 #include <stdio.h>
+#include <unistd.h>
 
 static const char usage[] =
     "usage: sibyld --data DIR [OPTIONS]\n"
@@ -146,7 +148,18 @@ static sb_status run(int count, char **words, sb_error *error) {
     return sb_daemon_run(&read.daemon, error);
 }
 
+/* Or else libuv's descriptors and the journal's would take their numbers, and be printed to. */
+static void open_standard_streams(void) {
+    int file;
+    do
+        file = open("/dev/null", O_RDWR);
+    while (file >= 0 && file <= STDERR_FILENO);
+    if (file >= 0)
+        close(file);
+}
+
 int main(int count, char **words) {
+    open_standard_streams();
     sb_error error;
     sb_status status = run(count, words, &error);
     if (status == SB_OK)

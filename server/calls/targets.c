@@ -69,7 +69,7 @@ static json_t *progress_to_json(const sb_task_report *report, bool admitted) {
 
 /* Adds the row, which has a name, with what the caller is told of that task. */
 static void add_task(sb_request *request, json_t *row, bool admitted) {
-    const char *name = json_string_value(json_object_get(row, "name"));
+    const char *name = sb_json_text(row, "name");
     sb_task_report report;
     if (sb_task_describe(request, name, &report) != SB_OK)
         return;
@@ -86,7 +86,7 @@ static void add_extension_tasks(sb_request *request, const sb_extension *extensi
     size_t i;
     extension->list(state, request->team, rows);
     json_array_foreach(rows, i, row) {
-        const char *name = json_string_value(json_object_get(row, "name"));
+        const char *name = sb_json_text(row, "name");
         add_task(request, row, !extension->admit(state, request->team, name, &request->error));
     }
     json_decref(rows);

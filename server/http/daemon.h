@@ -46,7 +46,7 @@ struct sb_http {
     uint64_t held;
     LIST_HEAD(, sb_http_handshake) shaking;
     struct sb_events *events;
-    sb_throttle *joins;
+    sb_throttle joins;
 };
 
 /* Not within a call from the daemon. */

@@ -93,7 +93,7 @@ sb_status sb_http_start(sb_server *server, uv_loop_t *loop, int listener,
     made->poll.data = made->timer.data = made->idle.data = made->pacer.idle.data = made;
     made->open_handles = 4;
     made->events = sb_events_new(server, loop);
-    made->joins = sb_join_throttle_new();
+    sb_join_throttle_init(&made->joins);
     uv_poll_start(&made->poll, UV_READABLE, on_ready);
     uv_idle_start(&made->idle, on_idle);
     *http = made;
@@ -116,5 +116,4 @@ void sb_http_stop(sb_http *http) {
     uv_close((uv_handle_t *)&http->idle, on_closed);
     MHD_stop_daemon(http->daemon);
     sb_events_stop(http->events);
-    free(http->joins);
 }

@@ -21,13 +21,8 @@ typedef struct {
     bool held;
 } application;
 
-sb_throttle *sb_join_throttle_new(void) {
-    sb_throttle *throttle = sb_alloc(1, sizeof *throttle);
-    sb_random random = sb_random_from(sb_key_fresh());
-    throttle->burst = SB_MAX_WRONG_CODES;
-    throttle->interval = SECONDS_A_MISS;
-    throttle->salt = sb_random_bits(&random);
-    return throttle;
+void sb_join_throttle_init(sb_throttle *throttle) {
+    sb_throttle_init(throttle, SB_MAX_WRONG_CODES, SECONDS_A_MISS);
 }
 
 static sb_status join(sb_request *request) {
@@ -39,7 +34,7 @@ static sb_status join(sb_request *request) {
 static void reply(sb_http_exchange *exchange, sb_status status) {
     const application *applied = exchange->context;
     if (status == SB_NOT_FOUND && !applied->held)
-        sb_throttle_miss(exchange->http->joins, sb_http_address(exchange), sb_seconds());
+        sb_throttle_miss(&exchange->http->joins, sb_http_address(exchange), sb_seconds());
     sb_api_reply(exchange, status);
 }
 
@@ -66,7 +61,7 @@ void sb_join_route(sb_http_exchange *exchange) {
     sb_status status = sb_api_unpack(exchange, &applied->arguments, "{s:s, s:s !}", "code",
                                      &applied->code, "name", &applied->name);
     applied->held =
-        sb_throttle_wait(exchange->http->joins, sb_http_address(exchange), sb_seconds()) > 0;
+        sb_throttle_wait(&exchange->http->joins, sb_http_address(exchange), sb_seconds()) > 0;
     if (status != SB_OK)
         sb_http_send_error(exchange, 0, status);
     else if (applied->held)

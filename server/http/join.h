@@ -4,7 +4,6 @@
 #include "server/http/exchange.h"
 #include "server/http/throttle.h"
 
-/* The caller frees it. */
-sb_throttle *sb_join_throttle_new(void);
+void sb_join_throttle_init(sb_throttle *throttle);
 
 sb_route sb_join_route;

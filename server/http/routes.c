@@ -21,6 +21,19 @@ static const struct {
     {"/metrics", false, sb_metrics_route},
 };
 
+static sb_status take_turn(sb_request *request) {
+    request->durable = 0;
+    return SB_OK;
+}
+
+static void send_page(sb_http_exchange *exchange, sb_status status) {
+    if (status == SB_OK)
+        sb_assets_route(exchange);
+    else
+        sb_http_send_error(exchange, 0, status);
+}
+
+/* Pages need nothing of the ledger, but a crowd that fetches them must share the loop too. */
 void sb_http_route(sb_http_exchange *exchange) {
     for (size_t i = 0; i < SB_COUNT(routes); i++) {
         size_t length = strlen(routes[i].path);
@@ -31,5 +44,5 @@ void sb_http_route(sb_http_exchange *exchange) {
             return;
         }
     }
-    sb_assets_route(exchange);
+    sb_http_run(exchange, SB_ANYONE, take_turn, send_page);
 }

@@ -2,8 +2,14 @@
 
 #include "common/base/hash.h"
 #include "common/base/memory.h"
+#include "common/base/random.h"
 
 #include <netinet/in.h>
+
+void sb_throttle_init(sb_throttle *throttle, double burst, double interval) {
+    sb_random random = sb_random_from(sb_key_fresh());
+    *throttle = (sb_throttle){burst, interval, sb_random_bits(&random)};
+}
 
 /* One IPv6 host usually holds a whole /64. */
 static size_t slot_of(const sb_throttle *throttle, const struct sockaddr *address) {

@@ -8,12 +8,14 @@ enum {
     SB_THROTTLE_SLOTS = 4096
 };
 
-/* An address has `burst` misses, and gets one back every `interval` seconds. Zero the rest. */
+/* An address has `burst` misses, and gets one back every `interval` seconds. */
 typedef struct {
     double burst, interval;
     uint64_t salt;                      /* random, so that nobody can pick whose slot to share */
     double clear_at[SB_THROTTLE_SLOTS]; /* when all of a slot's misses are forgiven */
 } sb_throttle;
+
+void sb_throttle_init(sb_throttle *throttle, double burst, double interval);
 
 /* The seconds until the address may guess again; 0 if it may now. Meanwhile a right guess must be
  * refused as a wrong one is, or the refusals would tell them apart. */

@@ -200,9 +200,9 @@ static bool admit(sb_http_exchange *exchange, const char *key, sb_zulu_problem *
 
 static void place_order(sb_http_exchange *exchange, const json_t *query, const action *chosen) {
     sb_zulu_problem problem;
-    if (!admit(exchange, json_string_value(json_object_get(query, "problem")), &problem))
+    if (!admit(exchange, sb_json_text(query, "problem"), &problem))
         return;
-    const char *value = json_string_value(json_object_get(query, chosen->parameter));
+    const char *value = sb_json_text(query, chosen->parameter);
     order ordered = {chosen, sb_strdup(problem.task), sb_strdup(value), problem.attempt};
     exchange->context = sb_duplicate(&ordered, 1, sizeof ordered);
     exchange->release = free_order;

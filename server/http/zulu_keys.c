@@ -141,7 +141,7 @@ static sb_status add_note(sb_request *request, const char *name, const sb_zulu_p
 
 static json_t *describe(const sb_server *server, const sb_zulu_problem *problem,
                         const json_t *note) {
-    const char *salt = json_string_value(json_object_get(note, "salt"));
+    const char *salt = sb_json_text(note, "salt");
     spelled_key long_key = spell(problem->team, salt, false);
     spelled_key key = spell(problem->team, salt, allows_short_keys(server));
     return json_pack("{ss sI ss ss ss sb}", "task", problem->task, "attempt",
@@ -169,10 +169,7 @@ static sb_status give_key(sb_request *request) {
 static sb_status start(sb_server *server, void **state, sb_error *error) {
     (void)error;
     keyring *keys = *state = sb_alloc(1, sizeof *keys);
-    sb_random random = sb_random_from(sb_key_fresh());
-    keys->throttle.burst = SB_MAX_WRONG_KEYS;
-    keys->throttle.interval = WRONG_KEY_INTERVAL;
-    keys->throttle.salt = sb_random_bits(&random);
+    sb_throttle_init(&keys->throttle, SB_MAX_WRONG_KEYS, WRONG_KEY_INTERVAL);
     for (uint32_t place = 0; place < server->ledger.notes.count; place++)
         index_note(keys, &server->ledger, place);
     return SB_OK;

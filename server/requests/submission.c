@@ -44,6 +44,17 @@ static bool is_overtaken(const sb_play *play) {
     return !play->lock && play->attempt->last != play->seen;
 }
 
+/* A team whose part of the journal is full may still finish its attempts, but not without end: it
+ * can have thousands open. The request that filled its part may have been as large as a frame. */
+static sb_status check_space(sb_play *play) {
+    const sb_limits *limits = &play->request.server->limits;
+    const sb_team *team = play->request.team;
+    if (team->journal_bytes < limits->frame ||
+        (team->journal_bytes - limits->frame) / 2 < limits->team_journal)
+        return SB_OK;
+    return sb_ledger_check_space(sb_play_ledger(play), team, &play->request.error);
+}
+
 static sb_status write_lock(sb_play *play) {
     sb_record record = {.type = SB_RECORD_LOCK, .test_words = play->answers};
     return sb_play_commit(play, &record);
@@ -57,6 +68,7 @@ static sb_status lock(sb_request *request) {
     if (is_overtaken(play))
         return sb_play_lock(request);
     SB_TRY(sb_play_check_open(play));
+    SB_TRY(check_space(play));
     return write_lock(play);
 }
 
@@ -123,6 +135,7 @@ static sb_status submit(sb_request *request) {
     if (play->attempt->submitted)
         return sb_play_recall(play, play->attempt->submission, submit_again);
     SB_TRY(sb_play_check_open(play));
+    SB_TRY(check_space(play));
     if (!play->lock)
         SB_TRY(write_lock(play));
     sb_record record = submission_of(play);

@@ -262,6 +262,27 @@ def test_pruning_frees_the_disk_and_keeps_every_count(server, tmp_path):
     assert "sibyl.db is missing" in failure_to_start(server.data)
 
 
+def test_submissions_pass_a_full_journal_but_not_without_end(start_server):
+    server = start_server("--limit", "team-journal=10000", "--limit", "frame=50000")
+    host(server)
+    token, submitted = enrol(server), 0
+    with contextlib.ExitStack() as held:
+        players = [held.enter_context(player(server, token, mode="NEW")) for _ in range(10)]
+        with refused("LIMIT", "team-journal"):
+            for raw in players:
+                raw.request(submit=pb.Submit(hypothesis=counter(5000)))
+                submitted += 1
+        assert submitted >= 2
+        call(server, "journal.prune")
+        assert raw.request(submit=pb.Submit(hypothesis=counter(5000))).score.total
+
+
+def test_a_server_with_no_standard_streams_keeps_its_data(start_server):
+    server = start_server(preexec_fn=lambda: os.closerange(0, 3))
+    ask_singly(server, 2)
+    assert membership(server.restart()) == 2
+
+
 def test_pruning_spares_what_a_test_will_need(server):
     host(server, equivalence_budget=0)
     with player(server) as raw:

@@ -10,8 +10,9 @@ import struct
 import pytest
 
 from support.hosting import call, counts, echo, enrol, failure_to_start, host, player, refused
-from support.peers import (HandTls, client_hello, cpu_seconds, dial, read_to_end, request,
-                           sockets, status, vanish)
+from support.loading import cpu_seconds
+from support.peers import (HandTls, client_hello, dial, read_to_end, request, sockets, status,
+                           vanish)
 from support.programs import Server, wait_until
 from support.raw import Raw, frame, pb, words
 
@@ -75,13 +76,22 @@ def test_all_may_come_a_byte_at_a_time(start, tls, port, held):
 @both_ports
 def test_a_stalled_handshake_costs_nothing_and_is_dropped(start_server, port, held):
     server = start_server("--tls", "--limit", "hello-ms=1000")
-    before = cpu_seconds(server)
+    before = cpu_seconds(server.process)
     stalled = [held(dial(getattr(server, port))) for _ in range(3)]
     stalled[1].sendall(client_hello()[:50])
     stalled[2].sendall(client_hello())
     for each in stalled:
         read_to_end(each)
-    assert cpu_seconds(server) - before < 0.25
+    assert cpu_seconds(server.process) - before < 0.25
+
+
+def test_the_server_stops_cleanly_amid_handshakes(start_server, held):
+    server = start_server("--tls")
+    for address in [server.address, server.http] * 50:
+        last = held(dial(address))
+        last.sendall(client_hello())
+    assert last.recv(1)
+    server.stop()
 
 
 def test_a_hello_that_never_ends_is_dropped_however_it_trickles(start, tls, held):

@@ -74,6 +74,11 @@ def vanish(connection):
                           struct.pack("HP", 1, ctypes.addressof(drop_all)))
 
 
+def reset(connection):
+    connection.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+    connection.close()
+
+
 def read_to_end(connection):
     """All that comes until the server hangs up."""
     data = b""
@@ -113,8 +118,3 @@ def descriptors(server):
 
 def sockets(server):
     return sum(each.startswith("socket:") for each in descriptors(server))
-
-
-def cpu_seconds(server):
-    fields = Path(f"/proc/{server.process.pid}/stat").read_text().rsplit(")", 1)[1].split()
-    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")

@@ -1,19 +1,12 @@
 """Mixed use of a server, in rounds that should leave nothing behind."""
-import socket
-import struct
 from pathlib import Path
 
 from support.hosting import call, counter, enrol, host, player, record, refused
-from support.peers import client_hello, descriptors, dial, request, status
+from support.peers import client_hello, descriptors, dial, request, reset, status
 from support.programs import wait_until
 from support.raw import frame, pb, words
 
 VISITS = 4  # of each kind, in a round
-
-
-def reset(connection):
-    connection.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
-    connection.close()
 
 
 class Soak:
