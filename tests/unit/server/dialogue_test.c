@@ -207,12 +207,12 @@ static void a_flood_adds_little_to_a_sync_that_others_wait_for(void **state) {
     rig *self = *state;
     sb_dialogue *waiting = join(self, 0, "rationed", 1), *flood = join(self, 1, "free", 1);
     ask(self, waiting, 0, 1);
-    for (uint64_t position = 0; position < 20; position++)
-        ask(self, flood, position, 50000);
-    assert_int_equal(charged(self, 2), 6);
+    for (uint64_t position = 0; position < 60; position++)
+        ask(self, flood, position, 50000); /* 6,250 bytes and a little; 42 pass 256 KiB */
+    assert_int_equal(charged(self, 2), 42);
     sb_test_host_sync(&self->host, 0);
     sb_test_host_take_turns(&self->host);
-    assert_int_equal(charged(self, 2), 20);
+    assert_int_equal(charged(self, 2), 60);
     sb_dialogue_release(waiting);
     sb_dialogue_release(flood);
 }
