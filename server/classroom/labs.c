@@ -21,6 +21,7 @@ static void free_lab(sb_lab *lab) {
         free(lab->tasks[i]);
     sb_lab_definition_free(&lab->definition);
     sb_vec_free(&lab->students);
+    json_decref(lab->places);
     sb_map_free(&lab->holders);
     pthread_mutex_destroy(&lab->lock);
     free(lab);
@@ -34,6 +35,7 @@ static sb_lab *add_lab(sb_classroom *room, const char *name, const json_t *note,
     sb_key_from_hex(sb_json_text(note, "secret"), &lab->secret);
     for (size_t i = 0; i < definition->exercises.count; i++)
         lab->tasks[i] = sb_format("%s/%s", name, definition->exercises.items[i].name);
+    lab->places = json_object();
     pthread_mutex_init(&lab->lock, NULL);
     sb_vec_push(&room->labs, lab);
     return lab;
@@ -49,7 +51,7 @@ static sb_status restore_lab(sb_classroom *room, const sb_note_record *note, sb_
 }
 
 static void restore_student(sb_lab *lab, sb_team *student) {
-    sb_vec_push(&lab->students, student);
+    sb_lab_add_student(lab, student);
     for (size_t i = 0; lab->definition.marked && i < student->attempts.count; i++) {
         const sb_attempt *attempt = student->attempts.items[i];
         uint32_t exercise = sb_exercise_find(&lab->definition, strchr(attempt->name, '/') + 1);
@@ -175,6 +177,17 @@ sb_lab *sb_lab_with_code(const sb_classroom *room, const char *typed) {
 
 sb_lab *sb_lab_of_student(const sb_classroom *room, const sb_team *team) {
     return sb_seat_text(team, "name") ? sb_lab_named(room, sb_seat_text(team, "lab")) : NULL;
+}
+
+void sb_lab_add_student(sb_lab *lab, sb_team *student) {
+    json_object_set_new(lab->places, sb_seat_text(student, "folded"),
+                        json_integer((json_int_t)lab->students.count));
+    sb_vec_push(&lab->students, student);
+}
+
+sb_team *sb_lab_namesake(const sb_lab *lab, const char *folded) {
+    const json_t *place = json_object_get(lab->places, folded);
+    return place ? lab->students.items[json_integer_value(place)] : NULL;
 }
 
 size_t sb_lab_headcount(const sb_lab *lab) {

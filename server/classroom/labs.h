@@ -31,6 +31,7 @@ typedef struct {
     sb_key secret;
     char *tasks[SB_MAX_EXERCISES]; /* "LAB/EXERCISE" */
     SB_VEC(sb_team *) students;    /* in the order of joining */
+    json_t *places;                /* in `students`, by folded name */
 
     pthread_mutex_t lock; /* workers draw targets */
     sb_map holders;       /* by a drawn target's hash, the team that has it */
@@ -55,6 +56,12 @@ sb_status sb_lab_create(sb_classroom *room, json_t *definition, const char *site
 sb_lab *sb_lab_named(const sb_classroom *room, const char *name);
 sb_lab *sb_lab_with_code(const sb_classroom *room, const char *typed);
 sb_lab *sb_lab_of_student(const sb_classroom *room, const sb_team *team);
+
+/* Lists a student whose seat is in the ledger. */
+void sb_lab_add_student(sb_lab *lab, sb_team *student);
+
+/* NULL if nobody has joined under the name. */
+sb_team *sb_lab_namesake(const sb_lab *lab, const char *folded);
 
 /* Those who have not been swept away. */
 size_t sb_lab_headcount(const sb_lab *lab);

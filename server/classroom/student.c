@@ -38,13 +38,6 @@ static json_t *fold(const char *name) {
     return text;
 }
 
-static sb_team *namesake(const sb_lab *lab, const json_t *folded) {
-    for (size_t i = 0; i < lab->students.count; i++)
-        if (json_equal(json_object_get(sb_team_seat(lab->students.items[i]), "folded"), folded))
-            return lab->students.items[i];
-    return NULL;
-}
-
 static sb_status check_door(const sb_classroom *room, const sb_lab *lab, sb_error *error) {
     const json_t *state = sb_lab_state(room, lab);
     uint64_t ends = sb_member_number(state, "ends");
@@ -52,7 +45,7 @@ static sb_status check_door(const sb_classroom *room, const sb_lab *lab, sb_erro
         return sb_fail(error, SB_DENIED, "that lab is over");
     if (!json_is_true(json_object_get(state, "joining")))
         return sb_fail(error, SB_DENIED, "your lecturer has closed that lab to newcomers");
-    if (sb_lab_headcount(lab) >= SB_MAX_STUDENTS)
+    if (lab->students.count >= SB_MAX_STUDENTS && sb_lab_headcount(lab) >= SB_MAX_STUDENTS)
         return sb_fail(
             error, SB_LIMIT,
             "that lab has its limit of %d students; your lecturer can free the unused seats",
@@ -87,7 +80,7 @@ static sb_status enrol(sb_request *request, sb_lab *lab, const char *name, json_
     sb_status status =
         sb_ledger_add_team(room->ledger, team, false, details, token, &request->error);
     if (status == SB_OK)
-        sb_vec_push(&lab->students, sb_ledger_team(room->ledger, team));
+        sb_lab_add_student(lab, sb_ledger_team(room->ledger, team));
     json_decref(details);
     free(team);
     return status;
@@ -109,7 +102,7 @@ static sb_status join_as(sb_request *request, sb_lab *lab, const char *name) {
                        SB_MAX_STUDENT_NAME);
     char token[SB_TOKEN_SIZE];
     json_t *folded = fold(name);
-    sb_team *known = namesake(lab, folded);
+    sb_team *known = sb_lab_namesake(lab, json_string_value(folded));
     sb_status status =
         known ? come_back(request, lab, known, token) : enrol(request, lab, name, folded, token);
     if (status == SB_OK)
