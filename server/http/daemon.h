@@ -66,7 +66,7 @@ void sb_http_note_memory(const sb_http_exchange *exchange, size_t bytes);
 /* Its connection stays until the request ends. */
 void sb_http_spare(const sb_http_exchange *exchange);
 /* Hangs up. The daemon closes the socket once it notices. */
-void sb_http_drop(sb_http_visitor *visitor);
+void sb_http_drop(sb_http_visitor *self);
 bool sb_http_is_dropped(const sb_http_exchange *exchange);
 
 /* TLS handshakes. One must be awake to end. */

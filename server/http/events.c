@@ -17,7 +17,7 @@ typedef struct channel {
     const sb_call *call;
     json_t *arguments;
     char *token;    /* empty for none */
-    sb_text event;  /* the latest */
+    json_t *event;  /* the latest, as a string that its streams share */
     uint64_t count; /* of events */
     uint64_t records;
     bool busy, failed;
@@ -32,8 +32,8 @@ struct stream {
     const sb_call *call;
     json_t *arguments;
     channel *channel;
-    uint64_t count; /* the channel's, when `unsent` was filled */
-    sb_text unsent;
+    uint64_t count;  /* the channel's, when `sending` was taken */
+    json_t *sending; /* an event, a heartbeat or NULL */
     size_t sent;
     bool heartbeat;
     LIST_ENTRY(stream) link;
@@ -53,10 +53,13 @@ static void publish(channel *feed, const char *heading, json_t *json) {
     sb_text_printf(&event, "%sdata: ", heading);
     sb_text_add_json(&event, json);
     sb_text_add(&event, "\n\n");
-    bool changed = strcmp(event.items, sb_text_string(&feed->event)) != 0;
-    sb_vec_free(&feed->event);
-    feed->event = event;
-    feed->count += changed;
+    bool changed = !feed->event || strcmp(event.items, json_string_value(feed->event)) != 0;
+    if (changed) {
+        json_decref(feed->event);
+        feed->event = json_stringn_nocheck(event.items, event.count);
+        feed->count++;
+    }
+    sb_vec_free(&event);
     for (stream *each = LIST_FIRST(&feed->streams); changed && each; each = LIST_NEXT(each, link))
         sb_http_wake(each->exchange);
 }
@@ -66,7 +69,7 @@ static void free_if_unused(channel *feed) {
         return;
     json_decref(feed->arguments);
     free(feed->token);
-    sb_vec_free(&feed->event);
+    json_decref(feed->event);
     free(feed);
 }
 
@@ -130,11 +133,12 @@ static channel *channel_for(const stream *follower) {
 }
 
 static void refill(stream *follower) {
-    follower->unsent.count = follower->sent = 0;
+    json_decref(follower->sending);
+    follower->sent = 0;
     if (follower->count != follower->channel->count)
-        sb_text_add(&follower->unsent, follower->channel->event.items);
-    else if (follower->heartbeat)
-        sb_text_add(&follower->unsent, ":\n\n");
+        follower->sending = json_incref(follower->channel->event);
+    else
+        follower->sending = follower->heartbeat ? json_string(":\n\n") : NULL;
     follower->count = follower->channel->count;
     follower->heartbeat = false;
 }
@@ -142,13 +146,13 @@ static void refill(stream *follower) {
 static ssize_t read_stream(void *context, uint64_t offset, char *bytes, size_t room) {
     stream *follower = context;
     (void)offset;
-    if (follower->sent == follower->unsent.count)
+    if (follower->sent == json_string_length(follower->sending))
         refill(follower);
-    size_t size = SB_MIN(room, follower->unsent.count - follower->sent);
+    size_t size = SB_MIN(room, json_string_length(follower->sending) - follower->sent);
     if (!size && follower->channel->failed)
         return MHD_CONTENT_READER_END_OF_STREAM;
     if (size)
-        memcpy(bytes, follower->unsent.items + follower->sent, size);
+        memcpy(bytes, json_string_value(follower->sending) + follower->sent, size);
     else
         sb_http_sleep(follower->exchange);
     follower->sent += size;
@@ -214,7 +218,7 @@ static void free_stream(void *context) {
     if (follower->channel)
         unsubscribe(follower);
     json_decref(follower->arguments);
-    sb_vec_free(&follower->unsent);
+    json_decref(follower->sending);
     free(follower);
 }
 

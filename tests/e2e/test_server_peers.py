@@ -11,8 +11,9 @@ import pytest
 
 from support.hosting import call, counts, echo, enrol, failure_to_start, host, player, refused
 from support.loading import cpu_seconds
-from support.peers import (HandTls, client_hello, dial, read_to_end, request, sockets, status,
-                           vanish)
+from support.measure import peak_megabytes
+from support.peers import (HandTls, client_hello, dial, is_sanitized, read_to_end, request,
+                           sockets, status, vanish)
 from support.programs import Server, wait_until
 from support.raw import Raw, frame, pb, words
 
@@ -178,6 +179,18 @@ def test_a_stream_that_is_never_read_is_closed_and_holds_up_no_other(start, tls,
         events += (more := keen.recv(1 << 16))
         assert more
     server.await_connections(1)
+
+
+def test_streams_of_one_call_share_its_event(server, held):
+    call(server, "team.add", name="large", details={"text": "x" * 1000000})
+    peaks = []
+    for _ in range(2):
+        for _ in range(30):
+            deaf = held(dial(server.http, window=4096))
+            deaf.sendall(request("/events/team.list", server.token))
+            assert status(deaf) == 200
+        peaks.append(peak_megabytes(server.process))
+    assert is_sanitized(server) or peaks[1] < peaks[0] + 15
 
 
 @pytest.mark.parametrize("text, fitting", [

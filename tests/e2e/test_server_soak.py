@@ -1,7 +1,6 @@
 """A short soak; `./run bench soak` is a long one."""
-from pathlib import Path
-
 from support.hosting import call
+from support.peers import is_sanitized
 from support.soak import VISITS, Soak
 
 WARM_UP, ROUNDS = 8, 24
@@ -11,8 +10,8 @@ def test_mixed_use_leaves_no_memory_or_descriptor_behind(start_server, monkeypat
     monkeypatch.setenv("MALLOC_ARENA_MAX", "1")  # or it would depend on which worker did what
     server = start_server("--tls")
     soak, resident = Soak(server), []
-    sanitized = "san.so" in Path(f"/proc/{server.process.pid}/maps").read_text()
-    rounds = 3 if sanitized else ROUNDS  # a sanitizer holds freed memory, and finds leaks itself
+    sanitized = is_sanitized(server)
+    rounds = 3 if sanitized else ROUNDS
     for _ in range(rounds):
         soak.round()
         resident.append(soak.settle())

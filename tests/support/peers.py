@@ -118,3 +118,8 @@ def descriptors(server):
 
 def sockets(server):
     return sum(each.startswith("socket:") for each in descriptors(server))
+
+
+def is_sanitized(server):
+    """A sanitizer holds on to freed memory, and finds leaks itself."""
+    return "san.so" in Path(f"/proc/{server.process.pid}/maps").read_text()
