@@ -8,7 +8,7 @@ from pathlib import Path
 
 from support import labs, raw
 from support.hosting import call
-from support.peers import cpu_seconds
+from support.loading import cpu_seconds
 from support.programs import PATIENCE, SIBYL, Server, Sibyl
 from trials.table import LOWERED
 
@@ -93,7 +93,8 @@ class Rig(contextlib.ExitStack):
     def seconds(self):
         """Of the processor, for all the programs so far."""
         ended = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return ended.ru_utime + ended.ru_stime + (cpu_seconds(self.server) if self.serving else 0)
+        running = cpu_seconds(self.server.process) if self.serving else 0
+        return ended.ru_utime + ended.ru_stime + running
 
     def charged(self):
         totals = call(self.server, "server.status") if self.serving else {}
