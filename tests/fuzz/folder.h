@@ -9,16 +9,15 @@
 
 #include <fcntl.h>
 
-static sb_text read_in(const char *folder, const char *name) {
-    sb_text contents = {0};
+static void add_file(const char *folder, const char *name, sb_text *contents) {
     char *path = sb_format("%s/%s", folder, name);
-    sb_file_read(path, &contents, &(sb_error){0});
+    sb_file_read(path, contents, &(sb_error){0});
     free(path);
-    return contents;
 }
 
 static sb_text sample(const char *name) {
-    sb_text contents = read_in("tests/samples/server-1", name);
+    sb_text contents = {0};
+    add_file("tests/samples/server-1", name, &contents);
     sb_fuzz_require(contents.count);
     return contents;
 }
@@ -138,27 +137,30 @@ static void read_journal(const sb_fuzz_input *input) {
     serve_and_free(&host);
 }
 
-static void require_restored(const char *folder, const char *name) {
-    sb_text restored = read_in(folder, name), original = sample(name);
-    sb_fuzz_require(sb_fuzz_same(&restored, &original));
-    sb_vec_free(&restored);
-    sb_vec_free(&original);
+/* Releases `backup`, and gives the files that came of it, end to end; none if it was refused. */
+static sb_text restore(sb_text backup) {
+    static const char *const names[] = {SB_JOURNAL_FILE, SB_DATABASE_FILE, SB_TOKEN_FILE};
+    sb_test_host host;
+    sb_text files = {0};
+    sb_test_host_init(&host);
+    char *path = write_in(&host, "backup", backup);
+    bool restored = sb_backup_restore(path, host.folder, &(sb_error){0}) == SB_OK;
+    for (size_t i = 0; restored && i < SB_COUNT(names); i++)
+        add_file(host.folder, names[i], &files);
+    free(path);
+    sb_test_host_free(&host);
+    return files;
 }
 
 /* The input is changes to the file: two bytes of place, and the bits to flip there. A restore must
  * refuse it, or bring back exactly what was saved. */
 static void read_backup(const sb_fuzz_input *input) {
     const uint8_t *data = (const uint8_t *)input->text.items;
-    sb_test_host host;
     sb_text backup = sample("backup");
     for (size_t at = 0; at + 3 <= input->text.count; at += 3)
         ((uint8_t *)backup.items)[(data[at] + 256U * data[at + 1]) % backup.count] ^= data[at + 2];
-    sb_test_host_init(&host);
-    char *path = write_in(&host, "backup", backup);
-    if (sb_backup_restore(path, host.folder, &(sb_error){0}) == SB_OK) {
-        require_restored(host.folder, SB_JOURNAL_FILE);
-        require_restored(host.folder, SB_DATABASE_FILE);
-    }
-    free(path);
-    sb_test_host_free(&host);
+    sb_text got = restore(backup), saved = got.count ? restore(sample("backup")) : (sb_text){0};
+    sb_fuzz_require(sb_fuzz_same(&got, &saved));
+    sb_vec_free(&got);
+    sb_vec_free(&saved);
 }
