@@ -63,6 +63,7 @@ static void play(sb_oracle *teacher, char *lines) {
     sb_hypothesis_free(&game.guess);
     sb_words_free(&game.words);
     sb_words_free(&game.answers);
+    sb_names_free(&game.told);
     game.oracle->free(game.oracle);
     counter->free(counter);
 }

@@ -68,7 +68,8 @@ VISITS = [
      post("/api/board.page", TEAM), get("/api/tasks", TEAM)],
     [call("lab.start", definition={"name": "l", "title": "t", "marked": True, "exercises": [
         {"name": "e", "title": "t", "shape": "dfa:n=3,k=2"}]}), *LAB[1:],
-     post("/play/ask", STUDENT, attempt=1, words=["a"]), post("/join", None, code="x", name="n")],
+     post("/play/ask", STUDENT, attempt=1, words=["a"]),
+     post("/join", None, code="x" * 20, name="n")],
     [LOAD, call("contest.pause", reason="r"), call("contest.resume")],
     [LOAD, call("contest.freeze", phase="p"), call("contest.unfreeze", phase="p")],
     [LOAD, call("contest.void", **RULING), call("contest.reinstate", **RULING)],
