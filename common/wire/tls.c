@@ -12,7 +12,7 @@ struct sb_tls {
     gnutls_session_t session;
     gnutls_certificate_credentials_t credentials; /* a client's */
     sb_fingerprint pinned, seen;
-    bool ready;
+    bool heard, ready;
     /* The buffers of the call in progress. */
     const uint8_t *incoming;
     size_t incoming_size;
@@ -124,6 +124,9 @@ static int step(sb_tls *tls, sb_bytes *plain) {
 
 sb_status sb_tls_receive(sb_tls *tls, const uint8_t *bytes, size_t size, sb_bytes *plain,
                          sb_bytes *wire, sb_error *error) {
+    if (!tls->heard && size >= strlen("HTTP/") && !memcmp(bytes, "HTTP/", strlen("HTTP/")))
+        return sb_fail(error, SB_IO, "that port is for browsers; give the one for learners");
+    tls->heard |= size > 0;
     tls->incoming = bytes;
     tls->incoming_size = size;
     tls->wire = wire;

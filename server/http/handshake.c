@@ -2,6 +2,7 @@
  * it again and again. So such a connection is suspended until more has come, and is then resumed
  * through the pacer. The library's manual suspends only within callbacks, for the sake of its own
  * threads; here it has none. */
+#include "common/wire/tls.h"
 #include "server/http/daemon.h"
 
 #include <gnutls/gnutls.h>
@@ -13,7 +14,7 @@ typedef struct sb_http_handshake {
     uv_timer_t deadline; /* the library times no suspended connection */
     int open_handles;
     sb_ticket ticket;
-    bool suspended, has_turn;
+    bool heard, suspended, has_turn;
     LIST_ENTRY(sb_http_handshake) link; /* in `shaking` unless it is suspended */
 } handshake;
 
@@ -29,8 +30,24 @@ void sb_http_handshake_wake(handshake *self) {
     sb_http_resume(http, self->visitor->connection);
 }
 
+/* The library would only hang up. What came is read, or closing would discard the answer. */
+static void refuse_plaintext(sb_http_visitor *visitor) {
+    static const char answer[] = "HTTP/1.1 400 Bad Request\r\nContent-Type: text/plain\r\n"
+                                 "Connection: close\r\n\r\n"
+                                 "This port speaks TLS: start the address with https://\n";
+    uint8_t bytes[SB_MAX_HTTP_HEADERS];
+    if (recv(visitor->socket, bytes, 1, MSG_PEEK) != 1 || sb_tls_starts(*bytes))
+        return;
+    recv(visitor->socket, bytes, sizeof bytes, 0);
+    send(visitor->socket, answer, strlen(answer), 0);
+    sb_http_drop(visitor);
+}
+
 static void take_step(void *context) {
     handshake *self = context;
+    if (!self->heard)
+        refuse_plaintext(self->visitor);
+    self->heard = true;
     sb_http_handshake_wake(self);
     sb_http_run_daemon(self->visitor->http);
 }

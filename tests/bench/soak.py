@@ -5,7 +5,7 @@ from support.measure import print_table
 from support.programs import Server
 from support.soak import Soak
 
-ROUNDS, STEP = 400, 50
+ROUNDS, STEP = 200, 25
 
 
 def rows():

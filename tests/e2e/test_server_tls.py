@@ -3,6 +3,7 @@ import hashlib
 import json
 import ssl
 import stat
+import urllib.error
 import urllib.request
 
 import pytest
@@ -46,6 +47,17 @@ def test_plaintext_is_the_way_out(tmp_path):
             shown(server.address)
         with urllib.request.urlopen(f"http://{loopback(server.http)}/api/server.health") as reply:
             assert json.load(reply) == {}
+
+
+def test_the_wrong_scheme_on_the_http_port_is_explained(start_server):
+    secure, plain = start_server("--tls"), start_server()
+    with pytest.raises(urllib.error.HTTPError) as refusal:
+        urllib.request.urlopen(f"http://{secure.http}/")
+    with refusal.value as answer:
+        assert b"https://" in answer.read()
+    for client in (secure.organiser.using(SIBYL_SERVER=secure.http),
+                   plain.organiser.using(SIBYL_SERVER=plain.http, SIBYL_FINGERPRINT="0" * 64)):
+        assert "for browsers" in client.refusal("tasks")
 
 
 def test_large_requests_and_replies_cross_tls(start_server):
