@@ -82,7 +82,7 @@ def test_lintian_minds_only_that_the_library_is_in_the_programs_package(installe
 def test_the_data_outlives_a_crash_an_upgrade_and_a_purge(installed):
     status = start_and_learn(installed)
     processes = [server_process(installed)]
-    installed.run(f"sudo kill -KILL {processes[0]}")
+    installed.run("sudo systemctl kill --signal KILL sibyld")
     assert json.loads(installed.wait_for("sibyl status maze --json")) == status
     processes.append(server_process(installed))
     installed.run("""dpkg-deb --raw-extract debs/sibyl_*.deb next
