@@ -1,6 +1,6 @@
 """A marked lab under way, as its class and a student's work grow."""
 from growth_rows import shapes
-from growth_rows.frame import FLAT, Scene, command, events, get, post
+from growth_rows.frame import FLAT, Scene, Stage, command, events, get, post, repeated
 from growth_rows.hosting import STORED
 
 EXERCISES = [{"name": f"e{number}", "budget": 100_000} for number in range(4)]
@@ -57,5 +57,9 @@ SCENES = [
         command("lab start lab.json", FLAT), post("/api/lab.start", FLAT, definition=POSTED_LAB),
         post("/api/lab.close"), *STORED[:2]],
         lambda stage: taught(stage, stage.n, 10), in_order=True),
+    Scene("arrivals", 120, [repeated(post("/join", who="anyone", code="{code}", name="S{i}"),
+                                     "for each")], lambda stage: taught(stage, 0, 0)),
+    Scene("labs", 30, [repeated(post("/api/lab.start", definition=POSTED_LAB), "for each"),
+                       get("/api/lab.list"), STORED[1]], Stage.serve, in_order=True),
     Scene("a student's queries", 300, VIEWS, lambda stage: taught(stage, 1, stage.n)),
 ]

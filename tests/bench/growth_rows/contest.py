@@ -1,7 +1,7 @@
 """A contest that has been played, as its teams, its tasks and its record grow."""
 import random
 
-from growth_rows.frame import FLAT, Scene, command, events, get, post
+from growth_rows.frame import FLAT, Row, Scene, command, events, get, next_event, post, repeated
 from growth_rows.hosting import STORED
 from support.hosting import counter
 from support.raw import Raw, pb, words
@@ -88,6 +88,19 @@ def ending(close):
             command("contest archive archive"), command("audit archive"), *STORED[:2]]
 
 
+def watched(stage):
+    played(stage, 60, 1, 10)
+    stage.streams = [stage.enter_context(stage.stream("board", "anyone")) for _ in range(stage.n)]
+    for stream in stage.streams:
+        next_event(stream)
+
+
+def tell_watchers(stage):
+    change(stage)
+    for stream in stage.streams:
+        next_event(stream)
+
+
 def write_contest(stage):
     stage.serve()
     stage.file = contest_file(stage.n)
@@ -101,6 +114,14 @@ SCENES = [
           lambda stage: played(stage, 6, stage.n, 10), in_order=True),
     Scene("an attempt's queries", 10_000, ending(command("contest close")),
           lambda stage: played(stage, 6, 2, stage.n), in_order=True),
+    Scene("announcements", 100, [
+        repeated(post("/api/contest.announce", text="News {i}"), "for each"), *VIEWS[:4],
+        *STORED[:2]], lambda stage: played(stage, 6, 2, 10), in_order=True),
+    Scene("practice tasks", 100, [
+        repeated(post("/api/contest.practice", who="team", source="dfa:n=9,k=2"), "for each"),
+        get("/api/tasks", who="team"), STORED[1]],
+        lambda stage: played(stage, 1, 1, 10), in_order=True),
+    Scene("watchers", 60, [Row("GET /events/board, a change for each", tell_watchers)], watched),
     Scene("cells to load", 100, [command("contest load contest.json")], write_contest),
     Scene("cells to post", 100, [post("/api/contest.load", file=lambda stage: stage.file)],
           write_contest),

@@ -111,8 +111,19 @@ class Stage(contextlib.ExitStack):
         assert response.status == 200, (path, reply)
         return reply
 
+    @contextlib.contextmanager
+    def stream(self, call, who):
+        with contextlib.closing(http.client.HTTPConnection(self.server.http)) as connection:
+            connection.request("GET", f"/events/{call}", headers=self.headers(who))
+            with connection.getresponse() as response:
+                yield response
+
     def post(self, path, /, who="organiser", **body):
         return json.loads(self.fetch(path, body, who))
+
+
+def next_event(stream):
+    return next(line for line in stream if line.startswith(b"data:"))
 
 
 def shown(template):
@@ -133,10 +144,8 @@ def get(path, needs=LINEAR, before=None, who="organiser"):
 def events(call, before=None, who="organiser"):
     """A stream, as far as its first event."""
     def action(stage):
-        with contextlib.closing(http.client.HTTPConnection(stage.server.http)) as connection:
-            connection.request("GET", f"/events/{call}", headers=stage.headers(who))
-            with connection.getresponse() as stream:
-                next(line for line in stream if line.startswith(b"data:"))
+        with stage.stream(call, who) as stream:
+            next_event(stream)
     return Row(f"GET /events/{call}", action, LINEAR, before, True)
 
 
@@ -147,6 +156,14 @@ def post(path, /, needs=LINEAR, before=None, who="organiser", keep=None, **body)
         if keep:
             setattr(stage, keep, reply)
     return Row(f"POST {path}", action, needs, before, True)
+
+
+def repeated(row, name, needs=LINEAR):
+    """The row n times over, which shows a cost that rises with each. `{i}` counts them."""
+    def action(stage):
+        for stage.i in range(stage.n):
+            row.action(stage)
+    return Row(f"{row.name}, {name}", action, needs, row.before)
 
 
 def server_seconds(server):
@@ -166,11 +183,13 @@ def settled_seconds(server):
 
 
 @contextlib.contextmanager
-def watching(server, cost):
-    process, before = server.process, settled_seconds(server)
-    Path(f"/proc/{server.process.pid}/clear_refs").write_text("5")  # starts the peak afresh
-    resident = peak_megabytes(server.process)
+def watching(stage, cost):
+    """A row may put a new server in the old one's place, which then has cost all that it used."""
+    process, before = stage.server.process, settled_seconds(stage.server)
+    Path(f"/proc/{process.pid}/clear_refs").write_text("5")  # starts the peak afresh
+    resident = peak_megabytes(process)
     yield
+    server = stage.server
     if server.process is not process:
         before, resident = (0, 0), 0
     cost.server, cost.loop = (now - then for now, then in zip(settled_seconds(server), before))
@@ -196,7 +215,7 @@ def cost_of(row, stage):
     if row.before:
         row.before(stage)
     cost = stage.cost = Cost()
-    with watching(stage.server, cost) if stage.server else contextlib.nullcontext():
+    with watching(stage, cost) if stage.server else contextlib.nullcontext():
         result = row.action(stage)
         cost.client = max(0, cost.client - start_up().client)
         cost.megabytes = max(0, cost.megabytes - start_up().megabytes)

@@ -4,6 +4,7 @@ import random
 
 from growth_rows.frame import FLAT, Row, Scene, command, get, post
 from support.hosting import host, player
+from support.programs import Server
 from support.raw import pb, words
 
 
@@ -47,6 +48,27 @@ def with_model(source):
         stage.run("convert", stage.fill(source), "model.json")
         stage.model = json.loads((stage.folder / "model.json").read_text())
     return prepare
+
+
+def with_long_word(stage):
+    serve_team(stage)
+    stage.run("target", "add", "t", "mealy:n=100,k=2,outputs=2")
+    stage.word = "ab" * (stage.n // 2)
+
+
+def with_zulu_keys(stage):
+    serve_team(stage)
+    host(stage.server)
+    roster = [{"name": f"team{i}"} for i in range(stage.n)]
+    for team in stage.post("/api/team.import", teams=roster)["teams"]:
+        stage.clients["team"] = stage.server.client(team["token"])
+        zulu_key(stage)
+
+
+def restore(stage):
+    """The restored server takes the place of the scene's."""
+    stage.server = stage.enter_context(Server(stage.folder, "restored", "--restore",
+                                              stage.folder / "saved"))
 
 
 def restart(stage):
@@ -97,7 +119,7 @@ SCENES = [
         post("/api/backup", keep="export"),
         post("/api/export.read", file="{export[file]}"),
         post("/api/export.remove", file="{export[file]}"), *STORED,
-        post("/api/journal.prune", FLAT)], asked(1000), in_order=True),
+        post("/api/journal.prune", FLAT), Row("sibyld --restore", restore)], asked(1000), in_order=True),
     Scene("single queries", 3_000, [*RECORD, *STORED], asked(1)),
     Scene("a hosted DFA's states", 10_000, [
         ADD, command("status t", FLAT, who="team"), command("ask t abc", FLAT, who="team"), OPEN,
@@ -105,6 +127,12 @@ SCENES = [
         command("zulu-key t", FLAT, who="team"), command("submit t model.json", who="team"),
         zulu("iThinkIFound=1", 1), zulu("submit={labels}", 1), *STORED],
         with_model("dfa:n={n},k=3"), in_order=True),
+    Scene("a hosted chain's states", 2_000, [
+        ADD, command("submit t model.json", who="team"), zulu("iThinkIFound=1", 1),
+        command("learn --local model.json --budget 100")], with_model("dfa:n={n},k=1"), True),
+    Scene("a word's symbols", 10_000, [
+        command("ask t {word}", who="team"), *RECORD], with_long_word, in_order=True),
+    Scene("Zulu keys", 200, [zulu("word=ab")], with_zulu_keys),
     Scene("a hosted OBDD's variables", 10_000, [
         ADD, command("status t", who="team"), command("submit t model.json", who="team")],
         with_model("obdd:n=1000,m={n}"), in_order=True),

@@ -1,8 +1,10 @@
 """Query logs, sweeps and their reports, and the commands that show a run."""
 import random
+import shlex
 
 from growth_rows import shapes
-from growth_rows.frame import SQUARE, Scene, command, get, post
+from growth_rows.frame import SQUARE, Scene, Stage, command, get, post
+from support.sweeps import PYTHON_STARTER
 
 
 def logged(source):
@@ -54,11 +56,14 @@ SCENES = [
         command("play --local dfa:n=100,k=2,seed=1", typed=typed_words("ab")),
         command("play --local dfa:n=2,k=50000,seed=1",
                 typed=typed_words(["i00001", "i49999"], " "))]),
+    Scene("a program's queries", 5_000, [
+        command("learn --local dfa:n=2000,k=5 --budget {n} --program " + shlex.quote(PYTHON_STARTER),
+                name="sibyl learn --program")]),
     Scene("explained states", 30, [
         command(f"learn --local {source} --explain {options}", len)
         for source, options in [("dfa:n={n},k=3", "--algorithm lstar"), ("dfa:n={n},k=3", "--json"),
                                 ("obdd:n={n},m=30", "--json")]]),
     Scene("replayed states", 4, [
         post("/api/replay", SQUARE, algorithm="kv", source="dfa:n={n},k=2"),
-        get("/api/replay.targets")], lambda stage: stage.serve()),
+        get("/api/replay.targets")], Stage.serve),
 ]
