@@ -1,6 +1,7 @@
 """Everything that users can run, at its usual size and at ten times that (docs/speed.md).
 
-Arguments are regular expressions that pick rows. Each file of growth_rows lists its SCENES."""
+Arguments are regular expressions that pick rows by "SCENE: ROW"; --short picks those of the docs.
+Each file of growth_rows lists its SCENES."""
 import importlib
 import re
 import sys
@@ -11,8 +12,16 @@ from growth_rows.inventory import without_a_row
 from support.measure import print_table
 
 SPARE = 2  # times what the job needs: room for logarithms, caches and noise
-NOISE_SECONDS, NOISE_MEGABYTES = 0.005, 10
+NOISE_SECONDS = 0.005
+LEAST_MEGABYTES = 3
 LOOP_SECONDS = 0.01
+SHORT = [r"^states: .*dfa:n=N,k=10$", r"^nodes: .*m=1000$", r"^nodes, ten",
+         r"^a DFA's states: read", r"^a circuit's file: .*(blif chain|implications)",
+         r"^a DFA's log lines: sibyl log run.jsonl$", r"^a sweep's (seeds|targets): sibyl bench$",
+         r"^recorded queries: sibyl", r"^stored queries: (sibyl backup|sibyld \(a)",
+         r"^a learned DFA's states: sibyl learn",
+         r"^teams: (GET /api/(standings|board)$|sibyl (contest archive|audit))",
+         r"^students: (GET /api/lab.view|POST /play/ask)"]
 
 
 def all_scenes():
@@ -24,7 +33,7 @@ def all_scenes():
 def marks(row, usual, large, needed):
     most = SPARE * needed
     found = {"TIME": large.seconds > most * usual.seconds + NOISE_SECONDS,
-             "MEMORY": large.megabytes > most * usual.megabytes + NOISE_MEGABYTES,
+             "MEMORY": large.megabytes > most * max(usual.megabytes, LEAST_MEGABYTES),
              "LOOP": row.is_one_request and large.loop > LOOP_SECONDS}
     return " ".join(mark for mark, earned in found.items() if earned)
 
@@ -49,7 +58,8 @@ def lines(scenes, wanted):
 
 if __name__ == "__main__":
     scenes = all_scenes()
+    patterns = SHORT if sys.argv[1:] == ["--short"] else sys.argv[1:]
     print_table(["what grows", "sizes", "row", "client ms", "server ms", "of it, loop", "MB",
-                 "time ×", "job ×", "too much"], lines(scenes, re.compile("|".join(sys.argv[1:]))))
-    if not sys.argv[1:] and (missing := without_a_row(scenes)):
+                 "time ×", "job ×", "too much"], lines(scenes, re.compile("|".join(patterns))))
+    if not patterns and (missing := without_a_row(scenes)):
         sys.exit(f"these have no row: {', '.join(missing)}")

@@ -1,7 +1,8 @@
 """A contest that has been played, as its teams, its tasks and its record grow."""
 import random
 
-from growth_rows.frame import FLAT, Row, Scene, command, events, get, next_event, post, repeated
+from growth_rows.frame import (FLAT, SQUARE, Row, Scene, command, events, get, next_event, post,
+                               repeated)
 from growth_rows.hosting import STORED
 from support.hosting import counter
 from support.raw import Raw, pb, words
@@ -114,11 +115,12 @@ SCENES = [
           lambda stage: played(stage, 6, stage.n, 10), in_order=True),
     Scene("an attempt's queries", 10_000, ending(command("contest close")),
           lambda stage: played(stage, 6, 2, stage.n), in_order=True),
+    # The reply to each lists them all.
     Scene("announcements", 100, [
-        repeated(post("/api/contest.announce", text="News {i}"), "for each"), *VIEWS[:4],
+        repeated(post("/api/contest.announce", text="News {i}"), SQUARE), *VIEWS[:4],
         *STORED[:2]], lambda stage: played(stage, 6, 2, 10), in_order=True),
     Scene("practice tasks", 100, [
-        repeated(post("/api/contest.practice", who="team", source="dfa:n=9,k=2"), "for each"),
+        repeated(post("/api/contest.practice", who="team", source="dfa:n=9,k=2")),
         get("/api/tasks", who="team"), STORED[1]],
         lambda stage: played(stage, 1, 1, 10), in_order=True),
     Scene("watchers", 60, [Row("GET /events/board, a change for each", tell_watchers)], watched),

@@ -158,12 +158,12 @@ def post(path, /, needs=LINEAR, before=None, who="organiser", keep=None, **body)
     return Row(f"POST {path}", action, needs, before, True)
 
 
-def repeated(row, name, needs=LINEAR):
+def repeated(row, needs=LINEAR):
     """The row n times over, which shows a cost that rises with each. `{i}` counts them."""
     def action(stage):
         for stage.i in range(stage.n):
             row.action(stage)
-    return Row(f"{row.name}, {name}", action, needs, row.before)
+    return Row(f"{row.name} for each", action, needs, row.before)
 
 
 def server_seconds(server):
@@ -220,7 +220,7 @@ def cost_of(row, stage):
         cost.client = max(0, cost.client - start_up().client)
         cost.megabytes = max(0, cost.megabytes - start_up().megabytes)
     cost.work = row.needs(result) if callable(row.needs) else stage.n ** row.needs
-    stage.cost = Cost()
+    stage.cost = Cost()  # so that what runs between rows is charged to none
     return cost
 
 

@@ -114,12 +114,14 @@ SCENES = [
         command("status t", FLAT, who="team"), command("tasks", FLAT, who="team"),
         command("learn t --no-log", FLAT, who="team"), command("server status", FLAT),
         get("/api/server.status", FLAT), get("/metrics", FLAT), RECORD[0], *STORED], open_attempts),
-    Scene("batched queries", 100_000, [
-        *RECORD, get("/api/server.health", FLAT), get("/api/server.info", FLAT),
+    Scene("recorded queries", 20_000, RECORD, asked(1000)),
+    Scene("stored queries", 1_000_000, [
+        get("/api/server.health", FLAT), get("/api/server.info", FLAT),
         post("/api/backup", keep="export"),
         post("/api/export.read", file="{export[file]}"),
         post("/api/export.remove", file="{export[file]}"), *STORED,
-        post("/api/journal.prune", FLAT), Row("sibyld --restore", restore)], asked(1000), in_order=True),
+        post("/api/journal.prune", FLAT), Row("sibyld --restore", restore)],
+        asked(1000), in_order=True),
     Scene("single queries", 3_000, [*RECORD, *STORED], asked(1)),
     Scene("a hosted DFA's states", 10_000, [
         ADD, command("status t", FLAT, who="team"), command("ask t abc", FLAT, who="team"), OPEN,
@@ -127,7 +129,7 @@ SCENES = [
         command("zulu-key t", FLAT, who="team"), command("submit t model.json", who="team"),
         zulu("iThinkIFound=1", 1), zulu("submit={labels}", 1), *STORED],
         with_model("dfa:n={n},k=3"), in_order=True),
-    Scene("a hosted chain's states", 2_000, [
+    Scene("a hosted chain's states", 1_000, [
         ADD, command("submit t model.json", who="team"), zulu("iThinkIFound=1", 1),
         command("learn --local model.json --budget 100")], with_model("dfa:n={n},k=1"), True),
     Scene("a word's symbols", 10_000, [

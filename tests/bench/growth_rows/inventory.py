@@ -23,6 +23,7 @@ def offered():
     yield from (f" {path}" for path in listed(r'\{"(/[a-z./]+)", (?:true|false),', server))
     yield from (f"read {name} " for name in listed(r'\{"(\.\w+)",.*read_', formats))
     yield from (f"write {name} " for name in listed(r'\{"(\.\w+)",.*write_', formats))
+    yield from (f"--algorithm {each['name']} " for each in Sibyl(ROOT).json("algorithms"))
     yield from (f" {name}:" for name in listed(r'\{"(\w+)", SB_', sources("common/generate")))
 
 

@@ -52,13 +52,13 @@ SCENES = [
     # Every pair of learners is compared.
     sweep("a sweep's learners", 6, suite(seeds=lambda n: 30, algorithms=lambda n: [
         {"algorithm": "kv", "name": f"kv {i}"} for i in range(n)]), SQUARE),
-    Scene("typed words", 3_000, [
+    Scene("typed words", 2_000, [
         command("play --local dfa:n=100,k=2,seed=1", typed=typed_words("ab")),
         command("play --local dfa:n=2,k=50000,seed=1",
                 typed=typed_words(["i00001", "i49999"], " "))]),
     Scene("a program's queries", 5_000, [
-        command("learn --local dfa:n=2000,k=5 --budget {n} --program " + shlex.quote(PYTHON_STARTER),
-                name="sibyl learn --program")]),
+        command("learn --local dfa:n=2000,k=5 --budget {n} --program "
+                + shlex.quote(PYTHON_STARTER), name="sibyl learn --program")]),
     Scene("explained states", 30, [
         command(f"learn --local {source} --explain {options}", len)
         for source, options in [("dfa:n={n},k=3", "--algorithm lstar"), ("dfa:n={n},k=3", "--json"),
