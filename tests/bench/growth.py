@@ -61,5 +61,5 @@ if __name__ == "__main__":
     patterns = SHORT if sys.argv[1:] == ["--short"] else sys.argv[1:]
     print_table(["what grows", "sizes", "row", "client ms", "server ms", "of it, loop", "MB",
                  "time ×", "job ×", "too much"], lines(scenes, re.compile("|".join(patterns))))
-    if not patterns and (missing := without_a_row(scenes)):
+    if missing := without_a_row(scenes):
         sys.exit(f"these have no row: {', '.join(missing)}")

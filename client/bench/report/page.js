@@ -234,14 +234,15 @@ function sizePlot(section, metric, logarithmic, [family, targets]) {
 
 function resultsCard(section, metric) {
   const plots = element("div", {className: "plots"});
-  const groups = families(section).slice(0, MOST_PLOTS);
+  const all = families(section), groups = all.slice(0, MOST_PLOTS);
+  const cut = all.length > MOST_PLOTS ? ` These are the first ${MOST_PLOTS} plots of ${all.length}.` : "";
   plots.classList.toggle("even", groups.length === 4);
   const draw = logarithmic => replacePlots(plots, ...groups.map(group => sizePlot(section, metric, logarithmic, group)));
   const means = cellsOf(section).map(cell => cell[metric]?.mean).filter(mean => mean > 0).sort((a, b) => a - b);
   const checked = metric !== "score" && groups.some(([family]) => !family) && means.at(-1) > 50 * means[0];
   const toggle = element("input", {type: "checkbox", checked, onchange: () => draw(toggle.checked)});
   draw(checked);
-  return card(METRICS[metric].name, "Means, with 95% confidence intervals. Click a heading to sort.",
+  return card(METRICS[metric].name, `Means, with 95% confidence intervals.${cut} Click a heading to sort.`,
     metric !== "score" && element("label", {}, toggle, " Logarithmic scale"),
     legend(section), plots, resultsTable(section, metric));
 }

@@ -1,4 +1,5 @@
 """A contest that has been played, as its teams, its tasks and its record grow."""
+import json
 import random
 
 from growth_rows.frame import (FLAT, SQUARE, Row, Scene, command, events, get, next_event, post,
@@ -46,6 +47,11 @@ def change(stage):
     stage.post("/api/contest.announce", text="News")
 
 
+def queries_asked(printed):
+    """Each contest draws other targets."""
+    return json.loads(printed)[0]["membership"]
+
+
 VIEWS = [
     *(get(f"/api/{call}", before=change, who="anyone")
       for call in ("contest", "standings", "progress", "board")),
@@ -81,7 +87,7 @@ RULINGS = [
     command("practice dfa:n=100,k=5", FLAT, who="team"),
     post("/api/contest.practice", FLAT, who="team", source="dfa:n=100,k=5"),
     post("/api/zulu.key", FLAT, who="team", task=TASK),
-    command(f"compete {TASK} --again --no-log --algorithm balle2", FLAT, who="team")]
+    command(f"compete {TASK} --again --json", queries_asked, who="team")]
 
 
 def ending(close):

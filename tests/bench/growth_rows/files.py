@@ -50,8 +50,8 @@ SCENES = [
     round_trips("a DFA's symbols", 3_000, "dfa:n=3,k={n}", ".json", ".dot", ".jff"),
     round_trips("long symbols", 1_000, shapes.long_names, ".json", ".dot", ".jff"),
     round_trips("an OBDD's nodes", 5_000, "obdd:n={n},m=100", ".json", ".dot", ".blif"),
-    round_trips("long variables", 3_000, shapes.conjunction, ".json", ".dot", ".blif"),
-    Scene("an automaton's file", 3_000, [
+    round_trips("long variables", 5_000, shapes.conjunction, ".json", ".dot", ".blif"),
+    Scene("an automaton's file", 5_000, [
         read(".dot", shapes.dot_empty_moves), read(".dot", shapes.dot_one_label),
         read(".dot", shapes.dot_subgraphs), read(".dot", shapes.dot_star),
         read(".jflap", shapes.jflap_one_word)]),
@@ -60,7 +60,7 @@ SCENES = [
         read(".pla", shapes.pla), read(".pla", shapes.pla_outputs, "--output '#0'"),
         read(".bench", shapes.bench_wide_gate), read(".aig", shapes.aig_chain),
         read(".cnf", shapes.cnf_implications), read(".dimacs", shapes.cnf_one_clause)]),
-    Scene("a circuit's depth", 300, [
+    Scene("a circuit's depth", 600, [
         read(".bench", shapes.bench_chain), read(".bench", shapes.bench_mixed_chain),
         read(".aag", shapes.aag_chain), read(".json", shapes.conjunction, "--order reverse")]),
     # Sifting tries each variable at each level.
