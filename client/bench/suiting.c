@@ -38,30 +38,36 @@ static sb_target outline(const sb_suite_target *target) {
         .machine = {shape->kind, shape->inputs, .size = shape->size, .start = shape->size - 1}};
 }
 
-static sb_status check_target(const sb_experiment *experiment, const sb_suite_target *from,
-                              sb_error *error) {
+static sb_status check_run(const sb_suite_target *from, const sb_suite_rules *rules,
+                           const sb_suite_learner *learner, sb_error *error) {
+    if (from->origin == SB_HOSTED)
+        return SB_OK;
     if (from->origin == SB_GENERATED)
         SB_TRY(sb_shape_check(&from->shape, error));
     sb_target target = outline(from);
-    for (size_t i = 0; i < experiment->rules.count; i++) {
-        const sb_suite_rules *rules = &experiment->rules.items[i];
-        if (rules->budget_multiple > 0 && target.machine.kind == SB_OBDD)
-            return sb_fail(error, SB_INVALID,
-                           "the baseline does not learn OBDDs, so `budget` must be a number");
-        target.task.rules = rules->rules;
-        SB_TRY(sb_target_check(&target, error));
-        SB_TRY(sb_experiment_check_task(experiment, &target.task, error));
-    }
-    return SB_OK;
+    if (rules->budget_multiple > 0 && target.machine.kind == SB_OBDD)
+        return sb_fail(error, SB_INVALID,
+                       "the baseline does not learn OBDDs, so `budget` must be a number");
+    target.task.rules = rules->rules;
+    SB_TRY(sb_target_check(&target, error));
+    return sb_suite_learner_plan(learner, &target.task, &(sb_plan){0}, error);
+}
+
+static bool can_run(const sb_experiment *experiment, const sb_suite_target *target,
+                    sb_error *error) {
+    for (size_t i = 0; i < experiment->rules.count; i++)
+        for (size_t j = 0; j < experiment->learners.count; j++)
+            if (check_run(target, &experiment->rules.items[i], &experiment->learners.items[j],
+                          error) == SB_OK)
+                return true;
+    sb_error_locate(error, "%s", target->name);
+    return false;
 }
 
 sb_status sb_experiment_check(const sb_experiment *experiment, sb_error *error) {
-    for (size_t i = 0; i < experiment->targets.count; i++) {
-        const sb_suite_target *target = &experiment->targets.items[i];
-        if (target->origin != SB_HOSTED && check_target(experiment, target, error) != SB_OK) {
-            sb_error_locate(error, "%s", target->name);
-            return SB_INVALID;
-        }
-    }
-    return SB_OK;
+    for (size_t i = 0; i < experiment->targets.count; i++)
+        if (can_run(experiment, &experiment->targets.items[i], error))
+            return SB_OK;
+    sb_error_locate(error, "no run is possible");
+    return SB_INVALID;
 }

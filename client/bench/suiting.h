@@ -8,10 +8,10 @@
 sb_status sb_suite_learner_plan(const sb_suite_learner *learner, const sb_task *task, sb_plan *plan,
                                 sb_error *error);
 
-/* Refuses a task that any of the experiment's learners cannot do. */
+/* Refuses a server's task that any of the learners cannot do, which would waste attempts. */
 sb_status sb_experiment_check_task(const sb_experiment *experiment, const sb_task *task,
                                    sb_error *error);
 
-/* The same for each target that is not a server's under each set of rules. It also refuses a shape
- * that no machine has, and rules that do not fit a target. */
+/* Refuses an experiment whose every run would fail, for its target's shape, its rules or its
+ * learner. Where only some would, they become rows that say why. */
 sb_status sb_experiment_check(const sb_experiment *experiment, sb_error *error);

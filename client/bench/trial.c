@@ -217,7 +217,7 @@ static sb_status apply_rules(sb_trials *trials, const sb_suite_rules *rules, sb_
     if (rules->budget_multiple > 0)
         target->task.rules.budget =
             sb_budget_times(trials->made.calibrated, rules->budget_multiple);
-    return SB_OK;
+    return sb_target_check(target, error);
 }
 
 static bool may_end_inexact(const run *self, const sb_rules *rules) {

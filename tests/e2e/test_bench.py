@@ -72,6 +72,15 @@ def test_a_tester_serves_a_program_as_in_learn(sibyl):
     assert sibyl.json(*learn, "--program", PYTHON_STARTER)["testing"] == int(served["testing"]) > 0
 
 
+def test_runs_that_cannot_be_done_are_rows_beside_those_that_can(sibyl):
+    rows = sweep(sibyl, targets=["dfa:n=9,k=2", "obdd:n={5,99},m=3"], algorithms=["kv", "qlearn"],
+                 rules=[{}, {"size_bound": 8}])
+    assert [(row["target"], row["learner"]) for row in rows if row["status"] == "ok"] == [
+        ("dfa:n=9,k=2", "kv"), *[("obdd:n=5,m=3", "qlearn")] * 2]
+    assert "not learn DFAs" in rows[1]["error"] and "size is 9" in rows[2]["error"]
+    assert len(rows) == 12 and "a reduced OBDD over" in rows[-1]["error"]
+
+
 def test_a_sweep_says_how_it_read_a_target(sibyl):
     suite = write_suite(sibyl, targets={"name": "mine", "source": "regex:(0+1)*"}, algorithms="kv")
     assert "note: mine: read `+` as one or more" in sibyl.run("bench", suite, "--out", "o").stderr
@@ -121,12 +130,11 @@ def test_files_and_programs_are_found_from_the_suite_s_folder(sibyl):
     ({"x": "states"}, "`x` takes"),
     ({"targets": {"source": "obdd:n=9,m=9", "order": "reverse"}}, "`order` are for files"),
     ({"targets": {"source": "server:t", "output": "f"}}, "`order` are for files"),
-    ({"targets": ["dfa:n=5,k=2", "obdd:n={5,99},m=3"]}, "obdd:n=5,m=3: `kv` does not learn OBDDs"),
-    ({"targets": "obdd:n={5,99},m=3", "algorithms": "auto"}, "obdd:n=99,m=3: a reduced OBDD over"),
+    ({"targets": "obdd:n=99,m=3", "algorithms": "auto"}, "obdd:n=99,m=3: a reduced OBDD over"),
     ({"targets": "mealy:n=5,k=2,outputs=1"}, "one output has one state"),
-    ({"targets": "formula:a & b"}, "formula:a & b: `kv` does not learn OBDDs"),
+    ({"targets": "formula:a & b"}, "formula:a & b: `lstar` does not learn OBDDs"),
     ({"algorithms": {"algorithm": "balle1", "tester": "wp"}}, "takes no tester"),
-    ({"targets": "obdd:n=5,m=3", "algorithms": "qlearn", "rules": [{}, {"equivalence": False}]},
+    ({"targets": "obdd:n=5,m=3", "algorithms": "qlearn", "rules": {"equivalence": False}},
      "needs equivalence queries"),
     ({"targets": "obdd:n=5,m=3", "algorithms": "auto", "rules": {"budget": "baseline"}},
      "`budget` must be a number"),
