@@ -203,6 +203,8 @@ sb_status sb_child_part(sb_child *child, const sb_text *message, const char **li
 void sb_child_free(sb_child *child, const sb_text *farewell) {
     if (!child)
         return;
+    if (child->settings->rehearsal && child->process > 0 && kill(-child->process, SIGTERM) == 0)
+        await_exit(child, GRACE_SECONDS);
     if (farewell && !child->unsent.count)
         enqueue(child, farewell);
     close_end(&child->input[0]);

@@ -16,6 +16,7 @@ typedef struct {
     const char *folder;                /* where it runs; NULL for here */
     uint64_t timeout;                  /* seconds to wait for a line; 0 for SB_PROGRAM_TIMEOUT */
     const volatile sig_atomic_t *stop; /* optional, as in sb_watch: it ends a wait too */
+    bool rehearsal;                    /* end it by SIGTERM: a closed input looks like a crash */
 } sb_program_settings;
 
 /* Not a listed learner: choose it by address. Its `free` ends every process that it started. */

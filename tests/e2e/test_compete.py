@@ -9,6 +9,7 @@ from support.contests import TASK, contest_file, load
 from support.programs import read_log, wait_until
 from support.proxy import Proxy
 from support.raw import Raw, pb
+from support.sweeps import STARTERS
 
 CONTEST = {
     "name": "cup",
@@ -147,3 +148,16 @@ def test_learn_leaves_what_it_paid_for_ready_to_submit(server, category, options
     team = server.team("owls")
     advice = re.search("`sibyl (submit .*)`", team.run("learn", TASK, *options).stderr)
     assert team.json(*advice[1].split())["state"] == "submitted"
+
+
+@pytest.mark.parametrize("starter, task", [("learner.py", "now/zulu/1"), ("obdd.py", "now/exact")])
+def test_a_sound_program_is_not_made_to_complain_by_its_rehearsal(team, starter, task):
+    played = team.run("compete", task, "--program", f"{sys.executable} '{STARTERS / starter}'")
+    assert re.fullmatch(r"\[1/1\] \S+ (solved|submitted)\n", played.stderr)
+
+
+def test_a_pause_is_given_as_the_reason(server, team):
+    assert "paused" not in team.refusal("compete", "later")
+    server.organiser.run("contest", "pause")
+    assert "the contest is paused" in team.refusal("compete")
+    assert "the contest is paused" in team.refusal("compete", "now/zulu")

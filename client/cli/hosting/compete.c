@@ -41,6 +41,16 @@ static sb_status pick(const json_t *tasks, const char *pattern, json_t *picked, 
                    shut ? "no task is open now under" : "there is no task", pattern);
 }
 
+static bool is_paused(sb_remote *remote) {
+    json_t *contest;
+    sb_error unused;
+    if (sb_remote_look_up(remote, "contest", &contest, &unused) != SB_OK)
+        return false;
+    bool paused = json_is_true(json_object_get(contest, "paused"));
+    json_decref(contest);
+    return paused;
+}
+
 static sb_status choose_tasks(const sb_args *args, sb_remote *remote, json_t *picked,
                               sb_error *error) {
     json_t *tasks;
@@ -49,6 +59,8 @@ static sb_status choose_tasks(const sb_args *args, sb_remote *remote, json_t *pi
     for (size_t i = 0; i < args->count && status == SB_OK; i++)
         status = pick(tasks, args->words[i], picked, error);
     json_decref(tasks);
+    if (status != SB_OK && is_paused(remote))
+        sb_error_locate(error, "the contest is paused");
     return status;
 }
 

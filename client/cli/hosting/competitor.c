@@ -48,6 +48,9 @@ static sb_status rehearse(const play *p) {
     sb_oracle *teacher = sb_local_oracle_new(target, &(sb_key){0}, 0, p->error);
     bool heard = false;
     sb_plan plan = p->competitor->run.plan;
+    sb_program_settings program = p->competitor->run.program;
+    program.rehearsal = true;
+    plan.settings = &program;
     plan.watch.progress = end_rehearsal;
     plan.watch.context = &heard;
     sb_outcome outcome;
