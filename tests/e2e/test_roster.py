@@ -1,5 +1,7 @@
 """Rosters as spreadsheets save them."""
 import csv
+import resource
+import signal
 
 import pytest
 
@@ -59,15 +61,26 @@ def test_invitations_work_and_a_second_import_keeps_them(server, sibyl):
         True, False, True, True]
 
 
+def test_nobody_is_added_if_the_invitations_cannot_be_written(server):
+    (server.folder / "roster.csv").write_text(CLEAN)
+    assert "no/f" in server.organiser.refusal("team", "import", "roster.csv", "--out", "no/f")
+    assert server.organiser.json("team", "list") == []
+
+
 def test_one_bad_name_adds_nobody(server):
     (server.folder / "roster.csv").write_text("team\nowls\n" + "x" * 300)
     server.organiser.refusal("team", "import", "roster.csv")
     assert server.organiser.json("team", "list") == []
 
 
-def test_invitations_are_printed_if_their_file_cannot_be_written(server):
+def test_invitations_are_printed_if_their_file_runs_out_of_room(server):
+    def leave_no_room():
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))
+
     (server.folder / "roster.csv").write_text(CLEAN)
-    done = server.organiser.run("team", "import", "roster.csv", "--out", "no/folder", status=1)
+    done = server.organiser.run("team", "import", "roster.csv", "--out", "full", status=1,
+                                preexec_fn=leave_no_room)
     assert done.stdout.count("sibyl://") == 3
 
 

@@ -99,6 +99,8 @@ static sb_status import(const sb_args *args, json_t *roster, sb_error *error) {
     if (path && access(path, F_OK) == 0)
         return sb_fail(error, SB_CONFLICT,
                        "%s is already there, and may hold invitations; choose another name", path);
+    if (path)
+        SB_TRY(sb_file_check_writable(path, error));
     sb_remote *remote;
     char *base = NULL;
     SB_TRY(sb_args_connect(args, NULL, &remote, error));
@@ -132,7 +134,7 @@ const sb_command sb_command_team_import = {
     .details =
         "It needs a column headed `team` or `name`. A column `ranked` may say yes or no; the\n"
         "others are kept as details. Known teams keep their tokens, so a roster that has\n"
-        "grown can be imported again.",
+        "grown can be imported again, with a new --out for the new teams' invitations.",
     .examples =
         "sibyl team import roster.csv --address contest.example.org:7411 --out invitations.csv",
     .options = {options, sb_invitation_options, sb_server_options},
