@@ -179,8 +179,10 @@ static sb_status restore_into(sqlite3 *database, const char *folder, sb_error *e
     SB_TRY(sb_folder_lock(folder, &locked, error));
     sb_status status = SB_OK;
     if (faccessat(locked, SB_JOURNAL_FILE, F_OK, 0) == 0)
-        status =
-            sb_fail(error, SB_CONFLICT, "%s already holds data; restore into a new folder", folder);
+        status = sb_fail(error, SB_CONFLICT,
+                         "%s already holds data; leave out --restore to serve that, or restore "
+                         "into a new folder",
+                         folder);
     for (size_t i = 0; status == SB_OK && i < SB_COUNT(files); i++)
         status = unpack_file(database, locked, files[i], error);
     close(locked);

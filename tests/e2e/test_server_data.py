@@ -291,6 +291,16 @@ def test_pruning_spares_what_a_test_will_need(server):
         assert len(record(raw)) == 2
 
 
+def test_a_pruned_record_says_so(server):
+    server.organiser.run("target", "add", "t", "dfa:n=5,k=2")
+    server.organiser.run("ask", "t", "a")
+    assert server.organiser.run("record").stderr == ""
+    call(server, "journal.prune")
+    assert "pruned" in server.organiser.run("record").stderr
+    server.organiser.run("ask", "t", "b")
+    assert "pruned" in server.organiser.run("record").stderr
+
+
 def test_a_contests_record_is_pruned_only_on_demand(server):
     load(server, contest_file())
     assert "--all" in server.organiser.refusal("server", "prune")
@@ -313,7 +323,7 @@ def test_a_live_backup_restores_to_the_moment_it_was_taken(start_server, tmp_pat
             server.token, server.info["fingerprint"])
         with rejoin(restored, raw, token) as raw:
             assert counts(raw) == (5, 1500000, 0) and raw.position == 5
-    assert "already holds data" in failure_to_start(restored.data, "--restore", backup)
+    assert "leave out --restore" in failure_to_start(restored.data, "--restore", backup)
     flip(backup, backup.stat().st_size // 2 + 99)
     assert "damaged" in failure_to_start(tmp_path / "third", "--restore", backup)
     assert not (tmp_path / "third" / "journal").exists()

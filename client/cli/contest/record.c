@@ -29,6 +29,15 @@ static void print_lines(listing *list, json_t *lines) {
     json_array_clear(lines);
 }
 
+/* A whole record starts with the attempt's opening. */
+static void note_if_pruned(const json_t *first_page, json_int_t id) {
+    const json_t *first = json_array_get(json_object_get(first_page, "queries"), 0);
+    if (strcmp(sb_member_text(first, "type"), "open") != 0)
+        sb_note("note: the attempt with id %" JSON_INTEGER_FORMAT " is not shown whole, since the "
+                "journal was pruned",
+                id);
+}
+
 static sb_status print_queries(listing *list, json_int_t id, sb_transcript *transcript,
                                sb_error *error) {
     json_int_t from = 0;
@@ -37,6 +46,8 @@ static sb_status print_queries(listing *list, json_int_t id, sb_transcript *tran
         size_t i;
         SB_TRY(sb_remote_call(list->remote, "attempt.record",
                               json_pack("{sI sI}", "attempt", id, "from", from), &page, error));
+        if (!from)
+            note_if_pruned(page, id);
         json_array_foreach(json_object_get(page, "queries"), i, query)
             sb_transcript_add(transcript, query);
         from = json_integer_value(json_object_get(page, "next"));
