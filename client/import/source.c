@@ -15,7 +15,8 @@ static sb_status apply_options(const sb_source_options *options, sb_source *load
                                sb_error *error) {
     bool obdd = loaded->model.signature.kind == SB_OBDD;
     if (options->output && strcmp(options->output, "-") != 0 && !options->shared)
-        sb_source_note(loaded, "ignored --output, which applies to circuits");
+        sb_source_note(loaded,
+                       "ignored --output, which picks a circuit's output and names no file");
     if (options->order && !obdd)
         sb_source_note(loaded, "ignored --order, which applies to OBDDs");
     if (options->order && obdd && strcmp(options->order, "declared") != 0)
@@ -113,7 +114,7 @@ static sb_status read_file(const char *path, const sb_source_options *options, s
                            sb_error *error) {
     sb_text text = {0};
     sb_status status = sb_file_read_text(path, &text, error);
-    if (status == SB_NOT_FOUND && strchr(path, ':')) {
+    if (status == SB_NOT_FOUND && (strpbrk(path, ":*|&") || !strpbrk(path, "./"))) {
         sb_error_set(error,
                      "%s; a SOURCE that is no file starts with dfa:, mealy:, obdd:, regex:, "
                      "formula: or catalogue:",
@@ -125,6 +126,11 @@ static sb_status read_file(const char *path, const sb_source_options *options, s
     }
     sb_vec_free(&text);
     return status;
+}
+
+bool sb_source_is_inline(const char *source) {
+    return sb_shape_recognised(source) || after(source, "catalogue:") || after(source, "regex:") ||
+           after(source, "formula:");
 }
 
 static sb_status load(const char *source, const sb_source_options *options, sb_source *loaded,

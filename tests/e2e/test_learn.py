@@ -137,6 +137,17 @@ def test_a_mistake_is_refused_before_it_spends_an_attempt(server, tmp_path, argu
     assert team.json("learn", "t")["exact"] is True
 
 
+@pytest.mark.parametrize("source", ["dfa:n=5,k=2", "catalogue:parity", "regex:a*", "formula:a"])
+def test_a_source_without_local_is_explained(server, source):
+    assert "goes with --local" in server.organiser.refusal("learn", source, status=2)
+
+
+@pytest.mark.parametrize("source", ["tomita-3", "(a|b)*abb", "x.1 & y"])
+def test_a_source_without_its_prefix_is_explained(sibyl, source):
+    assert "regex:, formula: or catalogue:" in sibyl.refusal("learn", "--local", source)
+    assert "regex:" not in sibyl.refusal("learn", "--local", "absent.dot")
+
+
 def test_a_full_disk_under_the_log_stops_the_run(sibyl):
     assert "cannot write the log" in sibyl.refusal("learn", "--local", SOURCES[0], "--log",
                                                    "/dev/full")
