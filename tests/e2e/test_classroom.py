@@ -175,6 +175,7 @@ def test_a_sweep_frees_only_unused_seats(server, lab):
     lab.call("lab.remove", student="Removed")
     lab.call("lab.door", open=False)
     assert server.organiser.json("lab", "sweep") == {"freed": 1}
+    assert "Seats freed: 0." in server.organiser.run("lab", "sweep").stderr
     server.restart()
     assert list(lab.students()) == list(marks(server)) == ["Removed", "Asker", "Guesser"]
     with refused("401"):
