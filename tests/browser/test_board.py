@@ -114,3 +114,16 @@ def test_a_wide_grid_works_by_keyboard_on_a_phone(page, server):
     page.until(lambda: column(page, "td[title]")[0] == "×")
     assert page.run("return document.activeElement.ariaLabel") == "Scores by cell"
     assert not page.overflows()
+
+
+def test_a_phone_cuts_off_neither_a_badged_name_nor_a_result(page, server):
+    load(server, contest_file(source="dfa:n={n},k=2", grid={"n": [*range(5, 15)]}, budget=20000))
+    token = server.organiser.json("team", "add", "baseline", "--unranked")["token"]
+    server.client(token).run("ask", "main/dfa-n10/1", *["a"] * 1000)
+    page.emulate(360, 740)
+    page.go(server, f"/board#token={token}")
+    page.click("#tab-cells")
+    page.until(lambda: page.all(".grid bdi") and page.all("#team table"))
+    for part in ".grid bdi", "#team .scroll":
+        assert page.run("const part = document.querySelector(arguments[0]);"
+                        "return part.scrollWidth <= part.clientWidth", part), part

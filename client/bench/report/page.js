@@ -252,7 +252,7 @@ function curvesCard(section) {
   const plots = followed.slice(0, MOST_PLOTS).map(({name, curves}) => plot(name,
     learnersOf(section).map((learner, index) =>
       series(learner, curves[index].map(([x, y]) => ({x, y})), {pointRadius: 0})),
-    {x: axis("membership queries", false, compact, {min: 0, bounds: "data", ticks: {callback: compact, includeBounds: false, maxRotation: 0}}),
+    {x: axis("membership queries", false, compact, {min: 0}),
      y: axis("Accuracy", false, METRICS.score.tick, {suggestedMin: 0.5, max: 1})}, percent));
   const cut = followed.length > MOST_PLOTS ? ` These are the first ${MOST_PLOTS} targets of ${followed.length}.` : "";
   return plots.length && card("Accuracy against queries",

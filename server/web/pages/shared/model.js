@@ -25,7 +25,7 @@ export function parseWord(typed, alphabet) {
   for (let rest = typed; rest;) {
     const symbol = longestFirst.find((name) => rest.startsWith(name));
     if (symbol) word.push(symbol);
-    else if (!/^[\s,ε]/.test(rest)) throw new Error(`“${[...rest.split(/\s/)[0]].slice(0, 20).join("")}” does not start with a symbol. Use ${alphabet.join(", ")}.`);
+    else if (!/^[\s,ε]/.test(rest)) throw new Error(`The alphabet cannot spell “${[...rest.split(/\s/)[0]].slice(0, 20).join("")}”. Its symbols are ${alphabet.join(", ")}.`);
     rest = rest.slice(symbol?.length ?? 1);
   }
   return word;
