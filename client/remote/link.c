@@ -80,7 +80,10 @@ static sb_status pump(sb_link *link, sb_error *error) {
         return take_in(link, bytes, (size_t)size, error);
     if (size < 0 && (errno == EAGAIN || errno == EINTR))
         return SB_OK;
-    return sb_fail(error, SB_IO, "%s", size ? strerror(errno) : "it closed the connection");
+    const char *cause = size ? strerror(errno) : "it closed the connection";
+    bool shaking_hands = link->tls && !sb_tls_ready(link->tls);
+    return sb_fail(error, SB_IO, "%s%s", cause,
+                   shaking_hands ? "; is that its port for browsers?" : "");
 }
 
 static sb_status shake_hands(sb_link *link, const sb_fingerprint *pinned, sb_error *error) {
