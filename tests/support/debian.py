@@ -6,7 +6,6 @@ from pathlib import Path
 from support.programs import PATIENCE, wait_until
 
 USER = "ada"  # she may use sudo
-INSTALL = "sudo apt-get install -qq --no-install-recommends"
 BUILD_PATIENCE = 10 * PATIENCE
 
 SETTINGS = {
@@ -67,7 +66,8 @@ class Debian:
         return done.stdout
 
     def install(self, *packages):
-        self.run(" ".join([INSTALL, *packages]), online=True)
+        self.run(f"sudo apt-get install -qq --no-install-recommends {' '.join(packages)}",
+                 online=True)
 
     def give(self, path, text):
         """Writes a file of root's, at an absolute path or in USER's home."""

@@ -87,13 +87,14 @@ def test_the_data_outlives_a_crash_an_upgrade_and_a_purge(installed):
     processes.append(server_process(installed))
     installed.run("""dpkg-deb --raw-extract debs/sibyl_*.deb next
                      sed -i 's/^Version: .*/&.1/' next/DEBIAN/control
-                     dpkg-deb --root-owner-group --build next
-                     sudo apt-get install ./next.deb""")
+                     dpkg-deb --root-owner-group --build next""")
+    installed.install("./next.deb")
     assert counts(installed) == status and server_process(installed) not in processes
     for removal in "remove", "purge":
         installed.run(f"sudo apt-get {removal} sibyl")
         assert not server_process(installed)
-        installed.run("sudo apt-get install ./next.deb; sudo systemctl enable --now sibyld")
+        installed.install("./next.deb")
+        installed.run("sudo systemctl enable --now sibyld")
         assert counts(installed) == status
 
 
