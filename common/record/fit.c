@@ -1,6 +1,9 @@
 #include "common/record/fit.h"
 
+/* A counterexample or a test word may be longer than any query. */
 static bool word_fits(const sb_task *task, sb_word word) {
+    if (task->signature.kind != SB_OBDD)
+        return sb_word_greatest(word) < task->signature.inputs;
     sb_error unused;
     return sb_signature_check_word(&task->signature, word, &unused) == SB_OK;
 }

@@ -294,3 +294,19 @@ def test_runs_of_one_team_go_on_side_by_side_where_attempts_are_unlimited(server
         assert first.ask([[]]) == [1]
     first.close()
     assert [row["membership"] for row in call(server, "attempt.list")] == [6, 4]
+
+
+def cycle(labels):
+    rows = [step for state in range(len(labels)) for step in ((state + 1) % len(labels), state)]
+    return pb.Machine(size=len(labels), next=rows, labels=labels)
+
+
+def test_a_counterexample_longer_than_any_query_stays_on_record(server):
+    """Two Fibonacci words, each repeated, agree for nearly the sum of their lengths."""
+    shorter, longer = [0], [0, 1]
+    while len(longer) < 800000:
+        shorter, longer = longer, longer + shorter
+    host(server, machine=cycle(longer), counterexamples="SHORTEST")
+    with player(server) as raw:
+        length = raw.equivalence(cycle(shorter)).counterexample.lengths[0]
+        assert len(record(raw)[1]["counterexample"]) == length > 10**6
