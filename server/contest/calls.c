@@ -52,7 +52,7 @@ static sb_status check_file(const sb_contest_host *host, const sb_definition *ne
     for (size_t i = 0; i < next->cells.count; i++)
         if (!is_held(&host->contest.definition.cells, &next->cells.items[i]))
             SB_TRY(sb_cell_check(&next->cells.items[i], error));
-    return sb_contest_check_size(&host->server->ledger, next, 0, error);
+    return sb_contest_check_size(host, next, 0, error);
 }
 
 /* The event holds every fixed model, so that neither a restart nor an audit need look for one. */

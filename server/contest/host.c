@@ -47,14 +47,24 @@ sb_status sb_contest_host_reserve_targets(sb_contest_host *host, sb_error *error
     return SB_OK;
 }
 
-sb_status sb_contest_check_size(const sb_ledger *ledger, const sb_definition *definition,
+static size_t most_cells(const sb_definition *definition) {
+    size_t most = 0;
+    for (size_t i = 0; i < definition->phases.count; i++)
+        most = SB_MAX(most, definition->phases.items[i].cells.count);
+    return most;
+}
+
+sb_status sb_contest_check_size(const sb_contest_host *host, const sb_definition *definition,
                                 size_t newcomers, sb_error *error) {
-    size_t teams = newcomers;
+    const sb_ledger *ledger = &host->server->ledger;
+    size_t teams = 0;
     for (size_t id = 1; id < ledger->teams.count; id++)
         teams += !sb_team_seat(ledger->teams.items[id]);
+    size_t held = teams * most_cells(&host->contest.definition);
+    teams += newcomers;
     for (size_t i = 0; i < definition->phases.count; i++) {
         const sb_phase *phase = &definition->phases.items[i];
-        if (teams * phase->cells.count > SB_MAX_STANDINGS)
+        if (teams * phase->cells.count > SB_MAX(held, (size_t)SB_MAX_STANDINGS))
             return sb_fail(error, SB_LIMIT,
                            "%zu teams times the %zu cells of the phase `%s` are over the limit of "
                            "%d scores in its standings",

@@ -34,8 +34,9 @@ sb_status sb_contest_host_record(sb_contest_host *host, json_t *event, sb_error 
 /* Takes the hosted targets that the contest uses out of free play. */
 sb_status sb_contest_host_reserve_targets(sb_contest_host *host, sb_error *error);
 
-/* Refuses a contest whose standings would be too large, with the teams and `newcomers` more. */
-sb_status sb_contest_check_size(const sb_ledger *ledger, const sb_definition *definition,
+/* Refuses a contest whose standings would be too large, with the teams and `newcomers` more. One
+ * that is too large already may stay so: its organiser must still be able to move a deadline. */
+sb_status sb_contest_check_size(const sb_contest_host *host, const sb_definition *definition,
                                 size_t newcomers, sb_error *error);
 
 /* Whether a team made the attempt in the contest. The organiser's own trials are left out. */

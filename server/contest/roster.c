@@ -52,7 +52,7 @@ static sb_status check_roster(const sb_contest_host *host, json_t *rows, sb_erro
         SB_TRY(read_entry(ledger, json_array_get(rows, i), &team, error));
         newcomers += !team.known;
     }
-    return sb_contest_check_size(ledger, &host->contest.definition, newcomers, error);
+    return sb_contest_check_size(host, &host->contest.definition, newcomers, error);
 }
 
 /* Nothing is added unless every row is good. A token is told only once, so should a write fail

@@ -5,6 +5,9 @@ import signal
 
 import pytest
 
+from support.contests import amend, contest_file, load, moment
+from support.hosting import call, enrol, refused
+
 CLEAN = 'team,mail,ranked\n"Owls, Ltd",o@example.org,yes\n007,,no\nRenée,r@example.org,\n'
 TEAMS = [{"name": "Owls, Ltd", "details": {"mail": "o@example.org"}, "ranked": True},
          {"name": "007", "details": {}, "ranked": False},
@@ -104,3 +107,18 @@ def test_the_rosters_own_headings_stay_text_beside_the_invitations(server):
     (row,) = csv.DictReader(printed.splitlines(keepends=True))
     assert list(row.items())[3:] == [("Name, first", "Ann"), ('Size "XL"', "1"),
                                      ("two\nlines", "2"), ("'=1+1", "3"), ("mail", "o@example.org")]
+
+
+def test_a_contest_past_the_limit_on_standings_can_be_run_but_not_enlarged(server):
+    def sized(cells, **phase):
+        return contest_file(phase, source="dfa:n={n},k=2", grid={"n": list(range(2, cells + 2))})
+
+    teams = [{"name": f"team {number}"} for number in range(500)]
+    load(server, sized(500))
+    call(server, "team.import", teams=teams)
+    enrol(server, "latecomer")
+    amend(server, sized(500, end=moment(hours=1)))
+    assert len(call(server, "team.import", teams=teams)["teams"]) == 500
+    assert "over the limit" in amend(server, sized(501), status=1).stderr
+    with refused("LIMIT", "502 teams"):
+        call(server, "team.import", teams=[{"name": "another"}])
