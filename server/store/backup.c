@@ -85,6 +85,7 @@ static sb_status pack(packer *self, const sb_store *store, uint64_t end) {
 
 sb_status sb_backup_write(const sb_store *store, uint64_t end, const char *path, sb_error *error) {
     SB_TRY(sb_store_verify(store, &(uint64_t){0}, end, end, error));
+    SB_TRY(sb_database_settle(store->database, error));
     packer self = {.error = error};
     SB_TRY(sb_database_connect(path, true, &self.database, error));
     self.piece = sb_alloc(PIECE, 1);
@@ -154,7 +155,7 @@ static sb_status unpack_file(sqlite3 *database, int folder, const char *name, sb
 /* A piece's checksum cannot show that another is lost, or that its file's name is damaged. Every
  * backup has a database and a journal. */
 static const char whole_sql[] =
-    "SELECT (SELECT quick_check = 'ok' FROM pragma_quick_check(1))"
+    "SELECT (SELECT quick_check = 'ok' FROM pragma_quick_check)"
     "  AND sum(offset = 0 AND file IN ('" SB_JOURNAL_FILE "', '" SB_DATABASE_FILE "')) = 2"
     "  AND sum(file IN ('" SB_JOURNAL_FILE "', '" SB_DATABASE_FILE "', '" SB_TOKEN_FILE
     "', '" SB_CERTIFICATE_FILE "', '" SB_KEY_FILE "')) = max(rowid) FROM pieces";
@@ -174,6 +175,9 @@ static sb_status check_backup(sqlite3 *database, const char *path, sb_error *err
     return whole ? SB_OK : sb_fail(error, SB_INVALID, "the backup %s is damaged", path);
 }
 
+/* Of an earlier database in the folder: SQLite would apply them to the restored one. */
+static const char *const leftovers[] = {SB_DATABASE_FILE "-journal", SB_DATABASE_FILE "-wal"};
+
 static sb_status restore_into(sqlite3 *database, const char *folder, sb_error *error) {
     int locked;
     SB_TRY(sb_folder_lock(folder, &locked, error));
@@ -183,6 +187,8 @@ static sb_status restore_into(sqlite3 *database, const char *folder, sb_error *e
                          "%s already holds data; leave out --restore to serve that, or restore "
                          "into a new folder",
                          folder);
+    for (size_t i = 0; status == SB_OK && i < SB_COUNT(leftovers); i++)
+        unlinkat(locked, leftovers[i], 0);
     for (size_t i = 0; status == SB_OK && i < SB_COUNT(files); i++)
         status = unpack_file(database, locked, files[i], error);
     close(locked);

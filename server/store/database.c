@@ -92,6 +92,11 @@ sb_status sb_database_number(sqlite3 *database, const char *sql, uint64_t *numbe
     return sb_database_each(database, sql, take_number, number, error);
 }
 
+/* Any read rolls back what a failed transaction left, and notices a tool's change to WAL mode. */
+sb_status sb_database_settle(sqlite3 *database, sb_error *error) {
+    return sb_database_run(database, "PRAGMA user_version; PRAGMA journal_mode = DELETE", error);
+}
+
 static sb_status migrate(sqlite3 *database, const char *path, sb_error *error) {
     uint64_t version;
     SB_TRY(sb_database_number(database, "PRAGMA user_version", &version, error));
@@ -99,13 +104,13 @@ static sb_status migrate(sqlite3 *database, const char *path, sb_error *error) {
         return sb_fail(error, SB_INVALID,
                        "%s has version %" PRIu64 ", newer than this release's %zu", path, version,
                        SB_COUNT(migrations));
-    SB_TRY(sb_database_check(
-        database,
-        sqlite3_create_function(database, "digest", -1, SQLITE_UTF8, NULL, digest, NULL, NULL),
-        error));
-    /* A backup copies the one file. A tool may have left it in WAL mode, which is lasting. */
-    SB_TRY(sb_database_run(database, "PRAGMA journal_mode = DELETE; PRAGMA synchronous = EXTRA",
-                           error));
+    SB_TRY(sb_database_check(database,
+                             sqlite3_create_function(database, "digest", -1,
+                                                     SQLITE_UTF8 | SQLITE_DIRECTONLY, NULL, digest,
+                                                     NULL, NULL),
+                             error));
+    SB_TRY(sb_database_settle(database, error));
+    SB_TRY(sb_database_run(database, "PRAGMA synchronous = EXTRA", error));
     for (; version < SB_COUNT(migrations); version++) {
         SB_TRY(sb_database_run(database, "BEGIN", error));
         SB_TRY(sb_database_end(database, sb_database_run(database, migrations[version], error),

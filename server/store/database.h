@@ -20,6 +20,9 @@ sb_status sb_database_connect(const char *path, bool write, sqlite3 **database, 
  * Its SQL has digest(VALUE, ...), a checksum. */
 sb_status sb_database_open(const char *path, sqlite3 **database, sb_error *error);
 
+/* Makes the one file hold all of the database, so that it can be copied. */
+sb_status sb_database_settle(sqlite3 *database, sb_error *error);
+
 /* SB_OK if `code` is SQLite's for success, and otherwise its latest message. */
 sb_status sb_database_check(sqlite3 *database, int code, sb_error *error);
 

@@ -8,6 +8,8 @@ import shutil
 import signal
 import sqlite3
 import stat
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -171,6 +173,40 @@ def test_a_backup_made_just_after_pruning_restores(server, tmp_path, mode):
     call(server, "journal.prune")
     backup = fetch_backup(server, tmp_path / "backup")
     with Server(tmp_path, "restored", "--restore", backup) as restored:
+        assert membership(restored) == 3
+
+
+def test_a_backup_is_whole_though_a_tool_changed_the_mode_meanwhile(server, tmp_path):
+    change(server.data / "sibyl.db", "PRAGMA journal_mode = WAL")
+    ask_singly(server, 3)
+    call(server, "journal.prune")
+    backup = fetch_backup(server, tmp_path / "backup")
+    with Server(tmp_path, "restored", "--restore", backup) as restored:
+        assert membership(restored) == 3
+
+
+def leave_half_written(database):
+    """As a failed checkpoint can: only SQLite's own journal, beside the file, undoes the change."""
+    subprocess.run([sys.executable, "-c", """import os, sqlite3, sys
+database = sqlite3.connect(sys.argv[1])
+database.executescript('PRAGMA cache_size = 1; BEGIN; UPDATE checkpoint SET position = 1;'
+                       'UPDATE teams SET record = zeroblob(100000);')
+os._exit(0)""", database], check=True)
+    assert Path(f"{database}-journal").stat().st_size
+
+
+def test_a_half_written_database_spoils_neither_a_backup_nor_a_restore(start_server, tmp_path):
+    server, other = start_server(), start_server()
+    ask_singly(server, 3)
+    leave_half_written(server.restart().data / "sibyl.db")
+    backup = fetch_backup(server, tmp_path / "backup")
+    with Server(tmp_path, "restored", "--restore", backup) as restored:
+        assert membership(restored) == 3
+    other.stop()
+    leave_half_written(other.data / "sibyl.db")
+    for name in "journal", "sibyl.db":
+        (other.data / name).unlink()
+    with Server(tmp_path, other.data.name, "--restore", backup) as restored:
         assert membership(restored) == 3
 
 
