@@ -87,6 +87,7 @@ static sb_status pump(sb_link *link, sb_error *error) {
 }
 
 static sb_status shake_hands(sb_link *link, const sb_fingerprint *pinned, sb_error *error) {
+    SB_TRY(sb_tls_check_settings(error));
     link->tls = sb_tls_connect(pinned);
     link->deadline->answer_by = sb_seconds() + SB_GREETING_TIME;
     sb_status status = take_in(link, NULL, 0, error);

@@ -12,6 +12,18 @@ enum {
     VALID_FROM = 946684800 /* 2000, and not today: the clock may be wrong as it is made */
 };
 
+sb_status sb_tls_check_settings(sb_error *error) {
+    gnutls_priority_t priorities;
+    int result = gnutls_priority_init(&priorities, SB_TLS_PRIORITIES, NULL);
+    if (result < 0)
+        return sb_fail(error, SB_INVALID,
+                       "this machine's settings for GnuTLS allow neither TLS 1.2 nor 1.3 with "
+                       "AES-GCM or ChaCha20: %s",
+                       gnutls_strerror(result));
+    gnutls_priority_deinit(priorities);
+    return SB_OK;
+}
+
 static sb_fingerprint spell(const uint8_t digest[crypto_hash_sha256_BYTES]) {
     sb_fingerprint fingerprint;
     sodium_bin2hex(fingerprint.hex, sizeof fingerprint.hex, digest, crypto_hash_sha256_BYTES);

@@ -10,6 +10,9 @@
     "NORMAL:-VERS-ALL:+VERS-TLS1.3:+VERS-TLS1.2:-CIPHER-ALL:"                                      \
     "+AES-128-GCM:+AES-256-GCM:+CHACHA20-POLY1305:-RSA:-DHE-RSA:-GROUP-DH-ALL"
 
+/* Whether the machine's own settings leave any of those. They must, for all that uses them. */
+sb_status sb_tls_check_settings(sb_error *error);
+
 /* SHA-256 of a certificate in DER form, as lower-case hex. */
 typedef struct {
     char hex[65];

@@ -19,7 +19,7 @@ struct sb_tls {
     sb_bytes *wire;
 };
 
-/* GnuTLS fails these calls only for want of memory. */
+/* GnuTLS fails these calls only for want of memory, once sb_tls_check_settings has passed. */
 static void require(int result) {
     if (result < 0)
         abort();
@@ -38,6 +38,12 @@ static ssize_t pull(gnutls_transport_ptr_t context, void *bytes, size_t size) {
     return (ssize_t)size;
 }
 
+/* The default would take the context for a socket. */
+static int has_incoming(gnutls_transport_ptr_t context, unsigned milliseconds) {
+    (void)milliseconds;
+    return ((sb_tls *)context)->incoming_size > 0;
+}
+
 static ssize_t push(gnutls_transport_ptr_t context, const void *bytes, size_t size) {
     sb_tls *tls = context;
     sb_vec_append(tls->wire, bytes, size);
@@ -51,6 +57,7 @@ static sb_tls *start(unsigned role, gnutls_certificate_credentials_t credentials
     gnutls_handshake_set_timeout(tls->session, 0);
     gnutls_transport_set_ptr(tls->session, tls);
     gnutls_transport_set_pull_function(tls->session, pull);
+    gnutls_transport_set_pull_timeout_function(tls->session, has_incoming);
     gnutls_transport_set_push_function(tls->session, push);
     return tls;
 }

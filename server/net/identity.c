@@ -34,6 +34,7 @@ static sb_status load(const char *certificate, const char *key, sb_tls_identity 
 
 sb_status sb_identity_find(const char *folder, const char *certificate, const char *key,
                            const char *host, sb_tls_identity *identity, sb_error *error) {
+    SB_TRY(sb_tls_check_settings(error));
     if (certificate)
         return load(certificate, key, identity, error);
     char *own = sb_format("%s/" SB_CERTIFICATE_FILE, folder);

@@ -92,3 +92,12 @@ def test_a_zulu_key_names_the_scheme_of_its_own_port(tmp_path, sibyl, public, sc
         token = ["--token-file", server.data / "organiser.token"]
         sibyl.run("target", "add", "t", "dfa:n=3,k=2", *token)
         assert sibyl.json("zulu-key", "t", *token)["url"].startswith(scheme)
+
+
+def test_a_machine_that_forbids_our_tls_says_so(start_server, tmp_path):
+    server, settings = start_server("--tls"), tmp_path / "gnutls.config"
+    settings.write_text("[overrides]\ndisabled-version = tls1.2\ndisabled-version = tls1.3\n")
+    strict = {"GNUTLS_SYSTEM_PRIORITY_FILE": str(settings)}
+    client = server.organiser.using(SIBYL_FINGERPRINT=server.info["fingerprint"], **strict)
+    for said in client.refusal("tasks"), failure_to_start(tmp_path / "x", "--tls", env=strict):
+        assert "settings for GnuTLS" in said and "certificate" not in said
