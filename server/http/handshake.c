@@ -1,7 +1,13 @@
 /* While a TLS handshake waits for its peer, libmicrohttpd takes the socket for readable and tries
  * it again and again. So such a connection is suspended until more has come, and is then resumed
- * through the pacer. The library's manual suspends only within callbacks, for the sake of its own
- * threads; here it has none. */
+ * through the pacer.
+ *
+ * The library's manual suspends only within a request's callbacks, and a handshake reaches none.
+ * The way that it does allow is to speak TLS here and pass it a socket pair, at three descriptors
+ * a connection and another copy of every byte. So this rests on its source, alike in 0.9.75 and
+ * 1.0.1: suspending only moves a connection between lists and out of the epoll set, which is safe
+ * while no thread is walking them. It has no threads here, and this is done between its runs.
+ * Suspending cancels a resume that no run has yet seen; `has_turn` prevents that. */
 #include "common/wire/tls.h"
 #include "server/http/daemon.h"
 
