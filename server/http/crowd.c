@@ -61,17 +61,13 @@ static void make_room(sb_http *http) {
 }
 
 static visitor *arrive(sb_http *http, struct MHD_Connection *connection) {
-    const sb_limits *limits = &http->server->limits;
-    if (++http->connections > limits->http_connections)
+    if (++http->connections > http->server->limits.http_connections)
         make_room(http);
     visitor *self = sb_alloc(1, sizeof *self);
     self->http = http;
     self->connection = connection;
     self->socket =
         MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
-    /* An event stream is never idle, so only its unacknowledged heartbeats can end it. */
-    int patience = (int)SB_MIN(limits->silence_seconds, INT_MAX / 1000) * 1000;
-    setsockopt(self->socket, IPPROTO_TCP, TCP_USER_TIMEOUT, &patience, sizeof patience);
     LIST_INSERT_HEAD(&http->visitors, self, all_link);
     go_to_back(self, &http->strangers);
     if (http->secure)
@@ -119,8 +115,13 @@ void sb_http_note_memory(const sb_http_exchange *exchange, size_t bytes) {
     }
 }
 
+/* An event stream is never idle, so only its unacknowledged heartbeats can end it. This time-out
+ * also drops a peer that is alive and not reading, which is why no other connection has it. */
 void sb_http_spare(const sb_http_exchange *exchange) {
-    leave_queue(visitor_of(exchange));
+    visitor *self = visitor_of(exchange);
+    int patience = (int)SB_MIN(self->http->server->limits.silence_seconds, INT_MAX / 1000) * 1000;
+    setsockopt(self->socket, IPPROTO_TCP, TCP_USER_TIMEOUT, &patience, sizeof patience);
+    leave_queue(self);
 }
 
 bool sb_http_is_dropped(const sb_http_exchange *exchange) {

@@ -1,5 +1,6 @@
 """Clients that are slow, deaf, gone or too many, on both ports, with and without TLS."""
 import contextlib
+import http.client
 import os
 import resource
 import signal
@@ -129,6 +130,16 @@ def test_a_team_that_is_alive_may_read_its_replies_late(start, tls, held):
         if not position:
             read_to_end(held(dial(server.address)))
         assert late.receive().answers.values == b"\1" * 4 * 10**6
+
+
+def test_a_browser_that_is_alive_may_read_its_answer_late(start, tls, held):
+    server = start("hello-ms=3000", "silence-seconds=1", "http-idle-seconds=1000")
+    late = held(dial(server.http, tls, window=4096))
+    late.sendall(LARGE_PAGE)
+    read_to_end(held(dial(server.address)))
+    page = http.client.HTTPResponse(late)
+    page.begin()
+    assert len(page.read()) == int(page.headers["Content-Length"]) > 100000
 
 
 def test_replies_outlast_a_client_that_has_finished_sending(start_server, held):
