@@ -2,6 +2,7 @@
 
 #include "client/cli/output.h"
 #include "common/base/limits.h"
+#include "common/generate/generate.h"
 
 const sb_option sb_rule_options[] = {
     {"budget", "N", "allow N membership queries an attempt"},
@@ -84,7 +85,7 @@ static sb_status refuse_given(const sb_args *args, const sb_option *list, sb_err
 }
 
 sb_status sb_args_refuse_local(const sb_args *args, sb_error *error) {
-    if (sb_source_is_inline(args->words[0]))
+    if (sb_shape_recognised(args->words[0]))
         return sb_fail(error, SB_USAGE, "`%s` is a SOURCE, which goes with --local",
                        args->words[0]);
     SB_TRY(refuse_given(args, sb_rule_options, error));

@@ -128,11 +128,6 @@ static sb_status read_file(const char *path, const sb_source_options *options, s
     return status;
 }
 
-bool sb_source_is_inline(const char *source) {
-    return sb_shape_recognised(source) || after(source, "catalogue:") || after(source, "regex:") ||
-           after(source, "formula:");
-}
-
 static sb_status load(const char *source, const sb_source_options *options, sb_source *loaded,
                       sb_error *error) {
     const char *exhibit = after(source, "catalogue:");

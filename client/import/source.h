@@ -21,9 +21,6 @@ typedef struct {
     const char *generator; /* what made a random target; NULL for any other */
 } sb_source;
 
-/* Whether it is a SOURCE that names no file. */
-bool sb_source_is_inline(const char *source);
-
 /* On failure there is nothing to free. */
 sb_status sb_source_load(const char *source, const sb_source_options *options, sb_source *loaded,
                          sb_error *error);

@@ -137,9 +137,13 @@ def test_a_mistake_is_refused_before_it_spends_an_attempt(server, tmp_path, argu
     assert team.json("learn", "t")["exact"] is True
 
 
-@pytest.mark.parametrize("source", ["dfa:n=5,k=2", "catalogue:parity", "regex:a*", "formula:a"])
-def test_a_source_without_local_is_explained(server, source):
-    assert "goes with --local" in server.organiser.refusal("learn", source, status=2)
+def test_a_shape_without_local_is_explained(server):
+    assert "goes with --local" in server.organiser.refusal("learn", "dfa:n=5,k=2", status=2)
+
+
+def test_a_hosted_target_may_be_named_after_its_source(server):
+    server.organiser.run("target", "add", "catalogue:parity", "catalogue:parity")
+    assert server.organiser.json("learn", "catalogue:parity")["exact"]
 
 
 @pytest.mark.parametrize("source", ["tomita-3", "(a|b)*abb", "x.1 & y"])
