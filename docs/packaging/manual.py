@@ -3,6 +3,7 @@ import re
 import shlex
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 
 # An indented term, then a gap and its meaning, which a long term pushes to the next line.
@@ -65,6 +66,21 @@ def page(program: str, section: int, help_text: str, more: str, see_also: str) -
             f".SH SEE ALSO\n.BR {see_also}\n")
 
 
+def command_sections(helps: dict[str, str]) -> str:
+    """What most commands share is told once."""
+    counts = Counter(entry for text in helps.values() for entry in ENTRY.findall(text))
+    shared = [entry for entry, count in counts.items() if count > len(helps) / 2]
+
+    def own(text: str) -> str:
+        lines = [line for line in text.split("\n") if not set(ENTRY.findall(line)) & set(shared)]
+        return "\n".join(lines).replace("\nOptions:\n\n", "\n").removesuffix("\nOptions:\n")
+
+    return (".SH COMMON OPTIONS\nThose that find a server go with the commands that use one.\n"
+            + entries("".join(f"  {term}  {meaning}\n" for term, meaning in shared))
+            + ".SH COMMANDS\n"
+            + "".join(f".SS {escape(name)}\n{body(own(text))}" for name, text in helps.items()))
+
+
 def completion(helps: dict[str, str]) -> str:
     """One branch for each command line's start, the longest first."""
     starts = {" ".join(name.split()[:length]) for name in helps for length in (1, 2, 3)}
@@ -83,8 +99,7 @@ def main(client: str, server: str, folder: str) -> None:
     overview, server_help = output_of(client, "--help"), output_of(server, "--help")
     names = [name for name, _ in ENTRY.findall(overview.split("\nExamples:")[0])]
     helps = {f"sibyl {name}": output_of(client, *name.split(), "--help") for name in names}
-    commands = "".join(f".SS {escape(name)}\n{body(text)}" for name, text in helps.items())
-    files = {"sibyl.1": page(client, 1, overview, ".SH COMMANDS\n" + commands, "sibyld (8)"),
+    files = {"sibyl.1": page(client, 1, overview, command_sections(helps), "sibyld (8)"),
              "sibyld.8": page(server, 8, server_help, "", "sibyl (1)"),
              "sibyl": completion({**helps, "sibyld": server_help})}
     for name, text in files.items():
