@@ -11,9 +11,10 @@ static sb_status first_dial(sb_remote *remote, sb_error *error) {
     double end = sb_seconds() + SB_GREETING_TIME;
     for (uint64_t tries = 1;; tries++) {
         sb_status status = sb_remote_dial(remote, error);
-        if (status != SB_IO || remote->last_id < tries || tries == FIRST_TRIES ||
-            sb_seconds() > end)
+        if (status != SB_IO || remote->last_id < tries || sb_seconds() > end)
             return status;
+        if (tries == FIRST_TRIES)
+            return sb_fail(error, SB_IO, "it hangs up on a hello; is that its port for browsers?");
     }
 }
 

@@ -148,5 +148,6 @@ class Link:
     def _read(self, size: int) -> bytes:
         data = self._input.read(size)
         if len(data) < size:
-            raise Dropped("it closed the connection")
+            hint = "; is that its port for browsers?" if self._limit == _MAX_WELCOME else ""
+            raise Dropped("it closed the connection" + hint)
         return data

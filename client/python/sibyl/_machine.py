@@ -71,7 +71,7 @@ def table_of(model: Model, task: Task) -> Table:
     except KeyError as key:
         raise Invalid(f"the model has no {key}") from None
     except TypeError as error:
-        raise Invalid(f"the model is not shaped as model JSON: {error}") from None
+        raise Invalid(f"a model is a dictionary shaped as model JSON: {error}") from None
 
 
 def _checked(numbers: Sequence[Any]) -> list[int]:
