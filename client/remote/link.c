@@ -1,6 +1,7 @@
 #include "client/remote/link.h"
 
 #include "common/base/clock.h"
+#include "common/base/vigil.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -23,6 +24,7 @@ struct sb_link {
     queue input, output;
     sb_bytes frame; /* on its way into TLS */
     sb_arena arena;
+    sb_vigil vigil;
 };
 
 static size_t waiting(const queue *pending) {
@@ -75,7 +77,8 @@ static sb_status pump(sb_link *link, sb_error *error) {
     if (writing)
         poll(&(struct pollfd){.fd = link->fd, .events = POLLIN | POLLOUT}, 1, SB_TICK_MS);
     uint8_t bytes[READ_SIZE];
-    ssize_t size = recv(link->fd, bytes, sizeof bytes, writing ? MSG_DONTWAIT : 0);
+    bool polling = writing || sb_vigil_lasts(&link->vigil);
+    ssize_t size = recv(link->fd, bytes, sizeof bytes, polling ? MSG_DONTWAIT : 0);
     if (size > 0)
         return take_in(link, bytes, (size_t)size, error);
     if (size < 0 && (errno == EAGAIN || errno == EINTR))
@@ -150,6 +153,7 @@ static sb_status refuse_stranger(const uint8_t *bytes, sb_error *error) {
 sb_status sb_link_receive(sb_link *link, size_t limit, Sibyl__Reply **reply, sb_error *error) {
     queue *input = &link->input;
     sb_arena_reset(&link->arena);
+    sb_vigil_begin(&link->vigil);
     /* The read that finds the end of TLS can bring the peer's last words too. */
     for (sb_status status = SB_OK;; status = pump(link, error)) {
         const uint8_t *frame = input->bytes.items + input->done;

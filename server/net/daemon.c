@@ -2,6 +2,7 @@
 
 #include "common/base/clock.h"
 #include "common/base/file.h"
+#include "common/base/vigil.h"
 #include "common/contest/moment.h"
 #include "server/http/http.h"
 #include "server/net/descriptors.h"
@@ -35,6 +36,8 @@ typedef struct {
     sb_listener listener;
     sb_http *http;
     uv_prepare_t turn;
+    sb_vigil vigil;
+    uint64_t records; /* at the last turn */
     uv_timer_t alarm, tick;
     uv_signal_t signals[2];
 } sibyld;
@@ -99,6 +102,14 @@ static void on_alarm(uv_timer_t *timer) {
     (void)timer;
 }
 
+/* After a query the next often follows at once. Other threads need the cores more, though. */
+static bool expects_query(sibyld *self) {
+    if (self->records != self->server->ledger.records)
+        sb_vigil_begin(&self->vigil);
+    self->records = self->server->ledger.records;
+    return sb_vigil_lasts(&self->vigil) && !self->workers.running && !self->server->waiters;
+}
+
 static void on_turn(uv_prepare_t *handle) {
     sibyld *self = handle->loop->data;
     if (!self->workers.running)
@@ -106,6 +117,8 @@ static void on_turn(uv_prepare_t *handle) {
     double seconds = sb_server_turn(self->server);
     if (sb_server_wants_sync(self->server))
         sb_syncer_kick(&self->syncer);
+    if (expects_query(self))
+        seconds = 0;
     if (isfinite(seconds)) {
         uv_timer_start(&self->alarm, on_alarm, (uint64_t)ceil(seconds * 1000), 0);
     } else if (self->server->stopping && !self->workers.running && !self->syncer.running) {
