@@ -41,9 +41,26 @@ typedef struct {
     sb_random random;
     uint32_t depth;
     double *shares[2];
+    size_t left, ones; /* words to come, and those of them that an OBDD accepts */
 } sampler;
 
-static void draw_word(sampler *s, bool value, const sb_exclusion *exclusion, sb_words *words) {
+static sampler sampler_new(const sb_target *target, const sb_key *key, size_t count) {
+    const sb_machine *machine = &target->machine;
+    sampler s = {machine, sb_random_from(sb_key_derive(key, "test words", 0)),
+                 sb_machine_depth(machine), .left = count, .ones = count / 2};
+    for (int value = 0; value < 2 && machine->kind == SB_OBDD; value++)
+        s.shares[value] = log_shares(machine, value);
+    return s;
+}
+
+static void sampler_free(sampler *s) {
+    free(s->shares[0]);
+    free(s->shares[1]);
+}
+
+static void draw_word(sampler *s, const sb_exclusion *exclusion, sb_words *words) {
+    bool value = sb_random_below(&s->random, s->left--) < s->ones;
+    s->ones -= value;
     sb_symbols *symbols = &words->symbols;
     size_t start = symbols->count;
     for (int draw = 0; draw < MOST_DRAWS; draw++) {
@@ -61,18 +78,10 @@ static void draw_word(sampler *s, bool value, const sb_exclusion *exclusion, sb_
 
 void sb_teacher_test_words(const sb_target *target, const sb_key *key,
                            const sb_exclusion *exclusion, size_t count, sb_words *words) {
-    const sb_machine *machine = &target->machine;
-    sampler s = {machine, sb_random_from(sb_key_derive(key, "test words", 0)),
-                 sb_machine_depth(machine)};
-    for (int value = 0; value < 2 && machine->kind == SB_OBDD; value++)
-        s.shares[value] = log_shares(machine, value);
-    for (size_t left = count, ones = count / 2; left; left--) {
-        bool value = sb_random_below(&s.random, left) < ones;
-        ones -= value;
-        draw_word(&s, value, exclusion, words);
-    }
-    free(s.shares[0]);
-    free(s.shares[1]);
+    sampler s = sampler_new(target, key, count);
+    while (s.left)
+        draw_word(&s, exclusion, words);
+    sampler_free(&s);
 }
 
 size_t sb_teacher_score(const sb_target *target, const sb_words *words,
@@ -90,9 +99,15 @@ double sb_teacher_accuracy(const sb_target *target, const sb_key *key,
                            const sb_machine *hypothesis) {
     if (sb_machine_identical(&target->machine, hypothesis))
         return 1;
-    sb_words words = {0};
-    sb_teacher_test_words(target, key, NULL, SB_TEST_WORDS, &words);
-    size_t right = sb_teacher_score(target, &words, hypothesis);
-    sb_words_free(&words);
+    sampler s = sampler_new(target, key, SB_TEST_WORDS);
+    sb_words word = {0}; /* one at a time, since each is about as long as the target is deep */
+    size_t right = 0;
+    while (s.left) {
+        sb_words_clear(&word);
+        draw_word(&s, NULL, &word);
+        right += sb_teacher_score(target, &word, hypothesis);
+    }
+    sb_words_free(&word);
+    sampler_free(&s);
     return (double)right / SB_TEST_WORDS;
 }

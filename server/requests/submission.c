@@ -3,8 +3,22 @@
 
 #include "common/record/exam.h"
 
+enum {
+    SB_MAX_TEST_DEPTH = 100000
+};
+
+static sb_status check_depth(const sb_machine *target, sb_error *error) {
+    if (target->kind == SB_OBDD || sb_machine_depth(target) <= SB_MAX_TEST_DEPTH)
+        return SB_OK;
+    return sb_fail(error, SB_LIMIT,
+                   "this target cannot be tested: its test words would pass the limit of %d "
+                   "symbols; learn it with equivalence queries",
+                   SB_MAX_TEST_DEPTH);
+}
+
 static sb_status draw_test_words(sb_play *play) {
     const sb_hosted *hosted = play->attempt->hosted;
+    SB_TRY(check_depth(&hosted->target->machine, &play->request.error));
     sb_asked asked = sb_asked_new(hosted->target);
     sb_records records = {0};
     sb_status status = SB_OK;

@@ -1,7 +1,7 @@
 """Frames, batches, sessions and calls."""
 import struct
 
-from support.hosting import call, enrol, host
+from support.hosting import call, counter, enrol, host
 from support.raw import Raw, Refused, pb, words
 from trials.table import sized, trial
 
@@ -62,6 +62,20 @@ def batch_words(rig, most):
 def batch_bytes(rig, most):
     connection = player(rig)
     rig.both(connection.ask, [bytes(most // 8)] * 8, [bytes(most // 8)] * 8 + [[0]])
+
+
+@trial("SB_MAX_TEST_DEPTH", heavy=True, megabytes=2048)
+def deep_test(rig, most):
+    def opened(depth):
+        host(rig.server, str(depth), counter(depth + 1))
+        connection = rig.connect()
+        connection.open(str(depth))
+        return connection
+
+    def lock(connection):
+        assert len(connection.request(test=pb.Empty()).lengths) == 1800
+
+    rig.both(lock, opened(most), opened(most + 1))
 
 
 @trial("SB_RETRY_WINDOW")
