@@ -1,5 +1,4 @@
 """Clients that misbehave, and what a server spends on them."""
-import ctypes
 import http.client
 import os
 import socket
@@ -8,7 +7,7 @@ import struct
 from contextlib import closing, suppress
 from pathlib import Path
 
-SO_ATTACH_FILTER = 26
+IP_MINTTL = 21
 
 
 def trusting():
@@ -69,9 +68,7 @@ def client_hello():
 
 def vanish(connection):
     """From now on it ignores every packet, as a laptop does that has gone to sleep."""
-    drop_all = ctypes.create_string_buffer(struct.pack("HBBI", 0x06, 0, 0, 0))
-    connection.setsockopt(socket.SOL_SOCKET, SO_ATTACH_FILTER,
-                          struct.pack("HP", 1, ctypes.addressof(drop_all)))
+    connection.setsockopt(socket.IPPROTO_IP, IP_MINTTL, 255)  # no packet arrives with so much
 
 
 def reset(connection):
