@@ -10,8 +10,10 @@ enum {
 static const double vigil_seconds = 100e-6;
 
 void sb_vigil_begin(sb_vigil *vigil) {
-    if (vigil->until) /* the last one was rewarded */
+    /* A message that was there at the first poll says nothing: its sender may share this core. */
+    if (vigil->until && vigil->polls > 1)
         vigil->rest /= 2;
+    vigil->polls = 0;
     vigil->until = vigil->resting ? 0 : sb_seconds() + vigil_seconds;
     vigil->resting -= vigil->resting > 0;
 }
@@ -21,5 +23,6 @@ bool sb_vigil_lasts(sb_vigil *vigil) {
         vigil->until = 0;
         vigil->resting = vigil->rest = SB_MIN(2 * vigil->rest + 1, LONGEST_REST);
     }
+    vigil->polls++;
     return vigil->until != 0;
 }

@@ -8,7 +8,7 @@
 
 typedef struct {
     double until; /* 0 while there is none */
-    unsigned rest, resting;
+    unsigned polls, rest, resting;
 } sb_vigil;
 
 /* A message has gone, and the wait for the next begins. */
