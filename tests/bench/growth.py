@@ -1,4 +1,4 @@
-"""Everything that users can run, at its usual size and at ten times that (docs/benchmarks.md).
+"""Everything that users can run, at its usual size and at ten times that (docs/speed.md).
 
 Arguments are regular expressions that pick rows by "SCENE: ROW"; --short picks those of the docs.
 Each file of growth_rows lists its SCENES."""

@@ -133,18 +133,8 @@ def neighbours():
             yield row
 
 
-def soak():
-    """Each round is 250 new connections and sessions, and two million words."""
-    with loaded_server() as server:
-        for number in range(1, 13):
-            load(server, target="rationed", connections=250, words=100, requests=20_000, seconds=60)
-            if number % 4 == 0:
-                yield number, f"{peak_megabytes(server.process):.1f}"
-
-
 if __name__ == "__main__":
     print_table(["measure", "sibyld", "baseline", "ratio", "mark"], speeds())
     print_table(["10,000 connections", "peak MB", "words a second"], crowds())
     print_table(["four teams beside", "99th percentile, ms", "worst", "with budgets", "worst"],
                 neighbours())
-    print_table(["rounds of a soak", "peak MB"], soak())
