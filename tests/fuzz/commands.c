@@ -8,7 +8,6 @@
 #include "client/cli/learning/game.h"
 #include "client/cli/learning/run.h"
 #include "client/cli/options.h"
-#include "common/oracle/cache.h"
 #include "common/oracle/local.h"
 #include "common/wire/certificate.h"
 #include "server/classroom/definition.h"
@@ -54,18 +53,11 @@ static void read_command_line(const sb_fuzz_input *input) {
 }
 
 static void play(sb_oracle *teacher, char *lines) {
-    sb_game game = {.signature = &teacher->task->signature, .error = teacher->error};
-    sb_oracle *counter = sb_counter_new(teacher, &game.tally, NULL);
-    game.oracle = sb_cache_new(counter);
-    sb_game_begin(&game);
+    sb_game game;
+    sb_game_begin(&game, teacher);
     while (lines && !game.over)
         sb_game_play(&game, strsep(&lines, "\n"));
-    sb_hypothesis_free(&game.guess);
-    sb_words_free(&game.words);
-    sb_words_free(&game.answers);
-    sb_names_free(&game.told);
-    game.oracle->free(game.oracle);
-    counter->free(counter);
+    sb_game_free(&game);
 }
 
 static void read_moves(const sb_fuzz_input *input) {

@@ -32,8 +32,9 @@ extern const sb_move sb_moves[];
 
 sb_play sb_play_set, sb_play_node, sb_play_accept, sb_play_reject, sb_play_start, sb_play_load;
 
-/* Gives the guess its first state, if it is an automaton. */
-void sb_game_begin(sb_game *game);
+/* Borrows the teacher. The game must then stay where it is. */
+void sb_game_begin(sb_game *game, sb_oracle *teacher);
+void sb_game_free(sb_game *game);
 
 /* Plays a line: a move, or else a word to ask. */
 sb_status sb_game_play(sb_game *game, char *line);

@@ -3,6 +3,7 @@
 
 #include "client/cli/options.h"
 #include "common/model/notation.h"
+#include "common/oracle/cache.h"
 
 static sb_status parse_row(const sb_game *game, const char *typed, uint32_t *row) {
     uint64_t number;
@@ -25,9 +26,21 @@ static void make_row(sb_game *game, uint32_t row) {
     }
 }
 
-void sb_game_begin(sb_game *game) {
+void sb_game_begin(sb_game *game, sb_oracle *teacher) {
+    *game = (sb_game){.signature = &teacher->task->signature, .error = teacher->error};
+    game->oracle = sb_cache_new(sb_counter_new(teacher, &game->tally, NULL));
     game->guess = sb_hypothesis_new(game->signature->kind, game->signature->inputs);
     make_row(game, 0);
+}
+
+void sb_game_free(sb_game *game) {
+    sb_oracle *counter = game->oracle->below;
+    sb_hypothesis_free(&game->guess);
+    sb_words_free(&game->words);
+    sb_words_free(&game->answers);
+    sb_names_free(&game->told);
+    game->oracle->free(game->oracle);
+    counter->free(counter);
 }
 
 static char *trimmed(char *text) {

@@ -4,7 +4,6 @@
 #include "client/cli/options.h"
 #include "client/cli/output.h"
 #include "common/learn/learner.h"
-#include "common/oracle/cache.h"
 #include "common/oracle/local.h"
 
 static const sb_option options[] = {
@@ -37,17 +36,10 @@ static void converse(sb_game *game) {
 }
 
 static void play_against(sb_oracle *teacher) {
-    sb_game game = {.signature = &teacher->task->signature, .error = teacher->error};
-    sb_oracle *counter = sb_counter_new(teacher, &game.tally, NULL);
-    game.oracle = sb_cache_new(counter);
-    sb_game_begin(&game);
+    sb_game game;
+    sb_game_begin(&game, teacher);
     converse(&game);
-    sb_hypothesis_free(&game.guess);
-    sb_words_free(&game.words);
-    sb_words_free(&game.answers);
-    sb_names_free(&game.told);
-    game.oracle->free(game.oracle);
-    counter->free(counter);
+    sb_game_free(&game);
 }
 
 static sb_status play_locally(const sb_args *args, sb_error *error) {
