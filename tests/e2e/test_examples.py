@@ -50,7 +50,6 @@ BLANKS = {
     r"SOURCE --algorithm ALGORITHM --seed SEED \[RULES\]": "dfa:n=5,k=2 --algorithm kv --seed 1",
     r"\bCOMMITMENT\b": "$(sibyl audit results | awk '$1 ~ /^commitment/ {print $2}')",
     r"\bSEAL\b": "$(sha256sum <results/SHA256SUMS | cut -c-64)",
-    r"sibyl backup monday.sibyl": r"\g<0> --token-file contest/organiser.token",
     r"^\./run build$": "",  # the build under test stands in
 }
 
