@@ -42,7 +42,10 @@ static void add_answer(query_log *log, sb_word answer) {
         sb_quoted_add_word(&log->lines, &log->outputs, answer);
         return;
     }
-    sb_text_add(&log->lines, answer.symbols[answer.length - 1] ? "true" : "false");
+    if (answer.symbols[answer.length - 1])
+        ADD_LITERAL(&log->lines, "true");
+    else
+        ADD_LITERAL(&log->lines, "false");
     if (sb_task_answers_prefixes(task)) {
         ADD_LITERAL(&log->lines, ", \"prefixes\": \"");
         for (size_t i = 0; i < answer.length; i++)

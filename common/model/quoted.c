@@ -1,5 +1,9 @@
 #include "common/model/quoted.h"
 
+enum {
+    CHUNK = 16 /* bytes; a copy of fixed size needs no call, and holds most names */
+};
+
 sb_names sb_names_quoted(const sb_names *names) {
     sb_names result = {0};
     sb_text text = {0};
@@ -10,7 +14,19 @@ sb_names sb_names_quoted(const sb_names *names) {
         sb_names_add(&result, text.items);
     }
     sb_vec_free(&text);
+    sb_vec_reserve(&result.bytes, result.bytes.count + CHUNK);
     return result;
+}
+
+static void add_name(sb_text *text, const sb_names *quoted, sb_symbol symbol) {
+    size_t start = symbol ? quoted->ends.items[symbol - 1] : 0;
+    size_t size = quoted->ends.items[symbol] - start - 1;
+    sb_vec_reserve(text, text->count + size + CHUNK);
+    if (size <= CHUNK)
+        memcpy(text->items + text->count, quoted->bytes.items + start, CHUNK);
+    else
+        memcpy(text->items + text->count, quoted->bytes.items + start, size);
+    text->count += size;
 }
 
 void sb_quoted_add_word(sb_text *text, const sb_names *quoted, sb_word word) {
@@ -19,8 +35,7 @@ void sb_quoted_add_word(sb_text *text, const sb_names *quoted, sb_word word) {
         if (word.symbols[i] == SB_NO_OUTPUT)
             sb_text_add(text, "\"" SB_NO_OUTPUT_NAME "\", ");
         else
-            sb_vec_append(text, sb_names_at(quoted, word.symbols[i]),
-                          sb_names_size(quoted, word.symbols[i]));
+            add_name(text, quoted, word.symbols[i]);
     text->count -= word.length ? strlen(", ") : 0;
     sb_vec_push(text, ']');
 }

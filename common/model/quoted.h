@@ -7,4 +7,5 @@
 /* Each name as a JSON string, followed by a comma and a space. */
 sb_names sb_names_quoted(const sb_names *names);
 
+/* `quoted` is as sb_names_quoted gave it, with room to be read past its end. */
 void sb_quoted_add_word(sb_text *text, const sb_names *quoted, sb_word word);
