@@ -2,7 +2,6 @@
 #include "server/http/daemon.h"
 #include "server/requests/turns.h"
 
-#include <inttypes.h>
 #include <strings.h>
 
 bool sb_http_reads(const sb_http_exchange *exchange) {
@@ -83,16 +82,11 @@ static void on_reply(sb_request *request, sb_status status) {
 
 void sb_http_run(sb_http_exchange *exchange, sb_access access, sb_step *step, sb_http_then *then) {
     sb_request *request = &exchange->play.request;
-    sb_share *share = sb_share_of(request->server, request->team);
-    uint64_t limit = request->server->limits.team_input;
-    if (share->input + bulk_of(exchange) > limit) {
-        then(exchange, sb_fail(&request->error, SB_LIMIT,
-                               "your team's requests would take more than %" PRIu64
-                               " bytes at once (limit team-input)",
-                               limit));
+    sb_status status = sb_share_take_input(request, bulk_of(exchange), "requests", &request->error);
+    if (status != SB_OK) {
+        then(exchange, status);
         return;
     }
-    share->input += bulk_of(exchange);
     exchange->then = then;
     sb_request_start(request, access, step);
 }

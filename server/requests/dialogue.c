@@ -143,15 +143,11 @@ static sb_status read_frame(sb_request *request) {
 }
 
 static sb_status reserve(sb_dialogue *dialogue, sb_error *error) {
-    uint64_t limit = request_of(dialogue)->server->limits.team_input;
     if (dialogue->frame_size <= SB_LARGE_FRAME || dialogue->reserved)
         return SB_OK;
-    if (share_of(dialogue)->input + dialogue->frame_size > limit)
-        return sb_fail(error, SB_LIMIT,
-                       "your team's large requests would take more than %" PRIu64
-                       " bytes at once (limit team-input)",
-                       limit);
-    share_of(dialogue)->input += dialogue->reserved = dialogue->frame_size;
+    SB_TRY(
+        sb_share_take_input(request_of(dialogue), dialogue->frame_size, "large requests", error));
+    dialogue->reserved = dialogue->frame_size;
     return SB_OK;
 }
 

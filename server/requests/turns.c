@@ -2,6 +2,7 @@
 
 #include "common/base/clock.h"
 
+#include <inttypes.h>
 #include <math.h>
 
 enum {
@@ -43,6 +44,19 @@ sb_share *sb_share_of(const sb_server *server, const sb_team *team) {
         sb_vec_push(&turns->shares, sb_alloc(1, sizeof(sb_share)));
     turns->shares.items[index]->team = team;
     return turns->shares.items[index];
+}
+
+sb_status sb_share_take_input(const sb_request *request, uint64_t bytes, const char *what,
+                              sb_error *error) {
+    sb_share *share = sb_share_of(request->server, request->team);
+    uint64_t limit = request->server->limits.team_input;
+    if (share->input + bytes > limit)
+        return sb_fail(error, SB_LIMIT,
+                       "your team's %s would take more than %" PRIu64
+                       " bytes at once (limit team-input)",
+                       what, limit);
+    share->input += bytes;
+    return SB_OK;
 }
 
 static bool has_disk(const sb_server *server, sb_share *share) {

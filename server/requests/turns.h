@@ -38,6 +38,10 @@ void sb_turns_free(sb_turns *turns);
 /* `team` may be NULL. The share never moves. */
 sb_share *sb_share_of(const sb_server *server, const sb_team *team);
 
+/* Adds to the share's `input`, unless that would pass the limit; the caller subtracts it again. */
+sb_status sb_share_take_input(const sb_request *request, uint64_t bytes, const char *what,
+                              sb_error *error);
+
 /* Calls `run` on the request, now if its team has time left and otherwise in a later turn. */
 void sb_turns_take(sb_request *request, void (*run)(sb_request *request));
 
