@@ -10,9 +10,8 @@ static bool word_fits(const sb_task *task, sb_word word) {
 
 static bool query_fits(const sb_task *task, sb_word word, sb_word answer) {
     uint32_t values = task->signature.kind == SB_MEALY ? task->signature.output_names.count : 2;
-    for (size_t i = 0; i < answer.length; i++)
-        if (answer.symbols[i] >= values)
-            return false;
+    if (answer.length && sb_word_greatest(answer) >= values)
+        return false;
     return word_fits(task, word) && answer.length == sb_task_answer_length(task, word);
 }
 

@@ -1,14 +1,16 @@
 /* The lock and the submission. The test words live in the journal, so both start on a worker. */
 #include "server/requests/steps.h"
 
+#include "common/model/zulu_word.h"
 #include "common/record/exam.h"
 
 enum {
     SB_MAX_TEST_DEPTH = 100000
 };
 
-static sb_status check_depth(const sb_machine *target, sb_error *error) {
-    if (target->kind == SB_OBDD || sb_machine_depth(target) <= SB_MAX_TEST_DEPTH)
+static sb_status check_depth(const sb_asked *asked, sb_error *error) {
+    if (asked->task->signature.kind == SB_OBDD ||
+        asked->longest <= SB_MAX_TEST_DEPTH + SB_ZULU_MARGIN)
         return SB_OK;
     return sb_fail(error, SB_LIMIT,
                    "this target cannot be tested: its test words would pass the limit of %d "
@@ -18,10 +20,9 @@ static sb_status check_depth(const sb_machine *target, sb_error *error) {
 
 static sb_status draw_test_words(sb_play *play) {
     const sb_hosted *hosted = play->attempt->hosted;
-    SB_TRY(check_depth(&hosted->target->machine, &play->request.error));
     sb_asked asked = sb_asked_new(hosted->target);
     sb_records records = {0};
-    sb_status status = SB_OK;
+    sb_status status = check_depth(&asked, &play->request.error);
     for (size_t page = 0; status == SB_OK && page < play->history.pages.count; page++) {
         status = sb_history_page(&play->history, page, &records, &play->request.error);
         for (size_t i = 0; i < records.count; i++)

@@ -42,7 +42,6 @@ static sb_status read_next(const sb_history *history, sb_reader *reader, sb_reco
     if (record->previous < position && sb_record_fits(record, history->attempt, history->task))
         return SB_OK;
     sb_record_free(record);
-    *record = (sb_record){0};
     return sb_fail(error, SB_INVALID,
                    "the journal is damaged at byte %" PRIu64
                    ": the record there does not fit its attempt",
