@@ -112,8 +112,8 @@ static sb_status fit_rules_to_kind(const json_t *category, sb_recipe *recipe, sb
     return SB_OK;
 }
 
-sb_status sb_cell_parse(const json_t *category, const char *source, const sb_model_finder *finder,
-                        sb_cell *cell, sb_error *error) {
+sb_status sb_cell_parse(const json_t *category, const char *source, sb_edition edition,
+                        const sb_model_finder *finder, sb_cell *cell, sb_error *error) {
     static const char *const keys[] = {"name",
                                        "source",
                                        "grid",
@@ -131,6 +131,7 @@ sb_status sb_cell_parse(const json_t *category, const char *source, const sb_mod
                                        "size_bound",
                                        NULL};
     cell->source = sb_strdup(source);
+    cell->recipe.edition = edition;
     SB_TRY(sb_fields_check(category, keys, error));
     SB_TRY(parse_scoring(category, cell, error));
     SB_TRY(parse_rules(category, cell, error));

@@ -1,7 +1,7 @@
 /* One cell of a contest's grid: how its targets are made, played and scored. */
 #pragma once
 
-#include "common/base/json.h"
+#include "common/contest/edition.h"
 #include "common/generate/generate.h"
 #include "common/teacher/rules.h"
 
@@ -26,6 +26,7 @@ const char *sb_scoring_name(sb_scoring scoring);
 
 /* What a target is made from. A plain value, so a worker can be given a copy. */
 typedef struct {
+    sb_edition edition;
     sb_shape shape;           /* `family` is NULL where the model is fixed */
     uint32_t spread;          /* the size is drawn from this many percent below the shape's */
     bool shared;              /* every team meets the same targets */
@@ -55,8 +56,8 @@ typedef struct {
 
 /* Reads a category's settings for one source, into a cell that the caller has named. The caller
  * frees the cell, whatever the status. */
-sb_status sb_cell_parse(const json_t *category, const char *source, const sb_model_finder *finder,
-                        sb_cell *cell, sb_error *error);
+sb_status sb_cell_parse(const json_t *category, const char *source, sb_edition edition,
+                        const sb_model_finder *finder, sb_cell *cell, sb_error *error);
 void sb_cell_free(sb_cell *cell);
 
 /* Refuses a new cell that could order a target which no machine fits. Parsing does not, since a

@@ -24,7 +24,8 @@ typedef struct {
 } sb_own_task;
 
 /* Reads a team's settings into a zeroed cell, which the caller frees whatever the outcome. */
-sb_status sb_own_task_parse(const json_t *settings, sb_cell *cell, sb_error *error);
+sb_status sb_own_task_parse(const json_t *settings, sb_edition edition, sb_cell *cell,
+                            sb_error *error);
 
 /* Zeroed is no contest. */
 typedef struct {
@@ -51,7 +52,8 @@ sb_status sb_contest_expect(const sb_contest *contest, sb_error *error);
 
 /* Applies {"event": NAME, "time": MOMENT, ...}, or refuses it and changes nothing.
  *
- *   load {file, secret}   amend {file, reason}   close      announce {text}
+ *   load {file, secret, edition}                 close      announce {text}
+ *   amend {file, reason}
  *   pause {reason?}       freeze {phase?}        void {task, reason}
  *   resume                unfreeze {phase?}      reinstate {task, reason}
  *   grant {team, task, reason}                   practice {team, task: a category's settings}

@@ -108,7 +108,7 @@ static sb_status parse_category(const json_t *json, const sb_model_finder *finde
                                 sb_definition *definition, sb_error *error) {
     if (has_category(&definition->cells, sb_json_text(json, "name")))
         return sb_fail(error, SB_INVALID, "an earlier category has the same name");
-    return sb_grid_expand(json, finder, &definition->cells, error);
+    return sb_grid_expand(json, definition->edition, finder, &definition->cells, error);
 }
 
 typedef sb_status part_parser(const json_t *, const sb_model_finder *, sb_definition *, sb_error *);
@@ -197,9 +197,9 @@ static sb_status parse_file(sb_model_finder finder, sb_definition *definition, s
     return check_fixed_models(definition, error);
 }
 
-sb_status sb_definition_parse(const json_t *file, const sb_model_finder *finder,
+sb_status sb_definition_parse(const json_t *file, sb_edition edition, const sb_model_finder *finder,
                               sb_definition *definition, sb_error *error) {
-    *definition = (sb_definition){.json = json_copy((json_t *)file)};
+    *definition = (sb_definition){.json = json_copy((json_t *)file), .edition = edition};
     sb_status status = parse_file(finder ? *finder : (sb_model_finder){0}, definition, error);
     if (status != SB_OK)
         sb_definition_free(definition);

@@ -36,6 +36,7 @@ typedef struct {
 /* Zeroed is no contest. */
 typedef struct {
     json_t *json; /* the file, with every fixed model in `models`; it lends the strings here */
+    sb_edition edition;
     const char *name, *title;
     SB_VEC(sb_phase) phases;
     sb_cells cells;
@@ -47,7 +48,7 @@ typedef struct {
 
 /* Errors name the place and say what would be right. `finder`, if given, supplies the fixed models
  * that the file does not hold. On failure there is nothing to free. */
-sb_status sb_definition_parse(const json_t *file, const sb_model_finder *finder,
+sb_status sb_definition_parse(const json_t *file, sb_edition edition, const sb_model_finder *finder,
                               sb_definition *definition, sb_error *error);
 void sb_definition_free(sb_definition *definition);
 

@@ -30,8 +30,10 @@ static sb_status load(const event *it) {
     SB_TRY(sb_field_text(it->json, "secret", &secret, it->error));
     if (!sb_key_from_hex(secret, &contest->secret))
         return sb_fail(it->error, SB_INVALID, "a secret is 64 hexadecimal digits");
-    SB_TRY(sb_definition_parse(json_object_get(it->json, "file"), NULL, &contest->definition,
-                               it->error));
+    sb_edition edition;
+    SB_TRY(sb_edition_read(it->json, &edition, it->error));
+    SB_TRY(sb_definition_parse(json_object_get(it->json, "file"), edition, NULL,
+                               &contest->definition, it->error));
     sb_vec_resize(&contest->voided, contest->definition.slots.count);
     sb_vec_resize(&contest->played, contest->definition.slots.count);
     contest->grants = json_object();
@@ -81,7 +83,8 @@ static void carry_over(sb_bytes *flags, const sb_definition *old, const sb_defin
 static sb_status amend(const event *it) {
     sb_contest *contest = it->contest;
     sb_definition next;
-    SB_TRY(sb_definition_parse(json_object_get(it->json, "file"), NULL, &next, it->error));
+    SB_TRY(sb_definition_parse(json_object_get(it->json, "file"), contest->definition.edition, NULL,
+                               &next, it->error));
     sb_status status = check_amendment(contest, &next, it->error);
     if (status != SB_OK) {
         sb_definition_free(&next);
@@ -211,10 +214,11 @@ static sb_status find_practice_phase(const event *it, uint32_t *index) {
     return status;
 }
 
-sb_status sb_own_task_parse(const json_t *settings, sb_cell *cell, sb_error *error) {
+sb_status sb_own_task_parse(const json_t *settings, sb_edition edition, sb_cell *cell,
+                            sb_error *error) {
     const char *source;
     SB_TRY(sb_field_text(settings, "source", &source, error));
-    SB_TRY(sb_cell_parse(settings, source, &(sb_model_finder){0}, cell, error));
+    SB_TRY(sb_cell_parse(settings, source, edition, &(sb_model_finder){0}, cell, error));
     const sb_shape *shape = &cell->recipe.shape;
     if (shape->size > SB_MAX_PRACTICE_SIZE || shape->inputs > SB_MAX_PRACTICE_INPUTS ||
         sb_cell_transitions(cell) > SB_MAX_PRACTICE_TRANSITIONS)
@@ -237,7 +241,8 @@ static sb_status add_own_task(const event *it) {
     if (made == SB_MAX_PRACTICE_TASKS)
         return sb_fail(it->error, SB_LIMIT, "a team may create %d practice tasks at most",
                        SB_MAX_PRACTICE_TASKS);
-    sb_status status = sb_own_task_parse(json_object_get(it->json, "task"), &own.cell, it->error);
+    sb_status status = sb_own_task_parse(json_object_get(it->json, "task"),
+                                         contest->definition.edition, &own.cell, it->error);
     if (status != SB_OK) {
         sb_cell_free(&own.cell);
         return status;

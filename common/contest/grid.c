@@ -12,6 +12,7 @@ typedef struct {
     const char *name, *pattern;
     axis axes[SB_MAX_AXES];
     size_t count;
+    sb_edition edition;
 } grid;
 
 static sb_status check_axis(const axis *line, const char *pattern, sb_error *error) {
@@ -116,14 +117,14 @@ static sb_status add_cell(const json_t *category, const grid *place, const sb_mo
     const char *filled = sb_text_string(&source);
     sb_status status = sb_shape_recognised(filled) && strchr(filled, '{')
                            ? sb_fail(error, SB_INVALID, "`grid` has no list to fill `%s`", filled)
-                           : sb_cell_parse(category, filled, finder, cell, error);
+                           : sb_cell_parse(category, filled, place->edition, finder, cell, error);
     sb_vec_free(&source);
     return status;
 }
 
-sb_status sb_grid_expand(const json_t *category, const sb_model_finder *finder, sb_cells *cells,
-                         sb_error *error) {
-    grid place = {0};
+sb_status sb_grid_expand(const json_t *category, sb_edition edition, const sb_model_finder *finder,
+                         sb_cells *cells, sb_error *error) {
+    grid place = {.edition = edition};
     SB_TRY(read_grid(category, &place, error));
     do
         SB_TRY(add_cell(category, &place, finder, cells, error));

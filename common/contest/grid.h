@@ -12,5 +12,5 @@ typedef SB_VEC(sb_cell) sb_cells;
 
 /* Appends the category's cells, the last axis changing fastest. They are the caller's to free,
  * whatever the status. */
-sb_status sb_grid_expand(const json_t *category, const sb_model_finder *finder, sb_cells *cells,
-                         sb_error *error);
+sb_status sb_grid_expand(const json_t *category, sb_edition edition, const sb_model_finder *finder,
+                         sb_cells *cells, sb_error *error);

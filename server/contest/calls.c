@@ -55,12 +55,16 @@ static sb_status check_file(const sb_contest_host *host, const sb_definition *ne
     return sb_contest_check_size(host, next, 0, error);
 }
 
+static sb_edition edition_of(const sb_contest_host *host) {
+    return sb_contest_loaded(&host->contest) ? host->contest.definition.edition : SB_EDITION_LATEST;
+}
+
 /* The event holds every fixed model, so that neither a restart nor an audit need look for one. */
 static sb_status add_file(sb_contest_host *host, const json_t *file, json_t *event,
                           sb_error *error) {
     sb_model_finder finder = {.find = find_hosted, .context = host};
     sb_definition definition;
-    SB_TRY(sb_definition_parse(file, &finder, &definition, error));
+    SB_TRY(sb_definition_parse(file, edition_of(host), &finder, &definition, error));
     json_object_set(event, "file", definition.json);
     sb_status status = check_file(host, &definition, error);
     sb_definition_free(&definition);
@@ -83,7 +87,8 @@ static sb_status load(sb_request *request) {
     SB_TRY(sb_call_unpack(request, "{so !}", "file", &file));
     sb_key secret = sb_key_fresh();
     return set_file(request, file,
-                    json_pack("{ss ss}", "event", "load", "secret", sb_key_to_hex(&secret).text));
+                    json_pack("{ss si ss}", "event", "load", "edition", SB_EDITION_LATEST, "secret",
+                              sb_key_to_hex(&secret).text));
 }
 
 static sb_status amend(sb_request *request) {
@@ -145,12 +150,12 @@ static sb_status grant(sb_request *request) {
     return relay(request, "grant", (const char *[]){"team", "task", "reason", NULL});
 }
 
-static sb_status check_settings(const json_t *settings, sb_error *error) {
+static sb_status check_settings(const json_t *settings, sb_edition edition, sb_error *error) {
     if (json_dumpb(settings, NULL, 0, JSON_COMPACT) > SB_MAX_REMARK)
         return sb_fail(error, SB_LIMIT, "a task's settings may take %d bytes at most",
                        SB_MAX_REMARK);
     sb_cell cell = {.category = "own"};
-    sb_status status = sb_own_task_parse(settings, &cell, error);
+    sb_status status = sb_own_task_parse(settings, edition, &cell, error);
     if (status == SB_OK)
         status = sb_cell_check(&cell, error);
     sb_cell_free(&cell);
@@ -159,7 +164,7 @@ static sb_status check_settings(const json_t *settings, sb_error *error) {
 
 static sb_status practise(sb_request *request) {
     sb_contest_host *host = sb_contest_host_of(request->server);
-    SB_TRY(check_settings(request->arguments, &request->error));
+    SB_TRY(check_settings(request->arguments, edition_of(host), &request->error));
     json_t *event = json_pack("{ss ss sO}", "event", "practice", "team", request->team->is.name,
                               "task", request->arguments);
     SB_TRY(sb_contest_host_record(host, event, &request->error));

@@ -41,7 +41,7 @@ static sb_status import_model(void *context, const char *source, json_t **model,
 static sb_status parse(json_t *file, search *where, sb_definition *definition, sb_error *error) {
     sb_model_finder finder = {.find = import_model, .context = where};
     SB_TRY(sb_zone_resolve(file, error));
-    return sb_definition_parse(file, &finder, definition, error);
+    return sb_definition_parse(file, SB_EDITION_LATEST, &finder, definition, error);
 }
 
 sb_status sb_contest_file_read(const char *path, json_t *known, sb_definition *definition,

@@ -11,7 +11,7 @@
 
 static sb_status parse(const char *members, sb_definition *definition, sb_error *error) {
     json_t *file = loose_json("{'name': 'x', %s}", members);
-    sb_status status = sb_definition_parse(file, NULL, definition, error);
+    sb_status status = sb_definition_parse(file, SB_EDITION_LATEST, NULL, definition, error);
     json_decref(file);
     return status;
 }
