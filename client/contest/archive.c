@@ -31,11 +31,15 @@ static pages lay_out(const json_t *results) {
     static const char *const attempt_keys[] = {
         "team",   "task",    "attempt",     "opened", "ended", "budget", "membership",
         "resets", "symbols", "equivalence", "exact",  "right", "total",  NULL};
+    const char *columns[SB_COUNT(attempt_keys)] = {0};
+    for (size_t i = 0, kept = 0; attempt_keys[i]; i++)
+        if (sb_archive_has_key(results, attempt_keys[i]))
+            columns[kept++] = attempt_keys[i];
     pages all = {0};
     sb_text *json = add_page(&all, sb_strdup(results_name));
     sb_text_add_json(json, json_incref((json_t *)results));
     sb_text_add(json, "\n");
-    sb_rows_to_csv(json_object_get(results, "attempts"), attempt_keys,
+    sb_rows_to_csv(json_object_get(results, "attempts"), columns,
                    add_page(&all, sb_strdup("attempts.csv")));
     const json_t *tables = json_object_get(results, "standings");
     for (size_t i = 0; i < json_array_size(tables); i++) {
@@ -174,7 +178,7 @@ static sb_status read_results(const char *folder, json_t **results, sb_error *er
     free(path);
     if (status != SB_OK)
         return status;
-    json_int_t format = json_integer_value(json_object_get(*results, "format"));
+    json_int_t format = sb_archive_format(*results);
     if (format <= SB_ARCHIVE_FORMAT)
         return SB_OK;
     json_decref(*results);

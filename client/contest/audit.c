@@ -238,6 +238,29 @@ json_t *sb_audit_unranked(const sb_audit *audit) {
     return names;
 }
 
+bool sb_archive_has_key(const json_t *results, const char *key) {
+    static const char *const since_format_2[] = {"edition", "cost", "cost_budget"};
+    for (size_t i = 0; i < SB_COUNT(since_format_2); i++)
+        if (!strcmp(key, since_format_2[i]))
+            return sb_archive_format(results) != 1;
+    return true;
+}
+
+/* Leaves in `json` only what an archive of the format of `stated` holds. */
+static void keep_to_format(json_t *json, const json_t *stated) {
+    const char *key;
+    json_t *value;
+    void *next;
+    json_object_foreach_safe(json, next, key, value) {
+        if (sb_archive_has_key(stated, key))
+            keep_to_format(value, stated);
+        else
+            json_object_del(json, key);
+    }
+    for (size_t i = 0; i < json_array_size(json); i++)
+        keep_to_format(json_array_get(json, i), stated);
+}
+
 void sb_audit_compare(sb_audit *audit, const char *place, json_t *stated) {
     const char *when = sb_json_text(json_object_get(stated, "contest"), "now");
     sb_moment now = 0;
@@ -245,6 +268,13 @@ void sb_audit_compare(sb_audit *audit, const char *place, json_t *stated) {
     sb_moment_parse(when ? when : "", &now, &unused);
     sb_scorebook book = sb_audit_scorebook(audit);
     json_t *recomputed = sb_results(&audit->contest, &book, now);
+    if (sb_archive_format(stated) == 1) {
+        json_t *older = json_deep_copy(recomputed); /* which shares its rulings with the contest */
+        json_decref(recomputed);
+        recomputed = older;
+        keep_to_format(recomputed, stated);
+        json_object_set_new(recomputed, "format", json_integer(1));
+    }
     sb_findings_compare(&audit->findings, place, stated, recomputed);
     json_decref(recomputed);
     sb_scorebook_free(&book);

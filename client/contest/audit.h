@@ -29,6 +29,13 @@ sb_scorebook sb_audit_scorebook(const sb_audit *audit);
 /* The names of the teams that are unranked with no ruling, as only one that entered so may be. */
 json_t *sb_audit_unranked(const sb_audit *audit);
 
+static inline json_int_t sb_archive_format(const json_t *results) {
+    return json_integer_value(json_object_get(results, "format"));
+}
+
+/* False for a key or a column that was added after the format of these results. */
+bool sb_archive_has_key(const json_t *results, const char *key);
+
 /* Compares what sb_results gave on the server with what it gives from the record. */
 void sb_audit_compare(sb_audit *audit, const char *place, json_t *stated);
 

@@ -5,7 +5,7 @@
 
 enum {
     SB_PROGRESS_POINTS = 60,
-    SB_ARCHIVE_FORMAT = 1
+    SB_ARCHIVE_FORMAT = 2
 };
 
 typedef struct {

@@ -10,7 +10,8 @@
 typedef struct {
     sb_bytes *output; /* NULL when reading */
     const uint8_t *at, *end;
-    bool failed; /* the bytes ran out or made no sense */
+    bool failed;     /* the bytes ran out or made no sense */
+    bool old_layout; /* as before version 3 of the journal: fields added since are not there */
 } sb_codec;
 
 static inline sb_codec sb_codec_writer(sb_bytes *output) {

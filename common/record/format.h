@@ -11,7 +11,7 @@
 #include "common/record/record.h"
 
 enum {
-    SB_JOURNAL_VERSION = 2,
+    SB_JOURNAL_VERSION = 3,
     SB_JOURNAL_HEADER = 32,
     SB_RECORD_HEADER = 16
 };

@@ -4,6 +4,10 @@
 #include "common/base/limits.h"
 #include "common/record/codec.h"
 
+enum {
+    LAYOUT_3 = 32 /* added to the type of a record that has the layout of version 3 */
+};
+
 static void code_team(sb_codec *codec, sb_team_record *team) {
     sb_code_string(codec, &team->name);
     SB_CODE(codec, team->organiser, true);
@@ -144,8 +148,19 @@ static void code_body(sb_codec *codec, sb_record *record) {
     codec->failed = true;
 }
 
+/* A journal is upgraded in place and so holds both layouts. The stored type tells them apart. */
+static void code_type(sb_codec *codec, sb_record *record) {
+    uint64_t stored = record->type + (record->old_layout ? 0 : LAYOUT_3);
+    stored = sb_code_number(codec, stored, LAYOUT_3 + SB_RECORD_AMENDMENT);
+    codec->old_layout = stored < LAYOUT_3;
+    if (codec->output)
+        return;
+    record->type = (sb_record_type)(stored % LAYOUT_3);
+    record->old_layout = codec->old_layout;
+}
+
 static void code_record(sb_codec *codec, sb_record *record) {
-    SB_CODE(codec, record->type, SB_RECORD_AMENDMENT);
+    code_type(codec, record);
     SB_CODE(codec, record->time, INT64_MAX);
     SB_CODE(codec, record->id, UINT32_MAX);
     SB_CODE(codec, record->previous, INT64_MAX);

@@ -93,6 +93,7 @@ typedef struct {
     uint64_t time;     /* Unix milliseconds */
     uint32_t id;       /* of the team, target, note or attempt; teams count from 0, others from 1 */
     uint64_t previous; /* the position of the attempt's record before this one, or 0 */
+    bool old_layout;   /* it was written before version 3 of the journal, and is copied as it is */
     union {
         sb_team_record team;
         sb_target_record target;

@@ -147,9 +147,10 @@ sb_status sb_checkpoint_save(const sb_checkpoint *checkpoint, sqlite3 *database,
     return sb_database_end(database, status, error);
 }
 
-static sb_status load_progress(sb_ledger *ledger, sqlite3_stmt *stored, sb_error *error) {
+static sb_status load_progress(sb_ledger *ledger, sqlite3_stmt *stored, bool old_layout,
+                               sb_error *error) {
     const uint8_t *bytes = sqlite3_column_blob(stored, 3);
-    if (bytes && sb_progress_decode(bytes, (size_t)sqlite3_column_bytes(stored, 3),
+    if (bytes && sb_progress_decode(bytes, (size_t)sqlite3_column_bytes(stored, 3), old_layout,
                                     sb_vec_last(&ledger->attempts)))
         return SB_OK;
     return sb_fail(error, SB_INVALID, "the attempt's progress is malformed");
@@ -163,7 +164,7 @@ static sb_status load_record(sb_ledger *ledger, sqlite3_stmt *stored, sb_error *
     SB_TRY(sb_record_decode(bytes, (size_t)sqlite3_column_bytes(stored, 2), &record, error));
     sb_status status = sb_ledger_replay(ledger, &record, 0, 0, error);
     if (status == SB_OK && record.type == SB_RECORD_OPENING)
-        status = load_progress(ledger, stored, error);
+        status = load_progress(ledger, stored, record.old_layout, error);
     sb_record_free(&record);
     return status;
 }

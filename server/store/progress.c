@@ -1,4 +1,4 @@
-/* The order of the fields here is the stored format: changing it takes a new schema version. */
+/* The order of the fields here is the stored format. It has the layout of the record beside it. */
 #include "server/store/progress.h"
 
 #include "common/record/codec.h"
@@ -59,8 +59,9 @@ void sb_progress_encode(const sb_attempt *attempt, sb_bytes *bytes) {
     code_progress(&codec, (sb_attempt *)attempt);
 }
 
-bool sb_progress_decode(const uint8_t *bytes, size_t size, sb_attempt *attempt) {
+bool sb_progress_decode(const uint8_t *bytes, size_t size, bool old_layout, sb_attempt *attempt) {
     sb_codec codec = sb_codec_reader(bytes, size);
+    codec.old_layout = old_layout;
     code_progress(&codec, attempt);
     return sb_codec_done(&codec);
 }

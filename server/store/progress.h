@@ -6,4 +6,4 @@
 void sb_progress_encode(const sb_attempt *attempt, sb_bytes *bytes);
 
 /* Into an attempt that has only been opened; false if the bytes make no sense. */
-bool sb_progress_decode(const uint8_t *bytes, size_t size, sb_attempt *attempt);
+bool sb_progress_decode(const uint8_t *bytes, size_t size, bool old_layout, sb_attempt *attempt);

@@ -136,5 +136,5 @@ def test_another_published_value_is_a_mismatch(sibyl, archive, option):
 
 
 def test_a_newer_format_is_refused(sibyl, archive):
-    edit_results(archive, lambda results: results.update(format=2))
-    assert "format 2" in sibyl.refusal("audit", archive)
+    edit_results(archive, lambda results: results.update(format=3))
+    assert "format 3" in sibyl.refusal("audit", archive)

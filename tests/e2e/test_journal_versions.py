@@ -33,7 +33,7 @@ def test_version_1_is_upgraded_in_place_and_goes_on(tmp_path):
             assert record(raw) == earlier and counts(raw) == (1, 100, 0)
             assert record(raw, 3)[-1]["word"] == ["a", "b"] * 50
     after = journal.read_bytes()
-    assert (before[8], after[8]) == (1, 2) and after[32:].startswith(before[32:])
+    assert (before[8], after[8]) == (1, 3) and after[32:].startswith(before[32:])
 
 
 def test_version_2_gives_back_every_word(tmp_path):

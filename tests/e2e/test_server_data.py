@@ -375,7 +375,7 @@ def test_newer_formats_are_refused(server, tmp_path):
     assert "version 99, newer" in failure_to_start(tmp_path / "new", "--restore", backup)
     assert "version 99, newer" in failure_to_start(server.data)
     flip(server.data / "journal", 9)
-    assert "version 258, newer" in failure_to_start(server.data)
+    assert "version 259, newer" in failure_to_start(server.data)
 
 
 @pytest.mark.parametrize("sample, files", [
