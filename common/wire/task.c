@@ -157,6 +157,7 @@ Sibyl__Status *sb_wire_status(sb_arena *arena, const sb_task_report *report) {
     message->task = sb_wire_task(arena, &report->task);
     message->attempt = sb_wire_attempt(arena, &report->attempt);
     message->tested = report->tested;
+    message->stamp = report->stamp;
     return message;
 }
 
@@ -166,6 +167,7 @@ sb_status sb_wire_read_status(const Sibyl__Status *message, sb_task_report *repo
     if (!message)
         return sb_fail(error, SB_INVALID, "the task's status is missing");
     report->tested = message->tested;
+    report->stamp = message->stamp;
     SB_TRY(sb_wire_read_attempt(message->attempt, &report->attempt, error));
     return sb_wire_read_task(message->task, &report->task, error);
 }

@@ -42,7 +42,8 @@ sb_status sb_wire_read_attempt(const Sibyl__Attempt *message, sb_attempt_report 
 typedef struct {
     sb_task task;
     sb_attempt_report attempt;
-    bool tested; /* it is scored by a submission */
+    bool tested;    /* it is scored by a submission */
+    uint64_t stamp; /* changes when another target takes the name; 0 for a contest's task */
 } sb_task_report;
 
 Sibyl__Status *sb_wire_status(sb_arena *arena, const sb_task_report *report);

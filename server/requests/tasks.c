@@ -36,6 +36,11 @@ sb_attempt_report sb_attempt_tell(const sb_request *request, const sb_attempt *a
                                scored ? attempt->right : 0, scored ? attempt->total : 0};
 }
 
+/* Both terms grow with each target, and neither tells anything of its machine or its key. */
+static uint64_t stamp_of(const sb_hosted *hosted) {
+    return hosted->added + hosted->id;
+}
+
 static sb_status describe_task(sb_request *request, const char *name, sb_task_report *report) {
     const sb_extension *provider = sb_task_provider(request, name);
     if (provider)
@@ -45,6 +50,7 @@ static sb_status describe_task(sb_request *request, const char *name, sb_task_re
     SB_TRY(sb_task_hosted(request, name, &hosted));
     const sb_task *task = &hosted->target->task;
     report->task = (sb_task){sb_signature_copy(&task->signature), task->rules};
+    report->stamp = stamp_of(hosted);
     return SB_OK;
 }
 
@@ -53,6 +59,7 @@ void sb_task_focus(const sb_request *request, const sb_attempt *attempt, sb_task
     sb_signature_free(&report->task.signature);
     report->task = (sb_task){sb_signature_copy(&attempt->task.signature), attempt->task.rules};
     report->task.rules.attempts = attempts;
+    report->stamp = *attempt->provider ? 0 : stamp_of(attempt->hosted);
     report->attempt = sb_attempt_tell(request, attempt);
 }
 
