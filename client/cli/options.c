@@ -6,6 +6,7 @@
 
 const sb_option sb_rule_options[] = {
     {"budget", "N", "allow N membership queries an attempt"},
+    {"cost-budget", "N", "allow N resets and input symbols, together, an attempt"},
     {"no-equivalence", NULL, "allow no equivalence queries"},
     {"equivalence-budget", "N", "allow N equivalence queries an attempt"},
     {"counterexamples", "POLICY", "random (the default), shortest or long"},
@@ -19,6 +20,7 @@ sb_status sb_args_rules(const sb_args *args, sb_rules *rules, sb_error *error) {
     *rules = sb_rules_default();
     uint64_t bound = 0;
     SB_TRY(sb_args_number(args, "budget", 0, INT64_MAX, &rules->budget, error));
+    SB_TRY(sb_args_number(args, "cost-budget", 0, INT64_MAX, &rules->cost_budget, error));
     SB_TRY(sb_args_number(args, "equivalence-budget", 0, INT64_MAX, &rules->equivalence_budget,
                           error));
     SB_TRY(sb_args_number(args, "attempts", 1, UINT32_MAX, &rules->attempts, error));

@@ -61,9 +61,14 @@ static sb_status take_membership(sb_replay *replay, const sb_membership_record *
                        "the answer to membership query %" PRIu64 " is not the target's",
                        before + wrong + 1);
     if (afforded < count)
-        return sb_fail(error, SB_INVALID, "the budget of %" PRIu64 " queries was passed",
-                       task->rules.budget);
-    if (query->asked > count && counts->membership < task->rules.budget)
+        return counts->membership > task->rules.budget
+                   ? sb_fail(error, SB_INVALID, "the budget of %" PRIu64 " queries was passed",
+                             task->rules.budget)
+                   : sb_fail(error, SB_INVALID, "the cost budget of %" PRIu64 " was passed",
+                             task->rules.cost_budget);
+    /* The word that was refused is not recorded, so it may have cost more than was left. */
+    if (query->asked > count && counts->membership < task->rules.budget &&
+        task->rules.cost_budget == SB_UNLIMITED)
         return sb_fail(error, SB_INVALID, "words were refused while the budget still covered them");
     return SB_OK;
 }
@@ -150,7 +155,7 @@ static sb_status take_submission(sb_replay *replay, const sb_submission_record *
 static sb_status take_amendment(const sb_replay *replay, const sb_amendment_record *amendment,
                                 sb_error *error) {
     const sb_rules *rules = &replay->target->task.rules;
-    if (amendment->budget != rules->budget ||
+    if (amendment->budget != rules->budget || amendment->cost_budget != rules->cost_budget ||
         amendment->equivalence_budget != rules->equivalence_budget)
         return sb_fail(error, SB_INVALID, "its budget was changed");
     return SB_OK;

@@ -15,13 +15,14 @@ json_t *sb_result_json(const sb_plan *plan, const sb_rules *rules, const sb_mach
                        const sb_outcome *outcome) {
     const sb_tally *tally = &outcome->tally;
     return json_pack(
-        "{ss ss sI sI sI sI sI sI sI sf sf so ss}", "algorithm", plan->learner->name, "kind",
+        "{ss ss sI sI sI sI sI sI sI sI sf sf so ss}", "algorithm", plan->learner->name, "kind",
         sb_kind_name(outcome->hypothesis.kind), "size",
         (json_int_t)sb_machine_count(&outcome->hypothesis), "membership",
         (json_int_t)tally->counts.membership, "testing", (json_int_t)outcome->testing, "resets",
-        (json_int_t)tally->counts.resets, "symbols", (json_int_t)tally->counts.symbols,
-        "equivalence", (json_int_t)tally->counts.equivalence, "round_trips",
-        (json_int_t)tally->round_trips, "learner_seconds",
-        outcome->seconds - tally->equivalence_seconds, "seconds", outcome->seconds, "exact",
-        exactness(rules, target, outcome), "ending", sb_ending_name(outcome->ending));
+        (json_int_t)tally->counts.resets, "symbols", (json_int_t)tally->counts.symbols, "cost",
+        (json_int_t)sb_counts_cost(&tally->counts), "equivalence",
+        (json_int_t)tally->counts.equivalence, "round_trips", (json_int_t)tally->round_trips,
+        "learner_seconds", outcome->seconds - tally->equivalence_seconds, "seconds",
+        outcome->seconds, "exact", exactness(rules, target, outcome), "ending",
+        sb_ending_name(outcome->ending));
 }

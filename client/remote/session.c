@@ -84,8 +84,7 @@ static sb_status take_oldest(sb_session *session, pipeline *line, sb_words *answ
     line->oldest++;
     line->count--;
     if (message->count < piece->slice.count)
-        return sb_fail(error, SB_BUDGET, "the budget of %" PRIu64 " membership queries is spent",
-                       task->rules.budget);
+        return sb_rules_refuse(&task->rules, error);
     return SB_OK;
 }
 

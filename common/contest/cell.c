@@ -172,9 +172,10 @@ uint64_t sb_cell_transitions(const sb_cell *cell) {
 }
 
 bool sb_rules_equal(const sb_rules *a, const sb_rules *b) {
-    return a->budget == b->budget && a->equivalence_budget == b->equivalence_budget &&
-           a->attempts == b->attempts && a->counterexamples == b->counterexamples &&
-           a->prefix_labels == b->prefix_labels && a->size_bound == b->size_bound;
+    return a->budget == b->budget && a->cost_budget == b->cost_budget &&
+           a->equivalence_budget == b->equivalence_budget && a->attempts == b->attempts &&
+           a->counterexamples == b->counterexamples && a->prefix_labels == b->prefix_labels &&
+           a->size_bound == b->size_bound;
 }
 
 bool sb_cell_plays_alike(const sb_cell *a, const sb_cell *b) {

@@ -16,7 +16,7 @@ static sb_status membership(sb_oracle *oracle, const sb_words *words, sb_words *
     sb_teacher_answer(self->target, &self->cursor, words, afforded, answers);
     sb_counts_charge(&self->counts, oracle->task, words, afforded);
     if (afforded < sb_words_count(words))
-        return sb_fail(oracle->error, SB_BUDGET, "the budget of membership queries is spent");
+        return sb_rules_refuse(&oracle->task->rules, oracle->error);
     return SB_OK;
 }
 

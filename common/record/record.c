@@ -17,6 +17,13 @@ static void code_team(sb_codec *codec, sb_team_record *team) {
     sb_code_json(codec, &team->details);
 }
 
+static void code_cost_budget(sb_codec *codec, uint64_t *cost_budget) {
+    if (!codec->old_layout)
+        SB_CODE(codec, *cost_budget, UINT64_MAX);
+    else if (!codec->output)
+        *cost_budget = SB_UNLIMITED;
+}
+
 static void code_task(sb_codec *codec, sb_task *task) {
     SB_CODE(codec, task->signature.kind, SB_OBDD);
     SB_CODE(codec, task->signature.inputs, SB_MAX_VARIABLES);
@@ -28,6 +35,7 @@ static void code_task(sb_codec *codec, sb_task *task) {
     SB_CODE(codec, task->rules.counterexamples, SB_POLICY_LONG);
     SB_CODE(codec, task->rules.prefix_labels, true);
     SB_CODE(codec, task->rules.size_bound, UINT32_MAX);
+    code_cost_budget(codec, &task->rules.cost_budget);
 }
 
 static void code_patch(sb_codec *codec, sb_patch *patch) {
@@ -107,6 +115,7 @@ static void code_amendment(sb_codec *codec, sb_amendment_record *amendment) {
     SB_CODE(codec, amendment->budget, UINT64_MAX);
     SB_CODE(codec, amendment->equivalence_budget, UINT64_MAX);
     SB_CODE(codec, amendment->abandoned, true);
+    code_cost_budget(codec, &amendment->cost_budget);
 }
 
 static void code_body(sb_codec *codec, sb_record *record) {

@@ -84,7 +84,7 @@ typedef struct {
 } sb_submission_record;
 
 typedef struct {
-    uint64_t budget, equivalence_budget;
+    uint64_t budget, cost_budget, equivalence_budget;
     bool abandoned;
 } sb_amendment_record;
 

@@ -5,6 +5,12 @@
 
 #define SB_UNLIMITED UINT64_MAX
 
+enum {
+    /* For defaults that are thought of in queries: a reset, and a word that reaches a state of a
+     * small machine and tells it from the others. */
+    SB_TYPICAL_QUERY_COST = 10
+};
+
 typedef enum {
     SB_POLICY_RANDOM,
     SB_POLICY_SHORTEST,
@@ -16,6 +22,7 @@ bool sb_policy_parse(const char *name, sb_policy *policy);
 
 typedef struct {
     uint64_t budget;             /* membership queries */
+    uint64_t cost_budget;        /* their resets plus their symbols */
     uint64_t equivalence_budget; /* 0 forbids them */
     uint64_t attempts;           /* a team's; only a server has teams */
     sb_policy counterexamples;
@@ -51,7 +58,24 @@ typedef struct {
     uint64_t membership, resets, symbols, equivalence;
 } sb_counts;
 
-/* How many of the words, from the first, the budget still covers. */
+/* Resets plus input symbols: unlike a count of queries, it is not lowered by packing many
+ * questions into one word. */
+static inline uint64_t sb_counts_cost(const sb_counts *counts) {
+    return counts->resets + counts->symbols;
+}
+
+/* Whether membership queries are limited, by their number or by their cost. */
+static inline bool sb_rules_have_budget(const sb_rules *rules) {
+    return rules->budget != SB_UNLIMITED || rules->cost_budget != SB_UNLIMITED;
+}
+
+/* Whether the budgets cover no further word that could tell anything. */
+bool sb_counts_spent(const sb_counts *counts, const sb_task *task);
+
+/* Gives SB_BUDGET, for a batch that the budgets cut short. */
+sb_status sb_rules_refuse(const sb_rules *rules, sb_error *error);
+
+/* How many of the words, from the first, both budgets still cover. No word is answered in part. */
 size_t sb_counts_afford(const sb_counts *counts, const sb_task *task, const sb_words *words);
 
 /* Charges the first `answered` words. */

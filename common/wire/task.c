@@ -32,6 +32,7 @@ static Sibyl__Rules *wire_rules(sb_arena *arena, const sb_rules *rules) {
     Sibyl__Rules *message = SB_MESSAGE(arena, sibyl__rules);
     message->budget = wire_limit(arena, rules->budget);
     message->equivalence_budget = wire_limit(arena, rules->equivalence_budget);
+    message->cost_budget = wire_limit(arena, rules->cost_budget);
     message->attempts = wire_limit(arena, rules->attempts);
     message->counterexamples = (Sibyl__Rules__Policy)rules->counterexamples;
     message->prefix_labels = rules->prefix_labels;
@@ -88,6 +89,7 @@ static sb_status read_rules(const Sibyl__Rules *message, sb_rules *rules, sb_err
                        message->counterexamples);
     rules->budget = read_limit(message->budget);
     rules->equivalence_budget = read_limit(message->equivalence_budget);
+    rules->cost_budget = read_limit(message->cost_budget);
     rules->attempts = read_limit(message->attempts);
     rules->counterexamples = (sb_policy)message->counterexamples;
     rules->prefix_labels = message->prefix_labels;
@@ -124,6 +126,7 @@ Sibyl__Attempt *sb_wire_attempt(sb_arena *arena, const sb_attempt_report *attemp
     message->counts->resets = attempt->counts.resets;
     message->counts->symbols = attempt->counts.symbols;
     message->counts->equivalence = attempt->counts.equivalence;
+    message->counts->cost = sb_counts_cost(&attempt->counts);
     if (attempt->total) {
         message->score = SB_MESSAGE(arena, sibyl__score);
         message->score->correct = attempt->correct;

@@ -16,10 +16,11 @@ enum {
 
 json_t *sb_report_to_json(const sb_attempt_report *report, const char *equivalence_key) {
     const sb_counts *counts = &report->counts;
-    return json_pack("{s:s?, s:I, s:I, s:I, s:I, s:o, s:o}", "state",
+    return json_pack("{s:s?, s:I, s:I, s:I, s:I, s:I, s:o, s:o}", "state",
                      report->number ? sb_attempt_state_name(report->state) : NULL, "membership",
                      (json_int_t)counts->membership, "resets", (json_int_t)counts->resets,
-                     "symbols", (json_int_t)counts->symbols, equivalence_key,
+                     "symbols", (json_int_t)counts->symbols, "cost",
+                     (json_int_t)sb_counts_cost(counts), equivalence_key,
                      (json_int_t)counts->equivalence, "correct",
                      report->total ? json_integer(report->correct) : json_null(), "total",
                      report->total ? json_integer(report->total) : json_null());
@@ -28,11 +29,12 @@ json_t *sb_report_to_json(const sb_attempt_report *report, const char *equivalen
 json_t *sb_attempt_to_json(const sb_request *request, const sb_attempt *attempt) {
     sb_attempt_report report = sb_attempt_tell(request, attempt);
     json_t *row =
-        json_pack("{s:I, s:s, s:s, s:I, s:I, s:o, s:o}", "id", (json_int_t)attempt->id, "team",
+        json_pack("{s:I, s:s, s:s, s:I, s:I, s:o, s:o, s:o}", "id", (json_int_t)attempt->id, "team",
                   attempt->team->is.name, "task", attempt->name, "number",
                   (json_int_t)attempt->number, "opened", (json_int_t)attempt->opened, "ended",
                   attempt->ended ? json_integer((json_int_t)attempt->ended) : json_null(), "budget",
-                  sb_limit_to_json(attempt->task.rules.budget));
+                  sb_limit_to_json(attempt->task.rules.budget), "cost_budget",
+                  sb_limit_to_json(attempt->task.rules.cost_budget));
     json_object_update_new(row, sb_report_to_json(&report, "equivalence"));
     return row;
 }

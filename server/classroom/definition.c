@@ -56,7 +56,7 @@ static sb_status read_target(const json_t *json, bool marked, sb_exercise *exerc
 
 static sb_status read_rules(const json_t *json, sb_rules *rules, sb_error *error) {
     const char *policy = "shortest";
-    *rules = (sb_rules){DEFAULT_BUDGET, DEFAULT_HYPOTHESES};
+    *rules = (sb_rules){DEFAULT_BUDGET, SB_UNLIMITED, DEFAULT_HYPOTHESES};
     SB_TRY(sb_field_count(json, "budget", 0, SB_MAX_EXERCISE_QUERIES, &rules->budget, error));
     SB_TRY(sb_field_count(json, "equivalence", 1, SB_MAX_EXERCISE_QUERIES,
                           &rules->equivalence_budget, error));

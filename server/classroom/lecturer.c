@@ -119,10 +119,14 @@ static sb_status add_queries(sb_request *request, sb_team *student, uint64_t que
     uint64_t hypotheses = (queries + QUERIES_A_HYPOTHESIS - 1) / QUERIES_A_HYPOTHESIS;
     for (size_t i = 0; i < student->attempts.count; i++) {
         sb_attempt *attempt = student->attempts.items[i];
-        const sb_rules *rules = &attempt->task.rules;
+        sb_rules rules = attempt->task.rules;
+        rules.budget += queries;
+        rules.equivalence_budget += hypotheses;
+        if (rules.cost_budget != SB_UNLIMITED)
+            rules.cost_budget += queries * SB_TYPICAL_QUERY_COST;
         if (!attempt->ended)
-            SB_TRY(sb_ledger_set_budgets(&request->server->ledger, attempt, rules->budget + queries,
-                                         rules->equivalence_budget + hypotheses, &request->error));
+            SB_TRY(
+                sb_ledger_set_budgets(&request->server->ledger, attempt, &rules, &request->error));
     }
     return SB_OK;
 }

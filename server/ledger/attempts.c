@@ -182,6 +182,7 @@ static void apply_submission(sb_attempt *attempt, const sb_entry *entry) {
 
 static void apply_amendment(sb_attempt *attempt, const sb_record *record) {
     attempt->task.rules.budget = record->amendment.budget;
+    attempt->task.rules.cost_budget = record->amendment.cost_budget;
     attempt->task.rules.equivalence_budget = record->amendment.equivalence_budget;
     if (record->amendment.abandoned)
         abandon(attempt, record->time);
@@ -211,7 +212,7 @@ static bool apply_play(sb_attempt *attempt, const sb_entry *entry) {
 /* Where something is rationed, losing a record to a power cut would be a gift of queries. */
 static bool is_rationed(const sb_attempt *attempt) {
     const sb_rules *rules = &attempt->task.rules;
-    return *attempt->provider || rules->budget != SB_UNLIMITED ||
+    return *attempt->provider || sb_rules_have_budget(rules) ||
            (rules->equivalence_budget && rules->equivalence_budget != SB_UNLIMITED);
 }
 
@@ -274,16 +275,20 @@ sb_status sb_ledger_play(sb_ledger *ledger, sb_attempt *attempt, sb_record *reco
     return sb_ledger_commit(ledger, record, error);
 }
 
+static sb_record amendment(const sb_rules *rules, bool abandoned) {
+    return (sb_record){
+        .type = SB_RECORD_AMENDMENT,
+        .amendment = {rules->budget, rules->cost_budget, rules->equivalence_budget, abandoned}};
+}
+
 sb_status sb_ledger_abandon(sb_ledger *ledger, sb_attempt *attempt, sb_error *error) {
-    const sb_rules *rules = &attempt->task.rules;
-    sb_record record = {.type = SB_RECORD_AMENDMENT,
-                        .amendment = {rules->budget, rules->equivalence_budget, true}};
+    sb_record record = amendment(&attempt->task.rules, true);
     return attempt->ended ? SB_OK : sb_ledger_play(ledger, attempt, &record, error);
 }
 
-sb_status sb_ledger_set_budgets(sb_ledger *ledger, sb_attempt *attempt, uint64_t budget,
-                                uint64_t equivalence_budget, sb_error *error) {
-    sb_record record = {.type = SB_RECORD_AMENDMENT, .amendment = {budget, equivalence_budget}};
+sb_status sb_ledger_set_budgets(sb_ledger *ledger, sb_attempt *attempt, const sb_rules *rules,
+                                sb_error *error) {
+    sb_record record = amendment(rules, false);
     return sb_ledger_play(ledger, attempt, &record, error);
 }
 

@@ -189,5 +189,5 @@ void sb_ledger_recount_space(sb_ledger *ledger);
 
 /* Ends an open attempt; it still counts. */
 sb_status sb_ledger_abandon(sb_ledger *ledger, sb_attempt *attempt, sb_error *error);
-sb_status sb_ledger_set_budgets(sb_ledger *ledger, sb_attempt *attempt, uint64_t budget,
-                                uint64_t equivalence_budget, sb_error *error);
+sb_status sb_ledger_set_budgets(sb_ledger *ledger, sb_attempt *attempt, const sb_rules *rules,
+                                sb_error *error);

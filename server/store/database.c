@@ -33,6 +33,8 @@ static const char *const migrations[] = {
     "UPDATE attempts SET checksum = digest(id, record, progress);"
     "ALTER TABLE checkpoint ADD checksum INTEGER; UPDATE checkpoint SET checksum = " SB_SEAL ";"
     "PRAGMA user_version = 2;",
+
+    "PRAGMA user_version = 3;", /* `record` and `progress` may hold a cost budget */
 };
 
 /* SQLite has no checksums of its own. A number counts as its decimal digits. */

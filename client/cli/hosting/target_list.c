@@ -3,7 +3,8 @@
 
 static sb_status run(const sb_args *args, sb_error *error) {
     static const char *const columns[] = {
-        "name", "kind", "inputs", "size", "budget", "equivalence_budget", "attempts", NULL};
+        "name",     "kind", "inputs", "size", "budget", "cost_budget", "equivalence_budget",
+        "attempts", NULL};
     json_t *targets;
     SB_TRY(sb_args_call(args, "target.list", NULL, &targets, error));
     sb_print_rows(args, targets, columns,

@@ -149,7 +149,8 @@ static void continued_queries_cost_bits_but_not_resets(void **state) {
         if (i != 3)
             sb_words_mark_continued(&words);
     }
-    sb_task dfa = {{SB_DFA, 2}, {.budget = 1}}, mealy = {{SB_MEALY, 2}, {.budget = 1}};
+    sb_task dfa = {{SB_DFA, 2}, {.budget = 1, .cost_budget = SB_UNLIMITED}},
+            mealy = {{SB_MEALY, 2}, {.budget = 1, .cost_budget = SB_UNLIMITED}};
     sb_counts bits = {0}, traces = {0};
     assert_int_equal(sb_counts_afford(&bits, &dfa, &words), 1);
     assert_int_equal(sb_counts_afford(&traces, &mealy, &words), 3);

@@ -87,7 +87,7 @@ static void draw_probe(sb_probes *probes, const sb_draft *draft, uint32_t edge) 
 }
 
 static uint32_t patience(const sb_draft *draft) {
-    bool budgeted = draft->strings.oracle->task->rules.budget != SB_UNLIMITED;
+    bool budgeted = sb_rules_have_budget(&draft->strings.oracle->task->rules);
     uint32_t edges = (uint32_t)draft->s.edges.count - SB_ROOT_EDGE;
     return (budgeted ? BUDGETED_PATIENCE : PATIENCE) * SB_MAX(FEWEST_EDGES / edges, 1);
 }
