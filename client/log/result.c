@@ -1,9 +1,9 @@
 #include "client/log/result.h"
 
-static json_t *exactness(const sb_rules *rules, const sb_machine *target,
-                         const sb_outcome *outcome) {
-    if (!rules->equivalence_budget)
-        return json_null();
+#include "common/model/notation.h"
+#include "common/teacher/zulu.h"
+
+static json_t *correctness(const sb_machine *target, const sb_outcome *outcome) {
     if (target)
         return json_boolean(sb_machine_identical(target, &outcome->hypothesis));
     if (outcome->ending == SB_END_EXACT || outcome->refuted)
@@ -11,11 +11,16 @@ static json_t *exactness(const sb_rules *rules, const sb_machine *target,
     return json_null();
 }
 
+void sb_result_add_judgement(json_t *result, const sb_attempt_report *attempt) {
+    if (attempt->judgement != SB_UNTOLD)
+        json_object_set_new(result, "correct", json_boolean(attempt->judgement == SB_RIGHT));
+}
+
 json_t *sb_result_json(const sb_plan *plan, const sb_rules *rules, const sb_machine *target,
                        const sb_outcome *outcome) {
     const sb_tally *tally = &outcome->tally;
     return json_pack(
-        "{ss ss sI sI sI sI sI sI sI sI sf sf so ss}", "algorithm", plan->learner->name, "kind",
+        "{ss ss sI sI sI sI sI sI sI sI sf sf so so ss}", "algorithm", plan->learner->name, "kind",
         sb_kind_name(outcome->hypothesis.kind), "size",
         (json_int_t)sb_machine_count(&outcome->hypothesis), "membership",
         (json_int_t)tally->counts.membership, "testing", (json_int_t)outcome->testing, "resets",
@@ -23,6 +28,19 @@ json_t *sb_result_json(const sb_plan *plan, const sb_rules *rules, const sb_mach
         (json_int_t)sb_counts_cost(&tally->counts), "equivalence",
         (json_int_t)tally->counts.equivalence, "round_trips", (json_int_t)tally->round_trips,
         "learner_seconds", outcome->seconds - tally->equivalence_seconds, "seconds",
-        outcome->seconds, "exact", exactness(rules, target, outcome), "ending",
-        sb_ending_name(outcome->ending));
+        outcome->seconds, "exact",
+        rules->equivalence_budget ? correctness(target, outcome) : json_null(), "correct",
+        correctness(target, outcome), "ending", sb_ending_name(outcome->ending));
+}
+
+void sb_result_add_comparison(json_t *result, const sb_target *target, const sb_key *key,
+                              const sb_machine *hypothesis) {
+    json_object_set_new(result, "accuracy",
+                        json_real(sb_teacher_accuracy(target, key, hypothesis)));
+    json_object_set_new(result, "target_size", json_integer(sb_machine_count(&target->machine)));
+    sb_symbols word = {0};
+    if (sb_machines_differ(&target->machine, hypothesis, &word))
+        json_object_set_new(result, "difference",
+                            sb_word_to_json(&target->task.signature, sb_word_of(&word)));
+    sb_vec_free(&word);
 }

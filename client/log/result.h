@@ -3,7 +3,16 @@
 
 #include "common/base/json.h"
 #include "common/learn/driver.h"
+#include "common/teacher/teacher.h"
+#include "common/wire/task.h"
 
 /* `target` is the machine that was learned, where this process has it, and otherwise NULL. */
 json_t *sb_result_json(const sb_plan *plan, const sb_rules *rules, const sb_machine *target,
                        const sb_outcome *outcome);
+
+/* Settles `correct` by what the server told of the ended attempt, if it told. */
+void sb_result_add_judgement(json_t *result, const sb_attempt_report *attempt);
+
+/* Adds `accuracy` and `target_size`, and a shortest `difference` if there is one. */
+void sb_result_add_comparison(json_t *result, const sb_target *target, const sb_key *key,
+                              const sb_machine *hypothesis);

@@ -271,3 +271,10 @@ sb_status sb_session_finish(sb_session *session, sb_attempt_report *attempt) {
     Sibyl__Empty empty = SIBYL__EMPTY__INIT;
     return end_attempt(session, SB_EXCHANGE(FINISH, finish, &empty, ATTEMPT), attempt);
 }
+
+sb_status sb_session_conclude(sb_session *session, const sb_machine *hypothesis,
+                              sb_attempt_report *attempt) {
+    sb_status status = sb_session_submit(session, hypothesis, attempt);
+    bool refused = status == SB_LIMIT || status == SB_DENIED || status == SB_CONFLICT;
+    return refused ? sb_session_finish(session, attempt) : status;
+}

@@ -45,3 +45,7 @@ bool sb_session_is_behind(const sb_session *session);
 sb_status sb_session_submit(sb_session *session, const sb_machine *hypothesis,
                             sb_attempt_report *attempt);
 sb_status sb_session_finish(sb_session *session, sb_attempt_report *attempt);
+/* For a task that needs no submission: submits, to hear whether the hypothesis is right, or else
+ * finishes where the server cannot mark it. */
+sb_status sb_session_conclude(sb_session *session, const sb_machine *hypothesis,
+                              sb_attempt_report *attempt);

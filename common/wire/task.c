@@ -121,6 +121,7 @@ Sibyl__Attempt *sb_wire_attempt(sb_arena *arena, const sb_attempt_report *attemp
     Sibyl__Attempt *message = SB_MESSAGE(arena, sibyl__attempt);
     message->number = attempt->number;
     message->state = (Sibyl__Attempt__State)attempt->state;
+    message->judgement = (Sibyl__Attempt__Judgement)attempt->judgement;
     message->counts = SB_MESSAGE(arena, sibyl__counts);
     message->counts->membership = attempt->counts.membership;
     message->counts->resets = attempt->counts.resets;
@@ -144,6 +145,8 @@ sb_status sb_wire_read_attempt(const Sibyl__Attempt *message, sb_attempt_report 
         return sb_fail(error, SB_INVALID, "%d is not a state of an attempt", message->state);
     attempt->number = message->number;
     attempt->state = (sb_attempt_state)message->state;
+    if ((unsigned)message->judgement <= SB_WRONG)
+        attempt->judgement = (sb_judgement)message->judgement;
     const Sibyl__Counts *counts = message->counts;
     if (counts)
         attempt->counts =

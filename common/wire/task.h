@@ -21,12 +21,20 @@ typedef enum {
 /* "open", "locked", "solved", "submitted" or "closed". */
 const char *sb_attempt_state_name(sb_attempt_state state);
 
+/* Whether a hypothesis equals the target. In the order of Attempt.Judgement. */
+typedef enum {
+    SB_UNTOLD,
+    SB_RIGHT,
+    SB_WRONG,
+} sb_judgement;
+
 /* What a team is told of an attempt. */
 typedef struct {
     uint32_t number; /* 0: there is none */
     sb_attempt_state state;
     sb_counts counts;
     uint32_t correct, total; /* `total` is 0 where there is no score to show */
+    sb_judgement judgement;
 } sb_attempt_report;
 
 static inline bool sb_attempt_live(const sb_attempt_report *attempt) {

@@ -161,6 +161,8 @@ static sb_status submit(sb_request *request) {
 
 static void tell_attempt(sb_exchange *exchange, Sibyl__Reply *reply) {
     sb_attempt_report report = sb_attempt_tell(&exchange->play.request, exchange->play.attempt);
+    if (exchange->message->body_case == SIBYL__REQUEST__BODY_SUBMIT && !exchange->play.read_labels)
+        report.judgement = sb_attempt_judge(&exchange->play.request, exchange->play.attempt);
     reply->attempt = sb_wire_attempt(&exchange->arena, &report);
 }
 

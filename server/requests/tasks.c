@@ -41,6 +41,22 @@ static uint64_t stamp_of(const sb_hosted *hosted) {
     return hosted->added + hosted->id;
 }
 
+/* Where equivalence queries are rationed, a judgement would be a free one for the next attempt. A
+ * contest's or a lab's target may be another team's too. */
+static bool may_be_judged(const sb_request *request, const sb_attempt *attempt) {
+    const sb_rules *rules = &attempt->task.rules;
+    return request->team->is.organiser ||
+           (!*attempt->provider &&
+            (rules->equivalence_budget == SB_UNLIMITED || attempt->number >= rules->attempts));
+}
+
+sb_judgement sb_attempt_judge(const sb_request *request, const sb_attempt *attempt) {
+    if (may_be_judged(request, attempt))
+        return attempt->exact ? SB_RIGHT : SB_WRONG;
+    sb_attempt_report told = sb_attempt_tell(request, attempt);
+    return told.correct < told.total ? SB_WRONG : SB_UNTOLD;
+}
+
 static sb_status describe_task(sb_request *request, const char *name, sb_task_report *report) {
     const sb_extension *provider = sb_task_provider(request, name);
     if (provider)

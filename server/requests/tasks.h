@@ -18,5 +18,8 @@ sb_status sb_task_admit(sb_request *request, const sb_attempt *attempt);
 /* With the score only if the caller may see it. `attempt` may be NULL. */
 sb_attempt_report sb_attempt_tell(const sb_request *request, const sb_attempt *attempt);
 
+/* What the caller may know of the hypothesis that was submitted. */
+sb_judgement sb_attempt_judge(const sb_request *request, const sb_attempt *attempt);
+
 /* Makes a description one of this attempt: its own alphabets, budgets and counts. */
 void sb_task_focus(const sb_request *request, const sb_attempt *attempt, sb_task_report *report);

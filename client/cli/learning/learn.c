@@ -9,7 +9,6 @@
 #include "common/explain/narrator.h"
 #include "common/explain/replay.h"
 #include "common/oracle/local.h"
-#include "common/teacher/zulu.h"
 
 #include <inttypes.h>
 #include <sys/stat.h>
@@ -154,8 +153,7 @@ static sb_status learn_target(job *j, const sb_target *target, const sb_key *key
         return status;
     json_t *result =
         sb_result_json(&j->run.plan, &target->task.rules, &target->machine, &j->outcome);
-    json_object_set_new(result, "accuracy",
-                        json_real(sb_teacher_accuracy(target, key, &j->outcome.hypothesis)));
+    sb_result_add_comparison(result, target, key, &j->outcome.hypothesis);
     return report(j, status, &target->task.signature, result);
 }
 
@@ -196,9 +194,11 @@ static sb_status learn_attempt(job *j, sb_session *session) {
     if (!j->outcome.hypothesis.size)
         return status;
     j->owed = status == SB_OK && owes_submission(j, sb_session_opened(session));
+    sb_attempt_report ended = {0};
     if (status == SB_OK && !j->owed && j->outcome.ending == SB_END_TESTED)
-        status = sb_session_finish(session, &(sb_attempt_report){0});
+        status = sb_session_conclude(session, &j->outcome.hypothesis, &ended);
     json_t *result = sb_result_json(&j->run.plan, &teacher->task->rules, NULL, &j->outcome);
+    sb_result_add_judgement(result, &ended);
     add_attempt(session, result);
     return report(j, status, &teacher->task->signature, result);
 }
