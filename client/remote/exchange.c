@@ -73,6 +73,9 @@ static sb_status greet(sb_remote *remote, sb_error *error) {
     if (status == SB_OK && !remote->team) {
         remote->team = sb_strdup(exchange.reply->welcome->team);
         sb_string_defuse(remote->team);
+        const char *identity = exchange.reply->welcome->identity;
+        remote->identity = sb_strdup(*identity ? identity : remote->options.address);
+        sb_string_defuse(remote->identity);
     }
     return status;
 }

@@ -7,7 +7,7 @@
 struct sb_remote {
     sb_remote_options options;
     sb_fingerprint pinned;
-    char *team;
+    char *team, *identity;
     sb_deadline deadline;
     sb_link *link; /* NULL while it is down */
     bool hopeless; /* it went down in a way that reconnecting would not mend */

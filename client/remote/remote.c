@@ -44,6 +44,7 @@ void sb_remote_free(sb_remote *remote) {
     free((char *)remote->options.address);
     free((char *)remote->options.token);
     free(remote->team);
+    free(remote->identity);
     free(remote);
 }
 
@@ -53,6 +54,10 @@ const sb_remote_options *sb_remote_options_of(const sb_remote *remote) {
 
 const char *sb_remote_team(const sb_remote *remote) {
     return remote->team;
+}
+
+const char *sb_remote_identity(const sb_remote *remote) {
+    return remote->identity;
 }
 
 bool sb_remote_is_lost(const sb_remote *remote) {

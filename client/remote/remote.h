@@ -33,6 +33,10 @@ void sb_remote_free(sb_remote *remote);
 const sb_remote_options *sb_remote_options_of(const sb_remote *remote);
 const char *sb_remote_team(const sb_remote *remote);
 
+/* Lends what the server calls itself, which is the same at any address. Where it gives no name, its
+ * address stands in. */
+const char *sb_remote_identity(const sb_remote *remote);
+
 /* Whether the connection is past mending. */
 bool sb_remote_is_lost(const sb_remote *remote);
 

@@ -216,6 +216,7 @@ sb_status sb_session_open(sb_remote *remote, const sb_opening *opening, sb_sessi
     made->open.session = opening->id ? opening->id : sb_session_fresh_id();
     made->open.seed = opening->seed;
     made->open.attempt = opening->attempt;
+    made->open.alone = opening->alone;
     sb_status status = bind_session(made);
     if (status == SB_OK)
         *session = made;

@@ -17,6 +17,7 @@ typedef struct {
     uint64_t id;       /* of the session; 0 draws a fresh one */
     uint32_t attempt;  /* for RESUME */
     uint64_t position; /* of a resumed session: the answers already in hand */
+    bool alone;        /* hold the attempt; SB_UNAVAILABLE if a team-mate does */
 } sb_opening;
 
 typedef struct sb_session sb_session;

@@ -120,6 +120,7 @@ Sibyl__Attempt *sb_wire_attempt(sb_arena *arena, const sb_attempt_report *attemp
         return NULL;
     Sibyl__Attempt *message = SB_MESSAGE(arena, sibyl__attempt);
     message->number = attempt->number;
+    message->played = attempt->played;
     message->state = (Sibyl__Attempt__State)attempt->state;
     message->judgement = (Sibyl__Attempt__Judgement)attempt->judgement;
     message->counts = SB_MESSAGE(arena, sibyl__counts);
@@ -144,6 +145,7 @@ sb_status sb_wire_read_attempt(const Sibyl__Attempt *message, sb_attempt_report 
     if ((unsigned)message->state > SB_ATTEMPT_CLOSED)
         return sb_fail(error, SB_INVALID, "%d is not a state of an attempt", message->state);
     attempt->number = message->number;
+    attempt->played = message->played;
     attempt->state = (sb_attempt_state)message->state;
     if ((unsigned)message->judgement <= SB_WRONG)
         attempt->judgement = (sb_judgement)message->judgement;

@@ -35,6 +35,7 @@ typedef struct {
     sb_counts counts;
     uint32_t correct, total; /* `total` is 0 where there is no score to show */
     sb_judgement judgement;
+    bool played; /* a client holds it now */
 } sb_attempt_report;
 
 static inline bool sb_attempt_live(const sb_attempt_report *attempt) {

@@ -74,6 +74,11 @@ struct sb_attempt {
     bool locked, submitted, abandoned;
     uint32_t right, total; /* test words, once submitted */
     SB_VEC(sb_session) sessions;
+    /* Who plays it alone. It lasts no longer than a connection, so it is not journalled. */
+    struct {
+        const void *play; /* NULL if nobody does */
+        uint64_t session, since;
+    } holder;
 
     /* Positions in the journal. */
     uint64_t first, last, lock, submission; /* of its records */

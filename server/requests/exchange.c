@@ -53,6 +53,7 @@ static void welcome(sb_exchange *exchange, Sibyl__Reply *reply) {
     reply->welcome->software = "sibyld " SB_VERSION;
     reply->welcome->team = team->is.name;
     reply->welcome->organiser = team->is.organiser;
+    reply->welcome->identity = exchange->play.request.server->identity;
 }
 
 static sb_status get_status(sb_request *request) {
@@ -72,6 +73,7 @@ static sb_status open_attempt(sb_request *request) {
     play->task = message->target;
     play->mode = (sb_open_mode)message->mode;
     play->number = message->attempt;
+    play->alone = message->alone;
     play->session = (sb_session_record){message->session, message->seed};
     return sb_play_open(request);
 }

@@ -3,7 +3,36 @@
 
 #include <inttypes.h>
 
+bool sb_attempt_is_held(const sb_server *server, const sb_attempt *attempt) {
+    uint64_t now = sb_now(), heard = SB_MAX(attempt->active, attempt->holder.since);
+    return attempt->holder.play && !attempt->ended &&
+           (now - SB_MIN(now, heard)) / 1000 < server->limits.hold_seconds;
+}
+
+void sb_play_let_go(sb_play *play) {
+    if (play->holds && play->attempt->holder.play == play)
+        play->attempt->holder.play = NULL;
+    play->holds = false;
+}
+
+/* The holder's own session may come back on a new connection before the old one is seen to die. */
+static sb_status check_free(sb_play *play, const sb_attempt *attempt) {
+    if (!play->alone || !sb_attempt_is_held(play->request.server, attempt) ||
+        attempt->holder.play == play || attempt->holder.session == play->session.id)
+        return SB_OK;
+    return sb_fail(&play->request.error, SB_UNAVAILABLE,
+                   "`%s` is being played by another client of your team", play->task);
+}
+
+static void hold(sb_play *play) {
+    play->holds = true;
+    play->attempt->holder.play = play;
+    play->attempt->holder.session = play->session.id;
+    play->attempt->holder.since = sb_now();
+}
+
 static sb_status bind_to(sb_play *play, sb_attempt *attempt) {
+    SB_TRY(check_free(play, attempt));
     if (!sb_attempt_session(attempt, play->session.id)) {
         sb_record record = {.type = SB_RECORD_SESSION, .session = play->session};
         SB_TRY(sb_task_admit(&play->request, attempt));
@@ -11,7 +40,10 @@ static sb_status bind_to(sb_play *play, sb_attempt *attempt) {
         SB_TRY(sb_ledger_play(sb_play_ledger(play), attempt, &record, &play->request.error));
     }
     sb_play_forget_base(play);
+    sb_play_let_go(play);
     play->attempt = attempt;
+    if (play->alone)
+        hold(play);
     play->request.durable = attempt->durable;
     return SB_OK;
 }
@@ -91,6 +123,10 @@ static sb_status open_new(sb_play *play) {
     sb_request *request = &play->request;
     const sb_extension *provider = sb_task_provider(request, play->task);
     uint32_t number = next_number(play);
+    if (play->alone && play->number && play->number != number)
+        return sb_fail(&request->error, SB_UNAVAILABLE,
+                       "attempt %u at `%s` has just been played by another client of your team",
+                       play->number, play->task);
     if (!provider) {
         sb_hosted *hosted;
         SB_TRY(sb_task_hosted(request, play->task, &hosted));

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 
 void sb_play_free(sb_play *play) {
+    sb_play_let_go(play);
     sb_play_forget_base(play);
     sb_words_free(&play->words);
     sb_words_free(&play->answers);
@@ -26,6 +27,11 @@ sb_status sb_play_check_open(sb_play *play) {
                        attempt->number, attempt->name,
                        attempt->abandoned ? "closed, or replaced by a later attempt"
                                           : sb_attempt_state_name(sb_attempt_state_of(attempt)));
+    if (play->holds && attempt->holder.play != play)
+        return sb_fail(&play->request.error, SB_UNAVAILABLE,
+                       "another client of your team has taken over `%s`, as this one was silent "
+                       "(limit hold-seconds)",
+                       attempt->name);
     return sb_task_admit(&play->request, attempt);
 }
 

@@ -21,6 +21,7 @@ typedef struct sb_play {
     sb_open_mode mode;
     uint32_t number;
     sb_session_record session;
+    bool alone;          /* it is to hold the attempt against others that ask the same */
     sb_attempt *attempt; /* the team's */
 
     bool numbered; /* `position` is given, so a query that is sent again is known for one */
@@ -34,6 +35,7 @@ typedef struct sb_play {
     sb_examiner examiner; /* the verdict is its `last` */
 
     /* Private. */
+    bool holds;       /* it was given `attempt` to play alone */
     sb_machine base;  /* the last hypothesis that got a verdict */
     uint64_t base_at; /* the position of the record that holds `base`, or 0 */
     uint64_t seed;    /* the examiner's */
@@ -56,6 +58,11 @@ void sb_play_free(sb_play *play);
 /* task, mode, number, session -> attempt. A session that the latest attempt has is resumed in any
  * mode, unless it is 0: that one is for clients with no use for sessions. */
 sb_step sb_play_open;
+
+/* Whether a client plays the attempt alone, and has been heard from within `hold-seconds`. */
+bool sb_attempt_is_held(const sb_server *server, const sb_attempt *attempt);
+/* Lets go of its attempt, if it holds it. */
+void sb_play_let_go(sb_play *play);
 
 /* These need `attempt`; the queries also need `session.id` to be one that it has. */
 

@@ -6,6 +6,7 @@
 #include "server/requests/upkeep.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
 enum {
     MOST_UNSYNCED =
@@ -40,6 +41,25 @@ static sb_status keep_organisers_token(sb_server *server, sb_error *error) {
                            : issue_organisers_token(&server->ledger, path, error);
     free(path);
     return status;
+}
+
+/* A folder that is restored from a backup gets a new one, as its history may now differ. One that
+ * cannot be written holds until the server stops. */
+static void keep_identity(sb_server *server) {
+    const size_t digits = sizeof server->identity - 1;
+    char *path = sb_format("%s/identity", server->folder);
+    sb_text kept = {0};
+    sb_error unused;
+    if (sb_file_read(path, &kept, &unused) == SB_OK &&
+        strspn(kept.items, "0123456789abcdef") == digits) {
+        memcpy(server->identity, kept.items, digits);
+    } else {
+        sb_random random = sb_random_from(sb_key_fresh());
+        snprintf(server->identity, sizeof server->identity, "%016" PRIx64, sb_random_bits(&random));
+        sb_file_write(path, server->identity, digits, 0600, &unused);
+    }
+    sb_vec_free(&kept);
+    free(path);
 }
 
 static sb_status start_extensions(sb_server *server, sb_error *error) {
@@ -86,6 +106,7 @@ sb_status sb_server_open(const char *folder, const sb_limits *limits, sb_host *h
         return status;
     }
     report_torn_tail(server);
+    keep_identity(server);
     server->upkeep = sb_upkeep_new(server);
     status = keep_organisers_token(server, error);
     if (status == SB_OK)

@@ -49,6 +49,7 @@ struct sb_server {
     sb_ledger ledger;
     struct sb_store *store;
     const char *folder;
+    char identity[16 + 1]; /* hexadecimal; by it, clients know the server at any address */
     /* For invitations. The net layer sets them; `fingerprint` is NULL without TLS. */
     const char *listen_address, *http_address, *fingerprint;
     bool https;

@@ -1,5 +1,7 @@
 #include "server/requests/tasks.h"
 
+#include "server/requests/play.h"
+
 static const sb_extension *provider_of(const sb_attempt *attempt) {
     for (const sb_extension *const *each = sb_extensions; *attempt->provider && *each; each++)
         if (!strcmp((*each)->name, attempt->provider))
@@ -32,8 +34,12 @@ sb_attempt_report sb_attempt_tell(const sb_request *request, const sb_attempt *a
                   (!*attempt->provider || request->team->is.organiser ||
                    (provider &&
                     provider->reveals_score(sb_server_state(request->server, provider), attempt)));
-    return (sb_attempt_report){attempt->number, sb_attempt_state_of(attempt), attempt->counts,
-                               scored ? attempt->right : 0, scored ? attempt->total : 0};
+    return (sb_attempt_report){attempt->number,
+                               sb_attempt_state_of(attempt),
+                               attempt->counts,
+                               scored ? attempt->right : 0,
+                               scored ? attempt->total : 0,
+                               .played = sb_attempt_is_held(request->server, attempt)};
 }
 
 /* Both terms grow with each target, and neither tells anything of its machine or its key. */

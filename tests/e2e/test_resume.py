@@ -7,7 +7,7 @@ import pytest
 
 from support.programs import read_log, wait_until
 from support.proxy import Proxy
-from support.raw import Raw
+from support.raw import Raw, Refused, pb
 
 COUNTS = "membership", "symbols", "equivalence"
 
@@ -117,3 +117,36 @@ def test_patience_runs_out(server):
     server.organiser.run("target", "add", "t", "dfa:n=300,k=3,seed=1")
     with Proxy(server.address, lambda: (250, 1 << 30)) as proxy:
         assert "lost the server" in through(proxy, server).refusal("learn", "t", "--patience", 1)
+
+
+def hold(client, session, **fields):
+    return client.request(open=pb.Open(target="t", session=session, alone=True, **fields))
+
+
+def test_one_connection_holds_an_attempt_until_it_closes(server):
+    server.organiser.run("target", "add", "t", "regex:ab")
+    with Raw(server.address, server.token) as late:
+        with Raw(server.address, server.token) as first, Raw(server.address, server.token) as again:
+            hold(first, 1)
+            with pytest.raises(Refused, match="being played"):
+                hold(late, 2)
+            assert hold(again, 1).status.attempt.played
+        wait_until(lambda: not late.status("t").attempt.played, "the hold to end")
+        hold(late, 2)
+        late.request(finish=pb.Empty())
+        with pytest.raises(Refused, match="just been played"):
+            hold(late, 3, attempt=1)
+    with Raw(server.restart().address, server.token) as later:
+        assert later.welcome.identity == late.welcome.identity != ""
+
+
+def test_a_silent_player_can_be_taken_over(start_server):
+    server = start_server("--limit", "hold-seconds=1")
+    server.organiser.run("target", "add", "t", "regex:ab")
+    with Raw(server.address, server.token) as silent, Raw(server.address, server.token) as mate:
+        hold(silent, 1)
+        wait_until(lambda: not mate.status("t").attempt.played, "the hold to lapse")
+        hold(mate, 2)
+        assert mate.ask([[0, 1]]) == [1]
+        with pytest.raises(Refused, match="hold-seconds"):
+            silent.ask([[0]])
