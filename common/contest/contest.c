@@ -115,17 +115,27 @@ uint32_t sb_contest_current_phase(const sb_contest *contest, sb_moment now) {
 }
 
 bool sb_contest_withholds(const sb_contest *contest, const sb_phase *phase, sb_moment now) {
+    if (contest->held[phase - contest->definition.phases.items])
+        return !contest->closed;
     return phase->withheld && !has_ended(contest, phase, now);
 }
 
-sb_moment sb_contest_cutoff(const sb_contest *contest, uint32_t phase, sb_moment now) {
-    const sb_phase *rules = &contest->definition.phases.items[phase];
-    if (sb_contest_withholds(contest, rules, now))
-        return SB_ALWAYS;
+sb_moment sb_contest_frozen_since(const sb_contest *contest, uint32_t phase, sb_moment now) {
     sb_moment ordered = contest->freezes[phase];
-    if (contest->closed || (!ordered && now < rules->freeze))
+    sb_moment planned = contest->definition.phases.items[phase].freeze;
+    if (contest->closed || (!ordered && now < planned))
         return SB_NEVER;
-    return ordered ? ordered : rules->freeze;
+    return ordered ? ordered : planned;
+}
+
+bool sb_contest_is_frozen(const sb_contest *contest, uint32_t phase, sb_moment now) {
+    return contest->held[phase] || sb_contest_frozen_since(contest, phase, now) != SB_NEVER;
+}
+
+sb_moment sb_contest_cutoff(const sb_contest *contest, uint32_t phase, sb_moment now) {
+    if (sb_contest_withholds(contest, &contest->definition.phases.items[phase], now))
+        return SB_ALWAYS;
+    return sb_contest_frozen_since(contest, phase, now);
 }
 
 static json_t *voided_tasks(const sb_contest *contest) {

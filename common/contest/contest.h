@@ -34,6 +34,8 @@ typedef struct {
     sb_moment paused, closed; /* since when; 0 if not */
     /* An ordered freeze or, as SB_NEVER, a thaw; 0 where the file decides. */
     sb_moment freezes[SB_MAX_PHASES];
+    /* Withheld scores that the amended file would show. They wait for `unfreeze` or the close. */
+    bool held[SB_MAX_PHASES];
     sb_bytes voided, played; /* a flag a slot */
     json_t *grants;          /* extra attempts, by team and then by task */
     SB_VEC(sb_own_task) own_tasks;
@@ -57,7 +59,10 @@ sb_status sb_contest_expect(const sb_contest *contest, sb_error *error);
  *   pause {reason?}       freeze {phase?}        void {task, reason}
  *   resume                unfreeze {phase?}      reinstate {task, reason}
  *   grant {team, task, reason}                   practice {team, task: a category's settings}
- *   rank {team, reason}   unrank {team, reason} */
+ *   rank {team, reason}   unrank {team, reason}
+ *
+ * An amendment also has `played`, a flag for each phase, and a freeze names its phase. Those that
+ * 0.2.0 stored do not, and apply as they did then. */
 sb_status sb_contest_apply(sb_contest *contest, const json_t *json, sb_error *error);
 
 /* One team's view of one task. It goes stale with the next event. */
@@ -89,6 +94,12 @@ const char *sb_contest_phase_state(const sb_contest *contest, const sb_phase *ph
 uint32_t sb_contest_current_phase(const sb_contest *contest, sb_moment now);
 
 bool sb_contest_withholds(const sb_contest *contest, const sb_phase *phase, sb_moment now);
+
+/* The moment from which a freeze hides the phase's results; SB_NEVER if none is in force. */
+sb_moment sb_contest_frozen_since(const sb_contest *contest, uint32_t phase, sb_moment now);
+
+/* Whether `unfreeze` has anything to lift. */
+bool sb_contest_is_frozen(const sb_contest *contest, uint32_t phase, sb_moment now);
 
 /* The public sees the results up to this moment: SB_NEVER for all, SB_ALWAYS for none. */
 sb_moment sb_contest_cutoff(const sb_contest *contest, uint32_t phase, sb_moment now);

@@ -80,6 +80,19 @@ static void carry_over(sb_bytes *flags, const sb_definition *old, const sb_defin
     *flags = moved;
 }
 
+/* No amendment shows a result that is hidden, and a freeze that it plans takes effect. */
+static void keep_hidden(const event *it, uint32_t index, const sb_phase *next, bool played) {
+    sb_contest *contest = it->contest;
+    const sb_phase *old = &contest->definition.phases.items[index];
+    bool file_withholds = next->withheld && it->time < next->end;
+    contest->held[index] =
+        played && !file_withholds && sb_contest_withholds(contest, old, it->time);
+    if (next->freeze == old->freeze)
+        return;
+    sb_moment since = sb_contest_frozen_since(contest, index, it->time);
+    contest->freezes[index] = since < next->freeze ? since : 0;
+}
+
 static sb_status amend(const event *it) {
     sb_contest *contest = it->contest;
     sb_definition next;
@@ -90,6 +103,9 @@ static sb_status amend(const event *it) {
         sb_definition_free(&next);
         return status;
     }
+    const json_t *played = json_object_get(it->json, "played");
+    for (uint32_t i = 0; played && i < contest->definition.phases.count; i++)
+        keep_hidden(it, i, &next.phases.items[i], json_is_true(json_array_get(played, i)));
     carry_over(&contest->voided, &contest->definition, &next);
     carry_over(&contest->played, &contest->definition, &next);
     sb_definition_free(&contest->definition);
@@ -123,15 +139,14 @@ static sb_status set_frozen(const event *it, bool frozen) {
     if (json_object_get(it->json, "phase"))
         SB_TRY(sb_field_text(it->json, "phase", &name, it->error));
     SB_TRY(sb_definition_phase(&it->contest->definition, name, &index, it->error));
-    sb_moment *ordered = &it->contest->freezes[index];
-    bool was = *ordered ? *ordered != SB_NEVER
-                        : it->time >= it->contest->definition.phases.items[index].freeze;
+    bool was = sb_contest_is_frozen(it->contest, index, it->time);
     if (was == frozen)
         return sb_fail(it->error, SB_CONFLICT, "the standings of `%s` are %s frozen", name,
                        was ? "already" : "not");
     /* Lifting a freeze early leaves the file's own to come. */
     bool to_come = it->time < it->contest->definition.phases.items[index].freeze;
-    *ordered = frozen ? it->time : to_come ? 0 : SB_NEVER;
+    it->contest->freezes[index] = frozen ? it->time : to_come ? 0 : SB_NEVER;
+    it->contest->held[index] = false;
     return SB_OK;
 }
 

@@ -91,11 +91,26 @@ static sb_status load(sb_request *request) {
                               sb_key_to_hex(&secret).text));
 }
 
+static json_t *played_phases(const sb_contest *contest) {
+    json_t *flags = json_array();
+    for (size_t i = 0; i < contest->definition.phases.count; i++)
+        json_array_append_new(flags, json_false());
+    for (size_t i = 0; i < contest->played.count; i++)
+        if (contest->played.items[i])
+            json_array_set_new(flags, contest->definition.slots.items[i].phase, json_true());
+    return flags;
+}
+
 static sb_status amend(sb_request *request) {
     json_t *file;
     const char *reason;
     SB_TRY(sb_call_unpack(request, "{so ss !}", "file", &file, "reason", &reason));
-    return set_file(request, file, json_pack("{ss ss}", "event", "amend", "reason", reason));
+    const sb_contest *contest = &sb_contest_host_of(request->server)->contest;
+    SB_TRY(set_file(request, file,
+                    json_pack("{ss ss so}", "event", "amend", "reason", reason, "played",
+                              played_phases(contest))));
+    json_object_set_new(request->result, "frozen", sb_frozen_phases(contest));
+    return SB_OK;
 }
 
 /* The event is the call's arguments, which it checks itself once they are known to be these. */
@@ -108,7 +123,6 @@ static sb_status relay(sb_request *request, const char *name, const char *const 
 
 static const char *const with_reason[] = {"reason", NULL};
 static const char *const with_task[] = {"task", "reason", NULL};
-static const char *const with_phase[] = {"phase", NULL};
 
 static sb_status pause_play(sb_request *request) {
     return relay(request, "pause", with_reason);
@@ -120,14 +134,6 @@ static sb_status resume_play(sb_request *request) {
 
 static sb_status close_contest(sb_request *request) {
     return relay(request, "close", with_reason);
-}
-
-static sb_status freeze(sb_request *request) {
-    return relay(request, "freeze", with_phase);
-}
-
-static sb_status unfreeze(sb_request *request) {
-    return relay(request, "unfreeze", with_phase);
 }
 
 static sb_status announce(sb_request *request) {
@@ -185,8 +191,8 @@ const sb_call sb_contest_calls[] = {
     {"contest.amend", SB_ORGANISER, amend},
     {"contest.pause", SB_ORGANISER, pause_play},
     {"contest.resume", SB_ORGANISER, resume_play},
-    {"contest.freeze", SB_ORGANISER, freeze},
-    {"contest.unfreeze", SB_ORGANISER, unfreeze},
+    {"contest.freeze", SB_ORGANISER, sb_call_freeze},
+    {"contest.unfreeze", SB_ORGANISER, sb_call_unfreeze},
     {"contest.announce", SB_ORGANISER, announce},
     {"contest.void", SB_ORGANISER, void_task},
     {"contest.reinstate", SB_ORGANISER, reinstate},

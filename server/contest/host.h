@@ -47,3 +47,6 @@ sb_scorebook sb_contest_host_scorebook(const sb_contest_host *host);
 
 /* The task as `tasks` lists it. */
 json_t *sb_contest_task_row(const sb_contest_host *host, const sb_team *team, const char *task);
+
+/* The names of the phases whose results wait for `unfreeze`. */
+json_t *sb_frozen_phases(const sb_contest *contest);

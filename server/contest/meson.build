@@ -1,2 +1,3 @@
-server_sources += files('board.c', 'calls.c', 'export.c', 'host.c', 'roster.c', 'tasks.c')
+server_sources += files('board.c', 'calls.c', 'export.c', 'freezes.c', 'host.c', 'roster.c',
+  'tasks.c')
 extensions += ['contest']

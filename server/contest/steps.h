@@ -11,4 +11,5 @@ extern const sb_call sb_contest_calls[];
 sb_step sb_call_contest, sb_call_standings, sb_call_progress;        /* board.c */
 sb_step sb_call_board, sb_call_board_team, sb_call_board_page;       /* board.c */
 sb_step sb_call_contest_export;                                      /* export.c */
+sb_step sb_call_freeze, sb_call_unfreeze;                            /* freezes.c */
 sb_step sb_call_team_import, sb_call_team_rank, sb_call_team_unrank; /* roster.c */

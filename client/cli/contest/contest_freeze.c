@@ -1,8 +1,7 @@
 #include "client/cli/contest/ruling.h"
 
 static sb_status run(const sb_args *args, sb_error *error) {
-    return sb_ruling_run(args, "contest.freeze", NULL,
-                         "The public standings are frozen; play goes on.", error);
+    return sb_freeze_run(args, true, "Play goes on, and the public standings are frozen in", error);
 }
 
 const sb_command sb_command_contest_freeze = {
@@ -12,6 +11,6 @@ const sb_command sb_command_contest_freeze = {
     .details = "Later results show as pending until `contest unfreeze` or `contest close`.",
     .examples = "sibyl contest freeze\n"
                 "sibyl standings --live",
-    .options = {sb_phase_option, sb_server_options},
+    .options = {sb_freeze_options, sb_server_options},
     .run = run,
 };

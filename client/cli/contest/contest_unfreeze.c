@@ -1,7 +1,7 @@
 #include "client/cli/contest/ruling.h"
 
 static sb_status run(const sb_args *args, sb_error *error) {
-    return sb_ruling_run(args, "contest.unfreeze", NULL, "The freeze is lifted.", error);
+    return sb_freeze_run(args, false, "The freeze is lifted in", error);
 }
 
 const sb_command sb_command_contest_unfreeze = {
@@ -9,6 +9,6 @@ const sb_command sb_command_contest_unfreeze = {
     .arguments = "",
     .summary = "Show the results that a freeze has hidden (organiser)",
     .examples = "sibyl contest unfreeze --phase final",
-    .options = {sb_phase_option, sb_server_options},
+    .options = {sb_freeze_options, sb_server_options},
     .run = run,
 };

@@ -65,6 +65,7 @@ sb_status sb_contest_file_send(const sb_args *args, const char *call, sb_error *
     sb_definition_free(&definition);
     SB_TRY(status);
     SB_TRY(sb_args_call(args, call, arguments, &contest, error));
+    sb_note_still_frozen(contest);
     sb_show_contest(args, contest);
     return SB_OK;
 }

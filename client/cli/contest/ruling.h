@@ -4,7 +4,7 @@
 #include "client/cli/hosting/connect.h"
 
 /* --reason and --phase. */
-extern const sb_option sb_reason_option[], sb_phase_option[];
+extern const sb_option sb_reason_option[], sb_phase_option[], sb_freeze_options[];
 
 /* A call's arguments: the command's words under the NULL-terminated `keys`, with --reason,
  * --phase and --task where they were given. */
@@ -16,6 +16,12 @@ sb_status sb_args_need_reason(const sb_args *args, sb_error *error);
 /* Makes the call with those arguments, and prints its result as JSON or else notes `done`. */
 sb_status sb_ruling_run(const sb_args *args, const char *call, const char *const *keys,
                         const char *done, sb_error *error);
+
+/* The same for a freeze or a thaw, where `done` is followed by the phases that it changed. */
+sb_status sb_freeze_run(const sb_args *args, bool freezing, const char *done, sb_error *error);
+
+/* Notes the phases that a reply lists as `frozen`, if any. */
+void sb_note_still_frozen(const json_t *reply);
 
 /* The printing alone. It releases `result`. */
 void sb_report_done(const sb_args *args, json_t *result, const char *done);

@@ -100,7 +100,7 @@ static void show_cells(const json_t *standings) {
 static void note_view(const json_t *standings) {
     const char *phase = sb_member_text(standings, "phase");
     if (json_is_true(json_object_get(standings, "withheld")))
-        sb_note("Phase `%s`: scores are withheld until it ends.", phase);
+        sb_note("Phase `%s`: scores are withheld for now.", phase);
     else if (*sb_member_text(standings, "frozen"))
         sb_note("Phase `%s`, frozen at %s: later results are pending.", phase,
                 sb_member_text(standings, "frozen"));

@@ -28,7 +28,7 @@ export function drawNotices({contest, standings}) {
   return [
     contest.paused && !contest.closed && notice("bad", "Paused.", "No queries are answered for now. Open attempts are kept."),
     standings.frozen && notice("warn", `Frozen since ${timeText(standings.frozen)}.`, "Later results are marked ? and do not count here until the freeze is lifted."),
-    standings.withheld && notice("warn", "Scores are withheld.", "Results are marked ? until the phase ends."),
+    standings.withheld && notice("warn", "Scores are withheld.", "Results are marked ? until the scores are shown."),
   ];
 }
 
