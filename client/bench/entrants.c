@@ -94,7 +94,8 @@ static char *spell_rules(const json_t *entry) {
 
 sb_status sb_rules_add(sb_experiment *experiment, const json_t *entry, sb_error *error) {
     static const char *const keys[] = {
-        "name", "budget", "equivalence", "counterexamples", "prefix_labels", "size_bound", NULL};
+        "name",          "budget",     "cost_budget", "equivalence", "counterexamples",
+        "prefix_labels", "size_bound", NULL};
     sb_suite_rules read = {.rules = sb_rules_default()};
     const char *name = NULL;
     uint64_t bound = 0;

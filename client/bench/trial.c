@@ -211,7 +211,7 @@ static sb_status apply_rules(sb_trials *trials, const sb_suite_rules *rules, sb_
     target->task.rules = rules->rules;
     if (rules->budget_multiple > 0 && !trials->made.calibrated) {
         uint64_t budget;
-        SB_TRY(sb_calibrate(target, &trials->made.key, NULL, &budget, error));
+        SB_TRY(sb_calibrate(target, &trials->made.key, SB_IN_QUERIES, NULL, &budget, error));
         trials->made.calibrated = budget;
     }
     if (rules->budget_multiple > 0)

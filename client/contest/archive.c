@@ -29,8 +29,8 @@ static sb_text *add_page(pages *all, char *name) {
 
 static pages lay_out(const json_t *results) {
     static const char *const attempt_keys[] = {
-        "team",   "task",    "attempt",     "opened", "ended", "budget", "membership",
-        "resets", "symbols", "equivalence", "exact",  "right", "total",  NULL};
+        "team",    "task",        "attempt", "opened", "ended", "budget", "membership",  "resets",
+        "symbols", "equivalence", "exact",   "right",  "total", "cost",   "cost_budget", NULL};
     const char *columns[SB_COUNT(attempt_keys)] = {0};
     for (size_t i = 0, kept = 0; attempt_keys[i]; i++)
         if (sb_archive_has_key(results, attempt_keys[i]))

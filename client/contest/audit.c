@@ -112,6 +112,7 @@ static sb_status take_opening(sb_audit *audit, const sb_record *record, sb_error
         return SB_OK;
     }
     replay->result.budget = replay->target->task.rules.budget;
+    replay->result.cost_budget = replay->target->task.rules.cost_budget;
     sb_replay_start_session(replay, opening->session);
     if (check_target(audit, replay, opening->target, &mismatch) != SB_OK)
         report(audit, replay, &mismatch);

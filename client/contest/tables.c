@@ -16,6 +16,9 @@ void sb_standings_to_csv(const json_t *standings, sb_text *csv) {
     json_t *rows = json_deep_copy(json_object_get(standings, "teams"));
     SB_VEC(const char *) keys = {0};
     sb_vec_append(&keys, totals, SB_COUNT(totals));
+    if (json_object_get(json_array_get(rows, 0), "cost")) /* an archive of format 1 has none */
+        sb_vec_push(&keys, "cost");
+    size_t fixed = keys.count;
     for (size_t i = 0; i < json_array_size(cells); i++) {
         const char *name = sb_json_text(json_array_get(cells, i), "name");
         char *key = sb_format("score:%s", name ? name : ""); /* a cell may be called `rank` */
@@ -28,7 +31,7 @@ void sb_standings_to_csv(const json_t *standings, sb_text *csv) {
     }
     sb_vec_push(&keys, NULL);
     sb_rows_to_csv(rows, keys.items, csv);
-    for (size_t i = SB_COUNT(totals); i < keys.count; i++)
+    for (size_t i = fixed; i < keys.count; i++)
         free((char *)keys.items[i]);
     sb_vec_free(&keys);
     json_decref(rows);

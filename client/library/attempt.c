@@ -67,7 +67,8 @@ static sibyl_task public_task(const sb_task *task) {
                         .budget = task->rules.budget,
                         .equivalence_budget = task->rules.equivalence_budget,
                         .size_bound = task->rules.size_bound,
-                        .prefix_labels = task->rules.prefix_labels};
+                        .prefix_labels = task->rules.prefix_labels,
+                        .cost_budget = task->rules.cost_budget};
 }
 
 static sb_status open_as_told(sibyl_attempt *attempt, const sb_args *args) {
@@ -130,6 +131,10 @@ const char *sibyl_message(const sibyl_attempt *attempt) {
 
 const sibyl_task *sibyl_get_task(const sibyl_attempt *attempt) {
     return &attempt->task;
+}
+
+uint64_t sibyl_get_cost(const sibyl_attempt *attempt) {
+    return sb_counts_cost(&attempt->tally.counts);
 }
 
 sibyl_counts sibyl_get_counts(const sibyl_attempt *attempt) {

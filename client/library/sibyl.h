@@ -41,6 +41,7 @@ typedef struct {
     uint64_t budget, equivalence_budget;
     uint32_t size_bound; /* the most states or nodes; 0 where it is not told */
     bool prefix_labels;
+    uint64_t cost_budget; /* resets plus symbols */
 } sibyl_task;
 
 /* Symbols are indexes into the alphabet; an OBDD's word has a 0 or 1 for each variable.
@@ -92,6 +93,8 @@ const char *sibyl_message(const sibyl_attempt *attempt);
 
 const sibyl_task *sibyl_get_task(const sibyl_attempt *attempt);
 sibyl_counts sibyl_get_counts(const sibyl_attempt *attempt);
+/* Their resets plus their symbols. */
+uint64_t sibyl_get_cost(const sibyl_attempt *attempt);
 /* NULL where there is no such name. */
 const char *sibyl_input_name(const sibyl_attempt *attempt, uint32_t input);
 const char *sibyl_output_name(const sibyl_attempt *attempt, uint32_t output);

@@ -60,9 +60,9 @@ static json_t *greeting(const program *self) {
         json_object_set_new(hello, "variables", json_integer(signature->inputs));
     else
         json_object_set_new(hello, "alphabet", sb_names_to_json(&signature->input_names));
-    json_object_set_new(hello, "budget",
-                        rules->budget > INT64_MAX ? json_null()
-                                                  : json_integer((json_int_t)rules->budget));
+    json_object_set_new(hello, "budget", sb_limit_to_json(rules->budget));
+    if (rules->cost_budget != SB_UNLIMITED)
+        json_object_set_new(hello, "cost_budget", sb_limit_to_json(rules->cost_budget));
     json_object_set_new(hello, "equivalence", json_boolean(rules->equivalence_budget));
     if (rules->size_bound)
         json_object_set_new(hello, "size_bound", json_integer(rules->size_bound));

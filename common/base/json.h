@@ -23,3 +23,8 @@ void sb_text_add_script_data(sb_text *html, const char *id, const char *json);
 
 /* Refuses a key of `object` that is not in the NULL-terminated list, naming both. */
 sb_status sb_json_check_keys(const json_t *object, const char *const *keys, sb_error *error);
+
+/* A budget or a number of attempts; null where there is no limit. */
+static inline json_t *sb_limit_to_json(uint64_t limit) {
+    return limit > INT64_MAX ? json_null() : json_integer((json_int_t)limit);
+}

@@ -19,7 +19,7 @@ static bool still_poor(void *context, const sb_machine *hypothesis, const sb_tal
     return 100 * right <= SB_CALIBRATION_PERCENT * sb_words_count(&run->test);
 }
 
-sb_status sb_calibrate(const sb_target *target, const sb_key *key,
+sb_status sb_calibrate(const sb_target *target, const sb_key *key, sb_spending unit,
                        const volatile sig_atomic_t *stop, uint64_t *budget, sb_error *error) {
     sb_target plain = *target; /* borrows the machine */
     plain.task.rules = sb_rules_default();
@@ -40,7 +40,10 @@ sb_status sb_calibrate(const sb_target *target, const sb_key *key,
     sb_outcome outcome;
     sb_oracle *oracle = sb_local_oracle_new(&plain, key, 0, error);
     sb_status status = sb_learn(&plan, oracle, &outcome);
-    *budget = SB_MAX(outcome.tally.counts.membership, SB_BUDGET_FLOOR);
+    const sb_counts *spent = &outcome.tally.counts;
+    *budget = unit == SB_IN_COST
+                  ? SB_MAX(sb_counts_cost(spent), (uint64_t)SB_BUDGET_FLOOR * SB_TYPICAL_QUERY_COST)
+                  : SB_MAX(spent->membership, SB_BUDGET_FLOOR);
     oracle->free(oracle);
     sb_machine_free(&outcome.hypothesis);
     sb_words_free(&run.test);

@@ -12,10 +12,16 @@ enum {
     SB_MAX_CALIBRATION = 5000000 /* the baseline's queries on one target */
 };
 
-/* The membership queries that `zulu-baseline` has spent when its hypothesis first scores above
- * SB_CALIBRATION_PERCENT, and at least SB_BUDGET_FLOOR. It depends on the target's machine and the
- * key alone, not on its rules. Refuses an OBDD. `stop`, if given, ends it with SB_INTERRUPTED. */
-sb_status sb_calibrate(const sb_target *target, const sb_key *key,
+typedef enum {
+    SB_IN_QUERIES,
+    SB_IN_COST
+} sb_spending;
+
+/* What `zulu-baseline` has spent when its hypothesis first scores above SB_CALIBRATION_PERCENT, and
+ * at least SB_BUDGET_FLOOR queries or their typical cost. It depends on the target's machine and
+ * the key alone, not on its rules. Refuses an OBDD. `stop`, if given, ends it with SB_INTERRUPTED.
+ */
+sb_status sb_calibrate(const sb_target *target, const sb_key *key, sb_spending unit,
                        const volatile sig_atomic_t *stop, uint64_t *budget, sb_error *error);
 
 /* A multiple of a calibrated budget, rounded up. */

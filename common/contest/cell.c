@@ -97,6 +97,26 @@ static sb_status parse_fixed(const json_t *category, const sb_model_finder *find
     return SB_OK;
 }
 
+static sb_task task_of(const sb_recipe *recipe) {
+    return (sb_task){{.kind = recipe->shape.kind}, recipe->rules};
+}
+
+bool sb_recipe_counts_cost(const sb_recipe *recipe) {
+    sb_task task = task_of(recipe);
+    return recipe->edition >= SB_EDITION_2 && sb_task_answers_prefixes(&task);
+}
+
+static void bound_cost(const json_t *category, sb_cell *cell) {
+    sb_recipe *recipe = &cell->recipe;
+    sb_task task = task_of(recipe);
+    recipe->budget_bounds_cost = sb_budget_bounds_cost(category, recipe->edition, &task);
+    if (recipe->budget_bounds_cost)
+        recipe->rules.cost_budget = recipe->rules.budget;
+    /* A counterexample comes with its answers, so it must not be the cheap way to ask a word. */
+    if (sb_recipe_counts_cost(recipe) && !json_object_get(category, "equivalence_cost"))
+        cell->equivalence_cost = SB_TYPICAL_QUERY_COST;
+}
+
 static sb_status fit_rules_to_kind(const json_t *category, sb_recipe *recipe, sb_error *error) {
     uint64_t bound = recipe->rules.size_bound;
     SB_TRY(sb_field_count(category, "size_bound", 0, SB_MAX_STATES, &bound, error));
@@ -120,6 +140,7 @@ sb_status sb_cell_parse(const json_t *category, const char *source, sb_edition e
                                        "targets",
                                        "attempts",
                                        "budget",
+                                       "cost_budget",
                                        "scoring",
                                        "weight",
                                        "equivalence",
@@ -137,6 +158,7 @@ sb_status sb_cell_parse(const json_t *category, const char *source, sb_edition e
     SB_TRY(parse_rules(category, cell, error));
     SB_TRY(sb_shape_recognised(source) ? parse_drawn(category, cell, error)
                                        : parse_fixed(category, finder, cell, error));
+    bound_cost(category, cell);
     return fit_rules_to_kind(category, &cell->recipe, error);
 }
 
@@ -184,6 +206,8 @@ bool sb_cell_plays_alike(const sb_cell *a, const sb_cell *b) {
     return !strcmp(a->source, b->source) && a->targets == b->targets && a->scoring == b->scoring &&
            a->recipe.spread == b->recipe.spread && a->recipe.shared == b->recipe.shared &&
            a->recipe.baseline_multiple == b->recipe.baseline_multiple &&
+           (a->recipe.baseline_multiple == 0 ||
+            a->recipe.budget_bounds_cost == b->recipe.budget_bounds_cost) &&
            sb_rules_equal(&a->recipe.rules, &b->recipe.rules);
 }
 
@@ -192,8 +216,12 @@ static json_t *describe_budget(const sb_recipe *recipe) {
         return json_string("baseline");
     if (recipe->baseline_multiple > 0)
         return json_pack("{sf}", "baseline", recipe->baseline_multiple);
-    uint64_t budget = recipe->rules.budget;
-    return budget == SB_UNLIMITED ? json_null() : json_integer((json_int_t)budget);
+    return sb_limit_to_json(recipe->rules.budget);
+}
+
+static json_t *describe_cost_budget(const sb_recipe *recipe) {
+    return recipe->budget_bounds_cost ? describe_budget(recipe)
+                                      : sb_limit_to_json(recipe->rules.cost_budget);
 }
 
 json_t *sb_cell_describe(const sb_cell *cell) {
@@ -204,12 +232,12 @@ json_t *sb_cell_describe(const sb_cell *cell) {
     json_t *equivalence =
         asks && asks != SB_UNLIMITED ? json_integer((json_int_t)asks) : json_boolean(asks);
     return json_pack(
-        "{ss ss sO? ss? so? so? si sI so so ss sI sI sb}", "name", cell->name, "category",
+        "{ss ss sO? ss? so? so? si sI so so so ss sI sI sb}", "name", cell->name, "category",
         cell->category, "axes", cell->axes, "kind", known ? sb_kind_name(recipe->shape.kind) : NULL,
         "inputs", known ? json_integer(recipe->shape.inputs) : NULL, "size_bound",
         rules->size_bound ? json_integer(rules->size_bound) : NULL, "targets", (int)cell->targets,
-        "attempts", (json_int_t)rules->attempts, "budget", describe_budget(recipe), "equivalence",
-        equivalence, "scoring", sb_scoring_name(cell->scoring), "equivalence_cost",
-        (json_int_t)cell->equivalence_cost, "weight", (json_int_t)cell->weight, "shared",
-        recipe->shared);
+        "attempts", (json_int_t)rules->attempts, "budget", describe_budget(recipe), "cost_budget",
+        describe_cost_budget(recipe), "equivalence", equivalence, "scoring",
+        sb_scoring_name(cell->scoring), "equivalence_cost", (json_int_t)cell->equivalence_cost,
+        "weight", (json_int_t)cell->weight, "shared", recipe->shared);
 }

@@ -32,6 +32,7 @@ typedef struct {
     bool shared;              /* every team meets the same targets */
     sb_rules rules;           /* all but a calibrated budget */
     double baseline_multiple; /* 0 unless the budget is calibrated */
+    bool budget_bounds_cost;  /* the budget, given or calibrated, is the cost budget too */
 } sb_recipe;
 
 typedef struct {
@@ -42,7 +43,7 @@ typedef struct {
     sb_model *model; /* a fixed one; NULL if drawn, or if only a server could find it */
     uint32_t targets;
     sb_scoring scoring;
-    uint64_t equivalence_cost; /* in membership queries, when scoring by queries */
+    uint64_t equivalence_cost; /* what one adds to the spending, when scoring by queries */
     uint64_t weight;
 } sb_cell;
 
@@ -63,6 +64,9 @@ void sb_cell_free(sb_cell *cell);
 /* Refuses a new cell that could order a target which no machine fits. Parsing does not, since a
  * stored contest may hold such a cell. */
 sb_status sb_cell_check(const sb_cell *cell, sb_error *error);
+
+/* Whether spending is measured by cost, and not in membership queries. */
+bool sb_recipe_counts_cost(const sb_recipe *recipe);
 
 /* How far below its shape's size a target may be. */
 uint32_t sb_recipe_slack(const sb_recipe *recipe);

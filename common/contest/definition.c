@@ -2,8 +2,8 @@
 
 #include "common/contest/fields.h"
 
-static const char *const tie_breaks[] = {"finished", "membership", "equivalence",
-                                         "symbols",  "time",       NULL};
+static const char *const tie_breaks[] = {"finished", "membership", "equivalence", "symbols",
+                                         "cost",     "time",       NULL};
 
 static sb_status parse_time(const json_t *json, const char *key, sb_moment *moment,
                             sb_error *error) {
@@ -135,9 +135,21 @@ static sb_status parse_parts(const char *key, const char *noun, part_parser *par
     return SB_OK;
 }
 
-static sb_status parse_tie_breaks(const json_t *list, sb_ids *rules, sb_error *error) {
+static bool counts_cost(const sb_cells *cells) {
+    for (size_t i = 0; i < cells->count; i++)
+        if (sb_recipe_counts_cost(&cells->items[i].recipe))
+            return true;
+    return false;
+}
+
+static sb_status parse_tie_breaks(sb_definition *definition, sb_error *error) {
     static const uint32_t usual[] = {SB_TIE_MEMBERSHIP, SB_TIE_SYMBOLS, SB_TIE_TIME};
-    if (!list)
+    static const uint32_t by_cost[] = {SB_TIE_COST, SB_TIE_TIME};
+    const json_t *list = json_object_get(definition->json, "tie_breaks");
+    sb_ids *rules = &definition->tie_breaks;
+    if (!list && counts_cost(&definition->cells))
+        sb_vec_append(rules, by_cost, SB_COUNT(by_cost));
+    else if (!list)
         sb_vec_append(rules, usual, SB_COUNT(usual));
     else if (!json_is_array(list) || json_array_size(list) > SB_TIE_BREAKS)
         return sb_fail(error, SB_INVALID,
@@ -183,7 +195,7 @@ static sb_status parse_heading(sb_definition *definition, sb_error *error) {
     SB_TRY(
         sb_choice_parse(json_object_get(json, "zulu_keys"), "zulu_keys", lengths, &length, error));
     definition->short_keys = length;
-    return parse_tie_breaks(json_object_get(json, "tie_breaks"), &definition->tie_breaks, error);
+    return SB_OK;
 }
 
 static sb_status parse_file(sb_model_finder finder, sb_definition *definition, sb_error *error) {
@@ -194,6 +206,7 @@ static sb_status parse_file(sb_model_finder finder, sb_definition *definition, s
     json_object_set_new(definition->json, "models", finder.known);
     SB_TRY(parse_parts("categories", "category", parse_category, &finder, definition, error));
     SB_TRY(parse_parts("phases", "phase", parse_phase, &finder, definition, error));
+    SB_TRY(parse_tie_breaks(definition, error));
     return check_fixed_models(definition, error);
 }
 

@@ -23,6 +23,7 @@ typedef enum {
     SB_TIE_MEMBERSHIP,
     SB_TIE_EQUIVALENCE,
     SB_TIE_SYMBOLS,
+    SB_TIE_COST,
     SB_TIE_TIME,
     SB_TIE_BREAKS
 } sb_tie_break;

@@ -56,13 +56,17 @@ sb_status sb_order_fill(sb_order *order, const volatile sig_atomic_t *stop, sb_t
     if (recipe->baseline_multiple == 0)
         return SB_OK;
     uint64_t spent;
-    sb_status status = sb_calibrate(*target, &order->drawing, stop, &spent, error);
+    sb_spending unit = recipe->budget_bounds_cost ? SB_IN_COST : SB_IN_QUERIES;
+    sb_status status = sb_calibrate(*target, &order->drawing, unit, stop, &spent, error);
     if (status != SB_OK) {
         sb_target_free(*target);
         *target = NULL;
         return status;
     }
-    (*target)->task.rules.budget = sb_budget_times(spent, recipe->baseline_multiple);
+    sb_rules *rules = &(*target)->task.rules;
+    rules->budget = sb_budget_times(spent, recipe->baseline_multiple);
+    if (recipe->budget_bounds_cost)
+        rules->cost_budget = rules->budget;
     return SB_OK;
 }
 

@@ -6,7 +6,7 @@
 
 typedef enum {
     SB_EDITION_1 = 1, /* releases up to 0.2.0, which stored no edition */
-    SB_EDITION_2,
+    SB_EDITION_2,     /* among other things, cost counts where answers cover prefixes */
     SB_EDITION_LATEST = SB_EDITION_2,
 } sb_edition;
 

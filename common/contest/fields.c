@@ -111,6 +111,18 @@ static sb_status parse_equivalence(const json_t *object, uint64_t *budget, sb_er
     return SB_OK;
 }
 
+sb_status sb_field_cost_budget(const json_t *object, sb_rules *rules, sb_error *error) {
+    if (!json_is_null(json_object_get(object, "cost_budget")))
+        return sb_field_count(object, "cost_budget", 0, SB_MAX_BUDGET, &rules->cost_budget, error);
+    rules->cost_budget = SB_UNLIMITED;
+    return SB_OK;
+}
+
+bool sb_budget_bounds_cost(const json_t *object, sb_edition edition, const sb_task *task) {
+    return edition >= SB_EDITION_2 && sb_task_answers_prefixes(task) &&
+           !json_object_get(object, "cost_budget");
+}
+
 sb_status sb_field_rules(const json_t *object, sb_rules *rules, double *baseline_multiple,
                          sb_error *error) {
     const json_t *policy = json_object_get(object, "counterexamples");
@@ -120,5 +132,6 @@ sb_status sb_field_rules(const json_t *object, sb_rules *rules, double *baseline
                        "`counterexamples` takes \"random\", \"shortest\" or \"long\"");
     SB_TRY(sb_field_flag(object, "prefix_labels", &rules->prefix_labels, error));
     SB_TRY(parse_budget(object, rules, baseline_multiple, error));
+    SB_TRY(sb_field_cost_budget(object, rules, error));
     return parse_equivalence(object, &rules->equivalence_budget, error);
 }

@@ -2,7 +2,7 @@
  * the key and what it takes. */
 #pragma once
 
-#include "common/base/json.h"
+#include "common/contest/edition.h"
 #include "common/teacher/rules.h"
 
 enum {
@@ -28,7 +28,14 @@ sb_status sb_label_check(const char *label, sb_error *error);
 /* Lends the object's `name`, which must be a label. */
 sb_status sb_field_name(const json_t *object, const char **name, sb_error *error);
 
-/* Reads `budget`, `equivalence`, `counterexamples` and `prefix_labels`. A budget that is to be
- * calibrated sets the multiple, and any other clears it. */
+/* Reads `cost_budget`, which is null for no limit. */
+sb_status sb_field_cost_budget(const json_t *object, sb_rules *rules, sb_error *error);
+
+/* Whether the `budget` of this category or exercise limits cost too. It does where one query can
+ * hold many questions, unless `cost_budget` is given. */
+bool sb_budget_bounds_cost(const json_t *object, sb_edition edition, const sb_task *task);
+
+/* Reads `budget`, `cost_budget`, `equivalence`, `counterexamples` and `prefix_labels`. A budget
+ * that is to be calibrated sets the multiple, and any other clears it. */
 sb_status sb_field_rules(const json_t *object, sb_rules *rules, double *baseline_multiple,
                          sb_error *error);

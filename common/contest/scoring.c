@@ -18,8 +18,10 @@ bool sb_result_counts(const sb_contest *contest, const sb_result *result, uint32
 static double merit(const sb_cell *cell, const sb_result *result) {
     if (cell->scoring == SB_BY_ACCURACY)
         return result->exact ? 100 : 100.0 * result->right / SB_MAX(result->total, 1);
-    double cost = (double)result->counts.membership +
-                  (double)result->counts.equivalence * (double)cell->equivalence_cost;
+    const sb_counts *counts = &result->counts;
+    uint64_t asking =
+        sb_recipe_counts_cost(&cell->recipe) ? sb_counts_cost(counts) : counts->membership;
+    double cost = (double)asking + (double)counts->equivalence * (double)cell->equivalence_cost;
     return result->exact ? 1 / fmax(cost, 1) : 0;
 }
 
@@ -43,6 +45,7 @@ static void credit(sb_total *total, size_t column, const entry *at, double point
     cell->finished++;
     total->finished++;
     total->counts.membership += at->best->counts.membership;
+    total->counts.resets += at->best->counts.resets;
     total->counts.symbols += at->best->counts.symbols;
     total->counts.equivalence += at->best->counts.equivalence;
     total->last = SB_MAX(total->last, at->best->ended);

@@ -19,6 +19,8 @@ static int break_tie(sb_tie_break rule, const sb_total *a, const sb_total *b) {
         return ORDER(a->counts.equivalence, b->counts.equivalence);
     case SB_TIE_SYMBOLS:
         return ORDER(a->counts.symbols, b->counts.symbols);
+    case SB_TIE_COST:
+        return ORDER(sb_counts_cost(&a->counts), sb_counts_cost(&b->counts));
     default:
         return ORDER(a->last, b->last);
     }
@@ -52,12 +54,13 @@ static json_t *cells_to_json(const sb_scores *scores, const sb_total *total) {
 
 static json_t *row_to_json(const sb_scores *scores, const sb_total *total, json_int_t rank) {
     return json_pack(
-        "{so? ss sf si si sI sI sI so so}", "rank",
+        "{so? ss sf si si sI sI sI sI so so}", "rank",
         total->entrant->ranked ? json_integer(rank) : NULL, "team", total->entrant->name, "score",
         total->score, "finished", (int)total->finished, "pending", (int)total->pending,
         "membership", (json_int_t)total->counts.membership, "symbols",
-        (json_int_t)total->counts.symbols, "equivalence", (json_int_t)total->counts.equivalence,
-        "last", sb_moment_to_json(total->last), "cells", cells_to_json(scores, total));
+        (json_int_t)total->counts.symbols, "cost", (json_int_t)sb_counts_cost(&total->counts),
+        "equivalence", (json_int_t)total->counts.equivalence, "last",
+        sb_moment_to_json(total->last), "cells", cells_to_json(scores, total));
 }
 
 static json_t *rows_to_json(sb_scores *scores, const sb_ids *tie_breaks) {
@@ -153,15 +156,16 @@ json_t *sb_progress(const sb_contest *contest, const sb_scorebook *book, uint32_
 static json_t *result_to_json(const sb_scorebook *book, const sb_result *result) {
     const sb_counts *counts = &result->counts;
     return json_pack(
-        "{ss ss sI so so so? sI sI sI sI sb so? so?}", "team",
+        "{ss ss sI so so so so sI sI sI sI sI sb so? so?}", "team",
         book->entrants.items[result->entrant].name, "task", result->task, "attempt",
         (json_int_t)result->number, "opened", sb_moment_to_json(result->opened), "ended",
         sb_moment_to_json(result->ended ? result->ended : SB_NEVER), "budget",
-        result->budget == SB_UNLIMITED ? NULL : json_integer((json_int_t)result->budget),
+        sb_limit_to_json(result->budget), "cost_budget", sb_limit_to_json(result->cost_budget),
         "membership", (json_int_t)counts->membership, "resets", (json_int_t)counts->resets,
-        "symbols", (json_int_t)counts->symbols, "equivalence", (json_int_t)counts->equivalence,
-        "exact", result->exact, "right", result->submitted ? json_integer(result->right) : NULL,
-        "total", result->submitted ? json_integer(result->total) : NULL);
+        "symbols", (json_int_t)counts->symbols, "cost", (json_int_t)sb_counts_cost(counts),
+        "equivalence", (json_int_t)counts->equivalence, "exact", result->exact, "right",
+        result->submitted ? json_integer(result->right) : NULL, "total",
+        result->submitted ? json_integer(result->total) : NULL);
 }
 
 json_t *sb_results(const sb_contest *contest, const sb_scorebook *book, sb_moment now) {

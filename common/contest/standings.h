@@ -23,7 +23,7 @@ typedef struct {
     const char *task;
     uint32_t number;
     sb_moment opened, ended; /* `ended` is 0 while it is open */
-    uint64_t budget;
+    uint64_t budget, cost_budget;
     sb_counts counts;
     bool exact, submitted;
     uint32_t right, total;

@@ -10,8 +10,3 @@ json_t *sb_hosted_to_json(const sb_request *request, const sb_hosted *hosted);
 
 /* The state, the counts and any score. Beside a task's rules, "equivalence" is taken. */
 json_t *sb_report_to_json(const sb_attempt_report *report, const char *equivalence_key);
-
-/* A budget or a number of attempts; null where there is no limit. */
-static inline json_t *sb_limit_to_json(uint64_t limit) {
-    return limit > INT64_MAX ? json_null() : json_integer((json_int_t)limit);
-}

@@ -60,6 +60,7 @@ static sb_status read_rules(const json_t *json, sb_rules *rules, sb_error *error
     SB_TRY(sb_field_count(json, "budget", 0, SB_MAX_EXERCISE_QUERIES, &rules->budget, error));
     SB_TRY(sb_field_count(json, "equivalence", 1, SB_MAX_EXERCISE_QUERIES,
                           &rules->equivalence_budget, error));
+    SB_TRY(sb_field_cost_budget(json, rules, error));
     SB_TRY(read_text(json, "counterexamples", &policy, error));
     if (!sb_policy_parse(policy, &rules->counterexamples))
         return sb_fail(error, SB_INVALID, "`counterexamples` is shortest, random or long, not `%s`",
@@ -67,11 +68,28 @@ static sb_status read_rules(const json_t *json, sb_rules *rules, sb_error *error
     return SB_OK;
 }
 
+static void bound_cost(const json_t *json, sb_edition edition, sb_exercise *exercise) {
+    sb_rules *rules = &exercise->rules;
+    if (!sb_budget_bounds_cost(json, edition, &(sb_task){exercise->model.signature, *rules}))
+        return;
+    if (!json_object_get(json, "budget"))
+        rules->budget *= SB_TYPICAL_QUERY_COST;
+    rules->cost_budget = rules->budget;
+}
+
 static sb_status read_exercise(const json_t *json, sb_lab_definition *lab, sb_error *error) {
-    const char *const keys[] = {
-        "name",      "title",  "hint",        "points",          "solution",
-        "show_size", "budget", "equivalence", "counterexamples", lab->marked ? "shape" : "model",
-        NULL};
+    const char *const keys[] = {"name",
+                                "title",
+                                "hint",
+                                "points",
+                                "solution",
+                                "show_size",
+                                "budget",
+                                "cost_budget",
+                                "equivalence",
+                                "counterexamples",
+                                lab->marked ? "shape" : "model",
+                                NULL};
     const char *name;
     SB_TRY(sb_fields_check(json, keys, error));
     SB_TRY(sb_field_name(json, &name, error));
@@ -84,7 +102,9 @@ static sb_status read_exercise(const json_t *json, sb_lab_definition *lab, sb_er
     SB_TRY(read_text(json, "solution", &exercise->solution, error));
     SB_TRY(sb_field_count(json, "points", 0, SB_MAX_POINTS, &exercise->points, error));
     SB_TRY(read_rules(json, &exercise->rules, error));
-    return read_target(json, lab->marked, exercise, error);
+    SB_TRY(read_target(json, lab->marked, exercise, error));
+    bound_cost(json, lab->edition, exercise);
+    return SB_OK;
 }
 
 static sb_status read_exercises(const json_t *list, sb_lab_definition *lab, sb_error *error) {
@@ -127,8 +147,9 @@ static sb_status read_lab(const json_t *json, sb_lab_definition *lab, sb_error *
     return read_exercises(json_object_get(json, "exercises"), lab, error);
 }
 
-sb_status sb_lab_definition_parse(json_t *json, sb_lab_definition *definition, sb_error *error) {
-    *definition = (sb_lab_definition){.json = json_incref(json)};
+sb_status sb_lab_definition_parse(json_t *json, sb_edition edition, sb_lab_definition *definition,
+                                  sb_error *error) {
+    *definition = (sb_lab_definition){.json = json_incref(json), .edition = edition};
     sb_status status = read_lab(json, definition, error);
     if (status != SB_OK)
         sb_lab_definition_free(definition);

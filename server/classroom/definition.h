@@ -2,7 +2,7 @@
  * place of each source. */
 #pragma once
 
-#include "common/base/json.h"
+#include "common/contest/edition.h"
 #include "common/generate/generate.h"
 #include "common/teacher/rules.h"
 
@@ -26,6 +26,7 @@ typedef struct {
 
 typedef struct {
     json_t *json;
+    sb_edition edition;
     const char *name, *title;
     uint64_t minutes; /* 0 for no limit */
     bool marked;
@@ -33,7 +34,8 @@ typedef struct {
 } sb_lab_definition;
 
 /* Keeps a reference to `json`. On failure there is nothing to free. */
-sb_status sb_lab_definition_parse(json_t *json, sb_lab_definition *definition, sb_error *error);
+sb_status sb_lab_definition_parse(json_t *json, sb_edition edition, sb_lab_definition *definition,
+                                  sb_error *error);
 void sb_lab_definition_free(sb_lab_definition *definition);
 
 /* SB_NONE if there is none of that name. */

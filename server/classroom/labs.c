@@ -45,7 +45,10 @@ static sb_status restore_lab(sb_classroom *room, const sb_note_record *note, sb_
     if (sb_member_number(note->value, "version") != NOTE_VERSION)
         return sb_fail(error, SB_INVALID, "a later release of Sibyl started it");
     sb_lab_definition definition;
-    SB_TRY(sb_lab_definition_parse(json_object_get(note->value, "definition"), &definition, error));
+    sb_edition edition;
+    SB_TRY(sb_edition_read(note->value, &edition, error));
+    SB_TRY(sb_lab_definition_parse(json_object_get(note->value, "definition"), edition, &definition,
+                                   error));
     add_lab(room, note->key, note->value, &definition);
     return SB_OK;
 }
@@ -119,9 +122,10 @@ static sb_status record_lab(sb_classroom *room, const sb_lab_definition *definit
     json_int_t now = (json_int_t)sb_now(), length = (json_int_t)definition->minutes * SB_MINUTE;
     json_t *state =
         json_pack("{sI sb s{}}", "ends", length ? now + length : 0, "joining", true, "revealed");
-    json_t *note = json_pack("{si sO so ss ss? sI}", "version", NOTE_VERSION, "definition",
-                             definition->json, "code", fresh_code(), "secret",
-                             sb_key_to_hex(&secret).text, "site", site, "started", now);
+    json_t *note =
+        json_pack("{si si sO so ss ss? sI}", "version", NOTE_VERSION, "edition",
+                  (int)definition->edition, "definition", definition->json, "code", fresh_code(),
+                  "secret", sb_key_to_hex(&secret).text, "site", site, "started", now);
     sb_status status = sb_ledger_note(room->ledger, state_note, name, state, error);
     if (status == SB_OK)
         status = sb_ledger_note(room->ledger, lab_note, name, note, error);
@@ -134,7 +138,7 @@ static sb_status record_lab(sb_classroom *room, const sb_lab_definition *definit
 sb_status sb_lab_create(sb_classroom *room, json_t *definition, const char *site, sb_lab **lab,
                         sb_error *error) {
     sb_lab_definition parsed;
-    SB_TRY(sb_lab_definition_parse(definition, &parsed, error));
+    SB_TRY(sb_lab_definition_parse(definition, SB_EDITION_LATEST, &parsed, error));
     sb_status status = record_lab(room, &parsed, site, error);
     if (status != SB_OK) {
         sb_lab_definition_free(&parsed);

@@ -120,10 +120,12 @@ static sb_status add_queries(sb_request *request, sb_team *student, uint64_t que
     for (size_t i = 0; i < student->attempts.count; i++) {
         sb_attempt *attempt = student->attempts.items[i];
         sb_rules rules = attempt->task.rules;
-        rules.budget += queries;
+        /* One budget that is both stays so, or else the count would bind and reward packing. */
+        bool is_one = rules.budget == rules.cost_budget;
         rules.equivalence_budget += hypotheses;
         if (rules.cost_budget != SB_UNLIMITED)
             rules.cost_budget += queries * SB_TYPICAL_QUERY_COST;
+        rules.budget = is_one ? rules.cost_budget : rules.budget + queries;
         if (!attempt->ended)
             SB_TRY(
                 sb_ledger_set_budgets(&request->server->ledger, attempt, &rules, &request->error));

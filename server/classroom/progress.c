@@ -71,11 +71,13 @@ json_t *sb_progress_to_json(const sb_attempt *attempt) {
     if (!attempt)
         return json_null();
     const sb_rules *rules = &attempt->task.rules;
-    return json_pack("{sI ss sI sI sI sI}", "id", (json_int_t)attempt->id, "state",
+    return json_pack("{sI ss sI sI sI sI sI so}", "id", (json_int_t)attempt->id, "state",
                      state_of(attempt), "membership", (json_int_t)attempt->counts.membership,
                      "equivalence", (json_int_t)attempt->counts.equivalence, "budget",
                      (json_int_t)rules->budget, "equivalence_budget",
-                     (json_int_t)rules->equivalence_budget);
+                     (json_int_t)rules->equivalence_budget, "cost",
+                     (json_int_t)sb_counts_cost(&attempt->counts), "cost_budget",
+                     sb_limit_to_json(rules->cost_budget));
 }
 
 json_t *sb_exercise_to_json(const sb_classroom *room, const sb_lab *lab, uint32_t exercise) {
@@ -90,13 +92,19 @@ json_t *sb_exercise_to_json(const sb_classroom *room, const sb_lab *lab, uint32_
                      "revealed", sb_exercise_is_revealed(room, lab, exercise));
 }
 
+/* A cost budget is seldom used to its last symbol. */
+static bool is_nearly_spent(const sb_attempt *attempt) {
+    sb_counts after_one_more = attempt->counts;
+    after_one_more.symbols += SB_MIN(SB_TYPICAL_QUERY_COST, attempt->task.rules.cost_budget / 2);
+    return sb_counts_spent(&after_one_more, &attempt->task);
+}
+
 /* NULL if she is not stuck. `current` is the unsolved attempt that she touched last, if any. */
 static json_t *why_stuck(const sb_attempt *current, uint64_t quiet) {
     if (current && (current->ended || current->locked))
         return json_string("submitted a wrong answer");
-    if (current &&
-        (has_no_hypotheses_left(current) ||
-         (current->counts.membership && current->counts.membership >= current->task.rules.budget)))
+    if (current && (has_no_hypotheses_left(current) ||
+                    (current->counts.membership && is_nearly_spent(current))))
         return json_string("out of queries");
     if (current && current->counts.equivalence >= STUCK_HYPOTHESES)
         return json_sprintf("%" PRIu64 " wrong hypotheses", current->counts.equivalence);

@@ -82,6 +82,7 @@ static sb_result result_of(const sb_contest *contest, const sb_attempt *attempt)
         .opened = (sb_moment)attempt->opened,
         .ended = (sb_moment)attempt->ended,
         .budget = attempt->task.rules.budget,
+        .cost_budget = attempt->task.rules.cost_budget,
         .counts = attempt->counts,
         .exact = attempt->exact,
         .submitted = attempt->submitted,

@@ -67,12 +67,12 @@ static void take_attempt(sb_checkpoint *checkpoint, sb_attempt *attempt) {
     row *added = add_row(checkpoint, (row){ATTEMPTS, attempt->id, attempt->name, &attempt->unsaved},
                          &opening);
     sb_progress_encode(attempt, &added->progress);
-    added->results =
-        sb_format("{\"team\":%u,\"state\":\"%s\",\"membership\":%" PRIu64 ",\"symbols\":%" PRIu64
-                  ",\"equivalence\":%" PRIu64 ",\"correct\":%u,\"total\":%u}",
-                  attempt->team->id, sb_attempt_state_name(sb_attempt_state_of(attempt)),
-                  attempt->counts.membership, attempt->counts.symbols, attempt->counts.equivalence,
-                  attempt->right, attempt->total);
+    added->results = sb_format(
+        "{\"team\":%u,\"state\":\"%s\",\"membership\":%" PRIu64 ",\"symbols\":%" PRIu64
+        ",\"cost\":%" PRIu64 ",\"equivalence\":%" PRIu64 ",\"correct\":%u,\"total\":%u}",
+        attempt->team->id, sb_attempt_state_name(sb_attempt_state_of(attempt)),
+        attempt->counts.membership, attempt->counts.symbols, sb_counts_cost(&attempt->counts),
+        attempt->counts.equivalence, attempt->right, attempt->total);
 }
 
 void sb_checkpoint_take(sb_checkpoint *checkpoint, sb_ledger *ledger) {

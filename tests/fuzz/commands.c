@@ -167,7 +167,7 @@ static void read_lab(const sb_fuzz_input *input) {
     put_with_models(input);
     if (sb_lab_file_read(FOLDER "input", false, &lab, &error) != SB_OK)
         return;
-    if (sb_lab_definition_parse(lab, &definition, &error) == SB_OK)
+    if (sb_lab_definition_parse(lab, SB_EDITION_LATEST, &definition, &error) == SB_OK)
         sb_lab_definition_free(&definition);
     json_decref(lab);
 }

@@ -52,9 +52,10 @@ static void drop(json_t *object, const char *const *keys) {
 }
 
 static sb_status resolve(const char *lab_path, json_t *exercise, bool marked, sb_error *error) {
-    static const char *const keys[] = {
-        "name",     "title",  "source",      "if_marked",       "output",    "order",  "hint",
-        "solution", "budget", "equivalence", "counterexamples", "show_size", "points", NULL};
+    static const char *const keys[] = {"name",      "title",       "source",      "if_marked",
+                                       "output",    "order",       "hint",        "solution",
+                                       "budget",    "cost_budget", "equivalence", "counterexamples",
+                                       "show_size", "points",      NULL};
     const char *source;
     SB_TRY(sb_fields_check(exercise, keys, error));
     SB_TRY(sb_field_text(exercise, "source", &source, error));

@@ -22,6 +22,7 @@ const sb_command sb_command_lab_extend = {
     .name = "lab extend",
     .arguments = "",
     .summary = "Give the class, or one student, more time or more queries",
+    .details = "Where cost is limited, each query also adds 10 to the cost budget.",
     .examples = "sibyl lab extend --minutes 10\n"
                 "sibyl lab extend --student 'Ada Lovelace' --queries 50",
     .options = {options, sb_student_option, sb_lab_option, sb_server_options},

@@ -14,7 +14,7 @@ static void advise_on(const sb_cell *cell) {
     sb_task task = {{.kind = recipe->shape.kind, .inputs = recipe->shape.inputs}, recipe->rules};
     const sb_learner *learner;
     sb_error why;
-    if (cell->scoring == SB_BY_ACCURACY && recipe->rules.budget == SB_UNLIMITED &&
+    if (cell->scoring == SB_BY_ACCURACY && !sb_rules_have_budget(&recipe->rules) &&
         recipe->baseline_multiple == 0)
         sb_note("note: `%s` has no budget, so every team can reach 100%%", cell->category);
     bool free_hints = cell->scoring == SB_BY_ACCURACY || !cell->equivalence_cost;
@@ -64,6 +64,7 @@ static sb_status try_budget(const sb_cell *cell, json_t *row, sb_error *error) {
     sb_order_free(&order);
     SB_TRY(status);
     json_object_set_new(row, "budget", json_integer((json_int_t)target->task.rules.budget));
+    json_object_set_new(row, "cost_budget", sb_limit_to_json(target->task.rules.cost_budget));
     sb_target_free(target);
     return SB_OK;
 }

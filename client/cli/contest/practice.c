@@ -10,8 +10,9 @@ static json_t *count_or(uint64_t count, json_t *unlimited) {
 /* As a category of a contest file spells them. */
 static json_t *settings_of(const sb_rules *rules) {
     bool tested = rules->equivalence_budget == 0;
-    return json_pack("{ss so* so ss sb so* so* si}", "scoring", tested ? "accuracy" : "queries",
-                     "budget", count_or(rules->budget, NULL), "equivalence",
+    return json_pack("{ss so* so* so ss sb so* so* si}", "scoring", tested ? "accuracy" : "queries",
+                     "budget", count_or(rules->budget, NULL), "cost_budget",
+                     count_or(rules->cost_budget, NULL), "equivalence",
                      count_or(rules->equivalence_budget, json_true()), "counterexamples",
                      sb_policy_name(rules->counterexamples), "prefix_labels", rules->prefix_labels,
                      "attempts", count_or(rules->attempts, NULL), "size_bound",
@@ -27,7 +28,7 @@ static sb_status run(const sb_args *args, sb_error *error) {
     SB_TRY(sb_args_rules(args, &rules, error));
     SB_TRY(sb_args_pack(args, keys, &arguments, error));
     json_object_update_new(arguments, settings_of(&rules));
-    if (!rules.equivalence_budget && rules.budget == SB_UNLIMITED && shape.kind != SB_OBDD)
+    if (!rules.equivalence_budget && !sb_rules_have_budget(&rules) && shape.kind != SB_OBDD)
         json_object_set_new(arguments, "budget", json_string("baseline"));
     SB_TRY(sb_args_call(args, "contest.practice", arguments, &task, error));
     if (sb_args_flag(args, "json")) {
@@ -49,7 +50,7 @@ const sb_command sb_command_practice = {
     .details =
         "SOURCE is a random one, with no seed. With --no-equivalence the task is a Zulu round:\n"
         "it is scored on test words, and the baseline sets an automaton's budget unless\n"
-        "--budget does. It counts in no standings.",
+        "--budget or --cost-budget does. It counts in no standings.",
     .examples = "sibyl practice dfa:n=100,k=5 --no-equivalence\n"
                 "sibyl practice obdd:n=50,m=200",
     .options = {sb_rule_options, sb_server_options},

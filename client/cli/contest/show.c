@@ -21,13 +21,13 @@ static void show_section(const char *heading, const json_t *rows, const char *co
     sb_print_table(rows, keys);
 }
 
-static void spell_budgets(json_t *cells) {
+static void spell_budgets(json_t *cells, const char *key) {
     size_t i;
     json_t *cell;
     json_array_foreach(cells, i, cell) {
-        json_t *multiple = json_object_get(json_object_get(cell, "budget"), "baseline");
+        json_t *multiple = json_object_get(json_object_get(cell, key), "baseline");
         if (multiple)
-            json_object_set_new(cell, "budget",
+            json_object_set_new(cell, key,
                                 json_sprintf("%g x baseline", json_number_value(multiple)));
     }
 }
@@ -51,14 +51,15 @@ static void show_heading(const json_t *contest) {
 static void show_for_people(json_t *contest) {
     const char *phase_keys[] = {"name",     "start",  "end",   "freeze",
                                 "practice", "scores", "state", NULL};
-    const char *cell_keys[] = {"name",    "kind",     "inputs", "size_bound",
-                               "targets", "attempts", "budget", "equivalence",
-                               "scoring", "weight",   "shared", NULL};
+    const char *cell_keys[] = {"name",     "kind",   "inputs",      "size_bound",  "targets",
+                               "attempts", "budget", "cost_budget", "equivalence", "scoring",
+                               "weight",   "shared", NULL};
     static const char *const ruling_keys[] = {"time", "event", "team", "task", "reason", NULL};
     static const char *const announcement_keys[] = {"time", "text", NULL};
     if (!json_object_get(contest, "now")) /* a file has no state */
         phase_keys[SB_COUNT(phase_keys) - 2] = NULL;
-    spell_budgets(json_object_get(contest, "cells"));
+    spell_budgets(json_object_get(contest, "cells"), "budget");
+    spell_budgets(json_object_get(contest, "cells"), "cost_budget");
     show_heading(contest);
     show_section("Phases", json_object_get(contest, "phases"), phase_keys);
     show_section("Cells", json_object_get(contest, "cells"), cell_keys);
@@ -109,9 +110,9 @@ static void note_view(const json_t *standings) {
 }
 
 void sb_show_standings(const sb_args *args, json_t *standings) {
-    static const char *const keys[] = {"rank",    "team",       "score",   "finished",
-                                       "pending", "membership", "symbols", "equivalence",
-                                       "last",    NULL};
+    static const char *const keys[] = {"rank",        "team",       "score",   "finished",
+                                       "pending",     "membership", "symbols", "cost",
+                                       "equivalence", "last",       NULL};
     if (sb_args_flag(args, "json")) {
         sb_print_json(standings);
         return;

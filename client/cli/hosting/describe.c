@@ -1,8 +1,7 @@
 #include "client/cli/hosting/describe.h"
 
 static void set_count(json_t *object, const char *key, uint64_t count) {
-    json_object_set_new(object, key,
-                        count > INT64_MAX ? json_null() : json_integer((json_int_t)count));
+    json_object_set_new(object, key, sb_limit_to_json(count));
 }
 
 json_t *sb_score_json(uint64_t correct, uint64_t total) {

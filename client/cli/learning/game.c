@@ -161,6 +161,10 @@ static sb_status help(sb_game *game, char *rest) {
     print_names("Outputs", &signature->output_names);
     if (game->oracle->task->rules.budget != SB_UNLIMITED)
         sb_print("Budget: %" PRIu64 " membership queries", game->oracle->task->rules.budget);
+    if (game->oracle->task->rules.cost_budget != SB_UNLIMITED)
+        sb_print("Cost budget: %" PRIu64
+                 " resets and symbols, of which this prompt has used %" PRIu64,
+                 game->oracle->task->rules.cost_budget, sb_counts_cost(&game->tally.counts));
     json_t *grid = json_array();
     for (const sb_move *move = sb_moves; move->name; move++)
         if (move->kinds & SB_FOR(signature->kind)) {

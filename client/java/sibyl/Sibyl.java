@@ -21,6 +21,7 @@ import java.util.Collection;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -33,7 +34,7 @@ import net.automatalib.word.Word;
 
 /** LearnLib's oracles, for a program that Sibyl runs with `--program`: see docs/adapters.md. */
 public final class Sibyl {
-    /** Thrown through the learner once the membership queries are spent. */
+    /** Thrown through the learner once the budget of queries or of cost is spent. */
     public static final class BudgetSpent extends RuntimeException {
         private static final long serialVersionUID = 1;
     }
@@ -63,6 +64,12 @@ public final class Sibyl {
     /** If not, Sibyl's default tester stands in, at the cost of membership queries. */
     public boolean answersEquivalence() {
         return (Boolean) task.get("equivalence");
+    }
+
+    /** The most resets plus input symbols that the queries may cost, if that is limited. */
+    public OptionalLong costBudget() {
+        Number most = (Number) task.get("cost_budget");
+        return most == null ? OptionalLong.empty() : OptionalLong.of(most.longValue());
     }
 
     /** For the learner's random choices. */

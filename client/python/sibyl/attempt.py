@@ -9,8 +9,8 @@ from ._connection import Connection
 from ._link import Kind, Link
 from ._machine import Table, message_of, table_of
 from ._words import Codec, batch_of
-from .errors import BudgetSpent, Conflict, ConnectionFailed, Denied, Error
-from .task import Answer, Model, Progress, Word, read_progress, read_status
+from .errors import Conflict, ConnectionFailed, Denied, Error
+from .task import Answer, Model, Progress, Word, budget_spent, read_progress, read_status
 
 T = TypeVar("T")
 
@@ -133,7 +133,7 @@ class Attempt:
                 reply = self._membership(piece.message)
                 answers += read(reply, piece.lengths)
                 if reply.number(1) < len(piece.lengths):
-                    raise BudgetSpent(f"the budget of {self.task.budget} queries is spent")
+                    raise budget_spent(self.task)
         except Error as error:
             error.answers = answers
             raise

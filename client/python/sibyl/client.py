@@ -61,7 +61,8 @@ def _worth_keeping(status: Status) -> bool:
     task, attempt = status.task, status.attempt
     if task.attempts is None or attempt is None or not attempt.live:
         return False
-    return task.tested or task.budget is None or attempt.membership < task.budget
+    limits = (attempt.membership, task.budget), (attempt.cost, task.cost_budget)
+    return task.tested or all(most is None or spent < most for spent, most in limits)
 
 
 def connect(server: Optional[str] = None, token: Optional[str] = None, *,

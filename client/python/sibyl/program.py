@@ -8,8 +8,8 @@ from typing import Any, Optional
 
 from ._words import Alphabet, batch_of, digits_of
 from .attempt import Counterexample
-from .errors import BudgetSpent, ConnectionFailed
-from .task import Answer, Model, Task, Word
+from .errors import ConnectionFailed
+from .task import Answer, Model, Task, Word, budget_spent
 
 
 class Program:
@@ -27,7 +27,7 @@ class Program:
             outputs=(), budget=hello["budget"],
             equivalence_budget=None if hello["equivalence"] else 0, attempts=None,
             counterexamples="", prefix_labels=False, size_bound=hello.get("size_bound"),
-            tested=not hello["equivalence"])
+            tested=not hello["equivalence"], cost_budget=hello.get("cost_budget"))
 
     def ask(self, words: Iterable[Word], continues: Sequence[bool] = ()) -> list[Answer]:
         batch, flags = batch_of(words, continues)
@@ -36,7 +36,7 @@ class Program:
         reply = self._receive()
         answers = list(map(_frozen, reply["answers"]))
         if reply.get("spent"):
-            error = BudgetSpent(f"the budget of {self.task.budget} queries is spent")
+            error = budget_spent(self.task)
             error.answers = answers
             raise error
         return answers

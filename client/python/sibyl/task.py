@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any, Optional, Union
 
 from ._protobuf import Message
+from .errors import BudgetSpent
 
 Word = Union[str, Sequence[str], Sequence[int]]
 """Symbols by name, or as one string; for an OBDD, a 0 or 1 for each variable."""
@@ -30,6 +31,7 @@ class Task:
     prefix_labels: bool
     size_bound: Optional[int]
     tested: bool  # it is scored by a submission
+    cost_budget: Optional[int] = None  # resets plus symbols
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,10 @@ class Progress:
     score: Optional[float]  # a percentage; None before a submission, or while it is withheld
 
     @property
+    def cost(self) -> int:
+        return self.resets + self.symbols
+
+    @property
     def live(self) -> bool:
         return self.state in ("open", "locked")
 
@@ -53,6 +59,15 @@ class Progress:
 class Status:
     task: Task
     attempt: Optional[Progress]  # the team's latest
+
+
+def budget_spent(task: Task) -> BudgetSpent:
+    if task.cost_budget is None:
+        return BudgetSpent(f"the budget of {task.budget} queries is spent")
+    message = f"too little is left of the budget of {task.cost_budget} resets and symbols"
+    if task.budget is not None and task.budget < task.cost_budget:
+        message += f", or of {task.budget} membership queries"
+    return BudgetSpent(message)
 
 
 def _read_limit(rules: Message, field: int) -> Optional[int]:
@@ -73,6 +88,7 @@ def _read_task(message: Message, tested: bool) -> Task:
         prefix_labels=bool(rules.number(5)),
         size_bound=rules.number(6) or None,
         tested=tested,
+        cost_budget=_read_limit(rules, 7),
     )
 
 

@@ -21,18 +21,19 @@ function standingsRow(row, view, tasks, top) {
     h("td", {class: "meter detail"}, h("div", {}, h("span", {style: {width: `${100 * row.score / top}%`}}))),
     h("td", {class: "number score"}, scoreText(row.score)),
     h("td", {class: "number tasks"}, row.pending > 0 && badge("warn", `+${row.pending}?`), ` ${row.finished}`, h("span", {class: "muted"}, `/${tasks}`)),
-    h("td", {class: "number detail muted"}, numberText(row.membership)));
+    h("td", {class: "number detail muted"}, numberText(view.byCost ? row.cost : row.membership)));
 }
 
-export function drawStandings({standings}, rows, view) {
+export function drawStandings({contest, standings}, rows, view) {
   if (!rows.length) return nothingYet(standings.teams.length ? "No team has such a name." : "No team has been entered yet.");
   const tasks = standings.cells.reduce((sum, cell) => sum + cell.tasks, 0);
   const top = Math.max(100, ...standings.teams.map(({score}) => score));
+  const byCost = contest.tie_breaks.includes("cost");
   const unlabelled = (text, classes) => column(h("span", {class: "unseen"}, text), classes);
   return table("Standings",
     [column("#", "rank"), column("Team", "team"), unlabelled("Latest move", "moved"), unlabelled("Score as a bar", "meter detail"),
-      column("Score"), column("Tasks"), column("Queries", "number detail")],
-    rows.map((row) => standingsRow(row, view, tasks, top)));
+      column("Score"), column("Tasks"), column(byCost ? "Cost" : "Queries", "number detail")],
+    rows.map((row) => standingsRow(row, {...view, byCost}, tasks, top)));
 }
 
 // The places that each team gained, or null if nobody moved.

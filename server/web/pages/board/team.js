@@ -27,17 +27,21 @@ function resultOf({state, correct, total}) {
   return {solved: "exact", submitted: "withheld"}[state] ?? "–";
 }
 
+const spentCell = (spent, budget) =>
+  h("td", {class: "number"}, numberText(spent), budget !== null && h("span", {class: "muted"}, `/${numberText(budget)}`));
+
 const attemptRow = (attempt) => h("tr", {title: `Opened ${timeText(attempt.opened)}`},
   h("th", {scope: "row"}, attempt.task, attempt.number > 1 && h("span", {class: "muted"}, ` #${attempt.number}`)),
   h("td", {}, badge(TONES[attempt.state], attempt.state)),
-  h("td", {class: "number"}, numberText(attempt.membership), attempt.budget !== null && h("span", {class: "muted"}, `/${numberText(attempt.budget)}`)),
+  spentCell(attempt.membership, attempt.budget === attempt.cost_budget ? null : attempt.budget),
+  spentCell(attempt.cost, attempt.cost_budget),
   h("td", {class: "number"}, resultOf(attempt)));
 
 export function drawAttempts({team, count, attempts}, onSignOut) {
   return [
     h("div", {class: "row apart"}, h("h2", {}, "Attempts of ", h("bdi", {}, team)),
       h("button", {id: "sign-out", class: "small", onclick: onSignOut}, "Sign out")),
-    count ? table("Your attempts, the latest first", ["Task", "State", column("Queries"), column("Result")], attempts.map(attemptRow))
+    count ? table("Your attempts, the latest first", ["Task", "State", column("Queries"), column("Cost"), column("Result")], attempts.map(attemptRow))
       : nothingYet("You have made no attempt yet."),
     count > attempts.length && h("p", {class: "muted small"}, `The latest ${attempts.length} of ${count}. `, h("code", {}, "sibyl record"), " prints them all."),
   ];

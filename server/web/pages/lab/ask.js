@@ -79,7 +79,9 @@ export function askPanel(bench) {
     const {model, gaps} = modelOf(exercise, bench.work.draft);
     const mark = (word, answer) => !gaps && !same(run(model, word).answer, answer) && badge("bad", "≠ yours");
     controls.disabled = !bench.open;
-    fill(used, `${bench.exercise.attempt.membership} of ${bench.exercise.attempt.budget} used`);
+    const {membership, budget, cost, cost_budget: most} = bench.exercise.attempt;
+    const spending = [(most === null || budget < most) && `${membership} of ${budget}`, most !== null && `${cost} of ${most} resets and symbols`];
+    fill(used, `${spending.filter(Boolean).join(", ")} used`);
     fill(list, attempt.queries.length ? queryTable(exercise, attempt.queries, mark)
       : h("p", {class: "empty"}, "The answers will collect here."));
   };

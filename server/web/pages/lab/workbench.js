@@ -88,7 +88,10 @@ export class Workbench {
   }
 
   async ask(words) {
-    if (!await this.attempt.ask(words)) throw new Error("Your membership queries are spent. Your lecturer can give you more.");
+    if (!await this.attempt.ask(words)) {
+      const trouble = this.exercise.attempt.cost_budget === null ? "Your membership queries are spent." : "That costs more than you have left.";
+      throw new Error(`${trouble} Your lecturer can give you more.`);
+    }
   }
 
   showOutcome(over) {

@@ -61,7 +61,8 @@ export class StudentDialog {
     const showTarget = () => actions.perform("lab.target", {student, exercise}, (result) => fill(target, targetView(result)));
     return [h("div", {class: "row apart"},
       h("dl", {class: "figures"},
-        figure("Membership", `${attempt.membership} of ${attempt.budget}`),
+        figure("Membership", attempt.budget === attempt.cost_budget ? `${attempt.membership}` : `${attempt.membership} of ${attempt.budget}`),
+        attempt.cost_budget !== null && figure("Cost", `${attempt.cost} of ${attempt.cost_budget}`),
         figure("Equivalence", `${attempt.equivalence} of ${attempt.equivalence_budget}`)),
       h("div", {class: "row"},
         h("button", {id: "her-target", class: "small", onclick: showTarget}, "Target"),
