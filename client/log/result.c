@@ -44,3 +44,10 @@ void sb_result_add_comparison(json_t *result, const sb_target *target, const sb_
                             sb_word_to_json(&target->task.signature, sb_word_of(&word)));
     sb_vec_free(&word);
 }
+
+void sb_result_add_tests(json_t *result, const sb_outcome *outcome) {
+    if (outcome->passed)
+        json_object_set_new(result, "tests_passed", json_integer((json_int_t)outcome->passed));
+    if (outcome->covered)
+        json_object_set_new(result, "states_covered", json_integer(outcome->covered));
+}

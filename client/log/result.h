@@ -16,3 +16,6 @@ void sb_result_add_judgement(json_t *result, const sb_attempt_report *attempt);
 /* Adds `accuracy` and `target_size`, and a shortest `difference` if there is one. */
 void sb_result_add_comparison(json_t *result, const sb_target *target, const sb_key *key,
                               const sb_machine *hypothesis);
+
+/* Adds `tests_passed` and `states_covered`, where the run ended on tests that found nothing. */
+void sb_result_add_tests(json_t *result, const sb_outcome *outcome);

@@ -2,6 +2,7 @@
 
 #include "common/learn/narration.h"
 #include "common/model/assignment.h"
+#include "common/model/compare.h"
 #include "common/model/model_json.h"
 #include "common/model/notation.h"
 
@@ -9,6 +10,7 @@ struct sb_narrator {
     sb_oracle oracle;
     sb_step_reader *reader;
     void *context;
+    const sb_machine *target;
     const sb_tally *tally;
     const sb_learner *learner;
     void *state;
@@ -172,6 +174,41 @@ void sb_tell(sb_narrator *narrator, const char *format, ...) {
     forget_step(narrator);
 }
 
+static const char *told_mistake(sb_narrator *narrator, const sb_machine *hypothesis,
+                                sb_word difference) {
+    const char *word = sb_told_word(narrator, difference);
+    json_object_set_new(narrator->step, "difference", json_string(word));
+    sb_machine minimal = sb_machine_minimal(hypothesis);
+    uint32_t size = sb_machine_count(&minimal);
+    sb_machine_free(&minimal);
+    sb_text text = {0};
+    sb_text_printf(&text,
+                   "but the hypothesis is wrong: it has %u %s%s, the target has %u, and they "
+                   "differ on %s",
+                   size, hypothesis->kind == SB_OBDD ? "node" : "state", size == 1 ? "" : "s",
+                   sb_machine_count(narrator->target), word);
+    return sb_told_text(narrator, &text);
+}
+
+/* What follows from finding no counterexample. Sets the step's `correct`. */
+static const char *told_conclusion(sb_narrator *narrator, bool by_equivalence) {
+    if (!by_equivalence && !narrator->target) {
+        json_object_set_new(narrator->step, "correct", json_null());
+        return "so the run ends, though that does not prove the hypothesis right";
+    }
+    const sb_machine *hypothesis = &narrator->learner->hypothesis(narrator->state)->machine;
+    sb_symbols difference = {0};
+    bool wrong = !by_equivalence && sb_machines_differ(narrator->target, hypothesis, &difference);
+    json_object_set_new(narrator->step, "correct", json_boolean(!wrong));
+    const char *told =
+        wrong ? told_mistake(narrator, hypothesis, sb_word_of(&difference))
+        : by_equivalence
+            ? "so the hypothesis is right"
+            : "so the run ends. The learner cannot know it, but the hypothesis is right";
+    sb_vec_free(&difference);
+    return told;
+}
+
 void sb_tell_verdict(sb_narrator *narrator, const sb_verdict *verdict, bool by_equivalence) {
     const char *word =
         verdict->equal ? NULL : sb_told_word(narrator, sb_word_of(&verdict->counterexample));
@@ -185,8 +222,8 @@ void sb_tell_verdict(sb_narrator *narrator, const sb_verdict *verdict, bool by_e
                 "does not.",
                 source, word, sb_told_answer(narrator, sb_word_of(&verdict->answer)));
     else
-        sb_tell(narrator, "%s gives no counterexample, so the hypothesis is %s.", source,
-                by_equivalence ? "right" : "the result");
+        sb_tell(narrator, "%s gives no counterexample, %s.", source,
+                told_conclusion(narrator, by_equivalence));
 }
 
 static void hear_query(sb_narrator *narrator, sb_word word, sb_word answer) {
@@ -219,9 +256,10 @@ void sb_narrator_watch(sb_narrator *narrator, const sb_learner *learner, void *s
     narrator->before = sb_machine_copy(&learner->hypothesis(state)->machine);
 }
 
-sb_narrator *sb_narrator_new(sb_step_reader *reader, void *context) {
+sb_narrator *sb_narrator_new(const sb_machine *target, sb_step_reader *reader, void *context) {
     sb_narrator *narrator = sb_alloc(1, sizeof *narrator);
-    *narrator = (sb_narrator){.reader = reader, .context = context, .step = json_object()};
+    *narrator = (sb_narrator){
+        .reader = reader, .context = context, .target = target, .step = json_object()};
     return narrator;
 }
 

@@ -15,7 +15,9 @@ typedef struct json_t json_t; /* so that the driver need not include jansson */
 /* Takes over each step. */
 typedef void sb_step_reader(void *context, json_t *step);
 
-sb_narrator *sb_narrator_new(sb_step_reader *reader, void *context);
+/* Borrows `target`, a minimal machine or NULL, to tell whether the last hypothesis is right. The
+ * learner hears nothing of it. */
+sb_narrator *sb_narrator_new(const sb_machine *target, sb_step_reader *reader, void *context);
 void sb_narrator_free(sb_narrator *narrator);
 
 /* For the driver: lends the filter through which the narrator hears the learner's queries. */

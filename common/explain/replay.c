@@ -55,7 +55,7 @@ static sb_status record(const sb_target *target, sb_plan plan, recording *r) {
     sb_key key = sb_key_from_seed(plan.seed);
     sb_oracle *teacher = sb_local_oracle_new(target, &key, plan.seed, r->error);
     sb_outcome outcome;
-    plan.narrator = sb_narrator_new(keep_step, r);
+    plan.narrator = sb_narrator_new(&target->machine, keep_step, r);
     plan.watch = (sb_watch){.progress = check_length, .context = r};
     sb_status status = sb_learn(&plan, teacher, &outcome);
     sb_narrator_free(plan.narrator);

@@ -70,7 +70,13 @@ static sb_status seek_counterexample(run *r) {
     }
     uint64_t before = r->outcome->tally.counts.membership;
     sb_status status = test(r);
-    r->outcome->testing += r->outcome->tally.counts.membership - before;
+    uint64_t asked = r->outcome->tally.counts.membership - before;
+    r->outcome->testing += asked;
+    if (status == SB_OK && r->verdict.equal) {
+        r->outcome->passed = asked;
+        r->outcome->covered =
+            r->tester ? sb_tester_covered(r->tester, &hypothesis_of(r)->machine) : 0;
+    }
     return status;
 }
 

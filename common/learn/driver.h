@@ -34,6 +34,8 @@ typedef struct {
     bool refuted;          /* a counterexample to that very hypothesis is known */
     sb_tally tally;
     uint64_t testing; /* the membership queries that went on finding counterexamples */
+    uint64_t passed;  /* of those, the queries of a last search that found nothing */
+    uint32_t covered; /* that search ruled out every other target of this many states; or 0 */
     double seconds;
 } sb_outcome;
 

@@ -215,3 +215,8 @@ sb_status sb_tester_search(sb_tester *tester, const sb_machine *hypothesis, sb_v
     run_trial(&trial);
     return tester->status;
 }
+
+uint32_t sb_tester_covered(const sb_tester *tester, const sb_machine *hypothesis) {
+    bool whole = tester->choice.method->exhaustive && tester->tested < tester->allowed;
+    return whole ? state_bound(tester, hypothesis) : 0;
+}

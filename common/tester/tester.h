@@ -33,3 +33,7 @@ void sb_tester_keep_spares(sb_tester *tester);
 
 /* Seeks a word on which the hypothesis is wrong; `equal` means that it found none. */
 sb_status sb_tester_search(sb_tester *tester, const sb_machine *hypothesis, sb_verdict *verdict);
+
+/* After a search that found none: the most states of a target that cannot differ unnoticed, or 0 if
+ * the tests were only a sample. */
+uint32_t sb_tester_covered(const sb_tester *tester, const sb_machine *hypothesis);

@@ -64,7 +64,39 @@ def test_other_lines_and_a_torn_end_are_passed_over(sibyl):
     ("nonsense", "not JSON"), ('{"kind": "dfa"}', "no query log"),
     ('{"type": "membership", "word": [1], "answer": true}', "`word`"),
     ('{"type": "equivalence", "size": "4", "counterexample": null}', "`size`"),
+    ('{"type": "membership", "word": ["a"], "answer": []}', "one output for each"),
+    ('{"type": "membership", "word": ["a"], "answer": true, "prefixes": "1"}', "`prefixes`"),
     ('{"type": "membership", "word": []}', "`answer`")])
 def test_a_bad_line_is_named(sibyl, line, message):
     said = sibyl.refusal("log", write_log(sibyl, "q", ("a", True), tail=line + "\n"))
     assert "q, line 2" in said and message in said
+
+
+def entry(word, answer, kind="membership", **more):
+    key = "counterexample" if kind == "equivalence" else "word"
+    return json.dumps({"type": kind, key: list(word), "answer": answer, **more}) + "\n"
+
+
+@pytest.mark.parametrize("first, second, disagree", [
+    (entry("ab", ["x", "y"]), entry("ac", ["z", "y"]), 1),
+    (entry("ab", ["x", "y"]), entry("ac", ["x", "z"]), 0),
+    (entry("abc", ["x", "y", "x"]), entry("ab", ["z", "z"]), 1),
+    (entry("a", ["x"]), entry("ab", ["y", "y"], "continuation"), 1),
+    (entry("a", True), entry("a", False, "equivalence", size=1), 1),
+    (entry("a", True), entry("ab", False), 0),
+    (entry("ab", True, prefixes="001"), entry("ac", True, prefixes="011"), 1),
+    (entry("ab", True, prefixes="001"), entry("ac", False, prefixes="000"), 0),
+    (entry("ab", True, prefixes="001"), entry("", True), 1),
+])
+def test_every_answer_that_a_line_gives_can_be_contradicted(sibyl, first, second, disagree):
+    both = write_log(sibyl, "both", tail=first + second)
+    assert sibyl.json("log", both)["contradictions"] == disagree
+    apart = write_log(sibyl, "a", tail=first), write_log(sibyl, "b", tail=second)
+    assert sibyl.json("log", *apart)["conflicts"] == disagree
+
+
+def test_a_check_covers_prefix_labels(sibyl):
+    log = write_log(sibyl, "q", tail=entry("aa", True, prefixes="101"))
+    assert sibyl.json("log", log, "--check", "regex:(aa)*")["wrong"] == 0
+    assert sibyl.json("log", log, "--check", "regex:a*", status=1)["mismatches"] == [
+        {"line": 1, "word": ["a", "a"], "logged": "101", "model": "111"}]

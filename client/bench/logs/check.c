@@ -13,6 +13,31 @@ typedef struct {
     json_t *mismatches;
 } checker;
 
+/* Releases both answers, and says whether they differ. */
+static bool note_mismatch(checker *self, const sb_logged *query, json_t *logged, json_t *given) {
+    bool differ = !json_equal(logged, given);
+    if (differ && self->wrong++ < LISTED_MISMATCHES)
+        json_array_append_new(self->mismatches,
+                              json_pack("{sI sO sO sO}", "line", (json_int_t)query->line, "word",
+                                        query->word, "logged", logged, "model", given));
+    json_decref(logged);
+    json_decref(given);
+    return differ;
+}
+
+static json_t *prefix_labels(const sb_machine *dfa, sb_word word) {
+    sb_text labels = {0};
+    uint32_t state = dfa->start;
+    for (size_t i = 0; i <= word.length; i++) {
+        sb_vec_push(&labels, *sb_machine_labels(dfa, state) ? '1' : '0');
+        if (i < word.length)
+            state = sb_machine_next(dfa, state)[word.symbols[i]];
+    }
+    json_t *json = json_string(sb_text_string(&labels));
+    sb_vec_free(&labels);
+    return json;
+}
+
 static sb_status check_query(void *context, const sb_logged *query, sb_error *error) {
     checker *self = context;
     const sb_signature *signature = &self->model->signature;
@@ -21,14 +46,13 @@ static sb_status check_query(void *context, const sb_logged *query, sb_error *er
         return SB_OK;
     self->word.count = self->answer.count = 0;
     SB_TRY(sb_word_from_json(signature, query->word, &self->word, error));
-    sb_machine_answer(machine, machine->start, sb_word_of(&self->word), false, &self->answer);
-    json_t *answer = sb_answer_to_json(signature, sb_word_of(&self->answer));
+    sb_word word = sb_word_of(&self->word);
+    sb_machine_answer(machine, machine->start, word, false, &self->answer);
     self->checked++;
-    if (!json_equal(answer, query->answer) && self->wrong++ < LISTED_MISMATCHES)
-        json_array_append_new(self->mismatches,
-                              json_pack("{sI sO sO sO}", "line", (json_int_t)query->line, "word",
-                                        query->word, "logged", query->answer, "model", answer));
-    json_decref(answer);
+    bool wrong = note_mismatch(self, query, json_incref((json_t *)query->answer),
+                               sb_answer_to_json(signature, sb_word_of(&self->answer)));
+    if (!wrong && query->prefixes && machine->kind == SB_DFA)
+        note_mismatch(self, query, json_string(query->prefixes), prefix_labels(machine, word));
     return SB_OK;
 }
 

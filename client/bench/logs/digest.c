@@ -8,10 +8,11 @@ typedef struct digest {
     json_int_t equivalence, last_size, longest_counterexample, contradictions;
     bool solved;
     sb_log_rest rest;
-    sb_map answers;           /* a hash of each membership query's answer, by its word's */
+    sb_map asked;   /* the words of the membership queries */
+    sb_map answers; /* a hash of the verdict or last output, for each word and prefix answered */
     SB_VEC(uint64_t) queries; /* a hash of each line, in order */
     const struct digest *other;
-    json_int_t shared, conflicts; /* words that `other` asked too, and those answered otherwise */
+    json_int_t shared, conflicts; /* words that `other` asked too, and lines that it contradicts */
 } digest;
 
 static uint64_t hash_string(const json_t *string, uint64_t so_far) {
@@ -32,16 +33,45 @@ static json_int_t length_of(const json_t *word) {
     return (json_int_t)(json_is_array(word) ? json_array_size(word) : json_string_length(word));
 }
 
-static void note_word(digest *self, uint64_t word, uint32_t answer) {
+static void note_word(digest *self, uint64_t word) {
+    uint32_t *known = sb_map_at(&self->asked, word);
+    if (*known == SB_NONE && self->other)
+        self->shared += sb_map_get(&self->other->asked, word) != SB_NONE;
+    *known = 1;
+}
+
+/* Whether a line is at odds with an earlier one, and with the other log. */
+typedef struct {
+    bool contradicts, conflicts;
+} discord;
+
+static void note_answer(digest *self, uint64_t word, uint32_t answer, discord *found) {
     uint32_t *known = sb_map_at(&self->answers, word);
-    if (*known != SB_NONE) {
-        self->contradictions += *known != answer;
-        return;
-    }
-    *known = answer;
     uint32_t theirs = self->other ? sb_map_get(&self->other->answers, word) : SB_NONE;
-    self->shared += theirs != SB_NONE;
-    self->conflicts += theirs != SB_NONE && theirs != answer;
+    found->conflicts |= *known != answer && theirs != SB_NONE && theirs != answer;
+    if (*known == SB_NONE)
+        *known = answer;
+    found->contradicts |= *known != answer;
+}
+
+/* Outputs and prefix labels answer for every prefix, whose hashes are the steps of `hash_of`. */
+static void note_answers(digest *self, const sb_logged *query) {
+    discord found = {0};
+    uint64_t prefix = hash_string(query->word, json_typeof(query->word) + 1);
+    if (query->prefixes)
+        note_answer(self, prefix, query->prefixes[0] == '1', &found);
+    for (size_t i = 0; i < json_array_size(query->word); i++) {
+        prefix = hash_string(json_array_get(query->word, i), prefix);
+        if (json_is_array(query->answer))
+            note_answer(self, prefix, (uint32_t)hash_of(json_array_get(query->answer, i)) >> 1,
+                        &found);
+        else if (query->prefixes)
+            note_answer(self, prefix, query->prefixes[i + 1] == '1', &found);
+    }
+    if (json_is_boolean(query->answer))
+        note_answer(self, prefix, json_is_true(query->answer), &found);
+    self->contradictions += found.contradicts;
+    self->conflicts += found.conflicts;
 }
 
 static sb_status note_query(void *context, const sb_logged *query, sb_error *error) {
@@ -62,15 +92,17 @@ static sb_status note_query(void *context, const sb_logged *query, sb_error *err
         self->longest = SB_MAX(self->longest, length);
         self->accepted += json_is_true(query->answer);
         self->verdicts += json_is_boolean(query->answer);
-        note_word(self, parts[0], (uint32_t)parts[1] >> 1);
+        note_word(self, parts[0]);
     }
+    if (query->answer)
+        note_answers(self, query);
     return SB_OK;
 }
 
 static json_t *describe(const digest *self) {
     return json_pack(
         "{sI sI sI sI so? sI sI sI so? sb sI sb}", "membership", self->membership, "distinct",
-        (json_int_t)self->answers.count, "symbols", self->symbols, "longest", self->longest,
+        (json_int_t)self->asked.count, "symbols", self->symbols, "longest", self->longest,
         "accepted", self->verdicts ? json_integer(self->accepted) : NULL, "contradictions",
         self->contradictions, "equivalence", self->equivalence, "longest_counterexample",
         self->longest_counterexample, "last_size",
@@ -79,6 +111,7 @@ static json_t *describe(const digest *self) {
 }
 
 static void release(digest *self) {
+    sb_map_free(&self->asked);
     sb_map_free(&self->answers);
     sb_vec_free(&self->queries);
 }
@@ -101,8 +134,8 @@ static json_t *describe_pair(const digest *a, const digest *b) {
     return json_pack("{so so sb so? sI sI sI sI}", "first", describe(a), "second", describe(b),
                      "identical", identical, "first_difference",
                      identical ? NULL : json_integer((json_int_t)alike + 1), "shared", b->shared,
-                     "only_first", (json_int_t)a->answers.count - b->shared, "only_second",
-                     (json_int_t)b->answers.count - b->shared, "conflicts", b->conflicts);
+                     "only_first", (json_int_t)a->asked.count - b->shared, "only_second",
+                     (json_int_t)b->asked.count - b->shared, "conflicts", b->conflicts);
 }
 
 sb_status sb_log_compare(const char *first, const char *second, json_t **result, sb_error *error) {

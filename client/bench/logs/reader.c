@@ -18,11 +18,24 @@ static bool is_names(const json_t *json) {
     return json_is_array(json);
 }
 
+static sb_status check_lengths(const sb_logged *query, sb_error *error) {
+    size_t length = json_array_size(query->word);
+    if (json_is_array(query->answer) && json_array_size(query->answer) != length)
+        return sb_fail(error, SB_INVALID, "`answer` must have one output for each symbol");
+    if (query->prefixes &&
+        (strspn(query->prefixes, "01") != length + 1 || query->prefixes[length + 1]))
+        return sb_fail(error, SB_INVALID, "`prefixes` must have a 0 or 1 for each prefix");
+    return SB_OK;
+}
+
 static sb_status visit_query(reader *self, sb_logged_type type, const json_t *json) {
     bool equivalence = type == SB_LOGGED_EQUIVALENCE;
     const char *key = equivalence ? "counterexample" : "word";
-    sb_logged query = {self->line, type, json_object_get(json, key),
+    sb_logged query = {self->line,
+                       type,
+                       json_object_get(json, key),
                        json_object_get(json, "answer"),
+                       sb_json_text(json, "prefixes"),
                        json_integer_value(json_object_get(json, "size"))};
     if (equivalence && !json_is_integer(json_object_get(json, "size")))
         return sb_fail(self->error, SB_INVALID, "`size` must be a whole number");
@@ -34,6 +47,7 @@ static sb_status visit_query(reader *self, sb_logged_type type, const json_t *js
     if ((query.answer || !equivalence) && !json_is_boolean(query.answer) && !is_names(query.answer))
         return sb_fail(self->error, SB_INVALID,
                        "`answer` must be true, false or an array of outputs");
+    SB_TRY(check_lengths(&query, self->error));
     return self->visit(self->context, &query, self->error);
 }
 

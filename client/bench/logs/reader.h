@@ -14,6 +14,7 @@ typedef struct {
     sb_logged_type type;
     const json_t *word;   /* or the counterexample; NULL if an equivalence query succeeded */
     const json_t *answer; /* a counterexample may come without one */
+    const char *prefixes; /* a 0 or 1 for each prefix of the word, or NULL */
     json_int_t size;      /* of a hypothesis */
 } sb_logged;
 

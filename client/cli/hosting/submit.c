@@ -2,6 +2,7 @@
 #include "client/cli/hosting/handing.h"
 #include "client/cli/options.h"
 #include "client/cli/output.h"
+#include "client/log/result.h"
 
 static sb_status submit(const sb_args *args, const sb_signature *signature, sb_session *session,
                         const sb_machine *hypothesis) {
@@ -10,6 +11,8 @@ static sb_status submit(const sb_args *args, const sb_signature *signature, sb_s
     SB_TRY(sb_session_submit(session, hypothesis, &attempt));
     json_t *facts = json_pack("{ss}", "target", args->words[0]);
     sb_describe_attempt(facts, &attempt);
+    json_object_set_new(facts, "correct", json_null());
+    sb_result_add_judgement(facts, &attempt);
     sb_print_object(args, facts);
     return SB_OK;
 }

@@ -27,6 +27,7 @@ typedef struct {
     const sb_args *args;
     const char *name;
     sb_error *error;
+    const sb_machine *target; /* NULL if it is a server's */
     sb_run run;
     char *log_path;
     sb_outcome outcome;
@@ -51,7 +52,7 @@ static sb_status choose_learner(job *j, const sb_task *task) {
     if (j->run.algorithm && !strcmp(j->run.algorithm, "auto"))
         j->run.algorithm = task->signature.kind == SB_OBDD ? "qlearn" : "kv";
     j->steps = json_array();
-    j->run.plan.narrator = sb_narrator_new(take_step, j);
+    j->run.plan.narrator = sb_narrator_new(j->target, take_step, j);
     SB_TRY(sb_run_choose(&j->run, task, j->error));
     return sb_explain_check(j->run.plan.learner, j->error);
 }
@@ -133,18 +134,20 @@ static sb_status report(job *j, sb_status status, const sb_signature *signature,
                 sb_json_text(result, "out"));
     if (j->log_path)
         json_object_set_new(result, "log", path_json(j->log_path));
+    sb_result_add_tests(result, &j->outcome);
     if (j->steps)
         json_object_set(result, "steps", j->steps);
     if (sb_args_flag(j->args, "json"))
         sb_print_json(json_incref(result));
     else
-        sb_print_summary(j->name, result);
+        sb_print_summary(j->name, signature, result);
     json_decref(result);
     return status == SB_OK && saved != SB_OK ? sb_fail(j->error, saved, "%s", cause.message)
                                              : status;
 }
 
 static sb_status learn_target(job *j, const sb_target *target, const sb_key *key) {
+    j->target = &target->machine;
     SB_TRY(prepare(j, &target->task));
     sb_oracle *teacher = sb_local_oracle_new(target, key, j->run.plan.seed, j->error);
     sb_status status = sb_run_learn(&j->run, teacher, j->log_path, &j->outcome);

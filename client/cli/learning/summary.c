@@ -1,7 +1,15 @@
 #include "client/cli/learning/summary.h"
 
 #include "client/cli/output.h"
-#include "common/model/machine.h"
+#include "common/model/notation.h"
+
+#include <math.h>
+
+enum {
+    LONGEST_DIFFERENCE = 400, /* bytes; a longer one would push the rest off the screen */
+    /* The rule of three: n random tests all miss a mistake of chance 3/n one time in twenty. */
+    RULE_OF_THREE = 3
+};
 
 static json_int_t count_at(const json_t *result, const char *key) {
     return json_integer_value(json_object_get(result, key));
@@ -9,21 +17,61 @@ static json_int_t count_at(const json_t *result, const char *key) {
 
 static const char *how_it_ended(const json_t *result) {
     const char *ending = sb_json_text(result, "ending");
-    if (json_is_true(json_object_get(result, "exact")))
-        return "Learned exactly";
     if (!strcmp(ending, "tested"))
         return "Found no more counterexamples";
     return !strcmp(ending, "budget") ? "Spent the budget" : "Stopped early";
 }
 
-static void print_headline(const char *target, const json_t *result) {
-    sb_kind kind;
-    sb_kind_parse(sb_json_text(result, "kind"), &kind);
+static void add_difference(const sb_signature *signature, const json_t *result, sb_text *line) {
+    sb_symbols word = {0};
+    sb_text typed = {0};
+    const json_t *difference = json_object_get(result, "difference");
+    if (difference && sb_word_from_json(signature, difference, &word, &(sb_error){""}) == SB_OK) {
+        sb_word_format(signature, sb_word_of(&word), &typed);
+        sb_text_printf(line, "; the target has %lld, and they differ on %s",
+                       count_at(result, "target_size"),
+                       typed.count > LONGEST_DIFFERENCE ? "a long word, which --json gives"
+                                                        : sb_text_string(&typed));
+    }
+    sb_vec_free(&word);
+    sb_vec_free(&typed);
+}
+
+static void print_headline(const char *target, const sb_signature *signature,
+                           const json_t *result) {
+    const json_t *correct = json_object_get(result, "correct");
+    const char *verdict = json_is_true(correct)    ? "Learned exactly"
+                          : json_is_false(correct) ? "The model is wrong"
+                                                   : "The model may be wrong";
+    bool obdd = signature->kind == SB_OBDD;
     json_int_t size = count_at(result, "size");
-    sb_print("%s: %s, as %s %s of %lld %s%s%s", how_it_ended(result), target,
-             kind == SB_OBDD ? "an" : "a", sb_kind_title(kind), size,
-             kind == SB_OBDD ? "node" : "state", size == 1 ? "" : "s",
-             json_is_false(json_object_get(result, "exact")) ? " that is not exact" : "");
+    sb_text line = {0};
+    sb_text_printf(&line, "%s: %s, as %s %s of %lld %s%s", verdict, target, obdd ? "an" : "a",
+                   sb_kind_title(signature->kind), size, obdd ? "node" : "state",
+                   size == 1 ? "" : "s");
+    add_difference(signature, result, &line);
+    sb_print("%s", line.items);
+    sb_vec_free(&line);
+    if (strcmp(sb_json_text(result, "ending"), "exact") != 0)
+        sb_print("  ending       %s", how_it_ended(result));
+}
+
+/* All that can be said for a model that nobody has compared with its target. */
+static void print_evidence(const json_t *result) {
+    json_int_t passed = count_at(result, "tests_passed");
+    json_int_t covered = count_at(result, "states_covered");
+    if (!passed && !covered) {
+        sb_print("  tested       no round of tests was finished, so no mistake is ruled out");
+        return;
+    }
+    sb_print("  tested       the last %lld test queries showed no mistake", passed);
+    if (covered)
+        sb_print("  rules out    any other target of up to %lld states, but no larger one",
+                 covered);
+    else if (passed > RULE_OF_THREE)
+        sb_print(
+            "  rules out    mistakes that about 1 such test in %lld would show, but no rarer ones",
+            passed / RULE_OF_THREE);
 }
 
 static void print_counts(const json_t *result) {
@@ -31,6 +79,7 @@ static void print_counts(const json_t *result) {
              count_at(result, "symbols"));
     if (count_at(result, "testing"))
         sb_print("  testing      %lld of those queries", count_at(result, "testing"));
+    sb_print("  cost         %lld resets and symbols", count_at(result, "cost"));
     sb_print("  equivalence  %lld", count_at(result, "equivalence"));
     const json_t *earlier = json_object_get(result, "earlier");
     if (earlier)
@@ -39,13 +88,17 @@ static void print_counts(const json_t *result) {
     sb_print("  round trips  %lld", count_at(result, "round_trips"));
 }
 
-void sb_print_summary(const char *target, const json_t *result) {
-    print_headline(target, result);
+void sb_print_summary(const char *target, const sb_signature *signature, const json_t *result) {
+    const json_t *correct = json_object_get(result, "correct");
+    print_headline(target, signature, result);
+    if (!json_is_boolean(correct))
+        print_evidence(result);
     sb_print("  algorithm    %s", sb_json_text(result, "algorithm"));
     print_counts(result);
     const json_t *accuracy = json_object_get(result, "accuracy");
-    if (accuracy && !json_is_true(json_object_get(result, "exact")))
-        sb_print("  accuracy     %.1f%% of random test words", 100 * json_real_value(accuracy));
+    if (accuracy && !json_is_true(correct)) /* rounded down, so that it cannot become 100% */
+        sb_print("  accuracy     %.1f%% of the test words",
+                 floor(1000 * json_real_value(accuracy)) / 10);
     sb_print("  time         %.3f s", json_real_value(json_object_get(result, "seconds")));
     if (sb_json_text(result, "log"))
         sb_print("  log          %s", sb_json_text(result, "log"));

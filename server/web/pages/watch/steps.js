@@ -9,6 +9,7 @@ export const legend = (...items) => h("ul", {class: "legend"},
 export const star = () => h("span", {class: "star", role: "img", "aria-label": "new"}, "✱");
 
 function occasion(step) {
+  if (step.correct === false) return badge("bad", "✗ Wrong hypothesis");
   if (isVerdict(step)) return step.counterexample === null ? badge("good", "✓ No counterexample") : badge("bad", "✗ Counterexample");
   return step.asked ? badge("info", "Asking") : badge("plain", "Reasoning");
 }

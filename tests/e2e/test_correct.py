@@ -1,0 +1,59 @@
+"""A wrong model is never shown as right."""
+import pytest
+
+RARE = "regex:open[a-f]{2}sesame"
+EASY = "dfa:n=10,k=2,seed=1"
+
+
+def test_a_local_run_says_first_that_its_model_is_wrong(sibyl):
+    run = "learn", "--local", RARE, "--no-equivalence"
+    result = sibyl.json(*run)
+    assert (result["correct"], result["size"], result["target_size"]) == (False, 1, 14)
+    assert "".join(result["difference"]) == "openaasesame"
+    first = sibyl.run(*run).stdout.splitlines()[0]
+    assert first.startswith("The model is wrong")
+    assert first.endswith("of 1 state; the target has 14, and they differ on openaasesame")
+
+
+@pytest.mark.parametrize("rules", [[], ["--no-equivalence"], ["--tester", "random-wp"]])
+def test_a_right_model_is_correct_under_any_rules(sibyl, rules):
+    result = sibyl.json("learn", "--local", EASY, *rules)
+    assert (result["correct"], result["accuracy"], result["target_size"]) == (True, 1, 10)
+    assert "difference" not in result
+
+
+@pytest.mark.parametrize("source, correct", [(RARE, False), (EASY, True)])
+def test_a_server_judges_a_tested_model(server, source, correct):
+    server.organiser.run("target", "add", "open", source)
+    server.organiser.run("target", "add", "shut", source, "--no-equivalence")
+    team = server.team("owls")
+    assert team.json("learn", "open", "--tester", "random-wp")["correct"] is correct
+    assert server.organiser.json("learn", "shut")["correct"] is correct
+
+
+def test_a_judgement_is_no_equivalence_query_for_the_next_attempt(server):
+    server.organiser.run("target", "add", "t", EASY, "--no-equivalence", "--attempts", 4)
+    team = server.team("owls")
+    first = team.run("learn", "t", "--tester", "wp:bound=11", "--algorithm", "kv").stdout
+    assert first.startswith("The model may be wrong") and "up to 11 states" in first
+    second = team.json("learn", "t", "--new-attempt", "--tester", "wp:tests=2", "--algorithm", "kv")
+    assert not second["correct"] and "states_covered" not in second
+    third = team.json("learn", "t", "--new-attempt")
+    assert third["correct"] is None and third["tests_passed"] > 0
+    assert team.json("learn", "t", "--new-attempt")["correct"] is True
+
+
+def test_submit_tells_whether_the_model_is_correct(server):
+    server.organiser.run("target", "add", "t", "regex:(a|b)*a")
+    team = server.team("owls")
+    for model, correct in ("regex:(a|b)*b", False), ("regex:(a|b)*a", True):
+        team.run("ask", "t", "a", "--new-attempt")
+        assert team.json("submit", "t", model)["correct"] is correct
+
+
+@pytest.mark.parametrize("source, correct", [(RARE, False), ("catalogue:parity", True)])
+def test_the_last_explained_step_says_whether_the_model_is_right(sibyl, source, correct):
+    last = sibyl.json("learn", "--local", source, "--algorithm", "balle2", "--explain")["steps"][-1]
+    assert last["correct"] is correct
+    assert ("is wrong" in last["why"]) is not correct
+    assert last.get("difference") == (None if correct else "openaasesame")
