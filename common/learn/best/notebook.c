@@ -134,7 +134,10 @@ sb_status sb_notebook_ask(sb_notebook *book) {
         else
             file(book, cell, sb_words_last(&book->answers, i));
     }
-    book->asked += sb_words_count(&book->answers);
+    sb_counts spent = {0};
+    sb_counts_charge(&spent, book->oracle->task, &book->words, sb_words_count(&book->answers));
+    book->asked += spent.membership;
+    book->cost += sb_counts_cost(&spent);
     return status;
 }
 

@@ -45,7 +45,7 @@ typedef struct {
     sb_hypothesis hypothesis; /* the learner directs the frontier; the rest is kept up here */
     SB_VEC(sb_book_cell) wanted;
     sb_words words, answers;
-    uint64_t asked;
+    uint64_t asked, cost;
 } sb_notebook;
 
 /* Starts with state 0, and no answers. */

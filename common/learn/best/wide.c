@@ -215,7 +215,8 @@ static bool may_probe(const wide *self) {
     const sb_notebook *book = &self->book;
     return (uint64_t)self->leaves.count * book->inputs * book->inputs >= LEAST_SCALE &&
            self->probes < book->asked / QUERIES_A_PROBE + PROBES_A_FIND * self->finds &&
-           book->asked < book->oracle->task->rules.budget / 2;
+           book->asked < book->oracle->task->rules.budget / 2 &&
+           book->cost < book->oracle->task->rules.cost_budget / 2;
 }
 
 static void probe_unsplit_leaves(wide *self) {

@@ -204,8 +204,38 @@ static void a_constant_scores_half_on_any_obdd(void **state) {
     sb_target_free(target);
 }
 
+/* Against charging word by word until a budget is passed. */
+static void a_batch_is_cut_at_the_first_word_past_either_budget(void **state) {
+    (void)state;
+    sb_random random = sb_random_from(sb_key_from_seed(1));
+    for (int trial = 0; trial < 3000; trial++) {
+        sb_task task = {{(sb_kind)(trial % 3), 3}, sb_rules_default()};
+        task.rules.budget = sb_random_below(&random, 10);
+        task.rules.cost_budget = sb_random_below(&random, 30);
+        sb_words words = {0};
+        for (int i = 0; i < 8; i++) {
+            bool obdd = task.signature.kind == SB_OBDD;
+            sb_words_add(&words,
+                         (sb_word){(sb_symbol[4]){0}, obdd ? 1 : sb_random_below(&random, 5)});
+            if (!obdd && sb_random_below(&random, 2))
+                sb_words_mark_continued(&words);
+        }
+        size_t covered = 0;
+        for (; covered < sb_words_count(&words); covered++) {
+            sb_counts counts = {0};
+            sb_counts_charge(&counts, &task, &words, covered + 1);
+            if (counts.membership > task.rules.budget ||
+                counts.resets + counts.symbols > task.rules.cost_budget)
+                break;
+        }
+        assert_int_equal(sb_counts_afford(&(sb_counts){0}, &task, &words), covered);
+        sb_words_free(&words);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_batch_is_cut_at_the_first_word_past_either_budget),
         cmocka_unit_test(counterexamples_are_true_and_ignore_numbering),
         cmocka_unit_test(the_empty_word_can_be_the_counterexample),
         cmocka_unit_test(policies_differ_in_length_and_variety),
