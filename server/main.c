@@ -18,7 +18,7 @@ static const char usage[] =
     "  --http HOST:PORT      for browsers and the JSON API (default 127.0.0.1:7412)\n"
     "  --tls                 speak TLS on loopback too, as it does on any other address\n"
     "  --plaintext           never speak TLS: for a closed network, or behind a proxy\n"
-    "  --certificate FILE    a PEM certificate chain in place of its own; implies --tls\n"
+    "  --certificate FILE    a PEM certificate chain for browsers; implies --tls\n"
     "  --key FILE            that certificate's PEM key\n"
     "  --restore FILE        first fill DIR, which must hold no data, from a backup\n"
     "  --limit NAME=VALUE    change one of the limits below\n"

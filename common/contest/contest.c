@@ -115,9 +115,8 @@ uint32_t sb_contest_current_phase(const sb_contest *contest, sb_moment now) {
 }
 
 bool sb_contest_withholds(const sb_contest *contest, const sb_phase *phase, sb_moment now) {
-    if (contest->held[phase - contest->definition.phases.items])
-        return !contest->closed;
-    return phase->withheld && !has_ended(contest, phase, now);
+    bool held = contest->held[phase - contest->definition.phases.items];
+    return (phase->withheld || held) && !has_ended(contest, phase, now);
 }
 
 sb_moment sb_contest_frozen_since(const sb_contest *contest, uint32_t phase, sb_moment now) {
@@ -129,7 +128,9 @@ sb_moment sb_contest_frozen_since(const sb_contest *contest, uint32_t phase, sb_
 }
 
 bool sb_contest_is_frozen(const sb_contest *contest, uint32_t phase, sb_moment now) {
-    return contest->held[phase] || sb_contest_frozen_since(contest, phase, now) != SB_NEVER;
+    const sb_phase *rules = &contest->definition.phases.items[phase];
+    return (contest->held[phase] && !has_ended(contest, rules, now)) ||
+           sb_contest_frozen_since(contest, phase, now) != SB_NEVER;
 }
 
 sb_moment sb_contest_cutoff(const sb_contest *contest, uint32_t phase, sb_moment now) {

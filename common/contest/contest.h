@@ -34,7 +34,7 @@ typedef struct {
     sb_moment paused, closed; /* since when; 0 if not */
     /* An ordered freeze or, as SB_NEVER, a thaw; 0 where the file decides. */
     sb_moment freezes[SB_MAX_PHASES];
-    /* Withheld scores that the amended file would show. They wait for `unfreeze` or the close. */
+    /* The file withheld scores until it was amended. They wait for `unfreeze` or the end. */
     bool held[SB_MAX_PHASES];
     sb_bytes voided, played; /* a flag a slot */
     json_t *grants;          /* extra attempts, by team and then by task */

@@ -80,13 +80,13 @@ static void carry_over(sb_bytes *flags, const sb_definition *old, const sb_defin
     *flags = moved;
 }
 
-/* No amendment shows a result that is hidden, and a freeze that it plans takes effect. */
+/* No amendment lifts a freeze, or shows withheld scores before the end. A freeze that it plans
+ * takes effect. */
 static void keep_hidden(const event *it, uint32_t index, const sb_phase *next, bool played) {
     sb_contest *contest = it->contest;
     const sb_phase *old = &contest->definition.phases.items[index];
-    bool file_withholds = next->withheld && it->time < next->end;
-    contest->held[index] =
-        played && !file_withholds && sb_contest_withholds(contest, old, it->time);
+    bool is_dropped = !next->withheld && it->time < next->end;
+    contest->held[index] = played && is_dropped && sb_contest_withholds(contest, old, it->time);
     if (next->freeze == old->freeze)
         return;
     sb_moment since = sb_contest_frozen_since(contest, index, it->time);

@@ -29,11 +29,12 @@ sb_status sb_certificate_make(const char *host, sb_text *certificate, sb_text *k
                               sb_error *error);
 
 /* A server's certificate chain and key, shared by its connections. */
-typedef struct {
+typedef struct sb_tls_identity {
     char *certificate, *key; /* PEM */
     sb_fingerprint fingerprint;
     struct gnutls_certificate_credentials_st *credentials;
     struct gnutls_priority_st *priorities; /* too large to give each connection its own */
+    const struct sb_tls_identity *other;   /* a list of those shown to clients that ask for them */
 } sb_tls_identity;
 
 /* Copies the PEM. Refuses a key that is not the certificate's; then there is nothing to free. */

@@ -3,6 +3,7 @@
 #include <assert.h>
 #include <errno.h>
 #include <gnutls/gnutls.h>
+#include <stdio.h>
 
 enum {
     RECORD = 16384
@@ -11,6 +12,7 @@ enum {
 struct sb_tls {
     gnutls_session_t session;
     gnutls_certificate_credentials_t credentials; /* a client's */
+    const sb_tls_identity *identity;              /* a server's */
     sb_fingerprint pinned, seen;
     bool heard, ready;
     /* The buffers of the call in progress. */
@@ -62,9 +64,34 @@ static sb_tls *start(unsigned role, gnutls_certificate_credentials_t credentials
     return tls;
 }
 
+typedef struct {
+    char text[64];
+} server_name;
+
+/* A client asks for a certificate by this name (SNI). A whole fingerprint would not fit a label. */
+static server_name name_of(const sb_fingerprint *fingerprint) {
+    server_name name;
+    snprintf(name.text, sizeof name.text, "%.32s.sibyl.invalid", fingerprint->hex);
+    return name;
+}
+
+static int choose_certificate(gnutls_session_t session) {
+    const sb_tls *tls = gnutls_transport_get_ptr(session);
+    server_name asked;
+    unsigned type;
+    if (gnutls_server_name_get(session, asked.text, &(size_t){sizeof asked.text}, &type, 0) < 0)
+        return GNUTLS_E_SUCCESS;
+    for (const sb_tls_identity *each = tls->identity->other; each; each = each->other)
+        if (!strcmp(asked.text, name_of(&each->fingerprint).text))
+            return gnutls_credentials_set(session, GNUTLS_CRD_CERTIFICATE, each->credentials);
+    return GNUTLS_E_SUCCESS;
+}
+
 sb_tls *sb_tls_accept(const sb_tls_identity *identity) {
     sb_tls *tls = start(GNUTLS_SERVER, identity->credentials);
     require(gnutls_priority_set(tls->session, identity->priorities));
+    tls->identity = identity;
+    gnutls_handshake_set_post_client_hello_function(tls->session, choose_certificate);
     return tls;
 }
 
@@ -85,6 +112,8 @@ sb_tls *sb_tls_connect(const sb_fingerprint *pinned) {
     require(gnutls_priority_set_direct(tls->session, SB_TLS_PRIORITIES, NULL));
     tls->credentials = credentials;
     tls->pinned = *pinned;
+    server_name name = name_of(pinned);
+    require(gnutls_server_name_set(tls->session, GNUTLS_NAME_DNS, name.text, strlen(name.text)));
     gnutls_session_set_verify_function(tls->session, check_pin);
     return tls;
 }

@@ -11,9 +11,10 @@ static inline bool sb_tls_starts(uint8_t first) {
 /* One end of a connection. */
 typedef struct sb_tls sb_tls;
 
-/* Borrows `identity`. */
+/* Borrows `identity`, which it shows unless the client asks for one of its `other`s. */
 sb_tls *sb_tls_accept(const sb_tls_identity *identity);
-/* Trusts only the certificate with this fingerprint. Start it by receiving no bytes. */
+/* Asks for, and trusts only, the certificate with this fingerprint. Start it by receiving no bytes.
+ */
 sb_tls *sb_tls_connect(const sb_fingerprint *pinned);
 void sb_tls_free(sb_tls *tls);
 

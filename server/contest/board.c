@@ -59,7 +59,12 @@ static json_t *show(view of, view_maker *compute, sb_kept_reply *by_phase) {
     if (!kept->json || kept->revision != revision || kept->cutoff != cutoff) {
         sb_scorebook book = sb_contest_host_scorebook(of.host);
         json_decref(kept->json);
-        *kept = (sb_kept_reply){compute(contest, &book, of.phase, cutoff), revision, cutoff};
+        /* Results from after a planned freeze stay hidden if the clock is set back before it. */
+        sb_moment planned =
+            of.live ? SB_NEVER : sb_contest_frozen_since(contest, of.phase, SB_NEVER);
+        *kept = (sb_kept_reply){compute(contest, &book, of.phase, SB_MIN(cutoff, planned)),
+                                revision, cutoff};
+        json_object_set_new(kept->json, "frozen", sb_moment_to_json(cutoff));
         sb_scorebook_free(&book);
     }
     return json_incref(kept->json);

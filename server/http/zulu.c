@@ -45,7 +45,7 @@ static sb_status ask(sb_request *request) {
     SB_TRY(sb_word_parse(&play->attempt->task.signature, order_of(play)->value,
                          &play->words.symbols, &request->error));
     sb_words_end(&play->words);
-    return sb_play_ask(request);
+    return sb_zulu_ask(request);
 }
 
 static void write_answer(const sb_play *play, sb_text *reply) {
@@ -101,14 +101,31 @@ static const action actions[] = {
     {"submit", submit, write_score},
 };
 
+/* It calls through Java's URL class, and has a key that fits an int. */
+static bool is_2010_client(sb_http_exchange *exchange) {
+    const char *agent = sb_http_header(exchange, MHD_HTTP_HEADER_USER_AGENT);
+    const char *key =
+        MHD_lookup_connection_value(exchange->connection, MHD_GET_ARGUMENT_KIND, "problem");
+    return (agent && !strncmp(agent, "Java/", strlen("Java/"))) ||
+           (key && sb_parse_number(key, &(uint64_t){0}));
+}
+
+/* The 2010 client crashes on an error's code, but prints a reply that it did not expect. */
 static void refuse(sb_http_exchange *exchange, unsigned code) {
     char *line = sb_format("Error: %s\n", exchange->play.request.error.message);
-    sb_http_send_text(exchange, code, line);
+    sb_http_send_text(exchange, is_2010_client(exchange) ? MHD_HTTP_OK : code, line);
     free(line);
 }
 
+/* Restarted after the lock, the 2010 client goes on to submit only if it hears of a limit. */
+static bool is_past_lock(sb_http_exchange *exchange, sb_status status) {
+    const sb_attempt *attempt = exchange->play.attempt;
+    return status == SB_DENIED && order_of(&exchange->play)->action->step == ask &&
+           attempt->locked && !attempt->ended && is_2010_client(exchange);
+}
+
 static void send_reply(sb_http_exchange *exchange, sb_status status) {
-    if (status != SB_OK) {
+    if (status != SB_OK && !is_past_lock(exchange, status)) {
         refuse(exchange, sb_http_code_of(status));
         return;
     }

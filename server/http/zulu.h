@@ -19,3 +19,7 @@ bool sb_zulu_find(const sb_server *server, const char *key, sb_zulu_problem *pro
 
 /* Of guesses at short keys. */
 sb_throttle *sb_zulu_throttle(const sb_server *server);
+
+/* As sb_play_ask for one word, but free if the attempt has paid for it by these calls, even once it
+ * is locked. It uses the request's `context`. */
+sb_step sb_zulu_ask;

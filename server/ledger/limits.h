@@ -19,6 +19,7 @@
     X(team_journal, "team-journal", 16ULL << 30, "bytes of a team's records in the journal")       \
     X(team_attempts, "team-attempts", 100000, "a team's attempts at all tasks")                    \
     X(team_hypotheses, "team-hypotheses", 1U << 30, "bytes of a team's hypotheses in memory")      \
+    X(team_zulu_words, "team-zulu-words", 4000000, "a team's words that Zulu's calls repeat free") \
     X(equivalence_work, "equivalence-work", 1000000000, "steps in one equivalence check")          \
     X(checkpoint, "checkpoint", 64U << 20, "bytes of journal between checkpoints")
 

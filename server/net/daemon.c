@@ -26,7 +26,7 @@ typedef struct {
     const sb_daemon_options *options;
     sb_server *server;
     sb_endpoint tcp, web;
-    sb_tls_identity identity;
+    sb_identities identities;
     char *address_file;
     double clock_offset; /* of the wall clock from the steady one */
 
@@ -142,17 +142,23 @@ static void start_handles(sibyld *self) {
     watch_clock(self);
 }
 
-static const sb_tls_identity *identity_of(const sibyld *self, const sb_endpoint *endpoint) {
+static bool is_secure(const sibyld *self, const sb_endpoint *endpoint) {
     sb_tls_use use = self->options->tls;
-    bool secure = use == SB_TLS_ALWAYS || (use == SB_TLS_BEYOND_LOOPBACK && !endpoint->loopback);
-    return secure ? &self->identity : NULL;
+    return use == SB_TLS_ALWAYS || (use == SB_TLS_BEYOND_LOOPBACK && !endpoint->loopback);
+}
+
+static const sb_tls_identity *identity_of(const sibyld *self, const sb_endpoint *endpoint) {
+    if (!is_secure(self, endpoint))
+        return NULL;
+    return endpoint == &self->tcp ? self->identities.for_learners : self->identities.for_browsers;
 }
 
 static sb_status publish(sibyld *self, sb_error *error) {
     sb_server *server = self->server;
     server->listen_address = self->tcp.address;
     server->http_address = self->web.address;
-    server->fingerprint = identity_of(self, &self->tcp) ? self->identity.fingerprint.hex : NULL;
+    const sb_tls_identity *pinned = identity_of(self, &self->tcp);
+    server->fingerprint = pinned ? pinned->fingerprint.hex : NULL;
     server->https = identity_of(self, &self->web);
     sb_text text = {0};
     sb_text_add_json(&text,
@@ -188,13 +194,14 @@ static sb_status open_ports_and_serve(sibyld *self, sb_error *error) {
     unlink(self->address_file); /* a killed server's */
     SB_TRY(sb_endpoint_open(options->listen, &self->tcp, error));
     SB_TRY(sb_endpoint_open(options->http, &self->web, error));
-    if (!identity_of(self, &self->tcp) && !identity_of(self, &self->web))
+    if (!is_secure(self, &self->tcp) && !is_secure(self, &self->web))
         return serve(self, error);
-    const char *host = identity_of(self, &self->web) ? self->web.host : self->tcp.host;
-    SB_TRY(sb_identity_find(options->folder, options->certificate, options->key, host,
-                            &self->identity, error));
-    sb_status status = serve(self, error);
-    sb_tls_identity_free(&self->identity);
+    const char *host = is_secure(self, &self->web) ? self->web.host : self->tcp.host;
+    sb_status status =
+        sb_identities_find(options, &self->server->ledger, host, &self->identities, error);
+    if (status == SB_OK)
+        status = serve(self, error);
+    sb_identities_free(&self->identities);
     return status;
 }
 

@@ -1,9 +1,20 @@
-/* The certificate that the server shows. */
+/* The certificates that the server shows. Invitations pin one that the data folder keeps, so they
+ * outlast an authority's certificate, which is for browsers. */
 #pragma once
 
 #include "common/wire/certificate.h"
+#include "server/net/daemon.h"
 
-/* Loads the given PEM files. If they are NULL it loads the data folder's own, making them first if
- * need be, for `host`. On failure there is nothing to free. */
-sb_status sb_identity_find(const char *folder, const char *certificate, const char *key,
-                           const char *host, sb_tls_identity *identity, sb_error *error);
+/* Zeroed is none. */
+typedef struct {
+    sb_tls_identity own;    /* made by the server */
+    sb_tls_identity given;  /* by --certificate */
+    sb_tls_identity pinned; /* a given one that 0.2.0 put in invitations */
+    const sb_tls_identity *for_learners, *for_browsers;
+} sb_identities;
+
+/* Loads them, first making the server's own for `host` if need be. Free them whatever the outcome.
+ */
+sb_status sb_identities_find(const sb_daemon_options *options, sb_ledger *ledger, const char *host,
+                             sb_identities *found, sb_error *error);
+void sb_identities_free(sb_identities *identities);

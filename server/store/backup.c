@@ -11,13 +11,13 @@
 
 enum {
     BACKUP_MARK = 0x53696279, /* SQLite's application id */
-    BACKUP_VERSION = 1,
+    BACKUP_VERSION = 2,
     PIECE = 1 << 20
 };
 
 /* The journal is last: a restored folder counts as holding data once that is in place. */
-static const char *const files[] = {SB_DATABASE_FILE, SB_TOKEN_FILE, SB_CERTIFICATE_FILE,
-                                    SB_KEY_FILE, SB_JOURNAL_FILE};
+static const char *const files[] = {SB_DATABASE_FILE, SB_TOKEN_FILE,  SB_CERTIFICATE_FILE,
+                                    SB_KEY_FILE,      SB_PINNED_FILE, SB_JOURNAL_FILE};
 
 static int64_t checksum(const void *bytes, size_t size, uint64_t offset) {
     return (int64_t)(XXH3_64bits_withSeed(bytes, size, offset) >> 1);
@@ -158,7 +158,8 @@ static const char whole_sql[] =
     "SELECT (SELECT quick_check = 'ok' FROM pragma_quick_check)"
     "  AND sum(offset = 0 AND file IN ('" SB_JOURNAL_FILE "', '" SB_DATABASE_FILE "')) = 2"
     "  AND sum(file IN ('" SB_JOURNAL_FILE "', '" SB_DATABASE_FILE "', '" SB_TOKEN_FILE
-    "', '" SB_CERTIFICATE_FILE "', '" SB_KEY_FILE "')) = max(rowid) FROM pieces";
+    "', '" SB_CERTIFICATE_FILE "', '" SB_KEY_FILE "', '" SB_PINNED_FILE
+    "')) = max(rowid) FROM pieces";
 
 static sb_status check_backup(sqlite3 *database, const char *path, sb_error *error) {
     uint64_t mark, version, whole;

@@ -9,6 +9,7 @@
 #define SB_TOKEN_FILE "organiser.token"
 #define SB_CERTIFICATE_FILE "certificate.pem"
 #define SB_KEY_FILE "key.pem"
+#define SB_PINNED_FILE "pinned.pem"
 
 typedef struct sb_store {
     const char *path; /* of the folder; borrowed */

@@ -1,5 +1,6 @@
 """One job through each of a team's routes: plain TCP, TLS, `compete`, and Zulu's HTTP calls."""
 import http.client
+import itertools
 import ssl
 import tempfile
 import time
@@ -29,10 +30,11 @@ def learning_rows(plain, secure):
 
 
 def http_rate(client, connection):
-    path = f"/zulu/oracle.php?problem={client.json('zulu-key', 0)['key']}&word=abcabcabca"
+    path = f"/zulu/oracle.php?problem={client.json('zulu-key', 0)['key']}&word="
+    words = itertools.islice(itertools.product("abc", repeat=10), HTTP_WORDS)  # a repeat is free
     started = time.perf_counter()
-    for _ in range(HTTP_WORDS):
-        connection.request("GET", path)
+    for word in words:
+        connection.request("GET", path + "".join(word))
         assert connection.getresponse().read() in (b"Yes", b"No")
     return f"{HTTP_WORDS / (time.perf_counter() - started):,.0f}"
 

@@ -32,8 +32,8 @@ def test_a_freeze_takes_the_open_phases_and_not_one_that_has_ended(server):
     ({"freeze": moment(hours=-1)}, {"freeze": moment(days=1)}),
     ({"freeze": moment(hours=-1)}, {}),
     ({"freeze": moment(hours=-1)}, {"start": moment(days=1)}),
-    ({"scores": "withheld"}, {}),
-    ({"scores": "withheld"}, {"scores": "withheld", "end": "now"})])
+    ({"freeze": moment(hours=-1)}, {"end": "now"}),
+    ({"scores": "withheld"}, {})])
 def test_no_amendment_shows_a_hidden_result(server, before, after):
     load(server, contest_file(before))
     owls = server.team("owls")

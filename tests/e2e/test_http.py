@@ -181,9 +181,9 @@ def test_guessing_short_keys_is_throttled(server):
     path = f"/zulu/oracle.php?problem={told['key']}&alphabet=1"
     with connect(server) as player:
         assert send(player, path).read() == b"abc"
-        codes = [zulu(server, guess, "limit=1")[0] for guess in range(15)]
-        assert codes[:10] == [403] * 10 and codes[10:].count(429) >= 4
-        assert fetch(server, path)[0] == 429
+        said = [zulu(server, guess, "limit=1")[1][:14] for guess in range(15)]
+        assert said[:10] == ["Error: unknown"] * 10 and said[10:].count("Error: too man") >= 4
+        assert "too many wrong keys" in fetch(server, path)[1]
         assert send(player, path).read() == b"abc"
     assert zulu(server, told["long_key"], "limit=1") == (200, "50")
 

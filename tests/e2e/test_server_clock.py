@@ -8,7 +8,8 @@ from contextlib import closing
 import pytest
 
 from support import labs
-from support.contests import TASK, close_and_archive, connect, contest_file, guess, load, moment
+from support.contests import (TASK, close_and_archive, connect, contest_file, guess, load, moment,
+                              table)
 from support.hosting import call, counts, host, player, record, refused, rejoin
 from support.peers import dial, read_to_end, request, status
 from support.programs import wait_until
@@ -130,3 +131,12 @@ def test_a_lab_that_was_closed_stays_closed_when_the_clock_goes_back(server, clo
     clock.shift(-60)
     with pytest.raises(labs.Refused, match="over"):
         student.ask("")
+
+
+def test_a_clock_that_is_set_back_shows_no_frozen_result(server, clock):
+    load(server, contest_file({"freeze": moment(hours=-1)}))
+    owls = server.team("owls")
+    guess(server, owls)
+    clock.shift(-YEAR)
+    assert owls.json("standings")["frozen"] is None
+    assert [table(owls)["owls"][key] for key in ("finished", "pending")] == [0, 1]

@@ -72,7 +72,8 @@ def test_a_given_certificate_is_used_and_a_wrong_key_refused(start_server, tmp_p
     first, second = start_server("--tls"), start_server("--tls")
     certificate = ["--certificate", first.data / "certificate.pem"]
     third = start_server(*certificate, "--key", first.data / "key.pem")
-    assert shown(third.address) == first.info["fingerprint"] != second.info["fingerprint"]
+    assert shown(third.http) == first.info["fingerprint"] != second.info["fingerprint"]
+    assert shown(third.address) == third.info["fingerprint"] != first.info["fingerprint"]
     assert "key.pem" in failure_to_start(tmp_path / "x", *certificate, "--key",
                                          second.data / "key.pem")
 

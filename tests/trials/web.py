@@ -3,13 +3,14 @@ import json
 import time
 from contextlib import closing
 from http.client import HTTPResponse
+from urllib.request import urlopen
 
 from support.contests import TASK, contest_file, load
 from support.hosting import enrol, host
 from support.labs import Lab, Visitor
 from support.peers import dial, request
 from trials.rig import Refused
-from trials.table import setting, trial
+from trials.table import lowered, setting, trial
 
 HEALTH = request("/api/server.health")
 
@@ -87,6 +88,14 @@ def idle_seconds(rig, most):
         assert silent.recv(1) == b"" and time.monotonic() - started < most + 3
 
 
+def zulu(rig, key, query):
+    """With a short key, a refusal has the status 200."""
+    with urlopen(f"http://{rig.server.http}/oracle.php?problem={key}&{query}") as reply:
+        said = reply.read().decode()
+    if said.startswith("Error"):
+        raise Refused(said)
+
+
 @trial("SB_MAX_WRONG_KEYS", heavy=True)
 def wrong_keys(rig, most):
     load(rig.server, {**contest_file(), "zulu_keys": "short"})
@@ -94,11 +103,27 @@ def wrong_keys(rig, most):
 
     def use_after(guesses):
         for guess in range(guesses):
-            with rig.refusing("403"):
-                fetch(rig, f"/oracle.php?problem={guess}&limit=1")
-        fetch(rig, f"/oracle.php?problem={key}&limit=1")
+            with rig.refusing("unknown key"):
+                zulu(rig, guess, "limit=1")
+        zulu(rig, key, "limit=1")
 
-    rig.both(use_after, most - 1, 1, "429")
+    rig.both(use_after, most - 1, 1, "too many wrong keys")
+
+
+@lowered("team-zulu-words", 5)
+def zulu_words(rig, most):
+    load(rig.server, contest_file())
+    owls = rig.server.team("owls")
+    key = owls.json("zulu-key", TASK)["key"]
+
+    def charge_for_asking_twice(words):
+        for length in 2 * [*range(words)]:
+            zulu(rig, key, "word=" + "a" * length)
+        return owls.json("status", TASK)["membership"]
+
+    assert charge_for_asking_twice(most) == most
+    with rig.past():
+        assert charge_for_asking_twice(most + 1) == most + 2
 
 
 @trial("SB_MAX_WRONG_CODES", heavy=True)

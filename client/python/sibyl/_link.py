@@ -57,7 +57,7 @@ def _secure(stream: socket.socket, fingerprint: str) -> socket.socket:
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     context.check_hostname = False
     context.verify_mode = ssl.CERT_NONE  # the fingerprint stands in for an issuer
-    secured = context.wrap_socket(stream)
+    secured = context.wrap_socket(stream, server_hostname=f"{fingerprint[:32]}.sibyl.invalid")
     seen = hashlib.sha256(secured.getpeercert(binary_form=True) or b"").hexdigest()
     if seen != fingerprint:
         secured.close()
