@@ -81,3 +81,10 @@ def test_a_large_run_falls_back_to_tables_that_fit_a_phone(page, server):
     watch(page, server, "learner=kv&target=dfa:n=30,k=2,seed=1&step=9999")
     assert len(page.all("#hypothesis tbody tr")) == len(page.all("#structure tbody tr")) == 30
     assert not page.overflows()
+
+
+def test_a_replay_that_ends_on_a_wrong_hypothesis_says_so(page, server):
+    watch(page, server, "learner=balle2&target=dfa:n=8,k=1,seed=40")
+    press(page, Keys.END)
+    page.expect("#why", "Wrong hypothesis")
+    assert "it has 3 states, the target has 8, and they differ on aaaaaaaaa" in page.text("#why")
