@@ -35,9 +35,9 @@ def test_awkward_names_read_back(sibyl, kind, extension):
                        capture_output=True)
 
 
-def test_blif_keeps_the_function_where_it_cannot_keep_a_name(sibyl):
+def test_blif_keeps_names_that_it_cannot_spell(sibyl):
     sibyl.run("convert", awkward(sibyl, "obdd"), "x.blif")
-    sibyl.run("equal", "awkward.json", "x.blif")
+    assert converted(sibyl, "x.blif") == converted(sibyl, "awkward.json")
 
 
 @pytest.mark.parametrize("source, extensions", [
@@ -45,6 +45,7 @@ def test_blif_keeps_the_function_where_it_cannot_keep_a_name(sibyl):
     ("mealy:n=20,k=3,outputs=4", "json dot jff"), ("obdd:n=100,m=5000", "json dot blif"),
     ("obdd:n=60000,m=1000", "blif"),
     ("formula:a & !a", "dot blif"), ("formula:a | !a", "dot blif"), ("formula:f ^ n2", "dot blif"),
+    ('formula:"a b" & !a_b', "dot blif"),
 ])
 def test_every_written_format_reads_back_equal(sibyl, source, extensions):
     for extension in extensions.split():

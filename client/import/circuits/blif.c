@@ -1,6 +1,7 @@
 /* Berkeley Logic Interchange Format: one flat model, with latches and external don't-cares. */
 #include "client/import/circuits/circuits.h"
 #include "client/import/circuits/lines.h"
+#include "common/base/json.h"
 
 typedef struct {
     sb_netlist *netlist;
@@ -193,10 +194,30 @@ static sb_status parse(parser *blif, sb_source *loaded, sb_error *error) {
     return SB_OK;
 }
 
+/* NULL if there are none: to other writers, the line is only a comment. */
+static json_t *read_true_names(const char *text) {
+    size_t start = strlen(SB_BLIF_TRUE_NAMES);
+    if (strncmp(text, SB_BLIF_TRUE_NAMES, start) != 0)
+        return NULL;
+    return json_loadb(text + start, strcspn(text + start, "\n"), 0, NULL);
+}
+
+static void restore_names(sb_netlist *netlist, const json_t *true_names) {
+    for (size_t i = 0; true_names && i < netlist->inputs.count; i++) {
+        sb_port *input = &netlist->inputs.items[i];
+        const char *name = sb_json_text(true_names, sb_names_at(&netlist->port_names, input->name));
+        if (name && *name)
+            sb_netlist_name_port(netlist, input, name);
+    }
+}
+
 sb_status sb_read_blif(const sb_input *input, sb_netlist *netlist, sb_source *loaded,
                        sb_error *error) {
     parser blif = {netlist, {input->text}};
+    json_t *true_names = read_true_names(input->text);
     sb_status status = parse(&blif, loaded, error);
+    restore_names(netlist, true_names);
+    json_decref(true_names);
     sb_vec_free(&blif.lines.words);
     sb_vec_free(&blif.name);
     sb_vec_free(&blif.columns);

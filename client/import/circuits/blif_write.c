@@ -1,5 +1,6 @@
 /* An OBDD as BLIF: a multiplexer for each node. */
 #include "client/import/circuits/circuits.h"
+#include "common/base/json.h"
 #include "common/model/obdd.h"
 
 /* BLIF has no quoting, so what would end a name or a line becomes `_`. */
@@ -19,6 +20,21 @@ static sb_names safe_names(const sb_signature *signature) {
     return safe;
 }
 
+static void add_true_names(const sb_signature *signature, const sb_names *safe, sb_text *text) {
+    json_t *changed = json_object();
+    for (uint32_t variable = 0; variable < signature->input_names.count; variable++) {
+        const char *name = sb_names_at(&signature->input_names, variable);
+        if (strcmp(name, sb_names_at(safe, variable)) != 0)
+            json_object_set_new(changed, sb_names_at(safe, variable), json_string(name));
+    }
+    if (json_object_size(changed)) {
+        char *line = json_dumps(changed, JSON_ENSURE_ASCII);
+        sb_text_printf(text, SB_BLIF_TRUE_NAMES "%s\n", line);
+        free(line);
+    }
+    json_decref(changed);
+}
+
 sb_status sb_write_blif(const sb_signature *signature, const sb_machine *machine, sb_text *text,
                         sb_error *error) {
     (void)error;
@@ -29,6 +45,7 @@ sb_status sb_write_blif(const sb_signature *signature, const sb_machine *machine
         sb_names_add_fresh(&names, name);
         free(name);
     }
+    add_true_names(signature, &names, text);
     sb_text_add(text, ".model obdd\n.inputs");
     for (uint32_t variable = 0; variable < machine->inputs; variable++)
         sb_text_printf(text, " %s", sb_names_at(&names, variable));
