@@ -38,7 +38,9 @@ double sb_row_number(const sb_row *row, sb_column column) {
 }
 
 typedef struct {
+    const sb_suite *suite;
     sb_rows *rows;
+    sb_map latest; /* by the group of a server's target: the run whose row was read last */
     sb_map index_by_id;
     sb_ids layout; /* the column at each place in a line; SB_COLUMN_COUNT for one unknown here */
 } row_reader;
@@ -57,6 +59,73 @@ static int standing(const sb_row *row) {
     return 2 * sb_row_is_current(row) + sb_row_succeeded(row);
 }
 
+static uint64_t machine_of(const sb_row *row) {
+    return strtoull(row->cells[SB_C_TARGET_HASH], NULL, 16);
+}
+
+static void keep_row(row_reader *reader, uint32_t index, const sb_row *row) {
+    sb_trial trial = sb_suite_trial(reader->suite, index);
+    sb_row *kept = &reader->rows->items[index];
+    bool replaced = false;
+    if (trial.target->origin == SB_HOSTED) {
+        if (trial.target->served && trial.target->served != machine_of(row))
+            return;
+        replaced = sb_row_exists(kept) && machine_of(kept) != machine_of(row);
+        *sb_map_at(&reader->latest, trial.group) = index;
+    }
+    reader->rows->found = true;
+    if (replaced || standing(row) >= standing(kept))
+        *kept = *row;
+}
+
+static void drop_replaced(const row_reader *reader) {
+    sb_row *rows = reader->rows->items;
+    for (size_t index = 0; reader->latest.count && index < reader->suite->runs; index++) {
+        uint32_t latest = sb_map_get(&reader->latest, sb_suite_trial(reader->suite, index).group);
+        if (latest != SB_NONE && sb_row_exists(&rows[index]) &&
+            machine_of(&rows[index]) != machine_of(&rows[latest]))
+            rows[index] = (sb_row){0};
+    }
+}
+
+/* For a row that does not say, as none of 0.2.0 does: what its other cells prove. */
+static const char *infer_correct(const sb_row *row) {
+    if (*row->cells[SB_C_EXACT])
+        return row->cells[SB_C_EXACT];
+    bool other_size = *row->cells[SB_C_TARGET_SIZE] &&
+                      strcmp(row->cells[SB_C_SIZE], row->cells[SB_C_TARGET_SIZE]) != 0;
+    bool erred = sb_row_number(row, SB_C_ACCURACY) < 1 || sb_row_number(row, SB_C_SCORE) < 1;
+    return other_size || erred ? "false" : "";
+}
+
+/* A wrong model loses at least one of the 1,800 test words. 0.2.0 did not see to that, in its rows
+ * or as a server. */
+static void deny_full_marks(sb_row *row) {
+    static const sb_column marks[] = {SB_C_ACCURACY, SB_C_SCORE};
+    for (size_t i = 0; i < SB_COUNT(marks); i++)
+        if (sb_row_number(row, marks[i]) >= 1)
+            row->cells[marks[i]] = "0.999444";
+    for (char *full = (char *)row->cells[SB_C_CURVE]; (full = strstr(full, ":1.000"));)
+        memcpy(full, ":0.999", strlen(":0.999")); // NOLINT(bugprone-not-null-terminated-result)
+}
+
+static void complete(sb_rows *rows, sb_row *row) {
+    if (!sb_row_succeeded(row))
+        row->cells[SB_C_CORRECT] = "false";
+    else if (!*row->cells[SB_C_CORRECT])
+        row->cells[SB_C_CORRECT] = infer_correct(row);
+    if (!strcmp(row->cells[SB_C_CORRECT], "false"))
+        deny_full_marks(row);
+    if (*row->cells[SB_C_COST])
+        return;
+    double cost = sb_row_number(row, SB_C_RESETS) + sb_row_number(row, SB_C_SYMBOLS);
+    if (isnan(cost))
+        return;
+    sb_vec_push(&rows->texts, (sb_text){0});
+    sb_text_add_number(&sb_vec_last(&rows->texts), (uint64_t)cost);
+    row->cells[SB_C_COST] = sb_text_string(&sb_vec_last(&rows->texts));
+}
+
 /* A row that a kill cut short is passed over, and so its run is done again. */
 static void read_row(row_reader *reader, char *line) {
     sb_row row;
@@ -70,17 +139,14 @@ static void read_row(row_reader *reader, char *line) {
     if (line || strlen(row.cells[SB_C_ID]) != ID_DIGITS)
         return;
     uint32_t index = sb_map_get(&reader->index_by_id, strtoull(row.cells[SB_C_ID], NULL, 16));
-    if (index == SB_NONE)
-        return;
-    reader->rows->found = true;
-    if (standing(&row) >= standing(&reader->rows->items[index]))
-        reader->rows->items[index] = row;
+    if (index != SB_NONE)
+        keep_row(reader, index, &row);
 }
 
 /* Each sweep that opens the file writes the two heading lines again, as its columns may differ. */
 static sb_status read_file(row_reader *reader, const char *path, sb_error *error) {
-    sb_vec_push(&reader->rows->files, (sb_text){0});
-    sb_text *contents = &sb_vec_last(&reader->rows->files);
+    sb_vec_push(&reader->rows->texts, (sb_text){0});
+    sb_text *contents = &sb_vec_last(&reader->rows->texts);
     SB_TRY(sb_file_read(path, contents, error));
     reader->layout.count = 0;
     bool heading = false;
@@ -123,12 +189,17 @@ static sb_status for_each_file(const char *folder, row_reader *reader,
 
 sb_status sb_rows_read(const char *folder, const sb_suite *suite, sb_rows *rows, sb_error *error) {
     *rows = (sb_rows){.items = sb_alloc(suite->runs, sizeof *rows->items)};
-    row_reader reader = {.rows = rows};
+    row_reader reader = {.suite = suite, .rows = rows};
     for (uint32_t index = 0; index < suite->runs; index++) {
         sb_trial trial = sb_suite_trial(suite, index);
         *sb_map_at(&reader.index_by_id, sb_trial_id(&trial)) = index;
     }
     sb_status status = for_each_file(folder, &reader, read_file, error);
+    drop_replaced(&reader);
+    for (sb_row *row = rows->items; row < rows->items + suite->runs; row++)
+        if (sb_row_exists(row))
+            complete(rows, row);
+    sb_map_free(&reader.latest);
     sb_map_free(&reader.index_by_id);
     sb_vec_free(&reader.layout);
     return status;
@@ -159,9 +230,9 @@ sb_status sb_rows_discard(const char *folder, sb_error *error) {
 }
 
 void sb_rows_free(sb_rows *rows) {
-    for (size_t i = 0; i < rows->files.count; i++)
-        sb_vec_free(&rows->files.items[i]);
-    sb_vec_free(&rows->files);
+    for (size_t i = 0; i < rows->texts.count; i++)
+        sb_vec_free(&rows->texts.items[i]);
+    sb_vec_free(&rows->texts);
     free(rows->items);
 }
 

@@ -19,15 +19,20 @@
     X(SB_C_TESTING, "testing")                                                                     \
     X(SB_C_RESETS, "resets")                                                                       \
     X(SB_C_SYMBOLS, "symbols")                                                                     \
+    X(SB_C_COST, "cost")                                                                           \
     X(SB_C_EQUIVALENCE, "equivalence")                                                             \
     X(SB_C_ROUND_TRIPS, "round_trips")                                                             \
     X(SB_C_LEARNER_SECONDS, "learner_seconds")                                                     \
     X(SB_C_SECONDS, "seconds")                                                                     \
     X(SB_C_EXACT, "exact")                                                                         \
+    X(SB_C_CORRECT, "correct")                                                                     \
     X(SB_C_ENDING, "ending")                                                                       \
+    X(SB_C_TESTS_PASSED, "tests_passed")                                                           \
+    X(SB_C_STATES_COVERED, "states_covered")                                                       \
     X(SB_C_ACCURACY, "accuracy")                                                                   \
     X(SB_C_SCORE, "score")                                                                         \
     X(SB_C_BUDGET, "budget")                                                                       \
+    X(SB_C_COST_BUDGET, "cost_budget")                                                             \
     X(SB_C_ERROR, "error")                                                                         \
     X(SB_C_SOURCE, "source")                                                                       \
     X(SB_C_OUTPUT, "output")                                                                       \
@@ -65,6 +70,11 @@ static inline bool sb_row_succeeded(const sb_row *row) {
     return sb_row_exists(row) && !strcmp(row->cells[SB_C_STATUS], "ok");
 }
 
+/* Whether the run finished with a model that is known to equal its target. */
+static inline bool sb_row_is_right(const sb_row *row) {
+    return sb_row_succeeded(row) && !strcmp(row->cells[SB_C_CORRECT], "true");
+}
+
 static inline bool sb_row_is_current(const sb_row *row) {
     return sb_row_exists(row) && !strcmp(row->cells[SB_C_VERSION], SB_VERSION);
 }
@@ -73,13 +83,14 @@ static inline bool sb_row_is_current(const sb_row *row) {
 double sb_row_number(const sb_row *row, sb_column column);
 
 typedef struct {
-    sb_row *items; /* one for each of the suite's runs */
-    bool found;    /* any at all */
-    SB_VEC(sb_text) files;
+    sb_row *items;         /* one for each of the suite's runs */
+    bool found;            /* any at all */
+    SB_VEC(sb_text) texts; /* that the cells point into */
 } sb_rows;
 
-/* Finds each run's row, preferring this version's and then one that succeeded. Free `*rows` either
- * way. */
+/* Finds each run's row, preferring this version's and then one that succeeded. A server's target
+ * has the rows of one machine only: the one that is served, or if no server was asked, that of its
+ * last row. Free `*rows` either way. */
 sb_status sb_rows_read(const char *folder, const sb_suite *suite, sb_rows *rows, sb_error *error);
 void sb_rows_free(sb_rows *rows);
 

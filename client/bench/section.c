@@ -18,111 +18,89 @@ const sb_row *sb_section_row(const sb_section *section, size_t target, size_t le
     return &section->rows[experiment->first_run + rules * experiment->learners.count + learner];
 }
 
-double sb_section_value(const sb_section *section, size_t target, size_t learner, size_t seed,
-                        sb_column column) {
-    size_t repeats = section->experiment->repeats;
-    double sum = 0, count = 0;
-    for (size_t run = seed * repeats; run < (seed + 1) * repeats; run++) {
+void sb_section_count(const sb_section *section, size_t target, size_t learner,
+                      sb_run_counts *counts) {
+    for (size_t run = 0; run < sb_section_runs(section); run++) {
         const sb_row *row = sb_section_row(section, target, learner, run);
-        if (sb_row_succeeded(row)) {
-            sum += sb_row_number(row, column);
-            count++;
-        }
+        counts->runs++;
+        counts->present += sb_row_exists(row);
+        counts->ok += sb_row_succeeded(row);
+        counts->right += sb_row_is_right(row);
+        counts->unknown += sb_row_succeeded(row) && !*row->cells[SB_C_CORRECT];
     }
-    return count > 0 ? sum / count : NAN;
+}
+
+static bool has_scores(const sb_section *section, size_t target, size_t learner) {
+    for (size_t run = 0; run < sb_section_runs(section); run++) {
+        const sb_row *row = sb_section_row(section, target, learner, run);
+        if (sb_row_succeeded(row) && *row->cells[SB_C_SCORE])
+            return true;
+    }
+    return false;
+}
+
+/* A learner that is always right needs no test to stand beside those that had one. */
+static bool is_scored(const sb_section *section, size_t target, size_t learner) {
+    sb_run_counts counts = {0};
+    sb_section_count(section, target, learner, &counts);
+    bool always_right = counts.right && counts.right == counts.ok;
+    for (size_t other = 0; other < section->experiment->learners.count; other++)
+        if ((other == learner || always_right) && has_scores(section, target, other))
+            return true;
+    return false;
+}
+
+/* NAN where the run does not count. Beside scored runs, one with no score earns it only by being
+ * right. */
+static double value_of(const sb_row *row, sb_column column, sb_basis basis, bool scored) {
+    double value = sb_row_succeeded(row) ? sb_row_number(row, column) : NAN;
+    if (basis == SB_FINISHED_RUNS)
+        return value;
+    if (column != SB_C_SCORE)
+        return sb_row_is_right(row) ? value : NAN;
+    return isnan(value) && scored && sb_row_exists(row) ? (double)sb_row_is_right(row) : value;
+}
+
+void sb_section_values(const sb_section *section, size_t target, size_t learner, sb_column column,
+                       sb_basis basis, sb_sample *values) {
+    size_t repeats = section->experiment->repeats;
+    bool scored = column == SB_C_SCORE && is_scored(section, target, learner);
+    for (size_t first = 0; first < sb_section_runs(section); first += repeats) {
+        double sum = 0, count = 0;
+        for (size_t run = first; run < first + repeats; run++) {
+            double value =
+                value_of(sb_section_row(section, target, learner, run), column, basis, scored);
+            sum += isnan(value) ? 0 : value;
+            count += !isnan(value);
+        }
+        sb_vec_push(values, count > 0 ? sum / count : NAN);
+    }
 }
 
 void sb_section_sample(const sb_section *section, size_t target, size_t learner, sb_column column,
-                       sb_sample *sample) {
-    for (size_t seed = 0; seed < section->experiment->seeds.count; seed++) {
-        double value = sb_section_value(section, target, learner, seed, column);
-        if (!isnan(value))
-            sb_vec_push(sample, value);
-    }
-}
-
-static bool is_one_machine(const sb_section *section, size_t target, size_t learner) {
-    const char *first = NULL;
-    for (size_t run = 0; run < sb_section_runs(section); run++) {
-        const sb_row *row = sb_section_row(section, target, learner, run);
-        if (!sb_row_succeeded(row))
-            continue;
-        if (first && strcmp(first, row->cells[SB_C_TARGET_HASH]) != 0)
-            return false;
-        first = row->cells[SB_C_TARGET_HASH];
-    }
-    return true;
-}
-
-/* Among several targets, one that is the same for every seed is one pair: its seeds only repeat it.
- */
-static void add_differences(const sb_section *section, size_t target, const size_t pair[2],
-                            sb_column column, bool ratio, sb_sample *differences) {
-    size_t first = differences->count;
-    for (size_t seed = 0; seed < section->experiment->seeds.count; seed++) {
-        double a = sb_section_value(section, target, pair[0], seed, column);
-        double b = sb_section_value(section, target, pair[1], seed, column);
-        double difference = ratio ? log(a) - log(b) : a - b;
-        if (isfinite(difference))
-            sb_vec_push(differences, difference);
-    }
-    if (differences->count == first || section->experiment->targets.count == 1 ||
-        !is_one_machine(section, target, pair[0]))
-        return;
-    sb_sample seeds = {differences->items + first, differences->count - first};
-    differences->items[first] = sb_estimate_mean(&seeds).value;
-    differences->count = first + 1;
-}
-
-/* Counts are compared by the geometric mean of their ratios, so that large targets do not drown
- * small ones; shares, by their mean difference. */
-static json_t *compare(const sb_section *section, const size_t pair[2], sb_column column) {
-    bool ratio = column != SB_C_SCORE;
-    sb_sample differences = {0};
-    for (size_t target = 0; target < section->experiment->targets.count; target++)
-        add_differences(section, target, pair, column, ratio, &differences);
-    json_int_t more = 0, less = 0, pairs = (json_int_t)differences.count;
-    for (size_t i = 0; i < differences.count; i++) {
-        more += differences.items[i] > 0;
-        less += differences.items[i] < 0;
-    }
-    sb_estimate mean = sb_estimate_mean(&differences);
-    double ends[] = {mean.value, mean.value - mean.margin, mean.value + mean.margin};
-    for (size_t i = 0; ratio && i < SB_COUNT(ends); i++)
-        ends[i] = exp(ends[i]);
-    double signed_rank = sb_signed_rank_p(&differences);
-    sb_vec_free(&differences);
-    const sb_suite_learner *learners = section->experiment->learners.items;
-    return !pairs ? NULL
-                  : json_pack("{ss ss ss ss sI sI sI so so so so so}", "first",
-                              learners[pair[0]].name, "second", learners[pair[1]].name, "metric",
-                              sb_column_name(column), "by", ratio ? "ratio" : "difference", "pairs",
-                              pairs, "more", more, "less", less, "value", sb_real_json(ends[0]),
-                              "low", sb_real_json(ends[1]), "high", sb_real_json(ends[2]), "t_p",
-                              sb_real_json(mean.p), "signed_rank_p", sb_real_json(signed_rank));
-}
-
-json_t *sb_section_comparisons(const sb_section *section) {
-    static const sb_column compared[] = {SB_C_SCORE,       SB_C_MEMBERSHIP,  SB_C_SYMBOLS,
-                                         SB_C_EQUIVALENCE, SB_C_ROUND_TRIPS, SB_C_LEARNER_SECONDS};
-    json_t *comparisons = json_array();
-    for (size_t i = 0; i < SB_COUNT(compared); i++)
-        for (size_t first = 1; first < section->experiment->learners.count; first++)
-            for (size_t second = 0; second < first; second++)
-                json_array_append_new(comparisons,
-                                      compare(section, (size_t[]){first, second}, compared[i]));
-    return comparisons;
+                       sb_basis basis, sb_sample *sample) {
+    size_t kept = sample->count;
+    sb_section_values(section, target, learner, column, basis, sample);
+    for (size_t i = kept; i < sample->count; i++)
+        if (!isnan(sample->items[i]))
+            sample->items[kept++] = sample->items[i];
+    sample->count = kept;
 }
 
 typedef struct {
     sb_sample x, log_x, mean; /* a value a target */
     sb_sample unit_x, unit_y; /* logarithms, a value a unit */
+    sb_run_counts counts;
 } growth_points;
 
 static void add_growth_points(const sb_section *section, size_t target, size_t learner, double x,
                               growth_points *points) {
+    sb_run_counts before = points->counts;
+    sb_section_count(section, target, learner, &points->counts);
+    if (points->counts.right - before.right < points->counts.present - before.present)
+        return;
     sb_sample queries = {0};
-    sb_section_sample(section, target, learner, SB_C_MEMBERSHIP, &queries);
+    sb_section_sample(section, target, learner, SB_C_MEMBERSHIP, SB_FAIR_RUNS, &queries);
     for (size_t i = 0; i < queries.count; i++) {
         sb_vec_push(&points->unit_x, log(x));
         sb_vec_push(&points->unit_y, log(queries.items[i]));
@@ -142,11 +120,13 @@ static json_t *fit(const growth_points *points, const char *family, const char *
     sb_estimate exponent = sb_estimate_slope(&points->unit_x, &points->unit_y, NULL);
     double per_unit = sb_estimate_slope(&points->x, &points->mean, &linear).value;
     double per_doubling = sb_estimate_slope(&points->log_x, &points->mean, &logarithmic).value;
-    return json_pack("{ss ss so so so so so so}", "family", family, "learner", learner, "exponent",
-                     sb_real_json(exponent.value), "margin", sb_real_json(exponent.margin),
-                     "per_unit", sb_real_json(per_unit), "linear_r2", sb_real_json(linear),
-                     "per_doubling", sb_real_json(per_doubling), "logarithmic_r2",
-                     sb_real_json(logarithmic));
+    return json_pack("{ss ss sI sI sI so so so so so so}", "family", family, "learner", learner,
+                     "runs", (json_int_t)points->counts.runs, "right",
+                     (json_int_t)points->counts.right, "targets", (json_int_t)points->x.count,
+                     "exponent", sb_real_json(exponent.value), "margin",
+                     sb_real_json(exponent.margin), "per_unit", sb_real_json(per_unit), "linear_r2",
+                     sb_real_json(linear), "per_doubling", sb_real_json(per_doubling),
+                     "logarithmic_r2", sb_real_json(logarithmic));
 }
 
 static json_t *growth(const sb_section *section, const json_t *targets, const char *family,
@@ -198,6 +178,7 @@ static void add_curve(const char *curve, double step, double *sums) {
     }
 }
 
+/* A run that failed counts as 0, and the mean is never rounded up to 1. */
 static json_t *mean_curve(const sb_section *section, size_t target, size_t learner, double step) {
     double sums[CURVE_POINTS + 1] = {0}, count = 0;
     for (size_t run = 0; run < sb_section_runs(section); run++) {
@@ -207,11 +188,14 @@ static json_t *mean_curve(const sb_section *section, size_t target, size_t learn
             count++;
         }
     }
+    sb_run_counts counts = {0};
+    sb_section_count(section, target, learner, &counts);
+    double runs = count + (double)(counts.present - counts.ok);
     json_t *points = json_array();
     for (size_t point = 0; count > 0 && point <= CURVE_POINTS; point++)
         if (!isnan(sums[point]))
             json_array_append_new(points, json_pack("[If]", (json_int_t)round((double)point * step),
-                                                    round(sums[point] / count * 1e4) / 1e4));
+                                                    floor(sums[point] / runs * 1e4 + 1e-6) / 1e4));
     return points;
 }
 

@@ -1,7 +1,10 @@
 /* The rows of one experiment under one set of rules.
  *
  * The unit of every estimate is one target with one seed. Repeats on it are averaged first, since
- * they are not independent. */
+ * they are not independent.
+ *
+ * A wrong model can be had for nothing, so what a learner costs is taken from its right runs alone.
+ * Its score is taken from all runs, and one that failed scores 0. */
 #pragma once
 
 #include "client/bench/rows.h"
@@ -20,19 +23,30 @@ static inline size_t sb_section_runs(const sb_section *section) {
 
 const sb_row *sb_section_row(const sb_section *section, size_t target, size_t learner, size_t run);
 
-/* The mean over a seed's repeats that succeeded; NAN if none has the value. */
-double sb_section_value(const sb_section *section, size_t target, size_t learner, size_t seed,
-                        sb_column column);
+typedef struct {
+    size_t runs, present, ok, right, unknown; /* `unknown` finished, and nobody told how */
+} sb_run_counts;
 
-/* Appends that value for each seed that has it. */
+/* Adds a learner's runs on a target. */
+void sb_section_count(const sb_section *section, size_t target, size_t learner,
+                      sb_run_counts *counts);
+
+/* Which runs a mean is taken over. */
+typedef enum {
+    SB_FAIR_RUNS, /* as above */
+    SB_FINISHED_RUNS,
+} sb_basis;
+
+/* Appends a value for each seed: the mean over its repeats, or NAN if none counts. */
+void sb_section_values(const sb_section *section, size_t target, size_t learner, sb_column column,
+                       sb_basis basis, sb_sample *values);
+
+/* The same without the NANs. */
 void sb_section_sample(const sb_section *section, size_t target, size_t learner, sb_column column,
-                       sb_sample *sample);
+                       sb_basis basis, sb_sample *sample);
 
-/* Each pair of learners, compared on the units where both succeeded. */
-json_t *sb_section_comparisons(const sb_section *section);
-
-/* How each learner's membership queries grow along each family of targets. `targets` is the
- * section's array of that name. */
+/* How each learner's membership queries grow along each family of targets, fitted to those on which
+ * it was always right. `targets` is the section's array of that name. */
 json_t *sb_section_growth(const sb_section *section, const json_t *targets);
 
 /* Mean accuracy against queries on one target: [queries, accuracy] pairs for each learner. NULL if

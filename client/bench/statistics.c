@@ -140,3 +140,22 @@ double sb_signed_rank_p(const sb_sample *differences) {
     sb_vec_free(&ranks);
     return fmin(1, 2 * tail);
 }
+
+static int by_referent(const void *a, const void *b) {
+    return by_value(*(double *const *)a, *(double *const *)b);
+}
+
+void sb_holm_correct(sb_sample *p) {
+    SB_VEC(double *) sorted = {0};
+    sb_vec_reserve(&sorted, p->count + 1);
+    for (size_t i = 0; i < p->count; i++)
+        if (!isnan(p->items[i]))
+            sb_vec_push(&sorted, &p->items[i]);
+    qsort(sorted.items, sorted.count, sizeof *sorted.items, by_referent);
+    double least = 0;
+    for (size_t rank = 0; rank < sorted.count; rank++) {
+        least = fmax(least, *sorted.items[rank] * (double)(p->count - rank));
+        *sorted.items[rank] = fmin(1, least);
+    }
+    sb_vec_free(&sorted);
+}

@@ -21,5 +21,8 @@ double sb_median(sb_sample *sample);
  * ranks. It is exact up to 50 differences, and uses the normal approximation beyond. */
 double sb_signed_rank_p(const sb_sample *differences);
 
+/* Corrects p-values for their number, by Holm's method. A NAN counts as a test, and stays. */
+void sb_holm_correct(sb_sample *p);
+
 /* The least-squares slope of y on x. `*explained`, if wanted, becomes R squared. */
 sb_estimate sb_estimate_slope(const sb_sample *x, const sb_sample *y, double *explained);

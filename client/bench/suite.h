@@ -28,6 +28,8 @@ typedef struct {
     sb_source loaded; /* if fixed */
     sb_shape shape;   /* if generated */
     uint64_t hash;    /* of all that its runs depend on; so too below */
+    uint64_t
+        served; /* if hosted: stands for what is behind its name; 0 until the server is asked */
 } sb_suite_target;
 
 /* Whether each seed gives another machine. */

@@ -1,16 +1,57 @@
 #include "client/bench/summary.h"
 
-#include "client/bench/section.h"
+#include "client/bench/comparison.h"
 #include "client/bench/targets.h"
 
+#include <math.h>
+
 enum {
-    SUMMARY_FORMAT = 1,
+    SUMMARY_FORMAT = 2,
     LISTED_FAILURES = 200, /* in one section; results.csv has them all */
 };
 
-static json_t *measure(const sb_section *section, size_t target, size_t learner, sb_column column) {
+static const struct {
+    sb_column column;
+    int better; /* the sign of an improvement; 0 for a fact that no run can flatter */
+} measures[] = {
+    {SB_C_SCORE, 1},        {SB_C_MEMBERSHIP, -1},  {SB_C_COST, -1},
+    {SB_C_LEARNING, -1},    {SB_C_TESTING, -1},     {SB_C_SYMBOLS, -1},
+    {SB_C_EQUIVALENCE, -1}, {SB_C_ROUND_TRIPS, -1}, {SB_C_LEARNER_SECONDS, -1},
+    {SB_C_BUDGET, 0},       {SB_C_SIZE, 0},
+};
+
+double sb_cell_mean(const json_t *cell, const char *measure) {
+    const json_t *mean = json_object_get(json_object_get(cell, measure), "mean");
+    return mean ? json_number_value(mean) : NAN;
+}
+
+double sb_cell_spent(const json_t *cell, const char *measure) {
+    return sb_cell_mean(json_object_get(cell, "spent"), measure);
+}
+
+double sb_cell_percent(const json_t *cell) {
+    double mean = sb_cell_mean(cell, "score");
+    return sb_cell_is_right(cell) || isnan(mean) ? 100 * mean : fmin(100 * mean, 99.9);
+}
+
+bool sb_cell_is_right(const json_t *cell) {
+    return json_equal(json_object_get(cell, "right"), json_object_get(cell, "runs"));
+}
+
+char *sb_cell_rightness(const json_t *cell) {
+    sb_text text = {0};
+    json_int_t unknown = json_integer_value(json_object_get(cell, "unknown"));
+    sb_text_printf(&text, "%lld/%lld", json_integer_value(json_object_get(cell, "right")),
+                   json_integer_value(json_object_get(cell, "runs")));
+    if (unknown)
+        sb_text_printf(&text, " (%lld unknown)", unknown);
+    return text.items;
+}
+
+static json_t *measure(const sb_section *section, size_t target, size_t learner, sb_column column,
+                       sb_basis basis) {
     sb_sample sample = {0};
-    sb_section_sample(section, target, learner, column, &sample);
+    sb_section_sample(section, target, learner, column, basis, &sample);
     sb_estimate mean = sb_estimate_mean(&sample);
     json_t *measured = sample.count
                            ? json_pack("{sf so sf}", "mean", mean.value, "margin",
@@ -20,35 +61,67 @@ static json_t *measure(const sb_section *section, size_t target, size_t learner,
     return measured;
 }
 
-static json_t *describe_cell(const sb_section *section, size_t target, size_t learner) {
-    static const sb_column measured[] = {
-        SB_C_SCORE,   SB_C_MEMBERSHIP,  SB_C_LEARNING,    SB_C_TESTING,         SB_C_BUDGET,
-        SB_C_SYMBOLS, SB_C_EQUIVALENCE, SB_C_ROUND_TRIPS, SB_C_LEARNER_SECONDS, SB_C_SIZE};
-    json_int_t ok = 0, exact = 0, judged = 0;
+static json_t *count_exact(const sb_section *section, size_t target, size_t learner) {
+    json_int_t exact = 0, judged = 0;
     for (size_t run = 0; run < sb_section_runs(section); run++) {
         const sb_row *row = sb_section_row(section, target, learner, run);
         if (!sb_row_succeeded(row))
             continue;
-        ok++;
         judged += *row->cells[SB_C_EXACT] != '\0';
         exact += !strcmp(row->cells[SB_C_EXACT], "true");
     }
-    json_t *cell =
-        json_pack("{ss sI sI so?}", "learner", section->experiment->learners.items[learner].name,
-                  "runs", (json_int_t)sb_section_runs(section), "ok", ok, "exact",
-                  judged ? json_integer(exact) : NULL);
-    for (size_t i = 0; i < SB_COUNT(measured); i++)
-        json_object_set_new(cell, sb_column_name(measured[i]),
-                            measure(section, target, learner, measured[i]));
+    return judged ? json_integer(exact) : json_null();
+}
+
+static json_t *describe_cell(const sb_section *section, size_t target, size_t learner) {
+    sb_run_counts counts = {0};
+    sb_section_count(section, target, learner, &counts);
+    json_t *spent = counts.right < counts.ok ? json_object() : NULL;
+    json_t *cell = json_pack("{ss sI sI sI sI so so*}", "learner",
+                             section->experiment->learners.items[learner].name, "runs",
+                             (json_int_t)counts.runs, "ok", (json_int_t)counts.ok, "right",
+                             (json_int_t)counts.right, "unknown", (json_int_t)counts.unknown,
+                             "exact", count_exact(section, target, learner), "spent", spent);
+    for (size_t i = 0; i < SB_COUNT(measures); i++) {
+        sb_column column = measures[i].column;
+        sb_basis basis = measures[i].better ? SB_FAIR_RUNS : SB_FINISHED_RUNS;
+        json_object_set_new(cell, sb_column_name(column),
+                            measure(section, target, learner, column, basis));
+        if (spent && measures[i].better < 0)
+            json_object_set_new(spent, sb_column_name(column),
+                                measure(section, target, learner, column, SB_FINISHED_RUNS));
+    }
     return cell;
 }
 
-/* A server's target shows its size through what is learned of it. */
+/* The best was right in every run. Where all the learners tie, none is. */
+static void mark_best(json_t *cells, const char *measure, int better) {
+    double best = NAN;
+    size_t index, tied = 0, rivals = 0;
+    json_t *cell;
+    json_array_foreach(cells, index, cell) {
+        if (sb_cell_is_right(cell))
+            best = fmax(best, better * sb_cell_mean(cell, measure));
+    }
+    json_array_foreach(cells, index, cell) {
+        bool right = sb_cell_is_right(cell);
+        double merit = better * sb_cell_mean(cell, measure);
+        tied += right && merit == best;
+        rivals += !right || !isnan(merit);
+    }
+    json_array_foreach(cells, index, cell) {
+        if (tied < rivals && sb_cell_is_right(cell) && better * sb_cell_mean(cell, measure) == best)
+            json_object_set_new(json_object_get(cell, measure), "best", json_true());
+    }
+}
+
+/* A server's target shows its size through the right models of it. */
 static double target_size(const sb_section *section, size_t target) {
     bool hosted = section->experiment->targets.items[target].origin == SB_HOSTED;
     sb_sample sizes = {0};
     for (size_t learner = 0; learner < section->experiment->learners.count; learner++)
-        sb_section_sample(section, target, learner, hosted ? SB_C_SIZE : SB_C_TARGET_SIZE, &sizes);
+        sb_section_sample(section, target, learner, hosted ? SB_C_SIZE : SB_C_TARGET_SIZE,
+                          hosted ? SB_FAIR_RUNS : SB_FINISHED_RUNS, &sizes);
     double size = sb_median(&sizes);
     sb_vec_free(&sizes);
     return size;
@@ -62,6 +135,9 @@ static json_t *describe_target(const sb_section *section, size_t target) {
     json_t *cells = json_array();
     for (size_t learner = 0; learner < experiment->learners.count; learner++)
         json_array_append_new(cells, describe_cell(section, target, learner));
+    for (size_t i = 0; i < SB_COUNT(measures); i++)
+        if (measures[i].better)
+            mark_best(cells, sb_column_name(measures[i].column), measures[i].better);
     json_t *described =
         json_pack("{ss so ss so so so*}", "name", from->name, "size", sb_real_json(size), "family",
                   position.family, "x", sb_real_json(position.x), "cells", cells, "curves",
@@ -93,11 +169,26 @@ static json_t *list_failures(const sb_section *section) {
     return failures;
 }
 
-/* The score leads where the rules can stop a run short, and otherwise the cost. */
+/* The score leads where a budget can stop a run short. Otherwise membership queries do, unless one
+ * can reveal many answers: then only the cost is safe from a learner that packs its words. */
 static sb_column headline(const sb_section *section) {
-    const sb_suite_rules *rules = &section->experiment->rules.items[section->rules];
-    bool budgeted = rules->budget_multiple > 0 || rules->rules.budget != SB_UNLIMITED;
-    return budgeted ? SB_C_SCORE : SB_C_MEMBERSHIP;
+    const sb_experiment *experiment = section->experiment;
+    const sb_suite_rules *rules = &experiment->rules.items[section->rules];
+    if (rules->budget_multiple > 0 || sb_rules_have_budget(&rules->rules))
+        return SB_C_SCORE;
+    bool packable = rules->rules.prefix_labels;
+    for (size_t target = 0; target < experiment->targets.count; target++)
+        for (size_t learner = 0; learner < experiment->learners.count; learner++)
+            for (size_t run = 0; run < sb_section_runs(section); run++) {
+                const sb_row *row = sb_section_row(section, target, learner, run);
+                if (!sb_row_succeeded(row))
+                    continue;
+                if ((*row->cells[SB_C_BUDGET] || *row->cells[SB_C_COST_BUDGET]) &&
+                    *row->cells[SB_C_SCORE])
+                    return SB_C_SCORE; /* the budget is a server's */
+                packable |= !strcmp(row->cells[SB_C_KIND], sb_kind_name(SB_MEALY));
+            }
+    return packable ? SB_C_COST : SB_C_MEMBERSHIP;
 }
 
 static json_t *describe_section(const sb_section *section) {
@@ -114,10 +205,24 @@ static json_t *describe_section(const sb_section *section) {
         sb_section_comparisons(section), "failures", list_failures(section));
 }
 
+/* The versions of Sibyl that did the runs, which `--merge` need not share. */
+static json_t *list_versions(const sb_suite *suite, const sb_rows *rows) {
+    sb_names versions = {0};
+    for (size_t i = 0; i < suite->runs; i++)
+        if (sb_row_exists(&rows->items[i]))
+            sb_names_add(&versions, rows->items[i].cells[SB_C_VERSION]);
+    json_t *listed = json_array();
+    for (uint32_t i = 0; i < versions.count; i++)
+        json_array_append_new(listed, json_string(sb_names_at(&versions, i)));
+    sb_names_free(&versions);
+    return listed;
+}
+
 json_t *sb_summarise(const sb_suite *suite, const sb_rows *rows) {
-    json_int_t ok = 0, present = 0, runs = (json_int_t)suite->runs;
+    json_int_t ok = 0, right = 0, present = 0, runs = (json_int_t)suite->runs;
     for (size_t i = 0; i < suite->runs; i++) {
         ok += sb_row_succeeded(&rows->items[i]);
+        right += sb_row_is_right(&rows->items[i]);
         present += sb_row_exists(&rows->items[i]);
     }
     json_t *sections = json_array();
@@ -128,10 +233,11 @@ json_t *sb_summarise(const sb_suite *suite, const sb_rows *rows) {
     }
     char *title = sb_strdup(suite->title); /* it may be a file's name */
     sb_string_defuse(title);
-    json_t *summary = json_pack(
-        "{si ss ss? ss sI sI sI sI so sO}", "format", SUMMARY_FORMAT, "title", title, "description",
-        suite->description, "version", SB_VERSION, "runs", runs, "ok", ok, "failed", present - ok,
-        "missing", runs - present, "sections", sections, "suite", suite->json);
+    json_t *summary = json_pack("{si ss ss? ss so sI sI sI sI sI so sO}", "format", SUMMARY_FORMAT,
+                                "title", title, "description", suite->description, "version",
+                                SB_VERSION, "run_by", list_versions(suite, rows), "runs", runs,
+                                "ok", ok, "right", right, "failed", present - ok, "missing",
+                                runs - present, "sections", sections, "suite", suite->json);
     free(title);
     return summary;
 }

@@ -5,3 +5,14 @@
 #include "client/bench/rows.h"
 
 json_t *sb_summarise(const sb_suite *suite, const sb_rows *rows);
+
+/* A summary's cell is one learner on one target. What it lacks is NAN. */
+
+double sb_cell_mean(const json_t *cell, const char *measure);
+/* The mean over all runs that finished, where some of those were not right. */
+double sb_cell_spent(const json_t *cell, const char *measure);
+/* The score, which to one decimal reads 100 only if every run was right. */
+double sb_cell_percent(const json_t *cell);
+bool sb_cell_is_right(const json_t *cell);
+/* "2/10", with any runs that nobody judged. The caller frees it. */
+char *sb_cell_rightness(const json_t *cell);

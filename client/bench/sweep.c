@@ -2,6 +2,7 @@
  * watches: it ends a worker that passes a cap, and replaces one that has gone. */
 #include "client/bench/sweep.h"
 
+#include "client/bench/hosted.h"
 #include "client/bench/trial.h"
 #include "client/program/family.h"
 #include "common/base/clock.h"
@@ -33,6 +34,8 @@ typedef struct {
     atomic_size_t taken, done, failed;
     atomic_bool broken; /* a row could not be written */
     sb_error error;
+    atomic_size_t put_off; /* runs that a server kept from being done */
+    sb_error hindrance;    /* of the first of them */
     seat seats[];
 } board;
 
@@ -79,6 +82,26 @@ static void record(const pool *self, seat *place, json_t *row) {
     shared->failed += failed;
 }
 
+/* A seat holds all the runs of one server's target, and no others. */
+static void put_off(const pool *self, seat *place, const sb_error *why) {
+    if (!atomic_fetch_add(&self->board->put_off, place->end - place->next))
+        self->board->hindrance = *why;
+    place->next = place->end;
+}
+
+/* A run that failed, or ran out of time, for want of its server says nothing of its learner. */
+static void settle(const pool *self, seat *place, json_t *row) {
+    const sb_suite_target *target = run_at(self, place->next).target;
+    sb_error why;
+    if (target->origin == SB_HOSTED && json_object_get(row, "error") &&
+        sb_hosted_probe(target, sb_remote_options_of(self->sweep->remote), &why) != SB_OK) {
+        put_off(self, place, &why);
+        json_decref(row);
+    } else {
+        record(self, place, row);
+    }
+}
+
 /* The row of a run that has passed a cap, or else NULL. */
 static json_t *over_cap(const sb_trial *run, const seat *place, uint64_t bytes) {
     sb_error why;
@@ -104,15 +127,20 @@ static uint64_t peak_memory(void) {
  * looks of the parent; its peak memory never falls, so after that it makes way for a new one. */
 static bool work_once(const pool *self, seat *mine, sb_trials *trials) {
     sb_trial run = run_at(self, mine->next);
-    mine->progress = (sb_trial_progress){.started = sb_seconds()};
+    mine->progress = (sb_trial_progress){.started = sb_seconds(), .opened = mine->progress.opened};
     mine->ticket = mine->next + 1;
-    json_t *row = sb_trial_run(trials, &run, &mine->progress);
+    sb_error hindrance;
+    json_t *row = sb_trial_run(trials, &run, &mine->progress, &hindrance);
     if (!atomic_exchange(&mine->ticket, 0) || *self->sweep->stop)
         return false;
+    if (!row) {
+        put_off(self, mine, &hindrance);
+        return false;
+    }
     json_t *refusal = over_cap(&run, mine, peak_memory());
     if (refusal)
         json_decref(row);
-    record(self, mine, refusal ? refusal : row);
+    settle(self, mine, refusal ? refusal : row);
     return !refusal;
 }
 
@@ -159,7 +187,7 @@ static void enforce_caps(const pool *self, seat *place) {
     json_t *row = over_cap(&run, place, sb_family_memory(place->process));
     if (row && atomic_compare_exchange_strong(&place->ticket, &ticket, 0)) {
         end_worker(place);
-        record(self, place, json_incref(row));
+        settle(self, place, json_incref(row));
     }
     json_decref(row);
 }
@@ -223,11 +251,15 @@ static sb_status supervise(pool *self, sb_sweep_progress *progress,
         if (self->board->seats[i].process)
             end_worker(&self->board->seats[i]);
     sigprocmask(SIG_SETMASK, &self->old_mask, NULL);
+    if (status == SB_OK && self->board->put_off)
+        return sb_fail(error, SB_UNAVAILABLE,
+                       "%s. That leaves %zu runs, which the same command does",
+                       self->board->hindrance.message, atomic_load(&self->board->put_off));
     return status;
 }
 
 static bool is_done(const sb_sweep *sweep, const sb_row *row) {
-    return sb_row_is_current(row) && (!sweep->retry || sb_row_succeeded(row));
+    return !sweep->fresh && sb_row_is_current(row) && (!sweep->retry || sb_row_succeeded(row));
 }
 
 /* Targets are dealt to the parts in turn, since their cost tends to follow their order. */
@@ -248,13 +280,31 @@ static sb_status find_pending(pool *self, sb_sweep_progress *progress, sb_error 
     return status;
 }
 
+static sb_status check_attempts(const pool *self, sb_error *error) {
+    for (size_t first = 0, end; self->sweep->remote && first < self->pending.count; first = end) {
+        const sb_suite_target *target = run_at(self, first).target;
+        for (end = first + 1; end < self->pending.count && run_at(self, end).target == target;)
+            end++;
+        if (target->origin != SB_HOSTED)
+            continue;
+        sb_task_report report;
+        SB_TRY(sb_hosted_status(target, self->sweep->remote, &report, error));
+        sb_signature_free(&report.task.signature);
+        SB_TRY(sb_hosted_check_attempts(target->source, &report, end - first,
+                                        self->sweep->new_attempt, error));
+    }
+    return SB_OK;
+}
+
 sb_status sb_sweep_run(const sb_sweep *sweep, void (*show)(void *, const sb_sweep_progress *),
                        void *context, sb_error *error) {
-    if (sweep->fresh)
-        SB_TRY(sb_rows_discard(sweep->folder, error));
     pool self = {.sweep = sweep, .file = {-1}};
     sb_sweep_progress progress = {0};
     sb_status status = find_pending(&self, &progress, error);
+    if (status == SB_OK)
+        status = check_attempts(&self, error);
+    if (status == SB_OK && sweep->fresh)
+        status = sb_rows_discard(sweep->folder, error);
     if (status == SB_OK)
         status = sb_row_file_open(sweep->folder, sweep->part, sweep->parts, &self.file, error);
     self.seats = SB_MIN(sweep->workers, self.pending.count);

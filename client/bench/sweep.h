@@ -9,10 +9,11 @@ typedef struct {
     const char *folder;
     uint64_t part, parts; /* `part` counts from 1 */
     uint64_t workers;
-    bool fresh;                      /* first discard the rows of earlier sweeps */
-    bool retry;                      /* do again the runs that failed */
-    bool logs;                       /* keep each run's queries in DIR/logs */
-    const sb_remote_options *server; /* for hosted targets */
+    bool fresh;        /* first discard the rows of earlier sweeps */
+    bool retry;        /* do again the runs that failed */
+    bool logs;         /* keep each run's queries in DIR/logs */
+    bool new_attempt;  /* a run may close an attempt that has been paid for */
+    sb_remote *remote; /* for hosted targets; each worker connects as this did */
     const volatile sig_atomic_t *stop;
 } sb_sweep;
 
@@ -23,6 +24,7 @@ typedef struct {
 } sb_sweep_progress;
 
 /* Calls `show` at the start, many times a second, and at the end. A failed run is a row, and no
- * failure of the sweep. */
+ * failure of the sweep. Where a server fails or refuses, that target's runs are left with no rows,
+ * and the sweep fails once the other targets are done. */
 sb_status sb_sweep_run(const sb_sweep *sweep, void (*show)(void *, const sb_sweep_progress *),
                        void *context, sb_error *error);

@@ -1,5 +1,6 @@
 #include "client/bench/trial.h"
 
+#include "client/bench/hosted.h"
 #include "client/bench/marker.h"
 #include "client/bench/suiting.h"
 #include "client/log/log.h"
@@ -38,6 +39,7 @@ typedef struct {
     sb_marker marker;
     sb_outcome outcome;
     json_t *row;
+    bool hindered; /* by the server, and not through the learner's fault */
     sb_error error;
 } run;
 
@@ -110,6 +112,8 @@ static json_t *identify(json_t *row, const sb_trial *trial, const sb_trial_progr
     set_text(row, SB_C_RULES, trial->rules->text);
     set_text(row, SB_C_VERSION, SB_VERSION);
     set_hash(row, SB_C_ID, sb_trial_id(trial));
+    if (trial->target->origin == SB_HOSTED)
+        set_hash(row, SB_C_TARGET_HASH, trial->target->served);
     if (progress->target_size) {
         set_text(row, SB_C_GENERATOR, progress->generator);
         set_count(row, SB_C_TARGET_SIZE, progress->target_size);
@@ -124,6 +128,7 @@ json_t *sb_trial_failure(const sb_trial *trial, const sb_trial_progress *progres
     set_text(row, SB_C_STATUS, status);
     set_text(row, SB_C_ERROR, why);
     set_count(row, SB_C_MEMBERSHIP, progress->tally.counts.membership);
+    set_count(row, SB_C_RESETS, progress->tally.counts.resets);
     set_count(row, SB_C_SYMBOLS, progress->tally.counts.symbols);
     set_count(row, SB_C_EQUIVALENCE, progress->tally.counts.equivalence);
     set_real(row, SB_C_SECONDS, sb_seconds() - progress->started);
@@ -156,6 +161,7 @@ static sb_status choose_learner(run *self, const sb_task *task) {
 static sb_status learn_logged(run *self, sb_oracle *teacher) {
     const sb_sweep *sweep = self->trials->sweep;
     char *path = sb_format("%s/logs/%016" PRIx64 ".jsonl", sweep->folder, sb_trial_id(self->trial));
+    unlink(path); /* it belongs to the row that this run replaces */
     sb_status status = sb_make_parents(path, 0777, &self->error);
     if (status == SB_OK)
         status = sb_learn_logged(&self->plan, teacher, path, &self->outcome);
@@ -176,10 +182,13 @@ static sb_status learn(run *self, sb_oracle *teacher, const sb_machine *target) 
     self->outcome.seconds -= self->marker.seconds;
     const sb_rules *rules = &teacher->task->rules;
     self->row = sb_result_json(&self->plan, rules, target, &self->outcome);
+    sb_result_add_tests(self->row, &self->outcome);
     set_count(self->row, SB_C_LEARNING,
               self->outcome.tally.counts.membership - self->outcome.testing);
     if (rules->budget != SB_UNLIMITED)
         set_count(self->row, SB_C_BUDGET, rules->budget);
+    if (rules->cost_budget != SB_UNLIMITED)
+        set_count(self->row, SB_C_COST_BUDGET, rules->cost_budget);
     return status;
 }
 
@@ -221,7 +230,7 @@ static sb_status apply_rules(sb_trials *trials, const sb_suite_rules *rules, sb_
 }
 
 static bool may_end_inexact(const run *self, const sb_rules *rules) {
-    return rules->budget != SB_UNLIMITED || rules->equivalence_budget != SB_UNLIMITED ||
+    return sb_rules_have_budget(rules) || rules->equivalence_budget != SB_UNLIMITED ||
            self->plan.tester;
 }
 
@@ -257,46 +266,82 @@ static sb_status run_locally(run *self) {
     return status;
 }
 
-/* A task with a test is scored by the server. */
+/* The server marks the last model, as far as its rules let it tell. */
 static sb_status play_attempt(run *self, sb_session *session) {
     SB_TRY(learn(self, sb_session_oracle(session), NULL));
     bool tested = sb_session_opened(session)->tested;
+    bool scored = tested || may_end_inexact(self, &sb_session_opened(session)->task.rules);
     if (self->outcome.ending == SB_END_EXACT) {
-        if (tested)
+        if (scored)
             set_real(self->row, SB_C_SCORE, 1);
         return SB_OK;
     }
     sb_attempt_report attempt;
     SB_TRY(tested ? sb_session_submit(session, &self->outcome.hypothesis, &attempt)
-                  : sb_session_finish(session, &attempt));
-    if (attempt.total)
+                  : sb_session_conclude(session, &self->outcome.hypothesis, &attempt));
+    sb_result_add_judgement(self->row, &attempt);
+    if (scored && attempt.total)
         set_real(self->row, SB_C_SCORE, (double)attempt.correct / attempt.total);
     return SB_OK;
 }
 
-static sb_status run_remotely(run *self) {
+/* The attempt of a failed run of this sweep may be closed, unless a submission could still score.
+ */
+static bool may_close(const run *self, const sb_task_report *report) {
+    return self->trials->sweep->new_attempt ||
+           (!report->tested && self->progress->opened.target == self->trial->target &&
+            self->progress->opened.number == report->attempt.number);
+}
+
+static sb_status open_attempt(run *self, sb_session **session) {
     sb_trials *trials = self->trials;
-    const char *name = self->trial->target->source;
+    const sb_suite_target *target = self->trial->target;
     if (!trials->remote)
-        SB_TRY(sb_remote_connect(trials->sweep->server, &trials->remote, &self->error));
+        SB_TRY(sb_remote_connect(sb_remote_options_of(trials->sweep->remote), &trials->remote,
+                                 &self->error));
     sb_task_report report;
-    SB_TRY(sb_remote_status(trials->remote, name, &report, &self->error));
+    SB_TRY(sb_hosted_status(target, trials->remote, &report, &self->error));
     sb_status status = choose_learner(self, &report.task);
     sb_signature_free(&report.task.signature);
     SB_TRY(status);
-    sb_session *session;
-    sb_opening opening = {.target = name, .mode = SIBYL__OPEN__MODE__NEW, .seed = self->plan.seed};
-    SB_TRY(sb_session_open(trials->remote, &opening, &session, &self->error));
-    status = play_attempt(self, session);
-    sb_session_free(session);
+    SB_TRY(sb_hosted_check_attempts(target->source, &report, 1, may_close(self, &report),
+                                    &self->error));
+    bool unused = sb_hosted_has_unused_attempt(&report);
+    sb_opening opening = {.target = target->source,
+                          .alone = unused,
+                          .mode = unused ? SIBYL__OPEN__MODE__CURRENT : SIBYL__OPEN__MODE__NEW,
+                          .seed = self->plan.seed};
+    SB_TRY(sb_session_open(trials->remote, &opening, session, &self->error));
+    self->progress->opened.target = target;
+    self->progress->opened.number = sb_session_opened(*session)->attempt.number;
+    return sb_hosted_check_same(target, trials->remote, sb_session_opened(*session), &self->error);
+}
+
+static sb_status run_remotely(run *self) {
+    sb_session *session = NULL;
+    sb_status status = open_attempt(self, &session);
+    self->hindered = status != SB_OK;
+    if (status == SB_OK) {
+        status = play_attempt(self, session);
+        self->hindered = status == SB_UNAVAILABLE ||
+                         (status != SB_OK && sb_remote_is_lost(self->trials->remote));
+    }
+    if (session)
+        sb_session_free(session);
     return status;
 }
 
-json_t *sb_trial_run(sb_trials *trials, const sb_trial *trial, sb_trial_progress *progress) {
+json_t *sb_trial_run(sb_trials *trials, const sb_trial *trial, sb_trial_progress *progress,
+                     sb_error *hindrance) {
     run self = {.trials = trials, .trial = trial, .progress = progress};
     sb_status status =
         trial->target->origin == SB_HOSTED ? run_remotely(&self) : run_locally(&self);
     sb_machine_free(&self.outcome.hypothesis);
+    if (self.hindered) {
+        *hindrance = self.error;
+        json_decref(self.row);
+        return NULL;
+    }
     json_t *row = self.row ? self.row : json_object();
     set_text(row, SB_C_STATUS, status == SB_OK ? "ok" : "failed");
     if (status != SB_OK)

@@ -11,6 +11,10 @@ typedef struct {
     const char *generator; /* a constant, and so valid in the parent too */
     uint64_t target_hash;
     uint32_t target_size; /* 0 until the target is made */
+    struct {
+        const sb_suite_target *target;
+        uint32_t number;
+    } opened; /* the latest attempt on a server; it is kept from run to run */
 } sb_trial_progress;
 
 /* What one worker keeps from run to run: the latest target, and its connection. */
@@ -20,8 +24,10 @@ typedef struct sb_trials sb_trials;
 sb_trials *sb_trials_new(const sb_sweep *sweep);
 void sb_trials_free(sb_trials *trials);
 
-/* The row, which has an `error` if the run failed. */
-json_t *sb_trial_run(sb_trials *trials, const sb_trial *trial, sb_trial_progress *progress);
+/* The row, which has an `error` if the run failed. NULL, with `*hindrance` saying why, if a server
+ * kept the run from being done. */
+json_t *sb_trial_run(sb_trials *trials, const sb_trial *trial, sb_trial_progress *progress,
+                     sb_error *hindrance);
 
 /* The row of a run that was ended from outside. */
 json_t *sb_trial_failure(const sb_trial *trial, const sb_trial_progress *progress,

@@ -23,6 +23,15 @@ def workers_of(run):
     return Path(f"/proc/{run.pid}/task/{run.pid}/children").read_text().split()
 
 
+def contest_task(server, **rules):
+    (server.folder / "cup.json").write_text(json.dumps({
+        "name": "cup", "phases": [{"name": "now", "end": "2999-01-01T00:00:00Z"}],
+        "categories": [{"name": "zulu", "source": "dfa:n=60,k=3", "budget": 300, **rules}]}))
+    server.organiser.run("contest", "load", "cup.json")
+    team = server.team("ada")
+    return team, team.json("tasks")[0]["name"]
+
+
 def test_the_least_suite_gives_a_row_a_run_and_every_file(sibyl):
     rows = sweep(sibyl, out="a/b", **LEAST)
     assert [(row["target"], row["seed"], row["algorithm"], row["exact"]) for row in rows] == [
@@ -45,6 +54,7 @@ def test_each_row_says_how_learn_repeats_it(sibyl):
             "--counterexamples", rules.get("counterexamples", "random"),
             *(["--no-equivalence", "--budget", row["budget"]] if row["budget"] else []),
             *(["--tester", row["tester"]] if row["tester"] else []))
+        learned.pop("difference", None)
         assert learned.keys() <= row.keys()
         assert float(row["accuracy"]) == pytest.approx(learned.pop("accuracy"), abs=1e-6)
         for key, value in untimed([learned])[0].items():
@@ -268,20 +278,15 @@ def test_a_server_s_targets_cost_what_local_ones_do(server):
     team = server.team("ada")
     remote = sweep(team, "--jobs", 2, **{**LEAST, "targets": ["server:d", "server:m"]})
     local = sweep(team, out="local", **{**LEAST, "targets": [*sources.values()]})
-    for key in "status", "exact", "membership", "symbols", "equivalence":
+    for key in "status", "correct", "membership", "cost", "equivalence":
         assert [row[key] for row in remote] == [row[key] for row in local]
     assert team.json("status", "m")["membership"] == int(remote[-1]["membership"])
 
 
 @pytest.mark.parametrize("rules, least, most", [({"budget": 300}, 0.4, 0.99),
                                                 ({"budget": 30000, "equivalence": True}, 1, 1)])
-def test_a_server_scores_a_run_on_a_task_with_a_test(server, tmp_path, rules, least, most):
-    (tmp_path / "cup.json").write_text(json.dumps({
-        "name": "cup", "phases": [{"name": "now", "end": "2999-01-01T00:00:00Z"}],
-        "categories": [{"name": "zulu", "source": "dfa:n=60,k=3", **rules}]}))
-    server.organiser.run("contest", "load", tmp_path / "cup.json")
-    team = server.team("ada")
-    name = team.json("tasks")[0]["name"]
+def test_a_server_scores_a_run_on_a_task_with_a_test(server, rules, least, most):
+    team, name = contest_task(server, **rules)
     row, = sweep(team, targets="server:" + name, algorithms="kv")
     status = team.json("status", name)
     assert (row["status"], int(row["membership"])) == ("ok", status["membership"])
@@ -295,6 +300,82 @@ def test_a_sweep_does_not_spend_attempts_that_it_cannot_finish_with(server):
     suite = write_suite(team, **{**LEAST, "targets": "t"})
     assert "it allows 1" in team.refusal("bench", suite, "--out", "out", "--server", server.address)
     assert team.json("learn", "t")["exact"]
+
+
+def test_a_server_says_which_runs_were_right(server):
+    source = "dfa:n=8,k=2,seed=5"
+    server.organiser.run("target", "add", "t", source, "--no-equivalence")
+    team = server.organiser
+    suite = {"algorithms": {"algorithm": "kv", "tester": "random-words:tests=30"}, "seeds": 10}
+    remote = sweep(team, targets="server:t", **suite)
+    local = sweep(team, out="local", targets=source, rules={"equivalence": False}, **suite)
+    assert [row["correct"] for row in remote] == [row["correct"] for row in local]
+    assert {row["correct"] for row in remote} == {"true", "false"}
+
+
+def test_a_paid_attempt_is_closed_only_on_request(server):
+    team, name = contest_task(server, attempts=2)
+    team.run("ask", name, "a")
+    suite = write_suite(team, targets="server:" + name, algorithms="kv")
+    assert "attempt 1 at" in team.refusal("bench", suite, "--out", "out")
+    assert team.json("status", name).items() >= {"attempt": 1, "state": "open"}.items()
+    rows = sweep(team, "--new-attempt")
+    assert rows[0]["status"] == "ok" and sweep(team) == rows
+    assert "has had 2" in team.refusal("bench", suite, "--out", "out", "--fresh")
+    assert sweep(team, "--merge") == rows
+
+
+def test_a_failed_run_s_contest_attempt_is_left_for_a_submission(server):
+    team, name = contest_task(server, attempts=2)
+    quitter = program(team, "say(membership=[['a']]); sys.exit(1)")
+    suite = write_suite(team, targets="server:" + name, algorithms=[{"program": quitter}, "kv"])
+    assert "attempt 1 at" in team.refusal("bench", suite, "--out", "out")
+    assert team.json("status", name).items() >= {"attempt": 1, "state": "open"}.items()
+
+
+def test_a_failed_run_does_not_stop_a_sweep_where_nothing_is_submitted(server):
+    server.organiser.run("target", "add", "t", "dfa:n=9,k=2", "--attempts", 2)
+    team = server.team("ada")
+    quitter = program(team, "say(membership=[['a']]); sys.exit(1)")
+    rows = sweep(team, targets="server:t", algorithms=[{"program": quitter}, "kv"])
+    assert [row["status"] for row in rows] == ["failed", "ok"]
+
+
+def test_rows_of_a_replaced_target_are_never_mixed_in(server):
+    server.organiser.run("target", "add", "t", "dfa:n=9,k=2")
+    team = server.team("ada")
+    first = sweep(team, **{**LEAST, "targets": "server:t"})
+    assert sweep(team) == first
+    server.organiser.run("target", "remove", "t")
+    server.organiser.run("target", "add", "t", "dfa:n=12,k=2")
+    assert {row["size"] for row in sweep(team, "--seeds", 2)} == {"12"}
+    assert "2 runs have no row" in team.refusal("bench", "suite.json", "--out", "out", "--merge")
+    assert [row["size"] for row in results(team.folder / "out")] == ["12"] * 4
+    assert [row["size"] for row in sweep(team)] == ["12"] * 6
+
+
+@pytest.mark.parametrize("options", [["--patience", 0], ["--time-limit", 3]])
+def test_an_outage_fails_the_sweep_and_costs_no_run(server, options):
+    server.organiser.run("target", "add", "t", "dfa:n=9,k=2")
+    team = server.team("ada")
+    gate = "touch waiting; until [ -e go ]; do sleep 0.02; done; " + PYTHON_STARTER
+    suite = write_suite(team, targets="server:t", algorithms={"program": gate}, seeds=3)
+    run = team.spawn("bench", suite, "--out", "out", *options)
+    wait_until((team.folder / "waiting").exists, "the program")
+    server.kill()
+    (team.folder / "go").touch()
+    assert "leaves 3 runs" in run.communicate()[1] and run.returncode == 1
+    server.start()
+    assert [row["correct"] for row in sweep(team)] == ["true"] * 3
+
+
+def test_a_paused_contest_costs_no_run(server):
+    team, name = contest_task(server)
+    suite = write_suite(team, targets="server:" + name, algorithms="kv")
+    server.organiser.run("contest", "pause")
+    assert "paused" in team.refusal("bench", suite, "--out", "out")
+    server.organiser.run("contest", "resume")
+    assert sweep(team)[0]["status"] == "ok"
 
 
 def test_a_learner_that_does_not_suit_a_server_s_target_is_refused_before_any_attempt(server):

@@ -6,9 +6,14 @@ import statistics
 
 import pytest
 
-from support.sweeps import sweep
+from support.programs import ROOT
+from support.sweeps import PYTHON_STARTER, program, results, sweep
 
 HOSTILE = "=1+1 </script><img src=x> \"50%\" \\input{x}_&"
+IDLER = """
+    print(json.dumps({"final": {"kind": "dfa", "alphabet": task["alphabet"], "initial": 0,
+                      "transitions": [[0] * len(task["alphabet"])], "accepting": []}}))
+"""
 T_FOUR = 2.776445  # Student's t, two-sided at 95%, with four degrees of freedom
 
 
@@ -23,7 +28,7 @@ def test_estimates_are_over_seeds_with_repeats_averaged_first(sibyl):
                   for seed in range(1, 6)] for name in ("kv", "lstar"))
     section = first_section(sibyl)
     assert section["targets"][0]["cells"][0]["membership"] == pytest.approx({
-        "mean": statistics.mean(kv), "median": statistics.median(kv),
+        "best": True, "mean": statistics.mean(kv), "median": statistics.median(kv),
         "margin": T_FOUR * statistics.stdev(kv) / math.sqrt(5)})
     logs = [math.log(a / b) for a, b in zip(lstar, kv)]
     pair = section["comparisons"][0]
@@ -47,6 +52,92 @@ def test_growth_shows_theorem_1_s_gap(sibyl):
     dfalearn, qlearn = first_section(sibyl)["growth"]
     assert dfalearn["family"] == "theorem1:n=20,m" and dfalearn["linear_r2"] > 0.999
     assert dfalearn["exponent"] > 1 > 0.3 > qlearn["exponent"]
+
+
+def test_a_program_that_asks_nothing_is_never_best(sibyl):
+    rows = sweep(sibyl, targets="dfa:n=9,k=2", seeds=6,
+                 algorithms=["kv", {"name": "idler", "program": program(sibyl, IDLER)}])
+    assert {(row["learner"], row["status"], row["correct"]) for row in rows} == {
+        ("kv", "ok", "true"), ("idler", "ok", "false")}
+    assert all(int(row["cost"]) == int(row["resets"]) + int(row["symbols"]) for row in rows)
+    section = first_section(sibyl)
+    kv, idler = section["targets"][0]["cells"]
+    assert (kv["right"], idler["right"], kv["membership"]["best"]) == (6, 0, True)
+    assert "membership" not in idler and idler["spent"]["membership"]["mean"] == 0
+    for pair in section["comparisons"]:
+        assert (pair["value"], pair["t_p"], pair["more"]) == (None, None, 6)
+    table = (sibyl.folder / "out/table.tex").read_text()
+    assert table.count("mathbf") == 1 and f"mathbf{{{round(kv['membership']['mean'])}}}" in table
+    assert "$(0)$" in table and "6/6 right" in table and "0/6 right" in table
+    shown = sibyl.run("bench", "suite.json", "--out", "out").stdout
+    assert ["dfa:n=9,k=2", "idler", "6", "0/6", "(0)"] in [
+        line.split()[:5] for line in shown.splitlines()]
+
+
+def test_wrong_runs_flatter_no_mean_ratio_or_fit(sibyl):
+    hasty = {"algorithm": "kv", "name": "hasty", "tester": "random-words:tests=30"}
+    rows = sweep(sibyl, targets="dfa:n={6,8,10},k=2", seeds=10, algorithms=["lstar", hasty])
+    right = [row for row in rows if (row["learner"], row["correct"]) == ("hasty", "true")]
+    assert 0 < len(right) < 30
+    section = first_section(sibyl)
+    for target in section["targets"]:
+        counts = [int(row["membership"]) for row in right if row["target"] == target["name"]]
+        cell = target["cells"][1]
+        assert cell["right"] == len(counts) < 10 and "best" not in cell["equivalence"]
+        assert cell["membership"]["mean"] == pytest.approx(statistics.mean(counts))
+        assert target["cells"][0]["score"]["best"] and cell["score"]["mean"] < 1
+    assert [fit["learner"] for fit in section["growth"]] == ["lstar"]
+    for pair in section["comparisons"][1:]:  # the first is by score
+        assert pair["more"] >= 30 - len(right) and (pair["value"] is None or pair["value"] > 1)
+
+
+def test_a_wrong_model_never_reads_100_percent(sibyl):
+    rows = sweep(sibyl, targets="regex:open[a-f]{2}sesame", algorithms="kv", seeds=2,
+                 rules={"equivalence": False, "budget": 100})
+    assert {row["correct"] for row in rows} == {"false"}
+    assert all(float(row["score"]) < 1 and float(row["accuracy"]) < 1 for row in rows)
+
+
+def test_a_sweep_of_0_2_0_opens_and_its_wrong_models_lose_their_full_marks(sibyl):
+    shutil.copytree(ROOT / "tests/samples/sweep-1", sibyl.folder, dirs_exist_ok=True)
+    shown = sibyl.run("bench", "suite.json", "--out", "out", "--merge").stdout
+    rows = results(sibyl.folder / "out")
+    assert [row["correct"] for row in rows] == ["true", "false", "true", ""]
+    assert float(rows[1]["score"]) < 1 and "1.000" not in rows[1]["curve"]
+    assert all(int(row["cost"]) == int(row["resets"]) + int(row["symbols"]) for row in rows)
+    assert "0/1 (1 unknown)" in shown
+    assert "100.0" not in shown + (sibyl.folder / "out/table.tex").read_text()
+
+
+def test_a_run_that_fails_scores_nothing(sibyl):
+    once = f"[ ! -e ran ] && touch ran && {PYTHON_STARTER}"
+    rows = sweep(sibyl, "--jobs", 1, targets="dfa:n=5,k=2", seeds=2, rules={"budget": 5000},
+                 algorithms=["kv", {"program": once}])
+    assert [row["correct"] for row in rows] == ["true", "true", "true", "false"]
+    section = first_section(sibyl)
+    assert [cell["score"]["mean"] for cell in section["targets"][0]["cells"]] == [1, 0.5]
+    assert section["comparisons"][0]["value"] == -0.5
+
+
+def test_p_values_are_corrected_and_copies_of_one_run_prove_nothing(sibyl):
+    sweep(sibyl, targets="dfa:n=20,k=3", algorithms=["kv", "lstar", "ttt"], seeds=5)
+    pairs = sorted((pair["t_p"], pair["t_p_holm"]) for pair in first_section(sibyl)["comparisons"]
+                   if pair["metric"] == "membership")
+    scaled = [p * (3 - rank) for rank, (p, _) in enumerate(pairs)]
+    assert [holm for _, holm in pairs] == pytest.approx(
+        [min(1, max(scaled[:end])) for end in (1, 2, 3)])
+    sweep(sibyl, targets="dfa:n=20,k=3,seed=1", algorithms=["kv", "lstar"], seeds=3,
+          rules={"counterexamples": "shortest"})
+    assert first_section(sibyl)["comparisons"][0]["t_p"] is None
+
+
+@pytest.mark.parametrize("target, rules, headline", [
+    ("dfa:n=5,k=2", {}, "membership"), ("dfa:n=5,k=2", {"prefix_labels": True}, "cost"),
+    ("mealy:n=5,k=2,outputs=2", {}, "cost"), ("dfa:n=5,k=2", {"budget": 50}, "score"),
+    ("mealy:n=5,k=2,outputs=2", {"cost_budget": 50}, "score")])
+def test_the_table_shows_a_measure_that_packing_cannot_game(sibyl, target, rules, headline):
+    sweep(sibyl, targets=target, algorithms="kv", rules=rules)
+    assert first_section(sibyl)["headline"] == headline
 
 
 def test_names_stay_text_in_a_spreadsheet_and_in_latex(sibyl):
@@ -80,6 +171,8 @@ def test_the_page_draws_sorts_and_needs_nothing_else(sibyl, browser):
                                       "Runs that failed"]
     assert "Accuracy against queries" in texts("#section-1 h3")
     assert "0 of 3 finished" in texts("#section-0 td")[4]
+    assert "3 of 3 right" in texts("#section-0 td")[2]
+    assert all("of 9 right" in text or "of 3 right" in text for text in texts("figure"))
     assert browser.execute_script("return Object.values(Chart.instances).length") == 2 + 3
     heading = browser.find_elements("css selector", "th button")[2]
     for sizes in ["10", "20", "40"], ["40", "20", "10"]:

@@ -1,5 +1,7 @@
 #include "client/bench/report/report.h"
 
+#include "client/bench/summary.h"
+
 #include <math.h>
 
 /* The braces keep a leading `[` or `*` from being read as part of the command before it. */
@@ -16,39 +18,42 @@ static void add_escaped(sb_text *latex, const char *text) {
     sb_text_add(latex, "}");
 }
 
-static bool is_whole(const json_t *cell) {
-    return json_equal(json_object_get(cell, "ok"), json_object_get(cell, "runs"));
-}
-
-static double mean_of(const json_t *cell, const char *measure) {
-    const json_t *mean = json_object_get(json_object_get(cell, measure), "mean");
-    return mean ? json_number_value(mean) : NAN;
-}
-
-static void add_cell(sb_text *latex, const json_t *cell, const char *measure, bool score,
-                     double best) {
-    double mean = mean_of(cell, measure), scale = score ? 100 : 1;
+static void add_mean(sb_text *latex, const json_t *cell, const char *measure, bool score) {
+    double mean = sb_cell_mean(cell, measure), spent = sb_cell_spent(cell, measure);
     if (isnan(mean)) {
-        sb_text_add(latex, " & --");
+        if (isnan(spent))
+            sb_text_add(latex, " & --");
+        else
+            sb_text_printf(latex, " & $(%.0f)$", spent);
         return;
     }
-    sb_text_printf(latex, " & $%s{%.*f}", mean == best && is_whole(cell) ? "\\mathbf" : "", score,
-                   score ? mean * scale : round(mean));
-    const json_t *margin = json_object_get(json_object_get(cell, measure), "margin");
+    const json_t *measured = json_object_get(cell, measure);
+    sb_text_printf(latex, " & $%s{%.*f}", json_object_get(measured, "best") ? "\\mathbf" : "",
+                   score, score ? sb_cell_percent(cell) : round(mean));
+    const json_t *margin = json_object_get(measured, "margin");
     if (json_is_number(margin))
-        sb_text_printf(latex, " \\pm %.*f", score, json_number_value(margin) * scale);
-    sb_text_add(latex, is_whole(cell) ? "$" : "^\\dagger$");
+        sb_text_printf(latex, " \\pm %.*f", score, json_number_value(margin) * (score ? 100 : 1));
+    sb_text_add(latex, "$");
+}
+
+/* Equivalence queries are shown, as a learner can trade membership queries for them. */
+static void add_rightness(sb_text *latex, const json_t *cell) {
+    char *right = sb_cell_rightness(cell);
+    sb_text_printf(latex, " & {\\scriptsize %s right", right);
+    if (sb_cell_mean(cell, "equivalence") > 0)
+        sb_text_printf(latex, ", %.0f EQ", round(sb_cell_mean(cell, "equivalence")));
+    sb_text_add(latex, "}");
+    free(right);
 }
 
 static void add_row(sb_text *latex, const json_t *target, const char *measure, bool score) {
     const json_t *cells = json_object_get(target, "cells");
-    double best = NAN;
-    for (size_t i = 0; json_array_size(cells) > 1 && i < json_array_size(cells); i++)
-        if (is_whole(json_array_get(cells, i)))
-            best = (score ? fmax : fmin)(best, mean_of(json_array_get(cells, i), measure));
     add_escaped(latex, sb_json_text(target, "name"));
     for (size_t i = 0; i < json_array_size(cells); i++)
-        add_cell(latex, json_array_get(cells, i), measure, score, best);
+        add_mean(latex, json_array_get(cells, i), measure, score);
+    sb_text_add(latex, " \\\\\n");
+    for (size_t i = 0; i < json_array_size(cells); i++)
+        add_rightness(latex, json_array_get(cells, i));
     sb_text_add(latex, " \\\\\n");
 }
 
@@ -59,12 +64,18 @@ static void add_caption(sb_text *latex, const json_t *summary, const json_t *sec
         sb_text_add(latex, ", ");
         add_escaped(latex, sb_json_text(section, "rules"));
     }
-    sb_text_printf(latex, ". %s: mean and 95\\%% confidence interval over %lld seeds.%s}\n",
-                   score ? "Score in percent" : "Membership queries",
+    bool cost = !strcmp(sb_json_text(section, "headline"), sb_column_name(SB_C_COST));
+    sb_text_printf(latex,
+                   ". %s: mean and 95\\%% confidence interval, from %lld seeds. %s "
+                   "Below each are the runs whose model was right, and any equivalence queries "
+                   "(EQ) that those took. "
+                   "Bold is the best of the learners that were always right.}\n",
+                   score  ? "Score in percent"
+                   : cost ? "Resets plus input symbols"
+                          : "Membership queries",
                    json_integer_value(json_object_get(section, "seeds")),
-                   json_equal(json_object_get(summary, "ok"), json_object_get(summary, "runs"))
-                       ? ""
-                       : " $\\dagger$: of only the runs that finished.");
+                   score ? "A run that failed scores 0."
+                         : "Only right runs count; brackets show what was spent where none was.");
 }
 
 static void add_table(sb_text *latex, const json_t *summary, const json_t *section) {

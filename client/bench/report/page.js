@@ -6,12 +6,14 @@ const summary = JSON.parse(document.getElementById("summary").textContent);
 const COLOURS = ["#3b47b5", "#d9730d", "#0b8a6a", "#c2317a", "#1b9ad1", "#8a6d1d", "#7d4fc9", "#5b6576"];
 const POINTS = ["circle", "rect", "triangle", "rectRot"];
 const MOST_PLOTS = 24;
+const SIGNIFICANCE = 0.05;
 
 const digits = (value, count) => value.toLocaleString("en", {maximumSignificantDigits: count});
 const fixed = (value, count) =>
   value.toLocaleString("en", {minimumFractionDigits: count, maximumFractionDigits: count});
 const count = value => fixed(value, value < 100 && !Number.isInteger(value) ? 1 : 0);
-const percent = value => `${fixed(100 * value, 1)}%`;
+// Nothing is rounded up to 100%.
+const percent = value => `${fixed(value < 1 ? Math.min(100 * value, 99.9) : 100 * value, 1)}%`;
 const time = value => value < 1 ? `${digits(1000 * value, 3)} ms` : `${digits(value, 3)} s`;
 const compact = value => value.toLocaleString("en", {notation: "compact", maximumSignificantDigits: 3});
 const probability = value => value === null ? "–" : value < 0.001 ? "< 0.001" : fixed(value, 3);
@@ -21,6 +23,7 @@ const plural = (number, noun) => `${count(number)} ${noun}${number === 1 ? "" : 
 const METRICS = {
   score: {name: "Score", format: percent, tick: value => `${digits(100 * value, 3)}%`, better: 1},
   membership: {name: "Membership queries", format: count, tick: compact, better: -1},
+  cost: {name: "Cost", format: count, tick: compact, better: -1},
   learning: {name: "Learning queries", format: count, tick: compact, better: -1},
   testing: {name: "Testing queries", format: count, tick: compact, better: -1},
   equivalence: {name: "Equivalence queries", format: count, tick: compact, better: -1},
@@ -59,7 +62,20 @@ function labelled(learner) {
   return element("span", {}, swatch, learner);
 }
 
-const legend = section => element("div", {className: "legend"}, ...learnersOf(section).map(labelled));
+const isRight = cell => cell.right === cell.runs;
+
+function rightness(cells) {
+  const sum = name => cells.reduce((total, cell) => total + (cell[name] ?? 0), 0);
+  return `${count(sum("right"))} of ${count(sum("runs"))} right${sum("unknown") ? `, ${count(sum("unknown"))} unknown` : ""}`;
+}
+
+const rightnessNote = cells => element("small", {className: cells.every(isRight) ? "right" : "right bad"}, rightness(cells));
+
+const legend = targets => element("div", {className: "legend"}, ...targets[0].cells.map(({learner}, index) =>
+  element("span", {}, labelled(learner), " ", rightnessNote(targets.map(({cells}) => cells[index])))));
+
+// A model that nobody judged may be wrong, and so does not read 100% either.
+const meanOf = (cell, metric) => metric === "score" && !isRight(cell) ? Math.min(cell.score.mean, 0.9999) : cell[metric].mean;
 
 function card(title, note, control, ...content) {
   return element("div", {className: "card"},
@@ -99,23 +115,15 @@ function table(columns, rows) {
 const numberColumn = (head, name, format) =>
   ({head, key: row => row[name], show: row => row[name] === null ? "–" : format(row[name])});
 
-function isBest(target, cell, metric) {
-  const {better} = METRICS[metric];
-  const rivals = target.cells.filter(each => each[metric] && each.ok === each.runs);
-  const lead = other => better * (cell[metric].mean - other[metric].mean);
-  return rivals.includes(cell) && rivals.every(other => lead(other) >= 0) &&
-    rivals.some(other => lead(other) > 0);
-}
-
-function measurement(target, cell, metric) {
+function measurement(cell, metric) {
   const {format} = METRICS[metric];
-  const warning = cell.ok < cell.runs ? `${cell.ok} of ${cell.runs} finished`
-    : cell.exact !== null && cell.exact < cell.ok ? `${cell.exact} of ${cell.ok} exact` : "";
-  const {mean, margin, median} = cell[metric] ?? {};
-  return element("span", cell[metric] && {title: `median ${format(median)}`},
-    !cell[metric] ? "–" : element("span", {className: isBest(target, cell, metric) ? "best" : ""}, format(mean)),
+  const {mean, margin, median, best} = cell[metric] ?? {}, spent = cell.spent?.[metric];
+  return element("span", cell[metric] && {title: `median ${format(meanOf({...cell, [metric]: {mean: median}}, metric))}`},
+    cell[metric] ? element("span", {className: best ? "best" : ""}, format(meanOf(cell, metric)))
+      : element("span", {className: "spent"}, spent ? `(${format(spent.mean)})` : "–"),
     element("small", {className: "margin"}, margin > 0 && `± ${format(mean >= 100 ? Math.round(margin) : margin)}`),
-    warning && element("small", {className: "bad"}, warning));
+    rightnessNote([cell]),
+    cell.ok < cell.runs && element("small", {className: "right bad"}, `${cell.ok} of ${cell.runs} finished`));
 }
 
 function resultsTable(section, metric) {
@@ -126,7 +134,7 @@ function resultsTable(section, metric) {
       head: labelled(learner),
       kind: "measured",
       key: target => target.cells[index][metric]?.mean,
-      show: target => measurement(target, target.cells[index], metric),
+      show: target => measurement(target.cells[index], metric),
     })),
   ], section.targets);
 }
@@ -171,15 +179,16 @@ function axis(text, logarithmic, tick, options) {
   };
 }
 
-function plot(caption, datasets, scales, format) {
+function plot(caption, targets, datasets, scales, format) {
   const canvas = element("canvas", {role: "img", ariaLabel: `${scales.y.title.text}: ${caption}`});
   const label = ({dataset, raw}) =>
-    `${dataset.label}: ${format(raw.y)}${raw.margin ? ` ± ${format(raw.margin)}` : ""}`;
+    `${dataset.label}: ${format(raw.y)}${raw.margin ? ` ± ${format(raw.margin)}` : ""} (${rightness([raw.cell])})`;
   const title = ([{raw}]) => raw.name ?? `${count(raw.x)} queries`;
   const options = {scales, interaction: {mode: "nearest", intersect: false}, plugins: {tooltip: {callbacks: {label, title}}}};
   // A chart measures its canvas, which is in the page only once this has returned.
   queueMicrotask(() => new Chart(canvas, {type: "line", data: {datasets}, options, plugins: [whiskers]}));
-  return element("figure", {}, element("figcaption", {}, caption), element("div", {className: "canvas"}, canvas));
+  return element("figure", {}, element("figcaption", {}, caption), legend(targets),
+    element("div", {className: "canvas"}, canvas));
 }
 
 function replacePlots(parent, ...children) {
@@ -194,8 +203,7 @@ function families(section) {
   const isLine = family => family && grouped.get(family).length > 1;
   const lines = [...grouped].filter(([family]) => isLine(family));
   const loose = section.targets.filter(target => !isLine(target.family));
-  const sized = loose.filter(target => target.size !== null).map(target => ({...target, x: target.size}));
-  return sized.length ? [...lines, ["", sized]] : lines;
+  return loose.length ? [...lines, ["", loose.map(target => ({...target, x: target.size}))]] : lines;
 }
 
 function widelySpaced(values) {
@@ -203,8 +211,9 @@ function widelySpaced(values) {
   return sorted.length > 2 && sorted[0] > 0 && sorted.at(-1) - sorted.at(-2) > 3 * (sorted[1] - sorted[0]);
 }
 
-// Too few sizes to show a trend are drawn as bars.
-const suitsBars = (family, targets) => !family && new Set(targets.map(({x}) => x)).size < 3;
+// Sizes that are unknown, or too few to show a trend, are drawn as bars.
+const suitsBars = (family, targets) =>
+  !family && (targets.some(({x}) => x === null) || new Set(targets.map(({x}) => x)).size < 3);
 
 function horizontalAxis(section, family, targets) {
   const places = targets.map(({x}) => x);
@@ -220,21 +229,24 @@ function sizePlot(section, metric, logarithmic, [family, targets]) {
   const {name, format, tick} = METRICS[metric];
   const sorted = [...targets].sort((a, b) => a.x - b.x);
   const bars = suitsBars(family, targets);
-  const style = bars ? {type: "bar", borderWidth: 0, borderRadius: 3, categoryPercentage: Math.min(0.7, 0.12 * sorted.length * sorted[0].cells.length)}
-    : {showLine: Boolean(family), pointRadius: family ? 3.5 : 5};
-  const point = (target, {mean, margin}) =>
-    ({x: bars ? shortName(section, target) : target.x, name: target.name, y: mean, margin});
+  const style = bars ? {type: "bar", borderRadius: 3, categoryPercentage: Math.min(0.7, 0.12 * sorted.length * sorted[0].cells.length)}
+    : {showLine: Boolean(family), pointRadius: 5};
+  const point = (target, cell) =>
+    ({x: bars ? shortName(section, target) : target.x, name: target.name, y: meanOf(cell, metric), margin: cell[metric].margin, cell});
+  const fill = learner => ({raw}) => !raw || isRight(raw.cell) ? colourOf(learner) : "#fff";
   const datasets = learnersOf(section).map((learner, index) => series(learner,
-    sorted.flatMap(target => target.cells[index][metric] ? point(target, target.cells[index][metric]) : []), style));
+    sorted.flatMap(target => target.cells[index][metric] ? point(target, target.cells[index]) : []),
+    {...style, backgroundColor: fill(learner)}));
   const highest = Math.max(...datasets.map(({data}) => Math.max(...data.map(({y, margin}) => y + margin))));
   const range = metric === "score" ? {suggestedMin: 0.5, max: 1} : {beginAtZero: !logarithmic, suggestedMax: highest};
   const scales = {x: horizontalAxis(section, family, sorted), y: axis(name, logarithmic, tick, range)};
-  return plot(family, datasets, scales, format);
+  return plot(family, targets, datasets, scales, format);
 }
 
 function resultsCard(section, metric) {
   const plots = element("div", {className: "plots"});
-  const all = families(section), groups = all.slice(0, MOST_PLOTS);
+  const all = families(section).filter(([, targets]) => cellsOf({targets}).some(cell => cell[metric]));
+  const groups = all.slice(0, MOST_PLOTS);
   const cut = all.length > MOST_PLOTS ? ` These are the first ${MOST_PLOTS} plots of ${all.length}.` : "";
   plots.classList.toggle("even", groups.length === 4);
   const draw = logarithmic => replacePlots(plots, ...groups.map(group => sizePlot(section, metric, logarithmic, group)));
@@ -242,63 +254,76 @@ function resultsCard(section, metric) {
   const checked = metric !== "score" && groups.some(([family]) => !family) && means.at(-1) > 50 * means[0];
   const toggle = element("input", {type: "checkbox", checked, onchange: () => draw(toggle.checked)});
   draw(checked);
-  return card(METRICS[metric].name, `Means, with 95% confidence intervals.${cut} Click a heading to sort.`,
+  const basis = metric === "score" ? "Means over all runs, with 95% confidence intervals. A run that failed scores 0."
+    : !METRICS[metric].better ? "Means over the runs that finished, with 95% confidence intervals."
+      : "Means over the right runs, with 95% confidence intervals. Brackets show what was spent where none was right.";
+  const marks = "A mark is hollow unless every run was right, and only a learner that was always right can be best.";
+  return card(METRICS[metric].name, `${metric === "cost" ? "Resets plus input symbols. " : ""}${basis} ${marks}${cut} Click a heading to sort.`,
     metric !== "score" && element("label", {}, toggle, " Logarithmic scale"),
-    legend(section), plots, resultsTable(section, metric));
+    plots, resultsTable(section, metric));
 }
 
 function curvesCard(section) {
   const followed = section.targets.filter(target => target.curves);
-  const plots = followed.slice(0, MOST_PLOTS).map(({name, curves}) => plot(name,
+  const plots = followed.slice(0, MOST_PLOTS).map(({name, curves, cells}) => plot(name, [{cells}],
     learnersOf(section).map((learner, index) =>
-      series(learner, curves[index].map(([x, y]) => ({x, y})), {pointRadius: 0})),
+      series(learner, curves[index].map(([x, y]) => ({x, y, cell: cells[index]})), {pointRadius: 0})),
     {x: axis("membership queries", false, compact, {min: 0}),
      y: axis("Accuracy", false, METRICS.score.tick, {suggestedMin: 0.5, max: 1})}, percent));
   const cut = followed.length > MOST_PLOTS ? ` These are the first ${MOST_PLOTS} targets of ${followed.length}.` : "";
   return plots.length && card("Accuracy against queries",
-    `Mean accuracy of the latest hypothesis on 1,800 test words. A run that has ended keeps its last value.${cut}`,
-    null, legend(section), element("div", {className: plots.length > 3 ? "plots small" : "plots"}, ...plots));
+    `Mean accuracy of the latest hypothesis on 1,800 test words. A run that has ended keeps its last value, and one that failed counts as 0.${cut}`,
+    null, element("div", {className: plots.length > 3 ? "plots small" : "plots"}, ...plots));
 }
 
 // ---- Comparisons ----
 
 // On the scale where no effect is 0.
 const effect = (row, value) => row.by === "ratio" ? Math.log(value) : value;
-const isClear = row => row.low !== null && effect(row, row.low) * effect(row, row.high) > 0;
+const isClear = row => row.value !== null && (row.t_p_holm ?? row.signed_rank_p_holm) < SIGNIFICANCE;
 
 function reversed(row) {
   const flip = value => value === null ? null : row.by === "ratio" ? 1 / value : -value;
   return {...row, first: row.second, second: row.first, more: row.less, less: row.more,
+    first_right: row.second_right, second_right: row.first_right,
     value: flip(row.value), low: flip(row.high), high: flip(row.low)};
 }
 
 function intervalBar(row, widest) {
+  if (row.value === null) return "";
   const at = value => 50 + 46 * effect(row, value ?? row.value) / (widest || 1);
   return element("div", {className: isClear(row) ? "interval clear" : "interval"},
     element("i", {style: `left: ${at(row.low)}%; width: ${at(row.high) - at(row.low)}%`}),
     element("i", {style: `left: ${at(row.value)}%`}));
 }
 
+// No learner is ahead of one that was right more often.
 function verdict(row) {
-  if (!isClear(row)) return row.pairs < 2 ? "one pair" : "unclear";
-  const ahead = effect(row, row.value) * METRICS[row.metric].better > 0;
-  return element("span", {className: ahead ? "good" : "bad"}, ahead ? "ahead" : "behind");
+  const lead = row.value === null ? 0 : effect(row, row.value) * METRICS[row.metric].better;
+  const surplus = row.first_right - row.second_right;
+  if (isClear(row) && lead * surplus >= 0)
+    return element("span", {className: lead > 0 ? "good" : "bad"}, lead > 0 ? "ahead" : "behind");
+  if (surplus) return surplus > 0 ? "right more often" : "right less often";
+  return row.pairs < 2 ? "one pair" : "unclear";
 }
 
 function comparisonTable(rows) {
   const ratio = rows[0].by === "ratio";
   const format = value => ratio ? `${digits(value, 3)}×` : `${value < 0 ? "−" : "+"}${fixed(100 * Math.abs(value), 1)}`;
-  const widest = Math.max(...rows.flatMap(row => [row.low, row.high].map(end => Math.abs(effect(row, end ?? row.value)))));
+  const widest = Math.max(...rows.filter(row => row.value !== null)
+    .flatMap(row => [row.low, row.high].map(end => Math.abs(effect(row, end ?? row.value)))));
+  const entrant = (head, side) => ({head, kind: "text", key: row => row[side],
+    show: row => element("span", {}, labelled(row[side]), rightnessNote([{right: row[`${side}_right`], runs: row.runs}]))});
   return table([
-    {head: "Learner", kind: "text", key: row => row.first, show: row => labelled(row.first)},
-    {head: "Against", kind: "text", key: row => row.second, show: row => labelled(row.second)},
+    entrant("Learner", "first"),
+    entrant("Against", "second"),
     numberColumn(ratio ? "Ratio" : "Points", "value", format),
     {head: "95% interval", key: row => row.low, show: row => row.low === null ? "–" : `${format(row.low)} to ${format(row.high)}`},
     {head: "Effect", kind: "centred", key: row => row.value, show: row => intervalBar(row, widest)},
     {head: "More / same / less", key: row => row.more, show: row => `${row.more} / ${row.pairs - row.more - row.less} / ${row.less}`},
-    numberColumn("p, t-test", "t_p", probability),
-    numberColumn("p, Wilcoxon", "signed_rank_p", probability),
-    {head: "Verdict", kind: "text", key: row => effect(row, row.value), show: verdict},
+    numberColumn("p, t-test", "t_p_holm", probability),
+    numberColumn("p, Wilcoxon", "signed_rank_p_holm", probability),
+    {head: "Verdict", kind: "text", key: row => row.value, show: verdict},
   ], rows);
 }
 
@@ -315,8 +340,10 @@ function comparisonCard(section, metric) {
   const choice = element("select", {onchange}, ...["every pair", ...learners].map(name => element("option", {}, name)));
   choice.selectedIndex = learners.length > 4 ? learners.length : 0;
   onchange();
-  const method = pairs[0].by === "ratio" ? "The geometric mean of the ratios" : "The mean difference, in percentage points,";
-  return card("Paired comparisons", `${method} on the same targets. No p-value is corrected for the number of comparisons.`,
+  const method = pairs[0].by === "difference" ? "The mean difference, in percentage points, on the same targets."
+    : "The geometric mean of the ratios, on the targets where both were right. A learner that was wrong where the other " +
+      "was right gets no ratio in its favour, and Wilcoxon's test takes those targets as its greatest losses.";
+  return card("Paired comparisons", `${method} The p-values are corrected for the number of pairs of learners, by Holm's method.`,
     learners.length > 2 && element("label", {}, "Show", choice), holder);
 }
 
@@ -325,10 +352,13 @@ function comparisonCard(section, metric) {
 function growthCard(section) {
   const {x} = section, fit = value => fixed(value, 3);
   return section.growth.length && card(`Growth in ${x}`,
-    `Least-squares fits of membership queries: as a power of ${x}, as a line in ${x}, and as a line in log ${x}.`, null,
+    `Least-squares fits of membership queries: as a power of ${x}, as a line in ${x}, and as a line in log ${x}. ` +
+    "Only the sizes at which a learner was always right are fitted.", null,
     table([
       {head: "Targets", kind: "text", key: row => row.family},
       {head: "Learner", kind: "text", key: row => row.learner, show: row => labelled(row.learner)},
+      {head: "Runs", key: row => row.right / row.runs, show: row => rightnessNote([row])},
+      numberColumn("Sizes fitted", "targets", count),
       {head: "Exponent", key: row => row.exponent,
        show: row => row.margin === null ? "–" : `${fit(row.exponent)} ± ${fit(row.margin)}`},
       numberColumn(`Queries a unit of ${x}`, "per_unit", value => digits(value, 3)),
@@ -348,7 +378,7 @@ function failuresCard(section) {
 
 // A measure that is 0 throughout says nothing, and with no testing, learning queries are all queries.
 function metricsOf(section) {
-  const used = metric => cellsOf(section).some(cell => cell[metric]?.mean > 0);
+  const used = metric => cellsOf(section).some(cell => (cell.spent?.[metric] ?? cell[metric])?.mean > 0);
   return Object.keys(METRICS).filter(metric => used(metric === "learning" ? "testing" : metric));
 }
 
@@ -380,9 +410,10 @@ document.querySelector("h1").textContent = summary.title;
 document.querySelector("header .lead").textContent = summary.description;
 document.querySelector(".totals").append(
   total("Runs", count(summary.runs)), total("Finished", count(summary.ok)),
+  total("Right", count(summary.right)),
   total("Failed", count(summary.failed), summary.failed),
   summary.missing ? total("Not yet run", count(summary.missing), true) : "",
-  total("Sibyl", summary.version));
+  total("Sibyl", summary.run_by.join(", ")));
 if (summary.sections.length > 1)
   document.querySelector("nav").append(...summary.sections.map((section, index) =>
     element("a", {href: `#section-${index}`}, titleOf(section) || "Default rules")));

@@ -23,6 +23,7 @@ static const sb_option options[] = {
     {"logs", NULL, "keep each run's queries in DIR/logs"},
     {"retry", NULL, "do the runs that failed again"},
     {"fresh", NULL, "discard the rows that are in DIR, and do every run again"},
+    {"new-attempt", NULL, "let a run on a server give up an attempt that is open and paid for"},
     {"part", "K/N", "do only the K-th of N parts, and write no report"},
     {"merge", NULL, "run nothing: report on the rows that are in DIR"},
     {0},
@@ -51,6 +52,7 @@ static sb_status parse(const sb_args *args, sb_sweep *sweep, sb_suite_changes *c
                         .workers = usable_cores(),
                         .fresh = sb_args_flag(args, "fresh"),
                         .retry = sb_args_flag(args, "retry"),
+                        .new_attempt = sb_args_flag(args, "new-attempt"),
                         .logs = sb_args_flag(args, "logs")};
     if (!sweep->folder || !*sweep->folder)
         return sb_fail(error, SB_USAGE, "give --out DIR, the folder for the results");
@@ -75,14 +77,12 @@ static void print_notes(const sb_suite *suite) {
     }
 }
 
-static sb_status do_runs(const sb_args *args, sb_sweep sweep, sb_error *error) {
-    sb_remote *remote = NULL;
+static sb_status do_runs(const sb_args *args, sb_suite *suite, sb_sweep sweep, sb_error *error) {
     sb_status status = SB_OK;
     sweep.stop = sb_catch_signals();
-    if (sb_suite_is_hosted(sweep.suite)) {
-        SB_TRY(sb_args_connect(args, NULL, &remote, error));
-        sweep.server = sb_remote_options_of(remote);
-        status = sb_suite_check_hosted(sweep.suite, remote, error);
+    if (sb_suite_is_hosted(suite)) {
+        SB_TRY(sb_args_connect(args, NULL, &sweep.remote, error));
+        status = sb_suite_meet_hosted(suite, sweep.remote, error);
     } else if (sb_args_flag(args, "server")) {
         return sb_fail(error, SB_USAGE,
                        "--server is given, but no target is a server's: host them with `sibyl "
@@ -91,8 +91,8 @@ static sb_status do_runs(const sb_args *args, sb_sweep sweep, sb_error *error) {
     if (status == SB_OK)
         status = sb_sweep_run(&sweep, sb_sweep_bar_show, &(sb_sweep_bar){0}, error);
     sb_sweep_bar_clear();
-    if (remote)
-        sb_remote_free(remote);
+    if (sweep.remote)
+        sb_remote_free(sweep.remote);
     return status;
 }
 
@@ -104,7 +104,8 @@ static sb_status show(const sb_args *args, const sb_sweep *sweep, json_t *summar
         sb_print_json(json_incref(summary));
     } else {
         sb_print_sweep(summary);
-        sb_print("%zu runs, %lld failed. The report is %s/report.html", sweep->suite->runs, failed,
+        sb_print("%zu runs, %lld right, %lld failed. The report is %s/report.html",
+                 sweep->suite->runs, json_integer_value(json_object_get(summary, "right")), failed,
                  sweep->folder);
     }
     return missing
@@ -138,7 +139,7 @@ static sb_status run(const sb_args *args, sb_error *error) {
     SB_TRY(sb_suite_load(args->words[0], &changes, &suite, error));
     sweep.suite = &suite;
     print_notes(&suite);
-    sb_status status = sb_args_flag(args, "merge") ? SB_OK : do_runs(args, sweep, error);
+    sb_status status = sb_args_flag(args, "merge") ? SB_OK : do_runs(args, &suite, sweep, error);
     if (status == SB_OK && !sb_args_flag(args, "part"))
         status = report(args, &sweep, error);
     else if (status == SB_OK && sb_args_flag(args, "json"))

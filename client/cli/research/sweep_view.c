@@ -1,5 +1,6 @@
 #include "client/cli/research/sweep_view.h"
 
+#include "client/bench/summary.h"
 #include "client/cli/output.h"
 
 #include <math.h>
@@ -48,25 +49,30 @@ void sb_sweep_bar_clear(void) {
 }
 
 static json_t *table_row(const json_t *target, const json_t *cell) {
-    static const char *const counts[] = {"membership", "testing", "equivalence", "round_trips"};
-    json_t *row = json_pack("{ss ss sO sO}", "target", sb_json_text(target, "name"), "learner",
-                            sb_json_text(cell, "learner"), "ok", json_object_get(cell, "ok"),
-                            "exact", json_object_get(cell, "exact"));
+    static const char *const counts[] = {"membership", "cost", "testing", "equivalence",
+                                         "round_trips"};
+    char *right = sb_cell_rightness(cell);
+    json_t *row =
+        json_pack("{ss ss sO ss}", "target", sb_json_text(target, "name"), "learner",
+                  sb_json_text(cell, "learner"), "ok", json_object_get(cell, "ok"), "right", right);
+    free(right);
     for (size_t i = 0; i < SB_COUNT(counts); i++) {
-        const json_t *mean = json_object_get(json_object_get(cell, counts[i]), "mean");
-        json_object_set_new(row, counts[i],
-                            mean ? json_integer(llround(json_real_value(mean))) : NULL);
+        double mean = sb_cell_mean(cell, counts[i]), spent = sb_cell_spent(cell, counts[i]);
+        if (!isnan(mean))
+            json_object_set_new(row, counts[i], json_integer(llround(mean)));
+        else if (!isnan(spent))
+            json_object_set_new(row, counts[i], json_sprintf("(%.0f)", spent));
     }
-    const json_t *score = json_object_get(json_object_get(cell, "score"), "mean");
-    json_object_set_new(row, "score",
-                        score ? json_sprintf("%.1f%%", 100 * json_real_value(score)) : NULL);
+    if (!isnan(sb_cell_percent(cell)))
+        json_object_set_new(row, "score", json_sprintf("%.1f%%", sb_cell_percent(cell)));
     return row;
 }
 
 static void print_section(const json_t *section) {
-    static const char *const keys[][8] = {
-        {"target", "learner", "ok", "exact", "membership", "equivalence", "round_trips", NULL},
-        {"target", "learner", "ok", "membership", "testing", "equivalence", "score", NULL}};
+    static const char *const keys[][10] = {{"target", "learner", "ok", "right", "membership",
+                                            "cost", "equivalence", "round_trips", NULL},
+                                           {"target", "learner", "ok", "right", "membership",
+                                            "testing", "cost", "equivalence", "score", NULL}};
     const json_t *targets = json_object_get(section, "targets");
     json_t *rows = json_array();
     bool scored = false;
@@ -97,4 +103,7 @@ void sb_print_sweep(const json_t *summary) {
     const json_t *sections = json_object_get(summary, "sections");
     for (size_t i = 0; i < json_array_size(sections); i++)
         print_section(json_array_get(sections, i));
+    if (!json_equal(json_object_get(summary, "right"), json_object_get(summary, "ok")))
+        sb_print("Counts are means over the right runs. Brackets show what was spent where none "
+                 "was right.");
 }
