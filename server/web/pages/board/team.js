@@ -27,21 +27,24 @@ function resultOf({state, correct, total}) {
   return {solved: "exact", submitted: "withheld"}[state] ?? "–";
 }
 
-const spentCell = (spent, budget) =>
-  h("td", {class: "number"}, numberText(spent), budget !== null && h("span", {class: "muted"}, `/${numberText(budget)}`));
+const share = (spent, budget) => [numberText(spent), budget !== null && h("span", {class: "muted"}, `/${numberText(budget)}`)];
+
+// One column, to fit a phone. A count whose budget is also the cost's can never reach it.
+const spending = ({membership, budget, cost, cost_budget: most}) => [
+  share(membership, budget === most ? null : budget),
+  most !== null && h("div", {class: "small"}, "cost ", share(cost, most))];
 
 const attemptRow = (attempt) => h("tr", {title: `Opened ${timeText(attempt.opened)}`},
   h("th", {scope: "row"}, attempt.task, attempt.number > 1 && h("span", {class: "muted"}, ` #${attempt.number}`)),
   h("td", {}, badge(TONES[attempt.state], attempt.state)),
-  spentCell(attempt.membership, attempt.budget === attempt.cost_budget ? null : attempt.budget),
-  spentCell(attempt.cost, attempt.cost_budget),
+  h("td", {class: "number"}, spending(attempt)),
   h("td", {class: "number"}, resultOf(attempt)));
 
 export function drawAttempts({team, count, attempts}, onSignOut) {
   return [
     h("div", {class: "row apart"}, h("h2", {}, "Attempts of ", h("bdi", {}, team)),
       h("button", {id: "sign-out", class: "small", onclick: onSignOut}, "Sign out")),
-    count ? table("Your attempts, the latest first", ["Task", "State", column("Queries"), column("Cost"), column("Result")], attempts.map(attemptRow))
+    count ? table("Your attempts, the latest first", ["Task", "State", column("Queries"), column("Result")], attempts.map(attemptRow))
       : nothingYet("You have made no attempt yet."),
     count > attempts.length && h("p", {class: "muted small"}, `The latest ${attempts.length} of ${count}. `, h("code", {}, "sibyl record"), " prints them all."),
   ];
