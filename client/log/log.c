@@ -1,5 +1,6 @@
 #include "client/log/log.h"
 
+#include "common/base/file.h"
 #include "common/model/notation.h"
 #include "common/model/quoted.h"
 
@@ -140,7 +141,8 @@ static void release(sb_oracle *oracle) {
 }
 
 sb_status sb_log_open(const char *path, sb_oracle *below, sb_oracle **log, sb_error *error) {
-    FILE *file = fopen(path, "we");
+    free(sb_file_set_aside(path));
+    FILE *file = fopen(path, "ae");
     if (!file)
         return sb_fail(error, SB_IO, "cannot write the log %s: %s", path, strerror(errno));
     setbuf(file, NULL); /* each round trip's lines go out whole, so a crash loses none */

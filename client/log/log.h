@@ -3,7 +3,8 @@
 
 #include "common/learn/driver.h"
 
-/* Creates or replaces the file. Borrows `below`. A failed write fails the query that met it. */
+/* Creates the file. An earlier one is set aside (sb_file_set_aside), or failing that added to.
+ * Borrows `below`. A failed write fails the query that met it. */
 sb_status sb_log_open(const char *path, sb_oracle *below, sb_oracle **log, sb_error *error);
 
 /* Writes what is still held back. Call it before freeing the filter. */

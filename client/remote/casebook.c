@@ -1,31 +1,41 @@
 #include "client/remote/casebook.h"
 
-#include "client/remote/notes.h"
-#include "common/base/file.h"
+#include "common/model/compare.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <sys/file.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum {
     GROUP_BYTES = 1 << 20 /* so few pieces that all of them can be sent again */
 };
 
+/* One word of a batch. */
+typedef struct {
+    sb_word_key key;
+    uint32_t answer; /* among the notes, or SB_NONE */
+} finding;
+
 struct sb_casebook {
     sb_oracle oracle;
     char *path;
-    FILE *file;
-    sb_session *session;
+    FILE *file;     /* NULL if nothing is kept */
     sb_notes notes; /* as at the start, but for the cursor */
     sb_bytes used;  /* a flag for each of their counterexamples */
     size_t first_unused;
     bool has_base; /* the file and the session both hold the learner's last hypothesis */
+    sb_counts reused;
+    sb_status (*guard)(void *context); /* NULL once it has passed */
+    void *guard_context;
 
     sb_symbols word; /* the learner's last, from its reset */
     sb_word_key key; /* of that word */
-    sb_ids recalled; /* for each word of the batch, its answer among the notes or SB_NONE */
+    SB_VEC(finding) found;
+    sb_symbols whole;
     sb_words missing, fetched, group, group_answers;
     sb_arena arena;
     sb_bytes entry;
@@ -39,11 +49,14 @@ static sb_status write_entry(sb_casebook *book) {
     size_t size = book->entry.count;
     book->entry.count = 0;
     sb_arena_reset(&book->arena);
-    return fwrite(book->entry.items, 1, size, book->file) == size ? SB_OK : cannot_write(book);
+    return !book->file || fwrite(book->entry.items, 1, size, book->file) == size
+               ? SB_OK
+               : cannot_write(book);
 }
 
 static sb_status cut_to(sb_casebook *book, size_t size) {
-    return ftruncate(fileno(book->file), (off_t)size) == 0 ? SB_OK : cannot_write(book);
+    return !book->file || ftruncate(fileno(book->file), (off_t)size) == 0 ? SB_OK
+                                                                          : cannot_write(book);
 }
 
 /* Any failure but a spent budget leaves the words with no reply, to be sent again by a rerun. */
@@ -73,10 +86,18 @@ static void append_slice(sb_words *to, sb_slice slice) {
     }
 }
 
+static sb_status pass_guard(sb_casebook *book) {
+    if (book->guard)
+        SB_TRY(book->guard(book->guard_context));
+    book->guard = NULL;
+    return SB_OK;
+}
+
 static sb_status fetch_missing(sb_casebook *book) {
     const sb_signature *signature = &book->oracle.task->signature;
     sb_words_clear(&book->fetched);
     while (sb_words_count(&book->fetched) < sb_words_count(&book->missing)) {
+        SB_TRY(pass_guard(book));
         sb_slice slice =
             sb_wire_slice(signature, &book->missing, sb_words_count(&book->fetched), GROUP_BYTES);
         sb_notes_add_words(&book->entry, sb_wire_words(&book->arena, signature, slice));
@@ -90,38 +111,78 @@ static sb_status fetch_missing(sb_casebook *book) {
     return SB_OK;
 }
 
-/* A continued word goes whole if the server is not at the word that it continues. */
-static void look_up(sb_casebook *book, sb_word word, bool continued) {
-    bool in_step = continued && XXH128_isEqual(book->key, book->notes.cursor);
+/* Word `index` of the batch, from its reset. */
+static sb_word whole_word(sb_casebook *book, const sb_words *words, size_t index) {
+    size_t first = index;
+    while (first && sb_words_continues(words, first))
+        first--;
+    book->whole.count = 0;
+    if (sb_words_continues(words, first))
+        sb_symbols_add(&book->whole, sb_word_of(&book->word));
+    for (size_t i = first; i <= index; i++)
+        sb_symbols_add(&book->whole, sb_words_at(words, i));
+    return sb_word_of(&book->whole);
+}
+
+static finding find(const sb_casebook *book, const sb_word_key *previous, sb_word word) {
+    sb_word_key key = sb_word_key_of(previous, word);
+    return (finding){key, sb_names_find_bytes(&book->notes.keys, &key, sizeof key)};
+}
+
+/* A continued word goes whole if the teacher is not at the word that it continues, so an earlier
+ * run may have noted it whole too. `cursor` is where the teacher will be. */
+static finding look_up(sb_casebook *book, const sb_words *words, size_t index,
+                       sb_word_key *cursor) {
+    const sb_word_key *previous = index ? &book->found.items[index - 1].key : &book->key;
+    bool continued = sb_words_continues(words, index);
+    sb_word word = sb_words_at(words, index);
+    finding found = find(book, continued ? previous : NULL, word);
+    if (found.answer == SB_NONE && continued && !XXH128_isEqual(*previous, *cursor)) {
+        word = whole_word(book, words, index);
+        found = find(book, NULL, word);
+        continued = false;
+    }
+    if (found.answer != SB_NONE)
+        return found;
+    sb_words_add(&book->missing, word);
+    if (continued)
+        sb_words_mark_continued(&book->missing);
+    *cursor = found.key;
+    return found;
+}
+
+/* Only a word that has its answer moves the learner, or the teacher, on. */
+static void advance(sb_casebook *book, sb_word word, bool continued, finding found) {
     book->word.count = continued ? book->word.count : 0;
     sb_symbols_add(&book->word, word);
-    book->key = sb_word_key_of(continued ? &book->key : NULL, word);
-    sb_vec_push(&book->recalled,
-                sb_names_find_bytes(&book->notes.keys, &book->key, sizeof book->key));
-    if (sb_vec_last(&book->recalled) != SB_NONE)
+    book->key = found.key;
+    if (found.answer == SB_NONE) {
+        book->notes.cursor = found.key;
         return;
-    sb_words_add(&book->missing, in_step ? word : sb_word_of(&book->word));
-    if (in_step)
-        sb_words_mark_continued(&book->missing);
-    book->notes.cursor = book->key;
+    }
+    book->reused.membership += !continued || !sb_task_answers_prefixes(book->oracle.task);
+    book->reused.resets += !continued;
+    book->reused.symbols += word.length;
 }
 
 static sb_status ask(sb_oracle *oracle, const sb_words *words, sb_words *answers) {
     sb_casebook *book = (sb_casebook *)oracle;
-    book->recalled.count = 0;
+    sb_word_key cursor = book->notes.cursor;
+    sb_vec_resize(&book->found, sb_words_count(words));
     sb_words_clear(&book->missing);
     for (size_t i = 0; i < sb_words_count(words); i++)
-        look_up(book, sb_words_at(words, i), sb_words_continues(words, i));
+        book->found.items[i] = look_up(book, words, i, &cursor);
     sb_status status = fetch_missing(book);
     sb_words_clear(answers);
     for (size_t i = 0, next = 0; i < sb_words_count(words); i++) {
-        uint32_t id = book->recalled.items[i];
+        uint32_t id = book->found.items[i].answer;
         if (id == SB_NONE && next == sb_words_count(&book->fetched))
             break;
         sb_word answer = id == SB_NONE ? sb_words_at(&book->fetched, next++)
                                        : sb_words_at(&book->notes.answers, id);
         size_t wanted = sb_task_answer_length(oracle->task, sb_words_at(words, i));
         sb_words_add(answers, sb_word_from(answer, answer.length - wanted));
+        advance(book, sb_words_at(words, i), sb_words_continues(words, i), book->found.items[i]);
     }
     return status;
 }
@@ -152,12 +213,18 @@ static sb_status compare(sb_oracle *oracle, const sb_hypothesis *hypothesis, sb_
     book->has_base = !recall_counterexample(book, &hypothesis->machine, verdict);
     if (!book->has_base)
         return SB_OK;
+    if (book->notes.solved && !sb_machines_differ(&book->notes.hypothesis, &hypothesis->machine,
+                                                  &verdict->counterexample)) {
+        verdict->equal = true;
+        return SB_OK;
+    }
+    SB_TRY(pass_guard(book));
     sb_notes_add_hypothesis(&book->entry, sb_wire_changes(&book->arena, &view));
     SB_TRY(write_entry(book));
     return fetch_verdict(book, &view, verdict);
 }
 
-static sb_status fetch_lost_reply(sb_casebook *book) {
+sb_status sb_casebook_go_on(sb_casebook *book) {
     sb_notes *notes = &book->notes;
     sb_status status = SB_OK;
     if (notes->unanswered == SIBYL__REQUEST__BODY_MEMBERSHIP) {
@@ -173,79 +240,59 @@ static sb_status fetch_lost_reply(sb_casebook *book) {
     return status == SB_BUDGET ? SB_OK : status;
 }
 
-static sb_status open_session(sb_casebook *book, sb_remote *remote, const sb_opening *opening) {
-    sb_session_free(book->session);
-    book->session = NULL;
-    SB_TRY(sb_session_open(remote, opening, &book->session, book->oracle.error));
-    book->oracle = sb_oracle_filter(sb_session_oracle(book->session), ask, compare, NULL);
-    return SB_OK;
-}
-
-static sb_status begin_session(sb_casebook *book, sb_remote *remote, const char *target,
-                               uint64_t seed) {
-    sb_opening opening = {target, SIBYL__OPEN__MODE__CURRENT, seed, sb_session_fresh_id()};
-    SB_TRY(open_session(book, remote, &opening));
-    uint32_t attempt = sb_session_opened(book->session)->attempt.number;
+sb_status sb_casebook_begin(sb_casebook *book, uint32_t attempt, uint64_t session) {
     if (attempt != book->notes.attempt) {
         sb_notes_free(&book->notes);
         SB_TRY(cut_to(book, 0));
         sb_notes_add_heading(&book->entry);
     }
     book->notes.cursor = (sb_word_key){0};
-    sb_notes_add_session(&book->entry, attempt, opening.id);
+    sb_notes_add_session(&book->entry, attempt, session);
     return write_entry(book);
 }
 
-/* A session that the server does not know may be of another server at this address, so its answers
- * go too. One that is ahead of the file, as after a power cut, is only left. */
-sb_status sb_casebook_start(sb_casebook *book, sb_remote *remote, const char *target,
-                            uint64_t seed) {
-    sb_notes *notes = &book->notes;
-    sb_opening opening = {
-        target, SIBYL__OPEN__MODE__RESUME, seed, notes->session, notes->attempt, notes->position};
-    sb_status status = notes->attempt ? open_session(book, remote, &opening) : SB_CONFLICT;
-    if (status == SB_CONFLICT)
-        sb_notes_free(notes);
-    if (status == SB_OK)
-        status = fetch_lost_reply(book);
-    if (status == SB_CONFLICT || (status == SB_OK && sb_session_is_behind(book->session)))
-        return begin_session(book, remote, target, seed);
-    return status;
+static off_t size_of(FILE *file) {
+    struct stat info;
+    return fstat(fileno(file), &info) == 0 ? info.st_size : -1;
 }
 
-static sb_status load(sb_casebook *book, const sb_task_report *status) {
+/* It is mapped, since a long run's is past the limit on a file that is read whole. */
+static sb_status load(sb_casebook *book, const sb_task *task) {
     sb_error *error = book->oracle.error;
-    sb_text contents = {0};
-    size_t whole = 0;
-    sb_status outcome = sb_file_read(book->path, &contents, error);
-    if (outcome == SB_OK &&
-        (outcome = sb_notes_read((const uint8_t *)contents.items, contents.count, &status->task,
-                                 &book->notes, &whole, error)) != SB_OK)
+    size_t size = (size_t)size_of(book->file), whole;
+    if (!size)
+        return SB_OK;
+    uint8_t *bytes = mmap(NULL, size, PROT_READ, MAP_PRIVATE, fileno(book->file), 0);
+    if (bytes == MAP_FAILED)
+        return sb_fail(error, SB_IO, "cannot read %s: %s", book->path, strerror(errno));
+    sb_status status = sb_notes_read(bytes, size, task, &book->notes, &whole, error);
+    munmap(bytes, size);
+    if (status != SB_OK)
         sb_error_locate(error, "%s", book->path);
-    sb_vec_free(&contents);
-    if (!sb_attempt_live(&status->attempt) || status->attempt.number != book->notes.attempt)
-        sb_notes_free(&book->notes);
-    return outcome == SB_OK ? cut_to(book, whole) : outcome;
+    return status == SB_OK ? cut_to(book, whole) : status;
 }
 
 static sb_status take_file(sb_casebook *book) {
-    book->file = fopen(book->path, "abe");
+    book->file = fopen(book->path, "a+be");
     if (!book->file)
         return cannot_write(book);
     setvbuf(book->file, NULL, _IONBF, 0);
-    if (flock(fileno(book->file), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
-        return sb_fail(book->oracle.error, SB_CONFLICT, "another process is playing it");
-    return SB_OK;
+    if (flock(fileno(book->file), LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK)
+        return SB_OK;
+    fclose(book->file);
+    book->file = NULL;
+    return sb_fail(book->oracle.error, SB_CONFLICT,
+                   "it is being played by another process on this machine");
 }
 
-sb_status sb_casebook_open(const char *path, const sb_task_report *status, sb_casebook **casebook,
+sb_status sb_casebook_open(const char *path, const sb_task *task, sb_casebook **casebook,
                            sb_error *error) {
     sb_casebook *book = sb_alloc(1, sizeof *book);
     book->oracle.error = error;
-    book->path = sb_strdup(path);
-    sb_status outcome = take_file(book);
-    if (outcome == SB_OK)
-        outcome = load(book, status);
+    book->path = path ? sb_strdup(path) : NULL;
+    sb_status outcome = path ? take_file(book) : SB_OK;
+    if (book->file)
+        outcome = load(book, task);
     if (outcome == SB_OK)
         *casebook = book;
     else
@@ -256,15 +303,15 @@ sb_status sb_casebook_open(const char *path, const sb_task_report *status, sb_ca
 void sb_casebook_close(sb_casebook *book, bool spent) {
     if (!book)
         return;
-    if (spent)
+    if (book->file && (spent || !size_of(book->file)))
         unlink(book->path);
     if (book->file)
         fclose(book->file);
-    sb_session_free(book->session);
     sb_notes_free(&book->notes);
     sb_vec_free(&book->used);
     sb_vec_free(&book->word);
-    sb_vec_free(&book->recalled);
+    sb_vec_free(&book->found);
+    sb_vec_free(&book->whole);
     sb_words_free(&book->missing);
     sb_words_free(&book->fetched);
     sb_words_free(&book->group);
@@ -275,14 +322,20 @@ void sb_casebook_close(sb_casebook *book, bool spent) {
     free(book);
 }
 
-sb_session *sb_casebook_session(const sb_casebook *book) {
-    return book->session;
+sb_notes *sb_casebook_notes(sb_casebook *book) {
+    return &book->notes;
 }
 
-sb_oracle *sb_casebook_oracle(sb_casebook *book) {
+sb_oracle *sb_casebook_over(sb_casebook *book, sb_oracle *below) {
+    book->oracle = sb_oracle_filter(below, ask, compare, NULL);
     return &book->oracle;
 }
 
-const sb_counts *sb_casebook_recalled(const sb_casebook *book) {
-    return &book->notes.counts;
+void sb_casebook_guard(sb_casebook *book, sb_status (*check)(void *context), void *context) {
+    book->guard = check;
+    book->guard_context = context;
+}
+
+const sb_counts *sb_casebook_reused(const sb_casebook *book) {
+    return &book->reused;
 }

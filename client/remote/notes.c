@@ -16,14 +16,17 @@ sb_word_key sb_word_key_of(const sb_word_key *previous, sb_word word) {
     return XXH3_128bits_withSeed(parts, sizeof parts, 1);
 }
 
+void sb_notes_learn_answer(sb_notes *notes, sb_word_key key, sb_word answer) {
+    if (sb_names_add_bytes(&notes->keys, &key, sizeof key) == sb_words_count(&notes->answers))
+        sb_words_add(&notes->answers, answer);
+}
+
 void sb_notes_learn_answers(sb_notes *notes, const sb_task *task, const sb_words *answers) {
     size_t count = sb_words_count(answers);
     for (size_t i = 0; i < count; i++) {
         notes->cursor = sb_word_key_of(sb_words_continues(&notes->words, i) ? &notes->cursor : NULL,
                                        sb_words_at(&notes->words, i));
-        if (sb_names_add_bytes(&notes->keys, &notes->cursor, sizeof notes->cursor) ==
-            sb_words_count(&notes->answers))
-            sb_words_add(&notes->answers, sb_words_at(answers, i));
+        sb_notes_learn_answer(notes, notes->cursor, sb_words_at(answers, i));
     }
     sb_counts_charge(&notes->counts, task, &notes->words, count);
     notes->position += count;
@@ -35,6 +38,7 @@ void sb_notes_learn_verdict(sb_notes *notes, const sb_verdict *verdict) {
         sb_words_add(&notes->counterexamples, sb_word_of(&verdict->counterexample));
         sb_words_add(&notes->counterexample_answers, sb_word_of(&verdict->answer));
     }
+    notes->solved = verdict->equal;
     notes->counts.equivalence++;
     notes->position++;
     notes->unanswered = SIBYL__REQUEST__BODY__NOT_SET;

@@ -25,6 +25,7 @@ typedef struct {
     Sibyl__Request__BodyCase unanswered; /* the last query, if it has no reply */
     sb_words words;                      /* of the last membership query */
     sb_machine hypothesis;               /* of the last equivalence query */
+    bool solved;                         /* the teacher accepted it */
 } sb_notes;
 
 /* Reads as far as the file is whole, and gives that many bytes. SB_INVALID if it is not a casebook
@@ -32,6 +33,8 @@ typedef struct {
 sb_status sb_notes_read(const uint8_t *bytes, size_t size, const sb_task *task, sb_notes *notes,
                         size_t *whole, sb_error *error);
 void sb_notes_free(sb_notes *notes);
+
+void sb_notes_learn_answer(sb_notes *notes, sb_word_key key, sb_word answer);
 
 /* These take in the reply to the unanswered query. */
 void sb_notes_learn_answers(sb_notes *notes, const sb_task *task, const sb_words *answers);

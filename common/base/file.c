@@ -106,6 +106,21 @@ sb_status sb_file_write(const char *path, const void *bytes, size_t size, mode_t
     return sb_fail(error, SB_IO, "cannot write %s: %s", path, strerror(errno));
 }
 
+char *sb_file_set_aside(const char *path) {
+    struct stat info;
+    if (lstat(path, &info) != 0 || !S_ISREG(info.st_mode) || !info.st_size)
+        return NULL;
+    char *kept = NULL;
+    for (unsigned number = 1; !kept || lstat(kept, &info) == 0; number++) {
+        free(kept);
+        kept = sb_format("%s.%u", path, number);
+    }
+    if (rename(path, kept) == 0)
+        return kept;
+    free(kept);
+    return NULL;
+}
+
 sb_status sb_file_check_writable(const char *path, sb_error *error) {
     struct stat info;
     bool exists = stat(path, &info) == 0;

@@ -17,6 +17,10 @@ sb_status sb_file_read_text(const char *path, sb_text *contents, sb_error *error
 sb_status sb_file_write(const char *path, const void *bytes, size_t size, mode_t mode,
                         sb_error *error);
 
+/* Moves a regular file that is not empty to PATH.1, or PATH.2 if that is taken, and so on. Gives
+ * the new name, for the caller to free, or NULL if nothing was moved. */
+char *sb_file_set_aside(const char *path);
+
 /* Refuses a path that could not be written, before long work is spent on what would go there. */
 sb_status sb_file_check_writable(const char *path, sb_error *error);
 

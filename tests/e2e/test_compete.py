@@ -57,7 +57,7 @@ def test_every_open_task_is_played_once(team, tmp_path):
     assert [row["score"] for row in team.json("tasks")[:3]] == [row["score"] for row in rows]
     lines = sum(len(read_log(path)) for path in (tmp_path / "sibyl-logs").iterdir())
     assert lines == sum(row["membership"] + row["equivalence"] for row in rows)
-    assert not list(tmp_path.glob(".state/sibyl/*"))
+    assert not list(tmp_path.glob(".state/sibyl/*.casebook"))
     again = team.json("compete", "--again")
     assert [row["membership"] for row in again] == [row["membership"] for row in rows]
 
@@ -105,7 +105,7 @@ def test_reruns_pay_for_nothing_twice(server, source, learner, rules):
         proxy.allowance = lambda: (1 << 30, 500 + share)
         for _ in range(3):
             assert "lost the server" in crashing.refusal("compete", "--patience", 0, *learner)
-            with next(server.folder.glob(".state/sibyl/*")).open("ab") as torn:
+            with next(server.folder.glob(".state/sibyl/*.casebook")).open("ab") as torn:
                 torn.write(b"<\0\0\1")
         proxy.allowance = lambda: (1 << 30, 1 << 30)
         result = crashing.json("compete", *learner)[0]
@@ -135,7 +135,7 @@ def test_a_killed_run_lets_go_of_its_task_and_a_live_one_does_not(server):
     assert "another process" in team.refusal("compete")
     first.kill()
     first.communicate()
-    assert team.json("compete")[0]["recalled"] == 1
+    assert team.json("compete")[0]["recalled"] == 2
 
 
 @pytest.mark.parametrize("category, options", [

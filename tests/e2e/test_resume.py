@@ -1,11 +1,13 @@
 """Runs whose connection, server or process does not last."""
 import json
 import random
+import shutil
 import signal
 
 import pytest
 
-from support.programs import read_log, wait_until
+from support.contests import TASK, contest_file, load
+from support.programs import Sibyl, read_log, wait_until
 from support.proxy import Proxy
 from support.raw import Raw, Refused, pb
 
@@ -150,3 +152,136 @@ def test_a_silent_player_can_be_taken_over(start_server):
         assert mate.ask([[0, 1]]) == [1]
         with pytest.raises(Refused, match="hold-seconds"):
             silent.ask([[0]])
+
+
+def on_another_machine(team, name):
+    (team.folder / name).mkdir()
+    return Sibyl(team.folder / name, **team.settings)
+
+
+def crash(server, team, *command, after=1500):
+    """The run dies with a reply on its way, once so many bytes of them have come."""
+    with Proxy(server.address, lambda: (1 << 30, after)) as proxy:
+        said = team.using(SIBYL_SERVER=proxy.address).refusal(*command, "--patience", 0)
+    assert "lost the server" in said
+    with Raw(server.address, team.settings["SIBYL_TOKEN"]) as client:
+        wait_until(lambda: not client.status(command[1]).attempt.played, "the hold to end")
+
+
+@pytest.mark.parametrize("elsewhere", [False, True])
+@pytest.mark.parametrize("source, rules", [
+    ("dfa:n=150,k=3,seed=4", ["--no-equivalence", "--budget", 4000]),
+    ("dfa:n=150,k=3,seed=4", ["--no-equivalence", "--budget", 1500, "--prefix-labels"]),
+    ("mealy:n=80,k=4,outputs=3,seed=2", ["--no-equivalence", "--cost-budget", 20000]),
+    ("obdd:n=60,m=40,seed=3", ["--counterexamples", "shortest"]),
+])
+def test_learn_goes_on_as_if_unbroken(server, tmp_path, source, rules, elsewhere):
+    server.organiser.run("target", "add", "t", source, "--attempts", 1, *rules)
+    clean, team = server.team("clean"), server.team("owls")
+    clean.run("learn", "t", "--log", "clean.jsonl", "--out", "clean.json")
+    (tmp_path / "m.json").write_text("mine")
+    command = "learn", "t", "--log", tmp_path / "q.jsonl", "--out", tmp_path / "m.json"
+    crash(server, team, *command)
+    assert (tmp_path / "m.json").read_text() == "mine"
+    first_log = (tmp_path / "q.jsonl").read_text()
+    result = (on_another_machine(team, "other") if elsewhere else team).json(*command)
+    assert result["reused"] == result["earlier"]["membership"] > 0
+    assert counts(team.json("status", "t")) == counts(clean.json("status", "t"))
+    assert (tmp_path / "m.json").read_text() == (tmp_path / "clean.json").read_text()
+    assert (tmp_path / "q.jsonl").read_text() == (tmp_path / "clean.jsonl").read_text()
+    assert (tmp_path / "q.jsonl.1").read_text() == first_log != ""
+
+
+def test_a_free_attempt_is_resumed_by_the_same_learner_alone(server):
+    server.organiser.run("target", "add", "t", "dfa:n=150,k=3,seed=4")
+    team, kv = server.team("owls"), ["learn", "t", "--algorithm", "kv"]
+    crash(server, team, *kv)
+    result = team.json(*kv)
+    assert result["attempt"] == 1 and counts(result) == counts(team.json("status", "t"))
+    crash(server, team, *kv)
+    assert team.json("learn", "t", "--algorithm", "ttt")["attempt"] == 3
+    crash(server, team, *kv)
+    server.organiser.run("target", "remove", "t")
+    server.organiser.run("target", "add", "t", "dfa:n=150,k=3,seed=5")
+    result = team.json(*kv)
+    assert result["exact"] and "reused" not in result
+
+
+def test_a_model_is_not_lost_with_the_last_verdict(server):
+    server.organiser.run("target", "add", "t", "dfa:n=20,k=2,seed=1", "--attempts", 1)
+    clean, team = server.team("one"), server.team("two")
+    with Proxy(server.address) as proxy:
+        expected = clean.using(SIBYL_SERVER=proxy.address).json("learn", "t")
+    crash(server, team, "learn", "t", after=proxy.carried[1] - 1)
+    assert team.json("status", "t")["state"] == "solved"
+    result = team.json("learn", "t")
+    assert result["exact"] and counts(result) == counts(expected)
+    assert "no attempts are left" in team.refusal("learn", "t")
+
+
+def test_another_learner_does_not_replace_the_model_that_the_budget_bought(server, tmp_path):
+    load(server, contest_file(source="dfa:n=60,k=3", budget=900))
+    team, command = server.team("owls"), ["learn", TASK, "--out", "m.json"]
+    team.run(*command)
+    model = (tmp_path / "m.json").read_text()
+    assert "sibyl submit" in team.refusal(*command, "--algorithm", "lstar")
+    assert (tmp_path / "m.json").read_text() == model
+    assert team.json(*command)["reused"] == 900 and (tmp_path / "m.json").read_text() == model
+
+
+def test_a_team_mate_is_told_and_moves_on_until_the_player_dies(server):
+    for name in "t", "u":
+        server.organiser.run("target", "add", name, "dfa:n=30,k=2,seed=1", "--attempts", 1)
+    team = server.team("owls")
+    mate = on_another_machine(team, "mate")
+    first = team.spawn("learn", "t", "--program", """read task; echo '{"membership": [[]]}'
+                                                     read answer; touch asked; read never""")
+    wait_until((server.folder / "asked").exists, "the first answer")
+    assert "being played" in mate.refusal("learn", "t")
+    assert "being played" in mate.refusal("compete")
+    assert [row["state"] for row in mate.json("tasks")] == ["open", "solved"]
+    assert mate.json("status", "t")["membership"] == 1
+    first.kill()
+    first.communicate()
+    assert mate.json("compete", "t")[0]["recalled"] == 1
+
+
+def test_a_team_mate_finishes_what_a_lost_machine_had_nearly_done(server):
+    server.organiser.run("target", "add", "t", "dfa:n=150,k=3,seed=4", "--attempts", 1,
+                         "--no-equivalence", "--budget", 4000)
+    clean, team = server.team("clean"), server.team("owls")
+    with Proxy(server.address) as proxy:
+        expected = clean.using(SIBYL_SERVER=proxy.address).json("compete")[0]
+    crash(server, team, "compete", "t", after=proxy.carried[1] * 4 // 5)
+    result = on_another_machine(team, "mate").json("compete")[0]
+    assert result.pop("recalled") > 2000 and expected.pop("recalled") == 0
+    assert result == expected
+
+
+@pytest.mark.parametrize("renamed", [False, True])
+def test_a_casebook_is_found_at_any_address_and_under_any_name(server, tmp_path, renamed):
+    """Its own session goes on, so the server's record shows no second one."""
+    server.organiser.run("target", "add", "t", "dfa:n=150,k=3,seed=4", "--attempts", 1)
+    team, other = server.team("owls"), server.team("other")
+    crash(server, team, "compete", "t")
+    if renamed:
+        casebook, = tmp_path.glob(".state/sibyl/*.casebook")
+        shutil.move(casebook, casebook.with_stem("0" * 16))
+    crash(server, other, "compete", "t")
+    team.using(SIBYL_SERVER=server.address.replace("127.0.0.1", "localhost")).run("compete")
+    assert "session" not in {line["type"] for line in team.json("record")}
+    assert len(list(tmp_path.glob(".state/sibyl/*.casebook"))) == 1
+
+
+def test_a_run_needs_no_folder_of_its_own(server, tmp_path):
+    server.organiser.run("target", "add", "t", "regex:ab")
+    (tmp_path / ".state").write_text("in the way")
+    assert server.organiser.json("learn", "t")["exact"]
+
+
+def test_no_log_is_written_over(sibyl, tmp_path):
+    logs = []
+    for seed in range(3):
+        sibyl.run("learn", "--local", f"dfa:n=9,k=2,seed={seed}", "--log", "q")
+        logs.append(read_log(tmp_path / "q"))
+    assert [read_log(tmp_path / name) for name in ("q.1", "q.2", "q")] == logs

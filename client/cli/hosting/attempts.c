@@ -15,29 +15,78 @@ static bool is_limited(const sb_task_report *status) {
 }
 
 static bool takes_queries(const sb_task_report *status) {
+    const sb_counts *counts = &status->attempt.counts;
     return status->attempt.state == SB_ATTEMPT_OPEN &&
-           (!status->attempt.counts.membership ||
-            status->attempt.counts.membership < status->task.rules.budget);
+           (!counts->membership || !sb_counts_spent(counts, &status->task));
+}
+
+static bool is_precious(const sb_args *args, const sb_task_report *status) {
+    return is_limited(status) && sb_attempt_live(&status->attempt) &&
+           !sb_args_flag(args, "new-attempt");
+}
+
+static sb_status refuse_unsubmitted(const sb_task_report *status, sb_error *error) {
+    return sb_fail(error, SB_CONFLICT,
+                   "attempt %u takes no more queries, but has not had its submission: make it "
+                   "with `sibyl submit`, or give it up with --new-attempt",
+                   status->attempt.number);
+}
+
+static void note_earlier_cost(const sb_session *session) {
+    const sb_attempt_report *attempt = &sb_session_opened(session)->attempt;
+    if (attempt->counts.membership || attempt->counts.equivalence)
+        sb_note("Going on in attempt %u, which has already cost %" PRIu64 " membership and %" PRIu64
+                " equivalence queries; --new-attempt starts afresh.",
+                attempt->number, attempt->counts.membership, attempt->counts.equivalence);
 }
 
 sb_status sb_run_open(const sb_args *args, sb_remote *remote, const char *target,
                       const sb_task_report *status, uint64_t seed, sb_session **session,
                       sb_error *error) {
-    bool precious = is_limited(status) && sb_attempt_live(&status->attempt) &&
-                    !sb_args_flag(args, "new-attempt");
-    bool keep = precious && takes_queries(status);
+    bool precious = is_precious(args, status), keep = precious && takes_queries(status);
     if (precious && !keep && (status->tested || status->attempt.state == SB_ATTEMPT_LOCKED))
-        return sb_fail(error, SB_CONFLICT,
-                       "attempt %u takes no more queries, but has not had its submission: make it "
-                       "with `sibyl submit`, or give it up with --new-attempt",
-                       status->attempt.number);
+        return refuse_unsubmitted(status, error);
     sb_opening opening = {target, keep ? SIBYL__OPEN__MODE__CURRENT : SIBYL__OPEN__MODE__NEW, seed};
     SB_TRY(sb_session_open(remote, &opening, session, error));
-    const sb_attempt_report *attempt = &sb_session_opened(*session)->attempt;
-    if (attempt->counts.membership || attempt->counts.equivalence)
-        sb_note("Going on in attempt %u, which has already cost %" PRIu64 " membership and %" PRIu64
-                " equivalence queries; --new-attempt starts afresh.",
-                attempt->number, attempt->counts.membership, attempt->counts.equivalence);
+    note_earlier_cost(*session);
+    return SB_OK;
+}
+
+/* Where attempts are free, only the same learner goes on in one, so that the server's counts stay
+ * the run's; and a second run of it at the same time has an attempt to itself. */
+static sb_status open_casebook(sb_resumption *attempt, const sb_task_report *status,
+                               const char *learner) {
+    if (is_limited(status))
+        return sb_resumption_open(attempt, status, "");
+    sb_status outcome = sb_resumption_open(attempt, status, learner);
+    return outcome == SB_CONFLICT ? sb_resumption_open(attempt, status, NULL) : outcome;
+}
+
+static bool needs_new_attempt(const sb_args *args, const sb_resumption *attempt,
+                              const sb_task_report *status) {
+    if (sb_args_flag(args, "new-attempt"))
+        return true;
+    if (sb_resumption_is_under_way(attempt))
+        return false;
+    return !is_limited(status) ||
+           (sb_attempt_live(&status->attempt) && !takes_queries(status) && !status->tested);
+}
+
+sb_status sb_run_resume(const sb_args *args, sb_resumption *attempt, const sb_task_report *status,
+                        const char *learner, uint64_t seed) {
+    if (is_precious(args, status) && status->attempt.state == SB_ATTEMPT_LOCKED)
+        return refuse_unsubmitted(status, attempt->error);
+    SB_TRY(open_casebook(attempt, status, learner));
+    bool afresh = needs_new_attempt(args, attempt, status);
+    /* Only the free attempts at a hosted target, whose name has no slash, go on side by side. */
+    bool replaces = afresh && (is_limited(status) || strchr(attempt->task, '/'));
+    if (replaces && status->attempt.played && !sb_args_flag(args, "new-attempt"))
+        return sb_fail(attempt->error, SB_UNAVAILABLE,
+                       "`%s` is being played by another client of your team", attempt->task);
+    SB_TRY(sb_resumption_start(attempt, status, seed, afresh));
+    if (!takes_queries(sb_session_opened(attempt->session)))
+        sb_resumption_guard_budget(attempt);
+    note_earlier_cost(attempt->session);
     return SB_OK;
 }
 

@@ -1,18 +1,13 @@
 #include "client/cli/hosting/competitor.h"
 
 #include "client/cli/hosting/describe.h"
-#include "client/cli/hosting/folders.h"
-#include "client/remote/casebook.h"
+#include "client/cli/hosting/resumption.h"
 #include "common/base/file.h"
-#include "common/base/hash.h"
 #include "common/oracle/local.h"
 
 #include <ctype.h>
 #include <errno.h>
-#include <inttypes.h>
-#include <stdio.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 typedef struct {
     sb_competitor *competitor;
@@ -20,7 +15,7 @@ typedef struct {
     json_t *row;
     sb_error *error;
     sb_task_report status;
-    sb_casebook *casebook;
+    sb_resumption attempt;
     char *log_path;
     sb_outcome outcome;
 } play;
@@ -72,24 +67,6 @@ static sb_status check_learner(const play *p) {
     return run->program.command && !sb_attempt_live(&p->status.attempt) ? rehearse(p) : SB_OK;
 }
 
-/* It is named by the certificate where there is one, since a server's address can change. */
-static sb_status open_casebook(play *p) {
-    const sb_remote *remote = p->competitor->remote;
-    const sb_remote_options *server = sb_remote_options_of(remote);
-    char *identity =
-        sb_format("%s\n%s\n%s", server->fingerprint ? server->fingerprint : server->address,
-                  sb_remote_team(remote), p->name);
-    char *name = sb_format("%016" PRIx64 ".casebook", XXH3_64bits(identity, strlen(identity)));
-    char *path;
-    sb_status status = sb_user_path_prepare(SB_STATE_FOLDER, name, &path, p->error);
-    if (status == SB_OK)
-        status = sb_casebook_open(path, &p->status, &p->casebook, p->error);
-    free(path);
-    free(name);
-    free(identity);
-    return status;
-}
-
 static sb_status prepare_log(play *p) {
     const char *folder = p->competitor->log_folder;
     const sb_attempt_report *latest = &p->status.attempt;
@@ -107,46 +84,17 @@ static sb_status prepare_log(play *p) {
     return sb_file_check_writable(p->log_path, p->error);
 }
 
-/* The one submission is not to be thrown away on what another client has left of the budget. */
-static sb_status check_budget(const play *p) {
-    const sb_task_report *opened = sb_session_opened(sb_casebook_session(p->casebook));
-    uint64_t spent = opened->attempt.counts.membership;
-    uint64_t unknown = spent - SB_MIN(spent, sb_casebook_recalled(p->casebook)->membership);
-    if (unknown <= opened->task.rules.budget / 2)
-        return SB_OK;
-    return sb_fail(p->error, SB_CONFLICT,
-                   "another client has spent %" PRIu64 " of its %" PRIu64 " queries, so it is left "
-                   "to that client, or to `sibyl submit`",
-                   unknown, opened->task.rules.budget);
-}
-
-/* A rerun with another learner does not log again all that the attempt has paid for. */
-static sb_status keep_earlier_log(const play *p) {
-    if (!p->log_path || access(p->log_path, F_OK) != 0)
-        return SB_OK;
-    char *kept = NULL;
-    for (unsigned number = 1; !kept || access(kept, F_OK) == 0; number++) {
-        free(kept);
-        kept = sb_format("%s.%u", p->log_path, number);
-    }
-    int cause = rename(p->log_path, kept) == 0 ? 0 : errno;
-    free(kept);
-    return cause ? sb_fail(p->error, SB_IO, "cannot rename %s: %s", p->log_path, strerror(cause))
-                 : SB_OK;
-}
-
 static sb_status learn_and_submit(play *p) {
     const sb_run *run = &p->competitor->run;
-    SB_TRY(keep_earlier_log(p));
     json_object_set_new(p->row, "algorithm", json_string(run->plan.learner->name));
     json_object_set_new(p->row, "recalled",
-                        json_integer((json_int_t)sb_casebook_recalled(p->casebook)->membership));
-    SB_TRY(sb_run_learn(run, sb_casebook_oracle(p->casebook), p->log_path, &p->outcome));
+                        json_integer((json_int_t)p->attempt.recalled.membership));
+    SB_TRY(sb_run_learn(run, p->attempt.oracle, p->log_path, &p->outcome));
     json_object_set_new(p->row, "size", json_integer(sb_machine_count(&p->outcome.hypothesis)));
     if (p->outcome.ending == SB_END_EXACT)
         return SB_OK;
     sb_attempt_report submitted;
-    return sb_session_submit(sb_casebook_session(p->casebook), &p->outcome.hypothesis, &submitted);
+    return sb_session_submit(p->attempt.session, &p->outcome.hypothesis, &submitted);
 }
 
 static bool is_finished(const play *p) {
@@ -167,26 +115,28 @@ static sb_status play_task(play *p) {
                        "`sibyl submit`");
     SB_TRY(check_learner(p));
     SB_TRY(prepare_log(p));
-    SB_TRY(open_casebook(p));
+    SB_TRY(sb_resumption_open(&p->attempt, &p->status, ""));
     SB_TRY(refresh(p));
     if (is_finished(p))
         return SB_OK;
-    SB_TRY(sb_casebook_start(p->casebook, p->competitor->remote, p->name,
-                             p->competitor->run.plan.seed));
+    if (!sb_attempt_live(&p->status.attempt))
+        sb_notes_free(sb_casebook_notes(p->attempt.casebook));
+    SB_TRY(sb_resumption_start(&p->attempt, &p->status, p->competitor->run.plan.seed, false));
     SB_TRY(refresh(p));
     if (!sb_attempt_live(&p->status.attempt))
         return SB_OK;
-    SB_TRY(check_budget(p));
+    /* The one submission is not to be thrown away on what another learner has left. */
+    sb_resumption_guard_budget(&p->attempt);
     SB_TRY(learn_and_submit(p));
     return refresh(p);
 }
 
 sb_status sb_compete_in(sb_competitor *competitor, const char *task, json_t *row, sb_error *error) {
-    play p = {competitor, task, row, error};
+    play p = {competitor, task, row, error, .attempt = {competitor->remote, task, error}};
     sb_status status = play_task(&p);
     if (status == SB_OK)
         sb_describe_attempt(row, &p.status.attempt);
-    sb_casebook_close(p.casebook, status == SB_OK);
+    sb_resumption_close(&p.attempt, status == SB_OK);
     sb_signature_free(&p.status.task.signature);
     sb_machine_free(&p.outcome.hypothesis);
     free(p.log_path);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "client/cli/command.h"
-#include "client/remote/session.h"
+#include "client/cli/hosting/resumption.h"
 
 /* --server, --token-file, --fingerprint, --plaintext and --patience. */
 extern const sb_option sb_server_options[];
@@ -28,6 +28,11 @@ extern const sb_option sb_attempt_options[];
 sb_status sb_run_open(const sb_args *args, sb_remote *remote, const char *target,
                       const sb_task_report *status, uint64_t seed, sb_session **session,
                       sb_error *error);
+
+/* The same for `learn`, which holds the attempt and pays for no answer twice. It also goes on in an
+ * attempt that it left unfinished; `learner` spells out all that decides its queries. */
+sb_status sb_run_resume(const sb_args *args, sb_resumption *attempt, const sb_task_report *status,
+                        const char *learner, uint64_t seed);
 
 /* The same for queries asked by hand: the open attempt, or else a new one. */
 sb_status sb_ask_open(const sb_args *args, sb_remote *remote, const char *target,

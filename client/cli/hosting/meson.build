@@ -3,4 +3,4 @@ commands += [
   'join', 'tasks', 'status', 'ask', 'compete', 'submit', 'zulu_key']
 cli_sources += files(
   'attempts.c', 'competitor.c', 'connect.c', 'describe.c', 'folders.c', 'handing.c',
-  'invitation.c', 'invite.c')
+  'invitation.c', 'invite.c', 'resumption.c')

@@ -32,6 +32,7 @@ typedef struct {
     char *log_path;
     sb_outcome outcome;
     bool owed;     /* the attempt scores only if the hypothesis is submitted */
+    bool lesser;   /* part of its budget had gone on answers that this learner did not want */
     size_t told;   /* steps of an explained run */
     json_t *steps; /* all of them for --json, and otherwise the last */
 } job;
@@ -120,9 +121,31 @@ static void rescue(const job *j, const sb_signature *signature, json_t *result) 
     free(path);
 }
 
+/* A run that failed leaves --out alone, and one that was stopped replaces no file. */
+static const char *out_after(const job *j, sb_status status) {
+    const char *out = sb_args_text(j->args, "out");
+    struct stat info;
+    bool is_taken = out && stat(out, &info) == 0 && S_ISREG(info.st_mode) && info.st_size;
+    return status == SB_OK || (status == SB_INTERRUPTED && !is_taken) ? out : NULL;
+}
+
+static void keep_earlier(const char *path, const char *what) {
+    char *kept = path ? sb_file_set_aside(path) : NULL;
+    if (kept)
+        sb_note("The earlier %s is kept as %s.", what, kept);
+    free(kept);
+}
+
+static sb_status run_learner(job *j, sb_oracle *teacher) {
+    keep_earlier(j->log_path, "log");
+    return sb_run_learn(&j->run, teacher, j->log_path, &j->outcome);
+}
+
 /* Saves and prints what the run has left, however it ended, and releases `result`. */
 static sb_status report(job *j, sb_status status, const sb_signature *signature, json_t *result) {
-    const char *out = sb_args_text(j->args, "out");
+    const char *out = out_after(j, status);
+    if (j->lesser)
+        keep_earlier(out, "model");
     sb_error cause;
     sb_status saved = out ? save_as(j, out, signature, result, &cause) : SB_OK;
     bool cut_short =
@@ -150,7 +173,7 @@ static sb_status learn_target(job *j, const sb_target *target, const sb_key *key
     j->target = &target->machine;
     SB_TRY(prepare(j, &target->task));
     sb_oracle *teacher = sb_local_oracle_new(target, key, j->run.plan.seed, j->error);
-    sb_status status = sb_run_learn(&j->run, teacher, j->log_path, &j->outcome);
+    sb_status status = run_learner(j, teacher);
     teacher->free(teacher);
     if (!j->outcome.hypothesis.size)
         return status;
@@ -171,7 +194,9 @@ static sb_status learn_locally(job *j) {
 }
 
 /* What it takes to square this run's counts with the server's. */
-static void add_attempt(const sb_session *session, json_t *result) {
+static void add_attempt(const sb_resumption *resumed, json_t *result) {
+    const sb_session *session = resumed->session;
+    uint64_t reused = sb_casebook_reused(resumed->casebook)->membership;
     const sb_attempt_report *attempt = &sb_session_opened(session)->attempt;
     const sb_counts *before = &attempt->counts;
     json_object_set_new(result, "attempt", json_integer(attempt->number));
@@ -180,6 +205,8 @@ static void add_attempt(const sb_session *session, json_t *result) {
                             json_pack("{sI sI sI}", "membership", (json_int_t)before->membership,
                                       "symbols", (json_int_t)before->symbols, "equivalence",
                                       (json_int_t)before->equivalence));
+    if (reused)
+        json_object_set_new(result, "reused", json_integer((json_int_t)reused));
     if (sb_session_unanswered(session))
         sb_note("note: %" PRIu64 " queries got no answer, and the server may have counted them",
                 sb_session_unanswered(session));
@@ -191,33 +218,49 @@ static bool owes_submission(const job *j, const sb_task_report *task) {
                         : j->outcome.ending == SB_END_TESTED && strchr(j->name, '/');
 }
 
-static sb_status learn_attempt(job *j, sb_session *session) {
-    sb_oracle *teacher = sb_session_oracle(session);
-    sb_status status = sb_run_learn(&j->run, teacher, j->log_path, &j->outcome);
+static sb_status learn_attempt(job *j, const sb_resumption *attempt) {
+    sb_session *session = attempt->session;
+    sb_oracle *teacher = attempt->oracle;
+    sb_status status = run_learner(j, teacher);
     if (!j->outcome.hypothesis.size)
         return status;
+    j->lesser = j->outcome.ending != SB_END_EXACT &&
+                sb_casebook_reused(attempt->casebook)->membership <
+                    sb_session_opened(session)->attempt.counts.membership;
     j->owed = status == SB_OK && owes_submission(j, sb_session_opened(session));
     sb_attempt_report ended = {0};
     if (status == SB_OK && !j->owed && j->outcome.ending == SB_END_TESTED)
         status = sb_session_conclude(session, &j->outcome.hypothesis, &ended);
     json_t *result = sb_result_json(&j->run.plan, &teacher->task->rules, NULL, &j->outcome);
     sb_result_add_judgement(result, &ended);
-    add_attempt(session, result);
+    add_attempt(attempt, result);
     return report(j, status, &teacher->task->signature, result);
 }
 
+static sb_status take_attempt(job *j, sb_resumption *attempt, const sb_task_report *task) {
+    const sb_run *run = &j->run;
+    const char *tester = sb_args_text(j->args, "tester");
+    char *learner = sb_format("%s\n%s\n%" PRIu64 "\n%d",
+                              run->program.command ? run->program.command : run->plan.learner->name,
+                              tester ? tester : "", run->plan.seed, run->plan.no_cache);
+    sb_status status = sb_run_resume(j->args, attempt, task, learner, run->plan.seed);
+    free(learner);
+    if (status != SB_OK && j->log_path && !sb_args_flag(j->args, "log"))
+        unlink(j->log_path); /* made just now, and empty */
+    return status;
+}
+
 static sb_status learn_task(job *j, sb_remote *remote, const sb_task_report *task) {
-    sb_session *session;
+    sb_resumption attempt = {remote, j->name, j->error};
     SB_TRY(prepare(j, &task->task));
-    sb_status status =
-        sb_run_open(j->args, remote, j->name, task, j->run.plan.seed, &session, j->error);
-    if (status != SB_OK) {
-        if (j->log_path && !sb_args_flag(j->args, "log"))
-            unlink(j->log_path); /* made just now, and empty */
-        return status;
-    }
-    status = learn_attempt(j, session);
-    sb_session_free(session);
+    sb_status status = take_attempt(j, &attempt, task);
+    if (status == SB_OK)
+        status = learn_attempt(j, &attempt);
+    /* A solved attempt is gone through again once, for the model that a crash kept from --out. */
+    bool replayed = attempt.casebook && sb_resumption_is_under_way(&attempt) &&
+                    !sb_attempt_live(&task->attempt);
+    sb_resumption_close(&attempt,
+                        status == SB_OK ? !j->owed : replayed && status != SB_INTERRUPTED);
     return status;
 }
 
@@ -255,7 +298,8 @@ const sb_command sb_command_learn = {
     .most = 1,
     .summary = "Learn a server's target, or a local one, counting every query",
     .details = "A spent budget is a normal end, with the best hypothesis so far. Ctrl-C leaves a\n"
-               "whole log and the last hypothesis. Rules, --output and --order go with --local.",
+               "whole log and the last hypothesis, and against a server the same command then\n"
+               "goes on from there. Rules, --output and --order go with --local.",
     .examples = "sibyl learn maze --out maze.dot\n"
                 "sibyl learn --local obdd:n=100,m=1000 --algorithm qlearn --log queries.jsonl\n"
                 "sibyl learn --local dfa:n=100,k=5,seed=7 --no-equivalence --budget 3000\n"

@@ -1,0 +1,192 @@
+#include "client/cli/hosting/resumption.h"
+
+#include "client/cli/hosting/folders.h"
+#include "client/remote/recall.h"
+
+#include <dirent.h>
+#include <fnmatch.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+enum {
+    OPENING_BYTES = 64 /* of a casebook: enough for its heading and its first session */
+};
+
+/* Session ids are random, so only a casebook's own attempt on its own server knows one. */
+static bool belongs_here(const sb_resumption *self, const sb_task_report *status, FILE *file) {
+    uint8_t bytes[OPENING_BYTES];
+    size_t size = fread(bytes, 1, sizeof bytes, file), whole;
+    sb_notes notes = {0};
+    sb_error unused;
+    sb_session *session = NULL;
+    if (sb_notes_read(bytes, size, &status->task, &notes, &whole, &unused) == SB_OK &&
+        notes.attempt == status->attempt.number) {
+        sb_opening probe = {self->task, SIBYL__OPEN__MODE__RESUME, 0, notes.session, notes.attempt};
+        sb_session_open(self->remote, &probe, &session, &unused);
+    }
+    bool known = session;
+    sb_session_free(session);
+    sb_notes_free(&notes);
+    return known;
+}
+
+static bool adopt(const sb_resumption *self, const sb_task_report *status, const char *name,
+                  const char *path) {
+    char *stray = sb_user_path(SB_STATE_FOLDER, name);
+    FILE *file = fopen(stray, "rbe");
+    bool adopted = file && belongs_here(self, status, file) &&
+                   flock(fileno(file), LOCK_EX | LOCK_NB) == 0 && rename(stray, path) == 0;
+    if (file)
+        fclose(file);
+    free(stray);
+    return adopted;
+}
+
+/* The attempt's casebook has another name if the server has been restored from a backup, or if it
+ * was named after an address. */
+static void find_stray(const sb_resumption *self, const sb_task_report *status, const char *path) {
+    char *folder = sb_user_path(SB_STATE_FOLDER, "");
+    DIR *files = opendir(folder);
+    for (struct dirent *each; files && (each = readdir(files));)
+        if (!fnmatch("*.casebook", each->d_name, 0) && adopt(self, status, each->d_name, path))
+            break;
+    if (files)
+        closedir(files);
+    free(folder);
+}
+
+/* NULL if this user has nowhere to keep files. */
+static char *casebook_path(const sb_resumption *self, const char *variant) {
+    char *identity = sb_format("%s\n%s\n%s\n%s", sb_remote_identity(self->remote),
+                               sb_remote_team(self->remote), self->task, variant);
+    char *name = sb_format("%016" PRIx64 ".casebook", XXH3_64bits(identity, strlen(identity)));
+    char *path;
+    sb_user_path_prepare(SB_STATE_FOLDER, name, &path, &(sb_error){0});
+    free(name);
+    free(identity);
+    return path;
+}
+
+sb_status sb_resumption_open(sb_resumption *self, const sb_task_report *status,
+                             const char *variant) {
+    const sb_attempt_report *latest = &status->attempt;
+    char *path = variant ? casebook_path(self, variant) : NULL;
+    if (path && !*variant && sb_attempt_live(latest) && access(path, F_OK) != 0)
+        find_stray(self, status, path);
+    sb_status outcome = sb_casebook_open(path, &status->task, &self->casebook, self->error);
+    free(path);
+    if (outcome == SB_IO)
+        outcome = sb_casebook_open(NULL, &status->task, &self->casebook, self->error);
+    SB_TRY(outcome);
+    /* The casebook of a solved attempt is left only by a run that never saved its model. */
+    sb_notes *notes = sb_casebook_notes(self->casebook);
+    bool unsaved = latest->state == SB_ATTEMPT_SOLVED &&
+                   (notes->solved || notes->unanswered == SIBYL__REQUEST__BODY_EQUIVALENCE);
+    if (latest->number != notes->attempt || !(sb_attempt_live(latest) || unsaved))
+        sb_notes_free(notes);
+    return SB_OK;
+}
+
+bool sb_resumption_is_under_way(const sb_resumption *self) {
+    return sb_casebook_notes(self->casebook)->attempt;
+}
+
+static sb_status open_session(sb_resumption *self, sb_opening opening) {
+    sb_session_free(self->session);
+    self->session = NULL;
+    opening.alone = true;
+    SB_TRY(sb_session_open(self->remote, &opening, &self->session, self->error));
+    self->oracle = sb_casebook_over(self->casebook, sb_session_oracle(self->session));
+    return SB_OK;
+}
+
+/* SB_CONFLICT calls for a new session. One that the server does not know may be of another target,
+ * so its answers go too. One that is ahead of the file, as after a power cut, is only left. */
+static sb_status go_on(sb_resumption *self, uint64_t seed) {
+    sb_notes *notes = sb_casebook_notes(self->casebook);
+    sb_status status =
+        open_session(self, (sb_opening){self->task, SIBYL__OPEN__MODE__RESUME, seed, notes->session,
+                                        notes->attempt, notes->position});
+    if (status == SB_CONFLICT)
+        sb_notes_free(notes);
+    SB_TRY(status);
+    SB_TRY(sb_casebook_go_on(self->casebook));
+    return sb_session_is_behind(self->session) ? SB_CONFLICT : SB_OK;
+}
+
+/* The number keeps it from opening the next attempt, should a team-mate have just ended this one.
+ */
+static sb_status begin(sb_resumption *self, const sb_attempt_report *latest, uint64_t seed,
+                       bool afresh) {
+    sb_opening opening = {self->task, afresh ? SIBYL__OPEN__MODE__NEW : SIBYL__OPEN__MODE__CURRENT,
+                          seed, sb_session_fresh_id(),
+                          afresh ? 0 : latest->number + !sb_attempt_live(latest)};
+    SB_TRY(open_session(self, opening));
+    return sb_casebook_begin(self->casebook, sb_session_opened(self->session)->attempt.number,
+                             opening.id);
+}
+
+static bool exceeds(const sb_counts *counts, const sb_counts *other) {
+    return counts->membership > other->membership || counts->symbols > other->symbols ||
+           counts->equivalence > other->equivalence;
+}
+
+static sb_status recall(sb_resumption *self) {
+    sb_notes *notes = sb_casebook_notes(self->casebook);
+    const sb_task_report *opened = sb_session_opened(self->session);
+    sb_counts recorded = {0};
+    if (exceeds(&opened->attempt.counts, &notes->counts))
+        SB_TRY(sb_recall_attempt(self->remote, self->task, opened, notes, &recorded, self->error));
+    self->recalled = exceeds(&recorded, &notes->counts) ? recorded : notes->counts;
+    return SB_OK;
+}
+
+sb_status sb_resumption_start(sb_resumption *self, const sb_task_report *status, uint64_t seed,
+                              bool afresh) {
+    sb_status outcome =
+        !afresh && sb_resumption_is_under_way(self) ? go_on(self, seed) : SB_CONFLICT;
+    if (outcome == SB_CONFLICT)
+        outcome = begin(self, &status->attempt, seed, afresh);
+    return outcome == SB_OK ? recall(self) : outcome;
+}
+
+static bool wastes_half(uint64_t spent, uint64_t reused, uint64_t own, uint64_t budget) {
+    return spent - SB_MIN(spent, SB_MAX(reused, own)) > budget / 2;
+}
+
+static sb_status check_budget(void *context) {
+    const sb_resumption *self = context;
+    const sb_task_report *opened = sb_session_opened(self->session);
+    const sb_rules *rules = &opened->task.rules;
+    const sb_counts *spent = &opened->attempt.counts, *reused = sb_casebook_reused(self->casebook);
+    bool is_spent = sb_counts_spent(spent, &opened->task);
+    sb_counts own = is_spent ? (sb_counts){0} : sb_casebook_notes(self->casebook)->counts;
+    bool by_count =
+        wastes_half(spent->membership, reused->membership, own.membership, rules->budget);
+    if (!by_count && !wastes_half(sb_counts_cost(spent), sb_counts_cost(reused),
+                                  sb_counts_cost(&own), rules->cost_budget))
+        return SB_OK;
+    if (is_spent)
+        return sb_fail(self->error, SB_CONFLICT,
+                       "attempt %u has spent its budget on words that this learner does not ask: "
+                       "run the learner that asked them, or use `sibyl submit`",
+                       opened->attempt.number);
+    return sb_fail(self->error, SB_CONFLICT,
+                   "another client has spent %" PRIu64 " of its %" PRIu64 " %s on words that this "
+                   "learner does not ask: run that client's learner, or go on with `sibyl learn` "
+                   "and `sibyl submit`",
+                   by_count ? spent->membership : sb_counts_cost(spent),
+                   by_count ? rules->budget : rules->cost_budget,
+                   by_count ? "queries" : "resets and symbols");
+}
+
+void sb_resumption_guard_budget(sb_resumption *self) {
+    sb_casebook_guard(self->casebook, check_budget, self);
+}
+
+void sb_resumption_close(sb_resumption *self, bool spent) {
+    sb_casebook_close(self->casebook, spent);
+    sb_session_free(self->session);
+}

@@ -1,0 +1,146 @@
+#include "client/remote/recall.h"
+
+#include "client/remote/exchange.h"
+#include "common/model/notation.h"
+
+typedef struct {
+    sb_remote *remote;
+    const sb_task *task;
+    sb_notes *notes;
+    sb_counts *counts;
+    sb_error *error;
+    sb_names sessions;
+    SB_VEC(sb_word_key) cursors; /* each session's last word */
+    sb_words counterexamples, counterexample_answers;
+    sb_words word; /* of one line */
+    sb_symbols answer;
+} reading;
+
+static json_int_t number_at(const json_t *object, const char *key) {
+    return json_integer_value(json_object_get(object, key));
+}
+
+/* `*id` stays 0 if the server lists no such attempt. */
+static sb_status find_attempt(reading *in, const char *name, uint32_t number, json_int_t *id) {
+    json_int_t after = 0;
+    for (bool more = true; more && !*id;) {
+        json_t *rows, *row;
+        size_t i;
+        SB_TRY(sb_remote_call(in->remote, "attempt.list",
+                              json_pack("{ss ss sI}", "team", sb_remote_team(in->remote), "task",
+                                        name, "after", after),
+                              &rows, in->error));
+        more = false;
+        json_array_foreach(rows, i, row) {
+            more |= number_at(row, "id") > after;
+            after = SB_MAX(after, number_at(row, "id"));
+            if (number_at(row, "number") == number)
+                *id = number_at(row, "id");
+        }
+        json_decref(rows);
+    }
+    return SB_OK;
+}
+
+static bool read_answer(reading *in, const json_t *line) {
+    const json_t *answer = json_object_get(line, "answer");
+    const char *labels = sb_json_text(line, "prefixes");
+    in->answer.count = 0;
+    if (in->task->signature.kind == SB_MEALY) {
+        for (size_t i = 0; i < json_array_size(answer); i++) {
+            const char *name = json_string_value(json_array_get(answer, i));
+            uint32_t output =
+                name ? sb_names_find(&in->task->signature.output_names, name) : SB_NONE;
+            if (output == SB_NONE)
+                return false;
+            sb_vec_push(&in->answer, (sb_symbol)output);
+        }
+    } else if (labels) {
+        for (; *labels; labels++)
+            sb_vec_push(&in->answer, *labels == '1');
+    } else if (json_is_boolean(answer)) {
+        sb_vec_push(&in->answer, json_is_true(answer));
+    }
+    return in->answer.count == sb_task_answer_length(in->task, sb_words_at(&in->word, 0));
+}
+
+static sb_status read_pair(reading *in, const json_t *line, const json_t *word) {
+    sb_words_clear(&in->word);
+    SB_TRY(sb_word_from_json(&in->task->signature, word, &in->word.symbols, in->error));
+    sb_words_end(&in->word);
+    return read_answer(in, line)
+               ? SB_OK
+               : sb_fail(in->error, SB_INVALID, "a recorded answer does not fit its word");
+}
+
+/* A piece whose beginning was pruned continues the zero key, which no word has. */
+static void learn_answer(reading *in, const char *session, bool continues) {
+    uint32_t id = sb_names_add(&in->sessions, session);
+    sb_vec_resize(&in->cursors, in->sessions.count);
+    sb_word_key *cursor = &in->cursors.items[id];
+    *cursor = sb_word_key_of(continues ? cursor : NULL, sb_words_at(&in->word, 0));
+    sb_notes_learn_answer(in->notes, *cursor, sb_word_of(&in->answer));
+    if (continues)
+        sb_words_mark_continued(&in->word);
+    sb_counts_charge(in->counts, in->task, &in->word, 1);
+}
+
+static sb_status read_line(reading *in, const json_t *line) {
+    const json_t *word = json_object_get(line, "word");
+    const json_t *counterexample = json_object_get(line, "counterexample");
+    const char *session = sb_json_text(line, "session");
+    if (word && session) {
+        SB_TRY(read_pair(in, line, word));
+        learn_answer(in, session, json_is_true(json_object_get(line, "continues")));
+    } else if (counterexample && !json_is_null(counterexample)) {
+        SB_TRY(read_pair(in, line, counterexample));
+        sb_words_add(&in->counterexamples, sb_words_at(&in->word, 0));
+        sb_words_add(&in->counterexample_answers, sb_word_of(&in->answer));
+        in->counts->equivalence++;
+    }
+    return SB_OK;
+}
+
+static sb_status read_record(reading *in, json_int_t id) {
+    json_int_t from = 0;
+    sb_status status = SB_OK;
+    do {
+        json_t *page;
+        SB_TRY(sb_remote_call(in->remote, "attempt.record",
+                              json_pack("{sI sI}", "attempt", id, "from", from), &page, in->error));
+        const json_t *lines = json_object_get(page, "queries");
+        for (size_t i = 0; i < json_array_size(lines) && status == SB_OK; i++)
+            status = read_line(in, json_array_get(lines, i));
+        from = number_at(page, "next") > from ? number_at(page, "next") : 0;
+        json_decref(page);
+    } while (from && status == SB_OK);
+    return sb_remote_vet(in->remote, status, in->error);
+}
+
+static void swap(sb_words *a, sb_words *b) {
+    sb_words held = *a;
+    *a = *b;
+    *b = held;
+}
+
+sb_status sb_recall_attempt(sb_remote *remote, const char *name, const sb_task_report *opened,
+                            sb_notes *notes, sb_counts *recalled, sb_error *error) {
+    reading in = {remote, &opened->task, notes, recalled, error};
+    json_int_t id = 0;
+    *recalled = (sb_counts){0};
+    sb_status status = find_attempt(&in, name, opened->attempt.number, &id);
+    if (status == SB_OK && id)
+        status = read_record(&in, id);
+    /* Their order matters, and a whole record has the notes' own among them. */
+    if (sb_words_count(&in.counterexamples) > sb_words_count(&notes->counterexamples)) {
+        swap(&in.counterexamples, &notes->counterexamples);
+        swap(&in.counterexample_answers, &notes->counterexample_answers);
+    }
+    sb_names_free(&in.sessions);
+    sb_vec_free(&in.cursors);
+    sb_words_free(&in.counterexamples);
+    sb_words_free(&in.counterexample_answers);
+    sb_words_free(&in.word);
+    sb_vec_free(&in.answer);
+    return status;
+}
