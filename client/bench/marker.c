@@ -13,6 +13,8 @@ static sb_status note_words(sb_oracle *oracle, const sb_words *words, sb_words *
     sb_marker *marker = (sb_marker *)oracle;
     sb_symbols *word = &marker->last_asked;
     sb_status status = sb_oracle_ask(oracle->below, words, answers);
+    if (marker->target->task.rules.test == SB_TEST_COVERING)
+        return status;
     sb_vec_reserve(word, 1);
     for (size_t i = 0; i < sb_words_count(answers); i++) {
         if (!sb_words_continues(words, i))
@@ -28,10 +30,8 @@ static sb_status note_words(sb_oracle *oracle, const sb_words *words, sb_words *
 }
 
 sb_marker sb_marker_new(sb_oracle *below, const sb_target *target, const sb_key *key) {
-    const sb_machine *machine = &target->machine;
-    return (sb_marker){
-        sb_oracle_filter(below, note_words, sb_oracle_pass_equivalence, NULL), target, key,
-        machine->kind == SB_OBDD ? SIZE_MAX : sb_machine_depth(machine) + SB_ZULU_MARGIN};
+    return (sb_marker){sb_oracle_filter(below, note_words, sb_oracle_pass_equivalence, NULL),
+                       target, key, sb_machine_depth(&target->machine) + SB_ZULU_MARGIN};
 }
 
 void sb_marker_free(sb_marker *marker) {
@@ -41,12 +41,20 @@ void sb_marker_free(sb_marker *marker) {
     sb_vec_free(&marker->curve);
 }
 
+/* A hypothesis that is not exact loses at least one word, as in sb_teacher_mark. */
+static double share_right(const sb_marker *marker, const sb_words *test,
+                          const sb_machine *hypothesis) {
+    size_t right = sb_teacher_score(marker->target, test, hypothesis);
+    right -= right == SB_TEST_WORDS && !sb_teacher_is_exact(marker->target, hypothesis);
+    return (double)right / SB_TEST_WORDS;
+}
+
 double sb_marker_accuracy(sb_marker *marker, const sb_machine *hypothesis) {
     if (sb_machine_identical(&marker->target->machine, hypothesis))
         return 1;
     if (!sb_words_count(&marker->test))
         sb_teacher_test_words(marker->target, marker->key, NULL, SB_TEST_WORDS, &marker->test);
-    return (double)sb_teacher_score(marker->target, &marker->test, hypothesis) / SB_TEST_WORDS;
+    return share_right(marker, &marker->test, hypothesis);
 }
 
 void sb_marker_add_point(sb_marker *marker, const sb_machine *hypothesis, uint64_t queries) {
@@ -80,7 +88,7 @@ double sb_marker_score(const sb_marker *marker, const sb_machine *hypothesis) {
     sb_words test = {0};
     sb_teacher_test_words(marker->target, marker->key, &(sb_exclusion){was_asked, &marker->asked},
                           SB_TEST_WORDS, &test);
-    size_t right = sb_teacher_score(marker->target, &test, hypothesis);
+    double share = share_right(marker, &test, hypothesis);
     sb_words_free(&test);
-    return (double)right / SB_TEST_WORDS;
+    return share;
 }

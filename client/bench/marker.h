@@ -1,5 +1,5 @@
 /* Marks a run that may end short of its target: the accuracy of each hypothesis as it comes, and at
- * the end the Zulu score, which leaves out the words that were asked. */
+ * the end the score, for which Zulu's words leave out those that were asked. */
 #pragma once
 
 #include "common/base/json.h"

@@ -206,7 +206,8 @@ static sb_status make_target(sb_trials *trials, const sb_trial *trial, sb_error 
         source.model = (sb_model){sb_signature_copy(&from->loaded.model.signature),
                                   sb_machine_copy(&from->loaded.model.machine)};
     trials->made.hash = from->origin == SB_FIXED ? from->hash : sb_model_hash(&source.model);
-    trials->made.target = sb_target_new(&source.model, &trial->rules->rules);
+    sb_rules rules = sb_source_rules(&source, trial->rules->rules);
+    trials->made.target = sb_target_new(&source.model, &rules);
     trials->made.key = source.key;
     trials->made.generator = source.generator;
     trials->made.from = from;

@@ -68,6 +68,7 @@ sb_status sb_args_target(const sb_args *args, const char *source, sb_key key, sb
     sb_source loaded;
     SB_TRY(sb_args_rules(args, &rules, error));
     SB_TRY(sb_args_source(args, source, key, &loaded, error));
+    rules = sb_source_rules(&loaded, rules);
     *target = sb_target_new(&loaded.model, &rules);
     *target_key = loaded.key;
     sb_source_free(&loaded);

@@ -138,7 +138,7 @@ static sb_status take_submission(sb_replay *replay, const sb_submission_record *
     if (!replay->locked)
         return sb_fail(error, SB_INVALID, "a submission came before its test");
     sb_submission_record marked = *stated; /* borrows the labels and the hypothesis */
-    SB_TRY(sb_exam_mark(replay->target, &replay->test_words, &marked, error));
+    SB_TRY(sb_exam_mark(replay->target, &replay->key, &replay->test_words, &marked, error));
     replay->result.submitted = true;
     replay->result.right = marked.right;
     replay->result.total = marked.total;

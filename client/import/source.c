@@ -153,6 +153,12 @@ sb_status sb_source_load(const char *source, const sb_source_options *options, s
     return status;
 }
 
+sb_rules sb_source_rules(const sb_source *source, sb_rules rules) {
+    rules.test =
+        source->generator ? sb_test_of_random(source->model.signature.kind) : SB_TEST_SUITING;
+    return rules;
+}
+
 void sb_source_free(sb_source *source) {
     sb_model_free(&source->model);
     sb_machine_free(&source->care);

@@ -4,6 +4,7 @@
 #include "common/base/random.h"
 #include "common/base/text.h"
 #include "common/model/model.h"
+#include "common/teacher/rules.h"
 
 typedef struct {
     sb_key key;         /* for a source that has no `seed=` of its own */
@@ -25,6 +26,9 @@ typedef struct {
 sb_status sb_source_load(const char *source, const sb_source_options *options, sb_source *loaded,
                          sb_error *error);
 void sb_source_free(sb_source *source);
+
+/* The rules, with the test that goes with the source's origin. */
+sb_rules sb_source_rules(const sb_source *source, sb_rules rules);
 
 /* Brings a source onto a task's inputs, where that keeps its meaning, so that sb_model_translate
  * takes it: a DFA rejects words with symbols that it lacks, and an OBDD whose variables are all

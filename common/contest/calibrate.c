@@ -23,6 +23,7 @@ sb_status sb_calibrate(const sb_target *target, const sb_key *key, sb_spending u
                        const volatile sig_atomic_t *stop, uint64_t *budget, sb_error *error) {
     sb_target plain = *target; /* borrows the machine */
     plain.task.rules = sb_rules_default();
+    plain.task.rules.test = target->task.rules.test;
     plain.task.rules.budget = SB_MAX_CALIBRATION;
     plain.task.rules.equivalence_budget = 0;
 

@@ -3,6 +3,7 @@
 #include "common/base/limits.h"
 #include "common/contest/fields.h"
 #include "common/model/model_json.h"
+#include "common/teacher/teacher.h"
 
 static const char *const scorings[] = {"accuracy", "queries", NULL};
 
@@ -132,6 +133,14 @@ static sb_status fit_rules_to_kind(const json_t *category, sb_recipe *recipe, sb
     return SB_OK;
 }
 
+static sb_test test_of(const sb_cell *cell) {
+    if (cell->recipe.edition < SB_EDITION_2)
+        return SB_TEST_ZULU;
+    if (cell->recipe.shape.family)
+        return sb_test_of_random(cell->recipe.shape.kind);
+    return cell->model ? sb_test_suiting(&cell->model->machine) : SB_TEST_SUITING;
+}
+
 sb_status sb_cell_parse(const json_t *category, const char *source, sb_edition edition,
                         const sb_model_finder *finder, sb_cell *cell, sb_error *error) {
     static const char *const keys[] = {"name",
@@ -159,6 +168,7 @@ sb_status sb_cell_parse(const json_t *category, const char *source, sb_edition e
     SB_TRY(sb_shape_recognised(source) ? parse_drawn(category, cell, error)
                                        : parse_fixed(category, finder, cell, error));
     bound_cost(category, cell);
+    cell->recipe.rules.test = test_of(cell);
     return fit_rules_to_kind(category, &cell->recipe, error);
 }
 
@@ -197,7 +207,7 @@ bool sb_rules_equal(const sb_rules *a, const sb_rules *b) {
     return a->budget == b->budget && a->cost_budget == b->cost_budget &&
            a->equivalence_budget == b->equivalence_budget && a->attempts == b->attempts &&
            a->counterexamples == b->counterexamples && a->prefix_labels == b->prefix_labels &&
-           a->size_bound == b->size_bound;
+           a->size_bound == b->size_bound && a->test == b->test;
 }
 
 bool sb_cell_plays_alike(const sb_cell *a, const sb_cell *b) {

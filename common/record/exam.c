@@ -84,13 +84,25 @@ void sb_asked_free(sb_asked *asked) {
 
 void sb_exam_set(const sb_target *target, const sb_key *key, const sb_asked *asked,
                  sb_words *test_words) {
-    sb_teacher_test_words(target, key, &(sb_exclusion){was_asked, asked}, SB_TEST_WORDS,
-                          test_words);
+    if (target->task.rules.test != SB_TEST_COVERING)
+        sb_teacher_test_words(target, key, &(sb_exclusion){was_asked, asked}, SB_TEST_WORDS,
+                              test_words);
+}
+
+sb_status sb_exam_check_shown(const char *name, const sb_rules *rules, sb_error *error) {
+    if (rules->test != SB_TEST_COVERING)
+        return SB_OK;
+    return sb_fail(error, SB_DENIED,
+                   "the test words of `%s` are hidden, since they would give its target away; "
+                   "submit a hypothesis in place of labels, as `sibyl submit` does",
+                   name);
 }
 
 static sb_status mark_labels(const sb_target *target, const sb_words *test_words,
                              sb_submission_record *submission, sb_error *error) {
     size_t count = sb_words_count(&submission->labels);
+    if (!sb_words_count(test_words))
+        return sb_fail(error, SB_INVALID, "labels were given for test words that are hidden");
     if (count != submission->total)
         return sb_fail(error, SB_INVALID, "there are %u test words, but %zu labels",
                        submission->total, count);
@@ -105,25 +117,26 @@ static sb_status mark_labels(const sb_target *target, const sb_words *test_words
     return SB_OK;
 }
 
-static sb_status mark_hypothesis(const sb_target *target, const sb_words *test_words,
-                                 sb_submission_record *submission, sb_error *error) {
+static sb_status mark_hypothesis(const sb_target *target, const sb_key *key,
+                                 const sb_words *test_words, sb_submission_record *submission,
+                                 sb_error *error) {
     if (!submission->hypothesis.whole)
         return sb_fail(error, SB_INVALID, "a submitted hypothesis must be whole, not changes");
     sb_machine machine = {0};
     SB_TRY(sb_patch_apply(&submission->hypothesis, &target->task.signature, &machine, error));
-    sb_symbols difference = {0};
-    submission->right = (uint32_t)sb_teacher_score(target, test_words, &machine);
-    submission->exact = !sb_machines_differ(&target->machine, &machine, &difference);
-    sb_vec_free(&difference);
+    bool hidden = !sb_words_count(test_words);
+    submission->right = (uint32_t)(hidden ? sb_teacher_mark(target, key, &machine)
+                                          : sb_teacher_score(target, test_words, &machine));
+    submission->exact = sb_teacher_is_exact(target, &machine);
     sb_machine_free(&machine);
     return SB_OK;
 }
 
-sb_status sb_exam_mark(const sb_target *target, const sb_words *test_words,
+sb_status sb_exam_mark(const sb_target *target, const sb_key *key, const sb_words *test_words,
                        sb_submission_record *submission, sb_error *error) {
     submission->right = 0;
-    submission->total = (uint32_t)sb_words_count(test_words);
+    submission->total = SB_TEST_WORDS;
     submission->exact = false;
     return submission->labelled ? mark_labels(target, test_words, submission, error)
-                                : mark_hypothesis(target, test_words, submission, error);
+                                : mark_hypothesis(target, key, test_words, submission, error);
 }

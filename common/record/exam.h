@@ -16,10 +16,15 @@ sb_asked sb_asked_new(const sb_target *target);
 void sb_asked_add(sb_asked *asked, const sb_record *record);
 void sb_asked_free(sb_asked *asked);
 
-/* Appends the test words for the target with this key. */
+/* Appends the test words that are handed out for the target with this key: none, if its rules hide
+ * them. So hidden words reach no record that a team can read. */
 void sb_exam_set(const sb_target *target, const sb_key *key, const sb_asked *asked,
                  sb_words *test_words);
 
-/* Checks a submission from outside, and fills in `right`, `total` and `exact`. */
-sb_status sb_exam_mark(const sb_target *target, const sb_words *test_words,
+/* Refuses to hand out the test words of the task `name`, or to take labels, if they are hidden. */
+sb_status sb_exam_check_shown(const char *name, const sb_rules *rules, sb_error *error);
+
+/* Checks a submission from outside against the words that sb_exam_set gave, and fills in `right`,
+ * `total` and `exact`. */
+sb_status sb_exam_mark(const sb_target *target, const sb_key *key, const sb_words *test_words,
                        sb_submission_record *submission, sb_error *error);

@@ -51,6 +51,10 @@ static void code_target(sb_codec *codec, sb_target_record *target) {
     sb_code_string(codec, &target->name);
     sb_code_raw(codec, &target->key, sizeof target->key);
     code_task(codec, &target->task);
+    if (!codec->old_layout)
+        SB_CODE(codec, target->task.rules.test, SB_TEST_COVERING);
+    else if (!codec->output) /* an attempt's own target keeps its test, as an audit expects */
+        target->task.rules.test = target->name && *target->name ? SB_TEST_SUITING : SB_TEST_ZULU;
     sb_patch patch = sb_patch_view(&target->machine);
     code_patch(codec, &patch);
     if (codec->output)

@@ -20,6 +20,20 @@ typedef enum {
 const char *sb_policy_name(sb_policy policy);
 bool sb_policy_parse(const char *name, sb_policy *policy);
 
+/* The words on which a submission is marked. The numbers are stored and sent. */
+typedef enum {
+    SB_TEST_SUITING, /* whichever of these suits the target; sb_target_new settles it */
+    /* Uniform, and handed out on request. Only the first edition of a contest's rules gives this to
+     * an OBDD, which then has 900 uniform assignments of each value. */
+    SB_TEST_ZULU,
+    SB_TEST_COVERING, /* made from the target, and so hidden */
+} sb_test;
+
+/* The test of a target that is drawn at random. */
+static inline sb_test sb_test_of_random(sb_kind kind) {
+    return kind == SB_OBDD ? SB_TEST_COVERING : SB_TEST_ZULU;
+}
+
 typedef struct {
     uint64_t budget;             /* membership queries */
     uint64_t cost_budget;        /* their resets plus their symbols */
@@ -28,6 +42,7 @@ typedef struct {
     sb_policy counterexamples;
     bool prefix_labels;  /* a DFA's answer labels every prefix */
     uint32_t size_bound; /* at most this many states or nodes; 0 where it is not told */
+    sb_test test;
 } sb_rules;
 
 /* No limits, random counterexamples, one bit an answer. */

@@ -10,6 +10,8 @@ sb_target *sb_target_new(sb_model *model, const sb_rules *rules) {
     sb_target *target = sb_alloc(1, sizeof *target);
     target->task = (sb_task){model->signature, *rules};
     target->machine = sb_machine_minimal(&model->machine);
+    if (rules->test == SB_TEST_SUITING)
+        target->task.rules.test = sb_test_suiting(&target->machine);
     sb_machine_free(&model->machine);
     *model = (sb_model){0};
     return target;
@@ -29,6 +31,8 @@ sb_status sb_target_check(const sb_target *target, sb_error *error) {
     if (rules->size_bound && rules->size_bound < size)
         return sb_fail(error, SB_INVALID, "the size bound is %u, but the target's size is %u",
                        rules->size_bound, size);
+    if (rules->test == SB_TEST_ZULU && target->machine.kind == SB_OBDD)
+        return sb_fail(error, SB_INVALID, "only an automaton can be tested on Zulu's words");
     if (rules->prefix_labels && target->machine.kind != SB_DFA)
         return sb_fail(error, SB_INVALID, "only a DFA has prefix labels");
     return SB_OK;

@@ -1,6 +1,7 @@
 #include "common/teacher/zulu.h"
 
 #include "common/model/assignment.h"
+#include "common/teacher/covering.h"
 
 #include <math.h>
 
@@ -41,14 +42,18 @@ typedef struct {
     sb_random random;
     uint32_t depth;
     double *shares[2];
-    size_t left, ones; /* words to come, and those of them that an OBDD accepts */
+    sb_covering *covering; /* NULL for Zulu's words */
+    size_t left, ones;     /* words to come, and those of them that an OBDD accepts */
 } sampler;
 
 static sampler sampler_new(const sb_target *target, const sb_key *key, size_t count) {
     const sb_machine *machine = &target->machine;
     sampler s = {machine, sb_random_from(sb_key_derive(key, "test words", 0)),
                  sb_machine_depth(machine), .left = count, .ones = count / 2};
-    for (int value = 0; value < 2 && machine->kind == SB_OBDD; value++)
+    /* A machine of one state has nothing to reach. */
+    if (target->task.rules.test == SB_TEST_COVERING && sb_machine_count(machine) > 1)
+        s.covering = sb_covering_new(machine, sb_key_derive(key, "covering words", 0));
+    for (int value = 0; value < 2 && machine->kind == SB_OBDD && !s.covering; value++)
         s.shares[value] = log_shares(machine, value);
     return s;
 }
@@ -56,6 +61,7 @@ static sampler sampler_new(const sb_target *target, const sb_key *key, size_t co
 static void sampler_free(sampler *s) {
     free(s->shares[0]);
     free(s->shares[1]);
+    sb_covering_free(s->covering);
 }
 
 static void draw_word(sampler *s, const sb_exclusion *exclusion, sb_words *words) {
@@ -76,11 +82,21 @@ static void draw_word(sampler *s, const sb_exclusion *exclusion, sb_words *words
     sb_words_end(words);
 }
 
+/* Appends the next word, or the next two. */
+static void draw_words(sampler *s, const sb_exclusion *exclusion, sb_words *words) {
+    if (!s->covering) {
+        draw_word(s, exclusion, words);
+        return;
+    }
+    sb_covering_draw(s->covering, words);
+    s->left -= SB_MIN(s->left, 2);
+}
+
 void sb_teacher_test_words(const sb_target *target, const sb_key *key,
                            const sb_exclusion *exclusion, size_t count, sb_words *words) {
     sampler s = sampler_new(target, key, count);
     while (s.left)
-        draw_word(&s, exclusion, words);
+        draw_words(&s, exclusion, words);
     sampler_free(&s);
 }
 
@@ -95,19 +111,31 @@ size_t sb_teacher_score(const sb_target *target, const sb_words *words,
     return right;
 }
 
-double sb_teacher_accuracy(const sb_target *target, const sb_key *key,
-                           const sb_machine *hypothesis) {
-    if (sb_machine_identical(&target->machine, hypothesis))
-        return 1;
+size_t sb_teacher_mark(const sb_target *target, const sb_key *key, const sb_machine *hypothesis) {
+    if (sb_teacher_is_exact(target, hypothesis))
+        return SB_TEST_WORDS;
     sampler s = sampler_new(target, key, SB_TEST_WORDS);
-    sb_words word = {0}; /* one at a time, since each is about as long as the target is deep */
+    sb_words words = {0}; /* few at a time, since each is about as long as the target is deep */
     size_t right = 0;
     while (s.left) {
-        sb_words_clear(&word);
-        draw_word(&s, NULL, &word);
-        right += sb_teacher_score(target, &word, hypothesis);
+        sb_words_clear(&words);
+        draw_words(&s, NULL, &words);
+        right += sb_teacher_score(target, &words, hypothesis);
     }
-    sb_words_free(&word);
+    sb_words_free(&words);
     sampler_free(&s);
-    return (double)right / SB_TEST_WORDS;
+    return SB_MIN(right, SB_TEST_WORDS - 1);
+}
+
+bool sb_teacher_is_exact(const sb_target *target, const sb_machine *hypothesis) {
+    sb_symbols difference = {0};
+    bool exact = sb_machine_identical(&target->machine, hypothesis) ||
+                 !sb_machines_differ(&target->machine, hypothesis, &difference);
+    sb_vec_free(&difference);
+    return exact;
+}
+
+double sb_teacher_accuracy(const sb_target *target, const sb_key *key,
+                           const sb_machine *hypothesis) {
+    return (double)sb_teacher_mark(target, key, hypothesis) / SB_TEST_WORDS;
 }

@@ -1,4 +1,5 @@
-/* Zulu's test words and scoring (docs/contests.md). */
+/* A target's test words, Zulu's or covering ones as its rules say, and scoring (docs/contests.md).
+ */
 #pragma once
 
 #include "common/model/zulu_word.h"
@@ -14,8 +15,9 @@ typedef struct {
     const void *context;
 } sb_exclusion;
 
-/* Appends `count` test words, leaving out the excluded ones (if `exclusion` is given) where enough
- * others exist. An OBDD's take each value equally often, in random order, unless it is constant. */
+/* Appends an even `count` of test words. Zulu's leave out the excluded ones (if `exclusion` is
+ * given) where enough others exist. Covering ones do not, since a sparse target has too few to
+ * spare. */
 void sb_teacher_test_words(const sb_target *target, const sb_key *key,
                            const sb_exclusion *exclusion, size_t count, sb_words *words);
 
@@ -23,6 +25,12 @@ void sb_teacher_test_words(const sb_target *target, const sb_key *key,
 size_t sb_teacher_score(const sb_target *target, const sb_words *words,
                         const sb_machine *hypothesis);
 
-/* The share of a test, with nothing excluded, that the hypothesis gets right. */
+bool sb_teacher_is_exact(const sb_target *target, const sb_machine *hypothesis);
+
+/* How many words of a test, with nothing excluded, the hypothesis gets right. One that is not exact
+ * loses at least one. */
+size_t sb_teacher_mark(const sb_target *target, const sb_key *key, const sb_machine *hypothesis);
+
+/* The same, as a share. */
 double sb_teacher_accuracy(const sb_target *target, const sb_key *key,
                            const sb_machine *hypothesis);

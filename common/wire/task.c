@@ -37,6 +37,7 @@ static Sibyl__Rules *wire_rules(sb_arena *arena, const sb_rules *rules) {
     message->counterexamples = (Sibyl__Rules__Policy)rules->counterexamples;
     message->prefix_labels = rules->prefix_labels;
     message->size_bound = rules->size_bound;
+    message->test = (Sibyl__Rules__Test)rules->test;
     return message;
 }
 
@@ -87,6 +88,9 @@ static sb_status read_rules(const Sibyl__Rules *message, sb_rules *rules, sb_err
     if ((unsigned)message->counterexamples > SB_POLICY_LONG)
         return sb_fail(error, SB_INVALID, "%d is not a counterexample policy",
                        message->counterexamples);
+    if ((unsigned)message->test > SB_TEST_COVERING)
+        return sb_fail(error, SB_INVALID, "%d is not a kind of test", message->test);
+    rules->test = (sb_test)message->test;
     rules->budget = read_limit(message->budget);
     rules->equivalence_budget = read_limit(message->equivalence_budget);
     rules->cost_budget = read_limit(message->cost_budget);

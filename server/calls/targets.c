@@ -6,13 +6,13 @@
 static json_t *task_to_json(const char *name, const sb_task *task) {
     const sb_rules *rules = &task->rules;
     return json_pack(
-        "{s:s, s:s, s:I, s:o, s:o, s:b, s:o, s:o, s:s, s:b, s:o}", "name", name, "kind",
+        "{s:s, s:s, s:I, s:o, s:o, s:b, s:o, s:o, s:s, s:b, s:b, s:o}", "name", name, "kind",
         sb_kind_name(task->signature.kind), "inputs", (json_int_t)task->signature.inputs, "budget",
         sb_limit_to_json(rules->budget), "cost_budget", sb_limit_to_json(rules->cost_budget),
         "equivalence", rules->equivalence_budget > 0, "equivalence_budget",
         sb_limit_to_json(rules->equivalence_budget), "attempts", sb_limit_to_json(rules->attempts),
         "counterexamples", sb_policy_name(rules->counterexamples), "prefix_labels",
-        rules->prefix_labels, "size_bound",
+        rules->prefix_labels, "hidden_test", rules->test == SB_TEST_COVERING, "size_bound",
         rules->size_bound ? json_integer(rules->size_bound) : json_null());
 }
 

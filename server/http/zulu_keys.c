@@ -1,5 +1,6 @@
 /* A key derives from the team's hashed token and a random salt, so it is never stored, is the same
  * each time that it is asked for, and dies with the token. A note holds the salt. */
+#include "common/record/exam.h"
 #include "server/contest/host.h"
 #include "server/http/zulu.h"
 #include "server/requests/tasks.h"
@@ -112,6 +113,9 @@ static sb_status choose_attempt(sb_request *request, sb_zulu_problem *problem) {
     SB_TRY(sb_task_describe(request, problem->task, &report));
     sb_status status = check_suits(problem->task, &report.task.signature, &request->error);
     sb_signature_free(&report.task.signature);
+    /* A Zulu client can only submit labels, and must not find that out with an attempt spent. */
+    if (status == SB_OK && report.task.rules.attempts != SB_UNLIMITED)
+        status = sb_exam_check_shown(problem->task, &report.task.rules, &request->error);
     problem->attempt = report.attempt.number + !sb_attempt_live(&report.attempt);
     if (status == SB_OK && problem->attempt > report.task.rules.attempts)
         return sb_fail(&request->error, SB_DENIED, "no attempts are left at `%s`", problem->task);

@@ -23,7 +23,8 @@ static sb_status draw_test_words(sb_play *play) {
     sb_asked asked = sb_asked_new(hosted->target);
     sb_records records = {0};
     sb_status status = check_depth(&asked, &play->request.error);
-    for (size_t page = 0; status == SB_OK && page < play->history.pages.count; page++) {
+    size_t pages = asked.task->rules.test == SB_TEST_COVERING ? 0 : play->history.pages.count;
+    for (size_t page = 0; status == SB_OK && page < pages; page++) {
         status = sb_history_page(&play->history, page, &records, &play->request.error);
         for (size_t i = 0; i < records.count; i++)
             sb_asked_add(&asked, &records.items[i]);
@@ -87,9 +88,18 @@ static sb_status lock(sb_request *request) {
     return write_lock(play);
 }
 
+/* An attempt that an earlier release locked already has its words, and may still label them. */
+static sb_status check_shown(sb_play *play) {
+    const sb_attempt *attempt = play->attempt;
+    if (attempt->locked && !attempt->submitted)
+        return SB_OK;
+    return sb_exam_check_shown(attempt->name, &attempt->task.rules, &play->request.error);
+}
+
 sb_status sb_play_lock(sb_request *request) {
     sb_play *play = sb_play_of(request);
     SB_TRY(sb_play_check_owner(play));
+    SB_TRY(check_shown(play));
     if (!play->attempt->locked)
         SB_TRY(sb_play_check_open(play));
     return defer(play, find_test_words, lock);
@@ -112,8 +122,9 @@ static void mark(sb_request *request) {
     if (play->status != SB_OK)
         return;
     play->marked = submission_of(play).submission;
+    const sb_hosted *hosted = play->attempt->hosted;
     play->status =
-        sb_exam_mark(play->attempt->hosted->target, &play->answers, &play->marked, &request->error);
+        sb_exam_mark(hosted->target, &hosted->key, &play->answers, &play->marked, &request->error);
 }
 
 static bool is_same_submission(const sb_record *recorded, sb_record again) {
@@ -162,6 +173,8 @@ sb_status sb_play_submit(sb_request *request) {
     SB_TRY(sb_play_check_owner(play));
     if (!play->attempt->submitted)
         SB_TRY(sb_play_check_open(play));
+    if (play->read_labels && !play->attempt->locked)
+        SB_TRY(check_shown(play));
     if (play->read_labels && !play->attempt->locked)
         return sb_fail(&request->error, SB_CONFLICT,
                        "labels are for the test words; ask for those first");

@@ -63,7 +63,7 @@ int main(int argc, char **argv) {
     sb_source_options options = {sb_key_from_seed(SB_DEFAULT_SEED)};
     if (argc != 2 || sb_source_load(argv[1], &options, &source, &error) != SB_OK)
         return fprintf(stderr, "%s\n", error.message), EXIT_FAILURE;
-    sb_rules rules = sb_rules_default();
+    sb_rules rules = sb_source_rules(&source, sb_rules_default());
     rules.counterexamples = SB_POLICY_SHORTEST;
     sb_target *target = sb_target_new(&source.model, &rules);
     sb_examiner examiner = sb_examiner_new(&source.key, SB_DEFAULT_SEED);

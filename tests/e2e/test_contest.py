@@ -185,8 +185,8 @@ def test_a_constant_scores_half_on_an_obdd(server):
     for label in (0, 1):
         with connect(server, owls) as raw:
             raw.open(f"main/dfa/{label + 1}")
-            count = len(raw.request(test=pb.Empty()).lengths)
-            assert percent(submit_labels(raw, [label] * count)) == 50
+            constant = pb.Machine(size=2, start=label, next=[0, 0, 1, 1], labels=[40, 40])
+            assert percent(raw.request(submit=pb.Submit(hypothesis=constant))) == 50
 
 
 def test_labels_and_a_hypothesis_score_alike(server):

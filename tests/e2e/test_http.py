@@ -53,7 +53,7 @@ def load_contest(server, **settings):
 
 @pytest.fixture
 def team(server):
-    server.organiser.run("target", "add", "t", "regex:(a|b)*ab", "--budget", 3, "--attempts", 2)
+    server.organiser.run("target", "add", "t", "regex:(a|b)*b", "--budget", 3, "--attempts", 2)
     return server.team("owls")
 
 
@@ -144,7 +144,7 @@ def test_a_zulu_round_shares_the_ledger(server, team):
 
     words = zulu(server, key, "iThinkIFound=1")[1].split("\n")[:-1]
     assert "locked" in zulu(server, key, "word=a")[1] and "locked" in team.refusal("ask", "t", "a")
-    labels = "".join("NY"[word.endswith("ab")] for word in words)
+    labels = "".join("NY"[word.endswith("b")] for word in words)
     assert "1799 labels" in zulu(server, key, "submit=" + labels[1:])[1]
     assert "label 1 " in zulu(server, key, "submit=1" + labels[1:])[1]
     assert zulu(server, key, "submit=" + labels) == (200, "Score: 100.00% (1800 of 1800)")

@@ -96,5 +96,5 @@ def test_a_submission_is_scored_by_the_server(server, installed, tmp_path):
         }""")
     server.organiser.run("target", "add", "t", "regex:a(a|b|c)*", "--no-equivalence")
     done = run(built(installed, source), server.organiser, "t")
-    assert done.returncode == 0 and 0.25 < float(done.stdout) < 0.4
+    assert done.returncode == 0 and float(done.stdout) == 0.5
     assert server.organiser.json("status", "t")["state"] == "submitted"

@@ -1,9 +1,12 @@
 """The OBDD learners' counts, and `minimize`. Exactness and bounds are the contract suite's."""
 import json
+import random
+from statistics import mean
 from string import ascii_lowercase
 
 import pytest
 
+from support.models import answer, converted
 from support.obdd_shapes import counter, random_cubes, shapes
 
 POLICIES = ["random", "shortest", "long"]
@@ -63,9 +66,14 @@ def test_auto_finds_lone_solutions_with_no_equivalence_queries(sibyl, tmp_path, 
 
 
 def test_auto_gets_close_within_a_budget(sibyl):
-    result = learn(sibyl, "obdd:n=100,m=200,seed=40", "auto", "--no-equivalence", "--budget", 2000)
+    source = "obdd:n=100,m=200,seed=40"
+    result = learn(sibyl, source, "auto", "--no-equivalence", "--budget", 2000, "--out", "m.json")
     assert (result["ending"], result["membership"]) == ("budget", 2000)
-    assert result["accuracy"] > 0.95
+    target, learned = (converted(sibyl, each)[0] for each in (source, "m.json"))
+    draw = random.Random(1)
+    uniform = [f"{draw.getrandbits(200):0200b}" for _ in range(2000)]
+    assert mean(answer(target, word) == answer(learned, word) for word in uniform) > 0.95
+    assert result["accuracy"] > 0.75  # its words go through the rarest nodes as often as any
 
 
 @pytest.mark.parametrize("policy", POLICIES)

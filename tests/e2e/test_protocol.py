@@ -218,7 +218,7 @@ def test_sessions_share_a_budget_and_keep_their_own_words(connect, client):
 
 
 def test_the_zulu_round(connect, client):
-    host(client, equivalence_budget=0)
+    host(client, equivalence_budget=0, test="ZULU")
     other = connect()
     other.open("t")
     assert refusal(client.equivalence, NOTHING).startswith("DENIED")

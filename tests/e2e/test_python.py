@@ -73,8 +73,14 @@ def test_every_kind_is_asked_compared_and_scored(server, client, source):
     assert (progress.state, progress.membership, progress.equivalence) == ("solved", 400, 3)
 
     attempt = client.open("t")
-    labels = [answer_of(model, word) for word in attempt.test_words()]
-    assert attempt.submit_labels(labels).score == client.open("t").submit(model).score == 100
+    if attempt.task.hidden_test:
+        with pytest.raises(package.Denied, match="submit a hypothesis"):
+            attempt.test_words()
+    else:
+        labels = [answer_of(model, word) for word in attempt.test_words()]
+        assert attempt.submit_labels(labels).score == 100
+        attempt = client.open("t")
+    assert attempt.submit(model).score == 100
 
 
 def test_a_model_may_order_its_alphabet_as_it_likes(server, client):

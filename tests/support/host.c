@@ -73,6 +73,7 @@ void sb_test_host_add(sb_test_host *self, const char *name, const char *shape, s
     sb_key key = sb_key_from_seed(1);
     require(sb_shape_parse(shape, &parsed, &error), &error);
     require(sb_generate(&parsed, &key, &model, NULL, &error), &error);
+    rules.test = sb_test_of_random(parsed.kind);
     require(sb_ledger_add_target(&self->server->ledger, name, sb_target_new(&model, &rules), &key,
                                  &(sb_hosted *){0}, &error),
             &error);

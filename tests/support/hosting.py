@@ -25,6 +25,7 @@ def echo():
 
 def host(server, name="t", machine=None, kind="DFA", tls=False, **rules):
     """Hosts counter(3) unless told otherwise. Rules that are limits are given as numbers."""
+    rules.setdefault("test", "ZULU")
     limits = {key: pb.Limit(most=rules.pop(key))
               for key in ("budget", "equivalence_budget", "attempts") if key in rules}
     signature = pb.Signature(kind=kind, inputs=2, input_names="ab",

@@ -29,6 +29,7 @@ void sb_describe_task(json_t *object, const sb_task *task) {
     set_count(object, "equivalence_budget", task->rules.equivalence_budget);
     set_count(object, "attempts", task->rules.attempts);
     set_count(object, "size_bound", task->rules.size_bound ? task->rules.size_bound : SB_UNLIMITED);
+    json_object_set_new(object, "hidden_test", json_boolean(task->rules.test == SB_TEST_COVERING));
     json_object_set_new(object, "counterexamples",
                         json_string(sb_policy_name(task->rules.counterexamples)));
 }

@@ -19,7 +19,7 @@ static sb_status upload(const sb_args *args, sb_remote *remote, const sb_rules *
                         sb_error *error) {
     sb_source source;
     SB_TRY(sb_args_source(args, args->words[1], sb_key_fresh(), &source, error));
-    sb_task task = {source.model.signature, *rules};
+    sb_task task = {source.model.signature, sb_source_rules(&source, *rules)};
     json_t *result;
     sb_status status = sb_remote_add_target(remote, args->words[0], &task, &source.model.machine,
                                             &source.key, &result, error);

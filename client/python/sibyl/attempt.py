@@ -69,7 +69,7 @@ class Attempt:
         return Counterexample(words[0], answers[0])
 
     def test_words(self) -> Sequence[Union[str, tuple[str, ...]]]:
-        """Locks the attempt: no query is answered afterwards."""
+        """Locks the attempt: no query is answered afterwards. Refused if `task.hidden_test`."""
         return self._codec.read_words(self._run(lambda link: link.exchange(Kind.TEST, b"")))
 
     def submit_labels(self, labels: Iterable[Answer]) -> Progress:

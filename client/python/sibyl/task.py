@@ -32,6 +32,7 @@ class Task:
     size_bound: Optional[int]
     tested: bool  # it is scored by a submission
     cost_budget: Optional[int] = None  # resets plus symbols
+    hidden_test: bool = False  # there are no test words to label: submit a hypothesis
 
 
 @dataclass(frozen=True)
@@ -89,6 +90,7 @@ def _read_task(message: Message, tested: bool) -> Task:
         size_bound=rules.number(6) or None,
         tested=tested,
         cost_budget=_read_limit(rules, 7),
+        hidden_test=rules.choice(8, ("suiting", "zulu", "covering")) == "covering",
     )
 
 

@@ -96,6 +96,7 @@ static void a_test_leaves_out_continued_words_and_the_prefixes_that_were_answere
         sb_model model = {{kind, 2}, sb_machine_new(kind, 2)};
         sb_machine_add(&model.machine);
         sb_rules rules = sb_rules_default();
+        rules.test = SB_TEST_ZULU;
         sb_target *target = sb_target_new(&model, &rules);
         sb_asked asked = sb_asked_new(target);
         tell(&asked, 1, 0);
