@@ -7,6 +7,7 @@ import pytest
 
 from support.contests import TASK, amend, close_and_archive, connect, contest_file, load, table
 from support.labs import Lab
+from support.programs import ROOT
 from support.raw import words
 
 MEALY = "mealy:n=12,k=2,outputs=3"
@@ -51,6 +52,18 @@ def test_continued_symbols_are_charged_and_the_count_survives_a_restart(server):
     owls.run("ask", "m", "aaa")
     status = owls.json("status", "m")
     assert (status["membership"], status["cost"], status["cost_budget"]) == (2, 20, 20)
+
+
+def test_the_python_package_knows_cost(server, monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "client" / "python")
+    import sibyl as package
+    server.organiser.run("target", "add", "m", MEALY, "--cost-budget", 10)
+    with package.connect(server.address, token=server.token) as client:
+        attempt = client.open("m")
+        with pytest.raises(package.BudgetSpent, match="10 resets and symbols") as spent:
+            attempt.ask(["aaa", "bbb", "ab"])
+        assert len(spent.value.answers) == 2
+        assert (attempt.progress().cost, attempt.task.cost_budget) == (8, 10)
 
 
 @pytest.mark.parametrize("cell", TRACES)

@@ -53,6 +53,13 @@ def test_the_running_contest_keeps_its_scores(upgraded):
     assert within(stated, upgraded.organiser.json("contest", "rescore")) == stated
 
 
+def test_its_mealy_cell_still_counts_membership_queries(upgraded):
+    contest = upgraded.organiser.json("contest", "show")
+    mealy, = (cell for cell in contest["cells"] if cell["kind"] == "mealy")
+    assert (mealy["cost_budget"], mealy["equivalence_cost"]) == (None, 1)
+    assert contest["tie_breaks"] == ["membership", "symbols", "time"]
+
+
 def test_the_running_contest_is_played_to_its_end(upgraded):
     hares = reissued(upgraded, "hares")
     with connect(upgraded, hares) as raw:

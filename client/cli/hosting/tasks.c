@@ -16,9 +16,9 @@ static void complete(json_t *task, bool as_json) {
 }
 
 static sb_status run(const sb_args *args, sb_error *error) {
-    static const char *const columns[] = {"name", "kind",          "inputs", "budget",
-                                          "open", "attempts_left", "state",  "membership",
-                                          "cost", "score",         NULL};
+    static const char *const columns[] = {"name",        "kind", "inputs",        "budget",
+                                          "cost_budget", "open", "attempts_left", "state",
+                                          "membership",  "cost", "score",         NULL};
     json_t *tasks;
     SB_TRY(sb_args_call(args, "tasks", NULL, &tasks, error));
     for (size_t i = 0; i < json_array_size(tasks); i++)

@@ -48,6 +48,8 @@ static void a_mealy_word_can_be_continued(void **state) {
     assert_int_equal(answers[2].length, 2);
     assert_memory_equal(answers[2].symbols, answers[0].symbols + 2, 2 * sizeof(uint16_t));
     assert_int_equal(sibyl_get_counts(attempt).resets, 2);
+    assert_int_equal(sibyl_get_cost(attempt), 10);
+    assert_true(sibyl_get_task(attempt)->cost_budget == SIBYL_UNLIMITED);
     assert_non_null(sibyl_output_name(attempt, answers[0].symbols[0]));
     assert_null(sibyl_output_name(attempt, sibyl_get_task(attempt)->outputs));
     sibyl_close(attempt);
