@@ -3,7 +3,7 @@
 #include "common/model/notation.h"
 #include "common/teacher/zulu.h"
 
-static json_t *correctness(const sb_machine *target, const sb_outcome *outcome) {
+json_t *sb_result_correctness(const sb_machine *target, const sb_outcome *outcome) {
     if (target)
         return json_boolean(sb_machine_identical(target, &outcome->hypothesis));
     if (outcome->ending == SB_END_EXACT || outcome->refuted)
@@ -29,8 +29,8 @@ json_t *sb_result_json(const sb_plan *plan, const sb_rules *rules, const sb_mach
         (json_int_t)tally->counts.equivalence, "round_trips", (json_int_t)tally->round_trips,
         "learner_seconds", outcome->seconds - tally->equivalence_seconds, "seconds",
         outcome->seconds, "exact",
-        rules->equivalence_budget ? correctness(target, outcome) : json_null(), "correct",
-        correctness(target, outcome), "ending", sb_ending_name(outcome->ending));
+        rules->equivalence_budget ? sb_result_correctness(target, outcome) : json_null(), "correct",
+        sb_result_correctness(target, outcome), "ending", sb_ending_name(outcome->ending));
 }
 
 void sb_result_add_comparison(json_t *result, const sb_target *target, const sb_key *key,

@@ -10,6 +10,9 @@
 json_t *sb_result_json(const sb_plan *plan, const sb_rules *rules, const sb_machine *target,
                        const sb_outcome *outcome);
 
+/* The value of `correct`, as far as this process knows it. */
+json_t *sb_result_correctness(const sb_machine *target, const sb_outcome *outcome);
+
 /* Settles `correct` by what the server told of the ended attempt, if it told. */
 void sb_result_add_judgement(json_t *result, const sb_attempt_report *attempt);
 

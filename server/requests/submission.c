@@ -3,6 +3,7 @@
 
 #include "common/model/zulu_word.h"
 #include "common/record/exam.h"
+#include "server/requests/tasks.h"
 
 enum {
     SB_MAX_TEST_DEPTH = 100000
@@ -153,9 +154,19 @@ static sb_status submit_again(sb_request *request) {
                    play->attempt->number, play->attempt->name);
 }
 
+/* A hypothesis that will be called wrong must not score 100%. A contest's score stays the plain
+ * share, which labels would get too. */
+static void dock_wrong_hypothesis(sb_play *play) {
+    sb_submission_record *marked = &play->marked;
+    if (!*play->attempt->provider && !play->read_labels && !marked->exact &&
+        sb_attempt_may_be_judged(&play->request, play->attempt))
+        marked->right = SB_MIN(marked->right, marked->total - 1);
+}
+
 static sb_status submit(sb_request *request) {
     sb_play *play = sb_play_of(request);
     SB_TRY(play->status);
+    dock_wrong_hypothesis(play);
     if (is_overtaken(play))
         return sb_play_submit(request);
     if (play->attempt->submitted)

@@ -49,7 +49,7 @@ static uint64_t stamp_of(const sb_hosted *hosted) {
 
 /* Where equivalence queries are rationed, a judgement would be a free one for the next attempt. A
  * contest's or a lab's target may be another team's too. */
-static bool may_be_judged(const sb_request *request, const sb_attempt *attempt) {
+bool sb_attempt_may_be_judged(const sb_request *request, const sb_attempt *attempt) {
     const sb_rules *rules = &attempt->task.rules;
     return request->team->is.organiser ||
            (!*attempt->provider &&
@@ -57,10 +57,14 @@ static bool may_be_judged(const sb_request *request, const sb_attempt *attempt) 
 }
 
 sb_judgement sb_attempt_judge(const sb_request *request, const sb_attempt *attempt) {
-    if (may_be_judged(request, attempt))
+    if (sb_attempt_may_be_judged(request, attempt))
         return attempt->exact ? SB_RIGHT : SB_WRONG;
     sb_attempt_report told = sb_attempt_tell(request, attempt);
-    return told.correct < told.total ? SB_WRONG : SB_UNTOLD;
+    if (told.correct < told.total)
+        return SB_WRONG;
+    /* Only a right hypothesis has the full score on hidden words. */
+    bool shown = told.total && attempt->task.rules.test == SB_TEST_COVERING;
+    return shown && attempt->exact ? SB_RIGHT : SB_UNTOLD;
 }
 
 static sb_status describe_task(sb_request *request, const char *name, sb_task_report *report) {

@@ -18,6 +18,9 @@ sb_status sb_task_admit(sb_request *request, const sb_attempt *attempt);
 /* With the score only if the caller may see it. `attempt` may be NULL. */
 sb_attempt_report sb_attempt_tell(const sb_request *request, const sb_attempt *attempt);
 
+/* Whether the caller may hear more of a submitted hypothesis than its score shows. */
+bool sb_attempt_may_be_judged(const sb_request *request, const sb_attempt *attempt);
+
 /* What the caller may know of the hypothesis that was submitted. */
 sb_judgement sb_attempt_judge(const sb_request *request, const sb_attempt *attempt);
 

@@ -1,4 +1,6 @@
 """A wrong model is never shown as right."""
+import json
+
 import pytest
 
 RARE = "regex:open[a-f]{2}sesame"
@@ -10,7 +12,9 @@ def test_a_local_run_says_first_that_its_model_is_wrong(sibyl):
     result = sibyl.json(*run)
     assert (result["correct"], result["size"], result["target_size"]) == (False, 1, 14)
     assert "".join(result["difference"]) == "openaasesame"
-    first = sibyl.run(*run).stdout.splitlines()[0]
+    printed = sibyl.run(*run).stdout
+    assert result["accuracy"] < 1 and "100.0%" not in printed
+    first = printed.splitlines()[0]
     assert first.startswith("The model is wrong")
     assert first.endswith("of 1 state; the target has 14, and they differ on openaasesame")
 
@@ -57,3 +61,26 @@ def test_the_last_explained_step_says_whether_the_model_is_right(sibyl, source, 
     assert last["correct"] is correct
     assert ("is wrong" in last["why"]) is not correct
     assert last.get("difference") == (None if correct else "openaasesame")
+
+
+def test_a_mistake_beyond_every_test_word_costs_the_full_score(server):
+    team = server.team("owls")
+    server.organiser.run("target", "add", "t", EASY)
+    team.run("convert", EASY, "m.json")
+    model = json.loads((team.folder / "m.json").read_text())
+    size, depth = len(model["transitions"]), 100  # it rejects every word from that length on
+    model["transitions"] = [[min((level + 1) * size + state, depth * size) for state in row]
+                            for level in range(depth) for row in model["transitions"]]
+    model["transitions"].append([depth * size] * 2)
+    model["accepting"] = [level * size + state
+                          for level in range(depth) for state in model["accepting"]]
+    (team.folder / "m.json").write_text(json.dumps(model))
+    team.run("ask", "t", "a")
+    told = team.json("submit", "t", "m.json")
+    assert told["correct"] is False and told["score"] == pytest.approx(100 * 1799 / 1800)
+
+
+@pytest.mark.parametrize("source, correct", [(RARE, False), ("obdd:n=8,m=6,seed=1", True)])
+def test_what_a_score_on_hidden_words_proves_is_told_to_any_team(server, source, correct):
+    server.organiser.run("target", "add", "t", source, "--no-equivalence")
+    assert server.team("owls").json("learn", "t")["correct"] is correct

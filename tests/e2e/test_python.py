@@ -242,7 +242,9 @@ def test_a_frame_past_the_servers_limit_is_refused_at_once(start_server):
         assert attempt.ask_one("a")
 
 
-def test_an_attempt_is_usable_after_an_interruption(server):
+@pytest.mark.parametrize("words, answers, charged", [
+    (["ab", "a"], [True, False], 5), (["a", "b"], [False, False], 3)])
+def test_an_attempt_is_usable_after_an_interruption(server, words, answers, charged):
     host(server, "regex:(a|b)*ab")
     with Proxy(server.address) as proxy, package.connect(proxy.address, server.token) as client:
         attempt = client.open("t")
@@ -254,9 +256,19 @@ def test_an_attempt_is_usable_after_an_interruption(server):
             signal.pthread_kill(thread, signal.SIGUSR1)
 
         threading.Thread(target=interrupt, args=[threading.get_ident()]).start()
-        with pytest.raises(KeyboardInterrupt):
+        with pytest.raises(KeyboardInterrupt) as stopped:
             attempt.ask(["a", "b"])
         signal.signal(signal.SIGUSR1, previous)
         proxy.flowing.set()
-        assert attempt.ask(["ab", "a"]) == [True, False]
-        assert attempt.finish().membership == 4
+        assert stopped.value.answers == []
+        assert attempt.ask(words) == answers and attempt.ask_one("bab")
+        assert attempt.finish().membership == charged
+
+
+@pytest.mark.parametrize("accepting, correct", [([0], True), ([], False)])
+def test_a_submitted_model_is_judged(server, accepting, correct):
+    host(server, "regex:a*")
+    model = {"kind": "dfa", "alphabet": ["a"], "initial": 0, "accepting": accepting,
+             "transitions": [[0]]}
+    with package.connect(server.address, server.token) as client:
+        assert client.open("t").submit(model).correct is correct

@@ -2,6 +2,7 @@
 
 #include "client/cli/hosting/describe.h"
 #include "client/cli/hosting/resumption.h"
+#include "client/log/result.h"
 #include "common/base/file.h"
 #include "common/oracle/local.h"
 
@@ -91,10 +92,13 @@ static sb_status learn_and_submit(play *p) {
                         json_integer((json_int_t)p->attempt.recalled.membership));
     SB_TRY(sb_run_learn(run, p->attempt.oracle, p->log_path, &p->outcome));
     json_object_set_new(p->row, "size", json_integer(sb_machine_count(&p->outcome.hypothesis)));
+    json_object_set_new(p->row, "correct", sb_result_correctness(NULL, &p->outcome));
     if (p->outcome.ending == SB_END_EXACT)
         return SB_OK;
     sb_attempt_report submitted;
-    return sb_session_submit(p->attempt.session, &p->outcome.hypothesis, &submitted);
+    SB_TRY(sb_session_submit(p->attempt.session, &p->outcome.hypothesis, &submitted));
+    sb_result_add_judgement(p->row, &submitted);
+    return SB_OK;
 }
 
 static bool is_finished(const play *p) {

@@ -35,6 +35,7 @@ class Attempt:
                          + pb.number(4, seed))
         self._position = 0
         self._in_doubt = False  # a query was abandoned, so only the server knows the position
+        self._unanswered: Optional[tuple[int, bytes]] = None  # a batch's position and words
         self._base: Optional[Table] = None
         self.target, self.number = target, 0
         opened = connection.run(lambda link: self._bind(link, mode)).message(1)
@@ -118,9 +119,12 @@ class Attempt:
 
     def _membership(self, words: bytes) -> pb.Message:
         def action(link: Link) -> pb.Message:
-            reply = link.exchange(Kind.MEMBERSHIP,
-                                  pb.number(1, self._position) + pb.sized(2, words))
-            self._position += reply.number(1)
+            # A batch that was abandoned is free at its old position.
+            if self._unanswered is None or self._unanswered[1] != words:
+                self._unanswered = self._position, words
+            position = self._unanswered[0]
+            reply = link.exchange(Kind.MEMBERSHIP, pb.number(1, position) + pb.sized(2, words))
+            self._position, self._unanswered = position + reply.number(1), None
             return reply
 
         return self._run(action)
@@ -134,13 +138,13 @@ class Attempt:
                 answers += read(reply, piece.lengths)
                 if reply.number(1) < len(piece.lengths):
                     raise budget_spent(self.task)
-        except Error as error:
-            error.answers = answers
+        except (Error, KeyboardInterrupt) as error:
+            vars(error)["answers"] = answers
             raise
         return answers
 
     def _compare(self, link: Link, table: Table) -> pb.Message:
-        base, self._base = self._base, None
+        base, self._base, self._unanswered = self._base, None, None
         query = pb.number(1, self._position) + pb.sized(2, message_of(table, base))
         try:
             verdict = link.exchange(Kind.EQUIVALENCE, query)

@@ -46,6 +46,7 @@ class Progress:
     symbols: int
     equivalence: int
     score: Optional[float]  # a percentage; None before a submission, or while it is withheld
+    correct: Optional[bool] = None  # of the model that `submit` sent, unless it is withheld
 
     @property
     def cost(self) -> int:
@@ -104,6 +105,7 @@ def read_progress(message: Message) -> Progress:
         symbols=counts.number(3),
         equivalence=counts.number(4),
         score=100 * score.number(1) / score.number(2) if score.number(2) else None,
+        correct={1: True, 2: False}.get(message.number(8)),
     )
 
 
