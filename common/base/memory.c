@@ -3,9 +3,24 @@
 #include <stdio.h>
 #include <string.h>
 
+/* An allocation has no context to carry this in. */
+static struct {
+    void (*act)(void *context);
+    void *context;
+} last;
+
+void sb_on_out_of_memory(void (*last_act)(void *context), void *context) {
+    last.act = last_act;
+    last.context = context;
+}
+
 static void *checked(void *block) {
     if (!block) {
         fputs("out of memory\n", stderr);
+        void (*act)(void *context) = last.act;
+        last.act = NULL;
+        if (act)
+            act(last.context);
         abort();
     }
     return block;

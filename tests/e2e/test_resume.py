@@ -1,12 +1,15 @@
 """Runs whose connection, server or process does not last."""
 import json
 import random
+import re
+import resource
 import shutil
 import signal
 
 import pytest
 
 from support.contests import TASK, contest_file, load
+from support.peers import is_sanitized
 from support.programs import Sibyl, read_log, wait_until
 from support.proxy import Proxy
 from support.raw import Raw, Refused, pb
@@ -285,3 +288,18 @@ def test_no_log_is_written_over(sibyl, tmp_path):
         sibyl.run("learn", "--local", f"dfa:n=9,k=2,seed={seed}", "--log", "q")
         logs.append(read_log(tmp_path / "q"))
     assert [read_log(tmp_path / name) for name in ("q.1", "q.2", "q")] == logs
+
+
+def test_running_out_of_memory_saves_a_hypothesis_and_the_run_goes_on(server, tmp_path):
+    if is_sanitized(server):
+        pytest.skip("a sanitizer cannot start under a limit on address space")
+    server.organiser.run("target", "add", "t", "dfa:n=3000,k=20,seed=1", "--attempts", 1)
+    team = server.team("owls")
+    command = "learn", "t", "--algorithm", "lstar", "--no-log", "--out", "m.json"
+    said = team.refusal(*command, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA,
+                                                                        (12 << 20,) * 2))
+    assert "out of memory" in said and not (tmp_path / "m.json").exists()
+    assert team.json("inspect", re.search(r"saved as (\S+)\.", said)[1])["size"] > 1
+    result = team.json(*command)
+    assert result["exact"] and result["reused"] > 0
+    assert counts(result) == counts(team.json("status", "t"))

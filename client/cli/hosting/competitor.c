@@ -90,7 +90,7 @@ static sb_status learn_and_submit(play *p) {
     json_object_set_new(p->row, "algorithm", json_string(run->plan.learner->name));
     json_object_set_new(p->row, "recalled",
                         json_integer((json_int_t)p->attempt.recalled.membership));
-    SB_TRY(sb_run_learn(run, p->attempt.oracle, p->log_path, &p->outcome));
+    SB_TRY(sb_run_learn(run, p->name, p->attempt.oracle, p->log_path, &p->outcome));
     json_object_set_new(p->row, "size", json_integer(sb_machine_count(&p->outcome.hypothesis)));
     json_object_set_new(p->row, "correct", sb_result_correctness(NULL, &p->outcome));
     if (p->outcome.ending == SB_END_EXACT)

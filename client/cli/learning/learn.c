@@ -138,7 +138,7 @@ static void keep_earlier(const char *path, const char *what) {
 
 static sb_status run_learner(job *j, sb_oracle *teacher) {
     keep_earlier(j->log_path, "log");
-    return sb_run_learn(&j->run, teacher, j->log_path, &j->outcome);
+    return sb_run_learn(&j->run, j->name, teacher, j->log_path, &j->outcome);
 }
 
 /* Saves and prints what the run has left, however it ended, and releases `result`. */

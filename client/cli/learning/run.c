@@ -1,5 +1,6 @@
 #include "client/cli/learning/run.h"
 
+#include "client/cli/learning/lifeboat.h"
 #include "client/cli/learning/progress.h"
 #include "client/cli/options.h"
 #include "client/log/log.h"
@@ -70,28 +71,37 @@ sb_status sb_run_choose(sb_run *run, const sb_task *task, sb_error *error) {
     return sb_check_tester(&run->plan, task, error);
 }
 
-static sb_status show_counts(void *progress, const sb_tally *tally) {
-    sb_progress_show(progress, tally);
+typedef struct {
+    sb_progress progress;
+    sb_lifeboat boat;
+} onlooker;
+
+static sb_status show_counts(void *context, const sb_tally *tally) {
+    sb_progress_show(&((onlooker *)context)->progress, tally);
     return SB_OK;
 }
 
-static bool note_size(void *progress, const sb_machine *hypothesis, const sb_tally *tally) {
+static bool note_hypothesis(void *context, const sb_machine *hypothesis, const sb_tally *tally) {
     (void)tally;
-    ((sb_progress *)progress)->size = hypothesis->size;
+    onlooker *self = context;
+    self->progress.size = hypothesis->size;
+    sb_lifeboat_offer(&self->boat, hypothesis);
     return true;
 }
 
-sb_status sb_run_learn(const sb_run *run, sb_oracle *teacher, const char *log_path,
-                       sb_outcome *outcome) {
+sb_status sb_run_learn(const sb_run *run, const char *target, sb_oracle *teacher,
+                       const char *log_path, sb_outcome *outcome) {
     sb_plan plan = run->plan;
-    sb_progress progress = sb_progress_new(plan.learner->name);
-    progress.enabled &= !plan.narrator; /* the steps show it */
+    onlooker self = {sb_progress_new(plan.learner->name), {target, &teacher->task->signature}};
+    self.progress.enabled &= !plan.narrator; /* the steps show it */
     plan.watch.progress = show_counts;
-    plan.watch.context = &progress;
-    plan.on_hypothesis = note_size;
+    plan.watch.context = &self;
+    plan.on_hypothesis = note_hypothesis;
+    sb_lifeboat_arm(&self.boat);
     sb_status status = log_path ? sb_learn_logged(&plan, teacher, log_path, outcome)
                                 : sb_learn(&plan, teacher, outcome);
-    sb_progress_clear(&progress);
+    sb_lifeboat_free(&self.boat);
+    sb_progress_clear(&self.progress);
     return status;
 }
 

@@ -25,11 +25,12 @@ sb_status sb_run_parse(const sb_args *args, sb_run *run, sb_error *error);
 /* Sets plan.learner for a task, or says why the chosen one does not suit it. Asks nothing. */
 sb_status sb_run_choose(sb_run *run, const sb_task *task, sb_error *error);
 
-/* Runs the chosen learner, showing progress and logging to `log_path` unless that is NULL. Failures
- * are explained in teacher->error. Whatever the status, the caller frees outcome->hypothesis, which
- * has size 0 if the run could not begin. */
-sb_status sb_run_learn(const sb_run *run, sb_oracle *teacher, const char *log_path,
-                       sb_outcome *outcome);
+/* Runs the chosen learner, showing progress and logging to `log_path` unless that is NULL. If
+ * memory runs out, a file named after `target` gets a recent hypothesis. Failures are explained in
+ * teacher->error. Whatever the status, the caller frees outcome->hypothesis, which has size 0 if
+ * the run could not begin. */
+sb_status sb_run_learn(const sb_run *run, const char *target, sb_oracle *teacher,
+                       const char *log_path, sb_outcome *outcome);
 
 /* Creates an empty file here, named after the target and the time, that no other run has. The
  * caller frees `*path`. */
