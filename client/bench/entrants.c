@@ -105,6 +105,7 @@ sb_status sb_rules_add(sb_experiment *experiment, const json_t *entry, sb_error 
     SB_TRY(sb_field_rules(entry, &read.rules, &read.budget_multiple, error));
     SB_TRY(sb_field_count(entry, "size_bound", 1, SB_MAX_STATES, &bound, error));
     read.rules.size_bound = (uint32_t)bound;
+    read.has_cost_budget = json_object_get(entry, "cost_budget");
     read.text = spell_rules(entry);
     read.name = sb_strdup(name ? name : json_object_size(entry) ? read.text : "");
     sb_string_defuse(read.name);

@@ -53,6 +53,7 @@ typedef struct {
     char *text; /* as JSON */
     sb_rules rules;
     double budget_multiple; /* of the calibrated budget; 0 where `rules` has the budget */
+    bool has_cost_budget;   /* even one of no limit */
 } sb_suite_rules;
 
 typedef struct {
@@ -104,6 +105,9 @@ sb_trial sb_suite_trial(const sb_suite *suite, size_t index);
 
 /* Equal for runs that must give the same row, whichever suite holds them. */
 uint64_t sb_trial_id(const sb_trial *run);
+
+/* Whether the run's `budget` limits its cost too, as it would in a contest. */
+bool sb_trial_bounds_cost(const sb_trial *run);
 
 /* The runs that one seed of one target takes. */
 static inline size_t sb_experiment_group_size(const sb_experiment *experiment) {

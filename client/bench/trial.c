@@ -26,7 +26,7 @@ struct sb_trials {
         sb_key key;
         uint64_t hash;
         const char *generator;
-        uint64_t calibrated; /* 0 until a run needs it */
+        uint64_t calibrated[SB_IN_COST + 1]; /* by unit; 0 until a run needs it */
     } made;
 };
 
@@ -216,17 +216,23 @@ static sb_status make_target(sb_trials *trials, const sb_trial *trial, sb_error 
     return SB_OK;
 }
 
-static sb_status apply_rules(sb_trials *trials, const sb_suite_rules *rules, sb_error *error) {
+static sb_status apply_rules(sb_trials *trials, const sb_trial *trial, sb_error *error) {
     sb_target *target = trials->made.target;
-    target->task.rules = rules->rules;
-    if (rules->budget_multiple > 0 && !trials->made.calibrated) {
+    sb_rules *rules = &target->task.rules;
+    sb_test test = rules->test; /* settled when the target was made */
+    *rules = trial->rules->rules;
+    rules->test = test;
+    sb_spending unit = sb_trial_bounds_cost(trial) ? SB_IN_COST : SB_IN_QUERIES;
+    double multiple = trial->rules->budget_multiple;
+    if (multiple > 0 && !trials->made.calibrated[unit]) {
         uint64_t budget;
-        SB_TRY(sb_calibrate(target, &trials->made.key, SB_IN_QUERIES, NULL, &budget, error));
-        trials->made.calibrated = budget;
+        SB_TRY(sb_calibrate(target, &trials->made.key, unit, NULL, &budget, error));
+        trials->made.calibrated[unit] = budget;
     }
-    if (rules->budget_multiple > 0)
-        target->task.rules.budget =
-            sb_budget_times(trials->made.calibrated, rules->budget_multiple);
+    if (multiple > 0)
+        rules->budget = sb_budget_times(trials->made.calibrated[unit], multiple);
+    if (unit == SB_IN_COST)
+        rules->cost_budget = rules->budget;
     return sb_target_check(target, error);
 }
 
@@ -252,7 +258,7 @@ static sb_status run_locally(run *self) {
     self->progress->generator = trials->made.generator;
     self->progress->target_hash = trials->made.hash;
     self->progress->target_size = sb_machine_count(&target->machine);
-    SB_TRY(apply_rules(trials, self->trial->rules, &self->error));
+    SB_TRY(apply_rules(trials, self->trial, &self->error));
     SB_TRY(choose_learner(self, &target->task));
     bool followed = self->trial->experiment->accuracy || may_end_inexact(self, &target->task.rules);
     self->plan.on_hypothesis = followed ? mark : NULL;

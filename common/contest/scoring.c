@@ -14,13 +14,16 @@ bool sb_result_counts(const sb_contest *contest, const sb_result *result, uint32
            !contest->voided.items[result->slot];
 }
 
+static uint64_t asking_of(const sb_cell *cell, const sb_counts *counts) {
+    return sb_recipe_counts_cost(&cell->recipe) ? sb_counts_cost(counts) : counts->membership;
+}
+
 /* Higher is better: the percentage right, or the inverse of an exact result's cost. */
 static double merit(const sb_cell *cell, const sb_result *result) {
     if (cell->scoring == SB_BY_ACCURACY)
         return result->exact ? 100 : 100.0 * result->right / SB_MAX(result->total, 1);
     const sb_counts *counts = &result->counts;
-    uint64_t asking =
-        sb_recipe_counts_cost(&cell->recipe) ? sb_counts_cost(counts) : counts->membership;
+    uint64_t asking = asking_of(cell, counts);
     double cost = (double)asking + (double)counts->equivalence * (double)cell->equivalence_cost;
     return result->exact ? 1 / fmax(cost, 1) : 0;
 }
@@ -65,6 +68,8 @@ static void score_task(const sb_cell *cell, const entries *played, size_t column
     for (size_t i = 0; i < played->count; i++) {
         const entry *at = &played->items[i];
         credit(&scores->totals[at->entrant], column, at, at->merit * scale);
+        if (at->best)
+            scores->totals[at->entrant].asking += asking_of(cell, &at->best->counts);
     }
     scores->tasks[column]++;
 }

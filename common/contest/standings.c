@@ -14,7 +14,7 @@ static int break_tie(sb_tie_break rule, const sb_total *a, const sb_total *b) {
     case SB_TIE_FINISHED:
         return ORDER(b->finished, a->finished);
     case SB_TIE_MEMBERSHIP:
-        return ORDER(a->counts.membership, b->counts.membership);
+        return ORDER(a->asking, b->asking);
     case SB_TIE_EQUIVALENCE:
         return ORDER(a->counts.equivalence, b->counts.equivalence);
     case SB_TIE_SYMBOLS:

@@ -9,6 +9,7 @@ from support.contests import TASK, amend, close_and_archive, connect, contest_fi
 from support.labs import Lab
 from support.programs import ROOT
 from support.raw import words
+from support.sweeps import sweep
 
 MEALY = "mealy:n=12,k=2,outputs=3"
 TRACES = [{"source": MEALY}, {"source": "dfa:n=12,k=2", "prefix_labels": True}]
@@ -123,6 +124,32 @@ def test_a_long_word_counts_in_the_score_and_the_tie_break(server, cell, scoring
     spent = {name: row["cost"] + 10 * row["equivalence"] for name, row in rows.items()}
     share = spent["lean"] / spent["wordy"] if scoring == "queries" else 1
     assert rows["wordy"]["score"] == pytest.approx(100 * share, abs=1e-4)
+
+
+@pytest.mark.parametrize("cell", TRACES)
+def test_the_membership_tie_break_does_not_reward_packing(server, cell):
+    load(server, {**contest_file(budget=None, shared=True, equivalence=True, **cell),
+                  "tie_breaks": ["membership"]})
+    for name, lengths in ("lean", [1] * 300), ("wordy", [20000]):
+        team = server.team(name)
+        with connect(server, team) as raw:
+            raw.open(TASK)
+            answered(raw, lengths)
+        team.run("compete")
+    rows = table(server.organiser)
+    assert rows["wordy"]["membership"] < rows["lean"]["membership"]
+    assert (rows["lean"]["rank"], rows["wordy"]["rank"]) == (1, 2)
+
+
+@pytest.mark.parametrize("source, rules", [(MEALY, {}), ("dfa:n=12,k=2", {"prefix_labels": True})])
+def test_a_suites_budget_bounds_cost_as_a_contests_does(sibyl, source, rules):
+    budgets = [{"budget": 40}, {"budget": "baseline"}, {"budget": 40, "cost_budget": None}]
+    given, calibrated, lifted = sweep(
+        sibyl, targets=source, algorithms="auto",
+        rules=[{"equivalence": False, **rules, **budget} for budget in budgets])
+    assert int(given["cost"]) <= int(given["cost_budget"]) == 40
+    assert int(calibrated["cost"]) <= int(calibrated["cost_budget"]) >= 1000
+    assert int(lifted["cost"]) > 40 and not lifted["cost_budget"]
 
 
 def test_a_practice_task_is_bounded_by_cost(server):

@@ -11,6 +11,7 @@ from support.contests import (TASK, close_and_archive, connect, contest_file, lo
 from support.mealy_shapes import shape
 from support.models import saved
 from support.raw import Refused, assignments, pack_bits, pb, words
+from support.sweeps import sweep
 
 SPARSE_DFA = "regex:open[a-f]{2}sesame"
 SPARSE_OBDD = "formula:" + " & ".join(f"{'!' * (i % 3 == 0)}x{i:02}" for i in range(12))
@@ -142,3 +143,10 @@ def test_a_zulu_client_is_told_before_it_spends_a_limited_attempt(server):
 def test_a_local_model_with_few_of_the_states_scores_badly(sibyl):
     result = sibyl.json("learn", "--local", SPARSE_DFA, "--no-equivalence", "--no-log")
     assert (result["size"], result["accuracy"]) == (1, 0.5)
+
+
+@pytest.mark.parametrize("source", [SPARSE_DFA, SPARSE_OBDD])
+def test_a_sweep_scores_a_constant_as_badly(sibyl, source):
+    row, = sweep(sibyl, targets=source, algorithms="auto",
+                 rules={"equivalence": False, "budget": 3})
+    assert float(row["score"]) == float(row["accuracy"]) == 0.5
