@@ -8,24 +8,25 @@ import pytest
 
 from support.contests import (TASK, close_and_archive, connect, contest_file, load, lock,
                               submit_labels)
+from support.labs import Lab
 from support.mealy_shapes import shape
 from support.models import saved
-from support.raw import Refused, assignments, pack_bits, pb, words
+from support.raw import Raw, Refused, assignments, pack_bits, pb, words
 from support.sweeps import sweep
 
 SPARSE_DFA = "regex:open[a-f]{2}sesame"
 SPARSE_OBDD = "formula:" + " & ".join(f"{'!' * (i % 3 == 0)}x{i:02}" for i in range(12))
 TARGETS = {
-    "random-dfa": {"source": "dfa:n=30,k=3", "shared": True},
-    "prefix-labels": {"source": "dfa:n=30,k=3", "shared": True, "prefix_labels": True},
+    "random-dfa": {"source": "dfa:n=80,k=3", "shared": True},
+    "prefix-labels": {"source": "dfa:n=80,k=3", "shared": True, "prefix_labels": True},
     "sparse-dfa": {"source": SPARSE_DFA, "equivalence": True},
     "random-mealy": {"source": "mealy:n=20,k=3,outputs=3", "shared": True},
     "sparse-mealy": {"source": "lock.json", "equivalence": True},
     "random-obdd": {"source": "obdd:n=20,m=30", "shared": True},
     "sparse-obdd": {"source": SPARSE_OBDD},
 }
-BUDGET = 10_000
-PACKED = 3 * BUDGET  # answers that the packer tries to get for one query
+BUDGET = 20_000
+PACKED = 2 * BUDGET  # answers that the packer tries to get for one query
 
 
 def constant(signature):
@@ -33,6 +34,17 @@ def constant(signature):
         return pb.Machine(size=2, next=[0, 0, 1, 1], labels=[signature.inputs] * 2)
     labels = [0] * (signature.inputs if signature.kind == pb.MEALY else 1)
     return pb.Machine(size=1, next=[0] * signature.inputs, labels=labels)
+
+
+def parity(signature):
+    """Of a word's length, or of an assignment's ones."""
+    k = signature.inputs
+    if signature.kind != pb.OBDD:
+        labels = [0] * k + [1] * k if signature.kind == pb.MEALY else [1, 0]
+        return pb.Machine(size=2, next=[1] * k + [0] * k, labels=labels)
+    children = [child for i in range(0, 2 * k, 2) for child in (i, i + 1, i + 1, i)]
+    return pb.Machine(size=2 * k + 2, start=2 * k + 1, next=[0, 0, 1, 1] + children,
+                      labels=[k - row // 2 for row in range(2 * k + 2)])
 
 
 def submit(raw, machine):
@@ -44,16 +56,16 @@ def play_constant(raw, signature):
 
 
 def play_guesser(raw, signature):
-    """Takes the test words if it can, and labels those that come most often as the rare ones."""
+    """Accepts the test words that come more than once. Where it gets none, it bets on parity."""
     try:
         test = [tuple(word) for word in lock(raw)]
     except Refused as refusal:
         assert "submit a hypothesis" in refusal.message
-        return submit(raw, constant(signature))
+        return submit(raw, parity(signature))
     assert signature.kind != pb.OBDD
     if signature.kind == pb.DFA:
         return submit_labels(raw, [test.count(word) > 1 for word in test])
-    return submit(raw, constant(signature))
+    return submit(raw, parity(signature))
 
 
 def pack(raw, signature):
@@ -92,7 +104,8 @@ def test_no_trick_comes_near_auto(server, target, scoring):
 
     scores = {row["team"]: row["score"] for row in auto.json("standings")["teams"]}
     assert scores.pop("auto") > 95
-    assert len(scores) == 3 and max(scores.values()) < (80 if scoring == "accuracy" else 25), scores
+    # Where a target accepts one word, a lucky guess at it and half of the others earns about 75.
+    assert len(scores) == 3 and max(scores.values()) < (85 if scoring == "accuracy" else 40), scores
     server.organiser.run("audit", close_and_archive(server))
 
 
@@ -112,6 +125,14 @@ def test_a_hosted_target_hides_words_that_would_give_it_away(server, source):
         score = submit(raw, constant(signature)).score
         assert (score.correct, score.total) == (0 if signature.kind == pb.MEALY else 900, 1800)
         assert submit(raw, constant(signature)).score == score
+        with pytest.raises(Refused, match="hidden"):
+            lock(raw)
+
+
+def test_a_lab_hides_them_too(server):
+    lab = Lab(server, {"name": "lab", "exercises": [{"name": "e", "source": "formula:a & !b & c"}]})
+    with Raw(server.address, lab.join("ada").token) as raw:
+        raw.open(f"{lab.name}/e")
         with pytest.raises(Refused, match="hidden"):
             lock(raw)
 

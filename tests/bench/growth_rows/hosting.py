@@ -131,8 +131,7 @@ SCENES = [
         with_model("dfa:n={n},k=3"), in_order=True),
     Scene("a hosted chain's states", 1_000, [
         command("target add t dfa:n={n},k=1"), command("submit t model.json", who="team"),
-        zulu("iThinkIFound=1", 1), command("target add hidden model.json"),
-        command("submit hidden model.json", who="team"),
+        zulu("iThinkIFound=1", 1),
         command("learn --local model.json --budget 100")], with_model("dfa:n={n},k=1"), True),
     Scene("a word's symbols", 10_000, [
         command("ask t {word}", who="team"), *RECORD], with_long_word, in_order=True),
