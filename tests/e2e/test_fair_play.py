@@ -227,7 +227,9 @@ def test_a_huge_query_is_counted_in_symbols_and_capped(server):
 def test_only_the_servers_counts_score(server):
     load(server, contest_file(source="dfa:n=10,k=2", scoring="queries", budget=None))
     owls = server.team("owls")
-    behaviour(server, owls)  # queries that the learner's own report knows nothing of
+    with connect(server, owls) as raw:
+        raw.open(TASK)
+        raw.ask([[0] * 200 + word for word in PROBES])  # too long for the learner to ask again
     reported = owls.json("learn", TASK, "--no-log")["membership"]
     assert table(owls)["owls"]["membership"] == reported + len(PROBES)
 
