@@ -59,14 +59,15 @@ static sb_status cut_to(sb_casebook *book, size_t size) {
                                                                           : cannot_write(book);
 }
 
-/* Any failure but a spent budget leaves the words with no reply, to be sent again by a rerun. */
+/* Any failure but a spent budget leaves the words with no reply, to be sent again by a rerun. A
+ * reply is written with the next query, since until then a rerun can fetch it again in the same
+ * way. */
 static sb_status fetch_answers(sb_casebook *book, const sb_words *words, sb_words *answers) {
     sb_status status = sb_oracle_ask(book->oracle.below, words, answers);
     if (status != SB_OK && status != SB_BUDGET)
         return status;
     sb_notes_add_answers(&book->entry,
                          sb_wire_answers(&book->arena, &book->oracle.task->signature, answers));
-    SB_TRY(write_entry(book));
     return status;
 }
 
@@ -75,7 +76,7 @@ static sb_status fetch_verdict(sb_casebook *book, const sb_hypothesis *hypothesi
     SB_TRY(sb_oracle_compare(book->oracle.below, hypothesis, verdict));
     sb_notes_add_verdict(&book->entry,
                          sb_wire_verdict(&book->arena, &book->oracle.task->signature, verdict));
-    return write_entry(book);
+    return SB_OK;
 }
 
 static void append_slice(sb_words *to, sb_slice slice) {
@@ -243,6 +244,7 @@ sb_status sb_casebook_go_on(sb_casebook *book) {
 sb_status sb_casebook_begin(sb_casebook *book, uint32_t attempt, uint64_t session) {
     if (attempt != book->notes.attempt) {
         sb_notes_free(&book->notes);
+        book->entry.count = 0;
         SB_TRY(cut_to(book, 0));
         sb_notes_add_heading(&book->entry);
     }
@@ -303,7 +305,9 @@ sb_status sb_casebook_open(const char *path, const sb_task *task, sb_casebook **
 void sb_casebook_close(sb_casebook *book, bool spent) {
     if (!book)
         return;
-    if (book->file && (spent || !size_of(book->file)))
+    if (book->file && book->entry.count)
+        fwrite(book->entry.items, 1, book->entry.count, book->file);
+    if (book->path && book->file && (spent || !size_of(book->file)))
         unlink(book->path);
     if (book->file)
         fclose(book->file);

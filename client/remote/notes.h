@@ -1,5 +1,5 @@
 /* A casebook's file: a heading, then the protocol's own frames. Each query is written before it is
- * sent and its reply after, so a crash leaves at most one query with no reply. */
+ * sent and its reply before the next, so a crash leaves at most one query with no reply. */
 #pragma once
 
 #include "common/base/hash.h"
