@@ -187,6 +187,18 @@ static sb_status read_results(const char *folder, json_t **results, sb_error *er
                    results_name, format, SB_ARCHIVE_FORMAT);
 }
 
+sb_hex sb_archive_stated_commitment(const char *folder) {
+    json_t *results;
+    sb_error unused;
+    sb_key key;
+    if (read_results(folder, &results, &unused) != SB_OK)
+        return (sb_hex){0};
+    const char *text = sb_json_text(json_object_get(results, "contest"), "commitment");
+    bool found = text && sb_key_from_hex(text, &key);
+    json_decref(results);
+    return found ? sb_key_to_hex(&key) : (sb_hex){0};
+}
+
 sb_status sb_archive_audit(const char *folder, sb_audit *audit, sb_hex *seal, sb_error *error) {
     json_t *results;
     sb_text listed = {0};

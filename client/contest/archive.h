@@ -12,6 +12,9 @@ char *sb_archive_record_path(const char *folder);
 sb_status sb_archive_finish(const char *folder, const json_t *results, sb_hex *seal,
                             sb_error *error);
 
+/* The commitment that the archive claims, unchecked; empty if that cannot be read. */
+sb_hex sb_archive_stated_commitment(const char *folder);
+
 /* Checks every byte, replays the record and compares the results. Mismatches and damage are
  * findings; it fails only on what is no archive, or is of a newer format. */
 sb_status sb_archive_audit(const char *folder, sb_audit *audit, sb_hex *seal, sb_error *error);

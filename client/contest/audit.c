@@ -104,6 +104,9 @@ static sb_status take_opening(sb_audit *audit, const sb_record *record, sb_error
                         .opened = (sb_moment)record->time};
     *sb_map_at(&audit->replay_by_id, record->id) = (uint32_t)audit->replays.count;
     sb_vec_push(&audit->replays, (sb_replay){.result = result});
+    sb_vec_push(
+        &audit->watches,
+        sb_receipts_watch(&audit->receipts, sb_names_at(&audit->teams, result.entrant), &result));
     sb_replay *replay = &sb_vec_last(&audit->replays);
     sb_error mismatch;
     if (derive_target(audit, replay, &mismatch) != SB_OK) {
@@ -131,7 +134,60 @@ static sb_status take_play(sb_audit *audit, const sb_record *record, const sb_re
         check_time(audit, replay, (sb_moment)record->time);
     if (sb_replay_take(replay, record, reader, position, &mismatch) != SB_OK)
         report(audit, replay, &mismatch);
+    sb_receipts_follow(&audit->receipts, &audit->watches.items[place], record,
+                       &replay->result.counts);
     return SB_OK;
+}
+
+/* An amendment's reason is only the organiser's word for what it did. */
+static void list_amendment(sb_audit *audit, const json_t *event, json_t *before) {
+    sb_findings changes = {.sentences = json_array(), .of_changes = true};
+    sb_findings_compare(&changes, "file", before, audit->contest.definition.json);
+    if (changes.count > SB_MAX_FINDINGS)
+        json_array_append_new(changes.sentences, json_sprintf("and %" PRIu64 " more changes",
+                                                              changes.count - SB_MAX_FINDINGS));
+    if (!audit->amendments)
+        audit->amendments = json_array();
+    json_array_append_new(
+        audit->amendments,
+        json_pack("{so ss so}", "time",
+                  sb_moment_to_json(json_integer_value(json_object_get(event, "time"))), "reason",
+                  sb_json_text(event, "reason"), "changes", changes.sentences));
+}
+
+/* Each link depends on all before it, so only the first bad signature is reported. */
+static void check_signature(sb_audit *audit, const json_t *event) {
+    const sb_chain *chain = &audit->contest.chain;
+    const sb_chain_link *link = &sb_vec_last(&chain->links);
+    if (audit->chain_broken || sb_is_signed(&chain->key, &link->digest, sizeof link->digest,
+                                            json_object_get(event, "signature")))
+        return;
+    audit->chain_broken = true;
+    sb_findings_add(&audit->findings,
+                    "the `%s` of %s does not match its signature: it was changed or added, or a "
+                    "ruling before it was taken out",
+                    sb_json_text(event, "event"), sb_moment_format(link->time).text);
+}
+
+static sb_status take_event(sb_audit *audit, const json_t *event, sb_error *error) {
+    size_t links = audit->contest.chain.links.count;
+    json_t *before = json_incref(audit->contest.definition.json);
+    sb_status status = sb_contest_apply(&audit->contest, event, error);
+    if (before && before != audit->contest.definition.json)
+        list_amendment(audit, event, before);
+    json_decref(before);
+    if (audit->contest.chain.links.count > links)
+        check_signature(audit, event);
+    return status;
+}
+
+static void check_receipts(sb_audit *audit) {
+    for (size_t i = 0; i < audit->replays.count; i++) {
+        const sb_result *result = &audit->replays.items[i].result;
+        sb_receipts_settle(&audit->receipts, &audit->watches.items[i],
+                           sb_names_at(&audit->teams, result->entrant), result, &audit->findings);
+    }
+    sb_receipts_conclude(&audit->receipts, &audit->contest, &audit->findings);
 }
 
 /* It may take over the record, leaving it zeroed. */
@@ -151,7 +207,7 @@ static sb_status take(sb_audit *audit, sb_record *record, const sb_reader *reade
     case SB_RECORD_LISTING:
         return sb_fail(error, SB_INVALID, "this is a server's journal, not a contest's record");
     case SB_RECORD_NOTE:
-        return sb_contest_apply(&audit->contest, record->note.value, error);
+        return take_event(audit, record->note.value, error);
     case SB_RECORD_OPENING:
         return take_opening(audit, record, error);
     default:
@@ -193,6 +249,7 @@ static sb_status take_all(sb_audit *audit, sb_reader *reader, sb_error *error) {
     if (!sb_contest_loaded(&audit->contest))
         return sb_fail(error, SB_INVALID, "it holds no contest");
     check_ranks(audit);
+    check_receipts(audit);
     return SB_OK;
 }
 
@@ -269,7 +326,7 @@ void sb_audit_compare(sb_audit *audit, const char *place, json_t *stated) {
     sb_moment_parse(when ? when : "", &now, &unused);
     sb_scorebook book = sb_audit_scorebook(audit);
     json_t *recomputed = sb_results(&audit->contest, &book, now);
-    if (sb_archive_format(stated) == 1) {
+    if (sb_archive_format(stated) == 1 && audit->contest.definition.edition == SB_EDITION_1) {
         json_t *older = json_deep_copy(recomputed); /* which shares its rulings with the contest */
         json_decref(recomputed);
         recomputed = older;
@@ -288,6 +345,9 @@ void sb_audit_free(sb_audit *audit) {
         sb_replay_free(&audit->replays.items[i]);
     sb_vec_free(&audit->targets);
     sb_vec_free(&audit->replays);
+    sb_vec_free(&audit->watches);
+    sb_receipts_free(&audit->receipts);
+    json_decref(audit->amendments);
     sb_vec_free(&audit->ranked);
     sb_vec_free(&audit->ruled);
     sb_map_free(&audit->replay_by_id);

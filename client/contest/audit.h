@@ -2,22 +2,26 @@
  * made again by the code that the server uses, and compared with what the server recorded. */
 #pragma once
 
-#include "client/contest/findings.h"
+#include "client/contest/receipts.h"
 #include "client/contest/replay.h"
 
 /* Zeroed is empty. */
 typedef struct {
     sb_findings findings;
     sb_contest contest;
-    sb_counts counts; /* of all attempts */
+    sb_counts counts;     /* of all attempts */
+    sb_receipts receipts; /* read in before the record */
+    json_t *amendments;   /* each with its time, its reason and what it changed; NULL if none */
 
     sb_names teams;            /* by id - 1 */
     sb_bytes ranked, ruled;    /* likewise; whether a ruling has ranked or unranked it */
     SB_VEC(sb_record) targets; /* recorded, and still to be opened */
     SB_VEC(sb_replay) replays;
+    SB_VEC(sb_receipt_watch) watches; /* one a replay */
     sb_map replay_by_id;
     sb_map latest; /* a replay, by team and task */
     sb_names tasks;
+    bool chain_broken;
 } sb_audit;
 
 /* Mismatches are findings. It fails only if the record cannot be read to its end. */

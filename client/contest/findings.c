@@ -34,8 +34,10 @@ static void compare_arrays(sb_findings *findings, const char *place, json_t *sta
                            json_t *recomputed) {
     size_t has = json_array_size(stated), wanted = json_array_size(recomputed);
     if (has != wanted)
-        sb_findings_add(findings, "%s: %zu are stated, but the record gives %zu", place, has,
-                        wanted);
+        sb_findings_add(findings,
+                        findings->of_changes ? "%s: %zu of them became %zu"
+                                             : "%s: %zu are stated, but the record gives %zu",
+                        place, has, wanted);
     for (size_t i = 0; has == wanted && i < has; i++) {
         char *inner = name_row(place, json_array_get(recomputed, i), i);
         sb_findings_compare(findings, inner, json_array_get(stated, i),
@@ -55,11 +57,14 @@ static void compare_objects(sb_findings *findings, const char *place, json_t *st
     }
     json_object_foreach(stated, key, value) {
         if (!json_object_get(recomputed, key))
-            sb_findings_add(findings, "%s: `%s` is stated, but the record has none", place, key);
+            sb_findings_add(findings,
+                            findings->of_changes ? "%s: `%s` was taken out"
+                                                 : "%s: `%s` is stated, but the record has none",
+                            place, key);
     }
 }
 
-/* It goes only as deep as `recomputed`, which is our own. */
+/* It goes only as deep as `recomputed`, which is our own or a contest file that has been read. */
 void sb_findings_compare(sb_findings *findings, const char *place, json_t *stated,
                          json_t *recomputed) {
     if (json_equal(stated, recomputed))
@@ -72,8 +77,10 @@ void sb_findings_compare(sb_findings *findings, const char *place, json_t *state
         sb_text says = {0}, gives = {0};
         sb_text_add_json(&says, stated ? json_incref(stated) : json_null());
         sb_text_add_json(&gives, json_incref(recomputed));
-        sb_findings_add(findings, "%s: %.200s is stated, but the record gives %.200s", place,
-                        says.items, gives.items);
+        sb_findings_add(findings,
+                        findings->of_changes ? "%s: %.200s became %.200s"
+                                             : "%s: %.200s is stated, but the record gives %.200s",
+                        place, says.items, gives.items);
         sb_vec_free(&says);
         sb_vec_free(&gives);
     }

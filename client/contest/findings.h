@@ -11,6 +11,7 @@ enum {
 typedef struct {
     json_t *sentences;
     uint64_t count;
+    bool of_changes; /* what is compared is a file before and after an amendment */
 } sb_findings;
 
 __attribute__((format(printf, 2, 3))) void sb_findings_add(sb_findings *findings,

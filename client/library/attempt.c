@@ -121,6 +121,7 @@ sibyl_status sibyl_close(sibyl_attempt *attempt) {
     sb_words_free(&attempt->answers);
     sb_vec_free(&attempt->lent_answers);
     sb_vec_free(&attempt->lent_assignment);
+    sb_vec_free(&attempt->lent_receipt);
     free(attempt);
     return sb_public_status(status);
 }
@@ -153,4 +154,16 @@ const char *sibyl_input_name(const sibyl_attempt *attempt, uint32_t input) {
 
 const char *sibyl_output_name(const sibyl_attempt *attempt, uint32_t output) {
     return name_in(&attempt->top->task->signature.output_names, output);
+}
+
+sibyl_status sibyl_receipt(sibyl_attempt *attempt, const char **receipt) {
+    json_t *json;
+    sb_status status = attempt->session
+                           ? sb_session_receipt(attempt->session, &json)
+                           : sb_fail(&attempt->error, SB_DENIED, "a local attempt has no receipts");
+    attempt->lent_receipt.count = 0;
+    if (status == SB_OK)
+        sb_text_add_json(&attempt->lent_receipt, json);
+    *receipt = attempt->lent_receipt.count ? attempt->lent_receipt.items : NULL;
+    return sb_public_status(status);
 }

@@ -20,6 +20,7 @@ struct sibyl_attempt {
     sb_words words, answers;
     SB_VEC(sibyl_word) lent_answers;
     sb_symbols lent_assignment;
+    sb_text lent_receipt;
 };
 
 /* Callers get no SB_INTERRUPTED, since nothing here is given a flag to stop at. */

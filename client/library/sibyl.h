@@ -113,6 +113,10 @@ sibyl_status sibyl_equivalence(sibyl_attempt *attempt, const sibyl_machine *hypo
 sibyl_status sibyl_submit(sibyl_attempt *attempt, const sibyl_machine *hypothesis,
                           double *accuracy);
 
+/* The server's signed receipt for a contest's attempt so far, as JSON text, lent until the next
+ * call. Like sibyl_close, it also keeps one where `sibyl audit` looks. */
+sibyl_status sibyl_receipt(sibyl_attempt *attempt, const char **receipt);
+
 #ifdef __cplusplus
 }
 #endif

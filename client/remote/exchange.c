@@ -96,7 +96,7 @@ sb_status sb_remote_dial(sb_remote *remote, sb_error *error) {
     return status;
 }
 
-static void tell(const sb_remote *remote, const char *sentence) {
+void sb_remote_tell(const sb_remote *remote, const char *sentence) {
     if (remote->options.notice)
         remote->options.notice(sentence);
 }
@@ -114,7 +114,7 @@ static bool pause_before_dialling(sb_remote *remote, const sb_error *cause) {
         sb_error sentence;
         sb_error_set(&sentence, "lost the server at %s (%s); trying again for %.0f seconds",
                      remote->options.address, cause->message, remote->options.patience);
-        tell(remote, sentence.message);
+        sb_remote_tell(remote, sentence.message);
     }
     if (!sb_deadline_stopping(&remote->deadline))
         poll(NULL, 0, (int)(remote->pause * 1000));
@@ -127,7 +127,7 @@ sb_status sb_remote_mend(sb_remote *remote, sb_error *error) {
     while (sb_remote_dropped(remote) && pause_before_dialling(remote, error)) {
         status = sb_remote_dial(remote, error);
         if (status == SB_OK && remote->pause > first_pause)
-            tell(remote, "connected again");
+            sb_remote_tell(remote, "connected again");
         if (status != SB_OK && sb_deadline_stopping(&remote->deadline)) {
             status = SB_INTERRUPTED;
             break;

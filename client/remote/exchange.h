@@ -58,3 +58,6 @@ static inline bool sb_remote_dropped(const sb_remote *remote) {
 
 /* Passes on the outcome of reading a reply, blaming the server for a failure. */
 sb_status sb_remote_vet(sb_remote *remote, sb_status status, sb_error *error);
+
+/* Passes a sentence to the options' `notice`. */
+void sb_remote_tell(const sb_remote *remote, const char *sentence);

@@ -26,6 +26,7 @@ sb_status sb_remote_connect(const sb_remote_options *options, sb_remote **remote
     *made = (sb_remote){.options = *options, .pinned = pinned, .deadline.stop = options->stop};
     made->options.address = sb_strdup(options->address);
     made->options.token = sb_strdup(options->token);
+    made->options.receipts = options->receipts ? sb_strdup(options->receipts) : NULL;
     made->options.fingerprint = options->fingerprint ? made->pinned.hex : NULL;
     sb_status status = first_dial(made, error);
     if (status == SB_OK) {
@@ -43,6 +44,7 @@ void sb_remote_free(sb_remote *remote) {
     sb_link_free(remote->link);
     free((char *)remote->options.address);
     free((char *)remote->options.token);
+    free((char *)remote->options.receipts);
     free(remote->team);
     free(remote->identity);
     free(remote);

@@ -20,7 +20,8 @@ typedef struct {
     /* Optional. Once this is set, no query is sent, replies to those already sent are awaited for a
      * few seconds at most, and calls fail with SB_INTERRUPTED. A signal handler may set it. */
     const volatile sig_atomic_t *stop;
-    void (*notice)(const char *sentence); /* optional: told of drops and recoveries */
+    void (*notice)(const char *sentence); /* optional: told of drops, recoveries and receipts */
+    const char *receipts;                 /* the folder to keep those of contests in */
 } sb_remote_options;
 
 typedef struct sb_remote sb_remote;

@@ -1,6 +1,7 @@
 #include "client/remote/session.h"
 
 #include "client/remote/exchange.h"
+#include "client/remote/witness.h"
 #include "common/wire/machine.h"
 #include "common/wire/words.h"
 
@@ -19,7 +20,9 @@ struct sb_session {
     Sibyl__Open open;
     sb_task_report opened;
     uint64_t position, opened_at, unanswered;
-    bool has_base; /* the server holds the hypothesis that changes apply to */
+    bool has_base;  /* the server holds the hypothesis that changes apply to */
+    bool submitted; /* so another submission can only be a repeat */
+    sb_witness witness;
     sb_arena arena;
 };
 
@@ -34,6 +37,12 @@ typedef struct {
         sb_exchange exchange;
     } pieces[PIPELINE_DEPTH];
 } pipeline;
+
+/* Whether the reply in hand is one to add to the witness's trail. Those that an earlier run paid
+ * for were in it at the opening. */
+static bool is_witnessed(const sb_session *session) {
+    return session->witness.attempt && !sb_session_is_behind(session);
+}
 
 static struct piece *piece_at(pipeline *line, size_t index) {
     return &line->pieces[(line->oldest + index) % PIPELINE_DEPTH];
@@ -80,6 +89,9 @@ static sb_status take_oldest(sb_session *session, pipeline *line, sb_words *answ
     const Sibyl__Answers *message = piece->exchange.reply->answers;
     SB_TRY(sb_remote_vet(session->remote,
                          sb_wire_read_answers(message, task, piece->slice, answers, error), error));
+    if (is_witnessed(session))
+        sb_trail_add_answers(&session->witness.trail, line->words, answers, piece->slice.first,
+                             message->count);
     session->position += message->count;
     line->oldest++;
     line->count--;
@@ -149,6 +161,8 @@ static sb_status compare(sb_oracle *oracle, const sb_hypothesis *hypothesis, sb_
             session->remote,
             read_verdict(session, exchange.reply->verdict, &hypothesis->machine, verdict),
             oracle->error);
+    if (status == SB_OK && is_witnessed(session))
+        sb_trail_add_verdict(&session->witness.trail, hypothesis->machine.size, verdict);
     session->position += status == SB_OK;
     session->unanswered += !session->remote->link;
     return status;
@@ -179,6 +193,14 @@ static sb_status read_opened(sb_session *session, const Sibyl__Opened *opened) {
                                           : sb_fail(error, SB_INVALID, "it names no attempt");
 }
 
+static void start_witness(sb_session *session, const Sibyl__Opened *opened) {
+    if (opened->digest.len != sizeof(sb_key))
+        return;
+    session->witness = (sb_witness){session->open.target, session->opened.attempt.number,
+                                    opened->requests, .trail.requests = opened->requests};
+    memcpy(&session->witness.trail.digest, opened->digest.data, opened->digest.len);
+}
+
 static sb_status bind_session(sb_session *session) {
     sb_remote *remote = session->remote;
     sb_error *error = session->oracle.error;
@@ -187,6 +209,8 @@ static sb_status bind_session(sb_session *session) {
     SB_TRY(sb_exchange_run(remote, &exchange, error));
     SB_TRY(check_position(session, exchange.reply->opened, error));
     SB_TRY(sb_remote_vet(remote, read_opened(session, exchange.reply->opened), error));
+    start_witness(session, exchange.reply->opened);
+    session->submitted = session->opened.attempt.state == SB_ATTEMPT_SUBMITTED;
     session->opened_at = exchange.reply->opened->position;
     session->open.mode = SIBYL__OPEN__MODE__RESUME;
     session->open.attempt = session->opened.attempt.number;
@@ -225,9 +249,20 @@ sb_status sb_session_open(sb_remote *remote, const sb_opening *opening, sb_sessi
     return status;
 }
 
+sb_status sb_session_receipt(sb_session *session, json_t **receipt) {
+    if (!session->witness.attempt)
+        return sb_fail(session->oracle.error, SB_DENIED, "this attempt has no receipts");
+    return sb_witness_keep_receipt(&session->witness, session->remote, receipt,
+                                   session->oracle.error);
+}
+
 void sb_session_free(sb_session *session) {
     if (!session)
         return;
+    sb_error error;
+    if (session->witness.attempt &&
+        sb_witness_keep_receipt(&session->witness, session->remote, NULL, &error) != SB_OK)
+        sb_remote_tell(session->remote, error.message);
     if (session->remote->context == session)
         session->remote->rebind = NULL;
     sb_signature_free(&session->opened.task.signature);
@@ -265,7 +300,12 @@ sb_status sb_session_submit(sb_session *session, const sb_machine *hypothesis,
     Sibyl__Submit submit = SIBYL__SUBMIT__INIT;
     submit.entry_case = SIBYL__SUBMIT__ENTRY_HYPOTHESIS;
     submit.hypothesis = sb_wire_machine(&session->arena, hypothesis);
-    return end_attempt(session, SB_EXCHANGE(SUBMIT, submit, &submit, ATTEMPT), attempt);
+    SB_TRY(end_attempt(session, SB_EXCHANGE(SUBMIT, submit, &submit, ATTEMPT), attempt));
+    if (session->witness.attempt && !session->submitted)
+        sb_trail_add_submission(&session->witness.trail,
+                                &(sb_submission_record){.hypothesis = sb_patch_view(hypothesis)});
+    session->submitted = true;
+    return SB_OK;
 }
 
 sb_status sb_session_finish(sb_session *session, sb_attempt_report *attempt) {

@@ -25,6 +25,7 @@ typedef struct sb_session sb_session;
 /* Borrows `remote` and `error`, where every later failure of the session is explained too. */
 sb_status sb_session_open(sb_remote *remote, const sb_opening *opening, sb_session **session,
                           sb_error *error);
+/* In a contest it first takes a receipt and keeps it. */
 void sb_session_free(sb_session *session);
 
 /* Lends the oracle. Its `free` does nothing. */
@@ -50,3 +51,6 @@ sb_status sb_session_finish(sb_session *session, sb_attempt_report *attempt);
  * finishes where the server cannot mark it. */
 sb_status sb_session_conclude(sb_session *session, const sb_machine *hypothesis,
                               sb_attempt_report *attempt);
+
+/* Takes a receipt now, and keeps it too. The caller releases `*receipt`. */
+sb_status sb_session_receipt(sb_session *session, json_t **receipt);

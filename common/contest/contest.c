@@ -6,6 +6,7 @@ void sb_contest_free(sb_contest *contest) {
     for (size_t i = 0; i < contest->own_tasks.count; i++)
         sb_cell_free(&contest->own_tasks.items[i].cell);
     sb_vec_free(&contest->own_tasks);
+    sb_chain_free(&contest->chain);
     sb_vec_free(&contest->voided);
     sb_vec_free(&contest->played);
     json_decref(contest->grants);
@@ -160,9 +161,10 @@ json_t *sb_contest_describe(const sb_contest *contest, sb_moment now) {
                         definition->phases.items[sb_contest_current_phase(contest, now)].name,
                         "paused", contest->paused != 0, "closed",
                         sb_moment_to_json(contest->closed ? contest->closed : SB_NEVER),
-                        "commitment", sb_commitment(&contest->secret).text, "secret",
-                        contest->closed ? sb_key_to_hex(&contest->secret).text : NULL, "voided",
-                        voided_tasks(contest), "announcements", json_copy(contest->announcements),
-                        "rulings", json_copy(contest->rulings)));
+                        "commitment", sb_commitment(&contest->chain, &contest->secret).text,
+                        "secret", contest->closed ? sb_key_to_hex(&contest->secret).text : NULL,
+                        "voided", voided_tasks(contest), "announcements",
+                        json_copy(contest->announcements), "rulings", json_copy(contest->rulings)));
+    json_object_update_new(json, sb_chain_describe(&contest->chain));
     return json;
 }

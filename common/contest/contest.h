@@ -2,8 +2,8 @@
  * which a server records and which a restart or an audit applies again in order. */
 #pragma once
 
+#include "common/contest/commitment.h"
 #include "common/contest/definition.h"
-#include "common/contest/derive.h"
 
 /* The kind of the notes that hold events, and the provider of a contest's attempts. */
 #define SB_CONTEST "contest"
@@ -31,6 +31,7 @@ sb_status sb_own_task_parse(const json_t *settings, sb_edition edition, sb_cell 
 typedef struct {
     sb_definition definition;
     sb_key secret;
+    sb_chain chain; /* of every event but `practice`, which is a team's and counts for nothing */
     sb_moment paused, closed; /* since when; 0 if not */
     /* An ordered freeze or, as SB_NEVER, a thaw; 0 where the file decides. */
     sb_moment freezes[SB_MAX_PHASES];
@@ -54,7 +55,7 @@ sb_status sb_contest_expect(const sb_contest *contest, sb_error *error);
 
 /* Applies {"event": NAME, "time": MOMENT, ...}, or refuses it and changes nothing.
  *
- *   load {file, secret, edition}                 close      announce {text}
+ *   load {file, secret, edition, key}            close      announce {text}
  *   amend {file, reason}
  *   pause {reason?}       freeze {phase?}        void {task, reason}
  *   resume                unfreeze {phase?}      reinstate {task, reason}

@@ -16,13 +16,6 @@ bool sb_key_from_hex(const char *text, sb_key *key) {
            sodium_hex2bin(key->bytes, sizeof key->bytes, text, digits, NULL, NULL, NULL) == 0;
 }
 
-sb_hex sb_commitment(const sb_key *secret) {
-    sb_hex hex = sb_key_to_hex(secret);
-    sb_key digest;
-    crypto_hash_sha256(digest.bytes, (const uint8_t *)hex.text, strlen(hex.text));
-    return sb_key_to_hex(&digest);
-}
-
 /* The size is hidden, yet the same for every team, so that none has the luck of a small target. */
 static uint32_t draw_size(const sb_recipe *recipe, const sb_key *task_key) {
     sb_random random = sb_random_from(sb_key_derive(task_key, "size", 0));

@@ -1,4 +1,4 @@
-/* From a contest's secret to each team's targets, and the commitment that binds the organiser. */
+/* From a contest's secret to each team's targets. */
 #pragma once
 
 #include "common/contest/cell.h"
@@ -13,9 +13,6 @@ typedef struct {
 
 sb_hex sb_key_to_hex(const sb_key *key);
 bool sb_key_from_hex(const char *text, sb_key *key);
-
-/* SHA-256 of the secret's 64 hexadecimal digits. */
-sb_hex sb_commitment(const sb_key *secret);
 
 /* All that making one target takes. It shares nothing, so any thread may fill it. */
 typedef struct {

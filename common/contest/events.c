@@ -334,6 +334,10 @@ sb_status sb_contest_apply(sb_contest *contest, const json_t *json, sb_error *er
             SB_TRY(kind->apply(&it));
         if (kind->ruling)
             publish(&it);
+        if (kind->apply == load)
+            sb_chain_start(&contest->chain, &contest->secret, json);
+        else if (kind->apply != add_own_task)
+            sb_chain_extend(&contest->chain, &contest->secret, json);
         return SB_OK;
     }
     return sb_fail(error, SB_INVALID, "`%s` is not an event that this release knows", name);

@@ -1,3 +1,3 @@
 common_sources += files(
-  'calibrate.c', 'cell.c', 'contest.c', 'definition.c', 'derive.c', 'events.c', 'fields.c',
-  'grid.c', 'moment.c', 'scoring.c', 'standings.c')
+  'calibrate.c', 'cell.c', 'commitment.c', 'contest.c', 'definition.c', 'derive.c', 'events.c', 'fields.c',
+  'grid.c', 'moment.c', 'receipt.c', 'scoring.c', 'standings.c')

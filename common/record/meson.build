@@ -1,1 +1,2 @@
-common_sources += files('codec.c', 'exam.c', 'fit.c', 'format.c', 'patch.c', 'reader.c', 'record.c')
+common_sources += files('codec.c', 'exam.c', 'fit.c', 'format.c', 'patch.c', 'reader.c', 'record.c',
+  'trail.c')

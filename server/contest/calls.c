@@ -1,6 +1,6 @@
 /* The contest's calls (docs/contests.md), and those among them that make an event. */
 #include "common/model/model_json.h"
-#include "server/contest/host.h"
+#include "server/contest/signing.h"
 #include "server/contest/steps.h"
 
 /* Records the event, which it takes over, and replies with the contest as it then stands. */
@@ -85,10 +85,13 @@ static sb_status set_file(sb_request *request, const json_t *file, json_t *event
 static sb_status load(sb_request *request) {
     json_t *file;
     SB_TRY(sb_call_unpack(request, "{so !}", "file", &file));
+    sb_contest_host *host = sb_contest_host_of(request->server);
+    SB_TRY(sb_contest_make_key(host, &request->error));
     sb_key secret = sb_key_fresh();
     return set_file(request, file,
-                    json_pack("{ss si ss}", "event", "load", "edition", SB_EDITION_LATEST, "secret",
-                              sb_key_to_hex(&secret).text));
+                    json_pack("{ss si ss ss}", "event", "load", "edition", SB_EDITION_LATEST,
+                              "secret", sb_key_to_hex(&secret).text, "key",
+                              sb_key_to_hex(&host->signer.public_key).text));
 }
 
 static json_t *played_phases(const sb_contest *contest) {
@@ -186,6 +189,7 @@ const sb_call sb_contest_calls[] = {
     {"board", SB_ANYONE, sb_call_board, .read_only = true},
     {"board.team", SB_ENTRANT, sb_call_board_team, .read_only = true},
     {"board.page", SB_ENTRANT, sb_call_board_page},
+    {"attempt.receipt", SB_ENTRANT, sb_call_attempt_receipt, .read_only = true},
     {"contest.practice", SB_ENTRANT, practise},
     {"contest.load", SB_ORGANISER, load},
     {"contest.amend", SB_ORGANISER, amend},

@@ -1,5 +1,6 @@
 #include "server/contest/host.h"
 
+#include "server/contest/signing.h"
 #include "server/contest/steps.h"
 
 bool sb_is_contest_attempt(const sb_attempt *attempt) {
@@ -24,7 +25,13 @@ static sb_status replay_notes(sb_contest_host *host, sb_error *error) {
 
 sb_status sb_contest_host_record(sb_contest_host *host, json_t *event, sb_error *error) {
     json_object_set_new(event, "time", json_integer((json_int_t)sb_now()));
+    const sb_chain *chain = &host->contest.chain;
+    size_t links = chain->links.count;
     sb_status status = sb_contest_apply(&host->contest, event, error);
+    if (chain->links.count > links)
+        json_object_set_new(
+            event, "signature",
+            sb_sign(&host->signer, &sb_vec_last(&chain->links).digest, sizeof(sb_key)));
     if (status == SB_OK) {
         sb_error unused;
         status = sb_ledger_note(&host->server->ledger, SB_CONTEST, NULL, event, error);
@@ -118,6 +125,7 @@ void sb_contest_stop(void *state) {
 sb_status sb_contest_start(sb_server *server, void **state, sb_error *error) {
     sb_contest_host *host = sb_alloc(1, sizeof *host);
     host->server = server;
+    sb_contest_recall_key(host);
     sb_status status = replay_notes(host, error);
     if (status == SB_OK) /* a crash may have come between a load and this */
         status = sb_contest_host_reserve_targets(host, error);

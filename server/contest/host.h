@@ -21,6 +21,7 @@ typedef struct {
 typedef struct {
     sb_server *server;
     sb_contest contest;
+    sb_signer signer;
     sb_kept_reply standings[SB_MAX_PHASES], progress[SB_MAX_PHASES];
 } sb_contest_host;
 
@@ -28,7 +29,7 @@ static inline sb_contest_host *sb_contest_host_of(const sb_server *server) {
     return sb_server_state(server, &sb_contest_extension);
 }
 
-/* Takes over an event, stamps it with the time, and applies and records it, or does neither. */
+/* Takes over an event, dates it, and applies, signs and records it, or does none of those. */
 sb_status sb_contest_host_record(sb_contest_host *host, json_t *event, sb_error *error);
 
 /* Takes the hosted targets that the contest uses out of free play. */

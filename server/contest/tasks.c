@@ -1,5 +1,5 @@
 /* The contest's tasks, as the server's requests meet them. */
-#include "server/contest/host.h"
+#include "server/contest/signing.h"
 #include "server/contest/steps.h"
 
 static bool offers(void *state, const sb_team *team, const char *task) {
@@ -139,4 +139,5 @@ const sb_extension sb_contest_extension = {
     .admit = admit,
     .prepare = prepare,
     .reveals_score = reveals_score,
+    .gives_receipts = sb_contest_gives_receipts,
 };

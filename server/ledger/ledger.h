@@ -3,7 +3,7 @@
  * a restart arrives at the same state. Entries never move, and live as long as the ledger. */
 #pragma once
 
-#include "common/record/record.h"
+#include "common/record/trail.h"
 #include "common/wire/task.h"
 #include "server/ledger/limits.h"
 
@@ -68,6 +68,7 @@ struct sb_attempt {
     char *provider; /* empty for a hosted target */
     sb_task task;   /* the target's, with any amended budgets; the signature is borrowed */
     sb_counts counts;
+    sb_trail trail; /* kept only if it has a provider */
 
     uint64_t opened, active, ended; /* Unix milliseconds; `ended` is 0 while it is open */
     bool exact;                     /* an equivalence query or the submission equalled the target */

@@ -88,6 +88,11 @@ static void tell_opened(sb_exchange *exchange, Sibyl__Reply *reply) {
     reply->opened = SB_MESSAGE(&exchange->arena, sibyl__opened);
     reply->opened->status = sb_wire_status(&exchange->arena, &exchange->report);
     reply->opened->position = sb_attempt_session(play->attempt, exchange->session)->position;
+    if (!sb_attempt_has_receipts(&play->request, play->attempt))
+        return;
+    sb_trail *trail = &play->attempt->trail;
+    reply->opened->requests = trail->requests;
+    reply->opened->digest = (ProtobufCBinaryData){sizeof trail->digest, trail->digest.bytes};
 }
 
 static void number_query(sb_exchange *exchange, uint64_t position) {

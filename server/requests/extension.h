@@ -39,6 +39,8 @@ struct sb_extension {
                          sb_maker **maker, sb_error *error);
     /* Whether the team may see this submitted attempt's score yet. */
     bool (*reveals_score)(void *state, const sb_attempt *attempt);
+    /* Optional: whether `attempt.receipt` serves this attempt. */
+    bool (*gives_receipts)(void *state, const sb_attempt *attempt);
 };
 
 /* NULL-terminated. */

@@ -67,6 +67,12 @@ sb_judgement sb_attempt_judge(const sb_request *request, const sb_attempt *attem
     return shown && attempt->exact ? SB_RIGHT : SB_UNTOLD;
 }
 
+bool sb_attempt_has_receipts(const sb_request *request, const sb_attempt *attempt) {
+    const sb_extension *provider = provider_of(attempt);
+    return provider && provider->gives_receipts &&
+           provider->gives_receipts(sb_server_state(request->server, provider), attempt);
+}
+
 static sb_status describe_task(sb_request *request, const char *name, sb_task_report *report) {
     const sb_extension *provider = sb_task_provider(request, name);
     if (provider)

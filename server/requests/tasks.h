@@ -26,3 +26,5 @@ sb_judgement sb_attempt_judge(const sb_request *request, const sb_attempt *attem
 
 /* Makes a description one of this attempt: its own alphabets, budgets and counts. */
 void sb_task_focus(const sb_request *request, const sb_attempt *attempt, sb_task_report *report);
+
+bool sb_attempt_has_receipts(const sb_request *request, const sb_attempt *attempt);

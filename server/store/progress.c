@@ -52,9 +52,11 @@ static void code_progress(sb_codec *codec, sb_attempt *attempt) {
     SB_CODE_COUNT(codec, &attempt->sessions);
     for (size_t i = 0; i < attempt->sessions.count; i++)
         code_session(codec, &attempt->sessions.items[i], attempt->hosted->target->machine.size);
-    /* A row that was saved before version 3 ends here, and keeps its target's rule. */
-    if (codec->output || codec->at != codec->end)
-        SB_CODE(codec, attempt->task.rules.cost_budget, UINT64_MAX);
+    if (codec->old_layout)
+        return;
+    SB_CODE(codec, attempt->task.rules.cost_budget, UINT64_MAX);
+    SB_CODE(codec, attempt->trail.requests, UINT64_MAX);
+    sb_code_raw(codec, &attempt->trail.digest, sizeof attempt->trail.digest);
 }
 
 void sb_progress_encode(const sb_attempt *attempt, sb_bytes *bytes) {

@@ -30,6 +30,9 @@ SIBYL_TOKEN=$(expr "$invitation" : 'sibyl://\\(.*\\)@')
 """
 
 GIVEN = {
+    "audits.md": CONTEST + """
+        export SIBYL_TOKEN=$(cat data/organiser.token)
+        sibyl contest close && sibyl contest archive results""",
     "benchmarks.md": LEARNER,
     "competing.md": CONTEST + LEARNER + "unset SIBYL_TOKEN",
     "formats.md": HOSTING + """

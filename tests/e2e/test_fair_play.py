@@ -1,5 +1,4 @@
 """One test for each route to unfair play in docs/contests.md, in the table's order."""
-import hashlib
 import itertools
 import json
 import urllib.error
@@ -153,7 +152,8 @@ def test_the_secret_is_fresh_committed_to_and_told_only_at_the_close(start_serve
         assert "organiser" in foxes.refusal(*command)
     servers[0].restart().organiser.run("contest", "close")
     secret = foxes.json("contest", "show")["secret"]
-    assert hashlib.sha256(secret.encode()).hexdigest() == loaded[0]["commitment"]
+    servers[0].organiser.run("contest", "archive", "archive")
+    foxes.run("audit", "archive", "--secret", secret, "--commitment", loaded[0]["commitment"])
 
 
 def test_connections_that_race_share_one_attempt_and_one_budget(server):

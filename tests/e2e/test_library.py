@@ -7,6 +7,7 @@ import subprocess
 
 import pytest
 
+from support.contests import TASK, close_and_archive, contest_file, load
 from support.programs import BUILD, ROOT, read_log
 
 EXAMPLE = ROOT / "docs" / "examples" / "tree_learner.c"
@@ -98,3 +99,24 @@ def test_a_submission_is_scored_by_the_server(server, installed, tmp_path):
     done = run(built(installed, source), server.organiser, "t")
     assert done.returncode == 0 and float(done.stdout) == 0.5
     assert server.organiser.json("status", "t")["state"] == "submitted"
+
+
+def test_a_receipt_is_given_and_kept(server, installed):
+    source = server.folder / "receipt.c"
+    source.write_text("""#include <sibyl.h>
+        #include <stdio.h>
+        int main(int count, char **arguments) {
+            sibyl_attempt *attempt;
+            const sibyl_word empty = {NULL, 0, false}, *answers;
+            const char *receipt;
+            bool failed = sibyl_open(arguments + 1, &attempt) ||
+                sibyl_ask(attempt, &empty, 1, &answers, NULL) || sibyl_receipt(attempt, &receipt);
+            puts(failed ? sibyl_message(attempt) : receipt);
+            return sibyl_close(attempt) || failed || !count;
+        }""")
+    load(server, contest_file())
+    program, owls = built(installed, source), server.team("owls")
+    assert json.loads(run(program, owls, TASK).stdout)["statement"]["membership"] == 1
+    assert "no receipts" in run(program, owls, "--local", SOURCE).stdout
+    audit = owls.json("audit", close_and_archive(server))
+    assert (audit["receipts"], audit["unseen"]) == (2, [])

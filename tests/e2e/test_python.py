@@ -11,6 +11,7 @@ import threading
 import pytest
 
 from support import models
+from support.contests import TASK, close_and_archive, contest_file, load
 from support.manual import example
 from support.programs import ROOT
 from support.proxy import Proxy
@@ -272,3 +273,15 @@ def test_a_submitted_model_is_judged(server, accepting, correct):
              "transitions": [[0]]}
     with package.connect(server.address, server.token) as client:
         assert client.open("t").submit(model).correct is correct
+
+
+def test_a_receipt_passes_the_audit(server):
+    load(server, contest_file())
+    with package.connect(server.address, server.team("owls").settings["SIBYL_TOKEN"]) as client:
+        attempt = client.open(TASK)
+        attempt.ask(["ab", "ba"])
+        receipt = attempt.receipt()
+    assert receipt["statement"]["membership"] == 2
+    (server.folder / "receipt.json").write_text(json.dumps(receipt))
+    audit = server.organiser.json("audit", close_and_archive(server), "--receipts", "receipt.json")
+    assert audit["receipts"] == 1

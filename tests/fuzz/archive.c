@@ -1,4 +1,5 @@
-/* Audits the stored sample of an archive, with the input in place of its record or its results. */
+/* Audits the stored sample of an archive, with the input in place of its record or its results,
+ * or as receipts. */
 #include "client/contest/archive.h"
 #include "tests/fuzz/framing.h"
 #include "tests/fuzz/tokens.h"
@@ -35,8 +36,17 @@ static void read_results(const sb_fuzz_input *input) {
     audit_with(NULL, input->path);
 }
 
+static void read_receipts(const sb_fuzz_input *input) {
+    sb_audit audit = {0};
+    if (sb_receipts_read(&audit.receipts, input->path, &(sb_error){0}) == SB_OK) {
+        sb_audit_record(&audit, "tests/fixtures/archive-1/record", &(sb_error){0});
+        sb_fuzz_require(audit.findings.count >= audit.receipts.all.count);
+    }
+    sb_audit_free(&audit);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    static sb_fuzz_reader *const readers[] = {read_record, read_results};
+    static sb_fuzz_reader *const readers[] = {read_record, read_results, read_receipts};
     sb_fuzz_pick(readers, SB_COUNT(readers), data, size);
     return 0;
 }

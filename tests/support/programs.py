@@ -32,8 +32,8 @@ class Sibyl:
         self.folder = Path(folder)
         self.settings = settings
         self.env = {k: v for k, v in os.environ.items() if not k.startswith("SIBYL_")}
-        self.env.update(XDG_CONFIG_HOME=str(self.folder / ".config"),
-                        XDG_STATE_HOME=str(self.folder / ".state"), **settings)
+        self.env.update({"XDG_CONFIG_HOME": str(self.folder / ".config"),
+                         "XDG_STATE_HOME": str(self.folder / ".state"), **settings})
 
     def using(self, **settings):
         return Sibyl(self.folder, **{**self.settings, **settings})

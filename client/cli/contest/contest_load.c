@@ -4,7 +4,7 @@
 
 static sb_status run(const sb_args *args, sb_error *error) {
     SB_TRY(sb_contest_file_send(args, "contest.load", error));
-    sb_note("Loaded. Publish the commitment now: it will show that no target was changed.");
+    sb_note("Loaded. Publish the commitment now: it will show any change to a target or a rule.");
     return SB_OK;
 }
 

@@ -33,7 +33,7 @@ static void spell_budgets(json_t *cells, const char *key) {
 }
 
 static void show_heading(const json_t *contest) {
-    static const char *const keys[] = {"title", "now", "closed", "commitment", "secret"};
+    static const char *const keys[] = {"title", "now", "closed", "commitment", "chain", "secret"};
     json_t *fields = json_object(), *rule;
     for (size_t i = 0; i < SB_COUNT(keys); i++)
         if (*sb_member_text(contest, keys[i]))

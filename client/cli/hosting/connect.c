@@ -1,5 +1,6 @@
 #include "client/cli/hosting/connect.h"
 
+#include "client/cli/hosting/folders.h"
 #include "client/cli/hosting/invitation.h"
 #include "client/cli/output.h"
 #include "common/base/file.h"
@@ -168,10 +169,12 @@ static sb_status gather(const sb_args *args, settings *found, sb_error *error) {
 
 sb_status sb_args_connect(const sb_args *args, const volatile sig_atomic_t *stop,
                           sb_remote **remote, sb_error *error) {
-    settings found = {.options.stop = stop};
+    char *receipts = sb_user_path(SB_STATE_FOLDER, SB_RECEIPTS_FOLDER);
+    settings found = {.options = {.stop = stop, .receipts = receipts}};
     sb_status status = gather(args, &found, error);
     if (status == SB_OK)
         status = sb_remote_connect(&found.options, remote, error);
+    free(receipts);
     sb_vec_free(&found.token);
     json_decref(found.neighbour);
     sb_invitation_free(&found.invitation);

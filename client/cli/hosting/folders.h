@@ -3,6 +3,8 @@
 
 #include "common/base/status.h"
 
+#define SB_RECEIPTS_FOLDER "receipts" /* within the state folder */
+
 typedef enum {
     SB_CONFIG_FOLDER,
     SB_STATE_FOLDER,

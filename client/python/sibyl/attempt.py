@@ -1,8 +1,9 @@
 """Asking queries."""
+import json
 import secrets
 from collections.abc import Callable, Iterable, Sequence
 from enum import IntEnum
-from typing import NamedTuple, Optional, TypeVar, Union
+from typing import Any, NamedTuple, Optional, TypeVar, Union
 
 from . import _protobuf as pb
 from ._connection import Connection
@@ -89,6 +90,13 @@ class Attempt:
         """The server's counts for this attempt."""
         opened = self._connection.run(lambda link: self._bind(link, Mode.RESUME))
         return read_progress(opened.message(1).message(2))
+
+    def receipt(self) -> Any:
+        """The server's signed receipt for a contest's attempt so far. Save it as JSON, for
+        `sibyl audit --receipts`."""
+        arguments = json.dumps({"task": self.target, "number": self.number})
+        call = pb.sized(1, b"attempt.receipt") + pb.sized(2, arguments.encode())
+        return json.loads(self._connection.run(lambda link: link.exchange(Kind.CALL, call)).text(1))
 
     def _end(self, kind: Kind, body: bytes) -> Progress:
         return read_progress(self._run(lambda link: link.exchange(kind, body)))

@@ -87,7 +87,8 @@ RULINGS = [
     command("practice dfa:n=100,k=5", FLAT, who="team"),
     post("/api/contest.practice", FLAT, who="team", source="dfa:n=100,k=5"),
     post("/api/zulu.key", FLAT, who="team", task=TASK),
-    command(f"compete {TASK} --again --json", queries_asked, who="team")]
+    command(f"compete {TASK} --again --json", queries_asked, who="team"),
+    post("/api/attempt.receipt", FLAT, who="team", task=TASK)]
 
 
 def ending(close):

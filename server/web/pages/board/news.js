@@ -34,7 +34,7 @@ export function drawNotices({contest, standings}) {
 
 export function drawProof({commitment, secret}) {
   return [
-    h("p", {}, "Commitment to every target: ", h("code", {}, commitment)),
+    h("p", {}, "Commitment to every target and rule: ", h("code", {}, commitment)),
     secret && h("p", {}, "The secret behind it: ", h("code", {}, secret)),
   ];
 }

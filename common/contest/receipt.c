@@ -1,0 +1,64 @@
+#include "common/contest/receipt.h"
+
+/* What is signed, whatever has been done to the receipt's spacing and order since. */
+static char *spell(const json_t *statement) {
+    return json_dumps(statement, JSON_COMPACT | JSON_SORT_KEYS);
+}
+
+json_t *sb_receipt_issue(const sb_statement *statement, const sb_chain *chain,
+                         const sb_signer *signer) {
+    const sb_counts *counts = &statement->counts;
+    json_t *json = json_pack(
+        "{ss ss sI sI sb sI sI sI sI sI ss}", "team", statement->team, "task", statement->task,
+        "attempt", (json_int_t)statement->attempt, "time", (json_int_t)statement->time, "ended",
+        statement->ended, "membership", (json_int_t)counts->membership, "resets",
+        (json_int_t)counts->resets, "symbols", (json_int_t)counts->symbols, "equivalence",
+        (json_int_t)counts->equivalence, "requests", (json_int_t)statement->trail.requests,
+        "digest", sb_key_to_hex(&statement->trail.digest).text);
+    json_object_update_new(json, sb_chain_describe(chain));
+    char *text = spell(json);
+    json_t *signature = sb_sign(signer, text, strlen(text));
+    free(text);
+    return json_pack("{so so}", "statement", json, "signature", signature);
+}
+
+static bool read_key(const json_t *statement, const char *name, sb_key *key) {
+    const char *hex = sb_json_text(statement, name);
+    return hex && sb_key_from_hex(hex, key);
+}
+
+static bool read_statement(const json_t *json, sb_signed_receipt *receipt) {
+    sb_statement *says = &receipt->says;
+    json_int_t attempt, time, membership, resets, symbols, equivalence, requests;
+    int ended;
+    if (json_unpack((json_t *)json, "{ss ss ss sI sI sb sI sI sI sI sI}", "team", &says->team,
+                    "task", &says->task, "chain", &receipt->chain, "attempt", &attempt, "time",
+                    &time, "ended", &ended, "membership", &membership, "resets", &resets, "symbols",
+                    &symbols, "equivalence", &equivalence, "requests", &requests) != 0)
+        return false;
+    says->attempt = (uint32_t)attempt;
+    says->time = time;
+    says->ended = ended;
+    says->counts = (sb_counts){.membership = (uint64_t)membership,
+                               .resets = (uint64_t)resets,
+                               .symbols = (uint64_t)symbols,
+                               .equivalence = (uint64_t)equivalence};
+    says->trail.requests = (uint64_t)requests;
+    return time > 0 && read_key(json, "digest", &says->trail.digest);
+}
+
+sb_status sb_receipt_verify(const json_t *json, sb_signed_receipt *receipt, sb_error *error) {
+    const json_t *statement = json_object_get(json, "statement");
+    sb_key key, contents;
+    if (!read_statement(statement, receipt) || !read_key(statement, "key", &key) ||
+        !read_key(statement, "contents", &contents))
+        return sb_fail(error, SB_INVALID, "this is not a receipt");
+    char *text = spell(statement);
+    bool is_signed = sb_is_signed(&key, text, strlen(text), json_object_get(json, "signature"));
+    free(text);
+    if (!is_signed)
+        return sb_fail(error, SB_INVALID, "the receipt does not match its signature");
+    sb_key commitment = sb_commitment_to(&key, &contents);
+    receipt->commitment = sb_key_to_hex(&commitment);
+    return SB_OK;
+}
