@@ -158,10 +158,10 @@ def test_every_command_keeps_a_receipt_for_just_what_it_saw(server):
 
 
 def test_a_run_over_a_connection_that_keeps_dropping_agrees_with_its_receipt(server):
-    load(server, contest_file(source="dfa:n=60,k=3", scoring="queries", budget=10 ** 6))
+    load(server, contest_file(source="dfa:n=120,k=3", scoring="queries", budget=10 ** 6))
     owls = server.team("owls")
-    with Proxy(server.address, lambda: (1 << 30, 900)) as proxy:
-        owls.using(SIBYL_SERVER=proxy.address).run("learn", TASK)
+    with Proxy(server.address, lambda: (1 << 30, 1500)) as proxy:
+        owls.using(SIBYL_SERVER=proxy.address).run("learn", TASK, "--algorithm", "kv")
     found = audit(server, status=0)
     assert proxy.cuts > 2 and found["receipts"] and found["unseen"] == []
 
@@ -169,12 +169,13 @@ def test_a_run_over_a_connection_that_keeps_dropping_agrees_with_its_receipt(ser
 @pytest.mark.parametrize("scoring", ["queries", "accuracy"])
 def test_a_run_that_resumes_after_a_lost_reply_agrees_with_its_receipt(server, scoring):
     load(server, contest_file(source="dfa:n=100,k=3", scoring=scoring, budget=5000))
+    learn = "learn", TASK, "--algorithm", "kv"
     with Proxy(server.address, lambda: (1 << 30, 800)) as proxy:
         owls = server.team("owls").using(SIBYL_SERVER=proxy.address)
         for _ in range(3):
-            assert "no receipt was kept" in owls.refusal("learn", TASK, "--patience", 0)
+            assert "no receipt was kept" in owls.refusal(*learn, "--patience", 0)
         proxy.allowance = lambda: (1 << 30, 1 << 30)
-        owls.run("learn", TASK)
+        owls.run(*learn)
     unseen, = audit(server, status=0)["unseen"]
     assert 0 < unseen["unseen"] < unseen["requests"]
 
