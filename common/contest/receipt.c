@@ -27,14 +27,15 @@ static bool read_key(const json_t *statement, const char *name, sb_key *key) {
     return hex && sb_key_from_hex(hex, key);
 }
 
-static bool read_statement(const json_t *json, sb_signed_receipt *receipt) {
+static bool read_statement(const json_t *json, sb_signed_receipt *receipt, json_error_t *fault) {
     sb_statement *says = &receipt->says;
     json_int_t attempt, time, membership, resets, symbols, equivalence, requests;
     int ended;
-    if (json_unpack((json_t *)json, "{ss ss ss sI sI sb sI sI sI sI sI}", "team", &says->team,
-                    "task", &says->task, "chain", &receipt->chain, "attempt", &attempt, "time",
-                    &time, "ended", &ended, "membership", &membership, "resets", &resets, "symbols",
-                    &symbols, "equivalence", &equivalence, "requests", &requests) != 0)
+    if (json_unpack_ex((json_t *)json, fault, 0, "{ss ss ss sI sI sb sI sI sI sI sI}", "team",
+                       &says->team, "task", &says->task, "chain", &receipt->chain, "attempt",
+                       &attempt, "time", &time, "ended", &ended, "membership", &membership,
+                       "resets", &resets, "symbols", &symbols, "equivalence", &equivalence,
+                       "requests", &requests) != 0)
         return false;
     says->attempt = (uint32_t)attempt;
     says->time = time;
@@ -50,9 +51,14 @@ static bool read_statement(const json_t *json, sb_signed_receipt *receipt) {
 sb_status sb_receipt_verify(const json_t *json, sb_signed_receipt *receipt, sb_error *error) {
     const json_t *statement = json_object_get(json, "statement");
     sb_key key, contents;
-    if (!read_statement(statement, receipt) || !read_key(statement, "key", &key) ||
+    json_error_t fault = {0};
+    if (!statement)
+        return sb_fail(error, SB_INVALID,
+                       "this is not a receipt, which is an object with a `statement`");
+    if (!read_statement(statement, receipt, &fault) || !read_key(statement, "key", &key) ||
         !read_key(statement, "contents", &contents))
-        return sb_fail(error, SB_INVALID, "this is not a receipt");
+        return sb_fail(error, SB_INVALID, "the receipt's statement has been altered: %s",
+                       *fault.text ? fault.text : "its time, digest, key or contents is malformed");
     char *text = spell(statement);
     bool is_signed = sb_is_signed(&key, text, strlen(text), json_object_get(json, "signature"));
     free(text);

@@ -164,7 +164,7 @@ static unsigned code_cell_bits(sb_codec *codec, sb_word cells) {
     return cell_bits[sb_code_number(codec, best, SB_COUNT(cell_bits) - 1)];
 }
 
-static void code_cells(sb_codec *codec, sb_symbols *cells) {
+void sb_code_cells(sb_codec *codec, sb_symbols *cells) {
     size_t length = sb_code_number(codec, cells->count, 8 * unread(codec));
     size_t bits = code_cell_bits(codec, sb_word_of(cells));
     size_t size = (length * bits + 7) / 8;
@@ -198,7 +198,7 @@ static void take_lengths(sb_codec *codec, size_t *ends, size_t count, size_t sym
 }
 
 void sb_code_words(sb_codec *codec, sb_words *words) {
-    code_cells(codec, &words->symbols);
+    sb_code_cells(codec, &words->symbols);
     SB_CODE_COUNT(codec, &words->ends);
     if (codec->output)
         put_lengths(codec->output, words->ends.items, words->ends.count);

@@ -53,4 +53,6 @@ void sb_code_json(sb_codec *codec, json_t **json);
 void sb_code_names(sb_codec *codec, sb_names *names);
 void sb_code_ids(sb_codec *codec, sb_ids *ids);
 void sb_code_symbols(sb_codec *codec, sb_symbols *symbols);
+/* The same, several to a byte where they are small. */
+void sb_code_cells(sb_codec *codec, sb_symbols *cells);
 void sb_code_words(sb_codec *codec, sb_words *words);

@@ -30,7 +30,7 @@ static void put_words(sb_codec *codec, const sb_words *words, size_t first, size
         put_number(codec, words->ends.items[i] - start - cells);
         cells = words->ends.items[i] - start;
     }
-    sb_code_symbols(
+    sb_code_cells(
         codec, &(sb_symbols){.items = cells ? words->symbols.items + start : NULL, .count = cells});
 }
 
