@@ -1,6 +1,7 @@
 #include "client/cli/options.h"
 
 #include "client/cli/output.h"
+#include "common/base/file.h"
 #include "common/base/limits.h"
 #include "common/generate/generate.h"
 
@@ -93,4 +94,10 @@ sb_status sb_args_refuse_local(const sb_args *args, sb_error *error) {
                        args->words[0]);
     SB_TRY(refuse_given(args, sb_rule_options, error));
     return refuse_given(args, sb_source_option_list, error);
+}
+
+sb_status sb_check_source_kept(const char *source, const char *output, sb_error *error) {
+    if (sb_file_is_same(source, output))
+        return sb_fail(error, SB_USAGE, "this would write over its own source, %s", source);
+    return SB_OK;
 }

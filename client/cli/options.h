@@ -24,6 +24,9 @@ void sb_print_notes(const char *about, const sb_source *source);
 sb_status sb_args_source(const sb_args *args, const char *source, sb_key key, sb_source *loaded,
                          sb_error *error);
 
+/* Refuses an output that is the source's own file. Either may be NULL. */
+sb_status sb_check_source_kept(const char *source, const char *output, sb_error *error);
+
 /* For --local: the SOURCE under the rules given, and its own key. */
 sb_status sb_args_target(const sb_args *args, const char *source, sb_key key, sb_target **target,
                          sb_key *target_key, sb_error *error);

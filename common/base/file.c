@@ -143,3 +143,12 @@ sb_status sb_make_parents(const char *path, mode_t mode, sb_error *error) {
     }
     return status;
 }
+
+bool sb_file_is_same(const char *path, const char *other) {
+    struct stat a, b;
+    if (!path || !other)
+        return false;
+    if (stat(path, &a) != 0 || stat(other, &b) != 0)
+        return !strcmp(path, other);
+    return S_ISREG(a.st_mode) && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}

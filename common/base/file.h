@@ -21,6 +21,9 @@ sb_status sb_file_write(const char *path, const void *bytes, size_t size, mode_t
  * the new name, for the caller to free, or NULL if nothing was moved. */
 char *sb_file_set_aside(const char *path);
 
+/* Whether two paths name one regular file, or are alike. NULL is no file. */
+bool sb_file_is_same(const char *path, const char *other);
+
 /* Refuses a path that could not be written, before long work is spent on what would go there. */
 sb_status sb_file_check_writable(const char *path, sb_error *error);
 

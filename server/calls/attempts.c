@@ -26,6 +26,16 @@ json_t *sb_report_to_json(const sb_attempt_report *report, const char *equivalen
                      report->total ? json_integer(report->total) : json_null());
 }
 
+/* Labels are never exact, so here only a lost test word makes a submission wrong. */
+static const char *judgement_of(const sb_request *request, const sb_attempt *attempt,
+                                const sb_attempt_report *told) {
+    if (told->correct < told->total)
+        return "wrong";
+    bool is_right =
+        attempt->submitted ? sb_attempt_judge(request, attempt) == SB_RIGHT : attempt->exact;
+    return is_right ? "right" : NULL;
+}
+
 json_t *sb_attempt_to_json(const sb_request *request, const sb_attempt *attempt) {
     sb_attempt_report report = sb_attempt_tell(request, attempt);
     json_t *row =
@@ -36,6 +46,7 @@ json_t *sb_attempt_to_json(const sb_request *request, const sb_attempt *attempt)
                   sb_limit_to_json(attempt->task.rules.budget), "cost_budget",
                   sb_limit_to_json(attempt->task.rules.cost_budget));
     json_object_update_new(row, sb_report_to_json(&report, "equivalence"));
+    json_object_set_new(row, "judgement", json_pack("s?", judgement_of(request, attempt, &report)));
     return row;
 }
 

@@ -68,7 +68,7 @@ static void tell_status(sb_exchange *exchange, Sibyl__Reply *reply) {
 static sb_status open_attempt(sb_request *request) {
     const Sibyl__Open *message = exchange_of(request)->message->open;
     sb_play *play = &exchange_of(request)->play;
-    if ((unsigned)message->mode > SB_OPEN_RESUME)
+    if ((unsigned)message->mode > SB_OPEN_SUBMITTED)
         return sb_fail(&request->error, SB_INVALID, "%d is not a mode of opening", message->mode);
     play->task = message->target;
     play->mode = (sb_open_mode)message->mode;
@@ -87,7 +87,8 @@ static void tell_opened(sb_exchange *exchange, Sibyl__Reply *reply) {
     sb_task_focus(&play->request, play->attempt, &exchange->report);
     reply->opened = SB_MESSAGE(&exchange->arena, sibyl__opened);
     reply->opened->status = sb_wire_status(&exchange->arena, &exchange->report);
-    reply->opened->position = sb_attempt_session(play->attempt, exchange->session)->position;
+    const sb_session *session = sb_attempt_session(play->attempt, exchange->session);
+    reply->opened->position = session ? session->position : 0; /* SB_OPEN_SUBMITTED has none */
     if (!sb_attempt_has_receipts(&play->request, play->attempt))
         return;
     sb_trail *trail = &play->attempt->trail;

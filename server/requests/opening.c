@@ -33,7 +33,7 @@ static void hold(sb_play *play) {
 
 static sb_status bind_to(sb_play *play, sb_attempt *attempt) {
     SB_TRY(check_free(play, attempt));
-    if (!sb_attempt_session(attempt, play->session.id)) {
+    if (play->mode != SB_OPEN_SUBMITTED && !sb_attempt_session(attempt, play->session.id)) {
         sb_record record = {.type = SB_RECORD_SESSION, .session = play->session};
         SB_TRY(sb_task_admit(&play->request, attempt));
         SB_TRY(sb_ledger_check_space(sb_play_ledger(play), attempt->team, &play->request.error));
@@ -146,6 +146,11 @@ sb_status sb_play_open(sb_request *request) {
     if (play->mode == SB_OPEN_RESUME)
         return resume(play);
     sb_attempt *latest = sb_ledger_latest(sb_play_ledger(play), request->team, play->task);
+    if (play->mode == SB_OPEN_SUBMITTED)
+        return latest && latest->submitted && !*latest->provider
+                   ? bind_to(play, latest)
+                   : sb_fail(&request->error, SB_CONFLICT,
+                             "your team has no submission at `%s` to send again", play->task);
     bool resent = latest && play->session.id && sb_attempt_session(latest, play->session.id);
     if (resent || (latest && !latest->ended && play->mode == SB_OPEN_CURRENT))
         return bind_to(play, latest);

@@ -47,13 +47,10 @@ static uint64_t stamp_of(const sb_hosted *hosted) {
     return hosted->added + hosted->id;
 }
 
-/* Where equivalence queries are rationed, a judgement would be a free one for the next attempt. A
- * contest's or a lab's target may be another team's too. */
+/* In a contest or a lab it would be a free equivalence query, on a target that may be another
+ * team's too. */
 bool sb_attempt_may_be_judged(const sb_request *request, const sb_attempt *attempt) {
-    const sb_rules *rules = &attempt->task.rules;
-    return request->team->is.organiser ||
-           (!*attempt->provider &&
-            (rules->equivalence_budget == SB_UNLIMITED || attempt->number >= rules->attempts));
+    return request->team->is.organiser || !*attempt->provider;
 }
 
 sb_judgement sb_attempt_judge(const sb_request *request, const sb_attempt *attempt) {

@@ -182,3 +182,15 @@ def test_the_catalogue_lists_itself(sibyl):
     assert (sizes["catalogue:comparator-good"], sizes["catalogue:comparator-bad"]) == (20, 191)
     sibyl.run("equal", "catalogue:comparator-good", "catalogue:comparator-bad")
     assert "`sibyl catalogue`" in sibyl.refusal("inspect", "catalogue:nothing")
+
+
+@pytest.mark.parametrize("command", [
+    ["convert", "f.blif", "./f.blif"], ["convert", "f.blif", "link.blif"],
+    ["minimize", "f.blif", "formula:a", "--out", "f.blif"],
+    ["minimize", "formula:a", "f.blif", "--out", "f.blif"]])
+def test_a_source_is_not_written_over(sibyl, command):
+    text = ".model f\n.inputs a b\n.outputs y\n# a remark\n.names a b y\n11 1\n.end\n"
+    (sibyl.folder / "f.blif").write_text(text)
+    (sibyl.folder / "link.blif").symlink_to("f.blif")
+    assert "write over its own source" in sibyl.refusal(*command, status=2)
+    assert (sibyl.folder / "f.blif").read_text() == text

@@ -3,6 +3,11 @@ import json
 
 import pytest
 
+from support.contests import TASK, connect, contest_file, load
+from support.raw import Refused
+from support.labs import Visitor
+from support.sweeps import sweep
+
 RARE = "regex:open[a-f]{2}sesame"
 EASY = "dfa:n=10,k=2,seed=1"
 
@@ -35,16 +40,46 @@ def test_a_server_judges_a_tested_model(server, source, correct):
     assert server.organiser.json("learn", "shut")["correct"] is correct
 
 
-def test_a_judgement_is_no_equivalence_query_for_the_next_attempt(server):
-    server.organiser.run("target", "add", "t", EASY, "--no-equivalence", "--attempts", 4)
+@pytest.mark.parametrize("budget, correct", [(10, False), (3000, True)])
+def test_a_hosted_target_judges_every_attempt_though_its_budget_is_spent(server, budget, correct):
+    server.organiser.run("target", "add", "t", EASY, "--no-equivalence", "--attempts", 3,
+                         "--budget", budget)
     team = server.team("owls")
-    first = team.run("learn", "t", "--tester", "wp:bound=11", "--algorithm", "kv").stdout
+    assert team.json("learn", "t", "--out", "m.json")["correct"] is correct
+    assert team.json("submit", "t", "m.json")["correct"] is correct
+    row, = sweep(team, targets="server:t", algorithms="auto")
+    assert row["correct"] == json.dumps(correct)
+    listed = Visitor(server, team.settings["SIBYL_TOKEN"]).call("attempt.list")
+    assert [attempt["judgement"] for attempt in listed] == ["right" if correct else "wrong"] * 2
+
+
+@pytest.mark.parametrize("source", ["dfa:n=40,k=3", "mealy:n=40,k=3,outputs=4", "obdd:n=40,m=20"])
+@pytest.mark.parametrize("out", ["m.json", "m.dot"])
+def test_the_model_that_learn_submitted_may_be_submitted_again_and_no_other(server, source, out):
+    server.organiser.run("target", "add", "t", source, "--attempts", 1, "--budget", 60)
+    team = server.team("owls")
+    assert team.json("learn", "t", "--out", out)["correct"] is False
+    told = team.json("submit", "t", out)
+    assert (told["attempt"], told["correct"]) == (1, False)
+    assert "no attempts are left" in team.refusal("submit", "t", source)
+    with connect(server, team) as raw:
+        raw.open("t", "SUBMITTED")
+        with pytest.raises(Refused):
+            raw.ask([[0] * 20])
+
+
+def test_in_a_contest_a_judgement_is_no_free_equivalence_query(server):
+    load(server, contest_file(source="dfa:n=10,k=2", budget=None))
+    team, others = server.team("owls"), server.team("others")
+    first = team.run("learn", TASK, "--tester", "wp:bound=11", "--algorithm", "kv",
+                     "--out", "m.json").stdout
     assert first.startswith("The model may be wrong") and "up to 11 states" in first
-    second = team.json("learn", "t", "--new-attempt", "--tester", "wp:tests=2", "--algorithm", "kv")
-    assert not second["correct"] and "states_covered" not in second
-    third = team.json("learn", "t", "--new-attempt")
-    assert third["correct"] is None and third["tests_passed"] > 0
-    assert team.json("learn", "t", "--new-attempt")["correct"] is True
+    second = others.json("learn", TASK, "--tester", "wp:tests=2", "--algorithm", "kv")
+    assert second["correct"] is None and "states_covered" not in second
+    told = team.json("submit", TASK, "m.json")
+    assert (told["score"], told["correct"]) == (100, None)
+    attempt, = Visitor(server, team.settings["SIBYL_TOKEN"]).call("attempt.list")
+    assert attempt["judgement"] is None
 
 
 def test_submit_tells_whether_the_model_is_correct(server):

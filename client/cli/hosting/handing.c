@@ -20,11 +20,26 @@ static sb_status load(const sb_args *args, submission *job, sb_error *error) {
     return status;
 }
 
+/* `learn` submits to a hosted target itself. The same model then gets the same reply, and costs no
+ * further attempt. */
+static bool hand_in_again(const sb_args *args, sb_handing *hand, submission *job, sb_error *error) {
+    if (job->status.attempt.state != SB_ATTEMPT_SUBMITTED || sb_args_flag(args, "new-attempt"))
+        return false;
+    sb_opening opening = {args->words[0], SIBYL__OPEN__MODE__SUBMITTED};
+    sb_session *session = NULL;
+    bool same = sb_session_open(job->remote, &opening, &session, error) == SB_OK &&
+                hand(args, &job->status.task.signature, session, &job->hypothesis) == SB_OK;
+    sb_session_free(session);
+    return same;
+}
+
 static sb_status hand_in(const sb_args *args, sb_handing *hand, submission *job, sb_error *error) {
     const char *target = args->words[0];
     SB_TRY(sb_args_connect(args, NULL, &job->remote, error));
     SB_TRY(sb_remote_status(job->remote, target, &job->status, error));
     SB_TRY(load(args, job, error));
+    if (hand_in_again(args, hand, job, error))
+        return SB_OK;
     SB_TRY(sb_ask_open(args, job->remote, target, &job->status, &job->session, error));
     return hand(args, &job->status.task.signature, job->session, &job->hypothesis);
 }

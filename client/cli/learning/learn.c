@@ -58,20 +58,11 @@ static sb_status choose_learner(job *j, const sb_task *task) {
     return sb_explain_check(j->run.plan.learner, j->error);
 }
 
-static bool is_same_file(const char *path, const char *other) {
-    struct stat a, b;
-    if (!path || !other)
-        return false;
-    if (stat(path, &a) != 0 || stat(other, &b) != 0)
-        return !strcmp(path, other);
-    return S_ISREG(a.st_mode) && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
-}
-
 static sb_status check_apart(const job *j, const char *out, const char *log) {
     const char *source = sb_args_flag(j->args, "local") ? j->name : NULL;
-    if (is_same_file(source, out) || is_same_file(source, log))
-        return sb_fail(j->error, SB_USAGE, "the run would write over its own source, %s", source);
-    if (is_same_file(out, log))
+    SB_TRY(sb_check_source_kept(source, out, j->error));
+    SB_TRY(sb_check_source_kept(source, log, j->error));
+    if (sb_file_is_same(out, log))
         return sb_fail(j->error, SB_USAGE, "--out would write over the log, %s", log);
     return SB_OK;
 }
@@ -212,10 +203,19 @@ static void add_attempt(const sb_resumption *resumed, json_t *result) {
                 sb_session_unanswered(session));
 }
 
-/* Hosted targets have no slash in their names, and no score that closing an attempt could lose. */
+static bool is_hosted(const job *j) {
+    return !strchr(j->name, '/');
+}
+
+static bool has_verdict_to_ask(const job *j) {
+    return is_hosted(j) &&
+           (j->outcome.ending == SB_END_TESTED || j->outcome.ending == SB_END_BUDGET);
+}
+
+/* A hosted target has no score that closing an attempt could lose. */
 static bool owes_submission(const job *j, const sb_task_report *task) {
     return task->tested ? j->outcome.ending != SB_END_EXACT
-                        : j->outcome.ending == SB_END_TESTED && strchr(j->name, '/');
+                        : j->outcome.ending == SB_END_TESTED && !is_hosted(j);
 }
 
 static sb_status learn_attempt(job *j, const sb_resumption *attempt) {
@@ -229,7 +229,7 @@ static sb_status learn_attempt(job *j, const sb_resumption *attempt) {
                     sb_session_opened(session)->attempt.counts.membership;
     j->owed = status == SB_OK && owes_submission(j, sb_session_opened(session));
     sb_attempt_report ended = {0};
-    if (status == SB_OK && !j->owed && j->outcome.ending == SB_END_TESTED)
+    if (status == SB_OK && !j->owed && has_verdict_to_ask(j))
         status = sb_session_conclude(session, &j->outcome.hypothesis, &ended);
     json_t *result = sb_result_json(&j->run.plan, &teacher->task->rules, NULL, &j->outcome);
     sb_result_add_judgement(result, &ended);

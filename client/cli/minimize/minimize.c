@@ -96,6 +96,8 @@ static sb_status minimize(const sb_args *args, sb_source *source, sb_error *erro
 }
 
 static sb_status run(const sb_args *args, sb_error *error) {
+    for (size_t i = 0; i < args->count; i++)
+        SB_TRY(sb_check_source_kept(args->words[i], sb_args_text(args, "out"), error));
     sb_source source;
     SB_TRY(sb_args_source(args, args->words[0], sb_key_from_seed(SB_DEFAULT_SEED), &source, error));
     sb_status status = minimize(args, &source, error);

@@ -12,6 +12,7 @@ static void report(const sb_args *args, const char *path, const sb_machine *mach
 }
 
 static sb_status run(const sb_args *args, sb_error *error) {
+    SB_TRY(sb_check_source_kept(args->words[0], args->words[1], error));
     sb_source source;
     SB_TRY(sb_args_source(args, args->words[0], sb_key_from_seed(SB_DEFAULT_SEED), &source, error));
     const sb_model *model = &source.model;
