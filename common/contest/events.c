@@ -133,6 +133,14 @@ static sb_status resume_play(const event *it) {
     return SB_OK;
 }
 
+/* Queries, rulings and revocations that followed the backup are gone, so nobody plays until the
+ * organiser has made up for that. */
+static sb_status restore(const event *it) {
+    if (!it->contest->closed && !it->contest->paused)
+        it->contest->paused = it->time;
+    return SB_OK;
+}
+
 static sb_status set_frozen(const event *it, bool frozen) {
     uint32_t index = sb_contest_current_phase(it->contest, it->time);
     const char *name = it->contest->definition.phases.items[index].name;
@@ -284,6 +292,7 @@ static const event_kind kinds[] = {
     {"close", close_contest, .ruling = true},
     {"pause", pause_play, .ruling = true},
     {"resume", resume_play, .ruling = true},
+    {"restore", restore, .ruling = true, .after_close = true},
     {"freeze", freeze, .ruling = true},
     {"unfreeze", unfreeze, .ruling = true},
     {"announce", announce, .after_close = true},

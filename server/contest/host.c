@@ -2,6 +2,9 @@
 
 #include "server/contest/signing.h"
 #include "server/contest/steps.h"
+#include "server/store/store.h"
+
+#include <unistd.h>
 
 bool sb_is_contest_attempt(const sb_attempt *attempt) {
     return !strcmp(attempt->provider, SB_CONTEST) && !attempt->team->is.organiser;
@@ -122,6 +125,23 @@ void sb_contest_stop(void *state) {
     free(host);
 }
 
+static sb_status rule_on_restore(sb_contest_host *host, sb_error *error) {
+    sb_server *server = host->server;
+    int folder = server->store->folder;
+    if (faccessat(folder, SB_RESTORED_FILE, F_OK, 0) != 0)
+        return SB_OK;
+    if (sb_contest_loaded(&host->contest)) {
+        SB_TRY(sb_contest_host_record(host, json_pack("{ss}", "event", "restore"), error));
+        SB_TRY(sb_journal_sync(server->ledger.journal, error));
+    }
+    if (host->contest.paused)
+        server->host->warn(server->host,
+                           "the restored contest is paused: revoke tokens and make rulings again "
+                           "that followed the backup, then run `sibyl contest resume`");
+    unlinkat(folder, SB_RESTORED_FILE, 0);
+    return SB_OK;
+}
+
 sb_status sb_contest_start(sb_server *server, void **state, sb_error *error) {
     sb_contest_host *host = sb_alloc(1, sizeof *host);
     host->server = server;
@@ -129,6 +149,8 @@ sb_status sb_contest_start(sb_server *server, void **state, sb_error *error) {
     sb_status status = replay_notes(host, error);
     if (status == SB_OK) /* a crash may have come between a load and this */
         status = sb_contest_host_reserve_targets(host, error);
+    if (status == SB_OK)
+        status = rule_on_restore(host, error);
     if (status != SB_OK) {
         sb_error_locate(error, "cannot restore the contest");
         sb_contest_stop(host);

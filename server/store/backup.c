@@ -1,5 +1,6 @@
 #include "server/store/backup.h"
 
+#include "common/base/file.h"
 #include "common/base/hash.h"
 #include "common/record/format.h"
 
@@ -179,6 +180,14 @@ static sb_status check_backup(sqlite3 *database, const char *path, sb_error *err
 /* Of an earlier database in the folder: SQLite would apply them to the restored one. */
 static const char *const leftovers[] = {SB_DATABASE_FILE "-journal", SB_DATABASE_FILE "-wal"};
 
+/* Before the journal, so that no crash leaves a restored folder that does not know it. */
+static sb_status mark_restored(const char *folder, sb_error *error) {
+    char *path = sb_format("%s/" SB_RESTORED_FILE, folder);
+    sb_status status = sb_file_write(path, "", 0, 0600, error);
+    free(path);
+    return status;
+}
+
 static sb_status restore_into(sqlite3 *database, const char *folder, sb_error *error) {
     int locked;
     SB_TRY(sb_folder_lock(folder, &locked, error));
@@ -188,6 +197,8 @@ static sb_status restore_into(sqlite3 *database, const char *folder, sb_error *e
                          "%s already holds data; leave out --restore to serve that, or restore "
                          "into a new folder",
                          folder);
+    if (status == SB_OK)
+        status = mark_restored(folder, error);
     for (size_t i = 0; status == SB_OK && i < SB_COUNT(leftovers); i++)
         unlinkat(locked, leftovers[i], 0);
     for (size_t i = 0; status == SB_OK && i < SB_COUNT(files); i++)

@@ -10,6 +10,7 @@
 #define SB_CERTIFICATE_FILE "certificate.pem"
 #define SB_KEY_FILE "key.pem"
 #define SB_PINNED_FILE "pinned.pem"
+#define SB_RESTORED_FILE "restored" /* from a restore until a server has started on the folder */
 
 typedef struct sb_store {
     const char *path; /* of the folder; borrowed */

@@ -274,6 +274,11 @@ def test_a_live_backup_restores_the_contest(server, start_server):
     restored = start_server("--restore", server.folder / "copy")
     moved = restored.client(owls.settings["SIBYL_TOKEN"])
     assert table(moved) == table(owls)
+    assert "paused" in moved.refusal("ask", "main/dfa/2", "a")
+    restored.organiser.run("contest", "resume")
+    restored.arguments = []
+    shown = restored.restart().organiser.json("contest", "show")
+    assert [ruling["event"] for ruling in shown["rulings"]] == ["load", "restore", "resume"]
     assert moved.run("ask", "main/dfa/2", "a", "ab", "bba").stdout == answers
     restored.organiser.run("audit", close_and_archive(restored), "--commitment", commitment)
 

@@ -7,6 +7,7 @@ const RULINGS = {
   load: "The contest was loaded", amend: "The rules were amended", pause: "Play was paused", resume: "Play resumed",
   freeze: "The standings were frozen", unfreeze: "The freeze was lifted", void: "Voided", reinstate: "Reinstated",
   grant: "An extra attempt", rank: "Ranked", unrank: "Unranked", close: "The contest closed",
+  restore: "The server was restored from a backup, and whatever followed the backup was lost",
 };
 
 function rulingText({event, phase, task, team, reason}) {
