@@ -10,7 +10,7 @@
 typedef enum {
     SB_OPEN_CURRENT, /* the team's latest attempt unless it has ended, or else a new one */
     SB_OPEN_NEW,
-    SB_OPEN_RESUME, /* a session that attempt `number` has, even if it has ended */
+    SB_OPEN_RESUME,    /* a session that attempt `number` has, even if it has ended */
     SB_OPEN_SUBMITTED, /* the latest attempt, with no session, to repeat its submission */
 } sb_open_mode;
 
