@@ -288,24 +288,12 @@ sb_trial sb_suite_trial(const sb_suite *suite, size_t index) {
     return run;
 }
 
-bool sb_trial_bounds_cost(const sb_trial *run) {
-    const sb_suite_target *target = run->target;
-    const sb_suite_rules *rules = run->rules;
-    if (target->origin == SB_HOSTED || rules->has_cost_budget)
-        return false;
-    sb_kind kind =
-        target->origin == SB_FIXED ? target->loaded.model.signature.kind : target->shape.kind;
-    return (rules->budget_multiple > 0 || sb_rules_have_budget(&rules->rules)) &&
-           sb_task_answers_prefixes(&(sb_task){{.kind = kind}, rules->rules});
-}
-
 uint64_t sb_trial_id(const sb_trial *run) {
     const char *texts[] = {run->experiment->title, run->target->name, run->learner->name,
                            run->rules->name, run->rules->text};
     uint64_t numbers[] = {run->target->hash, run->learner->hash, run->target_seed, run->seed,
                           run->experiment->accuracy};
     uint64_t id = XXH3_64bits(numbers, sizeof numbers);
-    id += sb_trial_bounds_cost(run); /* a stored row whose budget counted queries is another run */
     for (size_t i = 0; i < SB_COUNT(texts); i++)
         id = XXH3_64bits_withSeed(texts[i], strlen(texts[i]), id);
     return id;

@@ -106,9 +106,6 @@ sb_trial sb_suite_trial(const sb_suite *suite, size_t index);
 /* Equal for runs that must give the same row, whichever suite holds them. */
 uint64_t sb_trial_id(const sb_trial *run);
 
-/* Whether the run's `budget` limits its cost too, as it would in a contest. */
-bool sb_trial_bounds_cost(const sb_trial *run);
-
 /* The runs that one seed of one target takes. */
 static inline size_t sb_experiment_group_size(const sb_experiment *experiment) {
     return experiment->repeats * experiment->rules.count * experiment->learners.count;

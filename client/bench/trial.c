@@ -222,7 +222,9 @@ static sb_status apply_rules(sb_trials *trials, const sb_trial *trial, sb_error 
     sb_test test = rules->test; /* settled when the target was made */
     *rules = trial->rules->rules;
     rules->test = test;
-    sb_spending unit = sb_trial_bounds_cost(trial) ? SB_IN_COST : SB_IN_QUERIES;
+    /* As in a contest, or a learner could pack its questions into one query. */
+    bool by_cost = sb_task_answers_prefixes(&target->task) && !trial->rules->has_cost_budget;
+    sb_spending unit = by_cost ? SB_IN_COST : SB_IN_QUERIES;
     double multiple = trial->rules->budget_multiple;
     if (multiple > 0 && !trials->made.calibrated[unit]) {
         uint64_t budget;
@@ -231,7 +233,7 @@ static sb_status apply_rules(sb_trials *trials, const sb_trial *trial, sb_error 
     }
     if (multiple > 0)
         rules->budget = sb_budget_times(trials->made.calibrated[unit], multiple);
-    if (unit == SB_IN_COST)
+    if (by_cost)
         rules->cost_budget = rules->budget;
     return sb_target_check(target, error);
 }
