@@ -5,7 +5,7 @@
 #include "client/import/source.h"
 #include "common/contest/fields.h"
 #include "common/generate/generate.h"
-#include "common/tester/tester.h"
+#include "common/learn/test/tester.h"
 
 enum {
     SB_MAX_RUNS = 1000000,

@@ -1,8 +1,8 @@
 #include "common/learn/driver.h"
 
 #include "common/base/clock.h"
-#include "common/explain/narrator.h"
-#include "common/learn/automaton/counterexample.h"
+#include "common/learn/explain/narrator.h"
+#include "common/learn/parts/counterexample.h"
 #include "common/model/compare.h"
 #include "common/oracle/cache.h"
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "common/learn/learner.h"
+#include "common/learn/test/tester.h"
 #include "common/oracle/counter.h"
-#include "common/tester/tester.h"
 
 typedef struct {
     const sb_learner *learner;

@@ -1,6 +1,12 @@
-subdir('automaton')
-subdir('obdd')
-subdir('best')
+subdir('parts')
+subdir('test')
+subdir('explain')
+subdir('published/automata')
+subdir('published/obdd')
+subdir('own/dfa')
+subdir('own/mealy')
+subdir('own/obdd')
+subdir('own/minimize')
 
 common_sources += files('driver.c', 'registry.c')
 learner_list = ' '

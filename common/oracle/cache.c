@@ -1,6 +1,6 @@
 #include "common/oracle/cache.h"
 
-#include "common/oracle/memory.h"
+#include "common/oracle/store.h"
 
 typedef struct {
     sb_oracle oracle;

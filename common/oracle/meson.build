@@ -1,1 +1,1 @@
-common_sources += files('bit_memory.c', 'cache.c', 'counter.c', 'local.c', 'trace_memory.c')
+common_sources += files('bit_store.c', 'cache.c', 'counter.c', 'local.c', 'trace_store.c')

@@ -21,7 +21,7 @@ struct sb_oracle {
     sb_membership *membership;
     sb_equivalence *equivalence;
     void (*free)(sb_oracle *oracle); /* this layer alone */
-    sb_narrator *narrator;           /* listening, in an explained run: see learn/narration.h */
+    sb_narrator *narrator;           /* listening, in an explained run: see narration.h */
 };
 
 /* One round trip, so ask together whatever does not wait on an answer. `answers` is replaced with

@@ -1,6 +1,6 @@
 /* The calls behind "Watch a learner" (docs/replays.md). */
-#include "common/explain/replay.h"
 #include "common/generate/generate.h"
+#include "common/learn/explain/replay.h"
 #include "server/classroom/progress.h"
 #include "server/replay/shelf.h"
 #include "server/requests/extension.h"

@@ -1,8 +1,8 @@
 #include "server/replay/shelf.h"
 
 #include "common/base/clock.h"
-#include "common/explain/replay.h"
 #include "common/generate/generate.h"
+#include "common/learn/explain/replay.h"
 #include "common/model/model_json.h"
 
 static void free_run(sb_shelved_run *run) {

@@ -1,7 +1,7 @@
 /* The size of a PLA output as it is, after BuDDy's restrict (bdd_simplify), and after minimize.
  * Usage: restrict FILE OUTPUT. Prints nothing for an output with no don't-cares. */
 #include "client/import/source.h"
-#include "common/learn/obdd/minimize/minimize.h"
+#include "common/learn/own/minimize/minimize.h"
 #include "common/model/obdd.h"
 
 #include <bdd.h>

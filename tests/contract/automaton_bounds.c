@@ -1,4 +1,4 @@
-/* The published bounds of the learners in common/learn/automaton, with their constants. */
+/* The published bounds of the learners in published/automata, with their constants. */
 #include "tests/contract/bounds.h"
 
 #include "common/base/limits.h"

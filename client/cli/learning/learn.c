@@ -6,8 +6,8 @@
 #include "client/cli/output.h"
 #include "client/log/result.h"
 #include "common/base/file.h"
-#include "common/explain/narrator.h"
-#include "common/explain/replay.h"
+#include "common/learn/explain/narrator.h"
+#include "common/learn/explain/replay.h"
 #include "common/oracle/local.h"
 
 #include <inttypes.h>

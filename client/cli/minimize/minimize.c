@@ -1,4 +1,4 @@
-#include "common/learn/obdd/minimize/minimize.h"
+#include "common/learn/own/minimize/minimize.h"
 
 #include "client/cli/options.h"
 #include "client/cli/output.h"

@@ -1,6 +1,6 @@
 /* What the automaton learners do beyond their contract, with an odd teacher. */
-#include "common/learn/automaton/prefixes.h"
 #include "common/learn/driver.h"
+#include "common/learn/parts/prefixes.h"
 #include "common/learn/registry.h"
 #include "common/oracle/local.h"
 #include "tests/support/machines.h"

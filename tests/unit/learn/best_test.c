@@ -1,5 +1,5 @@
 /* The learners behind `auto` for DFAs, against the marks in docs/best-learners.md. */
-#include "common/learn/best/sieve.h"
+#include "common/learn/own/dfa/row_index.h"
 #include "common/learn/registry.h"
 #include "common/oracle/cache.h"
 #include "common/oracle/local.h"

@@ -1,5 +1,5 @@
 /* Minimising over a care set, against truth tables. */
-#include "common/learn/obdd/minimize/minimize.h"
+#include "common/learn/own/minimize/minimize.h"
 
 #include "tests/support/machines.h"
 #include "tests/support/test.h"

@@ -1,5 +1,5 @@
 /* QLearn-pi-OBDD against truth tables: Lemma 4 after every update, and Theorem 5 at the end. */
-#include "common/learn/obdd/qlearn.h"
+#include "common/learn/published/obdd/qlearn.h"
 
 #include "common/learn/driver.h"
 #include "common/oracle/local.h"

@@ -1,5 +1,5 @@
 /* Thrifty never holds two nodes for one of the target's, even once its trees have been balanced. */
-#include "common/learn/obdd/thrifty/thrifty.h"
+#include "common/learn/own/obdd/thrifty.h"
 
 #include "common/learn/driver.h"
 #include "common/oracle/local.h"

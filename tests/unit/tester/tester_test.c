@@ -1,8 +1,8 @@
 #include "tests/support/test.h"
 #include "common/learn/driver.h"
 #include "common/learn/registry.h"
+#include "common/learn/test/characterise.h"
 #include "common/oracle/local.h"
-#include "common/tester/characterise.h"
 #include "tests/support/machines.h"
 
 /* A target behind a counter. It must not move. */

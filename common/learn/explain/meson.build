@@ -1,0 +1,1 @@
+common_sources += files('automata.c', 'narrator.c', 'qlearn.c', 'replay.c')

@@ -1,0 +1,37 @@
+/* Tests of placed rows. A test is a cell: it starts at one row and runs on through others, so that
+ * one answer checks them all. */
+#pragma once
+
+#include "common/base/random.h"
+#include "common/learn/own/dfa/breakpoint.h"
+#include "common/learn/own/dfa/forecast.h"
+
+typedef struct {
+    sb_placer *placer;
+    const sb_forecast *forecast;
+    sb_random random;
+    sb_reals worth; /* by row: what checking it would gain; 0 once a planned test takes it */
+    SB_VEC(sb_book_cell) tests;
+    sb_ids culprits;
+    uint64_t quiet; /* tests since one failed */
+    sb_symbols suffix;
+    sb_trail trail;
+    sb_reals blame;
+} sb_checker;
+
+/* Borrows the placer and the forecast. */
+sb_checker sb_checker_new(sb_placer *placer, const sb_forecast *forecast, sb_key key);
+void sb_checker_free(sb_checker *checker);
+
+/* Begins a batch of tests, on a fresh forecast. */
+void sb_checker_begin(sb_checker *checker);
+
+/* Adds a test from a placed row, which no other test of the batch starts from. False if the
+ * word that it picked was known. */
+bool sb_checker_plan(sb_checker *checker, uint32_t row);
+
+/* Adds the answers already in hand that the hypothesis gets wrong, which cost nothing to ask. */
+void sb_checker_recall(sb_checker *checker);
+
+/* Asks the batch, and promotes a row for each test that fails. */
+sb_status sb_checker_run(sb_checker *checker);

@@ -1,0 +1,329 @@
+/* The wide learner: a discrimination tree that sifts all open transitions together, one level a
+ * round trip, and finds most states by probing its leaves rather than by equivalence queries
+ * (docs/best-learners.md). */
+#include "common/learn/learner.h"
+#include "common/learn/own/dfa/breakpoint.h"
+
+#include <math.h>
+
+enum {
+    ROOT = 0,
+    /* Probes are earned, which caps their waste on a target that is unlike a random one. */
+    QUERIES_A_PROBE = 12,
+    PROBES_A_FIND = 3,
+    /* Below this many states times symbols squared, stray probes would be much of the run. */
+    LEAST_SCALE = 80,
+    /* A leaf this far below the depth of a balanced tree shows that short suffixes split badly
+     * there. It is left to counterexamples. */
+    DEPTH_ALLOWANCE = 2,
+    /* For `shorten`: symbols, depth and queries. */
+    LONG_SUFFIX = 12,
+    HIGH_LEAF = 6,
+    SHORTER_TRIES = 3,
+};
+
+typedef struct {
+    uint32_t suffix; /* SB_NONE in a leaf */
+    uint32_t below;  /* the first of two children; in a leaf its state, or SB_NONE for none yet */
+} tree_node;
+
+/* A state's place in the tree. Its members are the frontier rows that have sifted to it. */
+typedef struct {
+    uint64_t path; /* the stock suffixes above it */
+    uint32_t node, depth;
+    uint32_t first_member;
+    bool due, unsplit; /* which of those lists hold it */
+} tree_leaf;
+
+typedef struct {
+    uint32_t row, node;
+} sifting;
+
+typedef struct {
+    sb_notebook book;
+    SB_VEC(tree_node) nodes;
+    SB_VEC(tree_leaf) leaves; /* by state */
+    sb_ids next_member;       /* by row */
+    SB_VEC(sifting) open;
+    sb_ids due;     /* leaves with new members or answers */
+    sb_ids unsplit; /* leaves that showed no difference, waiting for their turn to probe */
+    uint64_t probes;
+    uint64_t finds; /* states found with no counterexample */
+} wide;
+
+static void schedule(wide *self, uint32_t state) {
+    if (!self->leaves.items[state].due)
+        sb_vec_push(&self->due, state);
+    self->leaves.items[state].due = true;
+}
+
+static void open_rows(wide *self, uint32_t state) {
+    sb_vec_resize(&self->next_member, self->book.rows.count);
+    for (uint32_t symbol = 0; symbol < self->book.inputs; symbol++)
+        sb_vec_push(&self->open, {sb_notebook_row(&self->book, state, symbol), ROOT});
+}
+
+static void add_state(wide *self, uint32_t row, uint32_t node, uint32_t depth, uint64_t path) {
+    uint32_t state = sb_notebook_promote(&self->book, row);
+    self->nodes.items[node] = (tree_node){SB_NONE, state};
+    sb_vec_push(&self->leaves, {path, node, depth, SB_NONE});
+    open_rows(self, state);
+}
+
+/* Moves a state's leaf one level down, under a test of `suffix`, and gives its empty sibling. */
+static uint32_t deepen(wide *self, uint32_t state, uint32_t suffix) {
+    tree_leaf *leaf = &self->leaves.items[state];
+    sb_book_cell cell = {self->book.states.items[state].row, suffix};
+    uint32_t side = sb_notebook_read(&self->book, cell), children = (uint32_t)self->nodes.count;
+    sb_vec_push(&self->nodes, {SB_NONE, side ? SB_NONE : state});
+    sb_vec_push(&self->nodes, {SB_NONE, side ? state : SB_NONE});
+    self->nodes.items[leaf->node] = (tree_node){suffix, children};
+    leaf->node = children + side;
+    leaf->depth++;
+    if (suffix < self->book.suffixes.stock)
+        leaf->path |= sb_stock_only(suffix);
+    return children + !side;
+}
+
+/* Promotes a member that differs from its state on a suffix; the other members sift again. */
+static void split(wide *self, sb_book_cell witness) {
+    uint32_t state = sb_notebook_target(&self->book, witness.row);
+    tree_leaf *leaf = &self->leaves.items[state];
+    for (uint32_t row = leaf->first_member; row != SB_NONE; row = self->next_member.items[row])
+        if (row != witness.row)
+            sb_vec_push(&self->open, {row, leaf->node});
+    leaf->first_member = SB_NONE;
+    uint32_t sibling = deepen(self, state, witness.suffix);
+    add_state(self, witness.row, sibling, leaf->depth, leaf->path);
+}
+
+static void land(wide *self, uint32_t row, uint32_t node) {
+    uint32_t state = self->nodes.items[node].below;
+    if (state == SB_NONE) {
+        add_state(self, row, node, 1, sb_stock_only(SB_EMPTY_SUFFIX));
+        return;
+    }
+    self->next_member.items[row] = self->leaves.items[state].first_member;
+    self->leaves.items[state].first_member = row;
+    sb_notebook_direct(&self->book, row, state);
+    schedule(self, state);
+}
+
+/* Takes each open row from `first` on as far down as its answers go. */
+static void sift(wide *self, size_t first) {
+    size_t kept = first;
+    for (size_t i = first; i < self->open.count; i++) {
+        sifting at = self->open.items[i];
+        tree_node node = self->nodes.items[at.node];
+        while (node.suffix != SB_NONE) {
+            sb_cell_value side = sb_notebook_read(&self->book, (sb_book_cell){at.row, node.suffix});
+            if (side == SB_CELL_UNKNOWN)
+                break;
+            at.node = node.below + side;
+            node = self->nodes.items[at.node];
+        }
+        if (node.suffix == SB_NONE) {
+            land(self, at.row, at.node);
+        } else {
+            sb_notebook_want(&self->book, (sb_book_cell){at.row, node.suffix});
+            self->open.items[kept++] = at;
+        }
+    }
+    self->open.count = kept;
+}
+
+static bool split_on_difference(wide *self, uint32_t state) {
+    const sb_book_row *own = sb_notebook_state_row(&self->book, state);
+    for (uint32_t row = self->leaves.items[state].first_member; row != SB_NONE;
+         row = self->next_member.items[row]) {
+        uint64_t differences = sb_rows_differences(&self->book.rows.items[row], own);
+        if (differences) {
+            split(self, (sb_book_cell){row, sb_stock_first(differences)});
+            self->finds++;
+            return true;
+        }
+    }
+    return false;
+}
+
+/* What a leaf's members say of a second state hiding among them. */
+typedef struct {
+    uint64_t usable; /* suffixes off the path whose answer for the state is known */
+    uint64_t tried;  /* those that some member has passed */
+    uint32_t row;    /* the member with the fewest passes that can take a probe, or SB_NONE */
+    double odds;     /* in bits, that it is wrong */
+} suspicion;
+
+/* log2(1 + 2^-passes): how far a member that might be wrong raises the odds of a hidden state. */
+static double support(uint32_t passes) {
+    static const double bits[] = {1, .585, .322, .17, .087, .044, .022, .011};
+    return passes < SB_COUNT(bits) ? bits[passes] : 0;
+}
+
+/* In a random DFA a hidden state is likelier in a shallow leaf, and brings about k - 1 members. */
+static suspicion suspect(const wide *self, uint32_t state) {
+    const sb_notebook *book = &self->book;
+    const tree_leaf *leaf = &self->leaves.items[state];
+    suspicion found = {sb_notebook_state_row(book, state)->known & ~leaf->path, 0, SB_NONE, 0};
+    uint32_t fewest = SB_STOCK;
+    for (uint32_t row = leaf->first_member; row != SB_NONE; row = self->next_member.items[row]) {
+        uint64_t passed = book->rows.items[row].known & found.usable;
+        uint32_t passes = sb_stock_count(passed);
+        found.tried |= passed;
+        found.odds += support(passes);
+        if (passes < fewest && passed != found.usable) {
+            found.row = row;
+            fewest = passes;
+        }
+    }
+    found.odds -= support(fewest) + fewest + leaf->depth + M_LOG2E * (book->inputs - 1);
+    return found;
+}
+
+/* Every leaf gets one probe, and more while its odds reach the bar. */
+static bool probe(wide *self, uint32_t state, double bar) {
+    suspicion found = suspect(self, state);
+    if (found.row == SB_NONE || (found.tried && found.odds < bar))
+        return false;
+    /* Two states that agree on a suffix agree whichever member is asked. */
+    uint64_t fresh = found.usable & ~found.tried;
+    if (!fresh)
+        fresh = found.usable & ~self->book.rows.items[found.row].known;
+    sb_notebook_want(&self->book, (sb_book_cell){found.row, sb_stock_first(fresh)});
+    self->probes++;
+    return true;
+}
+
+/* Splits each due leaf that holds a known difference. */
+static void split_due_leaves(wide *self) {
+    for (size_t i = 0; i < self->due.count; i++) {
+        uint32_t state = self->due.items[i];
+        size_t first = self->open.count;
+        self->leaves.items[state].due = false;
+        if (split_on_difference(self, state)) {
+            sift(self, first);
+        } else if (!self->leaves.items[state].unsplit) {
+            self->leaves.items[state].unsplit = true;
+            sb_vec_push(&self->unsplit, state);
+        }
+    }
+    self->due.count = 0;
+}
+
+/* Probes only save equivalence queries, so they stop once half of a budget is spent. */
+static bool may_probe(const wide *self) {
+    const sb_notebook *book = &self->book;
+    return (uint64_t)self->leaves.count * book->inputs * book->inputs >= LEAST_SCALE &&
+           self->probes < book->asked / QUERIES_A_PROBE + PROBES_A_FIND * self->finds &&
+           book->asked < book->oracle->task->rules.budget / 2 &&
+           book->cost < book->oracle->task->rules.cost_budget / 2;
+}
+
+static void probe_unsplit_leaves(wide *self) {
+    double balanced = log2((double)self->leaves.count);
+    /* Fitted on random DFAs. With more symbols a state costs more, and so earns more probes. */
+    double bar = -1.6 - 0.7 * log2(self->book.inputs) - balanced;
+    while (self->unsplit.count && may_probe(self)) {
+        uint32_t state = sb_vec_pop(&self->unsplit);
+        tree_leaf *leaf = &self->leaves.items[state];
+        leaf->unsplit = false;
+        if (leaf->depth <= balanced + DEPTH_ALLOWANCE && probe(self, state, bar))
+            schedule(self, state);
+    }
+}
+
+/* One wave a round trip, until every row is in a leaf and no leaf wants a probe. */
+static sb_status settle(wide *self) {
+    for (;;) {
+        sift(self, 0);
+        split_due_leaves(self);
+        probe_unsplit_leaves(self);
+        if (!self->book.wanted.count)
+            return SB_OK;
+        SB_TRY(sb_notebook_ask(&self->book));
+    }
+}
+
+/* A long suffix high in the tree is asked of many rows, and its answers are of no use to their
+ * successors. So a few stock suffixes get a chance to make the split instead. */
+static sb_status shorten(wide *self, sb_book_cell *witness) {
+    sb_notebook *book = &self->book;
+    uint32_t state = sb_notebook_target(book, witness->row);
+    if (sb_suffix_word(&book->suffixes, witness->suffix).length <= LONG_SUFFIX ||
+        self->leaves.items[state].depth > HIGH_LEAF)
+        return SB_OK;
+    const sb_book_row *own = sb_notebook_state_row(book, state),
+                      *row = &book->rows.items[witness->row];
+    for (int left = SHORTER_TRIES; left && own->known & ~row->known; left--) {
+        uint32_t suffix = sb_stock_first(own->known & ~row->known);
+        sb_notebook_want(book, (sb_book_cell){witness->row, suffix});
+        SB_TRY(sb_notebook_ask(book));
+        if (sb_rows_differences(row, own)) {
+            witness->suffix = sb_stock_first(sb_rows_differences(row, own));
+            break;
+        }
+    }
+    return SB_OK;
+}
+
+static sb_status mend(void *learner, sb_book_cell culprit) {
+    SB_TRY(shorten(learner, &culprit));
+    split(learner, culprit);
+    return settle(learner);
+}
+
+static sb_status refine(void *learner, sb_word counterexample, sb_word answer) {
+    return sb_mend_counterexample(&((wide *)learner)->book, counterexample, answer, mend, learner);
+}
+
+static void *create(const sb_learner_setup *setup) {
+    wide *self = sb_alloc(1, sizeof *self);
+    sb_notebook_init(&self->book, setup->oracle);
+    sb_vec_push(&self->nodes, {SB_NONE, 0});
+    sb_vec_push(&self->leaves, {.node = ROOT, .first_member = SB_NONE});
+    return self;
+}
+
+static sb_status start(void *learner) {
+    wide *self = learner;
+    SB_TRY(sb_notebook_start(&self->book));
+    deepen(self, 0, SB_EMPTY_SUFFIX);
+    open_rows(self, 0);
+    return settle(self);
+}
+
+static sb_hypothesis *hypothesis(void *learner) {
+    return &((wide *)learner)->book.hypothesis;
+}
+
+static void destroy(void *learner) {
+    wide *self = learner;
+    sb_notebook_free(&self->book);
+    sb_vec_free(&self->nodes);
+    sb_vec_free(&self->leaves);
+    sb_vec_free(&self->next_member);
+    sb_vec_free(&self->open);
+    sb_vec_free(&self->due);
+    sb_vec_free(&self->unsplit);
+    free(self);
+}
+
+static int rank(const sb_task *task) {
+    (void)task;
+    return 2;
+}
+
+const sb_learner sb_learner_wide = {
+    .name = "wide",
+    .summary = "a tree learner that sifts in waves and probes crowded leaves",
+    .bounds = "at most n equivalence queries; O(kn^2 + n log m) membership queries",
+    .source = "Sibyl, docs/best-learners.md",
+    .kinds = SB_FOR(SB_DFA),
+    .remembers = true,
+    .rank = rank,
+    .create = create,
+    .start = start,
+    .refine = refine,
+    .hypothesis = hypothesis,
+    .free = destroy,
+};

@@ -1,0 +1,347 @@
+/* Hunch, the Mealy learner behind `auto` (docs/mealy-learner.md). It keeps L#'s observation tree
+ * and basis, but where L# queries a frontier node until one candidate is left, it weighs the
+ * candidates and queries only while the likeliest is in real doubt. Nor does it end a query that
+ * has reached a state with an untried symbol.
+ *
+ * Each counterexample rules out a candidate for good, or replaces a borrowed node. So for n states,
+ * k symbols and observed words of up to m symbols, it asks O(kn^2) equivalence queries and
+ * O(kn^2 log m) membership queries at worst. */
+#include "common/learn/own/mealy/posterior.h"
+#include "common/learn/own/mealy/probe.h"
+#include "common/learn/own/mealy/separator.h"
+
+/* A wrong guess costs a counterexample: an equivalence query, or else many tests. */
+static const double DOUBT_WITH_EQUIVALENCE = 0.1, DOUBT_WITH_TESTS = 0.03;
+/* A query that is under way costs nothing more to go on with. */
+static const double DOUBT_TO_GO_ON = 0.3;
+
+enum {
+    CANDIDATES_A_REVIEW = 8,
+    FIRST_SIGNATURE_TRIAL = 64, /* states */
+    MANY_STATES = 1024,
+    MANY_SETBACKS = 1024,
+    LONGEST_CHAIN = 64, /* transitions explored in one query */
+    /* Reviews and searches for conflicts only save queries, and are put off while the steps taken
+     * in the tree pass this many for each node and for each counterexample. */
+    STEPS_A_NODE = 24,
+    STEPS_A_COUNTEREXAMPLE = 1 << 16,
+    TRANSITIONS_A_STEP = 8 /* that a review looks at */
+};
+
+typedef struct {
+    sb_basis basis;
+    sb_odds odds;
+    sb_prober prober;
+    sb_signatures signatures;
+    double tolerated_doubt;
+    uint32_t explored;      /* transitions before this one have a node */
+    uint32_t next_trial;    /* of a signature, in states */
+    sb_ids pending;         /* transitions to examine */
+    sb_ids passed_over;     /* reviews that have skipped each transition */
+    uint32_t reviewed;      /* where the last review ended */
+    bool changed;           /* a target has, since the last review began */
+    size_t setbacks;        /* transitions for which one query was not enough, each time */
+    size_t most_setbacks;   /* before a signature is tried, however few the states */
+    size_t lapses;          /* corrections of transitions from before the signature */
+    size_t spent;           /* steps of reviews and searches */
+    size_t counterexamples; /* that came with no signature in use */
+} hunch;
+
+static const sb_machine *machine_of(const hunch *self) {
+    return &self->basis.conjecture.hypothesis.machine;
+}
+
+/* The state that the hypothesis expects the teacher to be in, having taken the transition and gone
+ * on from its node. SB_NONE if it cannot say, or is wrong on the way. */
+static uint32_t live_state(hunch *self, uint32_t transition) {
+    const sb_basis *basis = &self->basis;
+    const sb_observations *tree = &basis->tree;
+    uint32_t state = sb_conjecture_target(&basis->conjecture, transition);
+    /* The query has only just made the node, so one path leads on from it. */
+    for (uint32_t node = basis->edges.items[transition].node; node != tree->live;) {
+        node = sb_observation_at(tree, node)->first_child;
+        uint32_t step = state * sb_basis_inputs(basis) + sb_observation_at(tree, node)->symbol;
+        if (basis->edges.items[step].standing == SB_UNEXPLORED ||
+            machine_of(self)->labels.items[step] != sb_observation_at(tree, node)->output)
+            return SB_NONE;
+        state = sb_conjecture_target(&basis->conjecture, step);
+    }
+    return state;
+}
+
+static uint32_t untried_from(const sb_basis *basis, uint32_t state) {
+    uint32_t inputs = sb_basis_inputs(basis);
+    for (uint32_t symbol = 0; state != SB_NONE && symbol < inputs; symbol++)
+        if (basis->edges.items[state * inputs + symbol].standing == SB_UNEXPLORED &&
+            sb_observations_child(&basis->tree, basis->nodes.items[state], symbol) == SB_NONE)
+            return state * inputs + symbol;
+    return SB_NONE;
+}
+
+/* Gives a transition a node under `from`, and if that takes a query, goes on to identify its
+ * target. `*next` becomes a transition that the same query can explore next, or SB_NONE. */
+static sb_status explore_from(hunch *self, uint32_t transition, uint32_t from, uint32_t *next) {
+    sb_basis *basis = &self->basis;
+    *next = SB_NONE;
+    sb_vec_push(&self->pending, transition);
+    sb_habits_forget(&self->odds.habits, machine_of(self), transition);
+    uint32_t symbol = transition % sb_basis_inputs(basis);
+    uint32_t known = sb_observations_child(&basis->tree, from, symbol);
+    bool is_live = known == SB_NONE || known == basis->tree.live;
+    SB_TRY(sb_signatures_ask_after(&self->signatures, &basis->tree, from, (sb_symbol)symbol));
+    SB_TRY(sb_basis_extend(basis, transition, from));
+    SB_TRY(sb_signatures_place(&self->signatures, basis, transition));
+    if (!is_live || basis->states.count == 1)
+        return SB_OK;
+    if (!self->signatures.word.count) {
+        sb_odds_weigh(&self->odds, basis, transition);
+        SB_TRY(sb_probe(&self->prober, &basis->tree, basis->tree.live, &self->odds.suspects));
+    }
+    if (sb_basis_narrow(basis, transition) &&
+        sb_odds_weigh(&self->odds, basis, transition) < DOUBT_TO_GO_ON)
+        *next = untried_from(basis, live_state(self, transition));
+    return SB_OK;
+}
+
+/* The first transition gets a node of its own; those that follow it borrow theirs. */
+static sb_status explore(hunch *self, uint32_t transition) {
+    uint32_t from = sb_basis_source(&self->basis, transition);
+    for (int chained = 0; chained < LONGEST_CHAIN && transition != SB_NONE; chained++) {
+        SB_TRY(explore_from(self, transition, from, &transition));
+        from = self->basis.tree.live;
+    }
+    return SB_OK;
+}
+
+/* Transitions from before the signature must be compared with every new state, and are often wrong.
+ * This gives so many of them their groups. */
+static sb_status catch_up(hunch *self, size_t count) {
+    sb_ids *earlier = &self->signatures.earlier;
+    while (count && self->signatures.word.count && earlier->count) {
+        uint32_t transition = sb_vec_pop(earlier);
+        if (self->basis.edges.items[transition].standing == SB_FRONTIER) {
+            sb_vec_push(&self->pending, transition);
+            SB_TRY(sb_signatures_place(&self->signatures, &self->basis, transition));
+            count--;
+        }
+    }
+    return SB_OK;
+}
+
+static sb_status promote(hunch *self, uint32_t transition) {
+    sb_basis_promote(&self->basis, transition);
+    sb_habits_note(&self->odds.habits, machine_of(self), transition);
+    self->changed = true;
+    size_t unsettled = self->pending.count;
+    SB_TRY(sb_signatures_admit(&self->signatures, &self->basis, &self->pending));
+    /* Left among the habits, the group's old guesses would vouch for each other. */
+    for (; unsettled < self->pending.count; unsettled++)
+        if (self->basis.edges.items[self->pending.items[unsettled]].standing == SB_FRONTIER)
+            sb_habits_forget(&self->odds.habits, machine_of(self), self->pending.items[unsettled]);
+    return catch_up(self, 1);
+}
+
+/* Probes until the target is in little doubt, or is a new state. A borrowed node is not worth a
+ * query and proves no state, so either replaces it. */
+static sb_status examine(hunch *self, uint32_t transition) {
+    sb_basis *basis = &self->basis;
+    uint32_t before = sb_conjecture_target(&basis->conjecture, transition);
+    bool borrows = sb_basis_borrows(basis, transition);
+    for (bool probed = false; sb_basis_narrow(basis, transition);) {
+        double doubt = (probed ? sb_odds_reweigh : sb_odds_weigh)(&self->odds, basis, transition);
+        if (doubt <= self->tolerated_doubt) {
+            self->changed |= sb_conjecture_target(&basis->conjecture, transition) != before;
+            return SB_OK;
+        }
+        if (borrows)
+            break;
+        self->setbacks++;
+        probed = !sb_signatures_lacking(&self->signatures, basis, transition);
+        if (!probed)
+            SB_TRY(sb_signatures_place(&self->signatures, basis, transition));
+        else
+            SB_TRY(sb_probe(&self->prober, &basis->tree, basis->edges.items[transition].node,
+                            &self->odds.suspects));
+    }
+    return borrows ? explore(self, transition) : promote(self, transition);
+}
+
+/* A signature costs a query a state. It pays where one query a transition has not been enough, or
+ * where there are too many states to compare them all. Over a large alphabet the first shows long
+ * before the states are many. */
+static sb_status consider_signature(hunch *self) {
+    size_t states = self->basis.states.count;
+    if (self->signatures.word.count || states < SB_SIGNATURE_SAMPLE)
+        return SB_OK;
+    bool has_grown = states >= self->next_trial, struggles = self->setbacks >= self->most_setbacks;
+    if (has_grown)
+        self->next_trial *= 2;
+    if (!struggles && !(has_grown && (self->setbacks >= states || states >= MANY_STATES)))
+        return SB_OK;
+    self->most_setbacks = SB_MAX(self->most_setbacks, 4 * self->setbacks);
+    SB_TRY(sb_signatures_try(&self->signatures, &self->basis, &self->prober.random));
+    /* Within a group, early guesses would make a habit that no later probe puts to the test. */
+    self->odds.is_wary = self->signatures.word.count;
+    return SB_OK;
+}
+
+static sb_status explore_next(hunch *self) {
+    const sb_basis *basis = &self->basis;
+    SB_TRY(consider_signature(self));
+    SB_TRY(sb_signatures_ask_ahead(&self->signatures, &self->basis, self->explored));
+    uint32_t transition = self->explored++;
+    return basis->edges.items[transition].standing == SB_UNEXPLORED ? explore(self, transition)
+                                                                    : SB_OK;
+}
+
+static sb_status complete(hunch *self) {
+    while (self->pending.count || self->explored < self->basis.edges.count) {
+        if (!self->pending.count) {
+            SB_TRY(explore_next(self));
+            continue;
+        }
+        uint32_t transition = sb_vec_pop(&self->pending);
+        if (self->basis.edges.items[transition].standing == SB_FRONTIER)
+            SB_TRY(examine(self, transition));
+    }
+    return SB_OK;
+}
+
+static bool has_time(const hunch *self) {
+    return self->spent < STEPS_A_NODE * self->basis.tree.nodes.count +
+                             STEPS_A_COUNTEREXAMPLE * self->counterexamples;
+}
+
+/* Examines each guess again, since new states and changed habits may have put it in doubt. One
+ * with many candidates is slow to weigh, and waits its turn. */
+static sb_status review(hunch *self) {
+    const sb_basis *basis = &self->basis;
+    sb_vec_resize(&self->passed_over, basis->edges.count);
+    for (size_t left = self->passed_over.count; left && has_time(self); left--) {
+        uint32_t transition = self->reviewed = (self->reviewed + 1) % self->passed_over.count;
+        self->spent += left % TRANSITIONS_A_STEP == 0;
+        size_t candidates = basis->edges.items[transition].candidates.count;
+        if (candidates < 2 ||
+            ++self->passed_over.items[transition] < candidates / CANDIDATES_A_REVIEW)
+            continue;
+        self->passed_over.items[transition] = 0;
+        size_t steps = basis->tree.steps;
+        SB_TRY(examine(self, transition));
+        self->spent += basis->tree.steps - steps;
+        SB_TRY(complete(self));
+    }
+    return SB_OK;
+}
+
+static sb_status settle(hunch *self) {
+    SB_TRY(complete(self));
+    /* Weighing alone can swap guesses back and forth, so only new evidence earns a further round.
+     */
+    for (size_t known = 0; known < self->basis.tree.nodes.count && self->changed;) {
+        known = self->basis.tree.nodes.count;
+        self->changed = false;
+        SB_TRY(review(self));
+    }
+    return SB_OK;
+}
+
+/* Finds a transition that is wrong, or borrowed. */
+static sb_status blame(hunch *self, sb_word counterexample, sb_word answer, sb_breakpoint *found) {
+    sb_basis *basis = &self->basis;
+    if (basis->states.count == 1) {
+        /* Sometimes the first distinguishing word is the only one needed. */
+        SB_TRY(sb_find_breakpoint(&basis->conjecture, counterexample, answer, found));
+        return sb_signatures_assume(&self->signatures, basis, found->suffix);
+    }
+    size_t last = counterexample.length - 1;
+    uint32_t state = sb_machine_run(machine_of(self), 0, sb_word_prefix(counterexample, last));
+    found->transition = state * sb_basis_inputs(basis) + counterexample.symbols[last];
+    /* The search takes the last output for true, which a borrowed one need not be. */
+    if (sb_basis_borrows(basis, found->transition))
+        return SB_OK;
+    /* A wrong turn tends to show soon, so it is likely to be near the end. */
+    return sb_find_late_breakpoint(&basis->conjecture, counterexample, answer, found);
+}
+
+static sb_status correct(void *learner, sb_word counterexample, sb_word answer) {
+    hunch *self = learner;
+    sb_breakpoint found;
+    SB_TRY(blame(self, counterexample, answer, &found));
+    self->setbacks++;
+    self->changed = true;
+    if (sb_signatures_lacking(&self->signatures, &self->basis, found.transition))
+        SB_TRY(catch_up(self, ++self->lapses));
+    if (sb_basis_borrows(&self->basis, found.transition))
+        SB_TRY(explore(self, found.transition));
+    else
+        sb_vec_push(&self->pending, found.transition);
+    return settle(self);
+}
+
+/* Corrects the hypothesis where the tree already refutes it, which saves equivalence queries. */
+static sb_status reconcile(hunch *self) {
+    sb_basis *basis = &self->basis;
+    while (has_time(self)) {
+        bool found = sb_basis_find_conflict(basis);
+        self->spent += basis->tree.pairs.count;
+        if (!found)
+            break;
+        SB_TRY(correct(self, sb_word_of(&basis->word), sb_word_of(&basis->outputs)));
+    }
+    return SB_OK;
+}
+
+static sb_status start(void *learner) {
+    SB_TRY(settle(learner));
+    return reconcile(learner);
+}
+
+static sb_status refine(void *learner, sb_word counterexample, sb_word answer) {
+    hunch *self = learner;
+    self->counterexamples += !self->signatures.word.count;
+    SB_TRY(sb_basis_record(&self->basis, counterexample, answer));
+    SB_TRY(reconcile(self));
+    return sb_refine_fully(&self->basis.conjecture, correct, counterexample, answer);
+}
+
+static void *create(const sb_learner_setup *setup) {
+    hunch *self = sb_alloc(1, sizeof *self);
+    sb_basis_init(&self->basis, setup->oracle);
+    self->prober.random = sb_random_from(setup->key);
+    self->tolerated_doubt = setup->equivalence ? DOUBT_WITH_EQUIVALENCE : DOUBT_WITH_TESTS;
+    self->next_trial = FIRST_SIGNATURE_TRIAL;
+    self->most_setbacks = MANY_SETBACKS;
+    return self;
+}
+
+static void destroy(void *learner) {
+    hunch *self = learner;
+    sb_basis_free(&self->basis);
+    sb_odds_free(&self->odds);
+    sb_prober_free(&self->prober);
+    sb_signatures_free(&self->signatures);
+    sb_vec_free(&self->pending);
+    sb_vec_free(&self->passed_over);
+    free(self);
+}
+
+/* With one symbol there is nothing to choose, and `kv` asks as little. */
+static int rank(const sb_task *task) {
+    return task->signature.inputs > 1 ? 2 : 0;
+}
+
+const sb_learner sb_learner_hunch = {
+    .name = "hunch",
+    .summary = "L#'s observation tree, with odds on each transition; asks only what is in doubt",
+    .bounds = "O(kn^2) equivalence and O(kn^2 log m) membership queries at worst",
+    .source = "Sibyl's own: docs/mealy-learner.md",
+    .kinds = SB_FOR(SB_MEALY),
+    .remembers = true,
+    .reuses_tests = true,
+    .rank = rank,
+    .create = create,
+    .start = start,
+    .refine = refine,
+    .hypothesis = sb_conjecture_hypothesis,
+    .free = destroy,
+};

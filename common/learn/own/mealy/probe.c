@@ -1,0 +1,108 @@
+#include "common/learn/own/mealy/probe.h"
+
+/* A sequence is planned for at most about this many suspects, in about this many steps. */
+enum {
+    SAMPLE = 32,
+    PLANNING_WORK = 5000
+};
+
+static const double DISCOUNT = 0.9;
+/* The least share of the suspects' pairs, by weight, that further symbols must tell apart. */
+static const double LEAST_GAIN = 0.0002;
+
+void sb_prober_free(sb_prober *prober) {
+    sb_ads_free(&prober->ads);
+    sb_vec_free(&prober->sample);
+    sb_vec_free(&prober->stretch);
+}
+
+/* Systematic sampling, half by weight and half evenly; those drawn stand for the others' weight. */
+static const sb_suspects *sample(sb_prober *prober, const sb_suspects *all) {
+    if (all->count <= SAMPLE)
+        return all;
+    double total = 0, mark = sb_random_unit(&prober->random);
+    for (size_t i = 0; i < all->count; i++)
+        total += all->items[i].weight;
+    double by_weight = SAMPLE / (2 * total), evenly = SAMPLE / (2 * (double)all->count);
+    prober->sample.count = 0;
+    for (size_t i = 0; i < all->count; i++) {
+        sb_suspect suspect = all->items[i];
+        double chance = SB_MIN(1, suspect.weight * by_weight + evenly);
+        mark += chance;
+        if (mark >= 1) {
+            mark -= 1;
+            sb_vec_push(&prober->sample, (sb_suspect){suspect.node, suspect.weight / chance});
+        }
+    }
+    return &prober->sample;
+}
+
+/* Keeps the suspects that are known to answer as was just seen. */
+static void follow(const sb_observations *tree, const sb_observation *seen, sb_suspects *suspects) {
+    size_t kept = 0;
+    for (size_t i = 0; i < suspects->count; i++) {
+        sb_suspect suspect = suspects->items[i];
+        suspect.node = sb_observations_child(tree, suspect.node, seen->symbol);
+        if (suspect.node != SB_NONE &&
+            sb_observation_at(tree, suspect.node)->output == seen->output)
+            suspects->items[kept++] = suspect;
+    }
+    suspects->count = kept;
+}
+
+/* Sends the symbols up to the next at which the sequence branches, in one round trip. */
+static sb_status send_stretch(sb_prober *prober, sb_observations *tree, uint32_t *block,
+                              uint32_t *node, sb_suspects *suspects) {
+    const sb_ads *ads = &prober->ads;
+    prober->stretch.count = 0;
+    for (const sb_ads_choice *choice = sb_ads_choice_at(ads, *block); choice;
+         choice = choice->score > 0 ? NULL : sb_ads_choice_at(ads, choice->first))
+        sb_vec_push(&prober->stretch, choice->symbol);
+    uint32_t at = *node;
+    SB_TRY(sb_observe(tree, node, sb_word_of(&prober->stretch)));
+    for (size_t i = 0; i < prober->stretch.count; i++) {
+        at = sb_observations_child(tree, at, prober->stretch.items[i]);
+        const sb_observation *seen = sb_observation_at(tree, at);
+        follow(tree, seen, suspects);
+        if (*block != SB_NONE)
+            *block = sb_ads_after(ads, sb_ads_choice_at(ads, *block), seen->output);
+    }
+    return SB_OK;
+}
+
+static bool is_worth_sending(const sb_ads *ads, uint32_t block, double least_gain) {
+    if (!sb_ads_choice_at(ads, block))
+        return false;
+    double weight = ads->blocks.items[block].weight;
+    return ads->blocks.items[block].score > least_gain * weight * weight;
+}
+
+static uint32_t take_heaviest(sb_suspects *suspects) {
+    sb_suspect *heaviest = suspects->items;
+    for (size_t i = 1; i < suspects->count; i++)
+        if (suspects->items[i].weight > heaviest->weight)
+            heaviest = &suspects->items[i];
+    uint32_t node = heaviest->node;
+    *heaviest = sb_vec_pop(suspects);
+    return node;
+}
+
+static bool plan(sb_prober *prober, const sb_observations *tree, const sb_suspects *suspects,
+                 double least_gain) {
+    sb_ads_plan(&prober->ads, tree, sample(prober, suspects), DISCOUNT, PLANNING_WORK);
+    return is_worth_sending(&prober->ads, 0, least_gain);
+}
+
+sb_status sb_probe(sb_prober *prober, sb_observations *tree, uint32_t node, sb_suspects *suspects) {
+    if (!plan(prober, tree, suspects, 0)) {
+        uint32_t first = take_heaviest(suspects), second = take_heaviest(suspects);
+        return sb_observe_witness(tree, &node, first, second);
+    }
+    do {
+        uint32_t block = 0;
+        do
+            SB_TRY(send_stretch(prober, tree, &block, &node, suspects));
+        while (is_worth_sending(&prober->ads, block, LEAST_GAIN));
+    } while (suspects->count > 1 && plan(prober, tree, suspects, LEAST_GAIN));
+    return SB_OK;
+}

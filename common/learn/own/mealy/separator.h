@@ -1,0 +1,52 @@
+/* On a machine that mixes well, one random word tells nearly all states apart. Their outputs on it
+ * then sort states and frontier nodes into groups, and only those of one group need be compared.
+ * Until there is such a word, all are in one group. */
+#pragma once
+
+#include "common/learn/parts/basis.h"
+
+enum {
+    SB_SIGNATURE_SAMPLE = 16
+};
+
+typedef struct {
+    sb_ids states, transitions;
+} sb_group;
+
+/* Zeroed is empty. */
+typedef struct {
+    sb_symbols word; /* empty until one is adopted */
+    sb_ids earlier;  /* transitions explored before that */
+    bool provisional;
+    size_t asked_ahead; /* the transition after the last batch */
+    sb_names outputs;   /* numbered as the groups are */
+    SB_VEC(sb_group) groups;
+    sb_symbols scratch;
+} sb_signatures;
+
+void sb_signatures_free(sb_signatures *signatures);
+
+/* Adopts a word untried, for as long as it keeps the groups small. */
+sb_status sb_signatures_assume(sb_signatures *signatures, sb_basis *basis, sb_word word);
+
+/* Asks a sample of the states a random word, and adopts it if it tells them apart. Every state is
+ * then asked it. */
+sb_status sb_signatures_try(sb_signatures *signatures, sb_basis *basis, sb_random *random);
+
+/* Asks a node a symbol and then the word, if there is one, in one round trip. */
+sb_status sb_signatures_ask_after(sb_signatures *signatures, sb_observations *tree, uint32_t node,
+                                  sb_symbol symbol);
+
+/* If the word is there for good, asks it of some untried transitions from `first` on, together. */
+sb_status sb_signatures_ask_ahead(sb_signatures *signatures, sb_basis *basis, uint32_t first);
+
+/* Whether there is a word, and the transition's node has yet to be asked it. */
+bool sb_signatures_lacking(const sb_signatures *signatures, const sb_basis *basis,
+                           uint32_t transition);
+
+/* Asks a transition's node the word, and gives it the states of its group as candidates. */
+sb_status sb_signatures_place(sb_signatures *signatures, sb_basis *basis, uint32_t transition);
+
+/* Asks the newest state the word, and offers it to the frontier nodes that it may be like.
+ * Appends the transitions of its group to `unsettled`, if the word is there for good. */
+sb_status sb_signatures_admit(sb_signatures *signatures, sb_basis *basis, sb_ids *unsettled);

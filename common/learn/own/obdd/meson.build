@@ -1,0 +1,3 @@
+common_sources += files('balance.c', 'blame.c', 'draft.c', 'odds.c', 'probes.c', 'scan.c',
+  'thrifty.c')
+learners += ['thrifty']

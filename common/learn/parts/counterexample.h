@@ -1,0 +1,31 @@
+/* Counterexample analysis, after Rivest and Schapire (1993). */
+#pragma once
+
+#include "common/learn/parts/conjecture.h"
+
+/* Whether the machine is wrong on the word. If so, a Mealy word and its answer are cut after the
+ * first mismatch, so that for either kind the last cell of the answer is the wrong one. */
+bool sb_refutes(const sb_machine *machine, sb_word *word, sb_word *answer);
+
+/* One step of a learner that starts with its conjecture. */
+typedef sb_status sb_refinement(void *learner, sb_word counterexample, sb_word answer);
+
+/* Repeats the step for as long as the word remains a counterexample. */
+sb_status sb_refine_fully(sb_conjecture *conjecture, sb_refinement *step, sb_word counterexample,
+                          sb_word answer);
+
+/* A transition whose string `suffix` tells from the access string of its supposed target. */
+typedef struct {
+    uint32_t transition;
+    sb_word suffix; /* part of the counterexample */
+} sb_breakpoint;
+
+/* Replaces ever longer prefixes of a counterexample by the access strings of the states that they
+ * lead to. With none replaced the answer is the target's, and with all of them the hypothesis's;
+ * a binary search finds a step at which it changes, in ceil(log2 length) queries. */
+sb_status sb_find_breakpoint(sb_conjecture *conjecture, sb_word counterexample, sb_word answer,
+                             sb_breakpoint *breakpoint);
+
+/* The same, galloping back from the end: about 2 log2 d queries for a step d symbols before it. */
+sb_status sb_find_late_breakpoint(sb_conjecture *conjecture, sb_word counterexample, sb_word answer,
+                                  sb_breakpoint *breakpoint);

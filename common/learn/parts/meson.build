@@ -1,0 +1,3 @@
+common_sources += files('ads.c', 'basis.c', 'conjecture.c', 'counterexample.c', 'observations.c',
+  'prefixes.c', 'sifter.c', 'table.c', 'tree.c')
+subdir('obdd')

@@ -1,0 +1,134 @@
+/* Moore's partition refinement, keeping the word behind each split. */
+#include "common/learn/test/characterise.h"
+
+#include "common/base/names.h"
+
+typedef struct {
+    const sb_machine *machine;
+    sb_tree tree;
+    sb_ids next;    /* the states of a leaf are a linked list, from the leaf's own state */
+    sb_ids members; /* of the leaf being split */
+    sb_ids outcomes;
+    sb_symbols suffix;
+} refinement;
+
+static void list_members(refinement *r, uint32_t leaf) {
+    r->members.count = 0;
+    for (uint32_t s = sb_tree_at(&r->tree, leaf)->state; s != SB_NONE; s = r->next.items[s])
+        sb_vec_push(&r->members, s);
+    sb_vec_resize(&r->outcomes, r->members.count);
+}
+
+static void split(refinement *r, uint32_t leaf) {
+    sb_tree_branch(&r->tree, leaf, sb_word_of(&r->suffix));
+    for (size_t i = 0; i < r->members.count; i++) {
+        uint32_t state = r->members.items[i], outcome = r->outcomes.items[i];
+        uint32_t child = sb_tree_child(&r->tree, leaf, outcome);
+        if (child == SB_NONE) {
+            sb_tree_add_leaf(&r->tree, leaf, outcome, state);
+            r->next.items[state] = SB_NONE;
+        } else {
+            uint32_t *after_head = &r->next.items[sb_tree_at(&r->tree, child)->state];
+            r->next.items[state] = *after_head;
+            *after_head = state;
+            r->tree.leaves.items[state] = child;
+        }
+    }
+}
+
+/* Whether the members differ in a label: acceptance, or the output on `symbol`. */
+static bool labels_differ(refinement *r, uint32_t symbol) {
+    bool differ = false;
+    for (size_t i = 0; i < r->members.count; i++) {
+        r->outcomes.items[i] = sb_machine_labels(r->machine, r->members.items[i])[symbol];
+        differ |= r->outcomes.items[i] != r->outcomes.items[0];
+    }
+    r->suffix.count = 0;
+    if (r->machine->kind == SB_MEALY)
+        sb_vec_push(&r->suffix, (sb_symbol)symbol);
+    return differ;
+}
+
+static uint32_t successor_leaf(const refinement *r, size_t member, uint32_t symbol) {
+    return r->tree.leaves.items[sb_machine_next(r->machine, r->members.items[member])[symbol]];
+}
+
+/* Whether a string shorter than `length` already parts the members' successors on `symbol`. */
+static bool successors_differ(refinement *r, uint32_t symbol, size_t length) {
+    const sb_tree *tree = &r->tree;
+    uint32_t node = successor_leaf(r, 0, symbol);
+    for (size_t i = 1; i < r->members.count; i++)
+        node = sb_tree_ancestor(tree, node, successor_leaf(r, i, symbol));
+    if (sb_tree_is_leaf(tree, node) || sb_tree_suffix(tree, node).length >= length)
+        return false;
+    uint32_t below = sb_tree_at(tree, node)->height + 1;
+    for (size_t i = 0; i < r->members.count; i++)
+        r->outcomes.items[i] =
+            sb_tree_at(tree, sb_tree_above(tree, successor_leaf(r, i, symbol), below))->outcome;
+    r->suffix.count = 0;
+    sb_vec_push(&r->suffix, (sb_symbol)symbol);
+    sb_symbols_add(&r->suffix, sb_tree_suffix(tree, node));
+    return true;
+}
+
+/* Round 0 splits by labels; round r after it, by words of r symbols. */
+static bool can_split(refinement *r, size_t round) {
+    uint32_t symbols = round ? r->machine->inputs : r->machine->label_width;
+    for (uint32_t symbol = 0; symbol < symbols; symbol++)
+        if (round ? successors_differ(r, symbol, round) : labels_differ(r, symbol))
+            return true;
+    return false;
+}
+
+/* Splits the leaves in `crowded`, and their parts in turn; leaves there those that are still so. */
+static void run_round(refinement *r, sb_ids *crowded, size_t round) {
+    size_t kept = 0;
+    for (size_t i = 0; i < crowded->count; i++) {
+        uint32_t leaf = crowded->items[i], first_child = (uint32_t)r->tree.nodes.count;
+        list_members(r, leaf);
+        if (r->members.count == 1)
+            continue;
+        if (can_split(r, round))
+            split(r, leaf);
+        else
+            crowded->items[kept++] = leaf;
+        for (uint32_t child = first_child; child < r->tree.nodes.count; child++)
+            sb_vec_push(crowded, child);
+    }
+    crowded->count = kept;
+}
+
+sb_tree sb_splitting_tree(const sb_machine *minimal) {
+    refinement r = {.machine = minimal, .tree = sb_tree_new()};
+    sb_vec_resize(&r.tree.leaves, minimal->size);
+    for (uint32_t state = 1; state < minimal->size; state++)
+        sb_vec_push(&r.next, state);
+    sb_vec_push(&r.next, SB_NONE);
+
+    sb_ids crowded = {0};
+    sb_vec_push(&crowded, SB_ROOT);
+    for (size_t round = 0; crowded.count; round++)
+        run_round(&r, &crowded, round);
+
+    sb_vec_free(&crowded);
+    sb_vec_free(&r.next);
+    sb_vec_free(&r.members);
+    sb_vec_free(&r.outcomes);
+    sb_vec_free(&r.suffix);
+    return r.tree;
+}
+
+sb_words sb_characterising_set(const sb_tree *tree) {
+    sb_words set = {0};
+    sb_names seen = {0};
+    for (size_t i = 0; i < sb_words_count(&tree->suffixes); i++) {
+        sb_word word = sb_words_at(&tree->suffixes, i);
+        uint32_t fresh = seen.count;
+        if (sb_names_add_bytes(&seen, word.symbols, word.length * sizeof *word.symbols) == fresh)
+            sb_words_add(&set, word);
+    }
+    if (!seen.count)
+        sb_words_end(&set);
+    sb_names_free(&seen);
+    return set;
+}

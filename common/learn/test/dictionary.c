@@ -1,0 +1,54 @@
+#include "common/learn/test/dictionary.h"
+
+#include "common/learn/parts/counterexample.h"
+
+static void note(sb_dictionary *dictionary, sb_word word, sb_word answer, bool continues) {
+    if (!continues)
+        dictionary->word.count = 0;
+    /* A DFA's verdict is all that is compared, and the newest one is the whole word's. */
+    if (!continues || dictionary->oracle.task->signature.kind == SB_DFA)
+        dictionary->answer.count = 0;
+    sb_symbols_add(&dictionary->word, word);
+    sb_symbols_add(&dictionary->answer, answer);
+
+    uint32_t fresh = dictionary->known.count;
+    if (sb_names_add_bytes(&dictionary->known, dictionary->word.items,
+                           dictionary->word.count * sizeof(sb_symbol)) == fresh) {
+        sb_words_add(&dictionary->words, sb_word_of(&dictionary->word));
+        sb_words_add(&dictionary->answers, sb_word_of(&dictionary->answer));
+    }
+}
+
+static sb_status membership(sb_oracle *oracle, const sb_words *words, sb_words *answers) {
+    sb_status status = sb_oracle_ask(oracle->below, words, answers);
+    for (size_t i = 0; i < sb_words_count(answers); i++)
+        note((sb_dictionary *)oracle, sb_words_at(words, i), sb_words_at(answers, i),
+             sb_words_continues(words, i));
+    return status;
+}
+
+sb_dictionary sb_dictionary_over(sb_oracle *below) {
+    return (sb_dictionary){sb_oracle_filter(below, membership, sb_oracle_pass_equivalence, NULL)};
+}
+
+void sb_dictionary_free(sb_dictionary *dictionary) {
+    sb_names_free(&dictionary->known);
+    sb_words_free(&dictionary->words);
+    sb_words_free(&dictionary->answers);
+    sb_vec_free(&dictionary->word);
+    sb_vec_free(&dictionary->answer);
+}
+
+bool sb_find_counterexample(const sb_machine *machine, const sb_words *words,
+                            const sb_words *answers, sb_verdict *verdict) {
+    for (size_t i = 0; i < sb_words_count(answers); i++) {
+        sb_word word = sb_words_at(words, i), answer = sb_words_at(answers, i);
+        if (sb_refutes(machine, &word, &answer)) {
+            verdict->equal = false;
+            sb_symbols_set(&verdict->counterexample, word);
+            sb_symbols_set(&verdict->answer, answer);
+            return true;
+        }
+    }
+    return false;
+}

@@ -1,0 +1,90 @@
+/* Testers that draw whole words: plain random ones, and the two samplers of Balle, "Implementing
+ * Kearns-Vazirani algorithm for learning DFA only with membership queries" (2010). */
+#include "common/learn/test/characterise.h"
+#include "common/learn/test/method.h"
+
+#include <math.h>
+
+void sb_trial_add_random(sb_trial *trial, size_t least, size_t more) {
+    size_t length = least;
+    while (more && sb_random_below(trial->random, more + 1))
+        length++;
+    for (uint32_t inputs = trial->hypothesis->inputs; inputs && length; length--)
+        sb_vec_push(trial->word, (sb_symbol)sb_random_below(trial->random, inputs));
+}
+
+void sb_test_random_words(sb_trial *trial) {
+    size_t depth = sb_machine_depth(trial->hypothesis);
+    while (!trial->over) {
+        sb_trial_add_random(trial, 0, depth + 12);
+        sb_trial_test(trial);
+    }
+}
+
+/* Fig. 2: longer words are likelier, up to a little past the hypothesis's depth. */
+static size_t balle_length(sb_random *random, double depth) {
+    return (size_t)sqrt(sb_random_unit(random) * (depth + 6) * (depth + 6) + 1);
+}
+
+/* L1: uniform over the words of the drawn length. */
+void sb_test_balle1(sb_trial *trial) {
+    uint32_t depth = sb_machine_depth(trial->hypothesis);
+    while (!trial->over) {
+        sb_trial_add_random(trial, balle_length(trial->random, depth), 0);
+        sb_trial_test(trial);
+    }
+}
+
+/* Equation (1), for the transitions into each state: 1 / (h - h_min + 1)^2. */
+static double *weigh_states(const sb_tree *tree) {
+    uint32_t lowest = UINT32_MAX;
+    for (size_t state = 0; state < tree->leaves.count; state++)
+        lowest = SB_MIN(lowest, sb_tree_at(tree, tree->leaves.items[state])->height);
+    double *weights = sb_alloc(tree->leaves.count, sizeof *weights);
+    for (size_t state = 0; state < tree->leaves.count; state++) {
+        double excess = sb_tree_at(tree, tree->leaves.items[state])->height - lowest + 1;
+        weights[state] = 1 / (excess * excess);
+    }
+    return weights;
+}
+
+static sb_symbol draw_step(sb_random *random, const uint32_t *next, uint32_t inputs,
+                           const double *weights) {
+    double total = 0;
+    for (uint32_t symbol = 0; symbol < inputs; symbol++)
+        total += weights[next[symbol]];
+    double left = sb_random_unit(random) * total;
+    sb_symbol symbol = 0;
+    while (symbol + 1U < inputs && (left -= weights[next[symbol]]) >= 0)
+        symbol++;
+    return symbol;
+}
+
+static void walk_by_heights(sb_trial *trial, const sb_machine *machine, const sb_tree *tree) {
+    double *weights = weigh_states(tree);
+    uint32_t depth = sb_machine_depth(machine);
+    while (!trial->over) {
+        uint32_t state = machine->start;
+        for (size_t left = balle_length(trial->random, depth); left && machine->inputs; left--) {
+            const uint32_t *next = sb_machine_next(machine, state);
+            sb_vec_push(trial->word, draw_step(trial->random, next, machine->inputs, weights));
+            state = next[sb_vec_last(trial->word)];
+        }
+        sb_trial_test(trial);
+    }
+    free(weights);
+}
+
+/* L2: a random walk that favours transitions into leaves near the root, on which fewer queries
+ * were spent. For a learner that shows no tree, the hypothesis's splitting tree stands in. */
+void sb_test_balle2(sb_trial *trial) {
+    if (trial->tree) {
+        walk_by_heights(trial, trial->hypothesis, trial->tree);
+        return;
+    }
+    sb_machine minimal = sb_machine_minimal(trial->hypothesis);
+    sb_tree tree = sb_splitting_tree(&minimal);
+    walk_by_heights(trial, &minimal, &tree);
+    sb_tree_free(&tree);
+    sb_machine_free(&minimal);
+}

@@ -1,0 +1,222 @@
+#include "common/learn/test/tester.h"
+
+#include "common/base/limits.h"
+#include "common/base/text.h"
+#include "common/learn/test/dictionary.h"
+#include "common/learn/test/method.h"
+
+enum {
+    /* A batch is this fraction of the tests passed so far, which bounds the share asked in vain. */
+    BATCH_DIVISOR = 16,
+    LARGEST_BATCH = 4096,
+    DEFAULT_EXTRA_STATES = 2,
+    DEFAULT_TESTS = 2000,
+    DEFAULT_TESTS_A_TRANSITION = 10,
+    LEAST_STATES_TO_SPARE = 512,
+    STATES_A_SPARE = 8,
+};
+
+struct sb_tester_method {
+    const char *name;
+    void (*run)(sb_trial *trial);
+    bool exhaustive; /* it takes a bound, and ends by itself */
+    bool confronts;  /* it first looks for a counterexample among the known answers */
+};
+
+/* The first is the default. */
+static const struct sb_tester_method methods[] = {
+    {"random-wp", sb_test_random_wp},
+    {"random-words", sb_test_random_words},
+    {"w", sb_test_w, .exhaustive = true},
+    {"wp", sb_test_wp, .exhaustive = true},
+    {"balle1", sb_test_balle1, .confronts = true},
+    {"balle2", sb_test_balle2, .confronts = true},
+};
+
+struct sb_tester {
+    sb_tester_choice choice;
+    sb_dictionary dictionary;
+    sb_random random;
+    const sb_tree *tree;
+    sb_symbols word;
+    sb_words words, answers;
+    bool keeps_spares;
+    sb_words spares; /* tests drawn for an earlier hypothesis */
+    size_t spares_used;
+
+    /* Of the search under way. */
+    uint64_t tested, allowed;
+    sb_status status;
+    sb_verdict *verdict;
+};
+
+static sb_status parse_method(const char *name, sb_tester_choice *choice, sb_error *error) {
+    sb_text names = {0};
+    for (size_t i = 0; i < SB_COUNT(methods); i++) {
+        if (!strcmp(name, methods[i].name))
+            choice->method = &methods[i];
+        sb_text_printf(&names, "%s%s", i ? ", " : "", methods[i].name);
+    }
+    if (!choice->method)
+        sb_error_set(error,
+                     "there is no tester `%s`; the testers are %s (each takes `:tests=N`; w and wp "
+                     "also `bound=STATES`)",
+                     name, sb_text_string(&names));
+    sb_vec_free(&names);
+    return choice->method ? SB_OK : SB_USAGE;
+}
+
+static sb_status parse_setting(char *setting, sb_tester_choice *choice, sb_error *error) {
+    const char *key = strsep(&setting, "=");
+    bool is_bound = choice->method->exhaustive && !strcmp(key, "bound");
+    if (!is_bound && strcmp(key, "tests") != 0)
+        return sb_fail(error, SB_USAGE, "the tester `%s` has no setting `%s`; it takes tests=N%s",
+                       choice->method->name, key,
+                       choice->method->exhaustive ? " and bound=STATES" : "");
+    uint64_t value;
+    if (!setting || !sb_parse_number(setting, &value) || !value)
+        return sb_fail(error, SB_USAGE, "`%s` needs a whole number above 0, as in %s=100", key,
+                       key);
+    if (is_bound && value > SB_MAX_STATES)
+        return sb_fail(error, SB_USAGE, "`bound` can be at most %u", SB_MAX_STATES);
+    if (is_bound)
+        choice->bound = (uint32_t)value;
+    else
+        choice->tests = value;
+    return SB_OK;
+}
+
+sb_status sb_tester_parse(const char *text, sb_tester_choice *choice, sb_error *error) {
+    *choice = (sb_tester_choice){0};
+    char *copy = sb_strdup(text), *rest = copy;
+    sb_status status = parse_method(strsep(&rest, ":"), choice, error);
+    while (status == SB_OK && rest)
+        status = parse_setting(strsep(&rest, ","), choice, error);
+    free(copy);
+    return status;
+}
+
+sb_tester *sb_tester_new(const sb_tester_choice *choice, sb_oracle *oracle, sb_key key) {
+    sb_tester *tester = sb_alloc(1, sizeof *tester);
+    tester->choice = choice ? *choice : (sb_tester_choice){.method = methods};
+    tester->dictionary = sb_dictionary_over(oracle);
+    tester->random = sb_random_from(key);
+    return tester;
+}
+
+void sb_tester_free(sb_tester *tester) {
+    if (!tester)
+        return;
+    sb_dictionary_free(&tester->dictionary);
+    sb_vec_free(&tester->word);
+    sb_words_free(&tester->words);
+    sb_words_free(&tester->answers);
+    sb_words_free(&tester->spares);
+    free(tester);
+}
+
+sb_oracle *sb_tester_oracle(sb_tester *tester) {
+    sb_oracle *dictionary = &tester->dictionary.oracle;
+    return tester->choice.method->confronts ? dictionary : dictionary->below;
+}
+
+void sb_tester_show_tree(sb_tester *tester, const sb_tree *tree) {
+    tester->tree = tree;
+}
+
+void sb_tester_keep_spares(sb_tester *tester) {
+    tester->keeps_spares = true;
+}
+
+static void ask_batch(sb_trial *trial) {
+    sb_tester *tester = trial->tester;
+    tester->status = sb_oracle_ask(sb_tester_oracle(tester), &tester->words, &tester->answers);
+    bool found = sb_find_counterexample(trial->hypothesis, &tester->words, &tester->answers,
+                                        tester->verdict);
+    if (found && tester->status == SB_BUDGET)
+        tester->status = SB_OK;
+    tester->tested += sb_words_count(&tester->words);
+    sb_words_clear(&tester->words);
+    trial->over = found || tester->status != SB_OK || tester->tested == tester->allowed;
+}
+
+static void add_test(sb_trial *trial, sb_word word) {
+    sb_tester *tester = trial->tester;
+    sb_words_add(&tester->words, word);
+    uint64_t count = sb_words_count(&tester->words);
+    if (count >= SB_MIN(tester->tested / BATCH_DIVISOR, LARGEST_BATCH) ||
+        tester->tested + count == tester->allowed)
+        ask_batch(trial);
+}
+
+static bool wants_spares(const sb_trial *trial) {
+    const sb_tester *tester = trial->tester;
+    uint32_t states = trial->hypothesis->size;
+    return tester->keeps_spares && !tester->verdict->equal && states >= LEAST_STATES_TO_SPARE &&
+           sb_words_count(&tester->spares) < states / STATES_A_SPARE;
+}
+
+void sb_trial_test(sb_trial *trial) {
+    if (wants_spares(trial))
+        sb_words_add(&trial->tester->spares, sb_word_of(trial->word));
+    else
+        add_test(trial, sb_word_of(trial->word));
+    trial->word->count = 0;
+    if (trial->tester->keeps_spares && !trial->tester->verdict->equal)
+        trial->over = !wants_spares(trial);
+}
+
+static void run_trial(sb_trial *trial) {
+    sb_tester *tester = trial->tester;
+    while (!trial->over && tester->spares_used < sb_words_count(&tester->spares))
+        add_test(trial, sb_words_at(&tester->spares, tester->spares_used++));
+    if (trial->over)
+        return;
+    sb_words_clear(&tester->spares);
+    tester->spares_used = 0;
+    tester->choice.method->run(trial);
+    if (sb_words_count(&tester->words))
+        ask_batch(trial);
+}
+
+static uint64_t tests_allowed(const sb_tester_choice *choice, const sb_machine *hypothesis) {
+    if (choice->tests)
+        return choice->tests;
+    if (choice->method->exhaustive)
+        return SB_UNLIMITED;
+    return DEFAULT_TESTS + DEFAULT_TESTS_A_TRANSITION * hypothesis->next.count;
+}
+
+static uint32_t state_bound(const sb_tester *tester, const sb_machine *hypothesis) {
+    if (tester->choice.bound)
+        return tester->choice.bound;
+    uint32_t told = tester->dictionary.oracle.task->rules.size_bound;
+    return SB_MIN(hypothesis->size + DEFAULT_EXTRA_STATES, told ? told : UINT32_MAX);
+}
+
+sb_status sb_tester_search(sb_tester *tester, const sb_machine *hypothesis, sb_verdict *verdict) {
+    const sb_dictionary *known = &tester->dictionary;
+    if (sb_find_counterexample(hypothesis, &known->words, &known->answers, verdict))
+        return SB_OK;
+
+    verdict->equal = true;
+    tester->verdict = verdict;
+    tester->status = SB_OK;
+    tester->tested = 0;
+    tester->allowed = tests_allowed(&tester->choice, hypothesis);
+    sb_trial trial = {
+        .hypothesis = hypothesis,
+        .tree = tester->tree,
+        .bound = state_bound(tester, hypothesis),
+        .random = &tester->random,
+        .word = &tester->word,
+        .tester = tester,
+    };
+    run_trial(&trial);
+    return tester->status;
+}
+
+uint32_t sb_tester_covered(const sb_tester *tester, const sb_machine *hypothesis) {
+    bool whole = tester->choice.method->exhaustive && tester->tested < tester->allowed;
+    return whole ? state_bound(tester, hypothesis) : 0;
+}

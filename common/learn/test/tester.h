@@ -1,0 +1,39 @@
+/* Stand-ins for equivalence queries, made of membership queries, for any automaton learner. */
+#pragma once
+
+#include "common/base/random.h"
+#include "common/learn/parts/tree.h"
+#include "common/oracle/oracle.h"
+
+/* What "wp:bound=12" or "random-wp" asks for. */
+typedef struct {
+    const struct sb_tester_method *method;
+    uint64_t tests; /* at most this many for one hypothesis; 0 for the method's default */
+    uint32_t bound; /* the most states that the target may have; 0 for the method's default */
+} sb_tester_choice;
+
+/* Errors list the testers and their settings. */
+sb_status sb_tester_parse(const char *text, sb_tester_choice *choice, sb_error *error);
+
+typedef struct sb_tester sb_tester;
+
+/* With no `choice`, the default tester. Borrows the oracle. */
+sb_tester *sb_tester_new(const sb_tester_choice *choice, sb_oracle *oracle, sb_key key);
+void sb_tester_free(sb_tester *tester);
+
+/* Lends the oracle that the learner should ask: Balle's testers look through its answers too. */
+sb_oracle *sb_tester_oracle(sb_tester *tester);
+
+/* Borrows the learner's tree, whose leaves are the hypothesis's states, for `balle2` to weigh. */
+void sb_tester_show_tree(sb_tester *tester, const sb_tree *tree);
+
+/* Preparing tests takes a pass over the hypothesis. After this call, those prepared for a large one
+ * serve its successors too, until they run out. For the default tester. */
+void sb_tester_keep_spares(sb_tester *tester);
+
+/* Seeks a word on which the hypothesis is wrong; `equal` means that it found none. */
+sb_status sb_tester_search(sb_tester *tester, const sb_machine *hypothesis, sb_verdict *verdict);
+
+/* After a search that found none: the most states of a target that cannot differ unnoticed, or 0 if
+ * the tests were only a sample. */
+uint32_t sb_tester_covered(const sb_tester *tester, const sb_machine *hypothesis);
