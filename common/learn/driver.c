@@ -137,7 +137,7 @@ static sb_status iterate(run *r) {
         r->has_counterexample = false;
         SB_TRY(seek_counterexample(r));
         if (r->plan->narrator)
-            sb_tell_verdict(r->plan->narrator, &r->verdict, r->asks_equivalence);
+            sb_explain_verdict(r->plan->narrator, &r->verdict, r->asks_equivalence);
         if (r->verdict.equal)
             return finish(r);
         SB_TRY(refine(r));

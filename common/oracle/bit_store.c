@@ -18,12 +18,12 @@ typedef struct {
 } slot;
 
 typedef struct {
-    sb_memory memory;
+    sb_store store;
     slot *slots;
     size_t count, capacity;
     SB_VEC(slot) keys;     /* of the batch's words */
     SB_VEC(slot *) places; /* likewise */
-} bit_memory;
+} bit_store;
 
 static state state_of(const slot *place) {
     return (state)(place->high & STATE_MASK);
@@ -34,11 +34,11 @@ static void set_state(slot *place, state value) {
 }
 
 /* From the high bits, so that growing copies the table in order. */
-static slot *home_of(const bit_memory *self, slot key) {
+static slot *home_of(const bit_store *self, slot key) {
     return self->slots + (key.low >> (__builtin_clzll(self->capacity) + 1));
 }
 
-static slot *probe(const bit_memory *self, slot key) {
+static slot *probe(const bit_store *self, slot key) {
     slot *place = home_of(self, key);
     while (place->low && (place->low != key.low || (place->high ^ key.high) > STATE_MASK))
         if (++place == self->slots + self->capacity)
@@ -46,7 +46,7 @@ static slot *probe(const bit_memory *self, slot key) {
     return place;
 }
 
-static void make_room(bit_memory *self, size_t extra) {
+static void make_room(bit_store *self, size_t extra) {
     slot *old = self->slots;
     size_t old_capacity = self->capacity;
     while ((self->count + extra + 1) * 4 > self->capacity * 3)
@@ -61,7 +61,7 @@ static void make_room(bit_memory *self, size_t extra) {
 }
 
 /* A batch that failed leaves words listed. */
-static void forget_batch(bit_memory *self) {
+static void forget_batch(bit_store *self) {
     while (self->places.count) {
         slot *place = sb_vec_pop(&self->places);
         if (state_of(place) == MISSING)
@@ -69,7 +69,7 @@ static void forget_batch(bit_memory *self) {
     }
 }
 
-static void hash_batch(bit_memory *self, const sb_words *words) {
+static void hash_batch(bit_store *self, const sb_words *words) {
     self->keys.count = 0;
     for (size_t i = 0; i < sb_words_count(words); i++) {
         sb_word word = sb_words_at(words, i);
@@ -80,8 +80,8 @@ static void hash_batch(bit_memory *self, const sb_words *words) {
     }
 }
 
-static void look_up(sb_memory *memory, const sb_words *words, sb_ids *missing) {
-    bit_memory *self = (bit_memory *)memory;
+static void look_up(sb_store *store, const sb_words *words, sb_ids *missing) {
+    bit_store *self = (bit_store *)store;
     forget_batch(self);
     make_room(self, sb_words_count(words));
     hash_batch(self, words);
@@ -99,31 +99,31 @@ static void look_up(sb_memory *memory, const sb_words *words, sb_ids *missing) {
     }
 }
 
-static bool store(sb_memory *memory, size_t index, size_t offset, sb_word answer) {
+static bool put(sb_store *store, size_t index, size_t offset, sb_word answer) {
     (void)offset;
-    set_state(((bit_memory *)memory)->places.items[index], answer.symbols[0] ? ACCEPTED : REJECTED);
+    set_state(((bit_store *)store)->places.items[index], answer.symbols[0] ? ACCEPTED : REJECTED);
     return true;
 }
 
-static bool recall(sb_memory *memory, size_t index, size_t offset, sb_symbols *answer) {
+static bool recall(sb_store *store, size_t index, size_t offset, sb_symbols *answer) {
     (void)offset;
-    state known = state_of(((bit_memory *)memory)->places.items[index]);
+    state known = state_of(((bit_store *)store)->places.items[index]);
     if (known < REJECTED)
         return false;
     sb_vec_push(answer, known == ACCEPTED);
     return true;
 }
 
-static void release(sb_memory *memory) {
-    bit_memory *self = (bit_memory *)memory;
+static void release(sb_store *store) {
+    bit_store *self = (bit_store *)store;
     free(self->slots);
     sb_vec_free(&self->keys);
     sb_vec_free(&self->places);
     free(self);
 }
 
-sb_memory *sb_bit_memory_new(void) {
-    bit_memory *self = sb_alloc(1, sizeof *self);
-    self->memory = (sb_memory){look_up, store, recall, release};
-    return &self->memory;
+sb_store *sb_bit_store_new(void) {
+    bit_store *self = sb_alloc(1, sizeof *self);
+    self->store = (sb_store){look_up, put, recall, release};
+    return &self->store;
 }

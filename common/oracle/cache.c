@@ -4,7 +4,7 @@
 
 typedef struct {
     sb_oracle oracle;
-    sb_memory *memory;
+    sb_store *store;
     sb_symbols learner_word; /* the learner's last, whole */
     sb_symbols teacher_word; /* the last that went below, whole; empty if it cannot be continued */
     sb_words whole, asked, answered;
@@ -62,7 +62,7 @@ static sb_status ask_missing(cache *self, const sb_words *words, const sb_words 
     for (size_t i = 0; i < count; i++) {
         size_t index = self->missing.items[i];
         size_t offset = offset_of(whole, index, sb_words_at(asked, i));
-        if (!self->memory->store(self->memory, index, offset, sb_words_at(&self->answered, i)))
+        if (!self->store->put(self->store, index, offset, sb_words_at(&self->answered, i)))
             return sb_contradiction(&self->oracle);
     }
     if (count)
@@ -77,11 +77,11 @@ static sb_status membership(sb_oracle *oracle, const sb_words *words, sb_words *
         return SB_OK;
     const sb_words *whole = spell_out(self, words);
     self->missing.count = 0;
-    self->memory->look_up(self->memory, whole, &self->missing);
+    self->store->look_up(self->store, whole, &self->missing);
     sb_status status = self->missing.count ? ask_missing(self, words, whole) : SB_OK;
     for (size_t i = 0; i < sb_words_count(words); i++) {
         size_t offset = whole == words ? 0 : offset_of(whole, i, sb_words_at(words, i));
-        if (!self->memory->recall(self->memory, i, offset, &answers->symbols))
+        if (!self->store->recall(self->store, i, offset, &answers->symbols))
             break;
         sb_words_end(answers);
     }
@@ -90,7 +90,7 @@ static sb_status membership(sb_oracle *oracle, const sb_words *words, sb_words *
 
 static void release(sb_oracle *oracle) {
     cache *self = (cache *)oracle;
-    self->memory->free(self->memory);
+    self->store->free(self->store);
     sb_vec_free(&self->learner_word);
     sb_vec_free(&self->teacher_word);
     sb_words_free(&self->whole);
@@ -103,8 +103,8 @@ static void release(sb_oracle *oracle) {
 sb_oracle *sb_cache_new(sb_oracle *below) {
     cache *self = sb_alloc(1, sizeof *self);
     self->oracle = sb_oracle_filter(below, membership, sb_oracle_pass_equivalence, release);
-    self->memory = sb_task_answers_prefixes(below->task)
-                       ? sb_trace_memory_new(below->task->signature.kind)
-                       : sb_bit_memory_new();
+    self->store = sb_task_answers_prefixes(below->task)
+                      ? sb_trace_store_new(below->task->signature.kind)
+                      : sb_bit_store_new();
     return &self->oracle;
 }

@@ -5,20 +5,20 @@
 
 #include "common/model/machine.h"
 
-typedef struct sb_memory sb_memory;
+typedef struct sb_store sb_store;
 
-struct sb_memory {
+struct sb_store {
     /* Lists, in order, the fewest words whose answers would settle the whole batch. */
-    void (*look_up)(sb_memory *memory, const sb_words *words, sb_ids *missing);
+    void (*look_up)(sb_store *store, const sb_words *words, sb_ids *missing);
     /* False if the answer is at odds with an earlier one. */
-    bool (*store)(sb_memory *memory, size_t index, size_t offset, sb_word answer);
+    bool (*put)(sb_store *store, size_t index, size_t offset, sb_word answer);
     /* Appends the answer, if it is known. */
-    bool (*recall)(sb_memory *memory, size_t index, size_t offset, sb_symbols *answer);
-    void (*free)(sb_memory *memory);
+    bool (*recall)(sb_store *store, size_t index, size_t offset, sb_symbols *answer);
+    void (*free)(sb_store *store);
 };
 
 /* For answers of one bit. */
-sb_memory *sb_bit_memory_new(void);
+sb_store *sb_bit_store_new(void);
 
 /* For answers that cover prefixes. */
-sb_memory *sb_trace_memory_new(sb_kind kind);
+sb_store *sb_trace_store_new(sb_kind kind);

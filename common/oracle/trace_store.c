@@ -12,16 +12,16 @@ typedef struct {
 #define KNOWN UINT32_MAX
 
 typedef struct {
-    sb_memory memory;
+    sb_store store;
     size_t unlabelled; /* nodes at the start of a path that an answer leaves out */
     SB_VEC(node) nodes;
     sb_map other_children;
     uint32_t batch;
     sb_ids paths; /* each word's nodes, from the root */
     SB_VEC(size_t) path_starts;
-} trace_memory;
+} trace_store;
 
-static uint32_t child_of(trace_memory *self, uint32_t parent, sb_symbol symbol) {
+static uint32_t child_of(trace_store *self, uint32_t parent, sb_symbol symbol) {
     node *from = &self->nodes.items[parent];
     if (!from->child)
         from->child_symbol = symbol;
@@ -36,7 +36,7 @@ static uint32_t child_of(trace_memory *self, uint32_t parent, sb_symbol symbol) 
 }
 
 /* Whether nothing labelled the node before. */
-static bool cover(trace_memory *self, uint32_t id) {
+static bool cover(trace_store *self, uint32_t id) {
     node *at = &self->nodes.items[id];
     if (at->covered_in == KNOWN || at->covered_in == self->batch)
         return false;
@@ -44,7 +44,7 @@ static bool cover(trace_memory *self, uint32_t id) {
     return true;
 }
 
-static void add_path(trace_memory *self, sb_word word) {
+static void add_path(trace_store *self, sb_word word) {
     uint32_t *path = sb_vec_extend(&self->paths, word.length + 1);
     path[0] = 0;
     for (size_t i = 0; i < word.length; i++) {
@@ -54,8 +54,8 @@ static void add_path(trace_memory *self, sb_word word) {
     sb_vec_push(&self->path_starts, self->paths.count);
 }
 
-static void look_up(sb_memory *memory, const sb_words *words, sb_ids *missing) {
-    trace_memory *self = (trace_memory *)memory;
+static void look_up(sb_store *store, const sb_words *words, sb_ids *missing) {
+    trace_store *self = (trace_store *)store;
     self->batch++;
     self->paths.count = self->path_starts.count = 0;
     sb_vec_push(&self->path_starts, 0);
@@ -66,8 +66,8 @@ static void look_up(sb_memory *memory, const sb_words *words, sb_ids *missing) {
             sb_vec_push(missing, i);
 }
 
-static bool store(sb_memory *memory, size_t index, size_t offset, sb_word answer) {
-    trace_memory *self = (trace_memory *)memory;
+static bool put(sb_store *store, size_t index, size_t offset, sb_word answer) {
+    trace_store *self = (trace_store *)store;
     size_t first = self->path_starts.items[index] + offset + self->unlabelled;
     for (size_t i = 0; i < answer.length; i++) {
         node *at = &self->nodes.items[self->paths.items[first + i]];
@@ -79,8 +79,8 @@ static bool store(sb_memory *memory, size_t index, size_t offset, sb_word answer
     return true;
 }
 
-static bool recall(sb_memory *memory, size_t index, size_t offset, sb_symbols *answer) {
-    trace_memory *self = (trace_memory *)memory;
+static bool recall(sb_store *store, size_t index, size_t offset, sb_symbols *answer) {
+    trace_store *self = (trace_store *)store;
     size_t end = self->path_starts.items[index + 1];
     if (self->nodes.items[self->paths.items[end - 1]].covered_in != KNOWN)
         return false;
@@ -89,8 +89,8 @@ static bool recall(sb_memory *memory, size_t index, size_t offset, sb_symbols *a
     return true;
 }
 
-static void release(sb_memory *memory) {
-    trace_memory *self = (trace_memory *)memory;
+static void release(sb_store *store) {
+    trace_store *self = (trace_store *)store;
     sb_vec_free(&self->nodes);
     sb_map_free(&self->other_children);
     sb_vec_free(&self->paths);
@@ -98,10 +98,10 @@ static void release(sb_memory *memory) {
     free(self);
 }
 
-sb_memory *sb_trace_memory_new(sb_kind kind) {
-    trace_memory *self = sb_alloc(1, sizeof *self);
-    self->memory = (sb_memory){look_up, store, recall, release};
+sb_store *sb_trace_store_new(sb_kind kind) {
+    trace_store *self = sb_alloc(1, sizeof *self);
+    self->store = (sb_store){look_up, put, recall, release};
     self->unlabelled = kind == SB_MEALY; /* the empty word has no output */
     sb_vec_push(&self->nodes, (node){.covered_in = kind == SB_MEALY ? KNOWN : 0});
-    return &self->memory;
+    return &self->store;
 }

@@ -8,59 +8,59 @@ enum {
     LISTED_TRANSITIONS = 6
 };
 
-const char *sb_told_string(const sb_conjecture *conjecture, uint32_t string, sb_word suffix) {
+const char *sb_string_text(const sb_conjecture *conjecture, uint32_t string, sb_word suffix) {
     sb_symbols word = {0};
     sb_prefixes_write(&conjecture->strings, string, &word);
     sb_symbols_add(&word, suffix);
-    const char *told = sb_told_plain(conjecture, sb_word_of(&word));
+    const char *text = sb_input_text(conjecture, sb_word_of(&word));
     sb_vec_free(&word);
-    return told;
+    return text;
 }
 
-const char *sb_told_state(const sb_conjecture *conjecture, uint32_t state) {
-    return sb_told_string(conjecture, conjecture->access.items[state], (sb_word){0});
+const char *sb_state_text(const sb_conjecture *conjecture, uint32_t state) {
+    return sb_string_text(conjecture, conjecture->access.items[state], (sb_word){0});
 }
 
-const char *sb_told_transitions(const sb_conjecture *conjecture, const sb_ids *transitions) {
+const char *sb_transitions_text(const sb_conjecture *conjecture, const sb_ids *transitions) {
     uint32_t inputs = conjecture->hypothesis.machine.inputs;
     sb_text list = {0};
     for (size_t i = 0; i < SB_MIN(transitions->count, LISTED_TRANSITIONS); i++) {
         sb_symbol symbol = (sb_symbol)(transitions->items[i] % inputs);
         uint32_t string = conjecture->access.items[transitions->items[i] / inputs];
         sb_text_add(&list, !i ? "" : i + 1 == transitions->count ? " and " : ", ");
-        sb_text_add(&list, sb_told_string(conjecture, string, (sb_word){&symbol, 1}));
+        sb_text_add(&list, sb_string_text(conjecture, string, (sb_word){&symbol, 1}));
     }
     if (transitions->count > LISTED_TRANSITIONS)
         sb_text_printf(&list, " and %zu more", transitions->count - LISTED_TRANSITIONS);
-    return sb_told_text(conjecture->oracle->narrator, &list);
+    return sb_step_text(conjecture->oracle->narrator, &list);
 }
 
-static const char *told_outcome(const sb_conjecture *conjecture, uint32_t outcome) {
+static const char *outcome_text(const sb_conjecture *conjecture, uint32_t outcome) {
     if (!sb_conjecture_is_mealy(conjecture))
         return outcome ? "1" : "0";
     sb_symbols outputs = {0};
     sb_vec_append(&outputs, sb_names_at(&conjecture->outputs, outcome),
                   sb_names_size(&conjecture->outputs, outcome) / sizeof(sb_symbol));
-    const char *told = sb_told_answer(conjecture->oracle->narrator, sb_word_of(&outputs));
+    const char *text = sb_answer_text(conjecture->oracle->narrator, sb_word_of(&outputs));
     sb_vec_free(&outputs);
-    return told;
+    return text;
 }
 
 static void show_access(const sb_conjecture *conjecture, sb_narrator *narrator) {
     for (uint32_t state = 0; state < conjecture->access.count; state++)
-        sb_show_access(narrator, sb_told_state(conjecture, state));
+        sb_show_access(narrator, sb_state_text(conjecture, state));
 }
 
 static void show_row(const sb_table *table, uint32_t row, sb_narrator *narrator) {
     const sb_table_row *cells = &table->rows.items[row];
-    sb_show_row(narrator, sb_told_string(&table->conjecture, row, (sb_word){0}),
+    sb_show_row(narrator, sb_string_text(&table->conjecture, row, (sb_word){0}),
                 cells->extensions != SB_NONE);
     sb_ids outcomes = {0};
     for (uint32_t content = cells->content; outcomes.count < cells->filled;
          content = table->contents.items[content].shorter)
         sb_vec_push(&outcomes, table->contents.items[content].outcome);
     while (outcomes.count)
-        sb_show_cell(narrator, told_outcome(&table->conjecture, sb_vec_pop(&outcomes)));
+        sb_show_cell(narrator, outcome_text(&table->conjecture, sb_vec_pop(&outcomes)));
     sb_vec_free(&outcomes);
 }
 
@@ -68,7 +68,7 @@ void sb_table_show(void *learner, sb_narrator *narrator) {
     const sb_table *table = learner;
     show_access(&table->conjecture, narrator);
     for (size_t column = 0; column < sb_words_count(&table->suffixes); column++)
-        sb_show_column(narrator, sb_told_word(narrator, sb_words_at(&table->suffixes, column)));
+        sb_show_column(narrator, sb_word_text(narrator, sb_words_at(&table->suffixes, column)));
     for (size_t i = 0; i < table->prefixes.count; i++)
         show_row(table, table->prefixes.items[i], narrator);
     for (uint32_t row = 0; row < table->rows.count; row++)
@@ -89,9 +89,9 @@ void sb_sifter_show(void *learner, sb_narrator *narrator) {
                      (sb_shown_node){
                          .kind = leaf ? SB_SHOWN_LEAF : SB_SHOWN_TEST,
                          .parent = node->parent,
-                         .edge = id == SB_ROOT ? NULL : told_outcome(conjecture, node->outcome),
-                         .label = leaf ? sb_told_state(conjecture, node->state)
-                                       : sb_told_word(narrator, sb_tree_suffix(&sifter->tree, id)),
+                         .edge = id == SB_ROOT ? NULL : outcome_text(conjecture, node->outcome),
+                         .label = leaf ? sb_state_text(conjecture, node->state)
+                                       : sb_word_text(narrator, sb_tree_suffix(&sifter->tree, id)),
                          .row = node->state,
                      });
     }

@@ -4,14 +4,14 @@
 #include "common/learn/explain/narration.h"
 #include "common/learn/parts/conjecture.h"
 
-/* Each is for the arguments of SB_TELL: a stored string and then a word, a state's access string,
- * and the strings of some transitions as a list. */
-const char *sb_told_string(const sb_conjecture *conjecture, uint32_t string, sb_word suffix);
-const char *sb_told_state(const sb_conjecture *conjecture, uint32_t state);
-const char *sb_told_transitions(const sb_conjecture *conjecture, const sb_ids *transitions);
+/* Each is for the arguments of SB_EXPLAIN: a stored string and then a word, a state's access
+ * string, and the strings of some transitions as a list. */
+const char *sb_string_text(const sb_conjecture *conjecture, uint32_t string, sb_word suffix);
+const char *sb_state_text(const sb_conjecture *conjecture, uint32_t state);
+const char *sb_transitions_text(const sb_conjecture *conjecture, const sb_ids *transitions);
 
-static inline const char *sb_told_plain(const sb_conjecture *conjecture, sb_word word) {
-    return sb_told_word(conjecture->oracle->narrator, word);
+static inline const char *sb_input_text(const sb_conjecture *conjecture, sb_word word) {
+    return sb_word_text(conjecture->oracle->narrator, word);
 }
 
 /* sb_learner.show, for a learner that starts with its table or its sifter. */

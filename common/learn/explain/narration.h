@@ -8,19 +8,20 @@
 #include "common/base/text.h"
 #include "common/oracle/oracle.h"
 
-#define SB_TELL(oracle, ...)                                                                       \
-    ((oracle)->narrator ? sb_tell((oracle)->narrator, __VA_ARGS__) : (void)0)
+#define SB_EXPLAIN(oracle, ...)                                                                    \
+    ((oracle)->narrator ? sb_explain_step((oracle)->narrator, __VA_ARGS__) : (void)0)
 
-__attribute__((format(printf, 2, 3))) void sb_tell(sb_narrator *narrator, const char *format, ...);
+__attribute__((format(printf, 2, 3))) void sb_explain_step(sb_narrator *narrator,
+                                                           const char *format, ...);
 
 /* Each lends its text until the step ends: a word, a verdict or outputs, and variables
  * [first, end) of an assignment. */
-const char *sb_told_word(sb_narrator *narrator, sb_word word);
-const char *sb_told_answer(sb_narrator *narrator, sb_word answer);
-const char *sb_told_bits(sb_narrator *narrator, sb_word assignment, uint32_t first, uint32_t end);
+const char *sb_word_text(sb_narrator *narrator, sb_word word);
+const char *sb_answer_text(sb_narrator *narrator, sb_word answer);
+const char *sb_bits_text(sb_narrator *narrator, sb_word assignment, uint32_t first, uint32_t end);
 
 /* The same for any text, which it takes over. */
-const char *sb_told_text(sb_narrator *narrator, sb_text *text);
+const char *sb_step_text(sb_narrator *narrator, sb_text *text);
 
 /* The rest are for `show`. Gives the next row of the hypothesis its access string, or NULL. */
 void sb_show_access(sb_narrator *narrator, const char *access);

@@ -38,30 +38,30 @@ static json_t *last_in(json_t *object, const char *key) {
     return json_array_get(list, json_array_size(list) - 1);
 }
 
-const char *sb_told_text(sb_narrator *narrator, sb_text *text) {
+const char *sb_step_text(sb_narrator *narrator, sb_text *text) {
     sb_text_string(text);
     sb_vec_push(&narrator->lent, text->items);
     return text->items;
 }
 
-const char *sb_told_word(sb_narrator *narrator, sb_word word) {
+const char *sb_word_text(sb_narrator *narrator, sb_word word) {
     sb_text text = {0};
     sb_word_format(signature_of(narrator), word, &text);
-    return sb_told_text(narrator, &text);
+    return sb_step_text(narrator, &text);
 }
 
-const char *sb_told_answer(sb_narrator *narrator, sb_word answer) {
+const char *sb_answer_text(sb_narrator *narrator, sb_word answer) {
     sb_text text = {0};
     sb_answer_format(signature_of(narrator), answer, &text);
-    return sb_told_text(narrator, &text);
+    return sb_step_text(narrator, &text);
 }
 
-const char *sb_told_bits(sb_narrator *narrator, sb_word assignment, uint32_t first, uint32_t end) {
+const char *sb_bits_text(sb_narrator *narrator, sb_word assignment, uint32_t first, uint32_t end) {
     sb_text text = {0};
     sb_text_add(&text, first == end ? "λ" : ""); /* Nakamura's empty string */
     for (uint32_t v = first; v < end; v++)
         sb_text_add(&text, sb_assignment_get(assignment.symbols, v) ? "1" : "0");
-    return sb_told_text(narrator, &text);
+    return sb_step_text(narrator, &text);
 }
 
 /* Takes over `key`. */
@@ -152,7 +152,7 @@ static void forget_step(sb_narrator *narrator) {
         free(sb_vec_pop(&narrator->lent));
 }
 
-void sb_tell(sb_narrator *narrator, const char *format, ...) {
+void sb_explain_step(sb_narrator *narrator, const char *format, ...) {
     sb_text why = {0};
     va_list arguments;
     va_start(arguments, format);
@@ -174,9 +174,9 @@ void sb_tell(sb_narrator *narrator, const char *format, ...) {
     forget_step(narrator);
 }
 
-static const char *told_mistake(sb_narrator *narrator, const sb_machine *hypothesis,
+static const char *mistake_text(sb_narrator *narrator, const sb_machine *hypothesis,
                                 sb_word difference) {
-    const char *word = sb_told_word(narrator, difference);
+    const char *word = sb_word_text(narrator, difference);
     json_object_set_new(narrator->step, "difference", json_string(word));
     sb_machine minimal = sb_machine_minimal(hypothesis);
     uint32_t size = sb_machine_count(&minimal);
@@ -187,11 +187,11 @@ static const char *told_mistake(sb_narrator *narrator, const sb_machine *hypothe
                    "differ on %s",
                    size, hypothesis->kind == SB_OBDD ? "node" : "state", size == 1 ? "" : "s",
                    sb_machine_count(narrator->target), word);
-    return sb_told_text(narrator, &text);
+    return sb_step_text(narrator, &text);
 }
 
 /* What follows from finding no counterexample. Sets the step's `correct`. */
-static const char *told_conclusion(sb_narrator *narrator, bool by_equivalence) {
+static const char *conclusion_text(sb_narrator *narrator, bool by_equivalence) {
     if (!by_equivalence && !narrator->target) {
         json_object_set_new(narrator->step, "correct", json_null());
         return "so the run ends, though that does not prove the hypothesis right";
@@ -200,40 +200,40 @@ static const char *told_conclusion(sb_narrator *narrator, bool by_equivalence) {
     sb_symbols difference = {0};
     bool wrong = !by_equivalence && sb_machines_differ(narrator->target, hypothesis, &difference);
     json_object_set_new(narrator->step, "correct", json_boolean(!wrong));
-    const char *told =
-        wrong ? told_mistake(narrator, hypothesis, sb_word_of(&difference))
+    const char *text =
+        wrong ? mistake_text(narrator, hypothesis, sb_word_of(&difference))
         : by_equivalence
             ? "so the hypothesis is right"
             : "so the run ends. The learner cannot know it, but the hypothesis is right";
     sb_vec_free(&difference);
-    return told;
+    return text;
 }
 
-void sb_tell_verdict(sb_narrator *narrator, const sb_verdict *verdict, bool by_equivalence) {
+void sb_explain_verdict(sb_narrator *narrator, const sb_verdict *verdict, bool by_equivalence) {
     const char *word =
-        verdict->equal ? NULL : sb_told_word(narrator, sb_word_of(&verdict->counterexample));
+        verdict->equal ? NULL : sb_word_text(narrator, sb_word_of(&verdict->counterexample));
     json_object_set_new(narrator->step, "counterexample", json_pack("s?", word));
     const char *source = by_equivalence    ? "An equivalence query"
                          : narrator->asked ? "Testing, in place of an equivalence query,"
                                            : "A look through the answers already known";
     if (word)
-        sb_tell(narrator,
-                "%s gives the counterexample %s: the target answers %s, and the hypothesis "
-                "does not.",
-                source, word, sb_told_answer(narrator, sb_word_of(&verdict->answer)));
+        sb_explain_step(narrator,
+                        "%s gives the counterexample %s: the target answers %s, and the hypothesis "
+                        "does not.",
+                        source, word, sb_answer_text(narrator, sb_word_of(&verdict->answer)));
     else
-        sb_tell(narrator, "%s gives no counterexample, %s.", source,
-                told_conclusion(narrator, by_equivalence));
+        sb_explain_step(narrator, "%s gives no counterexample, %s.", source,
+                        conclusion_text(narrator, by_equivalence));
 }
 
 static void hear_query(sb_narrator *narrator, sb_word word, sb_word answer) {
     if (narrator->asked++ >= SB_MAX_SHOWN_QUERIES)
         return;
-    const char *told = sb_told_word(narrator, word);
+    const char *text = sb_word_text(narrator, word);
     json_array_append_new(list_in(narrator->step, "queries"),
-                          json_pack("{ss ss sb}", "word", told, "answer",
-                                    sb_told_answer(narrator, answer), "new",
-                                    is_new(narrator, sb_format("query %s", told))));
+                          json_pack("{ss ss sb}", "word", text, "answer",
+                                    sb_answer_text(narrator, answer), "new",
+                                    is_new(narrator, sb_format("query %s", text))));
 }
 
 static sb_status membership(sb_oracle *oracle, const sb_words *words, sb_words *answers) {

@@ -25,4 +25,4 @@ sb_oracle *sb_narrator_listen(sb_narrator *narrator, sb_oracle *below, const sb_
 void sb_narrator_watch(sb_narrator *narrator, const sb_learner *learner, void *state);
 
 /* Ends the step in which a counterexample was sought. */
-void sb_tell_verdict(sb_narrator *narrator, const sb_verdict *verdict, bool by_equivalence);
+void sb_explain_verdict(sb_narrator *narrator, const sb_verdict *verdict, bool by_equivalence);

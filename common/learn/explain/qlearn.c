@@ -1,21 +1,21 @@
 #include "common/learn/explain/qlearn.h"
 
-const char *sb_told_part(const sb_qlearn *q, sb_string string, uint32_t first, uint32_t end) {
-    return sb_told_bits(q->strings.oracle->narrator, sb_strings_word(&q->strings, string), first,
+const char *sb_part_text(const sb_qlearn *q, sb_string string, uint32_t first, uint32_t end) {
+    return sb_bits_text(q->strings.oracle->narrator, sb_strings_word(&q->strings, string), first,
                         end);
 }
 
-const char *sb_told_node(const sb_qlearn *q, uint32_t node) {
-    return sb_told_part(q, q->s.nodes.items[node].access, 0, sb_obddas_level(&q->s, node));
+const char *sb_node_text(const sb_qlearn *q, uint32_t node) {
+    return sb_part_text(q, q->s.nodes.items[node].access, 0, sb_obddas_level(&q->s, node));
 }
 
 static sb_shown_node describe(const sb_qlearn *q, const sb_trees_node *node, uint32_t level) {
     if (node->kind != SB_LEAF)
         return (sb_shown_node){node->kind == SB_TWIN_TEST ? SB_SHOWN_TWIN_TEST : SB_SHOWN_TEST,
-                               .label = sb_told_part(q, node->label, level, q->strings.m)};
+                               .label = sb_part_text(q, node->label, level, q->strings.m)};
     if (node->label == SB_MU)
         return (sb_shown_node){SB_SHOWN_MU, .label = "μ"};
-    return (sb_shown_node){SB_SHOWN_LEAF, .label = sb_told_node(q, node->label),
+    return (sb_shown_node){SB_SHOWN_LEAF, .label = sb_node_text(q, node->label),
                            .row = node->label};
 }
 
@@ -47,7 +47,7 @@ void sb_qlearn_show(void *learner, sb_narrator *narrator) {
     const sb_qlearn *q = learner;
     bool begun = q->s.nodes.count > SB_SINKS;
     for (uint32_t node = 0; node < q->s.nodes.count; node++)
-        sb_show_access(narrator, begun ? sb_told_node(q, node) : NULL);
+        sb_show_access(narrator, begun ? sb_node_text(q, node) : NULL);
     for (uint32_t level = 0; begun && level <= q->strings.m; level++)
         if (q->trees.nodes.items[level].kind != SB_LEAF)
             show_tree(q, level, narrator);

@@ -37,12 +37,12 @@ static sb_status search(sb_conjecture *conjecture, sb_word counterexample, sb_wo
         sb_pose_state(conjecture, state, sb_word_from(counterexample, middle));
         SB_TRY(sb_ask_posed(conjecture));
         bool kept = sb_words_last(&conjecture->answers, 0) == truth;
-        SB_TELL(conjecture->oracle,
-                "Binary search: putting the access string %s in place of the prefix %s %s.",
-                sb_told_state(conjecture, state),
-                sb_told_plain(conjecture, sb_word_prefix(counterexample, middle)),
-                kept ? "keeps the answer, so the fault is later"
-                     : "changes the answer, so the fault is in that prefix");
+        SB_EXPLAIN(conjecture->oracle,
+                   "Binary search: putting the access string %s in place of the prefix %s %s.",
+                   sb_state_text(conjecture, state),
+                   sb_input_text(conjecture, sb_word_prefix(counterexample, middle)),
+                   kept ? "keeps the answer, so the fault is later"
+                        : "changes the answer, so the fault is in that prefix");
         if (kept) {
             low = middle;
             low_state = state;

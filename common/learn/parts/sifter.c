@@ -74,8 +74,9 @@ static sb_status label_start(sb_sifter *sifter, bool branch) {
         sb_tree_branch(&sifter->tree, SB_ROOT, (sb_word){0});
         sb_tree_add_leaf(&sifter->tree, SB_ROOT, accepts, 0);
     }
-    SB_TELL(conjecture->oracle,
-            "The empty word is the first access string, and its answer labels the initial state.");
+    SB_EXPLAIN(
+        conjecture->oracle,
+        "The empty word is the first access string, and its answer labels the initial state.");
     return SB_OK;
 }
 
@@ -182,7 +183,7 @@ static sb_status ask_outputs(sb_sifter *sifter) {
         sb_conjecture_set_output(conjecture, first + i, sb_words_last(&conjecture->answers, i));
     sifter->labelled = (uint32_t)conjecture->access.count;
     if (sb_words_count(&conjecture->answers))
-        SB_TELL(conjecture->oracle, "Each new transition is asked once, for its output.");
+        SB_EXPLAIN(conjecture->oracle, "Each new transition is asked once, for its output.");
     return status;
 }
 
@@ -212,19 +213,19 @@ sb_status sb_sifter_close(sb_sifter *sifter) {
         for (size_t i = 0; i < sb_words_count(&conjecture->answers); i++)
             follow_answer(sifter, i);
         if (sb_words_count(&conjecture->answers))
-            SB_TELL(conjecture->oracle,
-                    "Sifting %s: a node's distinguishing string is appended, and the answer leads "
-                    "one level down%s.",
-                    sb_told_transitions(conjecture, &sifter->moving),
-                    conjecture->access.count > known
-                        ? "; an answer new to its node makes a new state"
-                        : "");
+            SB_EXPLAIN(
+                conjecture->oracle,
+                "Sifting %s: a node's distinguishing string is appended, and the answer leads "
+                "one level down%s.",
+                sb_transitions_text(conjecture, &sifter->moving),
+                conjecture->access.count > known ? "; an answer new to its node makes a new state"
+                                                 : "");
     }
     if (status != SB_OK)
         guess_targets(sifter, &sifter->moving);
     else
-        SB_TELL(conjecture->oracle,
-                "Every transition has reached a leaf, which is its target in the hypothesis.");
+        SB_EXPLAIN(conjecture->oracle,
+                   "Every transition has reached a leaf, which is its target in the hypothesis.");
     return status;
 }
 
@@ -243,11 +244,12 @@ sb_status sb_sifter_split(sb_sifter *sifter, uint32_t state, uint32_t string, sb
     sb_tree_add_leaf(&sifter->tree, node, old_outcome, state);
     sb_sifter_reopen(sifter, node);
     add_state(sifter, string, node, new_outcome);
-    SB_TELL(conjecture->oracle,
-            "%s was taken for the state %s, but the distinguishing string %s tells them apart, so "
-            "that leaf splits.",
-            sb_told_string(conjecture, string, (sb_word){0}), sb_told_state(conjecture, state),
-            sb_told_plain(conjecture, suffix));
+    SB_EXPLAIN(
+        conjecture->oracle,
+        "%s was taken for the state %s, but the distinguishing string %s tells them apart, so "
+        "that leaf splits.",
+        sb_string_text(conjecture, string, (sb_word){0}), sb_state_text(conjecture, state),
+        sb_input_text(conjecture, suffix));
     return SB_OK;
 }
 

@@ -87,8 +87,9 @@ static sb_status fill_some(sb_table *table) {
         while (row_at(table, table->complete)->filled < columns)
             write_cell(table, table->complete, index++);
     if (index)
-        SB_TELL(conjecture->oracle, "Membership queries fill the empty cells: each is a row's word "
-                                    "followed by a column's.");
+        SB_EXPLAIN(conjecture->oracle,
+                   "Membership queries fill the empty cells: each is a row's word "
+                   "followed by a column's.");
     return SB_OK;
 }
 
@@ -115,15 +116,15 @@ static sb_status add_prefixes(sb_table *table, sb_word word) {
         if (row_at(table, row)->extensions == SB_NONE)
             move_to_prefixes(table, row);
     }
-    SB_TELL(table->conjecture.oracle, "The counterexample and all its prefixes join S.");
+    SB_EXPLAIN(table->conjecture.oracle, "The counterexample and all its prefixes join S.");
     return fill(table);
 }
 
 static sb_status add_suffix(sb_table *table, sb_word suffix) {
     sb_words_add(&table->suffixes, suffix);
     table->complete = table->closed = 0;
-    SB_TELL(table->conjecture.oracle, "The suffix %s joins E, as a new column.",
-            sb_told_plain(&table->conjecture, suffix));
+    SB_EXPLAIN(table->conjecture.oracle, "The suffix %s joins E, as a new column.",
+               sb_input_text(&table->conjecture, suffix));
     return fill(table);
 }
 
@@ -135,9 +136,9 @@ static bool move_unclosed_row(sb_table *table) {
         return false;
     *owner_of(table, table->closed) = table->closed;
     move_to_prefixes(table, table->closed);
-    SB_TELL(table->conjecture.oracle,
-            "The table is not closed: the row of %s is like no row in S, so it joins S.",
-            sb_told_string(&table->conjecture, table->closed, (sb_word){0}));
+    SB_EXPLAIN(table->conjecture.oracle,
+               "The table is not closed: the row of %s is like no row in S, so it joins S.",
+               sb_string_text(&table->conjecture, table->closed, (sb_word){0}));
     return true;
 }
 
@@ -163,16 +164,16 @@ static size_t first_difference(const sb_table *table, uint32_t a, uint32_t b) {
     return column;
 }
 
-static void tell_inconsistency(const sb_table *table, uint32_t row, sb_symbol symbol,
-                               size_t column) {
+static void explain_inconsistency(const sb_table *table, uint32_t row, sb_symbol symbol,
+                                  size_t column) {
     const sb_conjecture *conjecture = &table->conjecture;
-    SB_TELL(conjecture->oracle,
-            "The table is not consistent: the rows of %s and %s are alike, but after %s they "
-            "differ in column %s.",
-            sb_told_string(conjecture, *owner_of(table, row), (sb_word){0}),
-            sb_told_string(conjecture, row, (sb_word){0}),
-            sb_told_plain(conjecture, (sb_word){&(sb_symbol){(sb_symbol)symbol}, 1}),
-            sb_told_plain(conjecture, sb_words_at(&table->suffixes, column)));
+    SB_EXPLAIN(conjecture->oracle,
+               "The table is not consistent: the rows of %s and %s are alike, but after %s they "
+               "differ in column %s.",
+               sb_string_text(conjecture, *owner_of(table, row), (sb_word){0}),
+               sb_string_text(conjecture, row, (sb_word){0}),
+               sb_input_text(conjecture, (sb_word){&(sb_symbol){(sb_symbol)symbol}, 1}),
+               sb_input_text(conjecture, sb_words_at(&table->suffixes, column)));
 }
 
 static bool find_inconsistency(const sb_table *table, sb_symbols *suffix) {
@@ -185,7 +186,7 @@ static bool find_inconsistency(const sb_table *table, sb_symbols *suffix) {
             if (mine[symbol].content == theirs[symbol].content)
                 continue;
             size_t column = first_difference(table, mine[symbol].content, theirs[symbol].content);
-            tell_inconsistency(table, row, symbol, column);
+            explain_inconsistency(table, row, symbol, column);
             sb_vec_push(suffix, (sb_symbol)symbol);
             sb_symbols_add(suffix, sb_words_at(&table->suffixes, column));
             return true;
@@ -227,8 +228,8 @@ static void make_hypothesis(sb_table *table) {
     }
     sb_hypothesis_replace(&table->conjecture.hypothesis, machine);
     free(states);
-    SB_TELL(table->conjecture.oracle, "The table is closed and consistent, so it gives a "
-                                      "hypothesis: one state for each different row in S.");
+    SB_EXPLAIN(table->conjecture.oracle, "The table is closed and consistent, so it gives a "
+                                         "hypothesis: one state for each different row in S.");
 }
 
 /* A true counterexample must add to the `states` that the last hypothesis had. */

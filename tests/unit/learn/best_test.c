@@ -172,13 +172,13 @@ static void no_word_is_asked_twice(void **state) {
     }
 }
 
-/* Past one block of the sieve, a row's candidates are listed only as they are needed. */
+/* Past one block of the index, a row's candidates are listed only as they are needed. */
 static void frugal_finds_each_state_of_a_large_target_once(void **state) {
     (void)state;
     sb_rules rules = zulu_rules(SB_UNLIMITED);
     sb_target *target = dfa_target(splitmix_dfa(1500, 2, 1), &rules);
     rules.size_bound = target->machine.size; /* a state found twice would end the run too soon */
-    assert_true(rules.size_bound > 2 * SB_SIEVE_BLOCK);
+    assert_true(rules.size_bound > 2 * SB_INDEX_BLOCK);
     learn_exactly(sb_machine_copy(&target->machine), rules, "frugal", 1);
     sb_target_free(target);
 }

@@ -17,53 +17,53 @@ static size_t middle(const double *blame, size_t low, size_t high) {
 
 /* Swapping a cell's row for its target gives the word of the next cell or, after the last, the
  * access string of the state that made the prediction. So the answer flips somewhere. */
-sb_status sb_trail_find_culprit(const sb_trail *trail, sb_notebook *book, const double *blame,
-                                size_t *culprit) {
-    size_t low = 0, high = trail->cells.count;
+sb_status sb_path_find_breakpoint(const sb_path *path, sb_sparse_table *table, const double *blame,
+                                  size_t *breakpoint) {
+    size_t low = 0, high = path->cells.count;
     while (high - low > 1) {
         size_t cut = middle(blame, low, high);
         bool accepted = false;
-        SB_TRY(sb_notebook_find_out(book, trail->cells.items[cut], &accepted));
-        if (accepted == trail->predicted)
+        SB_TRY(sb_sparse_find_out(table, path->cells.items[cut], &accepted));
+        if (accepted == path->predicted)
             high = cut;
         else
             low = cut;
     }
-    *culprit = low;
+    *breakpoint = low;
     return SB_OK;
 }
 
-static void follow(sb_trail *trail, const sb_notebook *book, uint32_t rest) {
+static void follow(sb_path *path, const sb_sparse_table *table, uint32_t rest) {
     uint32_t state = 0;
-    trail->cells.count = 0;
+    path->cells.count = 0;
     while (rest != SB_EMPTY_SUFFIX) {
-        uint32_t row = sb_notebook_row(book, state, sb_suffix_head(&book->suffixes, rest));
-        rest = sb_suffix_tail(&book->suffixes, rest);
-        sb_vec_push(&trail->cells, {row, rest});
-        state = sb_notebook_target(book, row);
+        uint32_t row = sb_sparse_row_of(table, state, sb_suffix_head(&table->suffixes, rest));
+        rest = sb_suffix_tail(&table->suffixes, rest);
+        sb_vec_push(&path->cells, {row, rest});
+        state = sb_sparse_target(table, row);
     }
-    trail->predicted = *sb_machine_labels(&book->hypothesis.machine, state);
+    path->predicted = *sb_machine_labels(&table->hypothesis.machine, state);
 }
 
-sb_status sb_mend_counterexample(sb_notebook *book, sb_word word, sb_word answer, sb_mender *mend,
-                                 void *learner) {
-    sb_book_cell whole = {0, sb_suffixes_number(&book->suffixes, word)};
+sb_status sb_mend_counterexample(sb_sparse_table *table, sb_word word, sb_word answer,
+                                 sb_mender *mend, void *learner) {
+    sb_sparse_cell whole = {0, sb_suffixes_number(&table->suffixes, word)};
     bool accepted = answer.symbols[answer.length - 1];
-    sb_notebook_write(book, whole, accepted);
-    if (sb_notebook_read(book, whole) != (sb_cell_value)accepted)
-        return sb_contradiction(book->oracle);
-    sb_trail trail = {0};
+    sb_sparse_write(table, whole, accepted);
+    if (sb_sparse_read(table, whole) != (sb_cell_value)accepted)
+        return sb_contradiction(table->oracle);
+    sb_path path = {0};
     sb_status status = SB_OK;
     while (status == SB_OK) {
-        size_t culprit = 0;
-        follow(&trail, book, whole.suffix);
-        if (trail.predicted == accepted)
+        size_t breakpoint = 0;
+        follow(&path, table, whole.suffix);
+        if (path.predicted == accepted)
             break;
-        assert(trail.cells.count); /* state 0 has the empty word's label */
-        status = sb_trail_find_culprit(&trail, book, NULL, &culprit);
+        assert(path.cells.count); /* state 0 has the empty word's label */
+        status = sb_path_find_breakpoint(&path, table, NULL, &breakpoint);
         if (status == SB_OK)
-            status = mend(learner, trail.cells.items[culprit]);
+            status = mend(learner, path.cells.items[breakpoint]);
     }
-    sb_vec_free(&trail.cells);
+    sb_vec_free(&path.cells);
     return status;
 }

@@ -11,11 +11,11 @@ typedef struct {
     const sb_forecast *forecast;
     sb_random random;
     sb_reals worth; /* by row: what checking it would gain; 0 once a planned test takes it */
-    SB_VEC(sb_book_cell) tests;
-    sb_ids culprits;
+    SB_VEC(sb_sparse_cell) tests;
+    sb_ids breakpoints;
     uint64_t quiet; /* tests since one failed */
     sb_symbols suffix;
-    sb_trail trail;
+    sb_path path;
     sb_reals blame;
 } sb_checker;
 

@@ -7,7 +7,7 @@
 #include "common/learn/own/dfa/placer.h"
 
 enum {
-    SB_CROWD_SAMPLE = 64 /* fellow members that have a say on a row */
+    SB_MEMBER_SAMPLE = 64 /* fellow members that have a say on a row */
 };
 
 typedef SB_VEC(double) sb_reals;

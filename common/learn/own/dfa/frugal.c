@@ -61,7 +61,7 @@ static void rank_moves(frugal *self) {
     const sb_placer *placer = &self->placer;
     self->moves.count = 0;
     for (uint32_t row = 1; row < placer->rows.count; row++) {
-        double traffic = self->forecast.traffic.items[sb_notebook_source(&placer->book, row)];
+        double traffic = self->forecast.traffic.items[sb_sparse_source(&placer->table, row)];
         if (sb_placer_stage(placer, row) == SB_ROW_WAITING)
             sb_vec_push(&self->moves, {traffic / 2, row});
         else if (sb_placer_stage(placer, row) == SB_ROW_PLACED)
@@ -72,8 +72,8 @@ static void rank_moves(frugal *self) {
 }
 
 static void plan_moves(frugal *self) {
-    size_t room = SB_MAX(self->placer.book.states.count / STATES_A_MOVE, 3) - 2;
-    size_t fellows = SB_MAX(FEW_FELLOWS, SB_MIN(self->placer.book.inputs, SB_CROWD_SAMPLE));
+    size_t room = SB_MAX(self->placer.table.states.count / STATES_A_MOVE, 3) - 2;
+    size_t fellows = SB_MAX(FEW_FELLOWS, SB_MIN(self->placer.table.inputs, SB_MEMBER_SAMPLE));
     room = SB_MAX(room, self->placer.rows.count * fellows / READINGS_A_MOVE);
     /* The longer the tests stay quiet, the less there is to learn from each. */
     if (!self->placer.waiting)
@@ -91,7 +91,7 @@ static void plan_moves(frugal *self) {
 }
 
 static sb_status checkpoint(frugal *self) {
-    uint64_t asked = self->placer.book.asked;
+    uint64_t asked = self->placer.table.asked;
     if (!self->setup.checkpoint || asked <= self->shown + self->shown / CHECKPOINT_SHARE)
         return SB_OK;
     self->shown = asked;
@@ -101,8 +101,8 @@ static sb_status checkpoint(frugal *self) {
 static sb_status play_round(frugal *self) {
     sb_forecast_update(&self->forecast, &self->placer);
     sb_checker_begin(&self->checker);
-    if (self->states != self->placer.book.states.count || self->waiting != self->placer.waiting) {
-        self->states = self->placer.book.states.count;
+    if (self->states != self->placer.table.states.count || self->waiting != self->placer.waiting) {
+        self->states = self->placer.table.states.count;
         self->waiting = self->placer.waiting;
         self->checker.quiet = 0;
         sb_checker_recall(&self->checker);
@@ -123,25 +123,25 @@ static sb_status place_every_row(frugal *self) {
 
 static sb_status start(void *learner) {
     frugal *self = learner;
-    SB_TRY(sb_notebook_start(&self->placer.book));
+    SB_TRY(sb_sparse_start(&self->placer.table));
     return place_every_row(self);
 }
 
-static sb_status mend(void *learner, sb_book_cell culprit) {
-    sb_placer_promote(&((frugal *)learner)->placer, culprit.row);
+static sb_status mend(void *learner, sb_sparse_cell breakpoint) {
+    sb_placer_promote(&((frugal *)learner)->placer, breakpoint.row);
     return place_every_row(learner);
 }
 
 static sb_status refine(void *learner, sb_word counterexample, sb_word answer) {
-    return sb_mend_counterexample(&((frugal *)learner)->placer.book, counterexample, answer, mend,
+    return sb_mend_counterexample(&((frugal *)learner)->placer.table, counterexample, answer, mend,
                                   learner);
 }
 
 /* With as many states as the target can have, each row's one candidate is its state. */
 static bool is_done(const frugal *self) {
-    const sb_notebook *book = &self->placer.book;
-    return !self->placer.waiting && (book->states.count == book->oracle->task->rules.size_bound ||
-                                     self->checker.quiet >= LEAST_QUIET + book->rows.count);
+    const sb_sparse_table *table = &self->placer.table;
+    return !self->placer.waiting && (table->states.count == table->oracle->task->rules.size_bound ||
+                                     self->checker.quiet >= LEAST_QUIET + table->rows.count);
 }
 
 /* It mends what its tests find as it goes, so it has no counterexample to hand back. */
@@ -155,7 +155,7 @@ static sb_status search(void *learner, sb_verdict *verdict) {
 static sb_hypothesis *hypothesis(void *learner) {
     frugal *self = learner;
     if (!self->placer.waiting && !self->placer.open.count)
-        return &self->placer.book.hypothesis;
+        return &self->placer.table.hypothesis;
     sb_hypothesis_replace(&self->guess, sb_forecast_guess(&self->placer));
     return &self->guess;
 }
@@ -165,7 +165,7 @@ static void *create(const sb_learner_setup *setup) {
     self->setup = *setup;
     sb_placer_init(&self->placer, setup->oracle);
     self->checker = sb_checker_new(&self->placer, &self->forecast, setup->key);
-    self->guess = sb_hypothesis_new(SB_DFA, self->placer.book.inputs);
+    self->guess = sb_hypothesis_new(SB_DFA, self->placer.table.inputs);
     return self;
 }
 

@@ -7,22 +7,23 @@ enum {
     SAMPLE = 64 /* candidates that have a say in the choice of a suffix */
 };
 
-static bool differs_on(const sb_notebook *book, uint32_t row, uint32_t state, uint32_t suffix) {
+static bool differs_on(const sb_sparse_table *table, uint32_t row, uint32_t state,
+                       uint32_t suffix) {
     sb_cell_value own =
-        sb_notebook_read(book, (sb_book_cell){book->states.items[state].row, suffix});
+        sb_sparse_read(table, (sb_sparse_cell){table->states.items[state].row, suffix});
     return own != SB_CELL_UNKNOWN &&
-           sb_notebook_read(book, (sb_book_cell){row, suffix}) == (sb_cell_value)!own;
+           sb_sparse_read(table, (sb_sparse_cell){row, suffix}) == (sb_cell_value)!own;
 }
 
 /* A suffix on which the row is known to differ from the state, or SB_NONE. */
-static uint32_t difference(const sb_notebook *book, uint32_t row, uint32_t state) {
-    const sb_book_row *known = &book->rows.items[row];
-    uint64_t differences = sb_rows_differences(known, sb_notebook_state_row(book, state));
+static uint32_t difference(const sb_sparse_table *table, uint32_t row, uint32_t state) {
+    const sb_sparse_row *known = &table->rows.items[row];
+    uint64_t differences = sb_rows_differences(known, sb_sparse_state_row(table, state));
     if (differences)
-        return sb_stock_first(differences);
-    for (uint32_t i = known->note_count; i-- > 0;) {
-        sb_book_cell own = {book->states.items[state].row, known->notes[i] >> 1};
-        if (sb_notebook_read(book, own) == (sb_cell_value) !(known->notes[i] & 1))
+        return sb_suffix_set_first(differences);
+    for (uint32_t i = known->long_count; i-- > 0;) {
+        sb_sparse_cell own = {table->states.items[state].row, known->long_cells[i] >> 1};
+        if (sb_sparse_read(table, own) == (sb_cell_value) !(known->long_cells[i] & 1))
             return own.suffix;
     }
     return SB_NONE;
@@ -30,8 +31,8 @@ static uint32_t difference(const sb_notebook *book, uint32_t row, uint32_t state
 
 /* The later state differed from the earlier when it was promoted. */
 uint32_t sb_placer_separator(const sb_placer *placer, uint32_t a, uint32_t b) {
-    const sb_notebook *book = &placer->book;
-    uint32_t suffix = difference(book, book->states.items[SB_MAX(a, b)].row, SB_MIN(a, b));
+    const sb_sparse_table *table = &placer->table;
+    uint32_t suffix = difference(table, table->states.items[SB_MAX(a, b)].row, SB_MIN(a, b));
     assert(suffix != SB_NONE);
     return suffix;
 }
@@ -43,19 +44,19 @@ static sb_ids *open_row(sb_placer *placer, uint32_t row, uint32_t seen) {
 }
 
 /* Lists further candidates, a block of states at a time, until there is a sample or no more. */
-static void top_up(sb_placer *placer, sb_candidates *open) {
-    const sb_notebook *book = &placer->book;
-    while (open->states.count < SAMPLE && open->seen < book->states.count) {
-        uint32_t block = open->seen / SB_SIEVE_BLOCK;
-        sb_sieve_pass(&placer->states, block, &book->rows.items[open->row], &placer->passed);
-        for (size_t i = 0; i < placer->passed.count; i++) {
-            uint32_t state = placer->passed.items[i];
-            if (difference(book, open->row, state) == SB_NONE)
+static void top_up(sb_placer *placer, sb_open_row *open) {
+    const sb_sparse_table *table = &placer->table;
+    while (open->states.count < SAMPLE && open->seen < table->states.count) {
+        uint32_t block = open->seen / SB_INDEX_BLOCK;
+        sb_row_index_match(&placer->states, block, &table->rows.items[open->row], &placer->matches);
+        for (size_t i = 0; i < placer->matches.count; i++) {
+            uint32_t state = placer->matches.items[i];
+            if (difference(table, open->row, state) == SB_NONE)
                 sb_vec_push(&open->states, state);
             else
-                sb_sieve_note(&placer->states, state, sb_notebook_state_row(book, state));
+                sb_row_index_put(&placer->states, state, sb_sparse_state_row(table, state));
         }
-        open->seen = SB_MIN((block + 1) * SB_SIEVE_BLOCK, (uint32_t)book->states.count);
+        open->seen = SB_MIN((block + 1) * SB_INDEX_BLOCK, (uint32_t)table->states.count);
     }
 }
 
@@ -66,7 +67,7 @@ void sb_placer_open(sb_placer *placer, uint32_t row) {
 }
 
 static void add_rows(sb_placer *placer) {
-    while (placer->rows.count < placer->book.rows.count) {
+    while (placer->rows.count < placer->table.rows.count) {
         sb_vec_push(&placer->rows, {SB_ROW_WAITING, 1});
         placer->waiting++;
     }
@@ -74,44 +75,44 @@ static void add_rows(sb_placer *placer) {
 
 /* Opens a placed row again if it may be the new state, which is then offered to it. */
 static void reconsider(sb_placer *placer, uint32_t row, uint32_t state) {
-    const sb_notebook *book = &placer->book;
-    if (sb_placer_stage(placer, row) != SB_ROW_PLACED || difference(book, row, state) != SB_NONE) {
-        sb_sieve_note(&placer->placed, row, &book->rows.items[row]);
+    const sb_sparse_table *table = &placer->table;
+    if (sb_placer_stage(placer, row) != SB_ROW_PLACED || difference(table, row, state) != SB_NONE) {
+        sb_row_index_put(&placer->placed, row, &table->rows.items[row]);
         return;
     }
     sb_ids *states = open_row(placer, row, state);
-    if (difference(book, row, sb_notebook_target(book, row)) == SB_NONE)
-        sb_vec_push(states, sb_notebook_target(book, row));
+    if (difference(table, row, sb_sparse_target(table, row)) == SB_NONE)
+        sb_vec_push(states, sb_sparse_target(table, row));
 }
 
 void sb_placer_promote(sb_placer *placer, uint32_t row) {
-    sb_notebook *book = &placer->book;
-    uint32_t state = sb_notebook_promote(book, row);
+    sb_sparse_table *table = &placer->table;
+    uint32_t state = sb_sparse_promote(table, row);
     placer->rows.items[row].stage = SB_ROW_PROMOTED;
-    sb_sieve_note(&placer->states, state, &book->rows.items[row]);
+    sb_row_index_put(&placer->states, state, &table->rows.items[row]);
     for (size_t block = 0; block < placer->placed.count; block++) {
-        sb_sieve_pass(&placer->placed, block, &book->rows.items[row], &placer->passed);
-        for (size_t i = 0; i < placer->passed.count; i++)
-            reconsider(placer, placer->passed.items[i], state);
+        sb_row_index_match(&placer->placed, block, &table->rows.items[row], &placer->matches);
+        for (size_t i = 0; i < placer->matches.count; i++)
+            reconsider(placer, placer->matches.items[i], state);
     }
     for (size_t i = 0; i < placer->open.count; i++) {
-        sb_candidates *open = &placer->open.items[i];
+        sb_open_row *open = &placer->open.items[i];
         if (open->seen < state)
             continue;
         open->seen++;
-        if (difference(book, open->row, state) == SB_NONE)
+        if (difference(table, open->row, state) == SB_NONE)
             sb_vec_push(&open->states, state);
     }
     add_rows(placer);
 }
 
-static void eliminate(const sb_notebook *book, sb_candidates *open) {
-    const sb_book_row *known = &book->rows.items[open->row];
+static void eliminate(const sb_sparse_table *table, sb_open_row *open) {
+    const sb_sparse_row *known = &table->rows.items[open->row];
     size_t kept = 0;
     for (size_t i = 0; i < open->states.count; i++) {
         uint32_t state = open->states.items[i];
-        if (!sb_rows_differences(known, sb_notebook_state_row(book, state)) &&
-            !differs_on(book, open->row, state, open->asked))
+        if (!sb_rows_differences(known, sb_sparse_state_row(table, state)) &&
+            !differs_on(table, open->row, state, open->asked))
             open->states.items[kept++] = state;
     }
     open->states.count = kept;
@@ -123,20 +124,20 @@ static double queries_to_place(uint32_t candidates) {
     return levels + 2.0 * (candidates - (1U << levels)) / candidates;
 }
 
-/* The stock suffix that leaves the least to ask, or SB_NONE if none tells any candidates apart. */
-static uint32_t best_halving(const sb_notebook *book, const sb_candidates *open) {
-    uint32_t accepting[SB_STOCK] = {0}, rejecting[SB_STOCK] = {0}, best = SB_NONE;
+/* The short suffix that leaves the least to ask, or SB_NONE if none tells any candidates apart. */
+static uint32_t best_halving(const sb_sparse_table *table, const sb_open_row *open) {
+    uint32_t accepting[SB_SHORT_SUFFIXES] = {0}, rejecting[SB_SHORT_SUFFIXES] = {0}, best = SB_NONE;
     uint32_t count = (uint32_t)SB_MIN(open->states.count, SAMPLE);
-    uint64_t unasked = ~book->rows.items[open->row].known;
+    uint64_t unasked = ~table->rows.items[open->row].known;
     for (uint32_t i = 0; i < count; i++) {
-        const sb_book_row *own = sb_notebook_state_row(book, open->states.items[i]);
+        const sb_sparse_row *own = sb_sparse_state_row(table, open->states.items[i]);
         for (uint64_t rest = own->known & unasked; rest; rest &= rest - 1) {
-            uint32_t suffix = sb_stock_first(rest);
+            uint32_t suffix = sb_suffix_set_first(rest);
             (own->accepted >> suffix & 1 ? accepting : rejecting)[suffix]++;
         }
     }
     double least = INFINITY;
-    for (uint32_t suffix = 0; suffix < SB_STOCK; suffix++) {
+    for (uint32_t suffix = 0; suffix < SB_SHORT_SUFFIXES; suffix++) {
         uint32_t yes = accepting[suffix], no = rejecting[suffix];
         if (!yes || !no)
             continue;
@@ -152,34 +153,34 @@ static uint32_t best_halving(const sb_notebook *book, const sb_candidates *open)
     return best;
 }
 
-static void ask_next(sb_placer *placer, sb_candidates *open) {
-    open->asked = best_halving(&placer->book, open);
+static void ask_next(sb_placer *placer, sb_open_row *open) {
+    open->asked = best_halving(&placer->table, open);
     if (open->asked == SB_NONE)
         open->asked =
             sb_placer_separator(placer, open->states.items[0], sb_vec_last(&open->states));
-    sb_book_cell cell = {open->row, open->asked};
-    if (sb_notebook_read(&placer->book, cell) != SB_CELL_UNKNOWN)
+    sb_sparse_cell cell = {open->row, open->asked};
+    if (sb_sparse_read(&placer->table, cell) != SB_CELL_UNKNOWN)
         return;
-    sb_notebook_want(&placer->book, cell);
-    if (open->asked >= placer->book.suffixes.stock)
-        placer->rows.items[open->row].luck /= 2;
+    sb_sparse_want(&placer->table, cell);
+    if (open->asked >= placer->table.suffixes.short_count)
+        placer->rows.items[open->row].pass_chance /= 2;
 }
 
 static void place(sb_placer *placer, uint32_t row, uint32_t state) {
     sb_placement *placement = &placer->rows.items[row];
     placement->stage = SB_ROW_PLACED;
-    sb_sieve_note(&placer->placed, row, &placer->book.rows.items[row]);
-    if (state != sb_notebook_target(&placer->book, row))
-        placement->luck = 1; /* its checks were against the old target */
-    sb_notebook_direct(&placer->book, row, state);
+    sb_row_index_put(&placer->placed, row, &placer->table.rows.items[row]);
+    if (state != sb_sparse_target(&placer->table, row))
+        placement->pass_chance = 1; /* its checks were against the old target */
+    sb_sparse_set_target(&placer->table, row, state);
 }
 
 /* Places or promotes each open row that has at most one candidate left. */
 static void close_rows(sb_placer *placer) {
     for (size_t i = 0; i < placer->open.count;) {
-        eliminate(&placer->book, &placer->open.items[i]);
+        eliminate(&placer->table, &placer->open.items[i]);
         top_up(placer, &placer->open.items[i]);
-        sb_candidates open = placer->open.items[i];
+        sb_open_row open = placer->open.items[i];
         if (open.states.count > 1) {
             i++;
             continue;
@@ -194,20 +195,20 @@ static void close_rows(sb_placer *placer) {
 }
 
 static void promote_differing(sb_placer *placer) {
-    sb_notebook *book = &placer->book;
+    sb_sparse_table *table = &placer->table;
     for (uint32_t row = 1; row < placer->rows.count; row++)
         if (sb_placer_stage(placer, row) == SB_ROW_PLACED &&
-            sb_rows_differences(&book->rows.items[row],
-                                sb_notebook_state_row(book, sb_notebook_target(book, row))))
+            sb_rows_differences(&table->rows.items[row],
+                                sb_sparse_state_row(table, sb_sparse_target(table, row))))
             sb_placer_promote(placer, row);
 }
 
 /* A label costs a row nothing that it would not pay anyway, and tells its state from others. */
 static void want_labels(sb_placer *placer) {
     for (; placer->labelled < placer->rows.count; placer->labelled++) {
-        sb_book_cell label = {placer->labelled, SB_EMPTY_SUFFIX};
-        if (sb_notebook_read(&placer->book, label) == SB_CELL_UNKNOWN)
-            sb_notebook_want(&placer->book, label);
+        sb_sparse_cell label = {placer->labelled, SB_EMPTY_SUFFIX};
+        if (sb_sparse_read(&placer->table, label) == SB_CELL_UNKNOWN)
+            sb_sparse_want(&placer->table, label);
     }
 }
 
@@ -217,22 +218,22 @@ sb_status sb_placer_settle(sb_placer *placer) {
         if (!placer->open.count)
             promote_differing(placer);
         want_labels(placer);
-        if (!placer->open.count && !placer->book.wanted.count)
+        if (!placer->open.count && !placer->table.wanted.count)
             return SB_OK;
         /* Labels go first, since they widen the choice of suffix. */
-        bool labelling = placer->book.wanted.count;
+        bool labelling = placer->table.wanted.count;
         for (size_t i = 0; i < placer->open.count && !labelling; i++)
             if (placer->open.items[i].states.count > 1)
                 ask_next(placer, &placer->open.items[i]);
-        SB_TRY(sb_notebook_ask(&placer->book));
+        SB_TRY(sb_sparse_ask(&placer->table));
     }
 }
 
 void sb_placer_init(sb_placer *placer, sb_oracle *oracle) {
     *placer = (sb_placer){.labelled = 1};
-    sb_notebook_init(&placer->book, oracle);
+    sb_sparse_init(&placer->table, oracle);
     sb_vec_push(&placer->rows, {SB_ROW_PROMOTED, 1});
-    sb_sieve_note(&placer->states, 0, &placer->book.rows.items[0]);
+    sb_row_index_put(&placer->states, 0, &placer->table.rows.items[0]);
     add_rows(placer);
 }
 
@@ -243,6 +244,6 @@ void sb_placer_free(sb_placer *placer) {
     sb_vec_free(&placer->rows);
     sb_vec_free(&placer->states);
     sb_vec_free(&placer->placed);
-    sb_vec_free(&placer->passed);
-    sb_notebook_free(&placer->book);
+    sb_vec_free(&placer->matches);
+    sb_sparse_free(&placer->table);
 }

@@ -16,20 +16,20 @@ typedef struct {
     uint32_t asked; /* the latest suffix, which `states` may not reflect yet */
     uint32_t seen;  /* states from this one on are listed only when the list runs short */
     sb_ids states;
-} sb_candidates;
+} sb_open_row;
 
 typedef struct {
     sb_row_stage stage;
     /* The chance that a wrong row would have passed its checks by suffixes outside the stock. */
-    double luck;
+    double pass_chance;
 } sb_placement;
 
 typedef struct {
-    sb_notebook book;
+    sb_sparse_table table;
     SB_VEC(sb_placement) rows;
-    SB_VEC(sb_candidates) open;
-    sb_sieve states, placed; /* by state; by row, each that has ever been placed */
-    sb_ids passed;
+    SB_VEC(sb_open_row) open;
+    sb_row_index states, placed; /* by state; by row, each that has ever been placed */
+    sb_ids matches;
     uint32_t waiting;  /* rows */
     uint32_t labelled; /* rows before this one have had their labels asked */
 } sb_placer;

@@ -19,96 +19,98 @@ typedef enum {
 
 typedef struct {
     uint32_t row, suffix;
-} sb_book_cell;
+} sb_sparse_cell;
 
 typedef struct {
-    uint64_t known, accepted; /* sets of stock suffixes */
-    uint32_t *notes;          /* the others, as suffix * 2 + answer, rising; fixed once promoted */
-    uint32_t note_count;
+    uint64_t known, accepted; /* sets of short suffixes */
+    uint32_t *long_cells;     /* the others, as suffix * 2 + answer, rising; fixed once promoted */
+    uint32_t long_count;
     uint32_t state; /* SB_NONE on the frontier */
-} sb_book_row;
+} sb_sparse_row;
 
 typedef struct {
     size_t offset; /* of the access string, in `access` */
     uint32_t length;
     uint32_t row;
-} sb_known_state;
+} sb_sparse_state;
 
 typedef struct {
     sb_oracle *oracle;
     sb_oracle *cache; /* under the prefix-label rule, for the prefixes that are not filed */
     uint32_t inputs;
     sb_suffixes suffixes;
-    SB_VEC(sb_book_row) rows;
-    SB_VEC(sb_known_state) states;
+    SB_VEC(sb_sparse_row) rows;
+    SB_VEC(sb_sparse_state) states;
     sb_symbols access;
     sb_hypothesis hypothesis; /* the learner directs the frontier; the rest is kept up here */
-    SB_VEC(sb_book_cell) wanted;
+    SB_VEC(sb_sparse_cell) wanted;
     sb_words words, answers;
     uint64_t asked, cost;
-} sb_notebook;
+} sb_sparse_table;
 
 /* Starts with state 0, and no answers. */
-void sb_notebook_init(sb_notebook *book, sb_oracle *oracle);
-void sb_notebook_free(sb_notebook *book);
+void sb_sparse_init(sb_sparse_table *table, sb_oracle *oracle);
+void sb_sparse_free(sb_sparse_table *table);
 
-static inline uint32_t sb_notebook_row(const sb_notebook *book, uint32_t state, uint32_t symbol) {
-    return 1 + state * book->inputs + symbol;
+static inline uint32_t sb_sparse_row_of(const sb_sparse_table *table, uint32_t state,
+                                        uint32_t symbol) {
+    return 1 + state * table->inputs + symbol;
 }
 
 /* The state that a row other than 0 leaves. */
-static inline uint32_t sb_notebook_source(const sb_notebook *book, uint32_t row) {
-    return (row - 1) / book->inputs;
+static inline uint32_t sb_sparse_source(const sb_sparse_table *table, uint32_t row) {
+    return (row - 1) / table->inputs;
 }
 
-static inline const sb_book_row *sb_notebook_state_row(const sb_notebook *book, uint32_t state) {
-    return &book->rows.items[book->states.items[state].row];
+static inline const sb_sparse_row *sb_sparse_state_row(const sb_sparse_table *table,
+                                                       uint32_t state) {
+    return &table->rows.items[table->states.items[state].row];
 }
 
-static inline bool sb_notebook_on_frontier(const sb_notebook *book, uint32_t row) {
-    return book->rows.items[row].state == SB_NONE;
+static inline bool sb_sparse_on_frontier(const sb_sparse_table *table, uint32_t row) {
+    return table->rows.items[row].state == SB_NONE;
 }
 
 /* Where the hypothesis takes a row other than 0. */
-static inline uint32_t sb_notebook_target(const sb_notebook *book, uint32_t row) {
-    return book->hypothesis.machine.next.items[row - 1];
+static inline uint32_t sb_sparse_target(const sb_sparse_table *table, uint32_t row) {
+    return table->hypothesis.machine.next.items[row - 1];
 }
 
-void sb_notebook_direct(sb_notebook *book, uint32_t row, uint32_t state);
+void sb_sparse_set_target(sb_sparse_table *table, uint32_t row, uint32_t state);
 
-/* The stock suffixes on which two rows are known to differ. */
-static inline uint64_t sb_rows_differences(const sb_book_row *a, const sb_book_row *b) {
+/* The short suffixes on which two rows are known to differ. */
+static inline uint64_t sb_rows_differences(const sb_sparse_row *a, const sb_sparse_row *b) {
     return a->known & b->known & (a->accepted ^ b->accepted);
 }
 
-/* sb_notebook_read, for a suffix outside the stock. */
-sb_cell_value sb_notebook_read_note(const sb_notebook *book, sb_book_cell cell);
+/* sb_sparse_read, for a suffix outside the stock. */
+sb_cell_value sb_sparse_read_long(const sb_sparse_table *table, sb_sparse_cell cell);
 
-static inline sb_cell_value sb_notebook_read(const sb_notebook *book, sb_book_cell cell) {
-    if (cell.suffix >= book->suffixes.stock)
-        return sb_notebook_read_note(book, cell);
-    const sb_book_row *row = &book->rows.items[cell.row];
-    if (!(row->known & sb_stock_only(cell.suffix)))
+static inline sb_cell_value sb_sparse_read(const sb_sparse_table *table, sb_sparse_cell cell) {
+    if (cell.suffix >= table->suffixes.short_count)
+        return sb_sparse_read_long(table, cell);
+    const sb_sparse_row *row = &table->rows.items[cell.row];
+    if (!(row->known & sb_suffix_set_only(cell.suffix)))
         return SB_CELL_UNKNOWN;
     return (sb_cell_value)(row->accepted >> cell.suffix & 1);
 }
 
-/* Files an answer that came some other way than by sb_notebook_ask. */
-void sb_notebook_write(sb_notebook *book, sb_book_cell cell, bool accepted);
+/* Files an answer that came some other way than by sb_sparse_ask. */
+void sb_sparse_write(sb_sparse_table *table, sb_sparse_cell cell, bool accepted);
 
 /* Adds an unknown cell to the next batch, which must not hold its word already. */
-static inline void sb_notebook_want(sb_notebook *book, sb_book_cell cell) {
-    sb_vec_push(&book->wanted, cell);
+static inline void sb_sparse_want(sb_sparse_table *table, sb_sparse_cell cell) {
+    sb_vec_push(&table->wanted, cell);
 }
 
 /* Asks the batch, if there is one, in one round trip, and files the answers that come. */
-sb_status sb_notebook_ask(sb_notebook *book);
+sb_status sb_sparse_ask(sb_sparse_table *table);
 
 /* Reads one cell, asking it if it is unknown. */
-sb_status sb_notebook_find_out(sb_notebook *book, sb_book_cell cell, bool *accepted);
+sb_status sb_sparse_find_out(sb_sparse_table *table, sb_sparse_cell cell, bool *accepted);
 
 /* Asks whether state 0 accepts. */
-sb_status sb_notebook_start(sb_notebook *book);
+sb_status sb_sparse_start(sb_sparse_table *table);
 
 /* Makes a state of a frontier row whose empty suffix is known. Its rows lead to state 0. */
-uint32_t sb_notebook_promote(sb_notebook *book, uint32_t row);
+uint32_t sb_sparse_promote(sb_sparse_table *table, uint32_t row);

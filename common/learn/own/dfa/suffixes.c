@@ -17,39 +17,40 @@ uint32_t sb_suffixes_number(sb_suffixes *suffixes, sb_word word) {
     return suffix;
 }
 
-static void stock_longer(sb_suffixes *suffixes, sb_symbol head, uint32_t tail) {
-    sb_symbol symbols[SB_STOCK] = {head};
+static void add_longer(sb_suffixes *suffixes, sb_symbol head, uint32_t tail) {
+    sb_symbol symbols[SB_SHORT_SUFFIXES] = {head};
     sb_word rest = sb_suffix_word(suffixes, tail);
     memcpy(symbols + 1, rest.symbols, rest.length * sizeof *symbols);
     uint32_t suffix = sb_suffixes_number(suffixes, (sb_word){symbols, rest.length + 1});
     suffixes->longer[tail][head] = (uint8_t)suffix;
 }
 
-static void stock_shortest(sb_suffixes *suffixes, uint32_t inputs) {
+static void add_shortest(sb_suffixes *suffixes, uint32_t inputs) {
     for (uint32_t tail = 0; tail < suffixes->list.count; tail++)
-        for (sb_symbol head = 0; head < inputs && suffixes->list.count < SB_STOCK; head++)
-            stock_longer(suffixes, head, tail);
+        for (sb_symbol head = 0; head < inputs && suffixes->list.count < SB_SHORT_SUFFIXES; head++)
+            add_longer(suffixes, head, tail);
 }
 
 /* The first run repeats symbol 0. Each later one puts a symbol before an earlier run. */
-static void stock_runs(sb_suffixes *suffixes, uint32_t inputs) {
-    for (uint32_t tail = 0; tail + 1 < SB_STOCK_RUN; tail++)
-        stock_longer(suffixes, 0, tail);
-    for (uint32_t run = 0; run < suffixes->list.count; run += SB_STOCK_RUN)
-        for (sb_symbol head = !run; head < inputs && suffixes->list.count < SB_STOCK; head++)
-            for (uint32_t i = 0; i < SB_STOCK_RUN; i++)
-                stock_longer(suffixes, head, run + i);
+static void add_runs(sb_suffixes *suffixes, uint32_t inputs) {
+    for (uint32_t tail = 0; tail + 1 < SB_SUFFIX_RUN; tail++)
+        add_longer(suffixes, 0, tail);
+    for (uint32_t run = 0; run < suffixes->list.count; run += SB_SUFFIX_RUN)
+        for (sb_symbol head = !run; head < inputs && suffixes->list.count < SB_SHORT_SUFFIXES;
+             head++)
+            for (uint32_t i = 0; i < SB_SUFFIX_RUN; i++)
+                add_longer(suffixes, head, run + i);
 }
 
 void sb_suffixes_init(sb_suffixes *suffixes, const sb_task *task) {
     *suffixes = (sb_suffixes){0};
-    sb_vec_reserve(&suffixes->symbols, SB_STOCK);
+    sb_vec_reserve(&suffixes->symbols, SB_SHORT_SUFFIXES);
     sb_vec_resize(&suffixes->list, 1);
     if (task->rules.prefix_labels)
-        stock_runs(suffixes, task->signature.inputs);
+        add_runs(suffixes, task->signature.inputs);
     else
-        stock_shortest(suffixes, task->signature.inputs);
-    suffixes->stock = (uint32_t)suffixes->list.count;
+        add_shortest(suffixes, task->signature.inputs);
+    suffixes->short_count = (uint32_t)suffixes->list.count;
 }
 
 void sb_suffixes_free(sb_suffixes *suffixes) {

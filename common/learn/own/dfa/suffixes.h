@@ -9,10 +9,10 @@
 
 enum {
     SB_EMPTY_SUFFIX = 0,
-    SB_STOCK = 64,
+    SB_SHORT_SUFFIXES = 64,
     /* Under the prefix-label rule the stock comes in runs of this many, each suffix of a run one
      * symbol longer than the one before. */
-    SB_STOCK_RUN = 16,
+    SB_SUFFIX_RUN = 16,
     SB_CHUNK = 16, /* symbols that may be read past the end of any suffix */
 };
 
@@ -26,9 +26,9 @@ typedef struct {
     SB_VEC(sb_suffix) list;
     sb_symbols symbols;
     sb_map ids; /* by first symbol and tail */
-    uint32_t stock;
-    /* By tail and first symbol, a stock suffix; 0 where that word is not in the stock. */
-    uint8_t longer[SB_STOCK][SB_STOCK];
+    uint32_t short_count;
+    /* By tail and first symbol, a short suffix; 0 where that word is not in the stock. */
+    uint8_t longer[SB_SHORT_SUFFIXES][SB_SHORT_SUFFIXES];
 } sb_suffixes;
 
 void sb_suffixes_init(sb_suffixes *suffixes, const sb_task *task);
@@ -52,17 +52,17 @@ static inline uint32_t sb_suffix_tail(const sb_suffixes *suffixes, uint32_t suff
     return suffixes->list.items[suffix].tail;
 }
 
-/* Sets of stock suffixes. */
+/* Sets of short suffixes. */
 
-static inline uint64_t sb_stock_only(uint32_t suffix) {
+static inline uint64_t sb_suffix_set_only(uint32_t suffix) {
     return UINT64_C(1) << suffix;
 }
 
-static inline uint32_t sb_stock_count(uint64_t set) {
+static inline uint32_t sb_suffix_set_count(uint64_t set) {
     return (uint32_t)__builtin_popcountll(set);
 }
 
 /* Of a set that is not empty. */
-static inline uint32_t sb_stock_first(uint64_t set) {
+static inline uint32_t sb_suffix_set_first(uint64_t set) {
     return (uint32_t)__builtin_ctzll(set);
 }

@@ -29,7 +29,7 @@ typedef struct {
 
 /* A state's place in the tree. Its members are the frontier rows that have sifted to it. */
 typedef struct {
-    uint64_t path; /* the stock suffixes above it */
+    uint64_t path; /* the short suffixes above it */
     uint32_t node, depth;
     uint32_t first_member;
     bool due, unsplit; /* which of those lists hold it */
@@ -40,7 +40,7 @@ typedef struct {
 } sifting;
 
 typedef struct {
-    sb_notebook book;
+    sb_sparse_table table;
     SB_VEC(tree_node) nodes;
     SB_VEC(tree_leaf) leaves; /* by state */
     sb_ids next_member;       /* by row */
@@ -58,13 +58,13 @@ static void schedule(wide *self, uint32_t state) {
 }
 
 static void open_rows(wide *self, uint32_t state) {
-    sb_vec_resize(&self->next_member, self->book.rows.count);
-    for (uint32_t symbol = 0; symbol < self->book.inputs; symbol++)
-        sb_vec_push(&self->open, {sb_notebook_row(&self->book, state, symbol), ROOT});
+    sb_vec_resize(&self->next_member, self->table.rows.count);
+    for (uint32_t symbol = 0; symbol < self->table.inputs; symbol++)
+        sb_vec_push(&self->open, {sb_sparse_row_of(&self->table, state, symbol), ROOT});
 }
 
 static void add_state(wide *self, uint32_t row, uint32_t node, uint32_t depth, uint64_t path) {
-    uint32_t state = sb_notebook_promote(&self->book, row);
+    uint32_t state = sb_sparse_promote(&self->table, row);
     self->nodes.items[node] = (tree_node){SB_NONE, state};
     sb_vec_push(&self->leaves, {path, node, depth, SB_NONE});
     open_rows(self, state);
@@ -73,21 +73,21 @@ static void add_state(wide *self, uint32_t row, uint32_t node, uint32_t depth, u
 /* Moves a state's leaf one level down, under a test of `suffix`, and gives its empty sibling. */
 static uint32_t deepen(wide *self, uint32_t state, uint32_t suffix) {
     tree_leaf *leaf = &self->leaves.items[state];
-    sb_book_cell cell = {self->book.states.items[state].row, suffix};
-    uint32_t side = sb_notebook_read(&self->book, cell), children = (uint32_t)self->nodes.count;
+    sb_sparse_cell cell = {self->table.states.items[state].row, suffix};
+    uint32_t side = sb_sparse_read(&self->table, cell), children = (uint32_t)self->nodes.count;
     sb_vec_push(&self->nodes, {SB_NONE, side ? SB_NONE : state});
     sb_vec_push(&self->nodes, {SB_NONE, side ? state : SB_NONE});
     self->nodes.items[leaf->node] = (tree_node){suffix, children};
     leaf->node = children + side;
     leaf->depth++;
-    if (suffix < self->book.suffixes.stock)
-        leaf->path |= sb_stock_only(suffix);
+    if (suffix < self->table.suffixes.short_count)
+        leaf->path |= sb_suffix_set_only(suffix);
     return children + !side;
 }
 
 /* Promotes a member that differs from its state on a suffix; the other members sift again. */
-static void split(wide *self, sb_book_cell witness) {
-    uint32_t state = sb_notebook_target(&self->book, witness.row);
+static void split(wide *self, sb_sparse_cell witness) {
+    uint32_t state = sb_sparse_target(&self->table, witness.row);
     tree_leaf *leaf = &self->leaves.items[state];
     for (uint32_t row = leaf->first_member; row != SB_NONE; row = self->next_member.items[row])
         if (row != witness.row)
@@ -100,12 +100,12 @@ static void split(wide *self, sb_book_cell witness) {
 static void land(wide *self, uint32_t row, uint32_t node) {
     uint32_t state = self->nodes.items[node].below;
     if (state == SB_NONE) {
-        add_state(self, row, node, 1, sb_stock_only(SB_EMPTY_SUFFIX));
+        add_state(self, row, node, 1, sb_suffix_set_only(SB_EMPTY_SUFFIX));
         return;
     }
     self->next_member.items[row] = self->leaves.items[state].first_member;
     self->leaves.items[state].first_member = row;
-    sb_notebook_direct(&self->book, row, state);
+    sb_sparse_set_target(&self->table, row, state);
     schedule(self, state);
 }
 
@@ -116,7 +116,8 @@ static void sift(wide *self, size_t first) {
         sifting at = self->open.items[i];
         tree_node node = self->nodes.items[at.node];
         while (node.suffix != SB_NONE) {
-            sb_cell_value side = sb_notebook_read(&self->book, (sb_book_cell){at.row, node.suffix});
+            sb_cell_value side =
+                sb_sparse_read(&self->table, (sb_sparse_cell){at.row, node.suffix});
             if (side == SB_CELL_UNKNOWN)
                 break;
             at.node = node.below + side;
@@ -125,7 +126,7 @@ static void sift(wide *self, size_t first) {
         if (node.suffix == SB_NONE) {
             land(self, at.row, at.node);
         } else {
-            sb_notebook_want(&self->book, (sb_book_cell){at.row, node.suffix});
+            sb_sparse_want(&self->table, (sb_sparse_cell){at.row, node.suffix});
             self->open.items[kept++] = at;
         }
     }
@@ -133,12 +134,12 @@ static void sift(wide *self, size_t first) {
 }
 
 static bool split_on_difference(wide *self, uint32_t state) {
-    const sb_book_row *own = sb_notebook_state_row(&self->book, state);
+    const sb_sparse_row *own = sb_sparse_state_row(&self->table, state);
     for (uint32_t row = self->leaves.items[state].first_member; row != SB_NONE;
          row = self->next_member.items[row]) {
-        uint64_t differences = sb_rows_differences(&self->book.rows.items[row], own);
+        uint64_t differences = sb_rows_differences(&self->table.rows.items[row], own);
         if (differences) {
-            split(self, (sb_book_cell){row, sb_stock_first(differences)});
+            split(self, (sb_sparse_cell){row, sb_suffix_set_first(differences)});
             self->finds++;
             return true;
         }
@@ -162,13 +163,13 @@ static double support(uint32_t passes) {
 
 /* In a random DFA a hidden state is likelier in a shallow leaf, and brings about k - 1 members. */
 static suspicion suspect(const wide *self, uint32_t state) {
-    const sb_notebook *book = &self->book;
+    const sb_sparse_table *table = &self->table;
     const tree_leaf *leaf = &self->leaves.items[state];
-    suspicion found = {sb_notebook_state_row(book, state)->known & ~leaf->path, 0, SB_NONE, 0};
-    uint32_t fewest = SB_STOCK;
+    suspicion found = {sb_sparse_state_row(table, state)->known & ~leaf->path, 0, SB_NONE, 0};
+    uint32_t fewest = SB_SHORT_SUFFIXES;
     for (uint32_t row = leaf->first_member; row != SB_NONE; row = self->next_member.items[row]) {
-        uint64_t passed = book->rows.items[row].known & found.usable;
-        uint32_t passes = sb_stock_count(passed);
+        uint64_t passed = table->rows.items[row].known & found.usable;
+        uint32_t passes = sb_suffix_set_count(passed);
         found.tried |= passed;
         found.odds += support(passes);
         if (passes < fewest && passed != found.usable) {
@@ -176,7 +177,7 @@ static suspicion suspect(const wide *self, uint32_t state) {
             fewest = passes;
         }
     }
-    found.odds -= support(fewest) + fewest + leaf->depth + M_LOG2E * (book->inputs - 1);
+    found.odds -= support(fewest) + fewest + leaf->depth + M_LOG2E * (table->inputs - 1);
     return found;
 }
 
@@ -188,8 +189,8 @@ static bool probe(wide *self, uint32_t state, double bar) {
     /* Two states that agree on a suffix agree whichever member is asked. */
     uint64_t fresh = found.usable & ~found.tried;
     if (!fresh)
-        fresh = found.usable & ~self->book.rows.items[found.row].known;
-    sb_notebook_want(&self->book, (sb_book_cell){found.row, sb_stock_first(fresh)});
+        fresh = found.usable & ~self->table.rows.items[found.row].known;
+    sb_sparse_want(&self->table, (sb_sparse_cell){found.row, sb_suffix_set_first(fresh)});
     self->probes++;
     return true;
 }
@@ -212,17 +213,17 @@ static void split_due_leaves(wide *self) {
 
 /* Probes only save equivalence queries, so they stop once half of a budget is spent. */
 static bool may_probe(const wide *self) {
-    const sb_notebook *book = &self->book;
-    return (uint64_t)self->leaves.count * book->inputs * book->inputs >= LEAST_SCALE &&
-           self->probes < book->asked / QUERIES_A_PROBE + PROBES_A_FIND * self->finds &&
-           book->asked < book->oracle->task->rules.budget / 2 &&
-           book->cost < book->oracle->task->rules.cost_budget / 2;
+    const sb_sparse_table *table = &self->table;
+    return (uint64_t)self->leaves.count * table->inputs * table->inputs >= LEAST_SCALE &&
+           self->probes < table->asked / QUERIES_A_PROBE + PROBES_A_FIND * self->finds &&
+           table->asked < table->oracle->task->rules.budget / 2 &&
+           table->cost < table->oracle->task->rules.cost_budget / 2;
 }
 
 static void probe_unsplit_leaves(wide *self) {
     double balanced = log2((double)self->leaves.count);
     /* Fitted on random DFAs. With more symbols a state costs more, and so earns more probes. */
-    double bar = -1.6 - 0.7 * log2(self->book.inputs) - balanced;
+    double bar = -1.6 - 0.7 * log2(self->table.inputs) - balanced;
     while (self->unsplit.count && may_probe(self)) {
         uint32_t state = sb_vec_pop(&self->unsplit);
         tree_leaf *leaf = &self->leaves.items[state];
@@ -238,47 +239,47 @@ static sb_status settle(wide *self) {
         sift(self, 0);
         split_due_leaves(self);
         probe_unsplit_leaves(self);
-        if (!self->book.wanted.count)
+        if (!self->table.wanted.count)
             return SB_OK;
-        SB_TRY(sb_notebook_ask(&self->book));
+        SB_TRY(sb_sparse_ask(&self->table));
     }
 }
 
 /* A long suffix high in the tree is asked of many rows, and its answers are of no use to their
- * successors. So a few stock suffixes get a chance to make the split instead. */
-static sb_status shorten(wide *self, sb_book_cell *witness) {
-    sb_notebook *book = &self->book;
-    uint32_t state = sb_notebook_target(book, witness->row);
-    if (sb_suffix_word(&book->suffixes, witness->suffix).length <= LONG_SUFFIX ||
+ * successors. So a few short suffixes get a chance to make the split instead. */
+static sb_status shorten(wide *self, sb_sparse_cell *witness) {
+    sb_sparse_table *table = &self->table;
+    uint32_t state = sb_sparse_target(table, witness->row);
+    if (sb_suffix_word(&table->suffixes, witness->suffix).length <= LONG_SUFFIX ||
         self->leaves.items[state].depth > HIGH_LEAF)
         return SB_OK;
-    const sb_book_row *own = sb_notebook_state_row(book, state),
-                      *row = &book->rows.items[witness->row];
+    const sb_sparse_row *own = sb_sparse_state_row(table, state),
+                        *row = &table->rows.items[witness->row];
     for (int left = SHORTER_TRIES; left && own->known & ~row->known; left--) {
-        uint32_t suffix = sb_stock_first(own->known & ~row->known);
-        sb_notebook_want(book, (sb_book_cell){witness->row, suffix});
-        SB_TRY(sb_notebook_ask(book));
+        uint32_t suffix = sb_suffix_set_first(own->known & ~row->known);
+        sb_sparse_want(table, (sb_sparse_cell){witness->row, suffix});
+        SB_TRY(sb_sparse_ask(table));
         if (sb_rows_differences(row, own)) {
-            witness->suffix = sb_stock_first(sb_rows_differences(row, own));
+            witness->suffix = sb_suffix_set_first(sb_rows_differences(row, own));
             break;
         }
     }
     return SB_OK;
 }
 
-static sb_status mend(void *learner, sb_book_cell culprit) {
-    SB_TRY(shorten(learner, &culprit));
-    split(learner, culprit);
+static sb_status mend(void *learner, sb_sparse_cell breakpoint) {
+    SB_TRY(shorten(learner, &breakpoint));
+    split(learner, breakpoint);
     return settle(learner);
 }
 
 static sb_status refine(void *learner, sb_word counterexample, sb_word answer) {
-    return sb_mend_counterexample(&((wide *)learner)->book, counterexample, answer, mend, learner);
+    return sb_mend_counterexample(&((wide *)learner)->table, counterexample, answer, mend, learner);
 }
 
 static void *create(const sb_learner_setup *setup) {
     wide *self = sb_alloc(1, sizeof *self);
-    sb_notebook_init(&self->book, setup->oracle);
+    sb_sparse_init(&self->table, setup->oracle);
     sb_vec_push(&self->nodes, {SB_NONE, 0});
     sb_vec_push(&self->leaves, {.node = ROOT, .first_member = SB_NONE});
     return self;
@@ -286,19 +287,19 @@ static void *create(const sb_learner_setup *setup) {
 
 static sb_status start(void *learner) {
     wide *self = learner;
-    SB_TRY(sb_notebook_start(&self->book));
+    SB_TRY(sb_sparse_start(&self->table));
     deepen(self, 0, SB_EMPTY_SUFFIX);
     open_rows(self, 0);
     return settle(self);
 }
 
 static sb_hypothesis *hypothesis(void *learner) {
-    return &((wide *)learner)->book.hypothesis;
+    return &((wide *)learner)->table.hypothesis;
 }
 
 static void destroy(void *learner) {
     wide *self = learner;
-    sb_notebook_free(&self->book);
+    sb_sparse_free(&self->table);
     sb_vec_free(&self->nodes);
     sb_vec_free(&self->leaves);
     sb_vec_free(&self->next_member);

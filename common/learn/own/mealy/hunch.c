@@ -17,7 +17,7 @@ static const double DOUBT_TO_GO_ON = 0.3;
 
 enum {
     CANDIDATES_A_REVIEW = 8,
-    FIRST_SIGNATURE_TRIAL = 64, /* states */
+    FIRST_SEPARATOR_TRIAL = 64, /* states */
     MANY_STATES = 1024,
     MANY_SETBACKS = 1024,
     LONGEST_CHAIN = 64, /* transitions explored in one query */
@@ -30,21 +30,21 @@ enum {
 
 typedef struct {
     sb_basis basis;
-    sb_odds odds;
+    sb_posterior posterior;
     sb_prober prober;
-    sb_signatures signatures;
+    sb_separator separator;
     double tolerated_doubt;
     uint32_t explored;      /* transitions before this one have a node */
-    uint32_t next_trial;    /* of a signature, in states */
+    uint32_t next_trial;    /* of a separator, in states */
     sb_ids pending;         /* transitions to examine */
     sb_ids passed_over;     /* reviews that have skipped each transition */
     uint32_t reviewed;      /* where the last review ended */
     bool changed;           /* a target has, since the last review began */
     size_t setbacks;        /* transitions for which one query was not enough, each time */
-    size_t most_setbacks;   /* before a signature is tried, however few the states */
-    size_t lapses;          /* corrections of transitions from before the signature */
+    size_t most_setbacks;   /* before a separator is tried, however few the states */
+    size_t lapses;          /* corrections of transitions from before the separator */
     size_t spent;           /* steps of reviews and searches */
-    size_t counterexamples; /* that came with no signature in use */
+    size_t counterexamples; /* that came with no separator in use */
 } hunch;
 
 static const sb_machine *machine_of(const hunch *self) {
@@ -84,21 +84,21 @@ static sb_status explore_from(hunch *self, uint32_t transition, uint32_t from, u
     sb_basis *basis = &self->basis;
     *next = SB_NONE;
     sb_vec_push(&self->pending, transition);
-    sb_habits_forget(&self->odds.habits, machine_of(self), transition);
+    sb_prior_forget(&self->posterior.prior, machine_of(self), transition);
     uint32_t symbol = transition % sb_basis_inputs(basis);
     uint32_t known = sb_observations_child(&basis->tree, from, symbol);
     bool is_live = known == SB_NONE || known == basis->tree.live;
-    SB_TRY(sb_signatures_ask_after(&self->signatures, &basis->tree, from, (sb_symbol)symbol));
+    SB_TRY(sb_separator_ask_after(&self->separator, &basis->tree, from, (sb_symbol)symbol));
     SB_TRY(sb_basis_extend(basis, transition, from));
-    SB_TRY(sb_signatures_place(&self->signatures, basis, transition));
+    SB_TRY(sb_separator_place(&self->separator, basis, transition));
     if (!is_live || basis->states.count == 1)
         return SB_OK;
-    if (!self->signatures.word.count) {
-        sb_odds_weigh(&self->odds, basis, transition);
-        SB_TRY(sb_probe(&self->prober, &basis->tree, basis->tree.live, &self->odds.suspects));
+    if (!self->separator.word.count) {
+        sb_posterior_weigh(&self->posterior, basis, transition);
+        SB_TRY(sb_probe(&self->prober, &basis->tree, basis->tree.live, &self->posterior.suspects));
     }
     if (sb_basis_narrow(basis, transition) &&
-        sb_odds_weigh(&self->odds, basis, transition) < DOUBT_TO_GO_ON)
+        sb_posterior_weigh(&self->posterior, basis, transition) < DOUBT_TO_GO_ON)
         *next = untried_from(basis, live_state(self, transition));
     return SB_OK;
 }
@@ -113,15 +113,15 @@ static sb_status explore(hunch *self, uint32_t transition) {
     return SB_OK;
 }
 
-/* Transitions from before the signature must be compared with every new state, and are often wrong.
+/* Transitions from before the separator must be compared with every new state, and are often wrong.
  * This gives so many of them their groups. */
 static sb_status catch_up(hunch *self, size_t count) {
-    sb_ids *earlier = &self->signatures.earlier;
-    while (count && self->signatures.word.count && earlier->count) {
+    sb_ids *earlier = &self->separator.earlier;
+    while (count && self->separator.word.count && earlier->count) {
         uint32_t transition = sb_vec_pop(earlier);
         if (self->basis.edges.items[transition].standing == SB_FRONTIER) {
             sb_vec_push(&self->pending, transition);
-            SB_TRY(sb_signatures_place(&self->signatures, &self->basis, transition));
+            SB_TRY(sb_separator_place(&self->separator, &self->basis, transition));
             count--;
         }
     }
@@ -130,14 +130,15 @@ static sb_status catch_up(hunch *self, size_t count) {
 
 static sb_status promote(hunch *self, uint32_t transition) {
     sb_basis_promote(&self->basis, transition);
-    sb_habits_note(&self->odds.habits, machine_of(self), transition);
+    sb_prior_count(&self->posterior.prior, machine_of(self), transition);
     self->changed = true;
     size_t unsettled = self->pending.count;
-    SB_TRY(sb_signatures_admit(&self->signatures, &self->basis, &self->pending));
+    SB_TRY(sb_separator_admit(&self->separator, &self->basis, &self->pending));
     /* Left among the habits, the group's old guesses would vouch for each other. */
     for (; unsettled < self->pending.count; unsettled++)
         if (self->basis.edges.items[self->pending.items[unsettled]].standing == SB_FRONTIER)
-            sb_habits_forget(&self->odds.habits, machine_of(self), self->pending.items[unsettled]);
+            sb_prior_forget(&self->posterior.prior, machine_of(self),
+                            self->pending.items[unsettled]);
     return catch_up(self, 1);
 }
 
@@ -148,7 +149,8 @@ static sb_status examine(hunch *self, uint32_t transition) {
     uint32_t before = sb_conjecture_target(&basis->conjecture, transition);
     bool borrows = sb_basis_borrows(basis, transition);
     for (bool probed = false; sb_basis_narrow(basis, transition);) {
-        double doubt = (probed ? sb_odds_reweigh : sb_odds_weigh)(&self->odds, basis, transition);
+        double doubt = (probed ? sb_posterior_reweigh : sb_posterior_weigh)(&self->posterior, basis,
+                                                                            transition);
         if (doubt <= self->tolerated_doubt) {
             self->changed |= sb_conjecture_target(&basis->conjecture, transition) != before;
             return SB_OK;
@@ -156,22 +158,22 @@ static sb_status examine(hunch *self, uint32_t transition) {
         if (borrows)
             break;
         self->setbacks++;
-        probed = !sb_signatures_lacking(&self->signatures, basis, transition);
+        probed = !sb_separator_lacking(&self->separator, basis, transition);
         if (!probed)
-            SB_TRY(sb_signatures_place(&self->signatures, basis, transition));
+            SB_TRY(sb_separator_place(&self->separator, basis, transition));
         else
             SB_TRY(sb_probe(&self->prober, &basis->tree, basis->edges.items[transition].node,
-                            &self->odds.suspects));
+                            &self->posterior.suspects));
     }
     return borrows ? explore(self, transition) : promote(self, transition);
 }
 
-/* A signature costs a query a state. It pays where one query a transition has not been enough, or
+/* A separator costs a query a state. It pays where one query a transition has not been enough, or
  * where there are too many states to compare them all. Over a large alphabet the first shows long
  * before the states are many. */
-static sb_status consider_signature(hunch *self) {
+static sb_status consider_separator(hunch *self) {
     size_t states = self->basis.states.count;
-    if (self->signatures.word.count || states < SB_SIGNATURE_SAMPLE)
+    if (self->separator.word.count || states < SB_SEPARATOR_SAMPLE)
         return SB_OK;
     bool has_grown = states >= self->next_trial, struggles = self->setbacks >= self->most_setbacks;
     if (has_grown)
@@ -179,16 +181,16 @@ static sb_status consider_signature(hunch *self) {
     if (!struggles && !(has_grown && (self->setbacks >= states || states >= MANY_STATES)))
         return SB_OK;
     self->most_setbacks = SB_MAX(self->most_setbacks, 4 * self->setbacks);
-    SB_TRY(sb_signatures_try(&self->signatures, &self->basis, &self->prober.random));
+    SB_TRY(sb_separator_try(&self->separator, &self->basis, &self->prober.random));
     /* Within a group, early guesses would make a habit that no later probe puts to the test. */
-    self->odds.is_wary = self->signatures.word.count;
+    self->posterior.is_wary = self->separator.word.count;
     return SB_OK;
 }
 
 static sb_status explore_next(hunch *self) {
     const sb_basis *basis = &self->basis;
-    SB_TRY(consider_signature(self));
-    SB_TRY(sb_signatures_ask_ahead(&self->signatures, &self->basis, self->explored));
+    SB_TRY(consider_separator(self));
+    SB_TRY(sb_separator_ask_ahead(&self->separator, &self->basis, self->explored));
     uint32_t transition = self->explored++;
     return basis->edges.items[transition].standing == SB_UNEXPLORED ? explore(self, transition)
                                                                     : SB_OK;
@@ -251,7 +253,7 @@ static sb_status blame(hunch *self, sb_word counterexample, sb_word answer, sb_b
     if (basis->states.count == 1) {
         /* Sometimes the first distinguishing word is the only one needed. */
         SB_TRY(sb_find_breakpoint(&basis->conjecture, counterexample, answer, found));
-        return sb_signatures_assume(&self->signatures, basis, found->suffix);
+        return sb_separator_assume(&self->separator, basis, found->suffix);
     }
     size_t last = counterexample.length - 1;
     uint32_t state = sb_machine_run(machine_of(self), 0, sb_word_prefix(counterexample, last));
@@ -269,7 +271,7 @@ static sb_status correct(void *learner, sb_word counterexample, sb_word answer) 
     SB_TRY(blame(self, counterexample, answer, &found));
     self->setbacks++;
     self->changed = true;
-    if (sb_signatures_lacking(&self->signatures, &self->basis, found.transition))
+    if (sb_separator_lacking(&self->separator, &self->basis, found.transition))
         SB_TRY(catch_up(self, ++self->lapses));
     if (sb_basis_borrows(&self->basis, found.transition))
         SB_TRY(explore(self, found.transition));
@@ -298,7 +300,7 @@ static sb_status start(void *learner) {
 
 static sb_status refine(void *learner, sb_word counterexample, sb_word answer) {
     hunch *self = learner;
-    self->counterexamples += !self->signatures.word.count;
+    self->counterexamples += !self->separator.word.count;
     SB_TRY(sb_basis_record(&self->basis, counterexample, answer));
     SB_TRY(reconcile(self));
     return sb_refine_fully(&self->basis.conjecture, correct, counterexample, answer);
@@ -309,7 +311,7 @@ static void *create(const sb_learner_setup *setup) {
     sb_basis_init(&self->basis, setup->oracle);
     self->prober.random = sb_random_from(setup->key);
     self->tolerated_doubt = setup->equivalence ? DOUBT_WITH_EQUIVALENCE : DOUBT_WITH_TESTS;
-    self->next_trial = FIRST_SIGNATURE_TRIAL;
+    self->next_trial = FIRST_SEPARATOR_TRIAL;
     self->most_setbacks = MANY_SETBACKS;
     return self;
 }
@@ -317,9 +319,9 @@ static void *create(const sb_learner_setup *setup) {
 static void destroy(void *learner) {
     hunch *self = learner;
     sb_basis_free(&self->basis);
-    sb_odds_free(&self->odds);
+    sb_posterior_free(&self->posterior);
     sb_prober_free(&self->prober);
-    sb_signatures_free(&self->signatures);
+    sb_separator_free(&self->separator);
     sb_vec_free(&self->pending);
     sb_vec_free(&self->passed_over);
     free(self);

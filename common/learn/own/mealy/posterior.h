@@ -8,20 +8,20 @@
 
 /* Zeroed is empty. */
 typedef struct {
-    sb_habits habits;
+    sb_prior prior;
     bool is_wary;               /* a guess does not count among the habits, only a sole candidate */
     sb_suspects suspects;       /* the candidates last weighed */
     SB_VEC(double) likelihoods; /* theirs, by state */
     uint32_t time;              /* in the tree, when they were */
     SB_VEC(sb_node_pair) pairs;
     sb_symbols word;
-} sb_odds;
+} sb_posterior;
 
-void sb_odds_free(sb_odds *odds);
+void sb_posterior_free(sb_posterior *posterior);
 
 /* Weighs the candidates of a transition that has some, and makes the likeliest its target. Gives
  * the doubt: the chance that another one is. */
-double sb_odds_weigh(sb_odds *odds, sb_basis *basis, uint32_t transition);
+double sb_posterior_weigh(sb_posterior *posterior, sb_basis *basis, uint32_t transition);
 
 /* The same, and quicker, for the transition last weighed, if it has only been probed since. */
-double sb_odds_reweigh(sb_odds *odds, sb_basis *basis, uint32_t transition);
+double sb_posterior_reweigh(sb_posterior *posterior, sb_basis *basis, uint32_t transition);

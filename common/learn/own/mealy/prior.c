@@ -17,73 +17,73 @@ static uint64_t context_of(const sb_machine *machine, uint32_t transition, unsig
     return sb_pair(detail[level], output * CONTEXTS + level);
 }
 
-void sb_habits_free(sb_habits *habits) {
-    sb_vec_free(&habits->habits);
-    sb_map_free(&habits->by_context);
-    sb_map_free(&habits->counts);
-    sb_vec_free(&habits->noted);
-    sb_vec_free(&habits->chances);
+void sb_prior_free(sb_prior *prior) {
+    sb_vec_free(&prior->contexts);
+    sb_map_free(&prior->by_context);
+    sb_map_free(&prior->counts);
+    sb_vec_free(&prior->noted);
+    sb_vec_free(&prior->chances);
 }
 
-static void count_in(sb_habits *habits, uint64_t context, uint32_t target, int change) {
-    uint32_t *id = sb_map_at(&habits->by_context, context);
+static void count_in(sb_prior *prior, uint64_t context, uint32_t target, int change) {
+    uint32_t *id = sb_map_at(&prior->by_context, context);
     if (*id == SB_NONE) {
-        *id = (uint32_t)habits->habits.count;
-        sb_vec_resize(&habits->habits, habits->habits.count + 1);
+        *id = (uint32_t)prior->contexts.count;
+        sb_vec_resize(&prior->contexts, prior->contexts.count + 1);
     }
-    sb_habit *habit = &habits->habits.items[*id];
-    uint32_t *count = sb_map_at(&habits->counts, sb_pair(*id, target));
+    sb_context_counts *seen = &prior->contexts.items[*id];
+    uint32_t *count = sb_map_at(&prior->counts, sb_pair(*id, target));
     if (*count == SB_NONE)
         *count = 0;
-    habit->different -= *count > 0;
+    seen->different -= *count > 0;
     *count += (uint32_t)change;
-    habit->different += *count > 0;
-    habit->total += (uint32_t)change;
+    seen->different += *count > 0;
+    seen->total += (uint32_t)change;
 }
 
-static void count_as(sb_habits *habits, const sb_machine *machine, uint32_t transition,
+static void count_as(sb_prior *prior, const sb_machine *machine, uint32_t transition,
                      uint32_t target, int change) {
     for (unsigned level = 0; level < CONTEXTS; level++)
-        count_in(habits, context_of(machine, transition, level),
+        count_in(prior, context_of(machine, transition, level),
                  target == transition / machine->inputs ? SB_NONE : target, change);
 }
 
-void sb_habits_forget(sb_habits *habits, const sb_machine *machine, uint32_t transition) {
-    while (habits->noted.count <= transition)
-        sb_vec_push(&habits->noted, SB_NONE);
-    if (habits->noted.items[transition] != SB_NONE)
-        count_as(habits, machine, transition, habits->noted.items[transition], -1);
-    habits->noted.items[transition] = SB_NONE;
+void sb_prior_forget(sb_prior *prior, const sb_machine *machine, uint32_t transition) {
+    while (prior->noted.count <= transition)
+        sb_vec_push(&prior->noted, SB_NONE);
+    if (prior->noted.items[transition] != SB_NONE)
+        count_as(prior, machine, transition, prior->noted.items[transition], -1);
+    prior->noted.items[transition] = SB_NONE;
 }
 
-void sb_habits_note(sb_habits *habits, const sb_machine *machine, uint32_t transition) {
-    sb_habits_forget(habits, machine, transition);
-    habits->noted.items[transition] = machine->next.items[transition];
-    count_as(habits, machine, transition, machine->next.items[transition], 1);
+void sb_prior_count(sb_prior *prior, const sb_machine *machine, uint32_t transition) {
+    sb_prior_forget(prior, machine, transition);
+    prior->noted.items[transition] = machine->next.items[transition];
+    count_as(prior, machine, transition, machine->next.items[transition], 1);
 }
 
-static double count_of(const sb_habits *habits, uint32_t id, uint32_t target) {
-    uint32_t count = sb_map_get(&habits->counts, sb_pair(id, target));
+static double count_of(const sb_prior *prior, uint32_t id, uint32_t target) {
+    uint32_t count = sb_map_get(&prior->counts, sb_pair(id, target));
     return count == SB_NONE ? 0 : count;
 }
 
-const double *sb_habits_predict(sb_habits *habits, const sb_machine *machine, uint32_t transition,
-                                const sb_ids *states) {
-    habits->chances.count = 0;
-    sb_vec_resize(&habits->chances, states->count);
+const double *sb_prior_predict(sb_prior *prior, const sb_machine *machine, uint32_t transition,
+                               const sb_ids *states) {
+    prior->chances.count = 0;
+    sb_vec_resize(&prior->chances, states->count);
     uint32_t source = transition / machine->inputs;
-    double *chances = habits->chances.items, left = 1;
+    double *chances = prior->chances.items, left = 1;
     for (unsigned level = 0; level < CONTEXTS; level++) {
-        uint32_t id = sb_map_get(&habits->by_context, context_of(machine, transition, level));
-        if (id == SB_NONE || !habits->habits.items[id].total)
+        uint32_t id = sb_map_get(&prior->by_context, context_of(machine, transition, level));
+        if (id == SB_NONE || !prior->contexts.items[id].total)
             continue;
-        const sb_habit *habit = &habits->habits.items[id];
-        double escape = ESCAPE[level] * habit->different;
-        double each = left / (habit->total + escape);
+        const sb_context_counts *seen = &prior->contexts.items[id];
+        double escape = ESCAPE[level] * seen->different;
+        double each = left / (seen->total + escape);
         for (size_t i = 0; i < states->count; i++) {
-            chances[i] += each * count_of(habits, id, states->items[i]);
+            chances[i] += each * count_of(prior, id, states->items[i]);
             if (states->items[i] == source)
-                chances[i] += each * count_of(habits, id, SB_NONE);
+                chances[i] += each * count_of(prior, id, SB_NONE);
         }
         left = each * escape;
     }

@@ -8,25 +8,25 @@
 typedef struct {
     uint32_t total;
     uint32_t different; /* targets; all loops count as one */
-} sb_habit;
+} sb_context_counts;
 
 /* Zeroed is empty. */
 typedef struct {
-    SB_VEC(sb_habit) habits;
+    SB_VEC(sb_context_counts) contexts;
     sb_map by_context;
     sb_map counts; /* by habit and target, SB_NONE standing for a loop */
     sb_ids noted;  /* the target under which each transition is counted; SB_NONE if it is not */
     SB_VEC(double) chances;
-} sb_habits;
+} sb_prior;
 
-void sb_habits_free(sb_habits *habits);
+void sb_prior_free(sb_prior *prior);
 
 /* Counts a transition as the machine has it now, in place of how it was counted before. */
-void sb_habits_note(sb_habits *habits, const sb_machine *machine, uint32_t transition);
+void sb_prior_count(sb_prior *prior, const sb_machine *machine, uint32_t transition);
 
 /* Stops counting a transition. Call it before its output changes. */
-void sb_habits_forget(sb_habits *habits, const sb_machine *machine, uint32_t transition);
+void sb_prior_forget(sb_prior *prior, const sb_machine *machine, uint32_t transition);
 
 /* Lends the chance of each of `states` being the target of a transition whose output is known. */
-const double *sb_habits_predict(sb_habits *habits, const sb_machine *machine, uint32_t transition,
-                                const sb_ids *states);
+const double *sb_prior_predict(sb_prior *prior, const sb_machine *machine, uint32_t transition,
+                               const sb_ids *states);

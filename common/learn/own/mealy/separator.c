@@ -3,7 +3,7 @@
 enum {
     SHORTEST_TRIAL = 32,
     LONGEST_TRIAL = 128,
-    LEAST_DIFFERENT = SB_SIGNATURE_SAMPLE * 3 / 4,
+    LEAST_DIFFERENT = SB_SEPARATOR_SAMPLE * 3 / 4,
     /* The word is this many times as long as the sample needs, to serve far more states. */
     MARGIN = 4,
     /* A batch holds one transition for so many explored, so a budget that ends in it loses little.
@@ -14,43 +14,43 @@ enum {
     SYMBOLS_A_STATE = 4,
 };
 
-void sb_signatures_free(sb_signatures *signatures) {
-    for (size_t i = 0; i < signatures->groups.count; i++) {
-        sb_vec_free(&signatures->groups.items[i].states);
-        sb_vec_free(&signatures->groups.items[i].transitions);
+void sb_separator_free(sb_separator *separator) {
+    for (size_t i = 0; i < separator->groups.count; i++) {
+        sb_vec_free(&separator->groups.items[i].states);
+        sb_vec_free(&separator->groups.items[i].transitions);
     }
-    sb_vec_free(&signatures->groups);
-    sb_vec_free(&signatures->word);
-    sb_vec_free(&signatures->earlier);
-    sb_vec_free(&signatures->scratch);
-    sb_names_free(&signatures->outputs);
+    sb_vec_free(&separator->groups);
+    sb_vec_free(&separator->word);
+    sb_vec_free(&separator->earlier);
+    sb_vec_free(&separator->scratch);
+    sb_names_free(&separator->outputs);
 }
 
 /* Lends the node's group until the next call. */
-static sb_status find_group(sb_signatures *signatures, sb_observations *tree, uint32_t node,
+static sb_status find_group(sb_separator *separator, sb_observations *tree, uint32_t node,
                             sb_group **group) {
     uint32_t end = node;
-    SB_TRY(sb_observe(tree, &end, sb_word_of(&signatures->word)));
-    sb_symbols *outputs = &signatures->scratch;
+    SB_TRY(sb_observe(tree, &end, sb_word_of(&separator->word)));
+    sb_symbols *outputs = &separator->scratch;
     outputs->count = 0;
     sb_observations_spell(tree, node, end, NULL, outputs);
-    uint32_t id = sb_names_add_bytes(&signatures->outputs, outputs->items,
-                                     outputs->count * sizeof(sb_symbol));
-    sb_vec_resize(&signatures->groups, signatures->outputs.count);
-    *group = &signatures->groups.items[id];
+    uint32_t id =
+        sb_names_add_bytes(&separator->outputs, outputs->items, outputs->count * sizeof(sb_symbol));
+    sb_vec_resize(&separator->groups, separator->outputs.count);
+    *group = &separator->groups.items[id];
     return SB_OK;
 }
 
-static sb_status add_state(sb_signatures *signatures, sb_basis *basis, uint32_t state,
+static sb_status add_state(sb_separator *separator, sb_basis *basis, uint32_t state,
                            sb_group **group) {
-    SB_TRY(find_group(signatures, &basis->tree, basis->nodes.items[state], group));
+    SB_TRY(find_group(separator, &basis->tree, basis->nodes.items[state], group));
     sb_vec_push(&(*group)->states, state);
     return SB_OK;
 }
 
 static size_t count_different(const uint32_t *classes) {
     size_t different = 0;
-    for (uint32_t i = 0; i < SB_SIGNATURE_SAMPLE; i++)
+    for (uint32_t i = 0; i < SB_SEPARATOR_SAMPLE; i++)
         different += classes[i] == i;
     return different;
 }
@@ -59,54 +59,54 @@ static size_t count_different(const uint32_t *classes) {
 typedef struct {
     size_t different; /* outputs, counted up to LEAST_DIFFERENT */
     size_t length;    /* of the shortest prefix that gives as many */
-} telling;
+} separation;
 
 /* Moves the nodes along `word`, which they have been asked. */
-static telling measure(const sb_observations *tree, uint32_t *nodes, sb_word word) {
-    uint32_t classes[SB_SIGNATURE_SAMPLE] = {0}; /* the first node that has answered alike */
-    telling best = {1, 0};
+static separation measure(const sb_observations *tree, uint32_t *nodes, sb_word word) {
+    uint32_t classes[SB_SEPARATOR_SAMPLE] = {0}; /* the first node that has answered alike */
+    separation best = {1, 0};
     for (size_t at = 0; at < word.length && best.different < LEAST_DIFFERENT; at++) {
-        uint64_t keys[SB_SIGNATURE_SAMPLE];
-        for (uint32_t i = 0; i < SB_SIGNATURE_SAMPLE; i++) {
+        uint64_t keys[SB_SEPARATOR_SAMPLE];
+        for (uint32_t i = 0; i < SB_SEPARATOR_SAMPLE; i++) {
             nodes[i] = sb_observations_child(tree, nodes[i], word.symbols[at]);
             keys[i] = sb_pair(classes[i], sb_observation_at(tree, nodes[i])->output);
             for (classes[i] = 0; keys[classes[i]] != keys[i];)
                 classes[i]++;
         }
         if (count_different(classes) > best.different)
-            best = (telling){count_different(classes), at + 1};
+            best = (separation){count_different(classes), at + 1};
     }
     return best;
 }
 
-static sb_status ask_sample(sb_basis *basis, sb_word word, telling *result) {
-    uint32_t sample[SB_SIGNATURE_SAMPLE];
-    for (size_t i = 0; i < SB_SIGNATURE_SAMPLE; i++) {
-        uint32_t end = sample[i] = basis->nodes.items[i * basis->nodes.count / SB_SIGNATURE_SAMPLE];
+static sb_status ask_sample(sb_basis *basis, sb_word word, separation *result) {
+    uint32_t sample[SB_SEPARATOR_SAMPLE];
+    for (size_t i = 0; i < SB_SEPARATOR_SAMPLE; i++) {
+        uint32_t end = sample[i] = basis->nodes.items[i * basis->nodes.count / SB_SEPARATOR_SAMPLE];
         SB_TRY(sb_observe(&basis->tree, &end, word));
     }
     *result = measure(&basis->tree, sample, word);
     return SB_OK;
 }
 
-static sb_status group_states(sb_signatures *signatures, sb_basis *basis) {
+static sb_status group_states(sb_separator *separator, sb_basis *basis) {
     sb_group *group;
-    for (uint32_t state = 0; signatures->word.count && state < basis->states.count; state++)
-        SB_TRY(add_state(signatures, basis, state, &group));
+    for (uint32_t state = 0; separator->word.count && state < basis->states.count; state++)
+        SB_TRY(add_state(separator, basis, state, &group));
     return SB_OK;
 }
 
-sb_status sb_signatures_assume(sb_signatures *signatures, sb_basis *basis, sb_word word) {
-    sb_symbols_set(&signatures->word, word);
-    signatures->provisional = true;
-    return group_states(signatures, basis);
+sb_status sb_separator_assume(sb_separator *separator, sb_basis *basis, sb_word word) {
+    sb_symbols_set(&separator->word, word);
+    separator->provisional = true;
+    return group_states(separator, basis);
 }
 
-sb_status sb_signatures_try(sb_signatures *signatures, sb_basis *basis, sb_random *random) {
-    sb_symbols *word = &signatures->word;
+sb_status sb_separator_try(sb_separator *separator, sb_basis *basis, sb_random *random) {
+    sb_symbols *word = &separator->word;
     while (word->count < (size_t)MARGIN * LONGEST_TRIAL)
         sb_vec_push(word, (sb_symbol)sb_random_below(random, sb_basis_inputs(basis)));
-    telling result;
+    separation result;
     for (size_t length = SHORTEST_TRIAL; length <= LONGEST_TRIAL; length *= 2) {
         SB_TRY(ask_sample(basis, (sb_word){word->items, length}, &result));
         /* A word that stopped telling early has run into a sink, or brought the states together. */
@@ -114,23 +114,23 @@ sb_status sb_signatures_try(sb_signatures *signatures, sb_basis *basis, sb_rando
             break;
     }
     word->count = result.different >= LEAST_DIFFERENT ? MARGIN * result.length : 0;
-    return group_states(signatures, basis);
+    return group_states(separator, basis);
 }
 
-sb_status sb_signatures_ask_after(sb_signatures *signatures, sb_observations *tree, uint32_t node,
-                                  sb_symbol symbol) {
-    sb_symbols_set(&signatures->scratch, (sb_word){&symbol, 1});
-    sb_symbols_add(&signatures->scratch, sb_word_of(&signatures->word));
-    return sb_observe(tree, &node, sb_word_of(&signatures->scratch));
+sb_status sb_separator_ask_after(sb_separator *separator, sb_observations *tree, uint32_t node,
+                                 sb_symbol symbol) {
+    sb_symbols_set(&separator->scratch, (sb_word){&symbol, 1});
+    sb_symbols_add(&separator->scratch, sb_word_of(&separator->word));
+    return sb_observe(tree, &node, sb_word_of(&separator->scratch));
 }
 
-sb_status sb_signatures_ask_ahead(sb_signatures *signatures, sb_basis *basis, uint32_t first) {
-    if (!signatures->word.count || signatures->provisional || first < signatures->asked_ahead)
+sb_status sb_separator_ask_ahead(sb_separator *separator, sb_basis *basis, uint32_t first) {
+    if (!separator->word.count || separator->provisional || first < separator->asked_ahead)
         return SB_OK;
     sb_observations *tree = &basis->tree;
     sb_words_clear(&tree->words);
-    signatures->asked_ahead = SB_MIN(first + 1 + first / AHEAD_SHARE, basis->edges.count);
-    for (uint32_t transition = first; transition < signatures->asked_ahead; transition++) {
+    separator->asked_ahead = SB_MIN(first + 1 + first / AHEAD_SHARE, basis->edges.count);
+    for (uint32_t transition = first; transition < separator->asked_ahead; transition++) {
         uint32_t source = sb_basis_source(basis, transition);
         sb_symbol symbol = (sb_symbol)(transition % sb_basis_inputs(basis));
         if (basis->edges.items[transition].standing != SB_UNEXPLORED ||
@@ -138,25 +138,25 @@ sb_status sb_signatures_ask_ahead(sb_signatures *signatures, sb_basis *basis, ui
             continue;
         sb_observations_spell(tree, 0, source, &tree->words.symbols, NULL);
         sb_vec_push(&tree->words.symbols, symbol);
-        sb_words_add(&tree->words, sb_word_of(&signatures->word));
+        sb_words_add(&tree->words, sb_word_of(&separator->word));
     }
     return sb_observe_batch(tree);
 }
 
-bool sb_signatures_lacking(const sb_signatures *signatures, const sb_basis *basis,
-                           uint32_t transition) {
+bool sb_separator_lacking(const sb_separator *separator, const sb_basis *basis,
+                          uint32_t transition) {
     uint32_t node = basis->edges.items[transition].node;
-    return sb_observations_follow(&basis->tree, &node, sb_word_of(&signatures->word)).length;
+    return sb_observations_follow(&basis->tree, &node, sb_word_of(&separator->word)).length;
 }
 
-sb_status sb_signatures_place(sb_signatures *signatures, sb_basis *basis, uint32_t transition) {
-    if (!signatures->word.count) {
-        sb_vec_push(&signatures->earlier, transition);
+sb_status sb_separator_place(sb_separator *separator, sb_basis *basis, uint32_t transition) {
+    if (!separator->word.count) {
+        sb_vec_push(&separator->earlier, transition);
         sb_basis_set_candidates(basis, transition, &basis->states);
         return SB_OK;
     }
     sb_group *group;
-    SB_TRY(find_group(signatures, &basis->tree, basis->edges.items[transition].node, &group));
+    SB_TRY(find_group(separator, &basis->tree, basis->edges.items[transition].node, &group));
     sb_vec_push(&group->transitions, transition);
     sb_basis_set_candidates(basis, transition, &group->states);
     return SB_OK;
@@ -171,29 +171,29 @@ static void offer(sb_basis *basis, const sb_ids *transitions) {
     }
 }
 
-static bool is_crowded(const sb_signatures *signatures, const sb_basis *basis) {
-    double states_a_group = 1 + (double)signatures->word.count / SYMBOLS_A_STATE;
-    return (double)basis->states.count > (double)signatures->groups.count * states_a_group;
+static bool has_large_groups(const sb_separator *separator, const sb_basis *basis) {
+    double states_a_group = 1 + (double)separator->word.count / SYMBOLS_A_STATE;
+    return (double)basis->states.count > (double)separator->groups.count * states_a_group;
 }
 
-static void give_up(sb_signatures *signatures, const sb_basis *basis) {
-    sb_signatures_free(signatures);
-    *signatures = (sb_signatures){0};
+static void give_up(sb_separator *separator, const sb_basis *basis) {
+    sb_separator_free(separator);
+    *separator = (sb_separator){0};
     for (uint32_t transition = 0; transition < basis->edges.count; transition++)
         if (basis->edges.items[transition].standing == SB_FRONTIER)
-            sb_vec_push(&signatures->earlier, transition);
+            sb_vec_push(&separator->earlier, transition);
 }
 
-sb_status sb_signatures_admit(sb_signatures *signatures, sb_basis *basis, sb_ids *unsettled) {
-    if (signatures->word.count) {
+sb_status sb_separator_admit(sb_separator *separator, sb_basis *basis, sb_ids *unsettled) {
+    if (separator->word.count) {
         sb_group *group;
-        SB_TRY(add_state(signatures, basis, sb_vec_last(&basis->states), &group));
+        SB_TRY(add_state(separator, basis, sb_vec_last(&basis->states), &group));
         offer(basis, &group->transitions);
-        if (!signatures->provisional)
+        if (!separator->provisional)
             sb_vec_append(unsettled, group->transitions.items, group->transitions.count);
-        else if (is_crowded(signatures, basis))
-            give_up(signatures, basis);
+        else if (has_large_groups(separator, basis))
+            give_up(separator, basis);
     }
-    offer(basis, &signatures->earlier);
+    offer(basis, &separator->earlier);
     return SB_OK;
 }

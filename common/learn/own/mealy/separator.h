@@ -6,7 +6,7 @@
 #include "common/learn/parts/basis.h"
 
 enum {
-    SB_SIGNATURE_SAMPLE = 16
+    SB_SEPARATOR_SAMPLE = 16
 };
 
 typedef struct {
@@ -22,31 +22,31 @@ typedef struct {
     sb_names outputs;   /* numbered as the groups are */
     SB_VEC(sb_group) groups;
     sb_symbols scratch;
-} sb_signatures;
+} sb_separator;
 
-void sb_signatures_free(sb_signatures *signatures);
+void sb_separator_free(sb_separator *separator);
 
 /* Adopts a word untried, for as long as it keeps the groups small. */
-sb_status sb_signatures_assume(sb_signatures *signatures, sb_basis *basis, sb_word word);
+sb_status sb_separator_assume(sb_separator *separator, sb_basis *basis, sb_word word);
 
 /* Asks a sample of the states a random word, and adopts it if it tells them apart. Every state is
  * then asked it. */
-sb_status sb_signatures_try(sb_signatures *signatures, sb_basis *basis, sb_random *random);
+sb_status sb_separator_try(sb_separator *separator, sb_basis *basis, sb_random *random);
 
 /* Asks a node a symbol and then the word, if there is one, in one round trip. */
-sb_status sb_signatures_ask_after(sb_signatures *signatures, sb_observations *tree, uint32_t node,
-                                  sb_symbol symbol);
+sb_status sb_separator_ask_after(sb_separator *separator, sb_observations *tree, uint32_t node,
+                                 sb_symbol symbol);
 
 /* If the word is there for good, asks it of some untried transitions from `first` on, together. */
-sb_status sb_signatures_ask_ahead(sb_signatures *signatures, sb_basis *basis, uint32_t first);
+sb_status sb_separator_ask_ahead(sb_separator *separator, sb_basis *basis, uint32_t first);
 
 /* Whether there is a word, and the transition's node has yet to be asked it. */
-bool sb_signatures_lacking(const sb_signatures *signatures, const sb_basis *basis,
-                           uint32_t transition);
+bool sb_separator_lacking(const sb_separator *separator, const sb_basis *basis,
+                          uint32_t transition);
 
 /* Asks a transition's node the word, and gives it the states of its group as candidates. */
-sb_status sb_signatures_place(sb_signatures *signatures, sb_basis *basis, uint32_t transition);
+sb_status sb_separator_place(sb_separator *separator, sb_basis *basis, uint32_t transition);
 
 /* Asks the newest state the word, and offers it to the frontier nodes that it may be like.
  * Appends the transitions of its group to `unsettled`, if the word is there for good. */
-sb_status sb_signatures_admit(sb_signatures *signatures, sb_basis *basis, sb_ids *unsettled);
+sb_status sb_separator_admit(sb_separator *separator, sb_basis *basis, sb_ids *unsettled);

@@ -26,10 +26,11 @@ static sb_status sift_towards(sb_sifter *sifter, sb_word prefix, uint32_t state,
         if (sb_outcome_of(&sifter->conjecture, 0, suffix.length) != next->outcome)
             *parting = next->parent;
     }
-    SB_TELL(sifter->conjecture.oracle,
-            "The hypothesis takes the prefix %s to the state %s, and sifting it %s.",
-            sb_told_plain(&sifter->conjecture, prefix), sb_told_state(&sifter->conjecture, state),
-            *parting == SB_NONE ? "agrees" : "does not, so the prefix before it hides a new state");
+    SB_EXPLAIN(
+        sifter->conjecture.oracle,
+        "The hypothesis takes the prefix %s to the state %s, and sifting it %s.",
+        sb_input_text(&sifter->conjecture, prefix), sb_state_text(&sifter->conjecture, state),
+        *parting == SB_NONE ? "agrees" : "does not, so the prefix before it hides a new state");
     return SB_OK;
 }
 

@@ -9,7 +9,7 @@
 
 #include "common/learn/explain/qlearn.h"
 
-#define TELL(q, ...) SB_TELL((q)->strings.oracle, __VA_ARGS__)
+#define TELL(q, ...) SB_EXPLAIN((q)->strings.oracle, __VA_ARGS__)
 
 /* A counterexample e, and D(e). */
 typedef struct {
@@ -31,7 +31,7 @@ static sb_status find_branching(sb_qlearn *q, sb_string a, example x, uint32_t l
     TELL(q,
          "Binary search between two strings finds where their values part: the target has a node "
          "at the end of %s.",
-         sb_told_part(q, a, 0, low));
+         sb_part_text(q, a, 0, low));
     return SB_OK;
 }
 
@@ -84,7 +84,7 @@ static sb_status add_edges(sb_qlearn *q, uint32_t v, sb_string *strings, size_t 
     TELL(q,
          "Each new edge from %s is sifted through the later trees, and ends at the first leaf that "
          "is not μ.",
-         sb_told_node(q, v));
+         sb_node_text(q, v));
     return SB_OK;
 }
 
@@ -103,7 +103,7 @@ static sb_status redirect_enlisted(sb_qlearn *q, uint32_t v) {
         TELL(q,
              "The new test is put to the other edges that might enter the new node %s, and "
              "those that pass are redirected to it.",
-             sb_told_node(q, v));
+             sb_node_text(q, v));
     q->sifts.count = 0;
     return SB_OK;
 }
@@ -120,8 +120,8 @@ static sb_status node_split(sb_qlearn *q, example x, uint32_t edge) {
     TELL(q,
          "NodeSplit: %s and %s are different nodes, so a single test on %s takes the place of "
          "their leaf.",
-         sb_told_node(q, v), sb_told_node(q, old),
-         sb_told_part(q, x.e, sb_obddas_level(s, v), q->strings.m));
+         sb_node_text(q, v), sb_node_text(q, old),
+         sb_part_text(q, x.e, sb_obddas_level(s, v), q->strings.m));
     /* Step 5: the other edges into p_i+1. */
     for (uint32_t in = s->nodes.items[old].first_in; in != SB_NONE; in = s->edges.items[in].next)
         enlist(q, in, v, test);
@@ -149,7 +149,7 @@ static sb_status new_branching_node(sb_qlearn *q, example x, uint32_t edge) {
     TELL(q,
          "NewBranchingNode: the node %s goes on that edge, and a twin test takes the place of μ in "
          "T%u.",
-         sb_told_node(q, v), level);
+         sb_node_text(q, v), level);
     /* Step 14: every edge that crosses v's level. */
     for (uint32_t other = SB_ROOT_EDGE; other < s->edges.count; other++)
         if (sb_obddas_skips(s, other, level))
@@ -193,7 +193,7 @@ static sb_status update_hypothesis(sb_qlearn *q, example x) {
     TELL(q,
          "Binary search along the counterexample's path, swapping its start for access strings, "
          "blames the edge from %s to %s.",
-         i ? sb_told_node(q, path[i] / 2) : "the dummy root", sb_told_node(q, edge.to));
+         i ? sb_node_text(q, path[i] / 2) : "the dummy root", sb_node_text(q, edge.to));
     /* Steps 3 to 7, by D(p_i q e_i+1). */
     sb_splice along = {edge.string, sb_obddas_level(&q->s, edge.to), x.e};
     SB_TRY(sb_strings_ask(&q->strings, along, &value));
