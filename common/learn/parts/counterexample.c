@@ -20,47 +20,30 @@ sb_status sb_refine_fully(sb_conjecture *conjecture, sb_refinement *step, sb_wor
     }
 }
 
-/* Each test is at most `stride` before the end of the range left, and the stride doubles. */
-static sb_status search(sb_conjecture *conjecture, sb_word counterexample, sb_word answer,
-                        size_t stride, sb_breakpoint *breakpoint) {
+sb_status sb_find_breakpoint(sb_conjecture *conjecture, sb_word counterexample, sb_word answer,
+                             sb_cut *cut, sb_breakpoint *breakpoint) {
     const sb_machine *machine = &conjecture->hypothesis.machine;
     sb_symbol truth = answer.symbols[answer.length - 1];
-    size_t low = 0, high = counterexample.length - sb_conjecture_is_mealy(conjecture);
+    sb_bisection search = {0, counterexample.length - sb_conjecture_is_mealy(conjecture), cut};
     uint32_t low_state = machine->start;
-    if (!high)
+    if (!search.high)
         return sb_contradiction(conjecture->oracle);
-    while (high - low > 1) {
-        size_t middle = high - SB_MIN(stride, (high - low + 1) / 2);
-        stride *= 2;
-        sb_word between = sb_word_from(sb_word_prefix(counterexample, middle), low);
-        uint32_t state = sb_machine_run(machine, low_state, between);
-        sb_pose_state(conjecture, state, sb_word_from(counterexample, middle));
+    while (sb_bisection_next(&search)) {
+        sb_word prefix = sb_word_prefix(counterexample, search.at);
+        uint32_t state = sb_machine_run(machine, low_state, sb_word_from(prefix, search.low));
+        sb_pose_state(conjecture, state, sb_word_from(counterexample, search.at));
         SB_TRY(sb_ask_posed(conjecture));
         bool kept = sb_words_last(&conjecture->answers, 0) == truth;
         SB_EXPLAIN(conjecture->oracle,
                    "Binary search: putting the access string %s in place of the prefix %s %s.",
-                   sb_state_text(conjecture, state),
-                   sb_input_text(conjecture, sb_word_prefix(counterexample, middle)),
+                   sb_state_text(conjecture, state), sb_input_text(conjecture, prefix),
                    kept ? "keeps the answer, so the fault is later"
                         : "changes the answer, so the fault is in that prefix");
-        if (kept) {
-            low = middle;
+        sb_bisection_narrow(&search, kept);
+        if (kept)
             low_state = state;
-        } else {
-            high = middle;
-        }
     }
-    breakpoint->transition = low_state * machine->inputs + counterexample.symbols[low];
-    breakpoint->suffix = sb_word_from(counterexample, high);
+    breakpoint->transition = low_state * machine->inputs + counterexample.symbols[search.low];
+    breakpoint->suffix = sb_word_from(counterexample, search.high);
     return SB_OK;
-}
-
-sb_status sb_find_breakpoint(sb_conjecture *conjecture, sb_word counterexample, sb_word answer,
-                             sb_breakpoint *breakpoint) {
-    return search(conjecture, counterexample, answer, counterexample.length, breakpoint);
-}
-
-sb_status sb_find_late_breakpoint(sb_conjecture *conjecture, sb_word counterexample, sb_word answer,
-                                  sb_breakpoint *breakpoint) {
-    return search(conjecture, counterexample, answer, 1, breakpoint);
 }

@@ -1,6 +1,7 @@
 /* Counterexample analysis, after Rivest and Schapire (1993). */
 #pragma once
 
+#include "common/learn/parts/bisection.h"
 #include "common/learn/parts/conjecture.h"
 
 /* Whether the machine is wrong on the word. If so, a Mealy word and its answer are cut after the
@@ -22,10 +23,6 @@ typedef struct {
 
 /* Replaces ever longer prefixes of a counterexample by the access strings of the states that they
  * lead to. With none replaced the answer is the target's, and with all of them the hypothesis's;
- * a binary search finds a step at which it changes, in ceil(log2 length) queries. */
+ * a bisection finds a step at which it changes. */
 sb_status sb_find_breakpoint(sb_conjecture *conjecture, sb_word counterexample, sb_word answer,
-                             sb_breakpoint *breakpoint);
-
-/* The same, galloping back from the end: about 2 log2 d queries for a step d symbols before it. */
-sb_status sb_find_late_breakpoint(sb_conjecture *conjecture, sb_word counterexample, sb_word answer,
-                                  sb_breakpoint *breakpoint);
+                             sb_cut *cut, sb_breakpoint *breakpoint);

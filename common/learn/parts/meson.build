@@ -1,3 +1,4 @@
-common_sources += files('ads.c', 'basis.c', 'conjecture.c', 'counterexample.c', 'observations.c',
+common_sources += files(
+  'ads.c', 'basis.c', 'bisection.c', 'conjecture.c', 'counterexample.c', 'observations.c',
   'prefixes.c', 'sifter.c', 'table.c', 'tree.c')
 subdir('obdd')

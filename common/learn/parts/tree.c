@@ -54,6 +54,11 @@ uint32_t sb_tree_ancestor(const sb_tree *tree, uint32_t a, uint32_t b) {
     return a;
 }
 
+uint32_t sb_tree_outcome_towards(const sb_tree *tree, uint32_t node, uint32_t below) {
+    return sb_tree_at(tree, sb_tree_above(tree, below, sb_tree_at(tree, node)->height + 1))
+        ->outcome;
+}
+
 uint32_t sb_tree_above(const sb_tree *tree, uint32_t node, uint32_t height) {
     while (sb_tree_at(tree, node)->height > height)
         node = sb_tree_at(tree, node)->parent;

@@ -1,5 +1,5 @@
-/* A classification tree, also called a discrimination tree (Kearns and Vazirani, 1994). An inner
- * node holds a distinguishing string and has a child for each outcome seen; a leaf is a state. */
+/* A discrimination tree, which Kearns and Vazirani (1994) call a classification tree. An inner node
+ * holds a distinguishing string and has a child for each outcome seen; a leaf is a state. */
 #pragma once
 
 #include "common/base/map.h"
@@ -14,15 +14,15 @@ typedef struct {
     uint32_t outcome; /* on the edge from the parent */
     uint32_t height;  /* edges from the root */
     uint32_t state;   /* a leaf's; at an inner node, one of those below it */
-    uint32_t suffix;  /* the distinguishing string, in `suffixes`; SB_NONE at a leaf */
+    uint32_t suffix;  /* the distinguishing string's number; SB_NONE at a leaf */
     uint32_t children[2];
     bool temporary; /* TTT's: the string is to be replaced, so sifting stops here */
 } sb_tree_node;
 
 typedef struct {
     SB_VEC(sb_tree_node) nodes;
-    sb_ids leaves; /* each state's */
-    sb_words suffixes;
+    sb_ids leaves;        /* each state's */
+    sb_words suffixes;    /* unused by an owner that numbers the strings itself */
     sb_map more_children; /* for outcomes past 1 */
 } sb_tree;
 
@@ -60,6 +60,9 @@ void sb_tree_detach(sb_tree *tree, uint32_t node);
 
 /* The lowest common ancestor: of two leaves, the node whose string tells their states apart. */
 uint32_t sb_tree_ancestor(const sb_tree *tree, uint32_t a, uint32_t b);
+
+/* The outcome on the edge that leads from `node` towards a node below it. */
+uint32_t sb_tree_outcome_towards(const sb_tree *tree, uint32_t node, uint32_t below);
 
 /* The node at `height` on the way from the root to `node`. */
 uint32_t sb_tree_above(const sb_tree *tree, uint32_t node, uint32_t height);

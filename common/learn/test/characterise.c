@@ -61,10 +61,8 @@ static bool successors_differ(refinement *r, uint32_t symbol, size_t length) {
         node = sb_tree_ancestor(tree, node, successor_leaf(r, i, symbol));
     if (sb_tree_is_leaf(tree, node) || sb_tree_suffix(tree, node).length >= length)
         return false;
-    uint32_t below = sb_tree_at(tree, node)->height + 1;
     for (size_t i = 0; i < r->members.count; i++)
-        r->outcomes.items[i] =
-            sb_tree_at(tree, sb_tree_above(tree, successor_leaf(r, i, symbol), below))->outcome;
+        r->outcomes.items[i] = sb_tree_outcome_towards(tree, node, successor_leaf(r, i, symbol));
     r->suffix.count = 0;
     sb_vec_push(&r->suffix, (sb_symbol)symbol);
     sb_symbols_add(&r->suffix, sb_tree_suffix(tree, node));
@@ -80,22 +78,22 @@ static bool can_split(refinement *r, size_t round) {
     return false;
 }
 
-/* Splits the leaves in `crowded`, and their parts in turn; leaves there those that are still so. */
-static void run_round(refinement *r, sb_ids *crowded, size_t round) {
+/* Splits the leaves in `unsplit`, and their parts in turn; leaves there those that are still so. */
+static void run_round(refinement *r, sb_ids *unsplit, size_t round) {
     size_t kept = 0;
-    for (size_t i = 0; i < crowded->count; i++) {
-        uint32_t leaf = crowded->items[i], first_child = (uint32_t)r->tree.nodes.count;
+    for (size_t i = 0; i < unsplit->count; i++) {
+        uint32_t leaf = unsplit->items[i], first_child = (uint32_t)r->tree.nodes.count;
         list_members(r, leaf);
         if (r->members.count == 1)
             continue;
         if (can_split(r, round))
             split(r, leaf);
         else
-            crowded->items[kept++] = leaf;
+            unsplit->items[kept++] = leaf;
         for (uint32_t child = first_child; child < r->tree.nodes.count; child++)
-            sb_vec_push(crowded, child);
+            sb_vec_push(unsplit, child);
     }
-    crowded->count = kept;
+    unsplit->count = kept;
 }
 
 sb_tree sb_splitting_tree(const sb_machine *minimal) {
@@ -105,12 +103,12 @@ sb_tree sb_splitting_tree(const sb_machine *minimal) {
         sb_vec_push(&r.next, state);
     sb_vec_push(&r.next, SB_NONE);
 
-    sb_ids crowded = {0};
-    sb_vec_push(&crowded, SB_ROOT);
-    for (size_t round = 0; crowded.count; round++)
-        run_round(&r, &crowded, round);
+    sb_ids unsplit = {0};
+    sb_vec_push(&unsplit, SB_ROOT);
+    for (size_t round = 0; unsplit.count; round++)
+        run_round(&r, &unsplit, round);
 
-    sb_vec_free(&crowded);
+    sb_vec_free(&unsplit);
     sb_vec_free(&r.next);
     sb_vec_free(&r.members);
     sb_vec_free(&r.outcomes);

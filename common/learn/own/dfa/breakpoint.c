@@ -1,35 +1,25 @@
 #include "common/learn/own/dfa/breakpoint.h"
 
+#include "common/learn/parts/bisection.h"
+
 #include <assert.h>
 
-/* Where to cut the cells from `low` up to `high` into two parts of about equal blame. */
-static size_t middle(const double *blame, size_t low, size_t high) {
-    if (!blame)
-        return (low + high) / 2;
-    double total = 0, before = blame[low];
-    for (size_t i = low; i < high; i++)
-        total += blame[i];
-    size_t cut = low + 1;
-    while (cut + 1 < high && 2 * before + blame[cut] < total)
-        before += blame[cut++];
-    return cut;
+static double weight_at(const void *weights_before, size_t cell) {
+    return ((const double *)weights_before)[cell];
 }
 
 /* Swapping a cell's row for its target gives the word of the next cell or, after the last, the
  * access string of the state that made the prediction. So the answer flips somewhere. */
-sb_status sb_path_find_breakpoint(const sb_path *path, sb_sparse_table *table, const double *blame,
-                                  size_t *breakpoint) {
-    size_t low = 0, high = path->cells.count;
-    while (high - low > 1) {
-        size_t cut = middle(blame, low, high);
+sb_status sb_path_find_breakpoint(const sb_path *path, sb_sparse_table *table,
+                                  const double *weights_before, size_t *breakpoint) {
+    sb_bisection search = {0, path->cells.count, weights_before ? sb_cut_by_weight : sb_cut_in_half,
+                           weight_at, weights_before};
+    while (sb_bisection_next(&search)) {
         bool accepted = false;
-        SB_TRY(sb_sparse_find_out(table, path->cells.items[cut], &accepted));
-        if (accepted == path->predicted)
-            high = cut;
-        else
-            low = cut;
+        SB_TRY(sb_sparse_find_out(table, path->cells.items[search.at], &accepted));
+        sb_bisection_narrow(&search, accepted != path->predicted);
     }
-    *breakpoint = low;
+    *breakpoint = search.low;
     return SB_OK;
 }
 

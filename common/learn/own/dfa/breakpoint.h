@@ -9,11 +9,11 @@ typedef struct {
     bool predicted; /* the hypothesis's answer */
 } sb_path;
 
-/* Of a path whose first cell belies the prediction: finds a frontier row that differs from its
+/* Of a path whose first cell contradicts the prediction: finds a frontier row that differs from its
  * target on the rest of the word, and gives the index of that cell. Both answers are then in the
- * table. Each query halves the cells or, given a `blame` for each of them, the blame. */
-sb_status sb_path_find_breakpoint(const sb_path *path, sb_sparse_table *table, const double *blame,
-                                  size_t *breakpoint);
+ * table. Each query halves the cells or, if they have weights, the weight. */
+sb_status sb_path_find_breakpoint(const sb_path *path, sb_sparse_table *table,
+                                  const double *weights_before, size_t *breakpoint);
 
 /* Makes a state of a row that differs from its target on the suffix, and completes the hypothesis.
  */

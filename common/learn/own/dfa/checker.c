@@ -12,7 +12,7 @@ enum {
 /* The chance of a wrong row at which a test that catches half of the errors tells the most. */
 static const double BEST_RISK = 0.4;
 /* Keeps a search short where the forecast is wrong. */
-static const double LEAST_BLAME = 0.001;
+static const double LEAST_WEIGHT = 0.001;
 
 sb_checker sb_checker_new(sb_placer *placer, const sb_forecast *forecast, sb_key key) {
     return (sb_checker){.placer = placer, .forecast = forecast, .random = sb_random_from(key)};
@@ -24,7 +24,7 @@ void sb_checker_free(sb_checker *checker) {
     sb_vec_free(&checker->breakpoints);
     sb_vec_free(&checker->suffix);
     sb_vec_free(&checker->path.cells);
-    sb_vec_free(&checker->blame);
+    sb_vec_free(&checker->weights_before);
 }
 
 void sb_checker_begin(sb_checker *checker) {
@@ -218,14 +218,17 @@ static sb_status judge(sb_checker *checker, sb_sparse_cell test) {
         return SB_OK;
     }
     checker->quiet = 0;
-    checker->blame.count = 0;
+    checker->weights_before.count = 0;
+    sb_vec_push(&checker->weights_before, 0);
     for (size_t i = 0; i < checker->path.cells.count; i++) {
         uint32_t row = checker->path.cells.items[i].row;
-        sb_vec_push(&checker->blame, checker->forecast->doubt.items[row] + LEAST_BLAME);
+        sb_vec_push(&checker->weights_before, sb_vec_last(&checker->weights_before) +
+                                                  checker->forecast->doubt.items[row] +
+                                                  LEAST_WEIGHT);
     }
     size_t breakpoint = 0;
-    SB_TRY(sb_path_find_breakpoint(&checker->path, &checker->placer->table, checker->blame.items,
-                                   &breakpoint));
+    SB_TRY(sb_path_find_breakpoint(&checker->path, &checker->placer->table,
+                                   checker->weights_before.items, &breakpoint));
     sb_vec_push(&checker->breakpoints, checker->path.cells.items[breakpoint].row);
     credit(checker, 0, breakpoint);
     credit(checker, breakpoint + 1, checker->path.cells.count);

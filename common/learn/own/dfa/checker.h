@@ -16,7 +16,7 @@ typedef struct {
     uint64_t quiet; /* tests since one failed */
     sb_symbols suffix;
     sb_path path;
-    sb_reals blame;
+    sb_reals weights_before; /* each cell of the path, and its end: the doubt so far */
 } sb_checker;
 
 /* Borrows the placer and the forecast. */

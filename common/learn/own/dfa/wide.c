@@ -1,14 +1,19 @@
-/* The wide learner: a discrimination tree that sifts all open transitions together, one level a
- * round trip, and finds most states by probing its leaves rather than by equivalence queries
- * (docs/best-learners.md). */
+/* `wide`, the DFA learner behind `auto` (docs/best-learners.md). It is `kv` with two changes. All
+ * open rows are sifted together, one level a round trip. And a leaf that is likely to hide a second
+ * state is probed: one of its rows is asked a suffix whose answer for the leaf's state is known. A
+ * mismatch splits the leaf with no equivalence query and no counterexample to search.
+ *
+ * For n states, k symbols and counterexamples of up to m symbols, it asks at most n equivalence
+ * queries and O(kn^2 + n log m) membership queries. The main loop is `settle`. */
 #include "common/learn/learner.h"
 #include "common/learn/own/dfa/breakpoint.h"
+#include "common/learn/parts/tree.h"
 
 #include <math.h>
 
 enum {
-    ROOT = 0,
-    /* Probes are earned, which caps their waste on a target that is unlike a random one. */
+    /* Probes are earned, by other queries and by the states that they find, which caps their waste
+     * on a target that is unlike a random one. */
     QUERIES_A_PROBE = 12,
     PROBES_A_FIND = 3,
     /* Below this many states times symbols squared, stray probes would be much of the run. */
@@ -16,21 +21,20 @@ enum {
     /* A leaf this far below the depth of a balanced tree shows that short suffixes split badly
      * there. It is left to counterexamples. */
     DEPTH_ALLOWANCE = 2,
-    /* For `shorten`: symbols, depth and queries. */
+    /* A long suffix high in the tree is asked of many rows, and its answers are of no use to their
+     * successors. That is worth a few queries to find a short one in its place. */
     LONG_SUFFIX = 12,
     HIGH_LEAF = 6,
     SHORTER_TRIES = 3,
 };
 
-typedef struct {
-    uint32_t suffix; /* SB_NONE in a leaf */
-    uint32_t below;  /* the first of two children; in a leaf its state, or SB_NONE for none yet */
-} tree_node;
+/* The least log odds at which a leaf is probed again, fitted on random DFAs. It falls with log k:
+ * with more symbols a state costs more, and so earns more probes. */
+static const double LEAST_LOG_ODDS = -1.6, LOG_ODDS_A_LOG_SYMBOL = 0.7;
 
-/* A state's place in the tree. Its members are the frontier rows that have sifted to it. */
+/* What goes with a state's leaf. Its members are the frontier rows that have sifted to it. */
 typedef struct {
     uint64_t path; /* the short suffixes above it */
-    uint32_t node, depth;
     uint32_t first_member;
     bool due, unsplit; /* which of those lists hold it */
 } tree_leaf;
@@ -41,15 +45,19 @@ typedef struct {
 
 typedef struct {
     sb_sparse_table table;
-    SB_VEC(tree_node) nodes;
+    sb_tree tree;             /* its strings are the table's suffixes */
     SB_VEC(tree_leaf) leaves; /* by state */
     sb_ids next_member;       /* by row */
-    SB_VEC(sifting) open;
-    sb_ids due;     /* leaves with new members or answers */
+    SB_VEC(sifting) open;     /* the rows on their way down */
+    sb_ids due;               /* leaves with new members or answers */
     sb_ids unsplit; /* leaves that showed no difference, waiting for their turn to probe */
     uint64_t probes;
     uint64_t finds; /* states found with no counterexample */
 } wide;
+
+static sb_tree_node *leaf_node(const wide *self, uint32_t state) {
+    return sb_tree_at(&self->tree, self->tree.leaves.items[state]);
+}
 
 static void schedule(wide *self, uint32_t state) {
     if (!self->leaves.items[state].due)
@@ -60,75 +68,74 @@ static void schedule(wide *self, uint32_t state) {
 static void open_rows(wide *self, uint32_t state) {
     sb_vec_resize(&self->next_member, self->table.rows.count);
     for (uint32_t symbol = 0; symbol < self->table.inputs; symbol++)
-        sb_vec_push(&self->open, {sb_sparse_row_of(&self->table, state, symbol), ROOT});
+        sb_vec_push(&self->open, {sb_sparse_row_of(&self->table, state, symbol), SB_ROOT});
 }
 
-static void add_state(wide *self, uint32_t row, uint32_t node, uint32_t depth, uint64_t path) {
+static void add_state(wide *self, uint32_t row, uint32_t parent, bool accepted, uint64_t path) {
     uint32_t state = sb_sparse_promote(&self->table, row);
-    self->nodes.items[node] = (tree_node){SB_NONE, state};
-    sb_vec_push(&self->leaves, {path, node, depth, SB_NONE});
+    sb_tree_add_leaf(&self->tree, parent, accepted, state);
+    sb_vec_push(&self->leaves, {path, SB_NONE});
     open_rows(self, state);
 }
 
-/* Moves a state's leaf one level down, under a test of `suffix`, and gives its empty sibling. */
-static uint32_t deepen(wide *self, uint32_t state, uint32_t suffix) {
-    tree_leaf *leaf = &self->leaves.items[state];
+/* Moves a state's leaf one level down, under a test of `suffix`, and gives the state's answer. */
+static bool deepen(wide *self, uint32_t state, uint32_t suffix) {
     sb_sparse_cell cell = {self->table.states.items[state].row, suffix};
-    uint32_t side = sb_sparse_read(&self->table, cell), children = (uint32_t)self->nodes.count;
-    sb_vec_push(&self->nodes, {SB_NONE, side ? SB_NONE : state});
-    sb_vec_push(&self->nodes, {SB_NONE, side ? state : SB_NONE});
-    self->nodes.items[leaf->node] = (tree_node){suffix, children};
-    leaf->node = children + side;
-    leaf->depth++;
+    bool accepted = sb_sparse_read(&self->table, cell) == SB_CELL_ACCEPTED;
+    leaf_node(self, state)->suffix = suffix;
+    sb_tree_add_leaf(&self->tree, self->tree.leaves.items[state], accepted, state);
     if (suffix < self->table.suffixes.short_count)
-        leaf->path |= sb_suffix_set_only(suffix);
-    return children + !side;
+        self->leaves.items[state].path |= sb_suffix_set_only(suffix);
+    return accepted;
 }
 
 /* Promotes a member that differs from its state on a suffix; the other members sift again. */
 static void split(wide *self, sb_sparse_cell witness) {
     uint32_t state = sb_sparse_target(&self->table, witness.row);
+    uint32_t node = self->tree.leaves.items[state];
     tree_leaf *leaf = &self->leaves.items[state];
     for (uint32_t row = leaf->first_member; row != SB_NONE; row = self->next_member.items[row])
         if (row != witness.row)
-            sb_vec_push(&self->open, {row, leaf->node});
+            sb_vec_push(&self->open, {row, node});
     leaf->first_member = SB_NONE;
-    uint32_t sibling = deepen(self, state, witness.suffix);
-    add_state(self, witness.row, sibling, leaf->depth, leaf->path);
+    bool accepted = deepen(self, state, witness.suffix);
+    add_state(self, witness.row, node, !accepted, leaf->path);
 }
 
-static void land(wide *self, uint32_t row, uint32_t node) {
-    uint32_t state = self->nodes.items[node].below;
-    if (state == SB_NONE) {
-        add_state(self, row, node, 1, sb_suffix_set_only(SB_EMPTY_SUFFIX));
-        return;
-    }
+static void join_leaf(wide *self, uint32_t row, uint32_t state) {
     self->next_member.items[row] = self->leaves.items[state].first_member;
     self->leaves.items[state].first_member = row;
     sb_sparse_set_target(&self->table, row, state);
     schedule(self, state);
 }
 
-/* Takes each open row from `first` on as far down as its answers go. */
+/* Takes a row as far down as its answers go. False if it then waits for one more. */
+static bool sift_row(wide *self, sifting *at) {
+    const sb_tree_node *node = sb_tree_at(&self->tree, at->node);
+    for (; node->suffix != SB_NONE; node = sb_tree_at(&self->tree, at->node)) {
+        sb_sparse_cell cell = {at->row, node->suffix};
+        sb_cell_value answer = sb_sparse_read(&self->table, cell);
+        if (answer == SB_CELL_UNKNOWN) {
+            sb_sparse_want(&self->table, cell);
+            return false;
+        }
+        if (node->children[answer] == SB_NONE) { /* only the root can lack a child */
+            add_state(self, at->row, SB_ROOT, answer, sb_suffix_set_only(SB_EMPTY_SUFFIX));
+            return true;
+        }
+        at->node = node->children[answer];
+    }
+    join_leaf(self, at->row, node->state);
+    return true;
+}
+
+/* Sifts the open rows from `first` on, and keeps those that wait. */
 static void sift(wide *self, size_t first) {
     size_t kept = first;
     for (size_t i = first; i < self->open.count; i++) {
         sifting at = self->open.items[i];
-        tree_node node = self->nodes.items[at.node];
-        while (node.suffix != SB_NONE) {
-            sb_cell_value side =
-                sb_sparse_read(&self->table, (sb_sparse_cell){at.row, node.suffix});
-            if (side == SB_CELL_UNKNOWN)
-                break;
-            at.node = node.below + side;
-            node = self->nodes.items[at.node];
-        }
-        if (node.suffix == SB_NONE) {
-            land(self, at.row, at.node);
-        } else {
-            sb_sparse_want(&self->table, (sb_sparse_cell){at.row, node.suffix});
+        if (!sift_row(self, &at))
             self->open.items[kept++] = at;
-        }
     }
     self->open.count = kept;
 }
@@ -152,7 +159,7 @@ typedef struct {
     uint64_t usable; /* suffixes off the path whose answer for the state is known */
     uint64_t tried;  /* those that some member has passed */
     uint32_t row;    /* the member with the fewest passes that can take a probe, or SB_NONE */
-    double odds;     /* in bits, that it is wrong */
+    double log_odds; /* in bits, that it is wrong */
 } suspicion;
 
 /* log2(1 + 2^-passes): how far a member that might be wrong raises the odds of a hidden state. */
@@ -171,20 +178,21 @@ static suspicion suspect(const wide *self, uint32_t state) {
         uint64_t passed = table->rows.items[row].known & found.usable;
         uint32_t passes = sb_suffix_set_count(passed);
         found.tried |= passed;
-        found.odds += support(passes);
+        found.log_odds += support(passes);
         if (passes < fewest && passed != found.usable) {
             found.row = row;
             fewest = passes;
         }
     }
-    found.odds -= support(fewest) + fewest + leaf->depth + M_LOG2E * (table->inputs - 1);
+    found.log_odds -=
+        support(fewest) + fewest + leaf_node(self, state)->height + M_LOG2E * (table->inputs - 1);
     return found;
 }
 
 /* Every leaf gets one probe, and more while its odds reach the bar. */
 static bool probe(wide *self, uint32_t state, double bar) {
     suspicion found = suspect(self, state);
-    if (found.row == SB_NONE || (found.tried && found.odds < bar))
+    if (found.row == SB_NONE || (found.tried && found.log_odds < bar))
         return false;
     /* Two states that agree on a suffix agree whichever member is asked. */
     uint64_t fresh = found.usable & ~found.tried;
@@ -222,13 +230,11 @@ static bool may_probe(const wide *self) {
 
 static void probe_unsplit_leaves(wide *self) {
     double balanced = log2((double)self->leaves.count);
-    /* Fitted on random DFAs. With more symbols a state costs more, and so earns more probes. */
-    double bar = -1.6 - 0.7 * log2(self->table.inputs) - balanced;
+    double bar = LEAST_LOG_ODDS - LOG_ODDS_A_LOG_SYMBOL * log2(self->table.inputs) - balanced;
     while (self->unsplit.count && may_probe(self)) {
         uint32_t state = sb_vec_pop(&self->unsplit);
-        tree_leaf *leaf = &self->leaves.items[state];
-        leaf->unsplit = false;
-        if (leaf->depth <= balanced + DEPTH_ALLOWANCE && probe(self, state, bar))
+        self->leaves.items[state].unsplit = false;
+        if (leaf_node(self, state)->height <= balanced + DEPTH_ALLOWANCE && probe(self, state, bar))
             schedule(self, state);
     }
 }
@@ -245,13 +251,12 @@ static sb_status settle(wide *self) {
     }
 }
 
-/* A long suffix high in the tree is asked of many rows, and its answers are of no use to their
- * successors. So a few short suffixes get a chance to make the split instead. */
+/* Gives a few short suffixes the chance to make a split in place of a long one. */
 static sb_status shorten(wide *self, sb_sparse_cell *witness) {
     sb_sparse_table *table = &self->table;
     uint32_t state = sb_sparse_target(table, witness->row);
     if (sb_suffix_word(&table->suffixes, witness->suffix).length <= LONG_SUFFIX ||
-        self->leaves.items[state].depth > HIGH_LEAF)
+        leaf_node(self, state)->height > HIGH_LEAF)
         return SB_OK;
     const sb_sparse_row *own = sb_sparse_state_row(table, state),
                         *row = &table->rows.items[witness->row];
@@ -280,8 +285,8 @@ static sb_status refine(void *learner, sb_word counterexample, sb_word answer) {
 static void *create(const sb_learner_setup *setup) {
     wide *self = sb_alloc(1, sizeof *self);
     sb_sparse_init(&self->table, setup->oracle);
-    sb_vec_push(&self->nodes, {SB_NONE, 0});
-    sb_vec_push(&self->leaves, {.node = ROOT, .first_member = SB_NONE});
+    self->tree = sb_tree_new();
+    sb_vec_push(&self->leaves, {.first_member = SB_NONE});
     return self;
 }
 
@@ -300,7 +305,7 @@ static sb_hypothesis *hypothesis(void *learner) {
 static void destroy(void *learner) {
     wide *self = learner;
     sb_sparse_free(&self->table);
-    sb_vec_free(&self->nodes);
+    sb_tree_free(&self->tree);
     sb_vec_free(&self->leaves);
     sb_vec_free(&self->next_member);
     sb_vec_free(&self->open);

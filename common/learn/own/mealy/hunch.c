@@ -252,7 +252,8 @@ static sb_status blame(hunch *self, sb_word counterexample, sb_word answer, sb_b
     sb_basis *basis = &self->basis;
     if (basis->states.count == 1) {
         /* Sometimes the first distinguishing word is the only one needed. */
-        SB_TRY(sb_find_breakpoint(&basis->conjecture, counterexample, answer, found));
+        SB_TRY(
+            sb_find_breakpoint(&basis->conjecture, counterexample, answer, sb_cut_in_half, found));
         return sb_separator_assume(&self->separator, basis, found->suffix);
     }
     size_t last = counterexample.length - 1;
@@ -262,7 +263,7 @@ static sb_status blame(hunch *self, sb_word counterexample, sb_word answer, sb_b
     if (sb_basis_borrows(basis, found->transition))
         return SB_OK;
     /* A wrong turn tends to show soon, so it is likely to be near the end. */
-    return sb_find_late_breakpoint(&basis->conjecture, counterexample, answer, found);
+    return sb_find_breakpoint(&basis->conjecture, counterexample, answer, sb_cut_from_end, found);
 }
 
 static sb_status correct(void *learner, sb_word counterexample, sb_word answer) {

@@ -21,7 +21,7 @@ static sb_status add_state(void *learner, sb_word counterexample, sb_word answer
 
     /* Find a transition that reaches a new state, and a distinguishing string that shows it. */
     sb_breakpoint found;
-    SB_TRY(sb_find_breakpoint(&sifter->conjecture, counterexample, answer, &found));
+    SB_TRY(sb_find_breakpoint(&sifter->conjecture, counterexample, answer, sb_cut_in_half, &found));
 
     /* Replace the leaf of the state that it was thought to reach by a node with two leaves. */
     SB_TRY(sb_sifter_split_at(sifter, found));

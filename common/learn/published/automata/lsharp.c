@@ -106,7 +106,7 @@ static sb_status build_hypothesis(void *learner) {
         /* ProcCounterEx: the search leaves a frontier node apart from its one candidate. */
         sb_breakpoint found;
         SB_TRY(sb_find_breakpoint(&basis->conjecture, sb_word_of(&basis->word),
-                                  sb_word_of(&basis->outputs), &found));
+                                  sb_word_of(&basis->outputs), sb_cut_in_half, &found));
         sb_basis_narrow(basis, found.transition);
         basis->tree.live = SB_NONE;
         SB_TRY(make_adequate(self));

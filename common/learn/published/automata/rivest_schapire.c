@@ -16,7 +16,7 @@ static void *create(const sb_learner_setup *setup) {
 static sb_status add_column(void *learner, sb_word counterexample, sb_word answer) {
     sb_table *table = learner;
     sb_breakpoint found;
-    SB_TRY(sb_find_breakpoint(&table->conjecture, counterexample, answer, &found));
+    SB_TRY(sb_find_breakpoint(&table->conjecture, counterexample, answer, sb_cut_in_half, &found));
     return sb_table_refine_by_column(table, found.suffix);
 }
 

@@ -100,17 +100,12 @@ static splitter find_splitter(ttt *self) {
     return best;
 }
 
-/* The outcome on the edge that leads from `node` towards `leaf`. */
-static uint32_t outcome_towards(const sb_tree *tree, uint32_t node, uint32_t leaf) {
-    return sb_tree_at(tree, sb_tree_above(tree, leaf, sb_tree_at(tree, node)->height + 1))->outcome;
-}
-
 /* A member's outcome on the final discriminator follows from where its successor is. */
 static uint32_t predict(ttt *self, splitter final, uint32_t state) {
     uint32_t outcome = final.separator == SB_NONE
                            ? SB_NONE
-                           : outcome_towards(&self->sifter.tree, final.separator,
-                                             successor_leaf(self, state, final.symbol));
+                           : sb_tree_outcome_towards(&self->sifter.tree, final.separator,
+                                                     successor_leaf(self, state, final.symbol));
     return sb_outcome_before(&self->sifter.conjecture,
                              state * machine_of(self)->inputs + final.symbol, outcome);
 }
@@ -135,7 +130,7 @@ static void part_again(ttt *self, uint32_t node, uint32_t block, uint32_t block_
     sb_tree_at(tree, node)->temporary = true;
     for (member *m = self->members.items; m < self->members.items + self->members.count; m++)
         if (m->node == node)
-            move_down(tree, m, outcome_towards(tree, old, m->leaf));
+            move_down(tree, m, sb_tree_outcome_towards(tree, old, m->leaf));
 }
 
 static void finalise(ttt *self, splitter final) {
@@ -168,7 +163,7 @@ static void finalise(ttt *self, splitter final) {
 static sb_status split_state(ttt *self, sb_word counterexample, sb_word answer) {
     sb_sifter *sifter = &self->sifter;
     sb_breakpoint found;
-    SB_TRY(sb_find_breakpoint(&sifter->conjecture, counterexample, answer, &found));
+    SB_TRY(sb_find_breakpoint(&sifter->conjecture, counterexample, answer, sb_cut_in_half, &found));
     uint32_t old = sb_conjecture_target(&sifter->conjecture, found.transition);
     uint32_t node = sifter->tree.leaves.items[old];
     list_states_in_blocks(self);
