@@ -104,7 +104,7 @@ sb_oracle *sb_cache_new(sb_oracle *below) {
     cache *self = sb_alloc(1, sizeof *self);
     self->oracle = sb_oracle_filter(below, membership, sb_oracle_pass_equivalence, release);
     self->store = sb_task_answers_prefixes(below->task)
-                      ? sb_trace_store_new(below->task->signature.kind)
+                      ? sb_trace_store_new(&below->task->signature)
                       : sb_bit_store_new();
     return &self->oracle;
 }

@@ -3,7 +3,7 @@
  * would get that continued the word's first `offset` symbols. */
 #pragma once
 
-#include "common/model/machine.h"
+#include "common/model/signature.h"
 
 typedef struct sb_store sb_store;
 
@@ -21,4 +21,4 @@ struct sb_store {
 sb_store *sb_bit_store_new(void);
 
 /* For answers that cover prefixes. */
-sb_store *sb_trace_store_new(sb_kind kind);
+sb_store *sb_trace_store_new(const sb_signature *signature);

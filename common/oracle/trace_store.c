@@ -1,80 +1,69 @@
-/* A prefix tree with a label at each node. Most nodes have one child, so the first is kept in the
- * node and only the rest in a hash table. */
+/* The cache's store for answers that cover every prefix of their word: a prefix tree. */
+#include "common/oracle/prefix_tree.h"
 #include "common/oracle/store.h"
 
-typedef struct {
-    uint32_t child; /* 0, the root, for none */
-    sb_symbol child_symbol;
-    sb_symbol label;
-    uint32_t covered_in; /* KNOWN, or the last batch in which a longer word would label it */
-} node;
-
-#define KNOWN UINT32_MAX
+enum {
+    UNKNOWN = SB_NO_OUTPUT, /* a label that no answer holds */
+    STAND_IN = 0            /* for a label that the batch will bring, or that no answer shows */
+};
 
 typedef struct {
     sb_store store;
+    sb_prefix_tree tree;
     size_t unlabelled; /* nodes at the start of a path that an answer leaves out */
-    SB_VEC(node) nodes;
-    sb_map other_children;
-    uint32_t batch;
-    sb_ids paths; /* each word's nodes, from the root */
+    sb_ids covered;    /* the nodes that have a stand-in, during `look_up` */
+    sb_ids paths;      /* each word's nodes, from the root */
     SB_VEC(size_t) path_starts;
 } trace_store;
 
-static uint32_t child_of(trace_store *self, uint32_t parent, sb_symbol symbol) {
-    node *from = &self->nodes.items[parent];
-    if (!from->child)
-        from->child_symbol = symbol;
-    uint32_t *child = from->child_symbol == symbol
-                          ? &from->child
-                          : sb_map_at(&self->other_children, sb_pair(parent, symbol));
-    if (*child && *child != SB_NONE)
-        return *child;
-    uint32_t added = *child = (uint32_t)self->nodes.count;
-    sb_vec_push(&self->nodes, (node){0});
-    return added;
+static sb_symbol *label_at(const trace_store *self, size_t in_paths) {
+    return &self->tree.nodes.items[self->paths.items[in_paths]].label;
 }
 
-/* Whether nothing labelled the node before. */
-static bool cover(trace_store *self, uint32_t id) {
-    node *at = &self->nodes.items[id];
-    if (at->covered_in == KNOWN || at->covered_in == self->batch)
+/* Notes that a word of the batch will label the node, and says whether nothing did before. */
+static bool cover(trace_store *self, size_t in_paths) {
+    if (*label_at(self, in_paths) != UNKNOWN)
         return false;
-    at->covered_in = self->batch;
+    *label_at(self, in_paths) = STAND_IN;
+    sb_vec_push(&self->covered, self->paths.items[in_paths]);
     return true;
 }
 
+/* Covers the word's proper prefixes. */
 static void add_path(trace_store *self, sb_word word) {
+    size_t start = self->paths.count;
     uint32_t *path = sb_vec_extend(&self->paths, word.length + 1);
     path[0] = 0;
     for (size_t i = 0; i < word.length; i++) {
-        cover(self, path[i]);
-        path[i + 1] = child_of(self, path[i], word.symbols[i]);
+        cover(self, start + i);
+        path[i + 1] = sb_prefix_tree_child(&self->tree, path[i], word.symbols[i]);
+        if (path[i + 1] == SB_NONE)
+            path[i + 1] = sb_prefix_tree_add(&self->tree, path[i], word.symbols[i], UNKNOWN);
     }
     sb_vec_push(&self->path_starts, self->paths.count);
 }
 
 static void look_up(sb_store *store, const sb_words *words, sb_ids *missing) {
     trace_store *self = (trace_store *)store;
-    self->batch++;
     self->paths.count = self->path_starts.count = 0;
     sb_vec_push(&self->path_starts, 0);
     for (size_t i = 0; i < sb_words_count(words); i++)
         add_path(self, sb_words_at(words, i));
     for (uint32_t i = 0; i < sb_words_count(words); i++)
-        if (cover(self, self->paths.items[self->path_starts.items[i + 1] - 1]))
+        if (cover(self, self->path_starts.items[i + 1] - 1))
             sb_vec_push(missing, i);
+    while (self->covered.count)
+        self->tree.nodes.items[sb_vec_pop(&self->covered)].label = UNKNOWN;
 }
 
 static bool put(sb_store *store, size_t index, size_t offset, sb_word answer) {
     trace_store *self = (trace_store *)store;
     size_t first = self->path_starts.items[index] + offset + self->unlabelled;
     for (size_t i = 0; i < answer.length; i++) {
-        node *at = &self->nodes.items[self->paths.items[first + i]];
-        if (at->covered_in == KNOWN && at->label != answer.symbols[i])
+        sb_symbol *label = label_at(self, first + i);
+        if (*label != UNKNOWN && *label != answer.symbols[i])
             return false;
-        at->label = answer.symbols[i];
-        at->covered_in = KNOWN;
+        *label = answer.symbols[i];
     }
     return true;
 }
@@ -82,26 +71,26 @@ static bool put(sb_store *store, size_t index, size_t offset, sb_word answer) {
 static bool recall(sb_store *store, size_t index, size_t offset, sb_symbols *answer) {
     trace_store *self = (trace_store *)store;
     size_t end = self->path_starts.items[index + 1];
-    if (self->nodes.items[self->paths.items[end - 1]].covered_in != KNOWN)
+    if (*label_at(self, end - 1) == UNKNOWN)
         return false;
     for (size_t at = self->path_starts.items[index] + offset + self->unlabelled; at < end; at++)
-        sb_vec_push(answer, self->nodes.items[self->paths.items[at]].label);
+        sb_vec_push(answer, *label_at(self, at));
     return true;
 }
 
 static void release(sb_store *store) {
     trace_store *self = (trace_store *)store;
-    sb_vec_free(&self->nodes);
-    sb_map_free(&self->other_children);
+    sb_prefix_tree_free(&self->tree);
+    sb_vec_free(&self->covered);
     sb_vec_free(&self->paths);
     sb_vec_free(&self->path_starts);
     free(self);
 }
 
-sb_store *sb_trace_store_new(sb_kind kind) {
+sb_store *sb_trace_store_new(const sb_signature *signature) {
     trace_store *self = sb_alloc(1, sizeof *self);
     self->store = (sb_store){look_up, put, recall, release};
-    self->unlabelled = kind == SB_MEALY; /* the empty word has no output */
-    sb_vec_push(&self->nodes, (node){.covered_in = kind == SB_MEALY ? KNOWN : 0});
+    self->unlabelled = signature->kind == SB_MEALY; /* the empty word has no output */
+    self->tree = sb_prefix_tree_new(signature->inputs, self->unlabelled ? STAND_IN : UNKNOWN);
     return &self->store;
 }

@@ -12,12 +12,12 @@ void sb_ads_free(sb_ads *ads) {
  * block if there are several. */
 static double take_alike(sb_ads *ads, const sb_observations *tree) {
     sb_ads_block block = {.first = (uint32_t)ads->suspects.count,
-                          .output = sb_observation_at(tree, ads->moved.items[0].node)->output,
+                          .output = sb_observation_at(tree, ads->moved.items[0].node)->label,
                           .choice = SB_NONE};
     size_t kept = 0;
     for (size_t i = 0; i < ads->moved.count; i++) {
         sb_suspect suspect = ads->moved.items[i];
-        if (sb_observation_at(tree, suspect.node)->output != block.output) {
+        if (sb_observation_at(tree, suspect.node)->label != block.output) {
             ads->moved.items[kept++] = suspect;
             continue;
         }
@@ -57,22 +57,22 @@ static void add_choice(sb_ads *ads, const sb_observations *tree, uint32_t block,
 /* Marks the symbols that two of a block's suspects may share. Deep in the tree there are few. */
 static void mark_symbols(sb_ads *ads, const sb_observations *tree, uint32_t block) {
     const sb_suspect *suspects = ads->suspects.items + ads->blocks.items[block].first;
-    uint32_t crowded = 0;
-    for (uint32_t i = 0; i < ads->blocks.items[block].count && crowded < 2; i++) {
-        const sb_observation *node = sb_observation_at(tree, suspects[i].node);
-        crowded += node->row != 0;
+    uint32_t with_rows = 0;
+    for (uint32_t i = 0; i < ads->blocks.items[block].count && with_rows < 2; i++) {
+        const sb_prefix_node *node = sb_observation_at(tree, suspects[i].node);
+        with_rows += node->row != 0;
         for (uint32_t child = node->row ? SB_NONE : node->first_child; child != SB_NONE;
              child = sb_observation_at(tree, child)->sibling) {
             sb_symbol symbol = sb_observation_at(tree, child)->symbol;
             ads->symbols.items[symbol / 64] |= UINT64_C(1) << symbol % 64;
         }
     }
-    if (crowded == 2)
+    if (with_rows == 2)
         memset(ads->symbols.items, 0xff, ads->symbols.count * sizeof *ads->symbols.items);
 }
 
 static void add_choices(sb_ads *ads, const sb_observations *tree, uint32_t block) {
-    uint32_t inputs = tree->oracle.task->signature.inputs;
+    uint32_t inputs = tree->known.inputs;
     sb_vec_resize(&ads->symbols, (inputs + 63) / 64);
     mark_symbols(ads, tree, block);
     for (uint32_t i = 0; i < ads->symbols.count; i++)
@@ -107,7 +107,7 @@ void sb_ads_plan(sb_ads *ads, const sb_observations *tree, const sb_suspects *su
         start.weight += suspects->items[i].weight;
     sb_vec_push(&ads->blocks, start);
 
-    uint32_t inputs = tree->oracle.task->signature.inputs;
+    uint32_t inputs = tree->known.inputs;
     size_t done = 0;
     for (uint32_t block = 0; block < ads->blocks.count && done < work; block++) {
         add_choices(ads, tree, block);

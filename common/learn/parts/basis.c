@@ -29,7 +29,7 @@ sb_status sb_basis_extend(sb_basis *basis, uint32_t transition, uint32_t from) {
     sb_symbol symbol = (sb_symbol)(transition % sb_basis_inputs(basis));
     SB_TRY(sb_observe(&basis->tree, &from, (sb_word){&symbol, 1}));
     sb_conjecture_set_output(&basis->conjecture, transition,
-                             sb_observation_at(&basis->tree, from)->output);
+                             sb_observation_at(&basis->tree, from)->label);
     edge->node = from;
     edge->standing = SB_FRONTIER;
     return SB_OK;

@@ -45,7 +45,7 @@ static inline uint32_t sb_basis_source(const sb_basis *basis, uint32_t transitio
 /* Whether a transition's node is not its source's child, but that of a node taken for the source.
  * L# itself never borrows one. */
 static inline bool sb_basis_borrows(const sb_basis *basis, uint32_t transition) {
-    return sb_observation_at(&basis->tree, basis->edges.items[transition].node)->parent !=
+    return basis->tree.links.items[basis->edges.items[transition].node].parent !=
            sb_basis_source(basis, transition);
 }
 

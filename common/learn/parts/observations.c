@@ -1,38 +1,5 @@
 #include "common/learn/parts/observations.h"
 
-enum {
-    MOST_LISTED = 2, /* a node with more children gets a row, */
-    ROW_SHARE = 16   /* if they fill this fraction of it */
-};
-
-static void give_row_if_crowded(sb_observations *tree, uint32_t node) {
-    sb_observation *nodes = tree->nodes.items;
-    uint32_t inputs = tree->oracle.task->signature.inputs, children = 0;
-    for (uint32_t child = nodes[node].first_child; child != SB_NONE; child = nodes[child].sibling)
-        children++;
-    if (children <= MOST_LISTED || children < inputs / ROW_SHARE)
-        return;
-    nodes[node].row = (uint32_t)tree->rows.count;
-    uint32_t *row = sb_vec_extend(&tree->rows, inputs);
-    memset(row, 0xff, inputs * sizeof *row);
-    for (uint32_t child = nodes[node].first_child; child != SB_NONE; child = nodes[child].sibling)
-        row[nodes[child].symbol] = child;
-}
-
-static uint32_t add_child(sb_observations *tree, uint32_t node, sb_symbol symbol,
-                          sb_symbol output) {
-    uint32_t child = (uint32_t)tree->nodes.count;
-    sb_vec_push(&tree->nodes, (sb_observation){node, SB_NONE, tree->nodes.items[node].first_child,
-                                               0, symbol, output});
-    sb_observation *parent = &tree->nodes.items[node];
-    parent->first_child = child;
-    if (parent->row)
-        tree->rows.items[parent->row + symbol] = child;
-    else
-        give_row_if_crowded(tree, node);
-    return child;
-}
-
 sb_word sb_observations_follow(const sb_observations *tree, uint32_t *node, sb_word word) {
     size_t known = 0;
     for (; known < word.length; known++) {
@@ -47,8 +14,10 @@ sb_word sb_observations_follow(const sb_observations *tree, uint32_t *node, sb_w
 /* `outputs` may start earlier than the new symbols. */
 static uint32_t grow(sb_observations *tree, uint32_t node, sb_word fresh, sb_word outputs) {
     outputs = sb_word_from(outputs, outputs.length - fresh.length);
-    for (size_t i = 0; i < fresh.length; i++)
-        node = add_child(tree, node, fresh.symbols[i], outputs.symbols[i]);
+    for (size_t i = 0; i < fresh.length; i++) {
+        sb_vec_push(&tree->links, {.parent = node});
+        node = sb_prefix_tree_add(&tree->known, node, fresh.symbols[i], outputs.symbols[i]);
+    }
     return node;
 }
 
@@ -61,16 +30,16 @@ uint32_t sb_observations_add(sb_observations *tree, sb_word word, sb_word output
 static void spell_into(const sb_observations *tree, uint32_t node, size_t length, bool outputs,
                        sb_symbol *cells) {
     while (length--) {
-        const sb_observation *step = sb_observation_at(tree, node);
-        cells[length] = outputs ? step->output : step->symbol;
-        node = step->parent;
+        const sb_prefix_node *step = sb_observation_at(tree, node);
+        cells[length] = outputs ? step->label : step->symbol;
+        node = tree->links.items[node].parent;
     }
 }
 
 void sb_observations_spell(const sb_observations *tree, uint32_t ancestor, uint32_t node,
                            sb_symbols *word, sb_symbols *outputs) {
     size_t length = 0;
-    for (uint32_t at = node; at != ancestor; at = sb_observation_at(tree, at)->parent)
+    for (uint32_t at = node; at != ancestor; at = tree->links.items[at].parent)
         length++;
     if (word)
         spell_into(tree, node, length, false, sb_vec_extend(word, length));
@@ -117,15 +86,15 @@ static sb_status membership(sb_oracle *oracle, const sb_words *words, sb_words *
 
 sb_observations sb_observations_over(sb_oracle *below) {
     sb_observations tree = {.oracle = sb_oracle_filter(below, membership, NULL, NULL),
+                            .known = sb_prefix_tree_new(below->task->signature.inputs, 0),
                             .live = SB_NONE};
-    sb_vec_push(&tree.nodes, (sb_observation){SB_NONE, SB_NONE, SB_NONE});
-    sb_vec_resize(&tree.rows, 1);
+    sb_vec_push(&tree.links, {.parent = SB_NONE});
     return tree;
 }
 
 void sb_observations_free(sb_observations *tree) {
-    sb_vec_free(&tree->nodes);
-    sb_vec_free(&tree->rows);
+    sb_prefix_tree_free(&tree->known);
+    sb_vec_free(&tree->links);
     sb_words_free(&tree->words);
     sb_words_free(&tree->answers);
     sb_vec_free(&tree->witness);
@@ -133,18 +102,19 @@ void sb_observations_free(sb_observations *tree) {
 }
 
 uint32_t sb_observations_time(sb_observations *tree) {
-    sb_observation *nodes = tree->nodes.items;
-    uint32_t now = (uint32_t)tree->nodes.count;
+    sb_observation_links *links = tree->links.items;
+    uint32_t now = (uint32_t)tree->links.count;
     for (; tree->time < now; tree->time++)
-        for (uint32_t at = tree->time; at != SB_NONE && nodes[at].grown < now;
-             at = nodes[at].parent)
-            nodes[at].grown = now;
+        for (uint32_t at = tree->time; at != SB_NONE && links[at].grown < now;
+             at = links[at].parent)
+            links[at].grown = now;
     return now;
 }
 
 uint32_t sb_observations_apart(sb_observations *tree, uint32_t a, uint32_t b, uint32_t since) {
     sb_observations_time(tree);
-    const sb_observation *nodes = tree->nodes.items;
+    const sb_observation_links *links = tree->links.items;
+    const sb_prefix_node *nodes = tree->known.nodes.items;
     tree->pairs.count = 0;
     sb_node_pair pair = {a, b};
     for (size_t next = 0;; pair = tree->pairs.items[next++]) {
@@ -152,9 +122,9 @@ uint32_t sb_observations_apart(sb_observations *tree, uint32_t a, uint32_t b, ui
         for (uint32_t mine = nodes[pair.node].first_child; mine != SB_NONE;
              mine = nodes[mine].sibling) {
             uint32_t theirs = sb_observations_child(tree, pair.other, nodes[mine].symbol);
-            if (theirs == SB_NONE || SB_MAX(nodes[mine].grown, nodes[theirs].grown) <= since)
+            if (theirs == SB_NONE || SB_MAX(links[mine].grown, links[theirs].grown) <= since)
                 continue;
-            if (nodes[mine].output != nodes[theirs].output)
+            if (nodes[mine].label != nodes[theirs].label)
                 return mine;
             sb_vec_push(&tree->pairs, (sb_node_pair){mine, theirs});
         }
@@ -170,7 +140,7 @@ sb_status sb_observe_witness(sb_observations *tree, uint32_t *node, uint32_t a, 
 }
 
 uint32_t sb_observations_conflict(sb_observations *tree, const sb_machine *machine) {
-    const sb_observation *nodes = tree->nodes.items;
+    const sb_prefix_node *nodes = tree->known.nodes.items;
     tree->pairs.count = 0;
     sb_vec_push(&tree->pairs, (sb_node_pair){0, machine->start});
     for (size_t next = 0; next < tree->pairs.count; next++) {
@@ -179,7 +149,7 @@ uint32_t sb_observations_conflict(sb_observations *tree, const sb_machine *machi
         for (uint32_t child = nodes[pair.node].first_child; child != SB_NONE;
              child = nodes[child].sibling) {
             sb_symbol symbol = nodes[child].symbol;
-            if (sb_machine_labels(machine, pair.other)[symbol] != nodes[child].output)
+            if (sb_machine_labels(machine, pair.other)[symbol] != nodes[child].label)
                 return child;
             sb_vec_push(&tree->pairs,
                         (sb_node_pair){child, sb_machine_next(machine, pair.other)[symbol]});

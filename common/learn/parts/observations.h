@@ -1,15 +1,16 @@
-/* An observation tree: every output that a Mealy machine has shown, as a tree of input words. It is
- * an oracle too, which asks below only for what it lacks. Node 0 is the empty word. */
+/* An observation tree: every output that a Mealy machine has shown, in a prefix tree that can also
+ * be climbed and searched. It is an oracle too, which asks below only for what it lacks.
+ *
+ * Its clock is its count of nodes, so that a search can pass over what it has seen before. */
 #pragma once
 
 #include "common/oracle/oracle.h"
+#include "common/oracle/prefix_tree.h"
 
 typedef struct {
-    uint32_t parent, first_child, sibling;
-    uint32_t row;             /* where its children are in `rows`, once it has several; else 0 */
-    sb_symbol symbol, output; /* on the edge from the parent */
-    uint32_t grown;           /* the first time at which all that is under it was there */
-} sb_observation;
+    uint32_t parent;
+    uint32_t grown; /* the first time at which all that is under it was there */
+} sb_observation_links;
 
 /* Two nodes, or a node and a state, that one word reaches from two places. */
 typedef struct {
@@ -18,8 +19,8 @@ typedef struct {
 
 typedef struct {
     sb_oracle oracle;
-    SB_VEC(sb_observation) nodes;
-    sb_ids rows;
+    sb_prefix_tree known;
+    SB_VEC(sb_observation_links) links; /* by node */
     uint32_t live; /* where the teacher stands, if its word may be continued; else SB_NONE */
     sb_words words, answers;
     sb_symbols witness;
@@ -32,20 +33,14 @@ typedef struct {
 sb_observations sb_observations_over(sb_oracle *below);
 void sb_observations_free(sb_observations *tree);
 
-static inline const sb_observation *sb_observation_at(const sb_observations *tree, uint32_t node) {
-    return &tree->nodes.items[node];
+static inline const sb_prefix_node *sb_observation_at(const sb_observations *tree, uint32_t node) {
+    return &tree->known.nodes.items[node];
 }
 
 /* SB_NONE where the symbol has not been tried. */
 static inline uint32_t sb_observations_child(const sb_observations *tree, uint32_t node,
                                              uint32_t symbol) {
-    const sb_observation *parent = sb_observation_at(tree, node);
-    if (parent->row)
-        return tree->rows.items[parent->row + symbol];
-    uint32_t child = parent->first_child;
-    while (child != SB_NONE && sb_observation_at(tree, child)->symbol != symbol)
-        child = sb_observation_at(tree, child)->sibling;
-    return child;
+    return sb_prefix_tree_child(&tree->known, node, symbol);
 }
 
 /* Moves `*node` as far along the word as is known, and gives the rest. */

@@ -62,7 +62,7 @@ static uint32_t live_state(hunch *self, uint32_t transition) {
         node = sb_observation_at(tree, node)->first_child;
         uint32_t step = state * sb_basis_inputs(basis) + sb_observation_at(tree, node)->symbol;
         if (basis->edges.items[step].standing == SB_UNEXPLORED ||
-            machine_of(self)->labels.items[step] != sb_observation_at(tree, node)->output)
+            machine_of(self)->labels.items[step] != sb_observation_at(tree, node)->label)
             return SB_NONE;
         state = sb_conjecture_target(&basis->conjecture, step);
     }
@@ -210,7 +210,7 @@ static sb_status complete(hunch *self) {
 }
 
 static bool has_time(const hunch *self) {
-    return self->spent < STEPS_A_NODE * self->basis.tree.nodes.count +
+    return self->spent < STEPS_A_NODE * self->basis.tree.known.nodes.count +
                              STEPS_A_COUNTEREXAMPLE * self->counterexamples;
 }
 
@@ -239,8 +239,8 @@ static sb_status settle(hunch *self) {
     SB_TRY(complete(self));
     /* Weighing alone can swap guesses back and forth, so only new evidence earns a further round.
      */
-    for (size_t known = 0; known < self->basis.tree.nodes.count && self->changed;) {
-        known = self->basis.tree.nodes.count;
+    for (size_t known = 0; known < self->basis.tree.known.nodes.count && self->changed;) {
+        known = self->basis.tree.known.nodes.count;
         self->changed = false;
         SB_TRY(review(self));
     }

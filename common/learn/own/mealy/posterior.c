@@ -26,7 +26,7 @@ static bool has_shown(sb_posterior *posterior, const sb_basis *basis, uint32_t c
 /* Brings a candidate's likelihood up to date with what has been seen since `posterior->time`. */
 static double likelihood(sb_posterior *posterior, sb_basis *basis, uint32_t transition,
                          uint32_t candidate) {
-    const sb_observation *nodes = basis->tree.nodes.items;
+    const sb_prefix_node *nodes = basis->tree.known.nodes.items;
     const sb_machine *machine = &basis->conjecture.hypothesis.machine;
     double chance = posterior->time ? posterior->likelihoods.items[candidate] : 1;
     uint32_t start = basis->edges.items[transition].node;
@@ -37,12 +37,12 @@ static double likelihood(sb_posterior *posterior, sb_basis *basis, uint32_t tran
         basis->tree.steps += 2; /* one in the tree, and one in the hypothesis */
         for (uint32_t child = nodes[pair.node].first_child; child != SB_NONE;
              child = nodes[child].sibling) {
-            if (nodes[child].grown <= posterior->time)
+            if (basis->tree.links.items[child].grown <= posterior->time)
                 continue;
             uint32_t step = pair.other * machine->inputs + nodes[child].symbol;
             uint32_t next = step == transition ? candidate : machine->next.items[step];
             bool is_explored = basis->edges.items[step].standing != SB_UNEXPLORED;
-            if (is_explored && machine->labels.items[step] == nodes[child].output)
+            if (is_explored && machine->labels.items[step] == nodes[child].label)
                 sb_vec_push(&posterior->pairs, (sb_node_pair){child, next});
             else if (child >= posterior->time && !is_explored)
                 chance *= UNEXPLORED;

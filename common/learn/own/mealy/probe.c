@@ -38,13 +38,12 @@ static const sb_suspects *sample(sb_prober *prober, const sb_suspects *all) {
 }
 
 /* Keeps the suspects that are known to answer as was just seen. */
-static void follow(const sb_observations *tree, const sb_observation *seen, sb_suspects *suspects) {
+static void follow(const sb_observations *tree, const sb_prefix_node *seen, sb_suspects *suspects) {
     size_t kept = 0;
     for (size_t i = 0; i < suspects->count; i++) {
         sb_suspect suspect = suspects->items[i];
         suspect.node = sb_observations_child(tree, suspect.node, seen->symbol);
-        if (suspect.node != SB_NONE &&
-            sb_observation_at(tree, suspect.node)->output == seen->output)
+        if (suspect.node != SB_NONE && sb_observation_at(tree, suspect.node)->label == seen->label)
             suspects->items[kept++] = suspect;
     }
     suspects->count = kept;
@@ -62,10 +61,10 @@ static sb_status send_stretch(sb_prober *prober, sb_observations *tree, uint32_t
     SB_TRY(sb_observe(tree, node, sb_word_of(&prober->stretch)));
     for (size_t i = 0; i < prober->stretch.count; i++) {
         at = sb_observations_child(tree, at, prober->stretch.items[i]);
-        const sb_observation *seen = sb_observation_at(tree, at);
+        const sb_prefix_node *seen = sb_observation_at(tree, at);
         follow(tree, seen, suspects);
         if (*block != SB_NONE)
-            *block = sb_ads_after(ads, sb_ads_choice_at(ads, *block), seen->output);
+            *block = sb_ads_after(ads, sb_ads_choice_at(ads, *block), seen->label);
     }
     return SB_OK;
 }

@@ -69,7 +69,7 @@ static separation measure(const sb_observations *tree, uint32_t *nodes, sb_word 
         uint64_t keys[SB_SEPARATOR_SAMPLE];
         for (uint32_t i = 0; i < SB_SEPARATOR_SAMPLE; i++) {
             nodes[i] = sb_observations_child(tree, nodes[i], word.symbols[at]);
-            keys[i] = sb_pair(classes[i], sb_observation_at(tree, nodes[i])->output);
+            keys[i] = sb_pair(classes[i], sb_observation_at(tree, nodes[i])->label);
             for (classes[i] = 0; keys[classes[i]] != keys[i];)
                 classes[i]++;
         }

@@ -26,7 +26,7 @@ static sb_status run_sequence(lsharp *self, uint32_t transition) {
     uint32_t node = self->basis.edges.items[transition].node, block = 0;
     for (const sb_ads_choice *choice; (choice = sb_ads_choice_at(&self->ads, block));) {
         SB_TRY(sb_observe(tree, &node, (sb_word){&choice->symbol, 1}));
-        block = sb_ads_after(&self->ads, choice, sb_observation_at(tree, node)->output);
+        block = sb_ads_after(&self->ads, choice, sb_observation_at(tree, node)->label);
     }
     tree->live = SB_NONE;
     return SB_OK;
@@ -38,9 +38,9 @@ static sb_status extend(lsharp *self) {
     if (self->explored < basis->edges.count)
         plan_for(self, &basis->states);
     for (; self->explored < basis->edges.count; self->explored++) {
-        size_t known = basis->tree.nodes.count;
+        size_t known = basis->tree.known.nodes.count;
         SB_TRY(sb_basis_extend(basis, self->explored, sb_basis_source(basis, self->explored)));
-        if (basis->tree.nodes.count > known)
+        if (basis->tree.known.nodes.count > known)
             SB_TRY(run_sequence(self, self->explored));
         sb_basis_set_candidates(basis, self->explored, &basis->states);
         sb_basis_narrow(basis, self->explored);
