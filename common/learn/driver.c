@@ -43,20 +43,15 @@ static sb_status ask_equivalence(run *r) {
     return SB_OK;
 }
 
-static void start_tester(run *r) {
-    r->tester = sb_tester_new(r->plan->tester, r->oracle, sb_key_derive(&r->key, "tester", 0));
-    if (!r->plan->tester && r->plan->learner->reuses_tests)
-        sb_tester_keep_spares(r->tester);
+static bool has_own_search(const sb_plan *plan) {
+    return plan->learner->search && !plan->tester;
 }
 
 static sb_status test(run *r) {
-    const sb_learner *learner = r->plan->learner;
-    if (learner->search && (learner->tests_itself || !r->plan->tester))
-        return learner->search(r->learner, &r->verdict);
+    if (has_own_search(r->plan))
+        return r->plan->learner->search(r->learner, &r->verdict);
     if (r->oracle->task->signature.kind == SB_OBDD)
         return SB_BUDGET;
-    if (!r->tester)
-        start_tester(r);
     return sb_tester_search(r->tester, &hypothesis_of(r)->machine, &r->verdict);
 }
 
@@ -165,17 +160,31 @@ static sb_status end_on_budget(run *r) {
     return status == SB_BUDGET ? SB_OK : status;
 }
 
-static sb_status drive(run *r) {
-    sb_outcome *outcome = r->outcome;
-    double start = sb_seconds();
-    if (r->plan->tester)
-        start_tester(r);
-    sb_oracle *oracle = r->tester ? sb_tester_oracle(r->tester) : r->oracle;
-    r->learner = r->plan->learner->create(
-        &(sb_learner_setup){oracle, sb_key_derive(&r->key, "learner", 0), r->asks_equivalence,
-                            r->plan->settings, checkpoint, r});
+static bool may_run_tester(const sb_plan *plan, const sb_task *task) {
+    return task->signature.kind != SB_OBDD && !has_own_search(plan) &&
+           (plan->tester || task->rules.equivalence_budget != SB_UNLIMITED);
+}
+
+static void create_learner(run *r, sb_oracle *counter) {
+    sb_oracle *oracle = sb_tester_oracle(r->tester);
+    r->learner = r->plan->learner->create(&(sb_learner_setup){
+        .oracle = oracle,
+        .uncached = may_run_tester(r->plan, oracle->task) ? oracle : counter,
+        .key = sb_key_derive(&r->key, "learner", 0),
+        .equivalence = r->asks_equivalence,
+        .tester = r->tester,
+        .settings = r->plan->settings,
+        .checkpoint = checkpoint,
+        .context = r,
+    });
     if (r->plan->narrator)
         sb_narrator_watch(r->plan->narrator, r->plan->learner, r->learner);
+}
+
+static sb_status drive(run *r, sb_oracle *counter) {
+    sb_outcome *outcome = r->outcome;
+    double start = sb_seconds();
+    create_learner(r, counter);
     sb_status status = iterate(r);
     if (status == SB_BUDGET)
         status = end_on_budget(r);
@@ -192,15 +201,6 @@ static sb_status drive(run *r) {
     return status;
 }
 
-/* A learner may remember its own words, but a tester beside it does not. */
-static bool needs_cache(const sb_plan *plan, const sb_task *task) {
-    const sb_learner *learner = plan->learner;
-    bool may_run_tester =
-        task->signature.kind != SB_OBDD && !learner->tests_itself && !learner->concluded &&
-        (plan->tester || (!learner->search && task->rules.equivalence_budget != SB_UNLIMITED));
-    return !plan->no_cache && (!learner->remembers || may_run_tester);
-}
-
 sb_status sb_check_tester(const sb_plan *plan, const sb_task *task, sb_error *error) {
     if (plan->tester && task->signature.kind == SB_OBDD)
         return sb_fail(error, SB_INVALID, "a tester is for automata, and this target is an OBDD");
@@ -213,7 +213,7 @@ sb_status sb_check_tester(const sb_plan *plan, const sb_task *task, sb_error *er
 sb_status sb_learn(const sb_plan *plan, sb_oracle *teacher, sb_outcome *outcome) {
     *outcome = (sb_outcome){.ending = SB_END_FAILED};
     sb_oracle *counter = sb_counter_new(teacher, &outcome->tally, &plan->watch);
-    sb_oracle *cache = needs_cache(plan, teacher->task) ? sb_cache_new(counter) : NULL;
+    sb_oracle *cache = plan->no_cache ? NULL : sb_cache_new(counter);
     sb_oracle *top = cache ? cache : counter;
     run r = {.plan = plan,
              .outcome = outcome,
@@ -222,9 +222,9 @@ sb_status sb_learn(const sb_plan *plan, sb_oracle *teacher, sb_outcome *outcome)
              .key = sb_key_from_seed(plan->seed),
              .asks_equivalence = teacher->task->rules.equivalence_budget && !plan->tester &&
                                  !plan->learner->tests_itself};
-    sb_status status = drive(&r);
-    if (r.tester)
-        sb_tester_free(r.tester);
+    r.tester = sb_tester_new(plan->tester, r.oracle, sb_key_derive(&r.key, "tester", 0));
+    sb_status status = drive(&r, counter);
+    sb_tester_free(r.tester);
     sb_verdict_free(&r.verdict);
     if (cache)
         cache->free(cache);

@@ -11,7 +11,7 @@ typedef struct {
     uint64_t seed;
     /* Finds counterexamples in place of equivalence queries. With none chosen, a learner that is
      * refused those queries uses its own search, or failing that the default tester. */
-    const sb_tester_choice *tester;
+    const sb_tester_choice *tester; /* see sb_check_tester */
     bool no_cache;
     sb_narrator *narrator; /* optional, for a learner that has `show` */
     sb_watch watch;

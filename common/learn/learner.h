@@ -14,10 +14,14 @@
 #define SB_FOR_AUTOMATA (SB_FOR(SB_DFA) | SB_FOR(SB_MEALY))
 
 typedef struct {
-    sb_oracle *oracle;
-    sb_key key;       /* for every random choice */
-    bool equivalence; /* whether counterexamples will come from equivalence queries */
-    void *settings;   /* a learner's own, from whoever chose it; NULL for the listed learners */
+    sb_oracle *oracle; /* with a cache, so a word asked again is free */
+    /* In its place, for a learner that keeps its own answers, or must pay for repeats. It skips the
+     * cache, unless a tester needs to find the learner's words there. */
+    sb_oracle *uncached;
+    sb_key key;               /* for every random choice */
+    bool equivalence;         /* whether counterexamples will come from equivalence queries */
+    struct sb_tester *tester; /* where they come from otherwise; a learner may give it hints */
+    void *settings; /* a learner's own, from whoever chose it; NULL for the listed learners */
     /* Optional. A learner that improves with no counterexample calls it now and then, so that the
      * hypothesis is looked at, and passes on any status but SB_OK. */
     sb_status (*checkpoint)(void *context);
@@ -28,12 +32,8 @@ typedef struct {
     const char *name;
     const char *summary, *bounds, *source; /* for `sibyl algorithms` */
     unsigned kinds;                        /* SB_FOR bits */
-    bool remembers;    /* it never repeats a word, or must repeat some: the driver adds no cache */
-    bool tests_itself; /* it is defined by its own `search`, and never asks equivalence queries */
-    bool reuses_tests; /* the default tester need not make them anew for each hypothesis */
-
-    /* How strongly `auto` wants it for a task of its kinds: the highest wins. NULL or 0: never. */
-    int (*rank)(const sb_task *task);
+    bool
+        tests_itself; /* it is defined by its own `search`: no equivalence queries, and no tester */
 
     /* Asks nothing. */
     void *(*create)(const sb_learner_setup *setup);

@@ -47,19 +47,17 @@ static bool finds_counterexamples(const sb_learner *learner, const sb_task *task
     return task->rules.equivalence_budget || learner->search || task->signature.kind != SB_OBDD;
 }
 
+/* What `auto` stands for. */
 static const sb_learner *best_for(const sb_task *task) {
-    const sb_learner *best = NULL;
-    int best_rank = 0;
-    for (const sb_learner *const *each = sb_learners(); *each; each++) {
-        const sb_learner *learner = *each;
-        bool able = learner->kinds & SB_FOR(task->signature.kind) &&
-                    finds_counterexamples(learner, task) && learner->rank;
-        if (able && learner->rank(task) > best_rank) {
-            best = learner;
-            best_rank = learner->rank(task);
-        }
+    switch (task->signature.kind) {
+    case SB_DFA:
+        return task->rules.equivalence_budget ? &sb_learner_wide : &sb_learner_frugal;
+    case SB_MEALY: /* with one symbol `hunch` has nothing to choose, and `kv` asks as little */
+        return task->signature.inputs > 1 ? &sb_learner_hunch : &sb_learner_kv;
+    case SB_OBDD:
+        return &sb_learner_thrifty;
     }
-    return best;
+    abort();
 }
 
 sb_status sb_learner_choose(const char *name, const sb_task *task, const sb_learner **learner,
@@ -67,9 +65,6 @@ sb_status sb_learner_choose(const char *name, const sb_task *task, const sb_lear
     sb_kind kind = task->signature.kind;
     SB_TRY(sb_learner_check_name(name, error));
     *learner = strcmp(name, "auto") != 0 ? sb_learner_find(name) : best_for(task);
-    if (!*learner)
-        return sb_fail(error, SB_INVALID, "no algorithm learns %ss under these rules",
-                       sb_kind_title(kind));
     if (!((*learner)->kinds & SB_FOR(kind))) {
         sb_error_set(error, "`%s` does not learn %ss", name, sb_kind_title(kind));
         suggest(SB_FOR(kind), error);

@@ -197,7 +197,8 @@ static void shows_its_hypothesis_for_free(void **state) {
     sb_oracle *teacher = sb_local_oracle_new(target, &key, 1, &error);
     sb_tally tally = {0};
     sb_oracle *counter = sb_counter_new(teacher, &tally, NULL);
-    void *learner = s->learner->create(&(sb_learner_setup){counter, key, true});
+    sb_tester *tester = sb_tester_new(NULL, counter, key);
+    void *learner = s->learner->create(&(sb_learner_setup){counter, counter, key, true, tester});
     check_valid(&target->task.signature, &s->learner->hypothesis(learner)->machine, NULL);
     assert_int_equal(tally.round_trips, 0);
     assert_ok(s->learner->start(learner), &error);
@@ -207,6 +208,7 @@ static void shows_its_hypothesis_for_free(void **state) {
     assert_int_equal(tally.round_trips, spent);
     sb_machine_free(&first);
     s->learner->free(learner);
+    sb_tester_free(tester);
     counter->free(counter);
     teacher->free(teacher);
     sb_target_free(target);

@@ -10,6 +10,20 @@ bool sb_refutes(const sb_machine *machine, sb_word *word, sb_word *answer) {
     return true;
 }
 
+bool sb_find_counterexample(const sb_machine *machine, const sb_words *words,
+                            const sb_words *answers, sb_verdict *verdict) {
+    for (size_t i = 0; i < sb_words_count(answers); i++) {
+        sb_word word = sb_words_at(words, i), answer = sb_words_at(answers, i);
+        if (sb_refutes(machine, &word, &answer)) {
+            verdict->equal = false;
+            sb_symbols_set(&verdict->counterexample, word);
+            sb_symbols_set(&verdict->answer, answer);
+            return true;
+        }
+    }
+    return false;
+}
+
 sb_status sb_refine_fully(sb_conjecture *conjecture, sb_refinement *step, sb_word counterexample,
                           sb_word answer) {
     for (;;) {

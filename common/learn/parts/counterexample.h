@@ -8,6 +8,10 @@
  * first mismatch, so that for either kind the last cell of the answer is the wrong one. */
 bool sb_refutes(const sb_machine *machine, sb_word *word, sb_word *answer);
 
+/* The first word of a batch on which the machine is wrong; false if there is none. */
+bool sb_find_counterexample(const sb_machine *machine, const sb_words *words,
+                            const sb_words *answers, sb_verdict *verdict);
+
 /* One step of a learner that starts with its conjecture. */
 typedef sb_status sb_refinement(void *learner, sb_word counterexample, sb_word answer);
 

@@ -8,30 +8,30 @@ static uint32_t inputs_of(const sb_sifter *sifter) {
 
 static void open_transitions_of(sb_sifter *sifter, uint32_t state) {
     uint32_t inputs = inputs_of(sifter);
-    sb_vec_resize(&sifter->places, ((size_t)state + 1) * inputs);
-    sb_vec_resize(&sifter->rest, sifter->places.count);
+    sb_vec_resize(&sifter->node_of, ((size_t)state + 1) * inputs);
+    sb_vec_resize(&sifter->next_resting, sifter->node_of.count);
     for (uint32_t symbol = 0; symbol < inputs; symbol++)
         sb_vec_push(&sifter->open, state * inputs + symbol);
 }
 
 static uint32_t *first_at(sb_sifter *sifter, uint32_t node) {
-    while (sifter->first.count <= node)
-        sb_vec_push(&sifter->first, SB_NONE);
-    return &sifter->first.items[node];
+    while (sifter->first_resting.count <= node)
+        sb_vec_push(&sifter->first_resting, SB_NONE);
+    return &sifter->first_resting.items[node];
 }
 
 void sb_sifter_reopen(sb_sifter *sifter, uint32_t node) {
     uint32_t *first = first_at(sifter, node);
-    for (; *first != SB_NONE; *first = sifter->rest.items[*first]) {
-        if (sifter->places.items[*first] == SB_NONE)
+    for (; *first != SB_NONE; *first = sifter->next_resting.items[*first]) {
+        if (sifter->node_of.items[*first] == SB_NONE)
             continue;
-        sifter->places.items[*first] = node;
+        sifter->node_of.items[*first] = node;
         sb_vec_push(&sifter->open, *first);
     }
 }
 
 void sb_sifter_reopen_all(sb_sifter *sifter) {
-    sifter->open.count = sifter->places.count = sifter->first.count = 0;
+    sifter->open.count = sifter->node_of.count = sifter->first_resting.count = 0;
     for (uint32_t state = 0; state < sifter->conjecture.access.count; state++)
         open_transitions_of(sifter, state);
 }
@@ -42,24 +42,21 @@ sb_sifter sb_sifter_new(sb_oracle *oracle) {
     return sifter;
 }
 
-void sb_sifter_free(sb_sifter *sifter) {
+void sb_sifter_destroy(void *learner) {
+    sb_sifter *sifter = learner;
     sb_conjecture_free(&sifter->conjecture);
     sb_tree_free(&sifter->tree);
     sb_vec_free(&sifter->open);
-    sb_vec_free(&sifter->places);
-    sb_vec_free(&sifter->first);
-    sb_vec_free(&sifter->rest);
+    sb_vec_free(&sifter->node_of);
+    sb_vec_free(&sifter->first_resting);
+    sb_vec_free(&sifter->next_resting);
     sb_vec_free(&sifter->moving);
+    free(sifter);
 }
 
 void *sb_sifter_create(const sb_learner_setup *setup) {
     sb_sifter sifter = sb_sifter_new(setup->oracle);
     return sb_duplicate(&sifter, 1, sizeof sifter);
-}
-
-void sb_sifter_destroy(void *learner) {
-    sb_sifter_free(learner);
-    free(learner);
 }
 
 static sb_status label_start(sb_sifter *sifter, bool branch) {
@@ -90,6 +87,7 @@ sb_status sb_sifter_start_bare(void *learner) {
     return sb_sifter_close(learner);
 }
 
+/* The new state gets a leaf under `parent`, and its transitions are open. */
 static void add_state(sb_sifter *sifter, uint32_t string, uint32_t parent, uint32_t outcome) {
     sb_conjecture *conjecture = &sifter->conjecture;
     uint32_t like = sb_tree_at(&sifter->tree, parent)->state;
@@ -101,19 +99,20 @@ static void add_state(sb_sifter *sifter, uint32_t string, uint32_t parent, uint3
 }
 
 /* The transition's string is the newest state's access string, so it needs no more sifting. */
-static void fix(sb_sifter *sifter, uint32_t transition) {
-    sifter->places.items[transition] = SB_NONE;
+static void make_tree_edge(sb_sifter *sifter, uint32_t transition) {
+    sifter->node_of.items[transition] = SB_NONE;
     sb_conjecture_set_target(&sifter->conjecture, transition,
                              (uint32_t)sifter->conjecture.access.count - 1);
 }
 
+/* One step of sifting. An outcome that the node has not seen shows a new state. */
 static void descend(sb_sifter *sifter, uint32_t transition, uint32_t outcome) {
-    uint32_t node = sifter->places.items[transition];
-    sifter->places.items[transition] = sb_tree_child(&sifter->tree, node, outcome);
-    if (sifter->places.items[transition] != SB_NONE)
+    uint32_t node = sifter->node_of.items[transition];
+    sifter->node_of.items[transition] = sb_tree_child(&sifter->tree, node, outcome);
+    if (sifter->node_of.items[transition] != SB_NONE)
         return;
     add_state(sifter, sb_conjecture_extend(&sifter->conjecture, transition), node, outcome);
-    fix(sifter, transition);
+    make_tree_edge(sifter, transition);
 }
 
 /* Passes the tests that the target's known word length answers. */
@@ -122,7 +121,7 @@ static void descend_for_free(sb_sifter *sifter, uint32_t transition) {
     uint32_t string = conjecture->access.items[transition / inputs_of(sifter)];
     size_t length = sb_prefixes_length(&conjecture->strings, string) + 1;
     for (;;) {
-        uint32_t node = sifter->places.items[transition];
+        uint32_t node = sifter->node_of.items[transition];
         if (node == SB_NONE || sb_tree_is_leaf(&sifter->tree, node) ||
             length + sb_tree_suffix(&sifter->tree, node).length == sifter->only_length)
             return;
@@ -132,7 +131,7 @@ static void descend_for_free(sb_sifter *sifter, uint32_t transition) {
 
 static void come_to_rest(sb_sifter *sifter, uint32_t transition, uint32_t node) {
     uint32_t *first = first_at(sifter, node);
-    sifter->rest.items[transition] = *first;
+    sifter->next_resting.items[transition] = *first;
     *first = transition;
     sb_conjecture_set_target(&sifter->conjecture, transition,
                              sb_tree_at(&sifter->tree, node)->state);
@@ -145,7 +144,7 @@ static void pose_tests(sb_sifter *sifter) {
         uint32_t transition = sifter->open.items[i];
         if (sifter->only_length)
             descend_for_free(sifter, transition);
-        uint32_t node = sifter->places.items[transition];
+        uint32_t node = sifter->node_of.items[transition];
         if (node == SB_NONE)
             continue;
         if (sb_tree_is_leaf(&sifter->tree, node) || sb_tree_at(&sifter->tree, node)->temporary) {
@@ -162,7 +161,7 @@ static void pose_tests(sb_sifter *sifter) {
 static void follow_answer(sb_sifter *sifter, size_t index) {
     sb_conjecture *conjecture = &sifter->conjecture;
     uint32_t transition = sifter->moving.items[index];
-    size_t length = sb_tree_suffix(&sifter->tree, sifter->places.items[transition]).length;
+    size_t length = sb_tree_suffix(&sifter->tree, sifter->node_of.items[transition]).length;
     if (sb_conjecture_is_mealy(conjecture)) {
         sb_word outputs = sb_words_at(&conjecture->answers, index);
         sb_conjecture_set_output(conjecture, transition,
@@ -176,7 +175,7 @@ static void follow_answer(sb_sifter *sifter, size_t index) {
 static sb_status ask_outputs(sb_sifter *sifter) {
     sb_conjecture *conjecture = &sifter->conjecture;
     uint32_t first = sifter->labelled * inputs_of(sifter);
-    for (uint32_t transition = first; transition < sifter->places.count; transition++)
+    for (uint32_t transition = first; transition < sifter->node_of.count; transition++)
         sb_pose_transition(conjecture, transition, (sb_word){0});
     sb_status status = sb_ask_posed(conjecture);
     for (uint32_t i = 0; i < sb_words_count(&conjecture->answers); i++)
@@ -187,10 +186,11 @@ static sb_status ask_outputs(sb_sifter *sifter) {
     return status;
 }
 
+/* For when the queries have run out: sends each to a state below the node that it has reached. */
 static void guess_targets(sb_sifter *sifter, const sb_ids *transitions) {
     const sb_tree *tree = &sifter->tree;
     for (size_t i = 0; i < transitions->count; i++) {
-        uint32_t transition = transitions->items[i], node = sifter->places.items[transition];
+        uint32_t transition = transitions->items[i], node = sifter->node_of.items[transition];
         if (node == SB_NONE)
             continue;
         uint32_t leaf = tree->leaves.items[sb_conjecture_target(&sifter->conjecture, transition)];
@@ -258,17 +258,17 @@ sb_status sb_sifter_split_at(sb_sifter *sifter, sb_breakpoint breakpoint) {
     SB_TRY(sb_sifter_split(sifter, sb_conjecture_target(conjecture, breakpoint.transition),
                            sb_conjecture_extend(conjecture, breakpoint.transition),
                            breakpoint.suffix));
-    fix(sifter, breakpoint.transition);
+    make_tree_edge(sifter, breakpoint.transition);
     return SB_OK;
 }
 
 sb_status sb_sifter_force(sb_sifter *sifter, uint32_t transition) {
     sb_conjecture *conjecture = &sifter->conjecture;
-    sb_word suffix = sb_tree_suffix(&sifter->tree, sifter->places.items[transition]);
+    sb_word suffix = sb_tree_suffix(&sifter->tree, sifter->node_of.items[transition]);
     sb_pose_transition(conjecture, transition, suffix);
     SB_TRY(sb_ask_posed(conjecture));
     descend(sifter, transition, sb_outcome_of(conjecture, 0, suffix.length));
-    uint32_t node = sifter->places.items[transition];
+    uint32_t node = sifter->node_of.items[transition];
     if (node != SB_NONE)
         sb_conjecture_set_target(conjecture, transition, sb_tree_at(&sifter->tree, node)->state);
     return sb_sifter_close(sifter);

@@ -1,5 +1,9 @@
-/* A conjecture whose transitions are found by sifting their strings down a classification tree:
- * what the tree learners share. */
+/* What the tree learners share: a hypothesis whose transitions are found by sifting.
+ *
+ * A transition's string is its state's access string and then its symbol. To sift it is to take it
+ * down the discrimination tree: at each inner node, ask the string followed by the node's, and go
+ * to the child for that outcome. The leaf where it comes to rest is the transition's target. When a
+ * leaf is split, the transitions that rest there are opened, and sift on. */
 #pragma once
 
 #include "common/learn/parts/counterexample.h"
@@ -8,10 +12,10 @@
 typedef struct {
     sb_conjecture conjecture;
     sb_tree tree;
-    sb_ids open;        /* the transitions that are still being sifted */
-    sb_ids places;      /* each transition's node; SB_NONE if its string is an access string */
-    sb_ids first, rest; /* the transitions that came to rest at each node, as linked lists */
-    sb_ids moving;      /* those in the batch */
+    sb_ids open;    /* the transitions that are still being sifted */
+    sb_ids moving;  /* those of them in the batch */
+    sb_ids node_of; /* by transition; SB_NONE if its string is an access string */
+    sb_ids first_resting, next_resting; /* by node and by transition: linked lists */
     uint32_t labelled;  /* a Mealy machine's states before this one have their outputs */
     bool outputs_apart; /* they are asked on their own, though the first test would show them */
     /* If not 0, the target is a DFA known to reject every word of another length. */
@@ -20,9 +24,9 @@ typedef struct {
 
 /* One leaf, for a state whose transitions are open. */
 sb_sifter sb_sifter_new(sb_oracle *oracle);
-void sb_sifter_free(sb_sifter *sifter);
 
-/* sb_learner.create and .free, for a learner that is a sifter and no more. */
+/* sb_learner.create and .free, for a learner that is a sifter. The second also serves one that
+ * starts with a sifter, and has freed the rest. */
 void *sb_sifter_create(const sb_learner_setup *setup);
 void sb_sifter_destroy(void *learner);
 

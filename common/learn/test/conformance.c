@@ -8,8 +8,11 @@
 #include "common/learn/test/method.h"
 
 enum {
+    /* Random Wp's middle part: long, since one long word tests many transitions. */
     LEAST_MIDDLE = 4,
-    MORE_MIDDLE = 12
+    MORE_MIDDLE = 12,
+    /* But some faults show only on short words: in a transition that leads to a sink, say. */
+    TESTS_A_SHORT_ONE = 4
 };
 
 typedef struct {
@@ -40,24 +43,25 @@ static void suite_free(suite *s) {
     sb_words_free(&s->characterising);
 }
 
-static void test(sb_trial *trial, const suite *s, uint32_t state, sb_word middle, sb_word suffix) {
-    sb_prefixes_write(&s->cover, state, trial->word);
-    sb_symbols_add(trial->word, middle);
-    sb_symbols_add(trial->word, suffix);
-    sb_trial_test(trial);
+static void test(sb_tester *tester, const suite *s, uint32_t state, sb_word middle,
+                 sb_word suffix) {
+    sb_prefixes_write(&s->cover, state, &tester->word);
+    sb_symbols_add(&tester->word, middle);
+    sb_symbols_add(&tester->word, suffix);
+    sb_tester_try(tester);
 }
 
-static void test_characterising(sb_trial *trial, const suite *s, uint32_t state, sb_word middle) {
-    for (size_t i = 0; i < sb_words_count(&s->characterising) && !trial->over; i++)
-        test(trial, s, state, middle, sb_words_at(&s->characterising, i));
+static void test_characterising(sb_tester *tester, const suite *s, uint32_t state, sb_word middle) {
+    for (size_t i = 0; i < sb_words_count(&s->characterising) && !tester->over; i++)
+        test(tester, s, state, middle, sb_words_at(&s->characterising, i));
 }
 
 /* Only the words that identify the state which the middle part should reach. */
-static void test_identifying(sb_trial *trial, const suite *s, uint32_t state, sb_word middle) {
+static void test_identifying(sb_tester *tester, const suite *s, uint32_t state, sb_word middle) {
     uint32_t node = s->tree.leaves.items[sb_machine_run(&s->machine, state, middle)];
-    while (node != SB_ROOT && !trial->over) {
+    while (node != SB_ROOT && !tester->over) {
         node = sb_tree_at(&s->tree, node)->parent;
-        test(trial, s, state, middle, sb_tree_suffix(&s->tree, node));
+        test(tester, s, state, middle, sb_tree_suffix(&s->tree, node));
     }
 }
 
@@ -69,27 +73,27 @@ static void advance(sb_symbols *word, uint32_t inputs) {
     sb_vec_push(word, 0);
 }
 
-static void test_exhaustively(sb_trial *trial, bool partial) {
-    suite s = suite_new(trial->hypothesis);
+static void test_exhaustively(sb_tester *tester, bool partial) {
+    suite s = suite_new(tester->hypothesis);
     uint32_t size = s.machine.size;
-    size_t longest = s.machine.inputs ? SB_MAX(trial->bound, size) - size + 1 : 0;
+    size_t longest = s.machine.inputs ? SB_MAX(tester->bound, size) - size + 1 : 0;
     sb_symbols middle = {0};
-    for (; middle.count <= longest && !trial->over; advance(&middle, s.machine.inputs)) {
+    for (; middle.count <= longest && !tester->over; advance(&middle, s.machine.inputs)) {
         bool identify = partial && middle.count == longest && size > 1;
         for (uint32_t state = 0; state < size; state++)
-            (identify ? test_identifying : test_characterising)(trial, &s, state,
+            (identify ? test_identifying : test_characterising)(tester, &s, state,
                                                                 sb_word_of(&middle));
     }
     sb_vec_free(&middle);
     suite_free(&s);
 }
 
-void sb_test_w(sb_trial *trial) {
-    test_exhaustively(trial, false);
+void sb_test_w(sb_tester *tester) {
+    test_exhaustively(tester, false);
 }
 
-void sb_test_wp(sb_trial *trial) {
-    test_exhaustively(trial, true);
+void sb_test_wp(sb_tester *tester) {
+    test_exhaustively(tester, true);
 }
 
 /* With equal chance, any word of the characterising set or one that identifies `state`. */
@@ -102,17 +106,16 @@ static sb_word draw_suffix(const suite *s, sb_random *random, uint32_t state) {
                           sb_tree_above(&s->tree, leaf, (uint32_t)sb_random_below(random, height)));
 }
 
-void sb_test_random_wp(sb_trial *trial) {
-    suite s = suite_new(trial->hypothesis);
-    for (size_t drawn = 1; !trial->over; drawn++) {
-        sb_prefixes_write(&s.cover, (uint32_t)sb_random_below(trial->random, s.machine.size),
-                          trial->word);
-        /* Some faults show only on short words: in a transition that leads to a sink, say. */
-        bool is_short = drawn % 4 == 0;
-        sb_trial_add_random(trial, is_short ? 1 : LEAST_MIDDLE, is_short ? 1 : MORE_MIDDLE);
-        uint32_t reached = sb_machine_run(&s.machine, s.machine.start, sb_word_of(trial->word));
-        sb_symbols_add(trial->word, draw_suffix(&s, trial->random, reached));
-        sb_trial_test(trial);
+void sb_test_random_wp(sb_tester *tester) {
+    suite s = suite_new(tester->hypothesis);
+    for (size_t drawn = 1; !tester->over; drawn++) {
+        sb_prefixes_write(&s.cover, (uint32_t)sb_random_below(&tester->random, s.machine.size),
+                          &tester->word);
+        bool is_short = drawn % TESTS_A_SHORT_ONE == 0;
+        sb_tester_add_random(tester, is_short ? 1 : LEAST_MIDDLE, is_short ? 1 : MORE_MIDDLE);
+        uint32_t reached = sb_machine_run(&s.machine, s.machine.start, sb_word_of(&tester->word));
+        sb_symbols_add(&tester->word, draw_suffix(&s, &tester->random, reached));
+        sb_tester_try(tester);
     }
     suite_free(&s);
 }

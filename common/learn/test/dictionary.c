@@ -1,7 +1,5 @@
 #include "common/learn/test/dictionary.h"
 
-#include "common/learn/parts/counterexample.h"
-
 static void note(sb_dictionary *dictionary, sb_word word, sb_word answer, bool continues) {
     if (!continues)
         dictionary->word.count = 0;
@@ -37,18 +35,4 @@ void sb_dictionary_free(sb_dictionary *dictionary) {
     sb_words_free(&dictionary->answers);
     sb_vec_free(&dictionary->word);
     sb_vec_free(&dictionary->answer);
-}
-
-bool sb_find_counterexample(const sb_machine *machine, const sb_words *words,
-                            const sb_words *answers, sb_verdict *verdict) {
-    for (size_t i = 0; i < sb_words_count(answers); i++) {
-        sb_word word = sb_words_at(words, i), answer = sb_words_at(answers, i);
-        if (sb_refutes(machine, &word, &answer)) {
-            verdict->equal = false;
-            sb_symbols_set(&verdict->counterexample, word);
-            sb_symbols_set(&verdict->answer, answer);
-            return true;
-        }
-    }
-    return false;
 }

@@ -1,5 +1,6 @@
-/* A filter that keeps every answer that passes through it, so that a hypothesis can be confronted
- * with them: the first layer of Balle's stand-in for an equivalence query. */
+/* A filter that lists the words that pass through it, with their answers, for the first layer of
+ * Balle's stand-in for an equivalence query. That takes the earliest word that refutes a
+ * hypothesis, which the cache cannot tell: it keeps no order, and of a DFA's words only hashes. */
 #pragma once
 
 #include "common/oracle/oracle.h"
@@ -14,7 +15,3 @@ typedef struct {
 /* Borrows `below`. */
 sb_dictionary sb_dictionary_over(sb_oracle *below);
 void sb_dictionary_free(sb_dictionary *dictionary);
-
-/* The first word of a batch on which the machine is wrong; false if there is none. */
-bool sb_find_counterexample(const sb_machine *machine, const sb_words *words,
-                            const sb_words *answers, sb_verdict *verdict);

@@ -5,33 +5,39 @@
 
 #include <math.h>
 
-void sb_trial_add_random(sb_trial *trial, size_t least, size_t more) {
+enum {
+    RANDOM_MARGIN = 12, /* mean symbols past the hypothesis's depth, where unknown states lie */
+    BALLE_MARGIN = 6    /* from his Fig. 2 */
+};
+
+void sb_tester_add_random(sb_tester *tester, size_t least, size_t more) {
     size_t length = least;
-    while (more && sb_random_below(trial->random, more + 1))
+    while (more && sb_random_below(&tester->random, more + 1))
         length++;
-    for (uint32_t inputs = trial->hypothesis->inputs; inputs && length; length--)
-        sb_vec_push(trial->word, (sb_symbol)sb_random_below(trial->random, inputs));
+    for (uint32_t inputs = tester->hypothesis->inputs; inputs && length; length--)
+        sb_vec_push(&tester->word, (sb_symbol)sb_random_below(&tester->random, inputs));
 }
 
-void sb_test_random_words(sb_trial *trial) {
-    size_t depth = sb_machine_depth(trial->hypothesis);
-    while (!trial->over) {
-        sb_trial_add_random(trial, 0, depth + 12);
-        sb_trial_test(trial);
+void sb_test_random_words(sb_tester *tester) {
+    size_t depth = sb_machine_depth(tester->hypothesis);
+    while (!tester->over) {
+        sb_tester_add_random(tester, 0, depth + RANDOM_MARGIN);
+        sb_tester_try(tester);
     }
 }
 
 /* Fig. 2: longer words are likelier, up to a little past the hypothesis's depth. */
 static size_t balle_length(sb_random *random, double depth) {
-    return (size_t)sqrt(sb_random_unit(random) * (depth + 6) * (depth + 6) + 1);
+    return (size_t)sqrt(sb_random_unit(random) * (depth + BALLE_MARGIN) * (depth + BALLE_MARGIN) +
+                        1);
 }
 
 /* L1: uniform over the words of the drawn length. */
-void sb_test_balle1(sb_trial *trial) {
-    uint32_t depth = sb_machine_depth(trial->hypothesis);
-    while (!trial->over) {
-        sb_trial_add_random(trial, balle_length(trial->random, depth), 0);
-        sb_trial_test(trial);
+void sb_test_balle1(sb_tester *tester) {
+    uint32_t depth = sb_machine_depth(tester->hypothesis);
+    while (!tester->over) {
+        sb_tester_add_random(tester, balle_length(&tester->random, depth), 0);
+        sb_tester_try(tester);
     }
 }
 
@@ -60,31 +66,31 @@ static sb_symbol draw_step(sb_random *random, const uint32_t *next, uint32_t inp
     return symbol;
 }
 
-static void walk_by_heights(sb_trial *trial, const sb_machine *machine, const sb_tree *tree) {
+static void walk_by_heights(sb_tester *tester, const sb_machine *machine, const sb_tree *tree) {
     double *weights = weigh_states(tree);
     uint32_t depth = sb_machine_depth(machine);
-    while (!trial->over) {
+    while (!tester->over) {
         uint32_t state = machine->start;
-        for (size_t left = balle_length(trial->random, depth); left && machine->inputs; left--) {
+        for (size_t left = balle_length(&tester->random, depth); left && machine->inputs; left--) {
             const uint32_t *next = sb_machine_next(machine, state);
-            sb_vec_push(trial->word, draw_step(trial->random, next, machine->inputs, weights));
-            state = next[sb_vec_last(trial->word)];
+            sb_vec_push(&tester->word, draw_step(&tester->random, next, machine->inputs, weights));
+            state = next[sb_vec_last(&tester->word)];
         }
-        sb_trial_test(trial);
+        sb_tester_try(tester);
     }
     free(weights);
 }
 
 /* L2: a random walk that favours transitions into leaves near the root, on which fewer queries
  * were spent. For a learner that shows no tree, the hypothesis's splitting tree stands in. */
-void sb_test_balle2(sb_trial *trial) {
-    if (trial->tree) {
-        walk_by_heights(trial, trial->hypothesis, trial->tree);
+void sb_test_balle2(sb_tester *tester) {
+    if (tester->tree) {
+        walk_by_heights(tester, tester->hypothesis, tester->tree);
         return;
     }
-    sb_machine minimal = sb_machine_minimal(trial->hypothesis);
+    sb_machine minimal = sb_machine_minimal(tester->hypothesis);
     sb_tree tree = sb_splitting_tree(&minimal);
-    walk_by_heights(trial, &minimal, &tree);
+    walk_by_heights(tester, &minimal, &tree);
     sb_tree_free(&tree);
     sb_machine_free(&minimal);
 }

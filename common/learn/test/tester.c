@@ -2,23 +2,27 @@
 
 #include "common/base/limits.h"
 #include "common/base/text.h"
-#include "common/learn/test/dictionary.h"
+#include "common/learn/parts/counterexample.h"
 #include "common/learn/test/method.h"
 
 enum {
     /* A batch is this fraction of the tests passed so far, which bounds the share asked in vain. */
     BATCH_DIVISOR = 16,
-    LARGEST_BATCH = 4096,
+    LARGEST_BATCH = 4096, /* by when a round trip is little of its time */
+    /* Each further state that `w` and `wp` allow for costs k times the tests. */
     DEFAULT_EXTRA_STATES = 2,
+    /* Random tests: enough to take each transition several times, and many for a small machine. */
     DEFAULT_TESTS = 2000,
     DEFAULT_TESTS_A_TRANSITION = 10,
+    /* Below this a pass over the hypothesis is cheap. Above it, spares in proportion to the states
+     * make the passes few. */
     LEAST_STATES_TO_SPARE = 512,
     STATES_A_SPARE = 8,
 };
 
 struct sb_tester_method {
     const char *name;
-    void (*run)(sb_trial *trial);
+    void (*run)(sb_tester *tester);
     bool exhaustive; /* it takes a bound, and ends by itself */
     bool confronts;  /* it first looks for a counterexample among the known answers */
 };
@@ -31,23 +35,6 @@ static const struct sb_tester_method methods[] = {
     {"wp", sb_test_wp, .exhaustive = true},
     {"balle1", sb_test_balle1, .confronts = true},
     {"balle2", sb_test_balle2, .confronts = true},
-};
-
-struct sb_tester {
-    sb_tester_choice choice;
-    sb_dictionary dictionary;
-    sb_random random;
-    const sb_tree *tree;
-    sb_symbols word;
-    sb_words words, answers;
-    bool keeps_spares;
-    sb_words spares; /* tests drawn for an earlier hypothesis */
-    size_t spares_used;
-
-    /* Of the search under way. */
-    uint64_t tested, allowed;
-    sb_status status;
-    sb_verdict *verdict;
 };
 
 static sb_status parse_method(const char *name, sb_tester_choice *choice, sb_error *error) {
@@ -99,14 +86,13 @@ sb_status sb_tester_parse(const char *text, sb_tester_choice *choice, sb_error *
 sb_tester *sb_tester_new(const sb_tester_choice *choice, sb_oracle *oracle, sb_key key) {
     sb_tester *tester = sb_alloc(1, sizeof *tester);
     tester->choice = choice ? *choice : (sb_tester_choice){.method = methods};
+    tester->is_default = !choice;
     tester->dictionary = sb_dictionary_over(oracle);
     tester->random = sb_random_from(key);
     return tester;
 }
 
 void sb_tester_free(sb_tester *tester) {
-    if (!tester)
-        return;
     sb_dictionary_free(&tester->dictionary);
     sb_vec_free(&tester->word);
     sb_words_free(&tester->words);
@@ -125,58 +111,54 @@ void sb_tester_show_tree(sb_tester *tester, const sb_tree *tree) {
 }
 
 void sb_tester_keep_spares(sb_tester *tester) {
-    tester->keeps_spares = true;
+    tester->keeps_spares = tester->is_default;
 }
 
-static void ask_batch(sb_trial *trial) {
-    sb_tester *tester = trial->tester;
+static void ask_batch(sb_tester *tester) {
     tester->status = sb_oracle_ask(sb_tester_oracle(tester), &tester->words, &tester->answers);
-    bool found = sb_find_counterexample(trial->hypothesis, &tester->words, &tester->answers,
+    bool found = sb_find_counterexample(tester->hypothesis, &tester->words, &tester->answers,
                                         tester->verdict);
     if (found && tester->status == SB_BUDGET)
         tester->status = SB_OK;
     tester->tested += sb_words_count(&tester->words);
     sb_words_clear(&tester->words);
-    trial->over = found || tester->status != SB_OK || tester->tested == tester->allowed;
+    tester->over = found || tester->status != SB_OK || tester->tested == tester->allowed;
 }
 
-static void add_test(sb_trial *trial, sb_word word) {
-    sb_tester *tester = trial->tester;
+static void add_test(sb_tester *tester, sb_word word) {
     sb_words_add(&tester->words, word);
     uint64_t count = sb_words_count(&tester->words);
     if (count >= SB_MIN(tester->tested / BATCH_DIVISOR, LARGEST_BATCH) ||
         tester->tested + count == tester->allowed)
-        ask_batch(trial);
+        ask_batch(tester);
 }
 
-static bool wants_spares(const sb_trial *trial) {
-    const sb_tester *tester = trial->tester;
-    uint32_t states = trial->hypothesis->size;
+static bool wants_spares(const sb_tester *tester) {
+    uint32_t states = tester->hypothesis->size;
     return tester->keeps_spares && !tester->verdict->equal && states >= LEAST_STATES_TO_SPARE &&
            sb_words_count(&tester->spares) < states / STATES_A_SPARE;
 }
 
-void sb_trial_test(sb_trial *trial) {
-    if (wants_spares(trial))
-        sb_words_add(&trial->tester->spares, sb_word_of(trial->word));
+void sb_tester_try(sb_tester *tester) {
+    if (wants_spares(tester))
+        sb_words_add(&tester->spares, sb_word_of(&tester->word));
     else
-        add_test(trial, sb_word_of(trial->word));
-    trial->word->count = 0;
-    if (trial->tester->keeps_spares && !trial->tester->verdict->equal)
-        trial->over = !wants_spares(trial);
+        add_test(tester, sb_word_of(&tester->word));
+    tester->word.count = 0;
+    if (tester->keeps_spares && !tester->verdict->equal)
+        tester->over = !wants_spares(tester);
 }
 
-static void run_trial(sb_trial *trial) {
-    sb_tester *tester = trial->tester;
-    while (!trial->over && tester->spares_used < sb_words_count(&tester->spares))
-        add_test(trial, sb_words_at(&tester->spares, tester->spares_used++));
-    if (trial->over)
+static void run_tests(sb_tester *tester) {
+    while (!tester->over && tester->spares_used < sb_words_count(&tester->spares))
+        add_test(tester, sb_words_at(&tester->spares, tester->spares_used++));
+    if (tester->over)
         return;
     sb_words_clear(&tester->spares);
     tester->spares_used = 0;
-    tester->choice.method->run(trial);
+    tester->choice.method->run(tester);
     if (sb_words_count(&tester->words))
-        ask_batch(trial);
+        ask_batch(tester);
 }
 
 static uint64_t tests_allowed(const sb_tester_choice *choice, const sb_machine *hypothesis) {
@@ -204,15 +186,10 @@ sb_status sb_tester_search(sb_tester *tester, const sb_machine *hypothesis, sb_v
     tester->status = SB_OK;
     tester->tested = 0;
     tester->allowed = tests_allowed(&tester->choice, hypothesis);
-    sb_trial trial = {
-        .hypothesis = hypothesis,
-        .tree = tester->tree,
-        .bound = state_bound(tester, hypothesis),
-        .random = &tester->random,
-        .word = &tester->word,
-        .tester = tester,
-    };
-    run_trial(&trial);
+    tester->hypothesis = hypothesis;
+    tester->bound = state_bound(tester, hypothesis);
+    tester->over = false;
+    run_tests(tester);
     return tester->status;
 }
 

@@ -28,7 +28,7 @@ sb_oracle *sb_tester_oracle(sb_tester *tester);
 void sb_tester_show_tree(sb_tester *tester, const sb_tree *tree);
 
 /* Preparing tests takes a pass over the hypothesis. After this call, those prepared for a large one
- * serve its successors too, until they run out. For the default tester. */
+ * serve its successors too, until they run out. A tester that was named ignores it. */
 void sb_tester_keep_spares(sb_tester *tester);
 
 /* Seeks a word on which the hypothesis is wrong; `equal` means that it found none. */

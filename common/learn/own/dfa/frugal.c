@@ -163,7 +163,7 @@ static sb_hypothesis *hypothesis(void *learner) {
 static void *create(const sb_learner_setup *setup) {
     frugal *self = sb_alloc(1, sizeof *self);
     self->setup = *setup;
-    sb_placer_init(&self->placer, setup->oracle);
+    sb_placer_init(&self->placer, setup->uncached);
     self->checker = sb_checker_new(&self->placer, &self->forecast, setup->key);
     self->guess = sb_hypothesis_new(SB_DFA, self->placer.table.inputs);
     return self;
@@ -179,18 +179,12 @@ static void destroy(void *learner) {
     free(self);
 }
 
-static int rank(const sb_task *task) {
-    return task->rules.equivalence_budget ? 0 : 3;
-}
-
 const sb_learner sb_learner_frugal = {
     .name = "frugal",
     .summary = "spends a budget where test words go, and finds its own counterexamples",
     .bounds = "at most n equivalence queries; needs none",
     .source = "Sibyl, docs/best-learners.md",
     .kinds = SB_FOR(SB_DFA),
-    .remembers = true,
-    .rank = rank,
     .create = create,
     .start = start,
     .refine = refine,

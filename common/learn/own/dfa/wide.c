@@ -284,7 +284,7 @@ static sb_status refine(void *learner, sb_word counterexample, sb_word answer) {
 
 static void *create(const sb_learner_setup *setup) {
     wide *self = sb_alloc(1, sizeof *self);
-    sb_sparse_init(&self->table, setup->oracle);
+    sb_sparse_init(&self->table, setup->uncached);
     self->tree = sb_tree_new();
     sb_vec_push(&self->leaves, {.first_member = SB_NONE});
     return self;
@@ -314,19 +314,12 @@ static void destroy(void *learner) {
     free(self);
 }
 
-static int rank(const sb_task *task) {
-    (void)task;
-    return 2;
-}
-
 const sb_learner sb_learner_wide = {
     .name = "wide",
     .summary = "a tree learner that sifts in waves and probes crowded leaves",
     .bounds = "at most n equivalence queries; O(kn^2 + n log m) membership queries",
     .source = "Sibyl, docs/best-learners.md",
     .kinds = SB_FOR(SB_DFA),
-    .remembers = true,
-    .rank = rank,
     .create = create,
     .start = start,
     .refine = refine,

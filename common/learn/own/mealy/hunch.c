@@ -9,6 +9,7 @@
 #include "common/learn/own/mealy/posterior.h"
 #include "common/learn/own/mealy/probe.h"
 #include "common/learn/own/mealy/separator.h"
+#include "common/learn/test/tester.h"
 
 /* A wrong guess costs a counterexample: an equivalence query, or else many tests. */
 static const double DOUBT_WITH_EQUIVALENCE = 0.1, DOUBT_WITH_TESTS = 0.03;
@@ -309,7 +310,8 @@ static sb_status refine(void *learner, sb_word counterexample, sb_word answer) {
 
 static void *create(const sb_learner_setup *setup) {
     hunch *self = sb_alloc(1, sizeof *self);
-    sb_basis_init(&self->basis, setup->oracle);
+    sb_basis_init(&self->basis, setup->uncached);
+    sb_tester_keep_spares(setup->tester); /* its hypotheses are many, and change little */
     self->prober.random = sb_random_from(setup->key);
     self->tolerated_doubt = setup->equivalence ? DOUBT_WITH_EQUIVALENCE : DOUBT_WITH_TESTS;
     self->next_trial = FIRST_SEPARATOR_TRIAL;
@@ -328,20 +330,12 @@ static void destroy(void *learner) {
     free(self);
 }
 
-/* With one symbol there is nothing to choose, and `kv` asks as little. */
-static int rank(const sb_task *task) {
-    return task->signature.inputs > 1 ? 2 : 0;
-}
-
 const sb_learner sb_learner_hunch = {
     .name = "hunch",
     .summary = "L#'s observation tree, with odds on each transition; asks only what is in doubt",
     .bounds = "O(kn^2) equivalence and O(kn^2 log m) membership queries at worst",
     .source = "Sibyl's own: docs/mealy-learner.md",
     .kinds = SB_FOR(SB_MEALY),
-    .remembers = true,
-    .reuses_tests = true,
-    .rank = rank,
     .create = create,
     .start = start,
     .refine = refine,

@@ -166,7 +166,7 @@ static sb_status search(void *learner, sb_verdict *verdict) {
 
 static void *create(const sb_learner_setup *setup) {
     thrifty *t = sb_alloc(1, sizeof *t);
-    sb_draft_init(&t->draft, setup->oracle);
+    sb_draft_init(&t->draft, setup->uncached);
     sb_blame_init(&t->blame);
     sb_scan_init(&t->scan);
     t->probes.random = sb_random_from(setup->key);
@@ -191,19 +191,12 @@ static void destroy(void *learner) {
     free(t);
 }
 
-static int rank(const sb_task *task) {
-    (void)task;
-    return 2;
-}
-
 const sb_learner sb_learner_thrifty = {
     .name = "thrifty",
     .summary = "QLearn that repairs edges on demand, and searches by odds that it learns",
     .bounds = "at most 4n^2 equivalence and 4n^2(ceil(log2 m) + 10) membership queries",
     .source = "Sibyl, docs/obdd-learners.md",
     .kinds = SB_FOR(SB_OBDD),
-    .remembers = true,
-    .rank = rank,
     .create = create,
     .start = start,
     .refine = refine,

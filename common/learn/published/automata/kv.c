@@ -3,18 +3,14 @@
  * The hypothesis is updated in place, and counterexamples are analysed by binary search.
  *
  * For n states, k symbols and counterexamples of up to m symbols, it asks at most n equivalence
- * queries and O(kn^2 + n log m) membership queries. */
-#include "common/learn/published/automata/kv.h"
+ * queries and O(kn^2 + n log m) membership queries.
+ *
+ * Each state has an access string, and is a leaf of a discrimination tree. A transition leads to
+ * the leaf that its string sifts to. The learner is no more than that structure (parts/sifter.h):
+ * it starts with one state, and the driver hands it counterexamples until there are none. */
 
 #include "common/learn/explain/automata.h"
 #include "common/learn/parts/sifter.h"
-
-static void *create(const sb_learner_setup *setup) {
-    sb_sifter *sifter = sb_sifter_create(setup);
-    const sb_kv_settings *settings = setup->settings;
-    sifter->only_length = settings ? settings->only_length : 0;
-    return sifter;
-}
 
 static sb_status add_state(void *learner, sb_word counterexample, sb_word answer) {
     sb_sifter *sifter = learner;
@@ -30,13 +26,9 @@ static sb_status add_state(void *learner, sb_word counterexample, sb_word answer
     return sb_sifter_close(sifter);
 }
 
+/* One counterexample can show several states. */
 static sb_status refine(void *learner, sb_word counterexample, sb_word answer) {
     return sb_refine_fully(learner, add_state, counterexample, answer);
-}
-
-static int rank(const sb_task *task) {
-    (void)task;
-    return 1;
 }
 
 const sb_learner sb_learner_kv = {
@@ -45,8 +37,7 @@ const sb_learner sb_learner_kv = {
     .bounds = "at most n equivalence and O(kn^2 + n log m) membership queries",
     .source = "Kearns and Vazirani 1994, as modified in Nakamura 2005, section 3.1",
     .kinds = SB_FOR_AUTOMATA,
-    .rank = rank,
-    .create = create,
+    .create = sb_sifter_create,
     .start = sb_sifter_start,
     .refine = refine,
     .hypothesis = sb_conjecture_hypothesis,

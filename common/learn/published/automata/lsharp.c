@@ -122,7 +122,7 @@ static sb_status refine(void *learner, sb_word counterexample, sb_word answer) {
 
 static void *create(const sb_learner_setup *setup) {
     lsharp *self = sb_alloc(1, sizeof *self);
-    sb_basis_init(&self->basis, setup->oracle);
+    sb_basis_init(&self->basis, setup->uncached);
     return self;
 }
 
@@ -140,7 +140,6 @@ const sb_learner sb_learner_lsharp = {
     .bounds = "at most n equivalence and O(kn^2 + n log m) membership queries",
     .source = "Vaandrager, Garhewal, Rot and Wissmann 2022",
     .kinds = SB_FOR(SB_MEALY),
-    .remembers = true,
     .create = create,
     .start = build_hypothesis,
     .refine = refine,

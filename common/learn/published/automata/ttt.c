@@ -180,8 +180,8 @@ static sb_status determinise(ttt *self, sb_word word) {
     uint32_t state = 0;
     for (size_t i = 0; i < word.length; i++) {
         uint32_t transition = state * machine_of(self)->inputs + word.symbols[i];
-        while (sifter->places.items[transition] != SB_NONE &&
-               !sb_tree_is_leaf(&sifter->tree, sifter->places.items[transition]))
+        while (sifter->node_of.items[transition] != SB_NONE &&
+               !sb_tree_is_leaf(&sifter->tree, sifter->node_of.items[transition]))
             SB_TRY(sb_sifter_force(sifter, transition));
         state = sb_conjecture_target(&sifter->conjecture, transition);
     }

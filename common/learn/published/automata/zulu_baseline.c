@@ -4,13 +4,13 @@
  * stands.
  *
  * It asks no equivalence queries, and at most 300 samples for each hypothesis. */
+#include "common/learn/parts/counterexample.h"
 #include "common/learn/parts/table.h"
-#include "common/learn/test/dictionary.h"
 #include "common/model/zulu_word.h"
 #include "common/oracle/cache.h"
 
 enum {
-    SAMPLES = 300
+    SAMPLES = 300 /* as in the competition's own program */
 };
 
 typedef struct {
@@ -30,7 +30,7 @@ static sb_status repair(sb_table *table) {
 
 static void *create(const sb_learner_setup *setup) {
     baseline *self = sb_alloc(1, sizeof *self);
-    self->cache = sb_cache_new(setup->oracle);
+    self->cache = sb_cache_new(setup->uncached);
     self->table = sb_table_new(self->cache, repair);
     self->random = sb_random_from(setup->key);
     return self;
@@ -65,7 +65,6 @@ const sb_learner sb_learner_zulu_baseline = {
     .bounds = "no equivalence queries; lstar's membership queries, and 300 a hypothesis",
     .source = "the Zulu competition, 2010",
     .kinds = SB_FOR_AUTOMATA,
-    .remembers = true,
     .tests_itself = true,
     .create = create,
     .start = sb_table_start,

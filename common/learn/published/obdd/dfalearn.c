@@ -5,10 +5,11 @@
  * not m is rejected without a query. It must find up to mn states, most of which only skip a
  * variable, so it asks at most mn + 2 equivalence and O(mn(log m + n)) membership queries. On some
  * targets it needs mn^2/32 of them (Theorem 1). */
-#include "common/learn/parts/conjecture.h"
-#include "common/learn/published/automata/kv.h"
+#include "common/learn/parts/sifter.h"
 #include "common/learn/published/obdd/layers.h"
 #include "common/model/assignment.h"
+
+extern const sb_learner sb_learner_kv;
 
 typedef struct {
     sb_oracle language; /* what kv asks */
@@ -108,8 +109,9 @@ static void *create(const sb_learner_setup *setup) {
     d->task = (sb_task){{SB_DFA, 2}, sb_rules_default()};
     d->language = sb_oracle_filter(setup->oracle, in_language, NULL, NULL);
     d->language.task = &d->task;
-    sb_kv_settings settings = {.only_length = d->m};
-    d->kv = sb_learner_kv.create(&(sb_learner_setup){&d->language, setup->key, true, &settings});
+    sb_sifter *kv = sb_learner_kv.create(&(sb_learner_setup){.oracle = &d->language});
+    kv->only_length = d->m;
+    d->kv = &kv->conjecture;
     d->obdd = sb_hypothesis_new(SB_OBDD, d->m);
     sb_vec_resize(&d->e, d->m);
     return d;

@@ -239,7 +239,7 @@ static sb_status refine(void *learner, sb_word counterexample, sb_word answer) {
  */
 static void *create(const sb_learner_setup *setup) {
     learner_state *g = sb_alloc(1, sizeof *g);
-    g->strings = sb_strings_new(setup->oracle, true);
+    g->strings = sb_strings_new(setup->uncached, true);
     uint32_t m = g->strings.m;
     g->dfa = sb_machine_new(SB_DFA, 2);
     g->tables = sb_alloc(m + 1, sizeof *g->tables);
@@ -278,7 +278,6 @@ const sb_learner sb_learner_gavalda_guijarro = {
     .bounds = "at most n equivalence and O(mn(log m + n)) membership queries",
     .source = "Gavalda and Guijarro 1995, reconstructed from Nakamura 2005, section 4",
     .kinds = SB_FOR(SB_OBDD),
-    .remembers = true,
     .create = create,
     .start = start,
     .refine = refine,

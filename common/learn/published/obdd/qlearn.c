@@ -246,18 +246,12 @@ static void destroy(void *learner) {
     free(q);
 }
 
-static int rank(const sb_task *task) {
-    (void)task;
-    return 1;
-}
-
 const sb_learner sb_learner_qlearn = {
     .name = "qlearn",
     .summary = "QLearn-pi-OBDD: a classification tree a level, with twin tests",
     .bounds = "at most n equivalence and 2n(ceil(log2 m) + 3n) membership queries",
     .source = "Nakamura 2005, section 5",
     .kinds = SB_FOR(SB_OBDD),
-    .rank = rank,
     .create = create,
     .start = start,
     .refine = refine,
