@@ -1,3 +1,4 @@
+/* The loop that runs a learner, and the ways in which a run can end. */
 #include "common/learn/driver.h"
 
 #include "common/base/clock.h"
@@ -69,8 +70,7 @@ static sb_status seek_counterexample(run *r) {
     r->outcome->testing += asked;
     if (status == SB_OK && r->verdict.equal) {
         r->outcome->passed = asked;
-        r->outcome->covered =
-            r->tester ? sb_tester_covered(r->tester, &hypothesis_of(r)->machine) : 0;
+        r->outcome->covered = sb_tester_covered(r->tester, &hypothesis_of(r)->machine);
     }
     return status;
 }

@@ -1,3 +1,4 @@
+/* Finding a learner by name, and the choice behind `auto`. */
 #include "common/learn/registry.h"
 
 #include "common/base/text.h"

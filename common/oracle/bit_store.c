@@ -1,5 +1,5 @@
-/* Keeps 125 bits of each word's hash, not the word: 16 bytes however long it is. Among a billion
- * words, the chance that two share them is below 10^-19. */
+/* The cache's store for answers of one bit. It keeps 125 bits of each word's hash, not the word: 16
+ * bytes however long it is. The chance that two of a billion words share them is below 10^-19. */
 #include "common/oracle/store.h"
 
 #include "common/base/hash.h"

@@ -1,3 +1,4 @@
+/* Passes down the words that its store lacks, continued where the teacher is on its way. */
 #include "common/oracle/cache.h"
 
 #include "common/oracle/store.h"

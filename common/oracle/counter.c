@@ -1,3 +1,4 @@
+/* Adds each round trip to the tally, and gives the caller's watch its turn. */
 #include "common/oracle/counter.h"
 
 #include "common/base/clock.h"

@@ -1,3 +1,4 @@
+/* Answers from a target through the teacher, within the budgets of its rules. */
 #include "common/oracle/local.h"
 
 typedef struct {

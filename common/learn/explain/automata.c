@@ -1,3 +1,4 @@
+/* Puts the automaton learners' strings, tables and trees into words for the narrator. */
 #include "common/learn/explain/automata.h"
 
 #include "common/base/text.h"
@@ -5,7 +6,7 @@
 #include "common/learn/parts/table.h"
 
 enum {
-    LISTED_TRANSITIONS = 6
+    LISTED_TRANSITIONS = 6 /* in one sentence, which should stay readable */
 };
 
 const char *sb_string_text(const sb_conjecture *conjecture, uint32_t string, sb_word suffix) {

@@ -1,3 +1,4 @@
+/* Gathers the queries, sentence and structures of each step into a JSON object. */
 #include "common/learn/explain/narrator.h"
 
 #include "common/learn/explain/narration.h"
@@ -64,7 +65,7 @@ const char *sb_bits_text(sb_narrator *narrator, sb_word assignment, uint32_t fir
     return sb_step_text(narrator, &text);
 }
 
-/* Takes over `key`. */
+/* Whether no earlier step showed it. Takes over `key`. */
 static bool is_new(sb_narrator *narrator, char *key) {
     uint32_t known = narrator->seen.count;
     bool added = sb_names_add(&narrator->seen, key) == known;

@@ -1,3 +1,4 @@
+/* Runs a learner with a narrator against a local target, within the limits of a replay. */
 #include "common/learn/explain/replay.h"
 
 #include "common/learn/driver.h"

@@ -1,44 +1,45 @@
+/* Plans an adaptive sequence: grows blocks breadth first, then scores them from the deepest up. */
 #include "common/learn/parts/ads.h"
 
 void sb_ads_free(sb_ads *ads) {
-    sb_vec_free(&ads->suspects);
+    sb_vec_free(&ads->candidates);
     sb_vec_free(&ads->blocks);
     sb_vec_free(&ads->choices);
     sb_vec_free(&ads->moved);
     sb_vec_free(&ads->symbols);
 }
 
-/* Takes from `moved` the suspects with its first one's output, and gives their weight. They make a
- * block if there are several. */
+/* Takes from `moved` the candidates with its first one's output, and gives their weight. They make
+ * a block if there are several. */
 static double take_alike(sb_ads *ads, const sb_observations *tree) {
-    sb_ads_block block = {.first = (uint32_t)ads->suspects.count,
+    sb_ads_block block = {.first = (uint32_t)ads->candidates.count,
                           .output = sb_observation_at(tree, ads->moved.items[0].node)->label,
                           .choice = SB_NONE};
     size_t kept = 0;
     for (size_t i = 0; i < ads->moved.count; i++) {
-        sb_suspect suspect = ads->moved.items[i];
-        if (sb_observation_at(tree, suspect.node)->label != block.output) {
-            ads->moved.items[kept++] = suspect;
+        sb_candidate candidate = ads->moved.items[i];
+        if (sb_observation_at(tree, candidate.node)->label != block.output) {
+            ads->moved.items[kept++] = candidate;
             continue;
         }
-        sb_vec_push(&ads->suspects, suspect);
+        sb_vec_push(&ads->candidates, candidate);
         block.count++;
-        block.weight += suspect.weight;
+        block.weight += candidate.weight;
     }
     ads->moved.count = kept;
     if (block.count > 1)
         sb_vec_push(&ads->blocks, block);
     else
-        ads->suspects.count--;
+        ads->candidates.count--;
     return block.weight;
 }
 
 static void add_choice(sb_ads *ads, const sb_observations *tree, uint32_t block, sb_symbol symbol) {
-    const sb_suspect *suspects = ads->suspects.items + ads->blocks.items[block].first;
+    const sb_candidate *candidates = ads->candidates.items + ads->blocks.items[block].first;
     for (uint32_t i = 0; i < ads->blocks.items[block].count; i++) {
-        uint32_t child = sb_observations_child(tree, suspects[i].node, symbol);
+        uint32_t child = sb_observations_child(tree, candidates[i].node, symbol);
         if (child != SB_NONE)
-            sb_vec_push(&ads->moved, (sb_suspect){child, suspects[i].weight});
+            sb_vec_push(&ads->moved, (sb_candidate){child, candidates[i].weight});
     }
     if (ads->moved.count < 2) {
         ads->moved.count = 0;
@@ -54,12 +55,12 @@ static void add_choice(sb_ads *ads, const sb_observations *tree, uint32_t block,
     sb_vec_push(&ads->choices, choice);
 }
 
-/* Marks the symbols that two of a block's suspects may share. Deep in the tree there are few. */
+/* Marks the symbols that two of a block's candidates may share. Deep in the tree there are few. */
 static void mark_symbols(sb_ads *ads, const sb_observations *tree, uint32_t block) {
-    const sb_suspect *suspects = ads->suspects.items + ads->blocks.items[block].first;
+    const sb_candidate *candidates = ads->candidates.items + ads->blocks.items[block].first;
     uint32_t with_rows = 0;
     for (uint32_t i = 0; i < ads->blocks.items[block].count && with_rows < 2; i++) {
-        const sb_prefix_node *node = sb_observation_at(tree, suspects[i].node);
+        const sb_prefix_node *node = sb_observation_at(tree, candidates[i].node);
         with_rows += node->row != 0;
         for (uint32_t child = node->row ? SB_NONE : node->first_child; child != SB_NONE;
              child = sb_observation_at(tree, child)->sibling) {
@@ -98,13 +99,13 @@ static void pick_choices(sb_ads *ads, double discount) {
     }
 }
 
-void sb_ads_plan(sb_ads *ads, const sb_observations *tree, const sb_suspects *suspects,
+void sb_ads_plan(sb_ads *ads, const sb_observations *tree, const sb_candidates *candidates,
                  double discount, size_t work) {
-    ads->suspects.count = ads->blocks.count = ads->choices.count = 0;
-    sb_vec_append(&ads->suspects, suspects->items, suspects->count);
-    sb_ads_block start = {.count = (uint32_t)suspects->count, .choice = SB_NONE};
-    for (size_t i = 0; i < suspects->count; i++)
-        start.weight += suspects->items[i].weight;
+    ads->candidates.count = ads->blocks.count = ads->choices.count = 0;
+    sb_vec_append(&ads->candidates, candidates->items, candidates->count);
+    sb_ads_block start = {.count = (uint32_t)candidates->count, .choice = SB_NONE};
+    for (size_t i = 0; i < candidates->count; i++)
+        start.weight += candidates->items[i].weight;
     sb_vec_push(&ads->blocks, start);
 
     uint32_t inputs = tree->known.inputs;

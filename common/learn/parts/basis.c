@@ -1,4 +1,12 @@
+/* Keeps each frontier node's candidates up to date as the observation tree grows. */
 #include "common/learn/parts/basis.h"
+
+/* A list of candidates starts as long as the basis, so keeping that room would be quadratic. It is
+ * given back once it is this much more than is used. */
+enum {
+    ROOM_FACTOR = 4,
+    SPARE_ROOM = 16
+};
 
 static void add_state(sb_basis *basis, uint32_t node) {
     sb_vec_push(&basis->states, (uint32_t)basis->states.count);
@@ -61,8 +69,7 @@ size_t sb_basis_narrow(sb_basis *basis, uint32_t transition) {
     edge->narrowed = sb_observations_time(&basis->tree);
     if (kept && !target_stays)
         sb_conjecture_set_target(&basis->conjecture, transition, candidates->items[0]);
-    /* Each list starts as long as the basis, so keeping that room would be quadratic. */
-    if (candidates->capacity > 4 * kept + 16) {
+    if (candidates->capacity > ROOM_FACTOR * kept + SPARE_ROOM) {
         uint32_t *roomy = candidates->items;
         *candidates = (sb_ids){sb_duplicate(roomy, kept, sizeof *roomy), kept, kept};
         free(roomy);

@@ -67,6 +67,5 @@ void sb_basis_offer(sb_basis *basis, uint32_t transition);
 /* Records a counterexample. The teacher may have been asked other words since it was last ours. */
 sb_status sb_basis_record(sb_basis *basis, sb_word counterexample, sb_word answer);
 
-/* Looks in the tree for a word on which the hypothesis is wrong: it goes to `word` and `outputs`.
- */
+/* Puts in `word` and `outputs` a word of the tree on which the hypothesis is wrong, if any. */
 bool sb_basis_find_conflict(sb_basis *basis);

@@ -1,3 +1,4 @@
+/* Builds the words that an automaton learner asks, and numbers their outcomes. */
 #include "common/learn/parts/conjecture.h"
 
 sb_conjecture sb_conjecture_new(sb_oracle *oracle) {

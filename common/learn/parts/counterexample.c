@@ -1,3 +1,4 @@
+/* Recognises a counterexample, and finds the transition that it refutes. */
 #include "common/learn/parts/counterexample.h"
 
 #include "common/learn/explain/automata.h"

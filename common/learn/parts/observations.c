@@ -1,3 +1,4 @@
+/* Grows an observation tree by queries, and searches it for apartness and conflicts. */
 #include "common/learn/parts/observations.h"
 
 sb_word sb_observations_follow(const sb_observations *tree, uint32_t *node, sb_word word) {

@@ -1,7 +1,9 @@
+/* Stores each word as an earlier word and one more piece. */
 #include "common/learn/parts/prefixes.h"
 
 enum {
-    PIECE = 64 /* a shorter last piece is copied, not shared */
+    PIECE =
+        64 /* symbols: a shorter last piece is copied, since many small ones are slow to write */
 };
 
 sb_prefixes sb_prefixes_new(void) {

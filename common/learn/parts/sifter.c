@@ -1,3 +1,4 @@
+/* Sifts transitions down a discrimination tree, and splits its leaves. */
 #include "common/learn/parts/sifter.h"
 
 #include "common/learn/explain/automata.h"

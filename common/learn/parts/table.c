@@ -1,3 +1,4 @@
+/* Fills an observation table, makes it closed and consistent, and reads its hypothesis. */
 #include "common/learn/parts/table.h"
 
 #include "common/learn/explain/automata.h"
@@ -35,14 +36,15 @@ static void move_to_prefixes(sb_table *table, uint32_t row) {
     }
 }
 
-sb_table sb_table_new(sb_oracle *oracle, sb_status (*repair)(sb_table *table)) {
-    sb_table table = {.conjecture = sb_conjecture_new(oracle), .repair = repair};
-    bool mealy = sb_conjecture_is_mealy(&table.conjecture);
-    for (uint32_t symbol = 0; symbol < machine_of(&table)->label_width; symbol++)
-        sb_words_add(&table.suffixes, (sb_word){&(sb_symbol){(sb_symbol)symbol}, mealy});
-    sb_vec_push(&table.contents, (sb_table_content){SB_NONE, SB_NONE});
-    add_row(&table);
-    move_to_prefixes(&table, 0);
+void *sb_table_create(size_t size, sb_oracle *oracle, sb_status (*repair)(sb_table *table)) {
+    sb_table *table = sb_alloc(1, size);
+    *table = (sb_table){.conjecture = sb_conjecture_new(oracle), .repair = repair};
+    bool mealy = sb_conjecture_is_mealy(&table->conjecture);
+    for (uint32_t symbol = 0; symbol < machine_of(table)->label_width; symbol++)
+        sb_words_add(&table->suffixes, (sb_word){&(sb_symbol){(sb_symbol)symbol}, mealy});
+    sb_vec_push(&table->contents, (sb_table_content){SB_NONE, SB_NONE});
+    add_row(table);
+    move_to_prefixes(table, 0);
     return table;
 }
 

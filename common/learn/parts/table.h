@@ -7,9 +7,8 @@
 #include "common/learn/parts/conjecture.h"
 
 typedef struct {
-    uint32_t
-        extensions;   /* for a row in S, the first of its rows of one more symbol; else SB_NONE */
-    uint32_t content; /* the cells filled so far: rows that are alike have the same number */
+    uint32_t extensions; /* for a row in S, the first of its longer rows; else SB_NONE */
+    uint32_t content;    /* the cells filled so far: rows that are alike have the same number */
     uint32_t filled;
 } sb_table_row;
 
@@ -34,8 +33,8 @@ typedef struct sb_table {
     uint32_t closed;   /* rows before this one are like a row in S */
 } sb_table;
 
-/* S holds the empty word. Asks nothing. */
-sb_table sb_table_new(sb_oracle *oracle, sb_status (*repair)(sb_table *table));
+/* A learner of `size` bytes that starts with a table, in which S holds the empty word. */
+void *sb_table_create(size_t size, sb_oracle *oracle, sb_status (*repair)(sb_table *table));
 
 /* sb_learner.free, for a learner that is a table, or starts with one and has freed the rest. */
 void sb_table_destroy(void *learner);

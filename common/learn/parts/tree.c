@@ -1,3 +1,4 @@
+/* Grows and climbs a discrimination tree. */
 #include "common/learn/parts/tree.h"
 
 static uint32_t add_node(sb_tree *tree, uint32_t parent, uint32_t outcome, uint32_t state) {

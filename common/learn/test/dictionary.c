@@ -1,3 +1,4 @@
+/* Lists each word once, spelled out from its reset. */
 #include "common/learn/test/dictionary.h"
 
 static void note(sb_dictionary *dictionary, sb_word word, sb_word answer, bool continues) {

@@ -1,3 +1,4 @@
+/* Chooses a testing method by name, and asks its tests in batches. */
 #include "common/learn/test/tester.h"
 
 #include "common/base/limits.h"

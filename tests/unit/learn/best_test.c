@@ -87,7 +87,7 @@ static void prefix_labels_save_most_queries(void **state) {
     }
 }
 
-static void more_symbols_than_the_stock_holds(void **state) {
+static void more_symbols_than_short_suffixes(void **state) {
     (void)state;
     for (size_t i = 0; i < SB_COUNT(both); i++) {
         learn_exactly(splitmix_dfa(12, 200, 1), sb_rules_default(), both[i], 1);
@@ -252,7 +252,7 @@ int main(void) {
         cmocka_unit_test(wide_asks_few_equivalence_queries_at_little_cost),
         cmocka_unit_test(wide_stays_close_to_kv_on_other_shapes),
         cmocka_unit_test(prefix_labels_save_most_queries),
-        cmocka_unit_test(more_symbols_than_the_stock_holds),
+        cmocka_unit_test(more_symbols_than_short_suffixes),
         cmocka_unit_test(frugal_wastes_little_on_a_large_alphabet),
         cmocka_unit_test(frugal_halves_the_error_of_ttt),
         cmocka_unit_test(frugal_leads_on_a_short_budget),

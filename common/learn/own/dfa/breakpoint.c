@@ -1,3 +1,4 @@
+/* Follows a word through a sparse table's hypothesis, and bisects the rows that it takes. */
 #include "common/learn/own/dfa/breakpoint.h"
 
 #include "common/learn/parts/bisection.h"

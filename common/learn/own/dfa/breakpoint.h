@@ -15,8 +15,7 @@ typedef struct {
 sb_status sb_path_find_breakpoint(const sb_path *path, sb_sparse_table *table,
                                   const double *weights_before, size_t *breakpoint);
 
-/* Makes a state of a row that differs from its target on the suffix, and completes the hypothesis.
- */
+/* Makes a state of a row that its suffix tells from its target, and completes the hypothesis. */
 typedef sb_status sb_mender(void *learner, sb_sparse_cell breakpoint);
 
 /* Mends breakpoints for as long as the hypothesis is wrong on the word. */

@@ -1,18 +1,26 @@
+/* Plans tests through the rows most in doubt, and draws conclusions from their answers. */
 #include "common/learn/own/dfa/checker.h"
 
 #include <math.h>
 
 enum {
-    LOOKAHEAD = 40, /* paths weighed for each step of a steered test */
+    LOOKAHEAD = 40, /* paths weighed for each step of a steered test, which bounds its time */
+    /* A steered test is short beside the number of states: a wrong path and the right one soon
+     * merge. It has at most SHORTEST_STEER symbols and one more for every few states. */
+    SHORTEST_STEER = 4,
+    STATES_A_STEP = 3,
     LONGEST_STEER = 48,
-    PATIENCE = 32,     /* quiet tests, after which every other one is a random walk */
-    WALK_DOUBLINGS = 8 /* a random walk has fewer than 2^8 symbols */
+    /* After so many quiet tests the target may not be random, so every other one is a walk. */
+    PATIENCE = 32,
+    WALK_DOUBLINGS = 8 /* a walk has fewer than 2^8 symbols, which keeps its search short */
 };
 
 /* The chance of a wrong row at which a test that catches half of the errors tells the most. */
 static const double BEST_RISK = 0.4;
 /* Keeps a search short where the forecast is wrong. */
 static const double LEAST_WEIGHT = 0.001;
+/* Keeps a row's doubt from rounding to 0, after which it would never be tested. */
+static const double LEAST_PASS_CHANCE = 1e-100;
 
 sb_checker sb_checker_new(sb_placer *placer, const sb_forecast *forecast, sb_key key) {
     return (sb_checker){.placer = placer, .forecast = forecast, .random = sb_random_from(key)};
@@ -64,11 +72,11 @@ static void take(sb_checker *checker, uint32_t row) {
     sb_vec_push(&checker->suffix, (sb_symbol)((row - 1) % checker->placer->table.inputs));
 }
 
-/* Goes on through doubtful rows until the risk is best, and gives the last of them. The walk is
- * short beside the number of states, since a wrong path and the right one soon merge. */
+/* Goes on through doubtful rows until the risk is best, and gives the last of them. */
 static uint32_t steer(sb_checker *checker, uint32_t row) {
     const sb_sparse_table *table = &checker->placer->table;
-    size_t longest = SB_MIN(4 + table->states.count / 3, LONGEST_STEER), useful = 0;
+    size_t longest = SB_MIN(SHORTEST_STEER + table->states.count / STATES_A_STEP, LONGEST_STEER),
+           useful = 0;
     double sound = 1 - checker->forecast->doubt.items[row];
     uint32_t last = row;
     while (sound > 1 - BEST_RISK && checker->suffix.count < longest &&
@@ -99,7 +107,7 @@ static uint32_t wander(sb_checker *checker, uint32_t row, uint64_t steps) {
 }
 
 /* A short suffix that is known for the row's target and not for the row, or SB_NONE. One that no
- * fellow member has passed is best: two states that agree on it would agree again. */
+ * other member has passed is best: two states that agree on it would agree again. */
 static uint32_t fresh_ending(const sb_checker *checker, uint32_t row) {
     const sb_sparse_table *table = &checker->placer->table;
     uint32_t state = sb_sparse_target(table, row);
@@ -206,7 +214,7 @@ static void credit(sb_checker *checker, size_t first, size_t end) {
             sb_sparse_read(table, cell) != SB_CELL_UNKNOWN)
             continue;
         double *pass_chance = &checker->placer->rows.items[cell.row].pass_chance;
-        *pass_chance = fmax(*pass_chance / (1 + sound / (1 - doubt[cell.row])), 1e-100);
+        *pass_chance = fmax(*pass_chance / (1 + sound / (1 - doubt[cell.row])), LEAST_PASS_CHANCE);
     }
 }
 

@@ -1,3 +1,4 @@
+/* Estimates each state's traffic, the hidden states and each row's doubt; and the last guess. */
 #include "common/learn/own/dfa/forecast.h"
 
 #include "common/model/zulu_word.h"
@@ -5,15 +6,28 @@
 #include <math.h>
 
 enum {
-    DEEPEST_TRAFFIC = 64,
+    DEEPEST_TRAFFIC = 64, /* steps followed, each of which is a pass over the rows */
+    MOST_HIDDEN = 8       /* times the known states: larger guesses are not worth weighing */
 };
+
+/* A random DFA is about this many times as deep as a full tree with as many states. */
+static const double RANDOM_DEPTH = 1.5;
+/* Shared among all states, so that those which no test word reaches come last, but do come. */
+static const double LEAST_TRAFFIC = 0.001;
+/* The rows that a hidden state brings, over the mean count of a state's members, as fits best. */
+static const double COMPANY_FACTOR = 1.2;
+/* Doubt stays below 1 / this: however many members a state has, a good share do lead to it. */
+static const double DOUBT_DAMPING = 1.5;
+/* Added to the lean of the labels, so that no row with over 50 candidates is guessed at. */
+static const double LEAST_LEAN = 0.02;
+static const double LARGE_PRODUCT = 1e200; /* well short of overflow */
 
 /* Zulu's test words have fewer than depth + 6 symbols, and more often many than few. The depth is
  * the hypothesis's, but at least that of a random DFA of its size. */
 static void find_traffic(sb_reals *traffic, const sb_placer *placer) {
     const sb_sparse_table *table = &placer->table;
     size_t states = table->states.count;
-    double depth = 1.5 * log((double)states + 1) / log(SB_MAX(table->inputs, 2));
+    double depth = RANDOM_DEPTH * log((double)states + 1) / log(SB_MAX(table->inputs, 2));
     depth = fmax(depth, SB_MIN(sb_machine_depth(&table->hypothesis.machine), DEEPEST_TRAFFIC));
     double span = depth + SB_ZULU_MARGIN;
     double *now = sb_alloc(states, sizeof *now), *next = sb_alloc(states, sizeof *next);
@@ -30,15 +44,13 @@ static void find_traffic(sb_reals *traffic, const sb_placer *placer) {
             next[state] = 0;
         }
     }
-    /* States that no test word reaches come last, but they do come. */
     for (size_t state = 0; state < states; state++)
-        traffic->items[state] += 0.001 / (double)states;
+        traffic->items[state] += LEAST_TRAFFIC / (double)states;
     free(now);
     free(next);
 }
 
-/* The chance that a random state agrees with a row on these suffixes and passes its other checks.
- */
+/* The chance that a random state agrees with a row on these suffixes, and on its long ones. */
 static double chance_match(const sb_placer *placer, uint32_t row, uint64_t suffixes) {
     uint64_t known = placer->table.rows.items[row].known & suffixes;
     return placer->rows.items[row].pass_chance /
@@ -77,7 +89,7 @@ static double log_likelihood(const sb_reals *matches, double states, double plac
         lgamma_r(all + 1, &sign) - lgamma_r(hidden + 1, &sign) - (states + placed) * log(all);
     for (size_t row = 0; row < matches->count; row++) {
         product *= 1 + hidden * matches->items[row];
-        if (product > 1e200) {
+        if (product > LARGE_PRODUCT) {
             sum += log(product);
             product = 1;
         }
@@ -87,7 +99,7 @@ static double log_likelihood(const sb_reals *matches, double states, double plac
 
 /* The posterior mean, given that some state is hidden and that each order of size is as likely. */
 static double estimate_hidden(const sb_reals *matches, const sb_placer *placer, uint32_t placed) {
-    double states = (double)placer->table.states.count, most = 8 * states;
+    double states = (double)placer->table.states.count, most = MOST_HIDDEN * states;
     if (placer->table.oracle->task->rules.size_bound >= states)
         most = fmin(most, placer->table.oracle->task->rules.size_bound - states);
     double best = -INFINITY, total = 0, weighted = 0;
@@ -123,15 +135,14 @@ void sb_forecast_update(sb_forecast *forecast, const sb_placer *placer) {
     find_traffic(&forecast->traffic, placer);
     uint32_t placed = list_members(forecast, placer);
     forecast->hidden = estimate_hidden(&forecast->doubt, placer, placed);
-    /* A little over the mean count of a state's members, which fits best. */
-    double company = 1.2 * placed / ((double)placer->table.states.count + forecast->hidden);
+    double company =
+        COMPANY_FACTOR * placed / ((double)placer->table.states.count + forecast->hidden);
     for (uint32_t row = 1; row < forecast->doubt.count; row++) {
         if (sb_placer_stage(placer, row) != SB_ROW_PLACED)
             continue;
         double odds = forecast->hidden * forecast->doubt.items[row] *
                       support_of_members(forecast, placer, row, company);
-        /* However crowded a target, a good share of its rows do lead to it. */
-        forecast->doubt.items[row] = odds / (1 + 1.5 * odds);
+        forecast->doubt.items[row] = odds / (1 + DOUBT_DAMPING * odds);
     }
 }
 
@@ -147,7 +158,7 @@ void sb_forecast_free(sb_forecast *forecast) {
 static double acceptance(const sb_placer *placer) {
     const sb_sparse_table *table = &placer->table;
     sb_reals traffic = {0};
-    double labelled[2] = {1e-9, 1e-9};
+    double labelled[2] = {1e-9, 1e-9}; /* half and half, if no label is known */
     find_traffic(&traffic, placer);
     for (uint32_t row = 1; row < table->rows.count; row++) {
         sb_cell_value label = sb_sparse_read(table, (sb_sparse_cell){row, SB_EMPTY_SUFFIX});
@@ -186,7 +197,7 @@ sb_machine sb_forecast_guess(const sb_placer *placer) {
     guess.labels.items[lost + 1] = 1;
     for (uint32_t i = 0; i < 2 * table->inputs; i++)
         sb_machine_next(&guess, lost)[i] = lost + usual;
-    uint32_t most_candidates = (uint32_t)(1 / (fabs(accepted - 0.5) + 0.02));
+    uint32_t most_candidates = (uint32_t)(1 / (fabs(accepted - 0.5) + LEAST_LEAN));
     sb_ids matches = {0};
     for (uint32_t row = 1; row < table->rows.count; row++) {
         if (sb_placer_is_sure(placer, row))

@@ -1,16 +1,22 @@
-/* The frugal learner, for a budget of membership queries and no equivalence queries. In each round
- * it spends where the expected gain on test words is highest: on placing a busy state's rows, or on
- * testing rows that may lead to a hidden state (docs/best-learners.md). */
+/* `frugal`, the DFA learner behind `auto` where there are no equivalence queries
+ * (docs/best-learners.md). In each round it spends where the expected gain on test words is
+ * highest: on placing a busy state's rows (placer.h), or on testing rows that may lead to a hidden
+ * state (checker.h). The gains come from forecast.h, and the main loop is `play_round`. */
 #include "common/learn/learner.h"
 #include "common/learn/own/dfa/checker.h"
 
 enum {
-    /* Moves that are made together cannot learn from each other, so a round holds few. */
+    /* Moves that are made together cannot learn from each other, so a round holds few: one for a
+     * small hypothesis, and then one more for every few states. */
+    STATES_FOR_ONE_MOVE = 96,
     STATES_A_MOVE = 32,
     /* But each round reads every row, beside others with its target: about one for each symbol. */
     READINGS_A_MOVE = 16384,
-    FEW_FELLOWS = 16,
-    /* It gives up after this many quiet tests, and one more for each row. */
+    FEW_MEMBERS = 16,
+    /* And the longer the tests stay quiet, the less there is to learn from each. */
+    QUIET_TESTS_A_MOVE = 8,
+    /* It gives up after this many quiet tests, and one more for each row. The floor is the
+     * testers' own, so that a small hypothesis is tested as well as by them. */
     LEAST_QUIET = 2000,
     /* The hypothesis is shown each time that the queries have grown by one part in so many. */
     CHECKPOINT_SHARE = 40,
@@ -72,12 +78,12 @@ static void rank_moves(frugal *self) {
 }
 
 static void plan_moves(frugal *self) {
-    size_t room = SB_MAX(self->placer.table.states.count / STATES_A_MOVE, 3) - 2;
-    size_t fellows = SB_MAX(FEW_FELLOWS, SB_MIN(self->placer.table.inputs, SB_MEMBER_SAMPLE));
-    room = SB_MAX(room, self->placer.rows.count * fellows / READINGS_A_MOVE);
-    /* The longer the tests stay quiet, the less there is to learn from each. */
+    size_t states = SB_MAX(self->placer.table.states.count, STATES_FOR_ONE_MOVE);
+    size_t room = 1 + (states - STATES_FOR_ONE_MOVE) / STATES_A_MOVE;
+    size_t members = SB_MAX(FEW_MEMBERS, SB_MIN(self->placer.table.inputs, SB_MEMBER_SAMPLE));
+    room = SB_MAX(room, self->placer.rows.count * members / READINGS_A_MOVE);
     if (!self->placer.waiting)
-        room += self->checker.quiet / 8;
+        room += self->checker.quiet / QUIET_TESTS_A_MOVE;
     rank_moves(self);
     while (self->moves.count && room) {
         move next = take_best_move(self);

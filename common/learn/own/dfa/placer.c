@@ -1,10 +1,11 @@
+/* Narrows each open row's candidates, a query at a time, until it is placed or promoted. */
 #include "common/learn/own/dfa/placer.h"
 
 #include <assert.h>
 #include <math.h>
 
 enum {
-    SAMPLE = 64 /* candidates that have a say in the choice of a suffix */
+    SAMPLE = 64 /* candidates that judge a suffix: enough to see an even split, and quick */
 };
 
 static bool differs_on(const sb_sparse_table *table, uint32_t row, uint32_t state,

@@ -20,7 +20,7 @@ typedef struct {
 
 typedef struct {
     sb_row_stage stage;
-    /* The chance that a wrong row would have passed its checks by suffixes outside the stock. */
+    /* The chance that a wrong row would have passed its checks by long suffixes. */
     double pass_chance;
 } sb_placement;
 
@@ -52,7 +52,7 @@ void sb_placer_open(sb_placer *placer, uint32_t row);
 /* Makes a state of a row that differs from every state, and opens the rows that may be it. */
 void sb_placer_promote(sb_placer *placer, uint32_t row);
 
-/* Asks until no row is open, and no placed row is known to differ from its target on the stock. */
+/* Asks until no row is open, and no short suffix is known to tell a placed row from its target. */
 sb_status sb_placer_settle(sb_placer *placer);
 
 /* A suffix on which two states are known to differ. */

@@ -1,3 +1,4 @@
+/* Sets and intersects the bit sets of a row index. */
 #include "common/learn/own/dfa/row_index.h"
 
 void sb_row_index_put(sb_row_index *index, uint32_t id, const sb_sparse_row *row) {

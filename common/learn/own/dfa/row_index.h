@@ -1,6 +1,6 @@
-/* Finds, among many rows, those that may be like a given one. It holds their answers on the stock
- * as bit sets by suffix, so that one instruction rules out 64 of them. What it has been told may be
- * out of date, which only lets more through. */
+/* A bitmap index, which finds among many rows those that may be like a given one. It holds their
+ * answers on the short suffixes as bit sets by suffix, so that one instruction rules out 64 rows.
+ * What it holds may be out of date, which only lets more through. */
 #pragma once
 
 #include "common/learn/own/dfa/sparse_table.h"

@@ -1,3 +1,4 @@
+/* Records each answer under the longest row that begins its word, and asks cells in batches. */
 #include "common/learn/own/dfa/sparse_table.h"
 
 #include "common/oracle/cache.h"
@@ -12,7 +13,7 @@ static inline sb_sparse_cell deepest(const sb_sparse_table *table, sb_sparse_cel
     return cell;
 }
 
-/* How many of the row's notes come before the suffix's. */
+/* How many of the row's long cells come before the suffix's. */
 static uint32_t long_cells_before(const sb_sparse_row *row, uint32_t suffix) {
     uint32_t low = 0, high = row->long_count;
     if (high && row->long_cells[high - 1] >> 1 < suffix)
@@ -182,6 +183,7 @@ static uint32_t add_state(sb_sparse_table *table, uint32_t row) {
     return state;
 }
 
+/* The row's answers are handed down to its new rows. Its own long cells never change again. */
 uint32_t sb_sparse_promote(sb_sparse_table *table, uint32_t row) {
     uint32_t state = add_state(table, row);
     sb_sparse_row old = table->rows.items[row];

@@ -1,11 +1,10 @@
-/* Every answer that a DFA learner has had, filed by row and suffix, and the states that it knows.
+/* A sparse observation table: every answer that a DFA learner has had, by row and suffix, and the
+ * states that it knows. Unlike L*'s table it is never filled; a learner asks the cells it wants.
  *
  * Row 0 is the empty word. Each state has one row for each symbol: its access string and then that
  * symbol. A row that is found to differ from every state is promoted, and is then the access string
  * of a new state; the other rows are the frontier. A cell is a row followed by a suffix. One word
- * can be several cells, and an answer to any of them is an answer to all, so no word is asked
- * twice.
- */
+ * can be several cells, and an answer to any is an answer to all, so no word is asked twice. */
 #pragma once
 
 #include "common/learn/own/dfa/suffixes.h"
@@ -23,7 +22,7 @@ typedef struct {
 
 typedef struct {
     uint64_t known, accepted; /* sets of short suffixes */
-    uint32_t *long_cells;     /* the others, as suffix * 2 + answer, rising; fixed once promoted */
+    uint32_t *long_cells;     /* the others, as suffix * 2 + answer, rising */
     uint32_t long_count;
     uint32_t state; /* SB_NONE on the frontier */
 } sb_sparse_row;
@@ -36,7 +35,7 @@ typedef struct {
 
 typedef struct {
     sb_oracle *oracle;
-    sb_oracle *cache; /* under the prefix-label rule, for the prefixes that are not filed */
+    sb_oracle *cache; /* under the prefix-label rule, for the prefixes that are no cells */
     uint32_t inputs;
     sb_suffixes suffixes;
     SB_VEC(sb_sparse_row) rows;
@@ -83,7 +82,7 @@ static inline uint64_t sb_rows_differences(const sb_sparse_row *a, const sb_spar
     return a->known & b->known & (a->accepted ^ b->accepted);
 }
 
-/* sb_sparse_read, for a suffix outside the stock. */
+/* sb_sparse_read, for a suffix that is not short. */
 sb_cell_value sb_sparse_read_long(const sb_sparse_table *table, sb_sparse_cell cell);
 
 static inline sb_cell_value sb_sparse_read(const sb_sparse_table *table, sb_sparse_cell cell) {
@@ -95,7 +94,7 @@ static inline sb_cell_value sb_sparse_read(const sb_sparse_table *table, sb_spar
     return (sb_cell_value)(row->accepted >> cell.suffix & 1);
 }
 
-/* Files an answer that came some other way than by sb_sparse_ask. */
+/* Records an answer that came some other way than by sb_sparse_ask. */
 void sb_sparse_write(sb_sparse_table *table, sb_sparse_cell cell, bool accepted);
 
 /* Adds an unknown cell to the next batch, which must not hold its word already. */
@@ -103,7 +102,7 @@ static inline void sb_sparse_want(sb_sparse_table *table, sb_sparse_cell cell) {
     sb_vec_push(&table->wanted, cell);
 }
 
-/* Asks the batch, if there is one, in one round trip, and files the answers that come. */
+/* Asks the batch, if there is one, in one round trip, and records the answers that come. */
 sb_status sb_sparse_ask(sb_sparse_table *table);
 
 /* Reads one cell, asking it if it is unknown. */

@@ -1,3 +1,4 @@
+/* Numbers suffixes, and chooses the short ones. */
 #include "common/learn/own/dfa/suffixes.h"
 
 uint32_t sb_suffixes_number(sb_suffixes *suffixes, sb_word word) {

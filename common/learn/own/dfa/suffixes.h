@@ -1,8 +1,8 @@
 /* Suffixes, each numbered once. Every tail of a numbered suffix is numbered too.
  *
- * The first few, at most 64, are the stock: those that a learner may pick for itself. A set of them
- * fits in one machine word. They are the shortest words or, where an answer labels every prefix,
- * the prefixes of a few long ones. */
+ * The first few, at most 64, are the short suffixes: those that a learner may pick for itself. A
+ * set of them fits in one machine word. They are the shortest words or, where an answer labels
+ * every prefix, the prefixes of a few longer ones. */
 #pragma once
 
 #include "common/teacher/rules.h"
@@ -10,7 +10,7 @@
 enum {
     SB_EMPTY_SUFFIX = 0,
     SB_SHORT_SUFFIXES = 64,
-    /* Under the prefix-label rule the stock comes in runs of this many, each suffix of a run one
+    /* Under the prefix-label rule they come in runs of this many, each suffix of a run one
      * symbol longer than the one before. */
     SB_SUFFIX_RUN = 16,
     SB_CHUNK = 16, /* symbols that may be read past the end of any suffix */
@@ -27,7 +27,7 @@ typedef struct {
     sb_symbols symbols;
     sb_map ids; /* by first symbol and tail */
     uint32_t short_count;
-    /* By tail and first symbol, a short suffix; 0 where that word is not in the stock. */
+    /* By tail and first symbol, a short suffix; 0 where that word is not one. */
     uint8_t longer[SB_SHORT_SUFFIXES][SB_SHORT_SUFFIXES];
 } sb_suffixes;
 

@@ -1,7 +1,11 @@
-/* Hunch, the Mealy learner behind `auto` (docs/mealy-learner.md). It keeps L#'s observation tree
- * and basis, but where L# queries a frontier node until one candidate is left, it weighs the
- * candidates and queries only while the likeliest is in real doubt. Nor does it end a query that
- * has reached a state with an untried symbol.
+/* `hunch`, the Mealy learner behind `auto` (docs/mealy-learner.md). It keeps L#'s observation tree
+ * and basis (parts/basis.h). But where L# queries a frontier node until one candidate is left, it
+ * weighs the candidates (posterior.h) and probes (probe.h) only while the likeliest is in real
+ * doubt. Nor does it end a query that has reached a state with an untried symbol: that transition
+ * borrows its node from there. Where one word tells most states apart (separator.h), it asks that.
+ *
+ * `settle` explores each transition, examines it, and reviews old guesses. `correct` finds the
+ * transition that a counterexample refutes, and settles again.
  *
  * Each counterexample rules out a candidate for good, or replaces a borrowed node. So for n states,
  * k symbols and observed words of up to m symbols, it asks O(kn^2) equivalence queries and
@@ -17,11 +21,16 @@ static const double DOUBT_WITH_EQUIVALENCE = 0.1, DOUBT_WITH_TESTS = 0.03;
 static const double DOUBT_TO_GO_ON = 0.3;
 
 enum {
+    /* Weighing takes time for each candidate, so a guess skips a review for every so many. */
     CANDIDATES_A_REVIEW = 8,
-    FIRST_SEPARATOR_TRIAL = 64, /* states */
+    /* A separator costs a query a state, which fewer states than this seldom repay. */
+    FIRST_SEPARATOR_TRIAL = 64,
+    /* With so many states, comparing them all is too slow. With so many setbacks, over a large
+     * alphabet, a separator pays however few the states. The next try waits for more. */
     MANY_STATES = 1024,
     MANY_SETBACKS = 1024,
-    LONGEST_CHAIN = 64, /* transitions explored in one query */
+    SETBACK_GROWTH = 4,
+    LONGEST_CHAIN = 64, /* transitions explored in one query; a longer one saves little more */
     /* Reviews and searches for conflicts only save queries, and are put off while the steps taken
      * in the tree pass this many for each node and for each counterexample. */
     STEPS_A_NODE = 24,
@@ -70,6 +79,7 @@ static uint32_t live_state(hunch *self, uint32_t transition) {
     return state;
 }
 
+/* A transition from the state that no query has taken, or SB_NONE. */
 static uint32_t untried_from(const sb_basis *basis, uint32_t state) {
     uint32_t inputs = sb_basis_inputs(basis);
     for (uint32_t symbol = 0; state != SB_NONE && symbol < inputs; symbol++)
@@ -96,7 +106,8 @@ static sb_status explore_from(hunch *self, uint32_t transition, uint32_t from, u
         return SB_OK;
     if (!self->separator.word.count) {
         sb_posterior_weigh(&self->posterior, basis, transition);
-        SB_TRY(sb_probe(&self->prober, &basis->tree, basis->tree.live, &self->posterior.suspects));
+        SB_TRY(
+            sb_probe(&self->prober, &basis->tree, basis->tree.live, &self->posterior.candidates));
     }
     if (sb_basis_narrow(basis, transition) &&
         sb_posterior_weigh(&self->posterior, basis, transition) < DOUBT_TO_GO_ON)
@@ -135,7 +146,7 @@ static sb_status promote(hunch *self, uint32_t transition) {
     self->changed = true;
     size_t unsettled = self->pending.count;
     SB_TRY(sb_separator_admit(&self->separator, &self->basis, &self->pending));
-    /* Left among the habits, the group's old guesses would vouch for each other. */
+    /* Left in the prior, the group's old guesses would vouch for each other. */
     for (; unsettled < self->pending.count; unsettled++)
         if (self->basis.edges.items[self->pending.items[unsettled]].standing == SB_FRONTIER)
             sb_prior_forget(&self->posterior.prior, machine_of(self),
@@ -164,14 +175,12 @@ static sb_status examine(hunch *self, uint32_t transition) {
             SB_TRY(sb_separator_place(&self->separator, basis, transition));
         else
             SB_TRY(sb_probe(&self->prober, &basis->tree, basis->edges.items[transition].node,
-                            &self->posterior.suspects));
+                            &self->posterior.candidates));
     }
     return borrows ? explore(self, transition) : promote(self, transition);
 }
 
-/* A separator costs a query a state. It pays where one query a transition has not been enough, or
- * where there are too many states to compare them all. Over a large alphabet the first shows long
- * before the states are many. */
+/* A separator pays where one query a transition has not been enough, or the states are many. */
 static sb_status consider_separator(hunch *self) {
     size_t states = self->basis.states.count;
     if (self->separator.word.count || states < SB_SEPARATOR_SAMPLE)
@@ -181,9 +190,9 @@ static sb_status consider_separator(hunch *self) {
         self->next_trial *= 2;
     if (!struggles && !(has_grown && (self->setbacks >= states || states >= MANY_STATES)))
         return SB_OK;
-    self->most_setbacks = SB_MAX(self->most_setbacks, 4 * self->setbacks);
+    self->most_setbacks = SB_MAX(self->most_setbacks, SETBACK_GROWTH * self->setbacks);
     SB_TRY(sb_separator_try(&self->separator, &self->basis, &self->prober.random));
-    /* Within a group, early guesses would make a habit that no later probe puts to the test. */
+    /* Within a group, early guesses would make a prior that no later probe puts to the test. */
     self->posterior.is_wary = self->separator.word.count;
     return SB_OK;
 }
@@ -197,6 +206,7 @@ static sb_status explore_next(hunch *self) {
                                                                     : SB_OK;
 }
 
+/* Goes on until every transition is explored, and none is pending. */
 static sb_status complete(hunch *self) {
     while (self->pending.count || self->explored < self->basis.edges.count) {
         if (!self->pending.count) {
@@ -215,7 +225,7 @@ static bool has_time(const hunch *self) {
                              STEPS_A_COUNTEREXAMPLE * self->counterexamples;
 }
 
-/* Examines each guess again, since new states and changed habits may have put it in doubt. One
+/* Examines each guess again, since new states and a changed prior may have put it in doubt. One
  * with many candidates is slow to weigh, and waits its turn. */
 static sb_status review(hunch *self) {
     const sb_basis *basis = &self->basis;
@@ -238,8 +248,7 @@ static sb_status review(hunch *self) {
 
 static sb_status settle(hunch *self) {
     SB_TRY(complete(self));
-    /* Weighing alone can swap guesses back and forth, so only new evidence earns a further round.
-     */
+    /* Weighing alone can swap guesses back and forth, so only new evidence earns another round. */
     for (size_t known = 0; known < self->basis.tree.known.nodes.count && self->changed;) {
         known = self->basis.tree.known.nodes.count;
         self->changed = false;

@@ -1,13 +1,15 @@
+/* Weighs a transition's candidates by running the hypothesis along what has been observed. */
 #include "common/learn/own/mealy/posterior.h"
 
 /* What one observed output does to a candidate's likelihood. The hypothesis may itself be wrong, so
  * contradicting it makes a candidate unlikely, no more. */
 static const double CONTRADICTED = 0.02, UNEXPLORED = 0.5;
+/* A candidate so unlikely is followed no further, and keeps this weight in case all are so. */
 static const double NEGLIGIBLE = 1e-6;
 
 void sb_posterior_free(sb_posterior *posterior) {
     sb_prior_free(&posterior->prior);
-    sb_vec_free(&posterior->suspects);
+    sb_vec_free(&posterior->candidates);
     sb_vec_free(&posterior->pairs);
     sb_vec_free(&posterior->word);
     sb_vec_free(&posterior->likelihoods);
@@ -66,11 +68,11 @@ double sb_posterior_reweigh(sb_posterior *posterior, sb_basis *basis, uint32_t t
     sb_vec_resize(&posterior->likelihoods, machine->size);
     double total = 0, best = 0;
     uint32_t favourite = 0;
-    posterior->suspects.count = 0;
+    posterior->candidates.count = 0;
     for (size_t i = 0; i < candidates->count; i++) {
         uint32_t state = candidates->items[i];
         double weight = prior ? prior[i] * likelihood(posterior, basis, transition, state) : 1;
-        sb_vec_push(&posterior->suspects, (sb_suspect){basis->nodes.items[state], weight});
+        sb_vec_push(&posterior->candidates, (sb_candidate){basis->nodes.items[state], weight});
         total += weight;
         if (weight > best) {
             best = weight;

@@ -1,5 +1,5 @@
-/* How likely each candidate is to be a transition's target: the machine's habits, times how well
- * the hypothesis, started at the candidate, reproduces what has been seen after the transition. */
+/* How likely each candidate is to be a transition's target: the prior, times how well the
+ * hypothesis, started at the candidate, reproduces what has been seen after the transition. */
 #pragma once
 
 #include "common/learn/own/mealy/prior.h"
@@ -9,8 +9,8 @@
 /* Zeroed is empty. */
 typedef struct {
     sb_prior prior;
-    bool is_wary;               /* a guess does not count among the habits, only a sole candidate */
-    sb_suspects suspects;       /* the candidates last weighed */
+    bool is_wary;               /* a guess does not count in the prior, only a sole candidate */
+    sb_candidates candidates;   /* those last weighed */
     SB_VEC(double) likelihoods; /* theirs, by state */
     uint32_t time;              /* in the tree, when they were */
     SB_VEC(sb_node_pair) pairs;

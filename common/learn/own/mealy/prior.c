@@ -1,18 +1,18 @@
 /* Witten and Bell's interpolation (1991): the more different targets a context has seen, the larger
- * the share that it leaves to the next broader one. So on a machine with no habits, the prior stays
- * near uniform. */
+ * the share that it leaves to the next broader one. So on a machine with no pattern, the prior
+ * stays near uniform. */
 #include "common/learn/own/mealy/prior.h"
 
 enum {
     CONTEXTS = 4
 };
 
-/* Times `different`, for each context. */
+/* Times `different`, for each context. The narrowest has the fewest transitions to go by. */
 static const double ESCAPE[CONTEXTS] = {4, 2, 2, 2};
 
 /* From the narrowest: state and output; input and output; output; none. */
 static uint64_t context_of(const sb_machine *machine, uint32_t transition, unsigned level) {
-    uint32_t output = level < 3 ? machine->labels.items[transition] : 0;
+    uint32_t output = level + 1 < CONTEXTS ? machine->labels.items[transition] : 0;
     uint32_t detail[CONTEXTS] = {transition / machine->inputs, transition % machine->inputs};
     return sb_pair(detail[level], output * CONTEXTS + level);
 }

@@ -14,7 +14,7 @@ typedef struct {
 typedef struct {
     SB_VEC(sb_context_counts) contexts;
     sb_map by_context;
-    sb_map counts; /* by habit and target, SB_NONE standing for a loop */
+    sb_map counts; /* by context and target, SB_NONE standing for a loop */
     sb_ids noted;  /* the target under which each transition is counted; SB_NONE if it is not */
     SB_VEC(double) chances;
 } sb_prior;

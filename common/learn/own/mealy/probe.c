@@ -1,13 +1,16 @@
+/* Plans an adaptive sequence for a sample of the candidates, sends it, and plans again. */
 #include "common/learn/own/mealy/probe.h"
 
-/* A sequence is planned for at most about this many suspects, in about this many steps. */
+/* A sequence is planned for about this many candidates and steps at most, so that a probe's time
+ * does not grow with the states. */
 enum {
     SAMPLE = 32,
     PLANNING_WORK = 5000
 };
 
+/* For each symbol before a pair is told apart, so that the shorter of two sequences wins. */
 static const double DISCOUNT = 0.9;
-/* The least share of the suspects' pairs, by weight, that further symbols must tell apart. */
+/* The least share of the candidates' pairs, by weight, that further symbols must tell apart. */
 static const double LEAST_GAIN = 0.0002;
 
 void sb_prober_free(sb_prober *prober) {
@@ -17,7 +20,7 @@ void sb_prober_free(sb_prober *prober) {
 }
 
 /* Systematic sampling, half by weight and half evenly; those drawn stand for the others' weight. */
-static const sb_suspects *sample(sb_prober *prober, const sb_suspects *all) {
+static const sb_candidates *sample(sb_prober *prober, const sb_candidates *all) {
     if (all->count <= SAMPLE)
         return all;
     double total = 0, mark = sb_random_unit(&prober->random);
@@ -26,32 +29,34 @@ static const sb_suspects *sample(sb_prober *prober, const sb_suspects *all) {
     double by_weight = SAMPLE / (2 * total), evenly = SAMPLE / (2 * (double)all->count);
     prober->sample.count = 0;
     for (size_t i = 0; i < all->count; i++) {
-        sb_suspect suspect = all->items[i];
-        double chance = SB_MIN(1, suspect.weight * by_weight + evenly);
+        sb_candidate candidate = all->items[i];
+        double chance = SB_MIN(1, candidate.weight * by_weight + evenly);
         mark += chance;
         if (mark >= 1) {
             mark -= 1;
-            sb_vec_push(&prober->sample, (sb_suspect){suspect.node, suspect.weight / chance});
+            sb_vec_push(&prober->sample, (sb_candidate){candidate.node, candidate.weight / chance});
         }
     }
     return &prober->sample;
 }
 
-/* Keeps the suspects that are known to answer as was just seen. */
-static void follow(const sb_observations *tree, const sb_prefix_node *seen, sb_suspects *suspects) {
+/* Keeps the candidates that are known to answer as was just seen. */
+static void follow(const sb_observations *tree, const sb_prefix_node *seen,
+                   sb_candidates *candidates) {
     size_t kept = 0;
-    for (size_t i = 0; i < suspects->count; i++) {
-        sb_suspect suspect = suspects->items[i];
-        suspect.node = sb_observations_child(tree, suspect.node, seen->symbol);
-        if (suspect.node != SB_NONE && sb_observation_at(tree, suspect.node)->label == seen->label)
-            suspects->items[kept++] = suspect;
+    for (size_t i = 0; i < candidates->count; i++) {
+        sb_candidate candidate = candidates->items[i];
+        candidate.node = sb_observations_child(tree, candidate.node, seen->symbol);
+        if (candidate.node != SB_NONE &&
+            sb_observation_at(tree, candidate.node)->label == seen->label)
+            candidates->items[kept++] = candidate;
     }
-    suspects->count = kept;
+    candidates->count = kept;
 }
 
 /* Sends the symbols up to the next at which the sequence branches, in one round trip. */
 static sb_status send_stretch(sb_prober *prober, sb_observations *tree, uint32_t *block,
-                              uint32_t *node, sb_suspects *suspects) {
+                              uint32_t *node, sb_candidates *candidates) {
     const sb_ads *ads = &prober->ads;
     prober->stretch.count = 0;
     for (const sb_ads_choice *choice = sb_ads_choice_at(ads, *block); choice;
@@ -62,7 +67,7 @@ static sb_status send_stretch(sb_prober *prober, sb_observations *tree, uint32_t
     for (size_t i = 0; i < prober->stretch.count; i++) {
         at = sb_observations_child(tree, at, prober->stretch.items[i]);
         const sb_prefix_node *seen = sb_observation_at(tree, at);
-        follow(tree, seen, suspects);
+        follow(tree, seen, candidates);
         if (*block != SB_NONE)
             *block = sb_ads_after(ads, sb_ads_choice_at(ads, *block), seen->label);
     }
@@ -76,32 +81,33 @@ static bool is_worth_sending(const sb_ads *ads, uint32_t block, double least_gai
     return ads->blocks.items[block].score > least_gain * weight * weight;
 }
 
-static uint32_t take_heaviest(sb_suspects *suspects) {
-    sb_suspect *heaviest = suspects->items;
-    for (size_t i = 1; i < suspects->count; i++)
-        if (suspects->items[i].weight > heaviest->weight)
-            heaviest = &suspects->items[i];
+static uint32_t take_heaviest(sb_candidates *candidates) {
+    sb_candidate *heaviest = candidates->items;
+    for (size_t i = 1; i < candidates->count; i++)
+        if (candidates->items[i].weight > heaviest->weight)
+            heaviest = &candidates->items[i];
     uint32_t node = heaviest->node;
-    *heaviest = sb_vec_pop(suspects);
+    *heaviest = sb_vec_pop(candidates);
     return node;
 }
 
-static bool plan(sb_prober *prober, const sb_observations *tree, const sb_suspects *suspects,
+static bool plan(sb_prober *prober, const sb_observations *tree, const sb_candidates *candidates,
                  double least_gain) {
-    sb_ads_plan(&prober->ads, tree, sample(prober, suspects), DISCOUNT, PLANNING_WORK);
+    sb_ads_plan(&prober->ads, tree, sample(prober, candidates), DISCOUNT, PLANNING_WORK);
     return is_worth_sending(&prober->ads, 0, least_gain);
 }
 
-sb_status sb_probe(sb_prober *prober, sb_observations *tree, uint32_t node, sb_suspects *suspects) {
-    if (!plan(prober, tree, suspects, 0)) {
-        uint32_t first = take_heaviest(suspects), second = take_heaviest(suspects);
+sb_status sb_probe(sb_prober *prober, sb_observations *tree, uint32_t node,
+                   sb_candidates *candidates) {
+    if (!plan(prober, tree, candidates, 0)) {
+        uint32_t first = take_heaviest(candidates), second = take_heaviest(candidates);
         return sb_observe_witness(tree, &node, first, second);
     }
     do {
         uint32_t block = 0;
         do
-            SB_TRY(send_stretch(prober, tree, &block, &node, suspects));
+            SB_TRY(send_stretch(prober, tree, &block, &node, candidates));
         while (is_worth_sending(&prober->ads, block, LEAST_GAIN));
-    } while (suspects->count > 1 && plan(prober, tree, suspects, LEAST_GAIN));
+    } while (candidates->count > 1 && plan(prober, tree, candidates, LEAST_GAIN));
     return SB_OK;
 }

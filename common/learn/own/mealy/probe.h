@@ -1,4 +1,4 @@
-/* One adaptive query that tells weighted suspects apart, for as long as it has much to tell. */
+/* One adaptive query that tells weighted candidates apart, for as long as it has much to tell. */
 #pragma once
 
 #include "common/base/random.h"
@@ -8,12 +8,13 @@
 typedef struct {
     sb_random random;
     sb_ads ads;
-    sb_suspects sample;
+    sb_candidates sample;
     sb_symbols stretch;
 } sb_prober;
 
 void sb_prober_free(sb_prober *prober);
 
-/* Asks from `node`, which is apart from none of the suspects: two or more nodes of the basis.
- * Afterwards it is apart from at least one. Uses `suspects` up. */
-sb_status sb_probe(sb_prober *prober, sb_observations *tree, uint32_t node, sb_suspects *suspects);
+/* Asks from `node`, which is apart from none of the candidates: two or more nodes of the basis.
+ * Afterwards it is apart from at least one. Uses `candidates` up. */
+sb_status sb_probe(sb_prober *prober, sb_observations *tree, uint32_t node,
+                   sb_candidates *candidates);

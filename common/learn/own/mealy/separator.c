@@ -1,13 +1,16 @@
+/* Finds a separator, and groups states and transitions by their outputs on it. */
 #include "common/learn/own/mealy/separator.h"
 
 enum {
+    /* A random word is tried at doubling lengths, each of which costs a query for each of the
+     * sample. It must tell most of them apart, and is given up if only its start told any. */
     SHORTEST_TRIAL = 32,
     LONGEST_TRIAL = 128,
     LEAST_DIFFERENT = SB_SEPARATOR_SAMPLE * 3 / 4,
+    START_SHARE = 4,
     /* The word is this many times as long as the sample needs, to serve far more states. */
     MARGIN = 4,
-    /* A batch holds one transition for so many explored, so a budget that ends in it loses little.
-     */
+    /* A batch has one transition for so many explored, so a budget that ends in it loses little. */
     AHEAD_SHARE = 32,
     /* Probes do all that a short word does, but would not plan a long one: a word that was assumed
      * may have one more state a group for each of these. */
@@ -109,8 +112,8 @@ sb_status sb_separator_try(sb_separator *separator, sb_basis *basis, sb_random *
     separation result;
     for (size_t length = SHORTEST_TRIAL; length <= LONGEST_TRIAL; length *= 2) {
         SB_TRY(ask_sample(basis, (sb_word){word->items, length}, &result));
-        /* A word that stopped telling early has run into a sink, or brought the states together. */
-        if (result.different >= LEAST_DIFFERENT || result.length <= length / 4)
+        /* A word that soon stopped separating has run into a sink, or merged the states. */
+        if (result.different >= LEAST_DIFFERENT || result.length <= length / START_SHARE)
             break;
     }
     word->count = result.different >= LEAST_DIFFERENT ? MARGIN * result.length : 0;

@@ -1,12 +1,12 @@
-/* On a machine that mixes well, one random word tells nearly all states apart. Their outputs on it
- * then sort states and frontier nodes into groups, and only those of one group need be compared.
- * Until there is such a word, all are in one group. */
+/* A separator is one word that tells nearly all states apart, as a random one does on a machine
+ * that mixes well. Their outputs on it sort states and frontier nodes into groups, and only those
+ * of one group need be compared. Until there is such a word, all are in one group. */
 #pragma once
 
 #include "common/learn/parts/basis.h"
 
 enum {
-    SB_SEPARATOR_SAMPLE = 16
+    SB_SEPARATOR_SAMPLE = 16 /* states on which a word is tried: few, since it may fail */
 };
 
 typedef struct {
@@ -15,9 +15,9 @@ typedef struct {
 
 /* Zeroed is empty. */
 typedef struct {
-    sb_symbols word; /* empty until one is adopted */
-    sb_ids earlier;  /* transitions explored before that */
-    bool provisional;
+    sb_symbols word;    /* empty until one is adopted */
+    sb_ids earlier;     /* transitions explored before that */
+    bool provisional;   /* the word was assumed, and may be dropped */
     size_t asked_ahead; /* the transition after the last batch */
     sb_names outputs;   /* numbered as the groups are */
     SB_VEC(sb_group) groups;

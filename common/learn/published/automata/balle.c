@@ -1,7 +1,7 @@
 /* L1 and L2 of Balle, "Implementing Kearns-Vazirani algorithm for learning DFA only with membership
  * queries" (2010): Learn-Automaton behind a cache, with equivalence queries simulated in two
  * layers. The first confronts the hypothesis with every cached answer; the second samples words,
- * uniformly in L1 and by the tree's heights in L2 (common/learn/test/sampling.c).
+ * uniformly in L1 and by the tree's heights in L2 (test/sampling.c).
  *
  * They ask no equivalence queries, so the result is likely right but not certainly so. */
 #include "common/learn/explain/automata.h"

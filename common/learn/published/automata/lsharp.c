@@ -10,15 +10,16 @@
 typedef struct {
     sb_basis basis;
     sb_ads ads;
-    sb_suspects suspects;
+    sb_candidates candidates;
     uint32_t explored; /* transitions before this one have a node */
 } lsharp;
 
 static void plan_for(lsharp *self, const sb_ids *states) {
-    self->suspects.count = 0;
+    self->candidates.count = 0;
     for (size_t i = 0; i < states->count; i++)
-        sb_vec_push(&self->suspects, (sb_suspect){self->basis.nodes.items[states->items[i]], 1});
-    sb_ads_plan(&self->ads, &self->basis.tree, &self->suspects, 1, SIZE_MAX);
+        sb_vec_push(&self->candidates,
+                    (sb_candidate){self->basis.nodes.items[states->items[i]], 1});
+    sb_ads_plan(&self->ads, &self->basis.tree, &self->candidates, 1, SIZE_MAX);
 }
 
 static sb_status run_sequence(lsharp *self, uint32_t transition) {
@@ -130,7 +131,7 @@ static void destroy(void *learner) {
     lsharp *self = learner;
     sb_basis_free(&self->basis);
     sb_ads_free(&self->ads);
-    sb_vec_free(&self->suspects);
+    sb_vec_free(&self->candidates);
     free(self);
 }
 

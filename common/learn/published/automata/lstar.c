@@ -15,8 +15,7 @@ static sb_status repair(sb_table *table) {
 }
 
 static void *create(const sb_learner_setup *setup) {
-    sb_table table = sb_table_new(setup->oracle, repair);
-    return sb_duplicate(&table, 1, sizeof table);
+    return sb_table_create(sizeof(sb_table), setup->oracle, repair);
 }
 
 const sb_learner sb_learner_lstar = {

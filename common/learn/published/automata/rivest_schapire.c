@@ -9,8 +9,7 @@
 #include "common/learn/parts/table.h"
 
 static void *create(const sb_learner_setup *setup) {
-    sb_table table = sb_table_new(setup->oracle, sb_table_close);
-    return sb_duplicate(&table, 1, sizeof table);
+    return sb_table_create(sizeof(sb_table), setup->oracle, sb_table_close);
 }
 
 static sb_status add_column(void *learner, sb_word counterexample, sb_word answer) {

@@ -29,9 +29,9 @@ static sb_status repair(sb_table *table) {
 }
 
 static void *create(const sb_learner_setup *setup) {
-    baseline *self = sb_alloc(1, sizeof *self);
-    self->cache = sb_cache_new(setup->uncached);
-    self->table = sb_table_new(self->cache, repair);
+    sb_oracle *cache = sb_cache_new(setup->uncached);
+    baseline *self = sb_table_create(sizeof *self, cache, repair);
+    self->cache = cache;
     self->random = sb_random_from(setup->key);
     return self;
 }
