@@ -17,7 +17,7 @@ subdir('proto')
 subdir('common')
 subdir('server')
 subdir('client')
-subdir('docs/packaging')
+subdir('packaging')
 if get_option('tests')
   subdir('tests')
 endif

@@ -17,4 +17,4 @@ subdir('cli')
 cli_lib = static_library('cli', cli_sources, dependencies: [client, cli_deps])
 sibyl = executable('sibyl', link_whole: cli_lib, dependencies: [client, cli_deps], install: true)
 
-subdir('library')
+subdir('bindings/c')

@@ -6,7 +6,7 @@ import time
 
 from support.programs import ROOT, Server
 
-sys.path.insert(0, str(ROOT / "client" / "python"))
+sys.path.insert(0, str(ROOT / "client/bindings/python"))
 import sibyl  # noqa: E402
 
 BATCH, LENGTH, SECONDS = 1000, 20, 0.7

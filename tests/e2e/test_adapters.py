@@ -17,7 +17,7 @@ from support.manual import example, run_shell
 from support.models import answer, converted, saved
 from support.programs import ROOT
 
-sys.path.insert(0, str(ROOT / "client" / "python"))
+sys.path.insert(0, str(ROOT / "client/bindings/python"))
 sys.path += filter(None, [os.environ.get("AALPY_PATH")])
 import sibyl as package  # noqa: E402
 
@@ -157,7 +157,7 @@ def test_learnlibs_kv_counts_the_same_through_the_server(learnlib, server, kind)
 
 
 def test_the_pages_learnlib_commands_run(learnlib, sibyl):
-    shutil.copytree(ROOT / "client/java", sibyl.folder / "client/java")
+    shutil.copytree(ROOT / "client/bindings/java", sibyl.folder / "client/bindings/java")
     run_shell(sibyl, example("adapters.md", "javac"))
 
 

@@ -56,7 +56,7 @@ def test_continued_symbols_are_charged_and_the_count_survives_a_restart(server):
 
 
 def test_the_python_package_knows_cost(server, monkeypatch):
-    monkeypatch.syspath_prepend(ROOT / "client" / "python")
+    monkeypatch.syspath_prepend(ROOT / "client/bindings/python")
     import sibyl as package
     server.organiser.run("target", "add", "m", MEALY, "--cost-budget", 10)
     with package.connect(server.address, token=server.token) as client:

@@ -39,7 +39,7 @@ GIVEN = {
         sibyl convert 'regex:(a|b)*abb' homework.jff
         sibyl convert mealy:n=3,k=2,outputs=2 OpenSSH.dot
         printf '%s\\n' .model '.inputs a' '.outputs q' '.names a q' '0 1' >alu4.blif""",
-    "python.md": f"cp -r '{ROOT}/client/python' client",
+    "python.md": f"mkdir client/bindings && cp -r '{ROOT}/client/bindings/python' client/bindings",
     "http.md": CONTEST + """
         key=$(sibyl zulu-key practice/warm-up-k2/1 | grep -Eom1 '[0-9a-f]{32}')""",
 }

@@ -8,7 +8,7 @@ import pytest
 
 from support.programs import BUILD, SIBYLD
 
-MADE = BUILD / "docs" / "packaging"
+MADE = BUILD / "packaging"
 
 
 def words_of(text):

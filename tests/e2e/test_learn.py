@@ -28,7 +28,7 @@ def only_counts(result):
 def test_the_demo_finds_its_counts_equal(tmp_path):
     for program in ["client", "server"]:
         (tmp_path / program).symlink_to(BUILD / program)
-    shown = subprocess.run([ROOT / "docs" / "demo.sh", tmp_path], capture_output=True, text=True)
+    shown = subprocess.run([ROOT / "packaging" / "demo.sh", tmp_path], capture_output=True, text=True)
     assert shown.returncode == 0, shown.stderr
     assert "as an OBDD of 100 nodes" in shown.stdout and "as a DFA of 100 states" in shown.stdout
 

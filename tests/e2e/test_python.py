@@ -16,7 +16,7 @@ from support.manual import example
 from support.programs import ROOT
 from support.proxy import Proxy
 
-PACKAGE = ROOT / "client" / "python"
+PACKAGE = ROOT / "client/bindings/python"
 sys.path.insert(0, str(PACKAGE))
 import sibyl as package  # noqa: E402
 

@@ -38,7 +38,7 @@ def accepted(sibyl, invitation):
     ours = sibyl.run("tasks", "--server", invitation, status=None)
     python = subprocess.run(
         [sys.executable, "-c", "import sibyl, sys; sibyl.connect(sys.argv[1]).close()", invitation],
-        env={**sibyl.env, "PYTHONPATH": str(ROOT / "client" / "python")}, capture_output=True,
+        env={**sibyl.env, "PYTHONPATH": str(ROOT / "client/bindings/python")}, capture_output=True,
         text=True)
     assert ours.returncode == python.returncode, (ours.stderr, python.stderr)
     if ours.returncode:

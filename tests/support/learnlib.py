@@ -13,7 +13,7 @@ class LearnLib:
 
     def __init__(self, folder, *sources):
         subprocess.run(["javac", "-J-XX:TieredStopAtLevel=1", "-cp", CLASSPATH, "-d", folder,
-                        *ROOT.glob("client/java/sibyl/*.java"),
+                        *ROOT.glob("client/bindings/java/sibyl/*.java"),
                         *ROOT.glob("tests/bench/peers/*.java"), *sources], check=True)
         self.java = ["java", "-XX:+UseSerialGC", "-cp", f"{folder}{os.pathsep}{CLASSPATH}"]
 

@@ -60,7 +60,7 @@ def test_from_git(debian, source):
         "cd sibyl\n" + example("README.md", "./run demo").replace("./run test", ""))
     debian.install(*TOOLS, "python3-venv", "python3-wheel-whl")
     debian.run("""export PIP_NO_INDEX=1 PIP_FIND_LINKS=/usr/share/python-wheels
-                  python3 -m venv env; env/bin/pip install sibyl/client/python
+                  python3 -m venv env; env/bin/pip install sibyl/client/bindings/python
                   mv sibyl elsewhere; rm -rf origin""")
     check_the_whole(debian, source, "env/bin/python")
     debian.run("mv elsewhere sibyl; cd sibyl\n" + example("library.md", "cc "))

@@ -1,4 +1,4 @@
-#include "client/library/sibyl.h"
+#include "client/bindings/c/sibyl.h"
 #include "common/base/memory.h"
 #include "tests/support/test.h"
 

@@ -8,5 +8,5 @@ import('pkgconfig').generate(name: 'sibyl', libraries: ['-L${libdir}', '-lsibyl'
   description: 'Membership and equivalence queries, to a Sibyl server or in process')
 
 # Built here so that it is compiled and linted with the rest.
-executable('tree_learner', '../../docs/examples/tree_learner.c', link_with: libsibyl,
+executable('tree_learner', '../../../docs/examples/tree_learner.c', link_with: libsibyl,
   include_directories: '.')

@@ -1,7 +1,7 @@
 /* The inside of libsibyl's attempt. */
 #pragma once
 
-#include "client/library/sibyl.h"
+#include "client/bindings/c/sibyl.h"
 #include "client/remote/session.h"
 #include "common/oracle/counter.h"
 #include "common/teacher/teacher.h"

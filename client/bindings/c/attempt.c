@@ -1,5 +1,5 @@
 /* Opening and closing. The arguments are read by the same code as those of `sibyl learn`. */
-#include "client/library/attempt.h"
+#include "client/bindings/c/attempt.h"
 
 #include "client/cli/args.h"
 #include "client/cli/hosting/connect.h"

@@ -1,5 +1,5 @@
 /* From the public words and machines to the oracle's, and back. */
-#include "client/library/attempt.h"
+#include "client/bindings/c/attempt.h"
 #include "common/model/assignment.h"
 #include "common/teacher/zulu.h"
 
