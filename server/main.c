@@ -1,5 +1,5 @@
 /* sibyld: the command line, and all that the server prints. */
-#include "server/net/daemon.h"
+#include "server/daemon.h"
 #include "server/store/backup.h"
 
 #include <fcntl.h>

@@ -1,18 +1,17 @@
 # Each folder adds to these lists.
-server_sources = []
+server_sources = files('daemon.c', 'registry.c')
 server_deps = [common, dependency('libuv'), dependency('sqlite3'), dependency('threads')]
 extensions = []
 
-subdir('ledger')
 subdir('store')
-subdir('requests')
-subdir('calls')
-subdir('net')
+subdir('ledger')
+subdir('play')
 subdir('contest')
 subdir('classroom')
 subdir('replay')
-subdir('web')
+subdir('net')
 subdir('http')
+subdir('web')
 
 extension_rows = ''
 foreach name : extensions

@@ -1,7 +1,7 @@
 #include "client/remote/link.h"
 
+#include "common/base/busy_poll.h"
 #include "common/base/clock.h"
-#include "common/base/vigil.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -24,7 +24,7 @@ struct sb_link {
     queue input, output;
     sb_bytes frame; /* on its way into TLS */
     sb_arena arena;
-    sb_vigil vigil;
+    sb_busy_poll busy_poll;
 };
 
 static size_t waiting(const queue *pending) {
@@ -77,7 +77,7 @@ static sb_status pump(sb_link *link, sb_error *error) {
     if (writing)
         poll(&(struct pollfd){.fd = link->fd, .events = POLLIN | POLLOUT}, 1, SB_TICK_MS);
     uint8_t bytes[READ_SIZE];
-    bool polling = writing || sb_vigil_lasts(&link->vigil);
+    bool polling = writing || sb_busy_poll_lasts(&link->busy_poll);
     ssize_t size = recv(link->fd, bytes, sizeof bytes, polling ? MSG_DONTWAIT : 0);
     if (size > 0)
         return take_in(link, bytes, (size_t)size, error);
@@ -153,7 +153,7 @@ static sb_status refuse_stranger(const uint8_t *bytes, sb_error *error) {
 sb_status sb_link_receive(sb_link *link, size_t limit, Sibyl__Reply **reply, sb_error *error) {
     queue *input = &link->input;
     sb_arena_reset(&link->arena);
-    sb_vigil_begin(&link->vigil);
+    sb_busy_poll_begin(&link->busy_poll);
     /* The read that finds the end of TLS can bring the peer's last words too. */
     for (sb_status status = SB_OK;; status = pump(link, error)) {
         const uint8_t *frame = input->bytes.items + input->done;

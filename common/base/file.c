@@ -84,8 +84,7 @@ static void sync_folder_of(char *path) {
 }
 
 static bool replace(const char *path, mode_t mode, const void *bytes, size_t size) {
-    sb_random random = sb_random_from(sb_key_fresh());
-    char *draft = sb_format("%s.%" PRIx64 ".tmp", path, sb_random_bits(&random));
+    char *draft = sb_format("%s.%" PRIx64 ".tmp", path, sb_random_fresh());
     bool done = write_all(draft, O_EXCL, mode, bytes, size) && rename(draft, path) == 0;
     int cause = errno;
     if (done)

@@ -31,6 +31,12 @@ static inline uint64_t sb_random_bits(sb_random *random) {
     return random->buffer[--random->left];
 }
 
+/* From the system's random source, as for a name that must not come twice. */
+static inline uint64_t sb_random_fresh(void) {
+    sb_random random = sb_random_from(sb_key_fresh());
+    return sb_random_bits(&random);
+}
+
 /* In [0, bound), with a bias below bound / 2^64. */
 static inline uint64_t sb_random_below(sb_random *random, uint64_t bound) {
     return (uint64_t)(__extension__(unsigned __int128) sb_random_bits(random) * bound >> 64);

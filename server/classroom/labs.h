@@ -11,7 +11,7 @@
 #pragma once
 
 #include "server/classroom/definition.h"
-#include "server/requests/extension.h"
+#include "server/play/extension.h"
 
 #include <pthread.h>
 

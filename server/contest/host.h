@@ -3,7 +3,7 @@
 #pragma once
 
 #include "common/contest/standings.h"
-#include "server/requests/extension.h"
+#include "server/play/extension.h"
 
 enum {
     SB_MAX_STANDINGS = 250000 /* teams times a phase's cells: the scores in one table */

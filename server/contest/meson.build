@@ -1,4 +1,3 @@
 server_sources += files('board.c', 'calls.c', 'export.c', 'freezes.c', 'host.c', 'roster.c',
-  'signing.c',
-  'tasks.c')
+  'signing.c', 'tasks.c')
 extensions += ['contest']

@@ -1,7 +1,7 @@
 /* The parts of the contest's extension, each defined beside its kin. */
 #pragma once
 
-#include "server/requests/extension.h"
+#include "server/play/extension.h"
 
 sb_status sb_contest_start(sb_server *server, void **state, sb_error *error);
 void sb_contest_stop(void *state);

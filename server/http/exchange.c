@@ -1,6 +1,6 @@
 /* A request's way from the daemon to its route. */
-#include "server/http/daemon.h"
-#include "server/requests/turns.h"
+#include "server/http/port.h"
+#include "server/play/shares.h"
 
 #include <strings.h>
 

@@ -2,7 +2,7 @@
  * pages, add a row to the table in routes.c. */
 #pragma once
 
-#include "server/requests/play.h"
+#include "server/play/play.h"
 
 enum {
     SB_MAX_HTTP_HEADERS = 32 << 10,

@@ -9,12 +9,12 @@
  * while no thread is walking them. It has no threads here, and this is done between its runs.
  * Suspending cancels a resume that no run has yet seen; `has_turn` prevents that. */
 #include "common/wire/tls.h"
-#include "server/http/daemon.h"
+#include "server/http/port.h"
 
 #include <gnutls/gnutls.h>
 
 typedef struct sb_http_handshake {
-    sb_http_visitor *visitor;
+    sb_http_connection *visitor;
     gnutls_session_t session;
     uv_poll_t poll;
     uv_timer_t deadline; /* the library times no suspended connection */
@@ -37,7 +37,7 @@ void sb_http_handshake_wake(handshake *self) {
 }
 
 /* The library would only hang up. What came is read, or closing would discard the answer. */
-static void refuse_plaintext(sb_http_visitor *visitor) {
+static void refuse_plaintext(sb_http_connection *visitor) {
     static const char answer[] = "HTTP/1.1 400 Bad Request\r\nContent-Type: text/plain\r\n"
                                  "Connection: close\r\n\r\n"
                                  "This port speaks TLS: start the address with https://\n";
@@ -70,7 +70,7 @@ static void on_deadline(uv_timer_t *timer) {
     sb_http_drop(((handshake *)timer->data)->visitor);
 }
 
-void sb_http_handshake_begin(sb_http_visitor *visitor) {
+void sb_http_handshake_begin(sb_http_connection *visitor) {
     sb_http *http = visitor->http;
     handshake *self = visitor->handshake = sb_alloc(1, sizeof *self);
     self->visitor = visitor;

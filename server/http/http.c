@@ -1,6 +1,6 @@
-#include "server/http/daemon.h"
-#include "server/http/events.h"
-#include "server/http/join.h"
+#include "server/http/port.h"
+#include "server/http/routes/events.h"
+#include "server/http/routes/join.h"
 
 #include <limits.h>
 
@@ -107,7 +107,7 @@ static void on_closed(uv_handle_t *handle) {
 }
 
 void sb_http_stop(sb_http *http) {
-    for (sb_http_visitor *each = LIST_FIRST(&http->visitors); each;
+    for (sb_http_connection *each = LIST_FIRST(&http->visitors); each;
          each = LIST_NEXT(each, all_link))
         sb_http_drop(each); /* none may be suspended when the daemon stops */
     uv_close((uv_handle_t *)&http->pacer.idle, on_closed);

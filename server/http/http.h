@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/wire/certificate.h"
-#include "server/requests/server.h"
+#include "server/play/server.h"
 
 #include <uv.h>
 

@@ -1,5 +1,5 @@
-server_sources += files(
-  'api.c', 'crowd.c', 'events.c', 'exchange.c', 'handshake.c', 'http.c', 'join.c', 'metrics.c',
-  'play.c', 'response.c', 'routes.c', 'throttle.c', 'zulu.c', 'zulu_keys.c', 'zulu_memory.c')
+server_sources += files('connections.c', 'exchange.c', 'handshake.c', 'http.c', 'response.c',
+  'routes.c', 'throttle.c', 'routes/api.c', 'routes/events.c', 'routes/join.c', 'routes/metrics.c',
+  'routes/play.c', 'zulu/answers.c', 'zulu/keys.c', 'zulu/zulu.c')
 server_deps += [dependency('libmicrohttpd')]
 extensions += ['zulu', 'zulu_memory']

@@ -1,4 +1,4 @@
-#include "server/http/daemon.h"
+#include "server/http/port.h"
 
 static const struct {
     const char *name, *value;

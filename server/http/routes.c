@@ -1,9 +1,9 @@
-#include "server/http/api.h"
-#include "server/http/events.h"
-#include "server/http/join.h"
-#include "server/http/metrics.h"
-#include "server/http/play.h"
-#include "server/http/zulu.h"
+#include "server/http/routes/api.h"
+#include "server/http/routes/events.h"
+#include "server/http/routes/join.h"
+#include "server/http/routes/metrics.h"
+#include "server/http/routes/play.h"
+#include "server/http/zulu/zulu.h"
 #include "server/web/assets.h"
 
 /* The first row that fits is taken. Paths are only ever compared, never opened as files. */

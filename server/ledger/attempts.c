@@ -24,7 +24,7 @@ sb_attempt *sb_ledger_latest(const sb_ledger *ledger, const sb_team *team, const
     return !*attempt->provider && attempt->hosted->listing == SB_REMOVED ? NULL : attempt;
 }
 
-sb_session *sb_attempt_session(const sb_attempt *attempt, uint64_t id) {
+sb_session_state *sb_attempt_session(const sb_attempt *attempt, uint64_t id) {
     for (size_t i = attempt->sessions.count; i--;)
         if (attempt->sessions.items[i].is.id == id)
             return &attempt->sessions.items[i];
@@ -45,9 +45,9 @@ void sb_verdict_assign(sb_verdict *to, const sb_verdict *from) {
     sb_symbols_set(&to->answer, sb_word_of(&from->answer));
 }
 
-static void free_session(sb_session *session) {
+static void free_session(sb_session_state *session) {
     sb_verdict_free(&session->verdict);
-    sb_vec_free(&session->receipts);
+    sb_vec_free(&session->answered);
 }
 
 void sb_attempt_free(sb_attempt *attempt) {
@@ -73,12 +73,12 @@ static void abandon(sb_attempt *attempt, uint64_t time) {
 }
 
 /* A new slot, or else that of the session used longest ago. */
-static sb_session *spare_session(sb_attempt *attempt) {
+static sb_session_state *spare_session(sb_attempt *attempt) {
     if (attempt->sessions.count < SB_SESSIONS) {
-        sb_vec_push(&attempt->sessions, (sb_session){0});
+        sb_vec_push(&attempt->sessions, (sb_session_state){0});
         return &sb_vec_last(&attempt->sessions);
     }
-    sb_session *oldest = attempt->sessions.items;
+    sb_session_state *oldest = attempt->sessions.items;
     for (size_t i = 1; i < SB_SESSIONS; i++)
         if (attempt->sessions.items[i].used < oldest->used)
             oldest = &attempt->sessions.items[i];
@@ -88,9 +88,9 @@ static sb_session *spare_session(sb_attempt *attempt) {
 static bool start_session(sb_attempt *attempt, sb_session_record record, uint64_t position) {
     if (sb_attempt_session(attempt, record.id))
         return false;
-    sb_session *session = spare_session(attempt);
+    sb_session_state *session = spare_session(attempt);
     free_session(session);
-    *session = (sb_session){.is = record, .used = position};
+    *session = (sb_session_state){.is = record, .used = position};
     return true;
 }
 
@@ -133,18 +133,18 @@ static bool apply_opening(sb_ledger *ledger, const sb_entry *entry) {
     return !entry->position || start_session(attempt, opening->session, entry->position);
 }
 
-static void keep_receipt(sb_session *session, uint64_t record, size_t answered) {
+static void keep_receipt(sb_session_state *session, uint64_t record, size_t answered) {
     size_t slot = session->requests++ % SB_RETRY_WINDOW;
-    if (slot >= session->receipts.count)
-        sb_vec_resize(&session->receipts, slot + 1);
-    session->receipts.items[slot] = (sb_receipt){session->position, record};
+    if (slot >= session->answered.count)
+        sb_vec_resize(&session->answered, slot + 1);
+    session->answered.items[slot] = (sb_answered){session->position, record};
     session->position += answered;
     session->used = record;
 }
 
 static bool apply_membership(sb_attempt *attempt, const sb_entry *entry) {
     const sb_membership_record *query = &entry->record->membership;
-    sb_session *session = sb_attempt_session(attempt, query->session);
+    sb_session_state *session = sb_attempt_session(attempt, query->session);
     if (!session || query->cursor.state >= attempt->hosted->target->machine.size)
         return false;
     size_t answered = sb_words_count(&query->words);
@@ -156,7 +156,7 @@ static bool apply_membership(sb_attempt *attempt, const sb_entry *entry) {
 
 static bool apply_equivalence(sb_attempt *attempt, const sb_entry *entry) {
     const sb_equivalence_record *query = &entry->record->equivalence;
-    sb_session *session = sb_attempt_session(attempt, query->session);
+    sb_session_state *session = sb_attempt_session(attempt, query->session);
     if (!session)
         return false;
     attempt->counts.equivalence++;

@@ -46,7 +46,7 @@ typedef struct {
 typedef struct {
     uint64_t position; /* the session's, before the request */
     uint64_t record;   /* in the journal */
-} sb_receipt;
+} sb_answered;
 
 typedef struct {
     sb_session_record is;
@@ -57,8 +57,8 @@ typedef struct {
     sb_cursor cursor;
     sb_verdict verdict;  /* the latest, which also guides the next */
     uint64_t verdict_at; /* the journal position of its record */
-    SB_VEC(sb_receipt) receipts;
-} sb_session;
+    SB_VEC(sb_answered) answered;
+} sb_session_state;
 
 struct sb_attempt {
     uint32_t id, number;
@@ -74,7 +74,7 @@ struct sb_attempt {
     bool exact;                     /* an equivalence query or the submission equalled the target */
     bool locked, submitted, abandoned;
     uint32_t right, total; /* test words, once submitted */
-    SB_VEC(sb_session) sessions;
+    SB_VEC(sb_session_state) sessions;
     /* Who plays it alone. It lasts no longer than a connection, so it is not journalled. */
     struct {
         const void *play; /* NULL if nobody does */
@@ -170,7 +170,7 @@ sb_status sb_ledger_note(sb_ledger *ledger, const char *kind, const char *key, c
 /* Lends the value until the note is replaced. */
 const json_t *sb_ledger_find_note(const sb_ledger *ledger, const char *kind, const char *key);
 
-/* Attempts. server/requests/play.h opens and plays them. */
+/* Attempts. server/play/play.h opens and plays them. */
 
 sb_attempt *sb_ledger_attempt(const sb_ledger *ledger, uint64_t id);
 /* Its `number` is how many the team has had. */
@@ -180,7 +180,7 @@ sb_status sb_ledger_open(sb_ledger *ledger, sb_team *team, const char *task, con
                          sb_hosted *hosted, sb_session_record session, sb_attempt **opened,
                          sb_error *error);
 /* Stale after the attempt's next record. */
-sb_session *sb_attempt_session(const sb_attempt *attempt, uint64_t id);
+sb_session_state *sb_attempt_session(const sb_attempt *attempt, uint64_t id);
 void sb_verdict_assign(sb_verdict *to, const sb_verdict *from);
 sb_attempt_state sb_attempt_state_of(const sb_attempt *attempt);
 

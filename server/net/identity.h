@@ -3,7 +3,7 @@
 #pragma once
 
 #include "common/wire/certificate.h"
-#include "server/net/daemon.h"
+#include "server/daemon.h"
 
 /* Zeroed is none. */
 typedef struct {

@@ -1,7 +1,7 @@
 #include "server/net/listener.h"
 
 #include "common/wire/tls.h"
-#include "server/requests/dialogue.h"
+#include "server/net/pipeline.h"
 
 #include <inttypes.h>
 #include <netinet/tcp.h>
@@ -20,7 +20,7 @@ typedef struct sb_connection {
     sb_listener *listener;
     sb_connections *list; /* NULL once it is closing */
     TAILQ_ENTRY(sb_connection) link;
-    sb_dialogue *dialogue;
+    sb_pipeline *pipeline;
     sb_tls *tls;
     sb_bytes unshaken; /* of a handshake, waiting for `ticket` */
     sb_ticket ticket;
@@ -64,7 +64,7 @@ static void on_closed(uv_handle_t *handle) {
     connection *self = handle->data;
     if (--self->open_handles)
         return;
-    sb_dialogue_release(self->dialogue);
+    sb_pipeline_release(self->pipeline);
     sb_tls_free(self->tls);
     sb_vec_free(&self->unshaken);
     free(self);
@@ -90,7 +90,7 @@ static void on_written(uv_write_t *request, int status) {
         drop(self);
     if (!self->list)
         return;
-    sb_dialogue_delivered(self->dialogue, replies);
+    sb_pipeline_delivered(self->pipeline, replies);
     serve(self);
 }
 
@@ -121,7 +121,7 @@ static void reset(sb_bytes *buffer) {
 /* Whether there may be more to send. */
 static bool send_replies(connection *self) {
     sb_bytes *plain = &self->listener->replies, *wire = &self->listener->wire;
-    sb_dialogue_take(self->dialogue, plain);
+    sb_pipeline_take(self->pipeline, plain);
     size_t size = plain->count;
     if (!size)
         return false;
@@ -133,7 +133,7 @@ static bool send_replies(connection *self) {
     reset(plain);
     reset(wire);
     if (gone)
-        sb_dialogue_delivered(self->dialogue, size);
+        sb_pipeline_delivered(self->pipeline, size);
     return gone;
 }
 
@@ -151,7 +151,7 @@ static void miss_hello(uv_timer_t *timer) {
     sb_error error;
     sb_error_set(&error, "no hello came within %" PRIu64 " ms (limit hello-ms)",
                  limits_of(self)->hello_ms);
-    sb_dialogue_refuse(self->dialogue, SB_LIMIT, &error);
+    sb_pipeline_refuse(self->pipeline, SB_LIMIT, &error);
     serve(self);
 }
 
@@ -189,9 +189,9 @@ static void receive_plain(connection *self, const uint8_t *bytes, size_t size) {
         sb_error error;
         sb_error_set(&error, "the server has %" PRIu64 " connections open (limit connections)",
                      most);
-        sb_dialogue_refuse(self->dialogue, SB_UNAVAILABLE, &error);
+        sb_pipeline_refuse(self->pipeline, SB_UNAVAILABLE, &error);
     }
-    sb_dialogue_receive(self->dialogue, bytes, size);
+    sb_pipeline_receive(self->pipeline, bytes, size);
 }
 
 static void receive_tls(connection *self, const uint8_t *bytes, size_t size) {
@@ -204,7 +204,7 @@ static void receive_tls(connection *self, const uint8_t *bytes, size_t size) {
     receive_plain(self, plain->items, plain->count);
     reset(plain);
     if (status != SB_OK)
-        sb_dialogue_end_input(self->dialogue);
+        sb_pipeline_end_input(self->pipeline);
 }
 
 /* The first byte shows a client that expects TLS where there is none, or the reverse. */
@@ -218,7 +218,7 @@ static void hear_first(connection *self, uint8_t first) {
         sb_error_set(&error, identity ? "this server speaks TLS; connect with the fingerprint that "
                                         "came with your invitation"
                                       : "this server speaks plaintext, not TLS");
-        sb_dialogue_refuse(self->dialogue, SB_DENIED, &error);
+        sb_pipeline_refuse(self->pipeline, SB_DENIED, &error);
     }
 }
 
@@ -252,7 +252,7 @@ static void on_read(uv_stream_t *stream, ssize_t size, const uv_buf_t *buffer) {
     const uint8_t *bytes = (const uint8_t *)buffer->base;
     if (size == UV_EOF && !self->shut) {
         self->peer_done = true;
-        sb_dialogue_end_input(self->dialogue);
+        sb_pipeline_end_input(self->pipeline);
     } else if (size < 0) {
         drop(self);
     } else if (size && !self->leaving) {
@@ -270,7 +270,7 @@ static void lend_buffer(uv_handle_t *handle, size_t suggested, uv_buf_t *buffer)
 
 static void pace_reading(connection *self) {
     bool wanted = !self->peer_done && !self->ticket.queued &&
-                  (self->leaving || sb_dialogue_is_hungry(self->dialogue));
+                  (self->leaving || sb_pipeline_is_hungry(self->pipeline));
     if (wanted && !self->reading && uv_read_start(stream_of(self), lend_buffer, on_read) != 0)
         drop(self);
     else if (!wanted && self->reading)
@@ -278,15 +278,15 @@ static void pace_reading(connection *self) {
     self->reading = wanted;
 }
 
-/* Brings the socket into line with the dialogue. */
+/* Brings the socket into line with the pipeline. */
 static void serve(void *context) {
     connection *self = context;
     while (self->list && send_replies(self)) {
     }
-    if (self->list && !self->leaving && sb_dialogue_is_over(self->dialogue))
+    if (self->list && !self->leaving && sb_pipeline_is_over(self->pipeline))
         leave(self);
     if (self->list == &self->listener->transient && !self->leaving &&
-        sb_dialogue_is_greeted(self->dialogue)) {
+        sb_pipeline_is_greeted(self->pipeline)) {
         move_to(self, &self->listener->greeted);
         uv_timer_start(&self->deadline, check_pulse, silence_ms(self), silence_ms(self));
     }
@@ -297,7 +297,7 @@ static void serve(void *context) {
 static connection *new_connection(sb_listener *listener) {
     connection *self = sb_alloc(1, sizeof *self);
     self->listener = listener;
-    self->dialogue = sb_dialogue_new(listener->server, serve, self);
+    self->pipeline = sb_pipeline_new(listener->server, serve, self);
     self->ticket = (sb_ticket){shake_hands, self};
     self->open_handles = 2;
     uv_tcp_init(listener->socket.loop, &self->socket);

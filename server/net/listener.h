@@ -1,9 +1,9 @@
-/* The TCP port: its connections, each moving bytes to and from a dialogue. */
+/* The TCP port: its connections, each moving bytes to and from a pipeline. */
 #pragma once
 
 #include "common/wire/certificate.h"
 #include "server/net/pacer.h"
-#include "server/requests/server.h"
+#include "server/play/server.h"
 
 typedef TAILQ_HEAD(sb_connections, sb_connection) sb_connections;
 

@@ -2,7 +2,7 @@
  * next, so the more teams wait, the more each sync serves. */
 #pragma once
 
-#include "server/requests/server.h"
+#include "server/play/server.h"
 
 #include <stdatomic.h>
 #include <uv.h>

@@ -1,7 +1,7 @@
 /* Runs jobs on libuv's threads: one at a time from each lane, the lanes taking turns. */
 #pragma once
 
-#include "server/requests/server.h"
+#include "server/play/server.h"
 
 #include <sys/queue.h>
 #include <uv.h>

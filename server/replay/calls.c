@@ -2,8 +2,8 @@
 #include "common/generate/generate.h"
 #include "common/learn/explain/replay.h"
 #include "server/classroom/progress.h"
-#include "server/replay/shelf.h"
-#include "server/requests/extension.h"
+#include "server/play/extension.h"
+#include "server/replay/cache.h"
 
 /* What `sibyl catalogue --json` prints, since the server holds no reader of formulas or DOT. */
 static const unsigned char catalogue_text[] = {
@@ -13,13 +13,13 @@ static const unsigned char catalogue_text[] = {
 extern const sb_extension sb_replay_extension;
 
 typedef struct {
-    json_t *catalogue; /* never changes */
-    sb_shelf shelf;    /* belongs to SB_LANE_STRANGERS */
+    json_t *catalogue;     /* never changes */
+    sb_replay_cache cache; /* belongs to SB_LANE_STRANGERS */
 } theatre;
 
 typedef struct {
     sb_replay_order order;
-    sb_shelf *shelf;
+    sb_replay_cache *cache;
     sb_status status;
 } showing;
 
@@ -73,7 +73,7 @@ static sb_status find_exhibit(sb_request *request, sb_replay_order *order) {
 
 static void read_part(sb_request *request) {
     showing *job = request->context;
-    job->status = sb_shelf_read(job->shelf, &job->order, &request->result, &request->error);
+    job->status = sb_replay_cache_read(job->cache, &job->order, &request->result, &request->error);
 }
 
 static sb_status finish(sb_request *request) {
@@ -84,7 +84,7 @@ static sb_status finish(sb_request *request) {
 }
 
 static sb_status replay(sb_request *request) {
-    showing job = {.shelf = &theatre_of(request)->shelf};
+    showing job = {.cache = &theatre_of(request)->cache};
     SB_TRY(sb_call_unpack(request, "{ss ss s?I !}", "algorithm", &job.order.algorithm, "source",
                           &job.order.source, "part", &job.order.part));
     if (!sb_shape_recognised(job.order.source))
@@ -104,7 +104,7 @@ static sb_status start(sb_server *server, void **state, sb_error *error) {
 
 static void stop(void *state) {
     theatre *self = state;
-    sb_shelf_free(&self->shelf);
+    sb_replay_cache_free(&self->cache);
     json_decref(self->catalogue);
     free(self);
 }

@@ -1,3 +1,3 @@
-server_sources += files('calls.c', 'shelf.c')
+server_sources += files('cache.c', 'calls.c')
 server_sources += embed.process('catalogue.json')
 extensions += ['replay']

@@ -1,2 +1,1 @@
-server_sources += files('backup.c', 'checkpoint.c', 'database.c', 'history.c', 'journal.c',
-  'progress.c', 'store.c')
+server_sources += files('backup.c', 'database.c', 'journal.c', 'store.c')

@@ -1,7 +1,7 @@
 /* A data folder: its lock, its journal and its checkpoint (docs/server.md). */
 #pragma once
 
-#include "server/store/checkpoint.h"
+#include "server/ledger/checkpoint.h"
 #include "server/store/journal.h"
 
 #define SB_JOURNAL_FILE "journal"

@@ -30,27 +30,28 @@ static char *write_in(const sb_test_host *host, const char *name, sb_text conten
     return path;
 }
 
-static void ask(sb_test_host *host, sb_dialogue *dialogue, const Sibyl__Request *request) {
-    send_request(dialogue, request);
+static void ask(sb_test_host *host, sb_pipeline *pipeline, const Sibyl__Request *request) {
+    send_request(pipeline, request);
     sb_test_host_settle(host);
-    drop_replies(dialogue);
+    drop_replies(pipeline);
 }
 
-static sb_dialogue *connect_as(sb_test_host *host, sb_team *team) {
+static sb_pipeline *connect_as(sb_test_host *host, sb_team *team) {
     char token[SB_TOKEN_SIZE] = "";
     sb_ledger_reissue(&host->server->ledger, team, token, &(sb_error){0});
     return greet(host, token);
 }
 
 static void resume(sb_test_host *host, const sb_attempt *attempt) {
-    sb_dialogue *dialogue = connect_as(host, attempt->team);
-    sb_session session = attempt->sessions.count ? attempt->sessions.items[0] : (sb_session){0};
+    sb_pipeline *pipeline = connect_as(host, attempt->team);
+    sb_session_state session =
+        attempt->sessions.count ? attempt->sessions.items[0] : (sb_session_state){0};
     Sibyl__Open open = SIBYL__OPEN__INIT;
     open.target = (char *)attempt->name;
     open.mode = SIBYL__OPEN__MODE__RESUME;
     open.attempt = attempt->number;
     open.session = session.is.id;
-    ask(host, dialogue, &SB_REQUEST(OPEN, open, &open));
+    ask(host, pipeline, &SB_REQUEST(OPEN, open, &open));
     Sibyl__Machine machine = SIBYL__MACHINE__INIT;
     machine.size = 1;
     machine.changes = true;
@@ -58,10 +59,10 @@ static void resume(sb_test_host *host, const sb_attempt *attempt) {
     query.hypothesis = &machine;
     for (uint64_t again = 0; again < 2; again++) {
         query.position = session.position - again;
-        ask(host, dialogue, &SB_REQUEST(EQUIVALENCE, equivalence, &query));
+        ask(host, pipeline, &SB_REQUEST(EQUIVALENCE, equivalence, &query));
     }
-    ask(host, dialogue, &SB_REQUEST(TEST, test, &(Sibyl__Empty)SIBYL__EMPTY__INIT));
-    sb_dialogue_release(dialogue);
+    ask(host, pipeline, &SB_REQUEST(TEST, test, &(Sibyl__Empty)SIBYL__EMPTY__INIT));
+    sb_pipeline_release(pipeline);
 }
 
 static void visit(sb_test_host *host) {
@@ -73,14 +74,14 @@ static void visit(sb_test_host *host) {
     const sb_ledger *ledger = &host->server->ledger;
     if (ledger->attempts.count)
         resume(host, ledger->attempts.items[0]);
-    sb_dialogue *dialogue = connect_as(host, ledger->teams.items[0]);
+    sb_pipeline *pipeline = connect_as(host, ledger->teams.items[0]);
     for (size_t i = 0; i < SB_COUNT(calls); i++) {
         Sibyl__Call call = SIBYL__CALL__INIT;
         call.name = calls[i][0];
         call.arguments = calls[i][1];
-        ask(host, dialogue, &SB_REQUEST(CALL, call, &call));
+        ask(host, pipeline, &SB_REQUEST(CALL, call, &call));
     }
-    sb_dialogue_release(dialogue);
+    sb_pipeline_release(pipeline);
 }
 
 static void serve_and_free(sb_test_host *host) {

@@ -1,6 +1,6 @@
 /* Requests to the HTTP port, through libmicrohttpd, each on a connection of its own. In the input,
  * a few bytes stand for what a mutation could not guess. */
-#include "server/http/daemon.h"
+#include "server/http/port.h"
 #include "tests/fuzz/tokens.h"
 #include "tests/support/host.h"
 

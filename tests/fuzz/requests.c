@@ -5,7 +5,7 @@
  * The input is a run of moves: a byte for the connection and what else happens, a byte of length,
  * and a message of that length. */
 #include "common/record/format.h"
-#include "server/store/progress.h"
+#include "server/ledger/progress.h"
 #include "server/store/store.h"
 #include "tests/fuzz/caller.h"
 #include "tests/fuzz/fuzz.h"
@@ -25,14 +25,14 @@ enum {
 typedef struct {
     sb_test_host host;
     char tokens[2][SB_TOKEN_SIZE];
-    sb_dialogue *dialogues[CONNECTIONS];
+    sb_pipeline *pipelines[CONNECTIONS];
     sb_bytes bytes;
 } game;
 
 static void connect_anew(game *self, size_t index) {
-    if (self->dialogues[index])
-        sb_dialogue_release(self->dialogues[index]);
-    self->dialogues[index] = greet(&self->host, self->tokens[index > 0]);
+    if (self->pipelines[index])
+        sb_pipeline_release(self->pipelines[index]);
+    self->pipelines[index] = greet(&self->host, self->tokens[index > 0]);
 }
 
 static void set_up(game *self) {
@@ -53,30 +53,30 @@ static void set_up(game *self) {
 }
 
 /* Padding is an unknown field of 64 KiB, with which a request is read on a worker. */
-static void send_message(sb_dialogue *dialogue, uint8_t flags, const uint8_t *message,
+static void send_message(sb_pipeline *pipeline, uint8_t flags, const uint8_t *message,
                          uint8_t size) {
     static const uint8_t padding[1 << 16] = {0xFA, 0x7F, 0xFB, 0xFF, 0x03};
     bool padded = flags & PADDED;
     if (!(flags & UNFRAMED))
-        sb_dialogue_receive(dialogue, (uint8_t[]){0, padded, 0, size}, SB_FRAME_HEADER);
-    sb_dialogue_receive(dialogue, message, size);
+        sb_pipeline_receive(pipeline, (uint8_t[]){0, padded, 0, size}, SB_FRAME_HEADER);
+    sb_pipeline_receive(pipeline, message, size);
     if (padded)
-        sb_dialogue_receive(dialogue, padding, sizeof padding);
+        sb_pipeline_receive(pipeline, padding, sizeof padding);
 }
 
 static void move(game *self, uint8_t flags, const uint8_t *message, uint8_t size) {
     size_t index = flags % UNFRAMED % CONNECTIONS;
-    sb_dialogue *dialogue = self->dialogues[index];
-    send_message(dialogue, flags, message, size);
+    sb_pipeline *pipeline = self->pipelines[index];
+    send_message(pipeline, flags, message, size);
     if (flags & END_INPUT)
-        sb_dialogue_end_input(dialogue);
+        sb_pipeline_end_input(pipeline);
     sb_test_host_take_turns(&self->host);
     if (!(flags & HOLD_JOBS))
         sb_test_host_run_jobs(&self->host);
     if (!(flags & HOLD_SYNC))
         sb_test_host_sync(&self->host, 0);
-    drop_replies(dialogue);
-    if (flags & HANG_UP || sb_dialogue_is_over(dialogue))
+    drop_replies(pipeline);
+    if (flags & HANG_UP || sb_pipeline_is_over(pipeline))
         connect_anew(self, index);
 }
 
@@ -100,7 +100,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     for (size_t at = 0; at + 2 <= size && at + 2 + data[at + 1] <= size; at += 2 + data[at + 1])
         move(&self, data[at], data + at + 2, data[at + 1]);
     for (size_t i = 0; i < CONNECTIONS; i++)
-        sb_dialogue_release(self.dialogues[i]);
+        sb_pipeline_release(self.pipelines[i]);
     sb_test_host_settle(&self.host);
     describe_attempts(&self.host.server->ledger, &self.bytes);
     bool pruned = self.host.server->ledger.journal->floor > SB_JOURNAL_HEADER;

@@ -1,1 +1,0 @@
-server_sources += files('attempts.c', 'data.c', 'targets.c', 'teams.c')

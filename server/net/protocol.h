@@ -1,0 +1,35 @@
+/* The protocol's requests, one at a time: from a message to steps, and from those to a reply. */
+#pragma once
+
+#include "server/play/play.h"
+
+enum {
+    SB_LARGE_FRAME = 1 << 16 /* bytes, past which a request is read on a worker */
+};
+
+/* What one connection has said so far. Zeroed, but for its request, is a new one. */
+typedef struct {
+    sb_play play; /* its request has a team from the hello on */
+    sb_key token_hash;
+    uint64_t session; /* of the last Open that succeeded */
+    sb_arena arena;
+    Sibyl__Request *message; /* in the arena; NULL if the frame could not be read */
+
+    /* Between a step and its reply. */
+    sb_status status;
+    sb_task_report report;
+    sb_target *target;
+    sb_text text;
+    sb_bytes attachment;
+} sb_protocol;
+
+/* Whether it has had a welcome, and its token still holds. */
+bool sb_protocol_is_welcome(const sb_protocol *protocol);
+
+/* The step that carries out `message`. */
+sb_step sb_protocol_handle;
+
+/* Appends the reply to a request that has ended with `status`, and forgets the message. */
+void sb_protocol_reply(sb_protocol *protocol, sb_status status, sb_bytes *output);
+
+void sb_protocol_free(sb_protocol *protocol);

@@ -1,0 +1,116 @@
+/* Hosted targets, and the tasks that a team can play. */
+#include "server/play/calls/tables.h"
+
+#include "server/play/tasks.h"
+
+static json_t *task_to_json(const char *name, const sb_task *task) {
+    const sb_rules *rules = &task->rules;
+    return json_pack(
+        "{s:s, s:s, s:I, s:o, s:o, s:b, s:o, s:o, s:s, s:b, s:b, s:o}", "name", name, "kind",
+        sb_kind_name(task->signature.kind), "inputs", (json_int_t)task->signature.inputs, "budget",
+        sb_limit_to_json(rules->budget), "cost_budget", sb_limit_to_json(rules->cost_budget),
+        "equivalence", rules->equivalence_budget > 0, "equivalence_budget",
+        sb_limit_to_json(rules->equivalence_budget), "attempts", sb_limit_to_json(rules->attempts),
+        "counterexamples", sb_policy_name(rules->counterexamples), "prefix_labels",
+        rules->prefix_labels, "hidden_test", rules->test == SB_TEST_COVERING, "size_bound",
+        rules->size_bound ? json_integer(rules->size_bound) : json_null());
+}
+
+json_t *sb_hosted_to_json(const sb_request *request, const sb_hosted *hosted) {
+    json_t *row = task_to_json(hosted->name, &hosted->target->task);
+    if (request->team->is.organiser) {
+        json_object_set_new(row, "size", json_integer(sb_machine_count(&hosted->target->machine)));
+        json_object_set_new(row, "listed", json_boolean(hosted->listing == SB_LISTED));
+    }
+    return row;
+}
+
+/* The target that the ledger's name `index` now stands for, if any. */
+static const sb_hosted *named(const sb_ledger *ledger, uint32_t index) {
+    return sb_ledger_target(ledger, sb_names_at(&ledger->target_names, index));
+}
+
+static sb_status list(sb_request *request) {
+    const sb_ledger *ledger = &request->server->ledger;
+    SB_TRY(sb_call_unpack(request, "{!}"));
+    request->result = json_array();
+    for (uint32_t i = 0; i < ledger->target_names.count; i++) {
+        const sb_hosted *hosted = named(ledger, i);
+        if (hosted && (hosted->listing == SB_LISTED || request->team->is.organiser))
+            json_array_append_new(request->result, sb_hosted_to_json(request, hosted));
+    }
+    return SB_OK;
+}
+
+static sb_status remove_target(sb_request *request) {
+    sb_ledger *ledger = &request->server->ledger;
+    const char *name;
+    SB_TRY(sb_call_unpack(request, "{s:s !}", "name", &name));
+    sb_hosted *hosted = sb_ledger_target(ledger, name);
+    if (!hosted)
+        return sb_fail(&request->error, SB_NOT_FOUND, "there is no target called `%s`", name);
+    if (hosted->listing == SB_UNLISTED)
+        return sb_fail(&request->error, SB_CONFLICT, "a contest or a class uses `%s`", name);
+    SB_TRY(sb_ledger_list_target(ledger, hosted, SB_REMOVED, &request->error));
+    request->result = json_pack("{s:s}", "name", name);
+    return SB_OK;
+}
+
+static json_t *progress_to_json(const sb_task_report *report, bool admitted) {
+    const sb_attempt_report *latest = &report->attempt;
+    uint64_t attempts = report->task.rules.attempts;
+    uint64_t left = attempts > INT64_MAX ? attempts : attempts - SB_MIN(attempts, latest->number);
+    bool under_way = latest->number && latest->state <= SB_ATTEMPT_LOCKED;
+    json_t *row = json_pack("{s:b, s:o, s:b, s:I}", "tested", report->tested, "attempts_left",
+                            sb_limit_to_json(left), "open", admitted && (left || under_way),
+                            "attempt", (json_int_t)latest->number);
+    json_object_update_new(row, sb_report_to_json(latest, "equivalence_queries"));
+    return row;
+}
+
+/* Adds the row, which has a name, with what the caller is told of that task. */
+static void add_task(sb_request *request, json_t *row, bool admitted) {
+    const char *name = sb_json_text(row, "name");
+    sb_task_report report;
+    if (sb_task_describe(request, name, &report) != SB_OK)
+        return;
+    json_t *full = task_to_json(name, &report.task);
+    json_object_update_new(full, progress_to_json(&report, admitted));
+    json_object_update(full, row);
+    json_array_append_new(request->result, full);
+    sb_signature_free(&report.task.signature);
+}
+
+static void add_extension_tasks(sb_request *request, const sb_extension *extension) {
+    void *state = sb_server_state(request->server, extension);
+    json_t *rows = json_array(), *row;
+    size_t i;
+    extension->list(state, request->team, rows);
+    json_array_foreach(rows, i, row) {
+        const char *name = sb_json_text(row, "name");
+        add_task(request, row, !extension->admit(state, request->team, name, &request->error));
+    }
+    json_decref(rows);
+}
+
+static sb_status tasks(sb_request *request) {
+    const sb_names *names = &request->server->ledger.target_names;
+    SB_TRY(sb_call_unpack(request, "{!}"));
+    request->result = json_array();
+    for (uint32_t i = 0; i < names->count; i++) {
+        json_t *row = json_pack("{s:s}", "name", sb_names_at(names, i));
+        add_task(request, row, true);
+        json_decref(row);
+    }
+    for (const sb_extension *const *each = sb_extensions; *each; each++)
+        if ((*each)->list)
+            add_extension_tasks(request, *each);
+    return SB_OK;
+}
+
+const sb_call sb_target_calls[] = {
+    {"target.list", SB_ENTRANT, list, .read_only = true},
+    {"target.remove", SB_ORGANISER, remove_target},
+    {"tasks", SB_TEAM, tasks, .read_only = true},
+    {0},
+};

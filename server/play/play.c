@@ -1,0 +1,98 @@
+/* What the steps of a play have in common. */
+#include "server/play/steps.h"
+
+#include <inttypes.h>
+
+void sb_play_free(sb_play *play) {
+    sb_play_let_go(play);
+    sb_play_forget_base(play);
+    sb_words_free(&play->words);
+    sb_words_free(&play->answers);
+    sb_examiner_free(&play->examiner);
+    sb_history_free(&play->history);
+    sb_record_free(&play->record);
+}
+
+sb_status sb_play_check_owner(sb_play *play) {
+    if (!play->attempt || play->attempt->team != play->request.team)
+        return sb_fail(&play->request.error, SB_CONFLICT, "no attempt is open; open one first");
+    play->request.durable = play->attempt->durable;
+    return SB_OK;
+}
+
+sb_status sb_play_check_open(sb_play *play) {
+    const sb_attempt *attempt = play->attempt;
+    if (attempt->ended)
+        return sb_fail(&play->request.error, SB_DENIED, "attempt %u at `%s` is over: it was %s",
+                       attempt->number, attempt->name,
+                       attempt->abandoned ? "closed, or replaced by a later attempt"
+                                          : sb_attempt_state_name(sb_attempt_state_of(attempt)));
+    if (play->holds && attempt->holder.play != play)
+        return sb_fail(&play->request.error, SB_UNAVAILABLE,
+                       "another client of your team has taken over `%s`, as this one was silent "
+                       "(limit hold-seconds)",
+                       attempt->name);
+    return sb_task_admit(&play->request, attempt);
+}
+
+sb_status sb_play_commit(sb_play *play, sb_record *record) {
+    SB_TRY(sb_ledger_play(sb_play_ledger(play), play->attempt, record, &play->request.error));
+    play->request.durable = play->attempt->durable;
+    return SB_OK;
+}
+
+static void read_back(sb_request *request) {
+    sb_play *play = sb_play_of(request);
+    sb_record_free(&play->record);
+    play->status = sb_history_record(&play->history, play->seen, &play->record, &request->error);
+}
+
+sb_status sb_play_recall(sb_play *play, uint64_t position, sb_step *then) {
+    sb_history_take(&play->history, sb_play_ledger(play), play->attempt);
+    play->seen = position;
+    return sb_request_defer(&play->request, read_back, then);
+}
+
+static sb_status find_receipt(sb_play *play, const sb_session_state *session, uint64_t *receipt) {
+    for (size_t i = 0; i < session->answered.count; i++)
+        if (session->answered.items[i].position == play->position) {
+            *receipt = session->answered.items[i].record;
+            return SB_OK;
+        }
+    return sb_fail(&play->request.error, SB_CONFLICT,
+                   "the request is for position %" PRIu64 ", but the session is at %" PRIu64 "%s",
+                   play->position, session->position,
+                   play->position < session->position ? ", and no recent request started there"
+                                                      : "");
+}
+
+sb_status sb_play_place_query(sb_play *play, sb_session_state **session, uint64_t *receipt) {
+    sb_error *error = &play->request.error;
+    *receipt = 0;
+    SB_TRY(sb_play_check_owner(play));
+    if (!(*session = sb_attempt_session(play->attempt, play->session.id)))
+        return sb_fail(error, SB_CONFLICT,
+                       "the attempt has forgotten this session, as it keeps only its latest %d",
+                       SB_SESSIONS);
+    if (play->numbered && play->position != (*session)->position)
+        return find_receipt(play, *session, receipt);
+    SB_TRY(sb_play_check_open(play));
+    if (play->attempt->locked)
+        return sb_fail(error, SB_DENIED,
+                       "attempt %u at `%s` is locked: its test words were given, so only a "
+                       "submission remains",
+                       play->attempt->number, play->attempt->name);
+    return sb_ledger_check_space(sb_play_ledger(play), play->request.team, error);
+}
+
+sb_status sb_play_finish(sb_request *request) {
+    sb_play *play = sb_play_of(request);
+    SB_TRY(sb_play_check_owner(play));
+    if (play->attempt->ended)
+        return SB_OK;
+    SB_TRY(sb_task_admit(request, play->attempt));
+    SB_TRY(sb_ledger_abandon(sb_play_ledger(play), play->attempt, &request->error));
+    request->durable = play->attempt->durable;
+    sb_play_forget_base(play);
+    return SB_OK;
+}

@@ -1,0 +1,33 @@
+/* Shared by the files that implement play.h. */
+#pragma once
+
+#include "server/play/play.h"
+#include "server/play/tasks.h"
+
+static inline sb_play *sb_play_of(sb_request *request) {
+    return (sb_play *)request;
+}
+
+static inline sb_ledger *sb_play_ledger(const sb_play *play) {
+    return &play->request.server->ledger;
+}
+
+/* Refuses a play with no attempt, or with another team's. */
+sb_status sb_play_check_owner(sb_play *play);
+
+/* Refuses an attempt that has ended or whose task is not open now. */
+sb_status sb_play_check_open(sb_play *play);
+
+/* Has the ledger write and apply the record, and makes the reply wait for it if need be. */
+sb_status sb_play_commit(sb_play *play, sb_record *record);
+
+/* Reads the attempt's record at `position` into play->record on a worker, then goes on. `then`
+ * finds the outcome in play->status. */
+sb_status sb_play_recall(sb_play *play, uint64_t position, sb_step *then);
+
+/* Whether a query is new and may be answered. If it was answered before, `*receipt` is the position
+ * of its record, and otherwise 0. */
+sb_status sb_play_place_query(sb_play *play, sb_session_state **session, uint64_t *receipt);
+
+/* Drops the hypothesis that changes would apply to. */
+void sb_play_forget_base(sb_play *play);
