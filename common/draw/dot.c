@@ -56,9 +56,9 @@ static const char *input_of(const writer *out, uint32_t symbol) {
     return sb_names_at(&out->signature->input_names, symbol);
 }
 
-/* NULL for a DFA. */
+/* NULL where transitions have no output. */
 static const char *output_of(const writer *out, uint32_t state, uint32_t symbol) {
-    if (out->machine->kind == SB_DFA)
+    if (!sb_kind_labels_transitions(out->machine->kind))
         return NULL;
     return sb_signature_output(out->signature, sb_machine_labels(out->machine, state)[symbol]);
 }
@@ -111,7 +111,7 @@ static void add_merged_edge(const writer *out, uint32_t state, uint32_t first) {
         if (next[symbol] != next[first] || count++ >= PICTURE_LABELS)
             continue;
         if (symbol != first)
-            sb_text_add(out->text, out->machine->kind == SB_DFA ? ", " : "\\n");
+            sb_text_add(out->text, output_of(out, state, symbol) ? "\\n" : ", ");
         add_transition(out, state, symbol);
     }
     if (count > PICTURE_LABELS)
@@ -136,7 +136,7 @@ static void add_automaton(const writer *out) {
     if (out->picture)
         sb_text_add(out->text, "rankdir=LR;\n");
     for (uint32_t state = 0; state < machine->size; state++) {
-        bool accepting = machine->kind == SB_DFA && *sb_machine_labels(machine, state);
+        bool accepting = sb_kind_is_acceptor(machine->kind) && *sb_machine_labels(machine, state);
         sb_text_printf(out->text, "s%u [label=\"s%u\", shape=%s];\n", state, state,
                        accepting ? "doublecircle" : "circle");
     }
@@ -198,6 +198,14 @@ void sb_dot_write(const sb_signature *signature, const sb_machine *machine, sb_d
     sb_text_printf(text, "digraph model {\ngraph [kind=%s];\n", sb_kind_name(machine->kind));
     if (out.picture)
         sb_text_add(text, "node [fontname=Helvetica];\nedge [fontname=Helvetica];\n");
-    (machine->kind == SB_OBDD ? add_obdd : add_automaton)(&out);
+    switch (machine->kind) {
+    case SB_DFA:
+    case SB_MEALY:
+        add_automaton(&out);
+        break;
+    case SB_OBDD:
+        add_obdd(&out);
+        break;
+    }
     sb_text_add(text, "}\n");
 }

@@ -94,11 +94,11 @@ static sb_status run_dot(int graph, const char *format, double seconds, sb_text 
 
 sb_status sb_picture_draw(const sb_signature *signature, const sb_machine *machine,
                           const char *format, double seconds, sb_text *picture, sb_error *error) {
-    bool obdd = machine->kind == SB_OBDD;
-    uint32_t most = obdd ? SB_MAX_PICTURE_NODES : SB_MAX_PICTURE_STATES;
+    uint32_t most =
+        sb_kind_is_automaton(machine->kind) ? SB_MAX_PICTURE_STATES : SB_MAX_PICTURE_NODES;
     if (machine->size > most)
-        return sb_fail(error, SB_LIMIT, "%u %s are over the limit of %u for a picture",
-                       machine->size, obdd ? "nodes" : "states", most);
+        return sb_fail(error, SB_LIMIT, "%u %ss are over the limit of %u for a picture",
+                       machine->size, sb_kinds[machine->kind].row, most);
     int graph = open_graph(signature, machine);
     if (graph < 0)
         return sb_fail(error, SB_IO, "cannot run `dot`: %s", strerror(errno));

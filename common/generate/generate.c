@@ -34,7 +34,7 @@ bool sb_shape_recognised(const char *source) {
 }
 
 static const char *inputs_key(const sb_shape *shape) {
-    return shape->kind == SB_OBDD ? "m" : "k";
+    return sb_kind_is_automaton(shape->kind) ? "k" : "m";
 }
 
 static sb_status set_count(const char *key, uint64_t value, uint32_t most, uint32_t *count,
@@ -58,9 +58,8 @@ static sb_status apply_setting(char *setting, sb_shape *shape, sb_error *error) 
     if (!strcmp(key, "n"))
         return set_count(key, value, SB_MAX_STATES, &shape->size, error);
     if (!strcmp(key, inputs_key(shape)))
-        return set_count(key, value, shape->kind == SB_OBDD ? SB_MAX_VARIABLES : SB_MAX_SYMBOLS,
-                         &shape->inputs, error);
-    if (!strcmp(key, "outputs") && shape->kind == SB_MEALY)
+        return set_count(key, value, sb_kinds[shape->kind].most_inputs, &shape->inputs, error);
+    if (!strcmp(key, "outputs") && sb_kind_has_outputs(shape->kind))
         return set_count(key, value, SB_MAX_SYMBOLS, &shape->outputs, error);
     if (strcmp(key, "seed") != 0)
         return sb_fail(error, SB_INVALID, "unknown setting `%s`; the form is %s[,seed=S]", key,
@@ -77,10 +76,10 @@ static sb_status apply_settings(char *settings, sb_shape *shape, sb_error *error
     for (char *setting = strtok_r(settings, ", ", &rest); setting;
          setting = strtok_r(NULL, ", ", &rest))
         SB_TRY(apply_setting(setting, shape, error));
-    const char *missing = !shape->size                                 ? "n"
-                          : !shape->inputs                             ? inputs_key(shape)
-                          : shape->kind == SB_MEALY && !shape->outputs ? "outputs"
-                                                                       : NULL;
+    const char *missing = !shape->size                                          ? "n"
+                          : !shape->inputs                                      ? inputs_key(shape)
+                          : sb_kind_has_outputs(shape->kind) && !shape->outputs ? "outputs"
+                                                                                : NULL;
     if (missing)
         return sb_fail(error, SB_INVALID, "`%s` is missing; the form is %s", missing,
                        shape->family->example);
@@ -127,9 +126,9 @@ static void name_inputs(sb_signature *signature) {
 
 sb_signature sb_shape_signature(const sb_shape *shape) {
     sb_signature signature = {.kind = shape->kind, .inputs = shape->inputs};
-    if (shape->kind != SB_OBDD)
+    if (sb_kind_is_automaton(shape->kind))
         name_inputs(&signature);
-    if (shape->kind == SB_MEALY)
+    if (sb_kind_has_outputs(shape->kind))
         add_numbered(&signature.output_names, "", shape->outputs);
     return signature;
 }

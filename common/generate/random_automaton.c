@@ -59,7 +59,7 @@ sb_status sb_random_automaton_check(const sb_shape *shape, sb_error *error) {
 }
 
 const char *sb_random_automaton(const sb_shape *shape, sb_random *random, sb_machine *machine) {
-    uint32_t labels = shape->kind == SB_DFA ? 2 : shape->outputs;
+    uint32_t labels = sb_kind_has_outputs(shape->kind) ? shape->outputs : 2;
     *machine = sb_machine_new(shape->kind, shape->inputs);
     sb_machine_resize(machine, shape->size);
     uint64_t rows = table_rows(shape), exact_draws = EXACT_TRANSITIONS / machine->next.count;

@@ -10,9 +10,6 @@
 #include "common/base/random.h"
 #include "common/oracle/oracle.h"
 
-#define SB_FOR(kind) (1U << (kind))
-#define SB_FOR_AUTOMATA (SB_FOR(SB_DFA) | SB_FOR(SB_MEALY))
-
 typedef struct {
     sb_oracle *oracle; /* with a cache, so a word asked again is free */
     /* In its place, for a learner that keeps its own answers, or must pay for repeats. It skips the

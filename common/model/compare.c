@@ -79,7 +79,8 @@ sb_comparison sb_automata_compare(sb_comparer *comparer, const sb_machine *a, co
                                   sb_random *random, uint64_t *work, sb_symbols *word) {
     struct sb_state_pair start = {sb_machine_run(a, a->start, sb_word_of(word)),
                                   sb_machine_run(b, b->start, sb_word_of(word))};
-    if (a->kind == SB_DFA && a->labels.items[start.a] != b->labels.items[start.b])
+    if (!sb_kind_labels_transitions(a->kind) &&
+        a->labels.items[start.a] != b->labels.items[start.b])
         return SB_DIFFERENT;
     sb_vec_resize(&comparer->parents, SB_MAX(comparer->parents.count, (size_t)a->size + b->size));
     comparer->pairs.count = 0;
@@ -151,7 +152,7 @@ static bool obdds_differ(const sb_machine *a, const sb_machine *b, sb_symbols *w
 
 bool sb_machines_differ(const sb_machine *a, const sb_machine *b, sb_symbols *word) {
     word->count = 0;
-    if (a->kind == SB_OBDD)
+    if (!sb_kind_is_automaton(a->kind))
         return obdds_differ(a, b, word);
     sb_comparer comparer = {0};
     uint64_t work = UINT64_MAX;

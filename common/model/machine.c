@@ -2,35 +2,12 @@
 
 #include "common/model/assignment.h"
 
-static const struct {
-    const char *name, *title;
-} kinds[] = {
-    [SB_DFA] = {"dfa", "DFA"},
-    [SB_MEALY] = {"mealy", "Mealy machine"},
-    [SB_OBDD] = {"obdd", "OBDD"},
-};
-
-const char *sb_kind_name(sb_kind kind) {
-    return kinds[kind].name;
-}
-
-const char *sb_kind_title(sb_kind kind) {
-    return kinds[kind].title;
-}
-
-bool sb_kind_parse(const char *name, sb_kind *kind) {
-    for (*kind = SB_DFA; *kind <= SB_OBDD; ++*kind)
-        if (!strcmp(name, kinds[*kind].name))
-            return true;
-    return false;
-}
-
 sb_machine sb_machine_new(sb_kind kind, uint32_t inputs) {
     sb_machine machine = {.kind = kind,
                           .inputs = inputs,
                           .width = sb_kind_width(kind, inputs),
                           .label_width = sb_kind_label_width(kind, inputs)};
-    for (uint32_t sink = 0; kind == SB_OBDD && sink < SB_SINKS; sink++) {
+    for (uint32_t sink = 0; !sb_kind_is_automaton(kind) && sink < SB_SINKS; sink++) {
         sb_machine_add(&machine);
         sb_machine_next(&machine, sink)[0] = sb_machine_next(&machine, sink)[1] = sink;
         *sb_machine_labels(&machine, sink) = inputs;
@@ -72,7 +49,7 @@ static uint32_t sink_reached(const sb_machine *obdd, uint32_t node, sb_word assi
 }
 
 bool sb_machine_accepts(const sb_machine *machine, sb_word word) {
-    if (machine->kind == SB_OBDD)
+    if (sb_kind_reads_assignments(machine->kind))
         return sink_reached(machine, machine->start, word);
     return machine->labels.items[sb_machine_run(machine, machine->start, word)];
 }
@@ -86,23 +63,27 @@ static uint32_t write_outputs(const sb_machine *mealy, uint32_t state, sb_word w
     return state;
 }
 
-static uint32_t write_prefix_labels(const sb_machine *dfa, uint32_t state, sb_word word,
-                                    sb_symbol *labels) {
-    labels[0] = (sb_symbol)dfa->labels.items[state];
+static uint32_t write_state_labels(const sb_machine *automaton, uint32_t state, sb_word word,
+                                   sb_symbol *labels) {
+    labels[0] = (sb_symbol)automaton->labels.items[state];
     for (size_t i = 0; i < word.length; i++) {
-        state = sb_machine_next(dfa, state)[word.symbols[i]];
-        labels[i + 1] = (sb_symbol)dfa->labels.items[state];
+        state = sb_machine_next(automaton, state)[word.symbols[i]];
+        labels[i + 1] = (sb_symbol)automaton->labels.items[state];
     }
     return state;
 }
 
 uint32_t sb_machine_answer(const sb_machine *machine, uint32_t from, sb_word word,
                            bool prefix_labels, sb_symbols *answer) {
-    if (machine->kind == SB_MEALY)
+    switch (sb_kind_answer(machine->kind, prefix_labels)) {
+    case SB_ANSWER_TRANSITIONS:
         return write_outputs(machine, from, word, sb_vec_extend(answer, word.length));
-    if (machine->kind == SB_DFA && prefix_labels)
-        return write_prefix_labels(machine, from, word, sb_vec_extend(answer, word.length + 1));
-    bool obdd = machine->kind == SB_OBDD;
+    case SB_ANSWER_STATES:
+        return write_state_labels(machine, from, word, sb_vec_extend(answer, word.length + 1));
+    case SB_ANSWER_VERDICT:
+        break;
+    }
+    bool obdd = sb_kind_reads_assignments(machine->kind);
     uint32_t end = obdd ? sink_reached(machine, from, word) : sb_machine_run(machine, from, word);
     sb_vec_push(answer, (sb_symbol)(obdd ? end : machine->labels.items[end]));
     return end;
@@ -118,8 +99,13 @@ size_t sb_mealy_agreement(const sb_machine *mealy, sb_word word, sb_word outputs
 }
 
 bool sb_machine_agrees(const sb_machine *machine, sb_word word, sb_word answer) {
-    if (machine->kind == SB_MEALY)
+    switch (machine->kind) {
+    case SB_MEALY:
         return sb_mealy_agreement(machine, word, answer) == word.length;
+    case SB_DFA:
+    case SB_OBDD:
+        break;
+    }
     return sb_machine_accepts(machine, word) == answer.symbols[answer.length - 1];
 }
 
@@ -163,5 +149,5 @@ bool sb_machine_identical(const sb_machine *a, const sb_machine *b) {
 }
 
 uint32_t sb_machine_count(const sb_machine *minimal) {
-    return minimal->kind == SB_OBDD && minimal->start < SB_SINKS ? 1 : minimal->size;
+    return !sb_kind_is_automaton(minimal->kind) && minimal->start < SB_SINKS ? 1 : minimal->size;
 }

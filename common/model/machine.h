@@ -10,13 +10,8 @@
 #pragma once
 
 #include "common/base/map.h"
+#include "common/model/kind.h"
 #include "common/model/word.h"
-
-typedef enum {
-    SB_DFA,
-    SB_MEALY,
-    SB_OBDD,
-} sb_kind;
 
 enum {
     SB_SINKS = 2,
@@ -34,18 +29,12 @@ typedef struct {
     sb_ids next, labels;
 } sb_machine;
 
-/* "dfa", "mealy" or "obdd". */
-const char *sb_kind_name(sb_kind kind);
-bool sb_kind_parse(const char *name, sb_kind *kind);
-/* For sentences: "DFA", "Mealy machine" or "OBDD". */
-const char *sb_kind_title(sb_kind kind);
-
 static inline uint32_t sb_kind_width(sb_kind kind, uint32_t inputs) {
-    return kind == SB_OBDD ? 2 : inputs;
+    return sb_kind_is_automaton(kind) ? inputs : 2;
 }
 
 static inline uint32_t sb_kind_label_width(sb_kind kind, uint32_t inputs) {
-    return kind == SB_MEALY ? inputs : 1;
+    return sb_kind_labels_transitions(kind) ? inputs : 1;
 }
 
 /* An automaton with no states, or the constant 0 with both sinks. */
@@ -66,11 +55,11 @@ static inline uint32_t *sb_machine_labels(const sb_machine *machine, uint32_t ro
     return machine->labels.items + (size_t)row * machine->label_width;
 }
 
-/* What reading a symbol shows: a Mealy machine's output, or the label of a DFA's next state. */
+/* What reading a symbol shows: the label of the transition, or else that of the next state. */
 static inline uint32_t sb_step_label(const sb_machine *automaton, uint32_t state, uint32_t symbol) {
     size_t cell = (size_t)state * automaton->width + symbol;
     return automaton->labels
-        .items[automaton->kind == SB_MEALY ? cell : automaton->next.items[cell]];
+        .items[sb_kind_labels_transitions(automaton->kind) ? cell : automaton->next.items[cell]];
 }
 
 /* The state that an automaton reaches from `state`. */

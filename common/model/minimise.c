@@ -146,7 +146,7 @@ static sb_machine quotient(const sb_machine *m, const uint32_t *block_of) {
 }
 
 sb_machine sb_machine_minimal(const sb_machine *machine) {
-    if (machine->kind == SB_OBDD)
+    if (!sb_kind_is_automaton(machine->kind))
         return sb_obdd_reduced(machine);
     uint32_t *block_of = equivalence_classes(machine);
     sb_machine minimal = quotient(machine, block_of);

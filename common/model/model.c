@@ -22,12 +22,13 @@ static sb_machine renumbered(const sb_model *model, const sb_signature *to) {
     uint32_t *output = renumbering(&from->output_names, &to->output_names, SB_NO_OUTPUT);
     sb_machine result = sb_machine_copy(&model->machine);
     for (uint32_t state = 0; state < result.size; state++) {
-        const uint32_t *labels = sb_machine_labels(&model->machine, state);
-        for (uint32_t a = 0; a < result.inputs; a++) {
+        for (uint32_t a = 0; a < result.inputs; a++)
             sb_machine_next(&result, state)[input[a]] = sb_machine_next(&model->machine, state)[a];
-            if (result.kind == SB_MEALY)
-                sb_machine_labels(&result, state)[input[a]] =
-                    labels[a] == SB_NO_OUTPUT ? SB_NO_OUTPUT : output[labels[a]];
+        for (uint32_t a = 0; sb_kind_has_outputs(result.kind) && a < result.label_width; a++) {
+            uint32_t label = sb_machine_labels(&model->machine, state)[a];
+            uint32_t column = sb_kind_labels_transitions(result.kind) ? input[a] : a;
+            sb_machine_labels(&result, state)[column] =
+                label == SB_NO_OUTPUT ? label : output[label];
         }
     }
     free(input);
@@ -39,13 +40,13 @@ static sb_names reachable_outputs(const sb_model *model) {
     const sb_machine *machine = &model->machine;
     const sb_names *all = &model->signature.output_names;
     sb_names used = {0};
-    if (machine->kind != SB_MEALY)
+    if (!sb_kind_has_outputs(machine->kind))
         return used;
     bool *seen = sb_alloc(SB_NO_OUTPUT + 1, sizeof *seen);
     sb_ids states = {0};
     sb_machine_reach(machine, &states);
     for (size_t i = 0; i < states.count; i++)
-        for (uint32_t a = 0; a < machine->inputs; a++)
+        for (uint32_t a = 0; a < machine->label_width; a++)
             seen[sb_machine_labels(machine, states.items[i])[a]] = true;
     for (uint32_t id = 0; id < all->count; id++)
         if (seen[id])
@@ -67,7 +68,7 @@ static void sort_alphabets(sb_model *model) {
 }
 
 void sb_model_normalise(sb_model *model) {
-    if (model->signature.kind != SB_OBDD)
+    if (sb_kind_is_automaton(model->signature.kind))
         sort_alphabets(model);
     sb_machine minimal = sb_machine_minimal(&model->machine);
     sb_machine_free(&model->machine);
@@ -106,7 +107,7 @@ sb_status sb_model_translate(const sb_model *model, const sb_signature *signatur
     if (given->kind != signature->kind)
         return sb_fail(error, SB_INVALID, "its kind is %s, where %s is expected",
                        sb_kind_name(given->kind), sb_kind_name(signature->kind));
-    if (given->kind == SB_OBDD) {
+    if (!sb_kind_is_automaton(given->kind)) {
         SB_TRY(check_variables(given, signature, error));
         *machine = sb_machine_copy(&model->machine);
         return SB_OK;

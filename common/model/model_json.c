@@ -113,9 +113,7 @@ static sb_status read_automaton(const json_t *json, sb_model *model, sb_error *e
     model->machine = sb_machine_new(signature->kind, signature->inputs);
     sb_machine_resize(&model->machine, (uint32_t)json_array_size(table));
     SB_TRY(get_id(json, "initial", &model->machine.start, error));
-    SB_TRY(read_transitions(table, &model->machine, error));
-    return signature->kind == SB_DFA ? read_accepting(json, &model->machine, error)
-                                     : read_outputs(json, model, error);
+    return read_transitions(table, &model->machine, error);
 }
 
 static sb_status read_obdd(const json_t *json, sb_model *model, sb_error *error) {
@@ -145,8 +143,19 @@ static sb_status read_model(const json_t *json, sb_model *model, sb_error *error
     if (!kind || !sb_kind_parse(kind, &model->signature.kind))
         return sb_fail(error, SB_INVALID,
                        "a model is an object whose `kind` is \"dfa\", \"mealy\" or \"obdd\"");
-    SB_TRY(model->signature.kind == SB_OBDD ? read_obdd(json, model, error)
-                                            : read_automaton(json, model, error));
+    switch (model->signature.kind) {
+    case SB_DFA:
+        SB_TRY(read_automaton(json, model, error));
+        SB_TRY(read_accepting(json, &model->machine, error));
+        break;
+    case SB_MEALY:
+        SB_TRY(read_automaton(json, model, error));
+        SB_TRY(read_outputs(json, model, error));
+        break;
+    case SB_OBDD:
+        SB_TRY(read_obdd(json, model, error));
+        break;
+    }
     return sb_signature_check_machine(&model->signature, &model->machine, error);
 }
 
@@ -215,7 +224,7 @@ static void write_automaton(const sb_signature *signature, const sb_machine *mac
     sb_text_add(text, "\"alphabet\": ");
     sb_text_add_json(text, sb_names_to_json(&signature->input_names));
     sb_text_printf(text, ", \"initial\": %u", machine->start);
-    if (machine->kind == SB_DFA)
+    if (sb_kind_is_acceptor(machine->kind))
         write_accepting(machine, text);
     sb_text_add(text, ", \"transitions\": [");
     for (uint32_t state = 0; state < machine->size; state++) {
@@ -223,16 +232,22 @@ static void write_automaton(const sb_signature *signature, const sb_machine *mac
         write_ids(sb_machine_next(machine, state), machine->width, text);
     }
     sb_text_add(text, "]");
-    if (machine->kind == SB_MEALY)
-        write_outputs(signature, machine, text);
 }
 
 void sb_model_write_json(const sb_signature *signature, const sb_machine *machine, sb_text *text) {
     sb_text_printf(text, "{\"kind\": \"%s\", ", sb_kind_name(machine->kind));
-    if (machine->kind == SB_OBDD)
-        write_obdd(signature, machine, text);
-    else
+    switch (machine->kind) {
+    case SB_DFA:
         write_automaton(signature, machine, text);
+        break;
+    case SB_MEALY:
+        write_automaton(signature, machine, text);
+        write_outputs(signature, machine, text);
+        break;
+    case SB_OBDD:
+        write_obdd(signature, machine, text);
+        break;
+    }
     sb_text_add(text, "}");
 }
 

@@ -99,7 +99,7 @@ static bool empty_word_is_free(const sb_signature *signature) {
 sb_status sb_word_parse(const sb_signature *signature, const char *typed, sb_symbols *word,
                         sb_error *error) {
     size_t first = word->count;
-    if (signature->kind == SB_OBDD)
+    if (sb_kind_reads_assignments(signature->kind))
         return parse_assignment(signature->inputs, typed, word, error);
     if (!strcmp(typed, EMPTY_WORD) && empty_word_is_free(signature))
         return SB_OK;
@@ -120,7 +120,7 @@ static void format_assignment(uint32_t variables, sb_word word, sb_text *text) {
 }
 
 void sb_word_format(const sb_signature *signature, sb_word word, sb_text *text) {
-    if (signature->kind == SB_OBDD) {
+    if (sb_kind_reads_assignments(signature->kind)) {
         format_assignment(signature->inputs, word, text);
         return;
     }
@@ -133,7 +133,7 @@ void sb_word_format(const sb_signature *signature, sb_word word, sb_text *text) 
 }
 
 void sb_answer_format(const sb_signature *signature, sb_word answer, sb_text *text) {
-    if (signature->kind != SB_MEALY) {
+    if (!sb_kind_has_outputs(signature->kind)) {
         sb_text_add(text, answer.symbols[answer.length - 1] ? "1" : "0");
         return;
     }
@@ -152,7 +152,7 @@ json_t *sb_names_to_json(const sb_names *names) {
 }
 
 json_t *sb_word_to_json(const sb_signature *signature, sb_word word) {
-    if (signature->kind == SB_OBDD) {
+    if (sb_kind_reads_assignments(signature->kind)) {
         sb_text digits = {0};
         format_assignment(signature->inputs, word, &digits);
         json_t *json = json_stringn_nocheck(digits.items, digits.count);
@@ -168,7 +168,7 @@ json_t *sb_word_to_json(const sb_signature *signature, sb_word word) {
 
 sb_status sb_word_from_json(const sb_signature *signature, const json_t *json, sb_symbols *word,
                             sb_error *error) {
-    if (signature->kind == SB_OBDD) {
+    if (sb_kind_reads_assignments(signature->kind)) {
         if (!json_is_string(json))
             return sb_fail(error, SB_INVALID, "an assignment must be a string of 0 and 1");
         return parse_assignment(signature->inputs, json_string_value(json), word, error);
@@ -189,7 +189,7 @@ sb_status sb_word_from_json(const sb_signature *signature, const json_t *json, s
 }
 
 json_t *sb_answer_to_json(const sb_signature *signature, sb_word answer) {
-    if (signature->kind != SB_MEALY)
+    if (!sb_kind_has_outputs(signature->kind))
         return json_boolean(answer.symbols[answer.length - 1]);
     json_t *array = json_array();
     for (size_t i = 0; i < answer.length; i++)

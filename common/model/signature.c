@@ -40,15 +40,14 @@ static sb_status check_names(const sb_names *names, const char *what, size_t lea
 }
 
 sb_status sb_signature_check(const sb_signature *signature, sb_error *error) {
-    bool obdd = signature->kind == SB_OBDD;
-    const char *what = obdd ? "variable" : "symbol";
-    uint32_t most = obdd ? SB_MAX_VARIABLES : SB_MAX_SYMBOLS, named = signature->input_names.count;
+    const char *what = sb_kinds[signature->kind].input;
+    uint32_t most = sb_kinds[signature->kind].most_inputs, named = signature->input_names.count;
     if (!signature->inputs)
         return sb_fail(error, SB_INVALID, "a model needs at least one %s", what);
     if (signature->inputs > most)
         return sb_fail(error, SB_LIMIT, "%u %ss are over the limit of %u", signature->inputs, what,
                        most);
-    if (named != signature->inputs && (named || !obdd))
+    if (named != signature->inputs && (named || sb_kind_is_automaton(signature->kind)))
         return sb_fail(error, SB_INVALID, "%u %ss have %u different names", signature->inputs, what,
                        named);
     if (signature->output_names.count > SB_MAX_SYMBOLS)
@@ -59,14 +58,14 @@ sb_status sb_signature_check(const sb_signature *signature, sb_error *error) {
 }
 
 sb_status sb_signature_check_size(const sb_signature *signature, uint64_t size, sb_error *error) {
-    bool obdd = signature->kind == SB_OBDD;
+    bool obdd = !sb_kind_is_automaton(signature->kind);
     if (size < (obdd ? SB_SINKS : 1))
         return sb_fail(error, SB_INVALID, "%s",
                        obdd ? "an OBDD's table needs its two sinks"
                             : "an automaton needs at least one state");
     if (size > SB_MAX_STATES)
-        return sb_fail(error, SB_LIMIT, "%" PRIu64 " %s are over the limit of %u", size,
-                       obdd ? "nodes" : "states", SB_MAX_STATES);
+        return sb_fail(error, SB_LIMIT, "%" PRIu64 " %ss are over the limit of %u", size,
+                       sb_kinds[signature->kind].row, SB_MAX_STATES);
     if (!obdd && size * signature->inputs > SB_MAX_TRANSITIONS)
         return sb_fail(error, SB_LIMIT,
                        "%" PRIu64 " states times %u symbols is over the limit of %u transitions",
@@ -93,33 +92,45 @@ static sb_status check_node(const sb_signature *signature, uint32_t size, uint32
     return SB_OK;
 }
 
-static sb_status check_transition(const sb_signature *signature, uint32_t size, uint32_t state,
-                                  uint32_t symbol, uint32_t next, sb_error *error) {
-    if (next < size)
-        return SB_OK;
-    const char *name = sb_names_at(&signature->input_names, symbol);
-    if (next == SB_NONE)
-        return sb_fail(error, SB_INVALID, "state %u has no transition on `%s`", state, name);
-    return sb_fail(error, SB_INVALID, "state %u goes to %u on `%s`, but the last state is %u",
-                   state, next, name, size - 1);
+static sb_status check_transitions(const sb_signature *signature, uint32_t size, uint32_t state,
+                                   const uint32_t *next, sb_error *error) {
+    for (uint32_t a = 0; a < signature->inputs; a++) {
+        if (next[a] < size)
+            continue;
+        const char *name = sb_names_at(&signature->input_names, a);
+        if (next[a] == SB_NONE)
+            return sb_fail(error, SB_INVALID, "state %u has no transition on `%s`", state, name);
+        return sb_fail(error, SB_INVALID, "state %u goes to %u on `%s`, but the last state is %u",
+                       state, next[a], name, size - 1);
+    }
+    return SB_OK;
+}
+
+static sb_status check_outputs(const sb_signature *signature, uint32_t state,
+                               const uint32_t *outputs, sb_error *error) {
+    for (uint32_t a = 0; a < signature->inputs; a++)
+        if (outputs[a] >= signature->output_names.count && outputs[a] != SB_NO_OUTPUT)
+            return sb_fail(error, SB_INVALID, "state %u gives output %u on `%s`, but there are %u",
+                           state, outputs[a], sb_names_at(&signature->input_names, a),
+                           signature->output_names.count);
+    return SB_OK;
 }
 
 sb_status sb_signature_check_row(const sb_signature *signature, uint32_t size, uint32_t row,
                                  const uint32_t *next, const uint32_t *labels, sb_error *error) {
-    if (signature->kind == SB_OBDD)
+    switch (signature->kind) {
+    case SB_DFA:
+        if (labels[0] > 1)
+            return sb_fail(error, SB_INVALID,
+                           "state %u has the label %u; a DFA's labels are 0 and 1", row, labels[0]);
+        break;
+    case SB_MEALY:
+        SB_TRY(check_outputs(signature, row, labels, error));
+        break;
+    case SB_OBDD:
         return check_node(signature, size, row, next, labels[0], error);
-    if (signature->kind == SB_DFA && labels[0] > 1)
-        return sb_fail(error, SB_INVALID, "state %u has the label %u; a DFA's labels are 0 and 1",
-                       row, labels[0]);
-    for (uint32_t a = 0; a < signature->inputs; a++) {
-        SB_TRY(check_transition(signature, size, row, a, next[a], error));
-        if (signature->kind == SB_MEALY && labels[a] >= signature->output_names.count &&
-            labels[a] != SB_NO_OUTPUT)
-            return sb_fail(error, SB_INVALID, "state %u gives output %u on `%s`, but there are %u",
-                           row, labels[a], sb_names_at(&signature->input_names, a),
-                           signature->output_names.count);
     }
-    return SB_OK;
+    return check_transitions(signature, size, row, next, error);
 }
 
 static sb_status check_order(const sb_machine *obdd, sb_error *error) {
@@ -138,18 +149,17 @@ static sb_status check_order(const sb_machine *obdd, sb_error *error) {
 
 sb_status sb_signature_check_machine(const sb_signature *signature, const sb_machine *machine,
                                      sb_error *error) {
-    bool obdd = machine->kind == SB_OBDD;
     if (machine->kind != signature->kind || machine->inputs != signature->inputs)
         return sb_fail(error, SB_INVALID, "the kind or the number of inputs is not the task's");
     SB_TRY(sb_signature_check_size(signature, machine->size, error));
     if (machine->start >= machine->size)
         return sb_fail(error, SB_INVALID, "the %s is %u, but the last %s is %u",
-                       obdd ? "root" : "initial state", machine->start, obdd ? "node" : "state",
+                       sb_kinds[machine->kind].start, machine->start, sb_kinds[machine->kind].row,
                        machine->size - 1);
     for (uint32_t row = 0; row < machine->size; row++)
         SB_TRY(sb_signature_check_row(signature, machine->size, row, sb_machine_next(machine, row),
                                       sb_machine_labels(machine, row), error));
-    return obdd ? check_order(machine, error) : SB_OK;
+    return sb_kind_is_automaton(machine->kind) ? SB_OK : check_order(machine, error);
 }
 
 static sb_status check_assignment(uint32_t variables, sb_word word, sb_error *error) {
@@ -163,7 +173,7 @@ static sb_status check_assignment(uint32_t variables, sb_word word, sb_error *er
 }
 
 sb_status sb_signature_check_word(const sb_signature *signature, sb_word word, sb_error *error) {
-    if (signature->kind == SB_OBDD)
+    if (sb_kind_reads_assignments(signature->kind))
         return check_assignment(signature->inputs, word, error);
     if (word.length > SB_MAX_WORD)
         return sb_fail(error, SB_LIMIT, "a word of %zu symbols is over the limit of %u",

@@ -35,7 +35,7 @@ sb_status sb_signature_check_word(const sb_signature *signature, sb_word word, s
 
 /* The symbols that a word is charged for: its length, or an OBDD's variables. */
 static inline size_t sb_signature_word_cost(const sb_signature *signature, sb_word word) {
-    return signature->kind == SB_OBDD ? signature->inputs : word.length;
+    return sb_kind_reads_assignments(signature->kind) ? signature->inputs : word.length;
 }
 
 #define SB_NO_OUTPUT_NAME "?"

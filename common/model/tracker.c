@@ -219,7 +219,8 @@ static bool shows_difference(const sb_tracker *t, const pair *p, sb_symbols *wor
     const uint32_t *moving = sb_machine_labels(t->moving, p->moving);
     for (uint32_t column = 0; column < t->fixed->label_width; column++)
         if (fixed[column] != moving[column]) {
-            spell(t->fixed->kind == SB_DFA ? p->rank : rank_after(t, p->rank, column),
+            spell(sb_kind_labels_transitions(t->fixed->kind) ? rank_after(t, p->rank, column)
+                                                             : p->rank,
                   t->fixed->width, word);
             return true;
         }

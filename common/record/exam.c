@@ -108,7 +108,7 @@ static sb_status mark_labels(const sb_target *target, const sb_words *test_words
                        submission->total, count);
     for (size_t i = 0; i < count; i++) {
         sb_word word = sb_words_at(test_words, i), label = sb_words_at(&submission->labels, i);
-        size_t length = target->machine.kind == SB_MEALY ? word.length : 1;
+        size_t length = sb_answer_length(sb_kind_answer(target->machine.kind, false), word.length);
         if (label.length != length)
             return sb_fail(error, SB_INVALID, "label %zu has %zu values, but its word needs %zu",
                            i + 1, label.length, length);

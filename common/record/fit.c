@@ -2,14 +2,15 @@
 
 /* A counterexample or a test word may be longer than any query. */
 static bool word_fits(const sb_task *task, sb_word word) {
-    if (task->signature.kind != SB_OBDD)
+    if (sb_kind_is_automaton(task->signature.kind))
         return sb_word_greatest(word) < task->signature.inputs;
     sb_error unused;
     return sb_signature_check_word(&task->signature, word, &unused) == SB_OK;
 }
 
 static bool query_fits(const sb_task *task, sb_word word, sb_word answer) {
-    uint32_t values = task->signature.kind == SB_MEALY ? task->signature.output_names.count : 2;
+    uint32_t values =
+        sb_kind_has_outputs(task->signature.kind) ? task->signature.output_names.count : 2;
     if (answer.length && sb_word_greatest(answer) >= values)
         return false;
     return word_fits(task, word) && answer.length == sb_task_answer_length(task, word);

@@ -38,7 +38,7 @@ static sb_status check_cells(const sb_patch *patch, const sb_signature *signatur
         return SB_OK;
     sb_error_set(error, "%zu rows need %zu successors and %zu labels, but %zu and %zu came", rows,
                  next, labels, patch->next.count, patch->labels.count);
-    if (patch->next.count < next && signature->kind != SB_OBDD)
+    if (patch->next.count < next && sb_kind_is_automaton(signature->kind))
         sb_error_locate(
             error, "state %u has no transition on `%s`",
             row_at(patch, patch->next.count / shape->width),
@@ -125,7 +125,7 @@ sb_status sb_patch_apply(const sb_patch *patch, const sb_signature *signature, s
         return apply_to_draft(patch, signature, sb_machine_new(signature->kind, signature->inputs),
                               machine, error);
     SB_TRY(check_changes(patch, signature, machine, error));
-    if (signature->kind == SB_OBDD)
+    if (!sb_kind_is_automaton(signature->kind))
         return apply_to_draft(patch, signature, sb_machine_copy(machine), machine, error);
     apply(patch, machine);
     return SB_OK;

@@ -25,7 +25,7 @@ static void code_cost_budget(sb_codec *codec, uint64_t *cost_budget) {
 }
 
 static void code_task(sb_codec *codec, sb_task *task) {
-    SB_CODE(codec, task->signature.kind, SB_OBDD);
+    SB_CODE(codec, task->signature.kind, SB_KIND_COUNT - 1);
     SB_CODE(codec, task->signature.inputs, SB_MAX_VARIABLES);
     sb_code_names(codec, &task->signature.input_names);
     sb_code_names(codec, &task->signature.output_names);

@@ -143,10 +143,11 @@ sb_covering *sb_covering_new(const sb_machine *machine, sb_key key) {
     self->machine = machine;
     self->random = sb_random_from(key);
     find_sinks(self);
-    self->access = machine->kind == SB_OBDD ? inlets_new(machine, NULL) : shortest_inlets(machine);
-    if (machine->kind == SB_MEALY)
+    self->access =
+        sb_kind_is_automaton(machine->kind) ? shortest_inlets(machine) : inlets_new(machine, NULL);
+    if (sb_kind_labels_transitions(machine->kind))
         self->usual = sb_usual_outputs(machine, NULL);
-    if (machine->kind != SB_OBDD)
+    if (sb_kind_is_automaton(machine->kind))
         measure_distances(self);
     return self;
 }
@@ -313,15 +314,20 @@ static void draw_obdd_twins(sb_covering *self) {
 }
 
 void sb_covering_draw(sb_covering *covering, sb_words *words) {
-    sb_kind kind = covering->machine->kind;
-    if (kind == SB_MEALY) {
+    switch (covering->machine->kind) {
+    case SB_DFA:
+        draw_dfa_twins(covering);
+        break;
+    case SB_MEALY:
         for (int i = 0; i < 2; i++) {
             draw_mealy_word(covering);
             sb_words_add(words, sb_word_of(&covering->word));
         }
         return;
+    case SB_OBDD:
+        draw_obdd_twins(covering);
+        break;
     }
-    (kind == SB_DFA ? draw_dfa_twins : draw_obdd_twins)(covering);
     sb_words_add(words, sb_word_of(&covering->word));
     sb_words_add(words, sb_word_of(&covering->twin));
 }

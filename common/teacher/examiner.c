@@ -47,7 +47,7 @@ static size_t find_mismatches(const search *s, sb_word word, uint32_t *lengths, 
     const sb_machine *a = s->target, *b = s->hypothesis;
     uint32_t p = a->start, q = b->start;
     size_t count = 0;
-    if (a->kind == SB_DFA && a->labels.items[p] != b->labels.items[q])
+    if (!sb_kind_labels_transitions(a->kind) && a->labels.items[p] != b->labels.items[q])
         lengths[count++] = 0;
     for (size_t i = 0; i < word.length && count < room; i++) {
         sb_symbol symbol = word.symbols[i];
@@ -69,7 +69,7 @@ static void add_random_symbols(search *s, sb_symbols *word, size_t count) {
 static bool cut_at_mismatch(search *s, bool lengthy) {
     uint32_t lengths[LONG_WALK + 1];
     size_t count = find_mismatches(s, sb_word_of(&s->word), lengths, SB_COUNT(lengths));
-    if (count && s->target->kind == SB_MEALY)
+    if (count && sb_kind_has_outputs(s->target->kind))
         s->word.count = lengthy ? s->word.count : lengths[0];
     else if (count)
         s->word.count = lengths[lengthy ? count - 1 : sb_random_below(&s->random, count)];
@@ -114,7 +114,7 @@ static sb_comparison walk(search *s, bool lengthy) {
 
 static bool is_counterexample(const search *s, sb_word word) {
     uint32_t length;
-    if (s->target->kind == SB_MEALY)
+    if (sb_kind_has_outputs(s->target->kind))
         return find_mismatches(s, word, &length, 1) > 0;
     return sb_machine_accepts(s->target, word) != sb_machine_accepts(s->hypothesis, word);
 }
@@ -158,8 +158,8 @@ static sb_comparison search_obdds(search *s, sb_policy policy) {
 static bool last_still_stands(const sb_target *target, const sb_examiner *examiner,
                               const sb_machine *hypothesis) {
     sb_policy policy = target->task.rules.counterexamples;
-    bool drawn =
-        policy == SB_POLICY_RANDOM || (policy == SB_POLICY_LONG && hypothesis->kind != SB_OBDD);
+    bool drawn = policy == SB_POLICY_RANDOM ||
+                 (policy == SB_POLICY_LONG && sb_kind_is_automaton(hypothesis->kind));
     const sb_verdict *last = &examiner->last;
     return drawn && examiner->round && !last->equal &&
            !sb_machine_agrees(hypothesis, sb_word_of(&last->counterexample),
@@ -196,8 +196,8 @@ bool sb_teacher_examine(const sb_target *target, sb_examiner *examiner,
                     changed,
                     sb_random_from(sb_key_derive(&examiner->key, "round", examiner->round)),
                     work};
-        sb_comparison result =
-            hypothesis->kind == SB_OBDD ? search_obdds(&s, policy) : search_automata(&s, policy);
+        sb_comparison result = sb_kind_is_automaton(hypothesis->kind) ? search_automata(&s, policy)
+                                                                      : search_obdds(&s, policy);
         if (result != SB_UNDECIDED)
             record(target, &s, result == SB_SAME, &examiner->last);
         sb_vec_free(&s.word);

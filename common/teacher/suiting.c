@@ -56,15 +56,27 @@ static double constant_mealy_misses(const sb_machine *mealy, const double *ends)
     return missed / mealy->inputs;
 }
 
+/* The share of answers that the best constant gets wrong. */
+static double constant_misses(const sb_machine *automaton, const double *ends) {
+    switch (automaton->kind) {
+    case SB_DFA:
+        return constant_dfa_misses(automaton, ends);
+    case SB_MEALY:
+        return constant_mealy_misses(automaton, ends);
+    case SB_OBDD:
+        break;
+    }
+    abort();
+}
+
 sb_test sb_test_suiting(const sb_machine *minimal) {
-    if (minimal->kind == SB_OBDD)
+    if (!sb_kind_is_automaton(minimal->kind))
         return SB_TEST_COVERING;
     uint32_t depth = sb_machine_depth(minimal);
     if (depth > MOST_DEPTH)
         return SB_TEST_COVERING;
     double *ends = end_shares(minimal, depth);
-    double missed =
-        (minimal->kind == SB_DFA ? constant_dfa_misses : constant_mealy_misses)(minimal, ends);
+    double missed = constant_misses(minimal, ends);
     bool fair = reaches_all(minimal, ends) && 100 * missed >= LEAST_MISS_PERCENT;
     free(ends);
     return fair ? SB_TEST_ZULU : SB_TEST_COVERING;

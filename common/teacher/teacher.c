@@ -31,23 +31,23 @@ sb_status sb_target_check(const sb_target *target, sb_error *error) {
     if (rules->size_bound && rules->size_bound < size)
         return sb_fail(error, SB_INVALID, "the size bound is %u, but the target's size is %u",
                        rules->size_bound, size);
-    if (rules->test == SB_TEST_ZULU && target->machine.kind == SB_OBDD)
+    if (rules->test == SB_TEST_ZULU && sb_kind_reads_assignments(target->machine.kind))
         return sb_fail(error, SB_INVALID, "only an automaton can be tested on Zulu's words");
-    if (rules->prefix_labels && target->machine.kind != SB_DFA)
+    if (rules->prefix_labels && !sb_kind_is_acceptor(target->machine.kind))
         return sb_fail(error, SB_INVALID, "only a DFA has prefix labels");
     return SB_OK;
 }
 
 /* The usual batch is cleared in one pass. */
 static bool is_plainly_valid(const sb_signature *signature, const sb_words *words) {
-    return signature->kind != SB_OBDD && !words->continues.count &&
+    return sb_kind_is_automaton(signature->kind) && !words->continues.count &&
            words->symbols.count <= SB_MAX_WORD &&
            sb_word_greatest(sb_word_of(&words->symbols)) < signature->inputs;
 }
 
 static sb_status check_word(const sb_signature *signature, sb_word word, bool continued,
                             size_t *length, sb_error *error) {
-    if (continued && signature->kind == SB_OBDD)
+    if (continued && sb_kind_reads_assignments(signature->kind))
         return sb_fail(error, SB_INVALID, "an assignment is whole, and cannot continue another");
     SB_TRY(sb_signature_check_word(signature, word, error));
     *length = (continued ? *length : 0) + word.length;
@@ -113,7 +113,7 @@ void sb_teacher_answer(const sb_target *target, sb_cursor *cursor, const sb_word
     size_t i = 0;
     sb_words_clear(answers);
     /* The last word is left to the loop below, which moves the cursor. */
-    if (machine->kind == SB_DFA && !prefix_labels && !words->continues.count)
+    if (sb_kind_is_acceptor(machine->kind) && !prefix_labels && !words->continues.count)
         for (; i + LANES < count; i += LANES)
             accept_in_lanes(machine, words, i, answers);
     for (; i < count; i++) {

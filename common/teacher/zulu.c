@@ -53,7 +53,8 @@ static sampler sampler_new(const sb_target *target, const sb_key *key, size_t co
     /* A machine of one state has nothing to reach. */
     if (target->task.rules.test == SB_TEST_COVERING && sb_machine_count(machine) > 1)
         s.covering = sb_covering_new(machine, sb_key_derive(key, "covering words", 0));
-    for (int value = 0; value < 2 && machine->kind == SB_OBDD && !s.covering; value++)
+    for (int value = 0; value < 2 && sb_kind_reads_assignments(machine->kind) && !s.covering;
+         value++)
         s.shares[value] = log_shares(machine, value);
     return s;
 }
@@ -71,7 +72,7 @@ static void draw_word(sampler *s, const sb_exclusion *exclusion, sb_words *words
     size_t start = symbols->count;
     for (int draw = 0; draw < MOST_DRAWS; draw++) {
         symbols->count = start;
-        if (s->machine->kind == SB_OBDD)
+        if (sb_kind_reads_assignments(s->machine->kind))
             draw_assignment(s->machine, s->shares[value], &s->random, symbols);
         else
             sb_zulu_word(&s->random, s->machine->inputs, s->depth, symbols);

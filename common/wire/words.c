@@ -62,7 +62,7 @@ static size_t start_of(const sb_words *words, size_t index) {
 }
 
 static size_t slice_bytes(const sb_signature *signature, sb_slice slice) {
-    if (signature->kind == SB_OBDD)
+    if (sb_kind_reads_assignments(signature->kind))
         return slice.count * bytes_for_bits(signature->inputs);
     size_t symbols =
         start_of(slice.words, slice.first + slice.count) - start_of(slice.words, slice.first);
@@ -85,7 +85,7 @@ sb_slice sb_wire_slice(const sb_signature *signature, const sb_words *words, siz
 static void put_symbols(const sb_signature *signature, sb_slice slice, ProtobufCBinaryData blob) {
     if (!blob.len)
         return;
-    if (signature->kind != SB_OBDD) {
+    if (sb_kind_is_automaton(signature->kind)) {
         put_cells(blob.data, blob.len, symbol_width(signature->inputs),
                   sb_words_at(slice.words, slice.first).symbols);
         return;
@@ -181,8 +181,9 @@ sb_status sb_wire_read_words(const Sibyl__Words *message, const sb_signature *si
     sb_words_clear(words);
     if (!message)
         return SB_OK;
-    SB_TRY(signature->kind == SB_OBDD ? read_assignments(message, signature, words, error)
-                                      : read_strings(message, signature, words, error));
+    SB_TRY(sb_kind_reads_assignments(signature->kind)
+               ? read_assignments(message, signature, words, error)
+               : read_strings(message, signature, words, error));
     return read_continues(message->continues, words, error);
 }
 
@@ -202,7 +203,7 @@ Sibyl__Answers *sb_wire_answers(sb_arena *arena, const sb_signature *signature,
     Sibyl__Answers *message = SB_MESSAGE(arena, sibyl__answers);
     const sb_symbols *cells = &answers->symbols;
     message->count = (uint32_t)sb_words_count(answers);
-    if (signature->kind == SB_MEALY) {
+    if (sb_kind_has_outputs(signature->kind)) {
         size_t width = symbol_width(signature->output_names.count);
         message->values = take_bytes(arena, cells->count * width);
         put_cells(message->values.data, message->values.len, width, cells->items);
@@ -218,11 +219,11 @@ static sb_status read_values(ProtobufCBinaryData values, const sb_signature *sig
                              size_t count, sb_symbols *cells, sb_error *error) {
     uint32_t outputs = signature->output_names.count;
     size_t width = symbol_width(outputs);
-    size_t wanted = signature->kind == SB_MEALY ? count * width : bytes_for_bits(count);
+    size_t wanted = sb_kind_has_outputs(signature->kind) ? count * width : bytes_for_bits(count);
     if (values.len != wanted)
         return sb_fail(error, SB_INVALID, "the words call for %zu bytes of answers, but %zu came",
                        wanted, values.len);
-    if (signature->kind != SB_MEALY) {
+    if (!sb_kind_has_outputs(signature->kind)) {
         sb_symbol *bits = sb_vec_extend(cells, count);
         for (size_t i = 0; i < count; i++)
             bits[i] = bit_at(values.data, i);
