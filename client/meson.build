@@ -5,6 +5,7 @@ client_deps = [common]
 subdir('import')
 subdir('remote')
 subdir('log')
+subdir('arguments')
 subdir('program')
 subdir('bench')
 subdir('contest')

@@ -3,7 +3,6 @@
 #include "client/bench/hosted.h"
 #include "client/bench/marker.h"
 #include "client/bench/suiting.h"
-#include "client/log/log.h"
 #include "client/log/result.h"
 #include "client/program/program.h"
 #include "client/remote/session.h"

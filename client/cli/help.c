@@ -1,7 +1,5 @@
 #include "client/cli/help.h"
 
-#include "client/cli/args.h"
-
 enum {
     NAME_WIDTH = 18,
     OPTION_WIDTH = 26
@@ -59,7 +57,7 @@ void sb_help_command(const sb_command *command) {
     if (command->details)
         printf("\n%s\n", command->details);
     puts("\nOptions:");
-    sb_option_set options = sb_command_options(command);
+    sb_option_set options = sb_options_gather(command->options);
     for (size_t i = 0; i < options.count; i++)
         print_option(options.items[i]);
     sb_vec_free(&options);

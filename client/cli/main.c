@@ -1,5 +1,4 @@
 /* Finds the command that a command line names, runs it, and turns its status into an exit code. */
-#include "client/cli/args.h"
 #include "client/cli/command_list.h"
 #include "client/cli/help.h"
 #include "client/cli/output.h"
@@ -80,7 +79,9 @@ static int explain_unknown(char **words, bool wants_help) {
 static int run(const sb_command *command, int argc, char **argv, bool wants_help) {
     sb_args args;
     sb_error error = {""};
-    sb_status status = sb_args_parse(command, argc, argv, &args, &error);
+    sb_syntax syntax = {command->name, command->arguments, command->least, command->most,
+                        command->options};
+    sb_status status = sb_args_parse(&syntax, argc, argv, &args, &error);
     if (wants_help || sb_args_flag(&args, "help")) {
         sb_help_command(command);
         status = SB_OK;

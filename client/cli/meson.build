@@ -1,5 +1,5 @@
-# Each folder names its `commands`, which are in NAME.c, and adds any other files to `cli_sources`.
-cli_sources = files('args.c', 'help.c', 'main.c', 'options.c', 'output.c')
+# Each folder names its `commands`, and adds its files to `cli_sources`.
+cli_sources = files('help.c', 'main.c', 'output.c')
 cli_deps = []
 command_list = ''
 
@@ -18,7 +18,6 @@ foreach folder, heading : headings
   commands = []
   subdir(folder)
   foreach command : commands
-    cli_sources += files(folder / command + '.c')
     command_list += 'X(@0@, "@1@") '.format(command, heading)
   endforeach
 endforeach

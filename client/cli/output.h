@@ -1,13 +1,8 @@
 /* What commands print. Control characters in users' text never reach the terminal. */
 #pragma once
 
+#include "client/arguments/print.h"
 #include "client/cli/command.h"
-
-/* One line of results, on standard output. */
-__attribute__((format(printf, 1, 2))) void sb_print(const char *format, ...);
-
-/* One line of progress or advice, on standard error. */
-__attribute__((format(printf, 1, 2))) void sb_note(const char *format, ...);
 
 /* Prints `json` on one line, and releases it. */
 void sb_print_json(json_t *json);

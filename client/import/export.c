@@ -1,15 +1,70 @@
-#include "client/import/format.h"
+/* The file formats that Sibyl writes, as rows of one table. */
+#include "client/import/automata/automata.h"
+#include "client/import/circuits/circuits.h"
 #include "common/base/file.h"
+#include "common/draw/dot.h"
+#include "common/draw/picture.h"
+#include "common/model/model_json.h"
 
-static bool writes(const sb_format_row *format, sb_kind kind) {
-    return format && format->kinds >> kind & 1;
+enum {
+    AUTOMATA = 1 << SB_DFA | 1 << SB_MEALY,
+    ANY_KIND = AUTOMATA | 1 << SB_OBDD
+};
+
+static sb_status write_json(const sb_signature *signature, const sb_machine *machine, sb_text *text,
+                            sb_error *error) {
+    (void)error;
+    sb_model_write_json(signature, machine, text);
+    sb_text_add(text, "\n");
+    return SB_OK;
+}
+
+static sb_status write_dot(const sb_signature *signature, const sb_machine *machine, sb_text *text,
+                           sb_error *error) {
+    (void)error;
+    sb_dot_write(signature, machine, SB_DOT_EXCHANGE, text);
+    return SB_OK;
+}
+
+static sb_status write_svg(const sb_signature *signature, const sb_machine *machine, sb_text *text,
+                           sb_error *error) {
+    return sb_picture_draw(signature, machine, "svg", SB_MAX_PICTURE_SECONDS, text, error);
+}
+
+static sb_status write_png(const sb_signature *signature, const sb_machine *machine, sb_text *text,
+                           sb_error *error) {
+    return sb_picture_draw(signature, machine, "png", SB_MAX_PICTURE_SECONDS, text, error);
+}
+
+static const struct format {
+    const char *extension; /* NULL ends the table */
+    sb_writer *write;
+    unsigned kinds; /* a bit each */
+} formats[] = {
+    {".json", write_json, ANY_KIND},        {".dot", write_dot, ANY_KIND},
+    {".gv", write_dot, ANY_KIND},           {".jff", sb_write_jflap, AUTOMATA},
+    {".blif", sb_write_blif, 1 << SB_OBDD}, {".svg", write_svg, ANY_KIND},
+    {".png", write_png, ANY_KIND},          {0},
+};
+
+static bool writes(const struct format *format, sb_kind kind) {
+    return format->kinds >> kind & 1;
+}
+
+/* The row that ends the table, if the extension is unknown. */
+static const struct format *format_of(const char *path) {
+    const char *extension = strrchr(path, '.');
+    const struct format *format = formats;
+    while (format->extension && (!extension || strcasecmp(extension, format->extension) != 0))
+        format++;
+    return format;
 }
 
 sb_status sb_export_check(const char *path, sb_kind kind, sb_error *error) {
-    if (writes(sb_format_of_path(path), kind))
+    if (writes(format_of(path), kind))
         return SB_OK;
     sb_text list = {0};
-    for (const sb_format_row *format = sb_formats; format->extension; format++)
+    for (const struct format *format = formats; format->extension; format++)
         if (writes(format, kind))
             sb_text_printf(&list, "%s%s", list.count ? ", " : "", format->extension);
     sb_error_set(error,
@@ -24,7 +79,7 @@ sb_status sb_export(const char *path, const sb_signature *signature, const sb_ma
                     sb_error *error) {
     SB_TRY(sb_export_check(path, machine->kind, error));
     sb_text text = {0};
-    sb_status status = sb_format_of_path(path)->write(signature, machine, &text, error);
+    sb_status status = format_of(path)->write(signature, machine, &text, error);
     if (status == SB_OK)
         status = sb_file_write(path, text.items, text.count, 0666, error);
     else

@@ -1,4 +1,4 @@
-/* The file formats that Sibyl reads and writes, as rows of one table. */
+/* The file formats that Sibyl reads, as rows of one table. */
 #pragma once
 
 #include "client/import/circuits/netlist.h"
@@ -8,12 +8,8 @@ typedef struct {
     const char *openings[4]; /* how its text starts, for a file with no known extension */
     sb_reader *read;
     sb_circuit_reader *read_circuit;
-    sb_writer *write;
-    unsigned kinds; /* that it can write, a bit each */
-    bool raw;       /* the reader wants the bytes as they are */
+    bool raw; /* the reader wants the bytes as they are */
 } sb_format_row;
-
-extern const sb_format_row sb_formats[];
 
 /* Both give NULL if the format is unknown. An extension may be in either case. */
 const sb_format_row *sb_format_of_path(const char *path);

@@ -99,7 +99,7 @@ static sb_status read_contents(const char *path, sb_text *text, const sb_source_
     const sb_format_row *format = sb_format_of_path(path);
     if (!format)
         format = sb_format_of_text(text->items);
-    if (!format || !(format->read || format->read_circuit))
+    if (!format)
         return sb_fail(error, SB_INVALID,
                        "its format is none of those that Sibyl reads: model JSON, DOT, JFLAP, "
                        "BLIF, PLA, AIGER, .bench and DIMACS CNF");

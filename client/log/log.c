@@ -155,13 +155,3 @@ sb_status sb_log_open(const char *path, sb_oracle *below, sb_oracle **log, sb_er
     *log = &self->oracle;
     return SB_OK;
 }
-
-sb_status sb_learn_logged(const sb_plan *plan, sb_oracle *teacher, const char *path,
-                          sb_outcome *outcome) {
-    sb_oracle *log;
-    *outcome = (sb_outcome){.ending = SB_END_FAILED};
-    SB_TRY(sb_log_open(path, teacher, &log, teacher->error));
-    sb_status status = sb_learn(plan, log, outcome), flushed = sb_log_flush(log);
-    log->free(log);
-    return flushed != SB_OK ? flushed : status;
-}

@@ -1,7 +1,7 @@
 /* A filter that writes each query that reaches the teacher as a line of JSON (docs/commands.md). */
 #pragma once
 
-#include "common/learn/driver.h"
+#include "common/oracle/oracle.h"
 
 /* Creates the file. An earlier one is set aside (sb_file_set_aside), or failing that added to.
  * Borrows `below`. A failed write fails the query that met it. */
@@ -9,8 +9,3 @@ sb_status sb_log_open(const char *path, sb_oracle *below, sb_oracle **log, sb_er
 
 /* Writes what is still held back. Call it before freeing the filter. */
 sb_status sb_log_flush(sb_oracle *log);
-
-/* sb_learn, with such a filter on `teacher`. If the file cannot be made, the hypothesis has size 0.
- */
-sb_status sb_learn_logged(const sb_plan *plan, sb_oracle *teacher, const char *path,
-                          sb_outcome *outcome);

@@ -1,7 +1,18 @@
 #include "client/log/result.h"
 
+#include "client/log/log.h"
 #include "common/model/notation.h"
 #include "common/teacher/zulu.h"
+
+sb_status sb_learn_logged(const sb_plan *plan, sb_oracle *teacher, const char *path,
+                          sb_outcome *outcome) {
+    sb_oracle *log;
+    *outcome = (sb_outcome){.ending = SB_END_FAILED};
+    SB_TRY(sb_log_open(path, teacher, &log, teacher->error));
+    sb_status status = sb_learn(plan, log, outcome), flushed = sb_log_flush(log);
+    log->free(log);
+    return flushed != SB_OK ? flushed : status;
+}
 
 json_t *sb_result_correctness(const sb_machine *target, const sb_outcome *outcome) {
     if (target)

@@ -1,10 +1,15 @@
-/* A run's result, as `learn --json` prints it and a sweep records it (docs/commands.md). */
+/* A logged run, and its result as `learn --json` prints it and a sweep records it
+ * (docs/commands.md). */
 #pragma once
 
 #include "common/base/json.h"
 #include "common/learn/driver.h"
 #include "common/teacher/teacher.h"
 #include "common/wire/task.h"
+
+/* sb_learn, with a log on `teacher`. If the file cannot be made, the hypothesis has size 0. */
+sb_status sb_learn_logged(const sb_plan *plan, sb_oracle *teacher, const char *path,
+                          sb_outcome *outcome);
 
 /* `target` is the machine that was learned, where this process has it, and otherwise NULL. */
 json_t *sb_result_json(const sb_plan *plan, const sb_rules *rules, const sb_machine *target,

@@ -1,2 +1,2 @@
-client_sources += files('exchange.c', 'link.c', 'casebook.c', 'notes.c',
-  'recall.c', 'remote.c', 'session.c', 'socket.c', 'witness.c')
+client_sources += files('casebook.c', 'exchange.c', 'folders.c', 'invitation.c', 'link.c',
+  'notes.c', 'recall.c', 'remote.c', 'resumption.c', 'session.c', 'socket.c', 'witness.c')

@@ -4,7 +4,7 @@
  * the target's start, successors and labels, then the number of test words and each word. Then it
  * reads a hypothesis's size, start and number of changed rows, and each of those rows (id, label,
  * successors), and sends 1 and the shortest counterexample, or 0; and so on to the end of input. */
-#include "client/cli/options.h"
+#include "client/arguments/options.h"
 #include "common/teacher/zulu.h"
 
 #include <arpa/inet.h>

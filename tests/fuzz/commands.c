@@ -1,13 +1,13 @@
 /* What people type, and the files that name other files: command lines, moves at the prompt,
  * addresses, tokens, suites, a sweep's rows, contest files and lab files. */
+#include "client/arguments/connect.h"
+#include "client/arguments/options.h"
 #include "client/bench/suite.h"
 #include "client/cli/classroom/file.h"
 #include "client/cli/command_list.h"
 #include "client/cli/contest/file.h"
-#include "client/cli/hosting/connect.h"
 #include "client/cli/learning/game.h"
 #include "client/cli/learning/run.h"
-#include "client/cli/options.h"
 #include "common/oracle/local.h"
 #include "common/wire/certificate.h"
 #include "server/classroom/definition.h"

@@ -1,8 +1,8 @@
 /* What else the client reads: words, a program's lines, logs, rosters and invitations. */
 #include "client/bench/logs/logs.h"
-#include "client/cli/hosting/invitation.h"
 #include "client/contest/roster.h"
 #include "client/program/child.h"
+#include "client/remote/invitation.h"
 #include "common/learn/driver.h"
 #include "common/model/notation.h"
 #include "common/oracle/local.h"

@@ -1,9 +1,9 @@
 /* Opening and closing. The arguments are read by the same code as those of `sibyl learn`. */
 #include "client/bindings/c/attempt.h"
 
-#include "client/cli/args.h"
-#include "client/cli/hosting/connect.h"
-#include "client/cli/options.h"
+#include "client/arguments/attempts.h"
+#include "client/arguments/connect.h"
+#include "client/arguments/options.h"
 #include "client/log/log.h"
 #include "common/base/file.h"
 #include "common/oracle/cache.h"
@@ -15,13 +15,14 @@ static const sb_option options[] = {
     {"local"}, {"log", "FILE"}, {"seed", "S"}, {"no-cache"}, {0},
 };
 
-static const sb_command command = {
+static const sb_syntax syntax = {
     .name = "sibyl_open",
     .arguments = "NAME or --local SOURCE",
     .least = 1,
     .most = 1,
-    .options = {options, sb_server_options, sb_attempt_options, sb_rule_options,
-                sb_source_option_list},
+    .options = (const sb_option *const[SB_MAX_OPTION_LISTS]){options, sb_server_options,
+                                                             sb_attempt_options, sb_rule_options,
+                                                             sb_source_option_list},
 };
 
 static sb_status open_local(sibyl_attempt *attempt, const sb_args *args, uint64_t seed) {
@@ -75,7 +76,7 @@ static sb_status open_as_told(sibyl_attempt *attempt, const sb_args *args) {
     uint64_t seed = SB_DEFAULT_SEED;
     if (sb_args_flag(args, "help"))
         return sb_fail(&attempt->error, SB_USAGE, "give %s, as for `sibyl learn`",
-                       command.arguments);
+                       syntax.arguments);
     SB_TRY(sb_args_number(args, "seed", 0, UINT64_MAX, &seed, &attempt->error));
     if (sb_args_flag(args, "log"))
         SB_TRY(sb_file_check_writable(sb_args_text(args, "log"), &attempt->error));
@@ -90,11 +91,11 @@ sibyl_status sibyl_open(char *const *arguments, sibyl_attempt **opened) {
     while (arguments[count])
         count++;
     char **argv = sb_alloc((size_t)count + 2, sizeof *argv);
-    argv[0] = (char *)command.name;
+    argv[0] = (char *)syntax.name;
     memcpy(argv + 1, arguments, (size_t)count * sizeof *argv);
     sb_args args;
     optind = 0; /* getopt_long starts afresh */
-    sb_status status = sb_args_parse(&command, count + 1, argv, &args, &attempt->error);
+    sb_status status = sb_args_parse(&syntax, count + 1, argv, &args, &attempt->error);
     optind = callers_place;
     if (status == SB_OK)
         status = open_as_told(attempt, &args);

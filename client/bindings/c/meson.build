@@ -1,5 +1,5 @@
 libsibyl = shared_library('sibyl', 'attempt.c', 'queries.c',
-  link_with: cli_lib, dependencies: client,
+  dependencies: client,
   link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map',
   link_depends: 'exports.map',
   version: meson.project_version(), soversion: 0, install: true)

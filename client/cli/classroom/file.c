@@ -1,7 +1,7 @@
 #include "client/cli/classroom/file.h"
 
+#include "client/arguments/options.h"
 #include "client/cli/contest/file.h"
-#include "client/cli/options.h"
 #include "common/contest/fields.h"
 #include "common/model/model_json.h"
 

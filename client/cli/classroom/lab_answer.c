@@ -1,5 +1,5 @@
+#include "client/arguments/options.h"
 #include "client/cli/hosting/handing.h"
-#include "client/cli/options.h"
 #include "client/cli/output.h"
 #include "common/model/notation.h"
 

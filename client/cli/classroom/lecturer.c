@@ -1,14 +1,16 @@
-#include "client/cli/classroom/lecturer.h"
-
+/* The commands with which a lecturer runs a lab: `sibyl lab start` to `lab marks`. */
+#include "client/cli/classroom/file.h"
 #include "client/cli/contest/ruling.h"
 #include "client/cli/output.h"
 
-const sb_option sb_lab_option[] = {
+#include <stdio.h>
+
+static const sb_option lab_option[] = {
     {"lab", "NAME", "the lab; by default the last to have started"},
     {0},
 };
 
-const sb_option sb_student_option[] = {
+static const sb_option student_option[] = {
     {"student", "NAME", "only this student; by default everyone"},
     {0},
 };
@@ -26,17 +28,19 @@ static sb_status add_names(const sb_args *args, const char *exercise, json_t *ar
     return SB_OK;
 }
 
-sb_status sb_lab_call(const sb_args *args, const char *call, json_t *arguments, json_t **result,
-                      sb_error *error) {
+/* Makes the call with `arguments`, which it takes over and which may be NULL, and with --lab,
+ * --student and the command's word, as `exercise`, where they were given. */
+static sb_status call_lab(const sb_args *args, const char *call, json_t *arguments, json_t **result,
+                          sb_error *error) {
     arguments = arguments ? arguments : json_object();
     SB_TRY(add_names(args, args->count ? args->words[0] : NULL, arguments, error));
     return sb_args_call(args, call, arguments, result, error);
 }
 
-sb_status sb_lab_order(const sb_args *args, const char *call, json_t *arguments, const char *done,
-                       sb_error *error) {
+static sb_status change_lab(const sb_args *args, const char *call, json_t *arguments,
+                            const char *done, sb_error *error) {
     json_t *result;
-    SB_TRY(sb_lab_call(args, call, arguments, &result, error));
+    SB_TRY(call_lab(args, call, arguments, &result, error));
     sb_report_done(args, result, done);
     return SB_OK;
 }
@@ -76,7 +80,8 @@ static void show(const json_t *lab) {
     advise(sb_member_text(lab, "site"));
 }
 
-sb_status sb_lab_announce(const sb_args *args, const char *call, json_t *arguments,
+/* Makes a call that gives a lecturer's token, and prints the join code and her link. */
+static sb_status announce(const sb_args *args, const char *call, json_t *arguments,
                           sb_error *error) {
     sb_remote *remote = NULL;
     json_t *lab = NULL;
@@ -99,3 +104,202 @@ sb_status sb_lab_announce(const sb_args *args, const char *call, json_t *argumen
     sb_remote_free(remote);
     return status;
 }
+
+static const sb_option start_options[] = {
+    {"marked", NULL, "give each student her own targets"},
+    {"minutes", "N", "how long it lasts, in place of the lab's own time; 0 for no limit"},
+    {"site", "URL", "the address to show students, if the server cannot tell it"},
+    {0},
+};
+
+static bool is_site(const char *site) {
+    const char *host = strstr(site, "://");
+    return host && !strncmp(site, "http", strlen("http")) && sb_is_text(site, strlen(site)) &&
+           !strpbrk(host + strlen("://"), "/ ");
+}
+
+static sb_status run_start(const sb_args *args, sb_error *error) {
+    const char *site = sb_args_text(args, "site");
+    uint64_t minutes = 0;
+    json_t *lab;
+    if (site && !is_site(site))
+        return sb_fail(error, SB_USAGE,
+                       "--site takes an address such as https://lab.example.org, with no path");
+    SB_TRY(sb_args_number(args, "minutes", 0, UINT32_MAX, &minutes, error));
+    SB_TRY(sb_lab_file_read(args->words[0], sb_args_flag(args, "marked"), &lab, error));
+    if (sb_args_text(args, "minutes"))
+        json_object_set_new(lab, "minutes", json_integer((json_int_t)minutes));
+    return announce(args, "lab.start", json_pack("{so ss*}", "definition", lab, "site", site),
+                    error);
+}
+
+const sb_command sb_command_lab_start = {
+    .name = "lab start",
+    .arguments = "LAB",
+    .least = 1,
+    .most = 1,
+    .summary = "Start a lab, and show its join code and the lecturer's link (organiser)",
+    .details = "LAB is a ready one (dfa, mealy or obdd) or a lab file.",
+    .examples = "sibyl lab start dfa --token-file course/organiser.token\n"
+                "sibyl lab start week-3.json --marked --minutes 90",
+    .options = {start_options, sb_server_options},
+    .run = run_start,
+};
+
+static sb_status run_list(const sb_args *args, sb_error *error) {
+    static const char *const columns[] = {"lab", "code", "joined", "marked", "title", NULL};
+    json_t *labs;
+    SB_TRY(sb_args_call(args, "lab.list", NULL, &labs, error));
+    sb_print_rows(args, labs, columns, "No lab has started. Try `sibyl lab start dfa`.");
+    return SB_OK;
+}
+
+const sb_command sb_command_lab_list = {
+    .name = "lab list",
+    .summary = "List the labs that have started (organiser)",
+    .examples = "sibyl lab list",
+    .options = {sb_server_options},
+    .run = run_list,
+};
+
+static sb_status run_show(const sb_args *args, sb_error *error) {
+    static const char *const columns[] = {"name", "pseudonym", "points", "state", "why", NULL};
+    json_t *view;
+    SB_TRY(call_lab(args, "lab.view", NULL, &view, error));
+    sb_print_rows(args, json_incref(json_object_get(view, "students")), columns,
+                  "Nobody has joined yet.");
+    json_decref(view);
+    return SB_OK;
+}
+
+const sb_command sb_command_lab_show = {
+    .name = "lab show",
+    .summary = "Show who has joined a lab, who is stuck and who is done",
+    .examples = "sibyl lab show",
+    .options = {lab_option, sb_server_options},
+    .run = run_show,
+};
+
+static sb_status run_link(const sb_args *args, sb_error *error) {
+    return announce(args, "lab.link", json_object(), error);
+}
+
+const sb_command sb_command_lab_link = {
+    .name = "lab link",
+    .summary = "Show a lab's join code, with a new link to the lecturer's view (organiser)",
+    .details = "The old link stops working.",
+    .examples = "sibyl lab link --lab dfa-2",
+    .options = {lab_option, sb_server_options},
+    .run = run_link,
+};
+
+static const sb_option extend_options[] = {
+    {"minutes", "N", "more time; once the lab is over, from now"},
+    {"queries", "N", "more membership queries in each exercise under way, and N/10 hypotheses"},
+    {0},
+};
+
+static sb_status run_extend(const sb_args *args, sb_error *error) {
+    uint64_t minutes = 0, queries = 0;
+    SB_TRY(sb_args_number(args, "minutes", 1, UINT32_MAX, &minutes, error));
+    SB_TRY(sb_args_number(args, "queries", 1, UINT32_MAX, &queries, error));
+    if (!minutes && !queries)
+        return sb_fail(error, SB_USAGE, "give --minutes, --queries or both");
+    json_t *more =
+        json_pack("{so* so*}", "minutes", minutes ? json_integer((json_int_t)minutes) : NULL,
+                  "queries", queries ? json_integer((json_int_t)queries) : NULL);
+    return change_lab(args, "lab.extend", more, "Extended.", error);
+}
+
+const sb_command sb_command_lab_extend = {
+    .name = "lab extend",
+    .summary = "Give the class, or one student, more time or more queries",
+    .details = "Where cost is limited, each query also adds 10 to the cost budget.",
+    .examples = "sibyl lab extend --minutes 10\n"
+                "sibyl lab extend --student 'Ada Lovelace' --queries 50",
+    .options = {extend_options, student_option, lab_option, sb_server_options},
+    .run = run_extend,
+};
+
+static sb_status run_reset(const sb_args *args, sb_error *error) {
+    return change_lab(args, "lab.reset", NULL, "Reset.", error);
+}
+
+const sb_command sb_command_lab_reset = {
+    .name = "lab reset",
+    .arguments = "EXERCISE",
+    .least = 1,
+    .most = 1,
+    .summary = "Let the class, or one student, start an exercise again",
+    .details = "The earlier attempt no longer counts. In a marked lab the target is new too.",
+    .examples = "sibyl lab reset first --student 'Ada Lovelace'",
+    .options = {student_option, lab_option, sb_server_options},
+    .run = run_reset,
+};
+
+static sb_status run_reveal(const sb_args *args, sb_error *error) {
+    return change_lab(args, "lab.reveal", NULL, "Revealed.", error);
+}
+
+const sb_command sb_command_lab_reveal = {
+    .name = "lab reveal",
+    .arguments = "EXERCISE",
+    .least = 1,
+    .most = 1,
+    .summary = "End an exercise, and show each student her target",
+    .details = "It cannot be undone. Points that were earned are kept.",
+    .examples = "sibyl lab reveal first",
+    .options = {lab_option, sb_server_options},
+    .run = run_reveal,
+};
+
+static sb_status run_sweep(const sb_args *args, sb_error *error) {
+    json_t *result;
+    SB_TRY(call_lab(args, "lab.sweep", NULL, &result, error));
+    char *done = sb_format("Seats freed: %" JSON_INTEGER_FORMAT ".",
+                           json_integer_value(json_object_get(result, "freed")));
+    sb_report_done(args, result, done);
+    free(done);
+    return SB_OK;
+}
+
+const sb_command sb_command_lab_sweep = {
+    .name = "lab sweep",
+    .summary = "Free the seat of each student who has asked nothing",
+    .details = "They leave the table and the marks, and can join again as newcomers.",
+    .examples = "sibyl lab sweep",
+    .options = {lab_option, sb_server_options},
+    .run = run_sweep,
+};
+
+static sb_status run_close(const sb_args *args, sb_error *error) {
+    return change_lab(args, "lab.close", NULL, "Closed.", error);
+}
+
+const sb_command sb_command_lab_close = {
+    .name = "lab close",
+    .summary = "End a lab now",
+    .details = "Students can still read their work. `sibyl lab extend --minutes N` reopens it.",
+    .examples = "sibyl lab close",
+    .options = {lab_option, sb_server_options},
+    .run = run_close,
+};
+
+static sb_status run_marks(const sb_args *args, sb_error *error) {
+    json_t *marks;
+    SB_TRY(call_lab(args, "lab.marks", NULL, &marks, error));
+    if (sb_args_flag(args, "json"))
+        sb_print_json(json_incref(marks));
+    else
+        fputs(sb_member_text(marks, "csv"), stdout);
+    json_decref(marks);
+    return SB_OK;
+}
+
+const sb_command sb_command_lab_marks = {
+    .name = "lab marks",
+    .summary = "Print a lab's marks as CSV",
+    .examples = "sibyl lab marks > marks.csv",
+    .options = {lab_option, sb_server_options},
+    .run = run_marks,
+};

@@ -1,7 +1,7 @@
 #include "client/cli/contest/show.h"
-#include "client/cli/hosting/folders.h"
 #include "client/cli/output.h"
 #include "client/contest/archive.h"
+#include "client/remote/folders.h"
 #include "client/remote/witness.h"
 
 #include <strings.h>

@@ -1,5 +1,5 @@
+#include "client/arguments/connect.h"
 #include "client/cli/contest/download.h"
-#include "client/cli/hosting/connect.h"
 #include "client/cli/output.h"
 
 static sb_status run(const sb_args *args, sb_error *error) {

@@ -1,5 +1,5 @@
+#include "client/arguments/connect.h"
 #include "client/cli/contest/show.h"
-#include "client/cli/hosting/connect.h"
 
 static sb_status run(const sb_args *args, sb_error *error) {
     json_t *contest;
@@ -10,7 +10,6 @@ static sb_status run(const sb_args *args, sb_error *error) {
 
 const sb_command sb_command_contest_show = {
     .name = "contest show",
-    .arguments = "",
     .summary = "Show the contest's phases, grid, commitment, rulings and announcements",
     .examples = "sibyl contest show",
     .options = {sb_server_options},

@@ -1,8 +1,8 @@
 #include "client/cli/contest/file.h"
 
+#include "client/arguments/options.h"
 #include "client/cli/contest/ruling.h"
 #include "client/cli/contest/show.h"
-#include "client/cli/options.h"
 #include "client/contest/zone.h"
 #include "common/model/model_json.h"
 

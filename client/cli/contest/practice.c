@@ -1,5 +1,5 @@
+#include "client/arguments/options.h"
 #include "client/cli/contest/ruling.h"
-#include "client/cli/options.h"
 #include "client/cli/output.h"
 #include "common/generate/generate.h"
 

@@ -12,11 +12,6 @@ const sb_option sb_phase_option[] = {
     {0},
 };
 
-const sb_option sb_freeze_options[] = {
-    {"phase", "NAME", "the phase; by default every one that is open"},
-    {0},
-};
-
 static bool put_text(json_t *object, const char *key, const char *text) {
     return !text || json_object_set_new(object, key, json_string(text)) == 0;
 }
@@ -51,7 +46,7 @@ sb_status sb_ruling_run(const sb_args *args, const char *call, const char *const
     return SB_OK;
 }
 
-static void note_phases(const char *opening, const json_t *names) {
+void sb_note_phases(const char *opening, const json_t *names) {
     sb_text list = {0};
     for (size_t i = 0; i < json_array_size(names); i++)
         sb_text_printf(&list, "%s`%s`", i ? ", " : "", json_string_value(json_array_get(names, i)));
@@ -61,24 +56,9 @@ static void note_phases(const char *opening, const json_t *names) {
 }
 
 void sb_note_still_frozen(const json_t *reply) {
-    note_phases("Hidden results wait for `sibyl contest unfreeze --phase NAME`, or the close, in",
-                json_object_get(reply, "frozen"));
-}
-
-sb_status sb_freeze_run(const sb_args *args, bool freezing, const char *done, sb_error *error) {
-    json_t *arguments, *result;
-    SB_TRY(sb_args_pack(args, NULL, &arguments, error));
-    SB_TRY(sb_args_call(args, freezing ? "contest.freeze" : "contest.unfreeze", arguments, &result,
-                        error));
-    if (sb_args_flag(args, "json")) {
-        sb_print_json(result);
-        return SB_OK;
-    }
-    note_phases(done, json_object_get(result, "changed"));
-    if (!freezing)
-        sb_note_still_frozen(result);
-    json_decref(result);
-    return SB_OK;
+    sb_note_phases(
+        "Hidden results wait for `sibyl contest unfreeze --phase NAME`, or the close, in",
+        json_object_get(reply, "frozen"));
 }
 
 void sb_report_done(const sb_args *args, json_t *result, const char *done) {

@@ -1,10 +1,10 @@
 /* What the organiser's small commands share. */
 #pragma once
 
-#include "client/cli/hosting/connect.h"
+#include "client/arguments/connect.h"
 
 /* --reason and --phase. */
-extern const sb_option sb_reason_option[], sb_phase_option[], sb_freeze_options[];
+extern const sb_option sb_reason_option[], sb_phase_option[];
 
 /* A call's arguments: the command's words under the NULL-terminated `keys`, with --reason,
  * --phase and --task where they were given. */
@@ -17,13 +17,12 @@ sb_status sb_args_need_reason(const sb_args *args, sb_error *error);
 sb_status sb_ruling_run(const sb_args *args, const char *call, const char *const *keys,
                         const char *done, sb_error *error);
 
-/* The same for a freeze or a thaw, where `done` is followed by the phases that it changed. */
-sb_status sb_freeze_run(const sb_args *args, bool freezing, const char *done, sb_error *error);
-
+/* Notes the phases' names after `opening`, if there are any. */
+void sb_note_phases(const char *opening, const json_t *names);
 /* Notes the phases that a reply lists as `frozen`, if any. */
 void sb_note_still_frozen(const json_t *reply);
 
-/* The printing alone. It releases `result`. */
+/* Prints a result as JSON, or else notes `done`. It releases `result`. */
 void sb_report_done(const sb_args *args, json_t *result, const char *done);
 
 /* Lends a member of a reply; "" if it is not a string. */

@@ -38,7 +38,6 @@ static sb_status run(const sb_args *args, sb_error *error) {
 
 const sb_command sb_command_standings = {
     .name = "standings",
-    .arguments = "",
     .summary = "Show the contest's standings",
     .details = "A team with no rank is unranked, such as a baseline. The counts are those of the\n"
                "attempts that score.",

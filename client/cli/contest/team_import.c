@@ -1,5 +1,5 @@
 #include "client/cli/contest/ruling.h"
-#include "client/cli/hosting/invitation.h"
+#include "client/cli/hosting/teams.h"
 #include "client/cli/output.h"
 #include "client/contest/roster.h"
 #include "client/contest/tables.h"

@@ -1,4 +1,5 @@
-#include "client/cli/hosting/connect.h"
+#include "client/arguments/attempts.h"
+#include "client/arguments/connect.h"
 #include "client/cli/output.h"
 #include "common/model/notation.h"
 

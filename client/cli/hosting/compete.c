@@ -1,5 +1,5 @@
+#include "client/arguments/connect.h"
 #include "client/cli/hosting/competitor.h"
-#include "client/cli/hosting/connect.h"
 #include "client/cli/output.h"
 
 #include <fnmatch.h>

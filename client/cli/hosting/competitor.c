@@ -1,8 +1,8 @@
 #include "client/cli/hosting/competitor.h"
 
 #include "client/cli/hosting/describe.h"
-#include "client/cli/hosting/resumption.h"
 #include "client/log/result.h"
+#include "client/remote/resumption.h"
 #include "common/base/file.h"
 #include "common/oracle/local.h"
 

@@ -1,6 +1,6 @@
 #include "client/cli/hosting/handing.h"
 
-#include "client/cli/options.h"
+#include "client/arguments/options.h"
 
 typedef struct {
     sb_remote *remote;

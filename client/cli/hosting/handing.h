@@ -1,7 +1,8 @@
 /* Handing a model to the open attempt, for commands that take NAME SOURCE. */
 #pragma once
 
-#include "client/cli/hosting/connect.h"
+#include "client/arguments/attempts.h"
+#include "client/arguments/connect.h"
 
 /* Failures are explained in the session's error. */
 typedef sb_status sb_handing(const sb_args *args, const sb_signature *signature,

@@ -1,5 +1,6 @@
-#include "client/cli/hosting/invitation.h"
 #include "client/cli/output.h"
+#include "client/remote/invitation.h"
+#include "client/remote/remote.h"
 #include "common/base/file.h"
 
 static sb_status read_invitation(const char *given, sb_invitation *invitation, sb_error *error) {

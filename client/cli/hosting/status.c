@@ -1,4 +1,4 @@
-#include "client/cli/hosting/connect.h"
+#include "client/arguments/connect.h"
 #include "client/cli/hosting/describe.h"
 #include "client/cli/output.h"
 #include "common/model/notation.h"

@@ -1,6 +1,6 @@
+#include "client/arguments/options.h"
 #include "client/cli/hosting/describe.h"
 #include "client/cli/hosting/handing.h"
-#include "client/cli/options.h"
 #include "client/cli/output.h"
 #include "client/log/result.h"
 

@@ -1,5 +1,5 @@
-#include "client/cli/hosting/connect.h"
-#include "client/cli/options.h"
+#include "client/arguments/connect.h"
+#include "client/arguments/options.h"
 #include "client/cli/output.h"
 
 static void report(const sb_args *args, const sb_machine *machine, json_t *result) {

@@ -1,4 +1,4 @@
-#include "client/cli/hosting/connect.h"
+#include "client/arguments/connect.h"
 #include "client/cli/output.h"
 
 static sb_status run(const sb_args *args, sb_error *error) {
@@ -14,7 +14,6 @@ static sb_status run(const sb_args *args, sb_error *error) {
 
 const sb_command sb_command_target_list = {
     .name = "target list",
-    .arguments = "",
     .summary = "List a server's targets and their rules",
     .details = "Only the organiser is told their sizes.",
     .examples = "sibyl target list",

@@ -1,4 +1,4 @@
-#include "client/cli/hosting/connect.h"
+#include "client/arguments/connect.h"
 #include "client/cli/output.h"
 
 static sb_status run(const sb_args *args, sb_error *error) {

@@ -1,4 +1,4 @@
-#include "client/cli/hosting/connect.h"
+#include "client/arguments/connect.h"
 #include "client/cli/hosting/describe.h"
 #include "client/cli/output.h"
 
@@ -29,7 +29,6 @@ static sb_status run(const sb_args *args, sb_error *error) {
 
 const sb_command sb_command_tasks = {
     .name = "tasks",
-    .arguments = "",
     .summary = "List the team's tasks, and how its latest attempt at each stands",
     .details = "A calibrated budget shows once an attempt is open. `sibyl status NAME` tells more.",
     .examples = "sibyl tasks\n"

@@ -1,4 +1,4 @@
-#include "client/cli/hosting/connect.h"
+#include "client/arguments/connect.h"
 #include "client/cli/output.h"
 
 /* The server knows its HTTP port, but not the name by which this machine reaches it. */

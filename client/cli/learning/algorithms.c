@@ -80,7 +80,6 @@ static sb_status run(const sb_args *args, sb_error *error) {
 
 const sb_command sb_command_algorithms = {
     .name = "algorithms",
-    .arguments = "",
     .summary = "List the learners, with their needs, bounds and sources",
     .details =
         "In the bounds, n is the target's size, k its symbols, and m an OBDD's variables or\n"

@@ -1,7 +1,7 @@
 /* The moves that change the player's hypothesis. */
 #include "client/cli/learning/game.h"
 
-#include "client/cli/options.h"
+#include "client/arguments/options.h"
 #include "common/model/notation.h"
 #include "common/oracle/cache.h"
 

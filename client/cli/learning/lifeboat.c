@@ -1,7 +1,7 @@
 #include "client/cli/learning/lifeboat.h"
 
+#include "client/arguments/options.h"
 #include "client/cli/learning/run.h"
-#include "client/cli/options.h"
 #include "client/cli/output.h"
 
 #include <sys/mman.h>

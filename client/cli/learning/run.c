@@ -1,9 +1,9 @@
 #include "client/cli/learning/run.h"
 
+#include "client/arguments/options.h"
 #include "client/cli/learning/lifeboat.h"
 #include "client/cli/learning/progress.h"
-#include "client/cli/options.h"
-#include "client/log/log.h"
+#include "client/log/result.h"
 #include "common/learn/registry.h"
 
 #include <ctype.h>

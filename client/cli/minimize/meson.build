@@ -1,1 +1,2 @@
 commands += ['minimize']
+cli_sources += files('minimize.c')

@@ -1,6 +1,6 @@
 #include "common/learn/own/minimize/minimize.h"
 
-#include "client/cli/options.h"
+#include "client/arguments/options.h"
 #include "client/cli/output.h"
 #include "client/import/circuits/circuits.h"
 

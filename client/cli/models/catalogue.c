@@ -1,5 +1,5 @@
 #include "client/import/catalogue.h"
-#include "client/cli/options.h"
+#include "client/arguments/options.h"
 #include "client/cli/output.h"
 #include "common/model/model_json.h"
 
@@ -34,7 +34,6 @@ static sb_status run(const sb_args *args, sb_error *error) {
 
 const sb_command sb_command_catalogue = {
     .name = "catalogue",
-    .arguments = "",
     .summary = "List the built-in targets",
     .examples = "sibyl catalogue\n"
                 "sibyl learn --local catalogue:tomita-3",

@@ -1,4 +1,4 @@
-#include "client/cli/options.h"
+#include "client/arguments/options.h"
 #include "client/cli/output.h"
 
 static void report(const sb_args *args, const char *path, const sb_machine *machine) {

@@ -1,4 +1,4 @@
-#include "client/cli/options.h"
+#include "client/arguments/options.h"
 #include "client/cli/output.h"
 #include "client/import/fit.h"
 #include "common/model/assignment.h"

@@ -1,9 +1,9 @@
+#include "client/arguments/connect.h"
+#include "client/arguments/options.h"
 #include "client/bench/hosted.h"
 #include "client/bench/report/report.h"
 #include "client/bench/summary.h"
-#include "client/cli/hosting/connect.h"
 #include "client/cli/learning/run.h"
-#include "client/cli/options.h"
 #include "client/cli/output.h"
 #include "client/cli/research/sweep_view.h"
 

@@ -1,5 +1,5 @@
+#include "client/arguments/options.h"
 #include "client/bench/logs/logs.h"
-#include "client/cli/options.h"
 #include "client/cli/output.h"
 
 #include <stdio.h>

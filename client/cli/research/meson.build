@@ -1,2 +1,2 @@
 commands += ['bench', 'log', 'suites']
-cli_sources += files('sweep_view.c')
+cli_sources += files('bench.c', 'log.c', 'suites.c', 'sweep_view.c')

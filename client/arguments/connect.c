@@ -1,8 +1,8 @@
-#include "client/cli/hosting/connect.h"
+#include "client/arguments/connect.h"
 
-#include "client/cli/hosting/folders.h"
-#include "client/cli/hosting/invitation.h"
-#include "client/cli/output.h"
+#include "client/arguments/print.h"
+#include "client/remote/folders.h"
+#include "client/remote/invitation.h"
 #include "common/base/file.h"
 
 #include <libgen.h>

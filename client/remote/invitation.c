@@ -1,7 +1,6 @@
-#include "client/cli/hosting/invitation.h"
+#include "client/remote/invitation.h"
 
-#include "client/cli/hosting/folders.h"
-#include "client/cli/output.h"
+#include "client/remote/folders.h"
 #include "client/remote/socket.h"
 #include "common/base/file.h"
 #include "common/wire/certificate.h"
@@ -56,7 +55,7 @@ void sb_invitation_free(sb_invitation *invitation) {
     *invitation = (sb_invitation){0};
 }
 
-static char *base_of(const char *address, const char *fingerprint) {
+char *sb_invitation_base_of(const char *address, const char *fingerprint) {
     return sb_format("%s/%s", address, fingerprint ? fingerprint : no_tls);
 }
 
@@ -84,39 +83,10 @@ sb_status sb_invitation_load(sb_invitation *invitation, sb_error *error) {
 
 sb_status sb_invitation_save(const sb_invitation *invitation, char **path, sb_error *error) {
     SB_TRY(sb_user_path_prepare(SB_CONFIG_FOLDER, saved_name, path, error));
-    char *base = base_of(invitation->address, invitation->fingerprint);
+    char *base = sb_invitation_base_of(invitation->address, invitation->fingerprint);
     char *text = sb_invitation_for(base, invitation->token);
     sb_status status = sb_file_write(*path, text, strlen(text), S_IRUSR | S_IWUSR, error);
     free(text);
     free(base);
     return status;
-}
-
-const sb_option sb_invitation_options[] = {
-    {"address", "HOST:PORT", "where teams reach the server, if not as this command does"},
-    {0},
-};
-
-/* A server with TLS, or on every address, is meant for other machines. */
-static bool is_wrong_for_teams(const sb_remote_options *used) {
-    static const char *const starts[] = {"0.0.0.0:", "[::]", "127.", "localhost:", "[::1]"};
-    const size_t wildcards = 2;
-    for (size_t i = 0; i < (used->fingerprint ? SB_COUNT(starts) : wildcards); i++)
-        if (!strncmp(used->address, starts[i], strlen(starts[i])))
-            return true;
-    return false;
-}
-
-sb_status sb_invitation_base(const sb_args *args, const sb_remote *remote, char **base,
-                             sb_error *error) {
-    const sb_remote_options *used = sb_remote_options_of(remote);
-    const char *address = sb_args_text(args, "address");
-    if (address && (!sb_address_valid(address) || strpbrk(address, "/@ ")))
-        return sb_fail(error, SB_USAGE, "--address takes HOST:PORT, not `%s`", address);
-    if (!address && is_wrong_for_teams(used))
-        sb_note("Invitations will name %s, which works only on this machine; "
-                "--address HOST:PORT gives the one that teams use.",
-                used->address);
-    *base = base_of(address ? address : used->address, used->fingerprint);
-    return SB_OK;
 }

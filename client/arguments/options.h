@@ -1,7 +1,7 @@
 /* Options that several commands share. */
 #pragma once
 
-#include "client/cli/command.h"
+#include "client/arguments/args.h"
 #include "client/import/source.h"
 #include "common/teacher/teacher.h"
 

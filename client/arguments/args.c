@@ -1,4 +1,4 @@
-#include "client/cli/args.h"
+#include "client/arguments/args.h"
 
 #include <getopt.h>
 #include <inttypes.h>
@@ -7,14 +7,14 @@ enum {
     FIRST_OPTION = 256 /* what getopt_long returns for option 0 */
 };
 
-sb_option_set sb_command_options(const sb_command *command) {
+sb_option_set sb_options_gather(const sb_option *const *lists) {
     static const sb_option common[] = {
         {"json", NULL, "print the result as one JSON value"},
         {"help", NULL, "show this help"},
     };
     sb_option_set set = {0};
-    for (size_t list = 0; list < SB_MAX_OPTION_LISTS && command->options[list]; list++)
-        for (const sb_option *option = command->options[list]; option->name; option++)
+    for (size_t list = 0; list < SB_MAX_OPTION_LISTS && lists[list]; list++)
+        for (const sb_option *option = lists[list]; option->name; option++)
             sb_vec_push(&set, option);
     for (size_t i = 0; i < SB_COUNT(common); i++)
         sb_vec_push(&set, &common[i]);
@@ -45,18 +45,18 @@ static sb_status read_options(const struct option *table, int argc, char **argv,
     return SB_OK;
 }
 
-static sb_status check_count(const sb_command *command, const sb_args *args, sb_error *error) {
-    if (args->count < (size_t)command->least)
-        return sb_fail(error, SB_USAGE, "`%s` needs %s", command->name, command->arguments);
-    if (command->most != SB_ANY_NUMBER && args->count > (size_t)command->most)
+static sb_status check_count(const sb_syntax *syntax, const sb_args *args, sb_error *error) {
+    if (args->count < (size_t)syntax->least)
+        return sb_fail(error, SB_USAGE, "`%s` needs %s", syntax->name, syntax->arguments);
+    if (syntax->most != SB_ANY_NUMBER && args->count > (size_t)syntax->most)
         return sb_fail(error, SB_USAGE, "`%s` is one argument too many for `%s`",
-                       args->words[command->most], command->name);
+                       args->words[syntax->most], syntax->name);
     return SB_OK;
 }
 
-sb_status sb_args_parse(const sb_command *command, int argc, char **argv, sb_args *args,
+sb_status sb_args_parse(const sb_syntax *syntax, int argc, char **argv, sb_args *args,
                         sb_error *error) {
-    sb_option_set options = sb_command_options(command);
+    sb_option_set options = sb_options_gather(syntax->options);
     struct option *table = sb_alloc(options.count + 1, sizeof *table);
     for (size_t i = 0; i < options.count; i++)
         table[i] = (struct option){options.items[i]->name,
@@ -69,7 +69,7 @@ sb_status sb_args_parse(const sb_command *command, int argc, char **argv, sb_arg
     args->words = argv + optind;
     args->count = (size_t)(argc - optind);
     return status != SB_OK || sb_args_flag(args, "help") ? status
-                                                         : check_count(command, args, error);
+                                                         : check_count(syntax, args, error);
 }
 
 const char *sb_args_text(const sb_args *args, const char *name) {

@@ -1,8 +1,9 @@
 /* Invitations: sibyl://TOKEN@HOST:PORT/FINGERPRINT, or /plaintext for a server without TLS. */
 #pragma once
 
-#include "client/cli/command.h"
-#include "client/remote/remote.h"
+#include "common/base/status.h"
+
+#include <stdbool.h>
 
 /* Zeroed is none. */
 typedef struct {
@@ -22,10 +23,6 @@ sb_status sb_invitation_load(sb_invitation *invitation, sb_error *error);
 /* The caller frees `*path`, where it went. */
 sb_status sb_invitation_save(const sb_invitation *invitation, char **path, sb_error *error);
 
-/* --address. */
-extern const sb_option sb_invitation_options[];
-
-/* What all of this server's invitations share. The caller frees it, and each invitation. */
-sb_status sb_invitation_base(const sb_args *args, const sb_remote *remote, char **base,
-                             sb_error *error);
+/* What all of a server's invitations share, and one of them. The caller frees both. */
+char *sb_invitation_base_of(const char *address, const char *fingerprint);
 char *sb_invitation_for(const char *base, const char *token);

@@ -1,23 +1,8 @@
-/* What every command that talks to a server shares. */
+/* Which attempt a run plays in. None gives up a limited attempt without being told to. */
 #pragma once
 
-#include "client/cli/command.h"
-#include "client/cli/hosting/resumption.h"
-
-/* --server, --token-file, --fingerprint, --plaintext and --patience. */
-extern const sb_option sb_server_options[];
-
-/* Connects as the options say, or else the environment, or else the invitation that `sibyl join`
- * saved. `stop` may be NULL. */
-sb_status sb_args_connect(const sb_args *args, const volatile sig_atomic_t *stop,
-                          sb_remote **remote, sb_error *error);
-
-/* Connects, makes one call as sb_remote_call does, and hangs up. */
-sb_status sb_args_call(const sb_args *args, const char *name, json_t *arguments, json_t **result,
-                       sb_error *error);
-
-/* {key: name}, for a call. */
-sb_status sb_name_arguments(const char *key, const char *name, json_t **arguments, sb_error *error);
+#include "client/arguments/args.h"
+#include "client/remote/resumption.h"
 
 /* --new-attempt. */
 extern const sb_option sb_attempt_options[];

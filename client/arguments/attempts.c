@@ -1,7 +1,7 @@
-/* Which attempt a command plays in. None gives up a limited attempt without being told to. */
-#include "client/cli/hosting/connect.h"
-#include "client/cli/options.h"
-#include "client/cli/output.h"
+#include "client/arguments/attempts.h"
+
+#include "client/arguments/options.h"
+#include "client/arguments/print.h"
 
 #include <inttypes.h>
 

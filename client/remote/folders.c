@@ -1,4 +1,4 @@
-#include "client/cli/hosting/folders.h"
+#include "client/remote/folders.h"
 
 #include "common/base/file.h"
 

@@ -1,6 +1,6 @@
-#include "client/cli/hosting/resumption.h"
+#include "client/remote/resumption.h"
 
-#include "client/cli/hosting/folders.h"
+#include "client/remote/folders.h"
 #include "client/remote/recall.h"
 
 #include <dirent.h>

@@ -1,6 +1,6 @@
-#include "client/cli/options.h"
+#include "client/arguments/options.h"
 
-#include "client/cli/output.h"
+#include "client/arguments/print.h"
 #include "common/base/file.h"
 #include "common/base/limits.h"
 #include "common/generate/generate.h"

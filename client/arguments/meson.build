@@ -1,0 +1,1 @@
+client_sources += files('args.c', 'attempts.c', 'connect.c', 'options.c', 'print.c')
