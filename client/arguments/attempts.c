@@ -32,8 +32,8 @@ static sb_status refuse_unsubmitted(const sb_task_report *status, sb_error *erro
                    status->attempt.number);
 }
 
-static void note_earlier_cost(const sb_session *session) {
-    const sb_attempt_report *attempt = &sb_session_opened(session)->attempt;
+static void note_earlier_cost(const sb_remote_session *session) {
+    const sb_attempt_report *attempt = &sb_remote_session_opened(session)->attempt;
     if (attempt->counts.membership || attempt->counts.equivalence)
         sb_note("Going on in attempt %u, which has already cost %" PRIu64 " membership and %" PRIu64
                 " equivalence queries; --new-attempt starts afresh.",
@@ -41,21 +41,21 @@ static void note_earlier_cost(const sb_session *session) {
 }
 
 sb_status sb_run_open(const sb_args *args, sb_remote *remote, const char *target,
-                      const sb_task_report *status, uint64_t seed, sb_session **session,
+                      const sb_task_report *status, uint64_t seed, sb_remote_session **session,
                       sb_error *error) {
     bool precious = is_precious(args, status), keep = precious && takes_queries(status);
     if (precious && !keep && (status->tested || status->attempt.state == SB_ATTEMPT_LOCKED))
         return refuse_unsubmitted(status, error);
     sb_opening opening = {target, keep ? SIBYL__OPEN__MODE__CURRENT : SIBYL__OPEN__MODE__NEW, seed};
-    SB_TRY(sb_session_open(remote, &opening, session, error));
+    SB_TRY(sb_remote_session_open(remote, &opening, session, error));
     note_earlier_cost(*session);
     return SB_OK;
 }
 
 /* Where attempts are free, only the same learner goes on in one, so that the server's counts stay
  * the run's; and a second run of it at the same time has an attempt to itself. */
-static sb_status open_casebook(sb_resumption *attempt, const sb_task_report *status,
-                               const char *learner) {
+static sb_status open_cache(sb_resumption *attempt, const sb_task_report *status,
+                            const char *learner) {
     if (is_limited(status))
         return sb_resumption_open(attempt, status, "");
     sb_status outcome = sb_resumption_open(attempt, status, learner);
@@ -76,7 +76,7 @@ sb_status sb_run_resume(const sb_args *args, sb_resumption *attempt, const sb_ta
                         const char *learner, uint64_t seed) {
     if (is_precious(args, status) && status->attempt.state == SB_ATTEMPT_LOCKED)
         return refuse_unsubmitted(status, attempt->error);
-    SB_TRY(open_casebook(attempt, status, learner));
+    SB_TRY(open_cache(attempt, status, learner));
     bool afresh = needs_new_attempt(args, attempt, status);
     /* Only the free attempts at a hosted target, whose name has no slash, go on side by side. */
     bool replaces = afresh && (is_limited(status) || strchr(attempt->task, '/'));
@@ -84,14 +84,14 @@ sb_status sb_run_resume(const sb_args *args, sb_resumption *attempt, const sb_ta
         return sb_fail(attempt->error, SB_UNAVAILABLE,
                        "`%s` is being played by another client of your team", attempt->task);
     SB_TRY(sb_resumption_start(attempt, status, seed, afresh));
-    if (!takes_queries(sb_session_opened(attempt->session)))
+    if (!takes_queries(sb_remote_session_opened(attempt->session)))
         sb_resumption_guard_budget(attempt);
     note_earlier_cost(attempt->session);
     return SB_OK;
 }
 
 sb_status sb_ask_open(const sb_args *args, sb_remote *remote, const char *target,
-                      const sb_task_report *status, sb_session **session, sb_error *error) {
+                      const sb_task_report *status, sb_remote_session **session, sb_error *error) {
     const sb_attempt_report *latest = &status->attempt;
     bool fresh = sb_args_flag(args, "new-attempt");
     bool ended = latest->number && !sb_attempt_live(latest);
@@ -102,9 +102,10 @@ sb_status sb_ask_open(const sb_args *args, sb_remote *remote, const char *target
                        sb_attempt_state_name(latest->state));
     sb_opening opening = {target, fresh ? SIBYL__OPEN__MODE__NEW : SIBYL__OPEN__MODE__CURRENT,
                           SB_DEFAULT_SEED};
-    SB_TRY(sb_session_open(remote, &opening, session, error));
+    SB_TRY(sb_remote_session_open(remote, &opening, session, error));
     if (ended && !fresh)
         sb_note("Attempt %u is %s, so this is attempt %u.", latest->number,
-                sb_attempt_state_name(latest->state), sb_session_opened(*session)->attempt.number);
+                sb_attempt_state_name(latest->state),
+                sb_remote_session_opened(*session)->attempt.number);
     return SB_OK;
 }

@@ -11,7 +11,7 @@ extern const sb_option sb_attempt_options[];
  * that its counts are the run's, unless attempts are limited and one is open with queries left:
  * then the run goes on in that one, with a note of what it has cost so far. */
 sb_status sb_run_open(const sb_args *args, sb_remote *remote, const char *target,
-                      const sb_task_report *status, uint64_t seed, sb_session **session,
+                      const sb_task_report *status, uint64_t seed, sb_remote_session **session,
                       sb_error *error);
 
 /* The same for `learn`, which holds the attempt and pays for no answer twice. It also goes on in an
@@ -21,4 +21,4 @@ sb_status sb_run_resume(const sb_args *args, sb_resumption *attempt, const sb_ta
 
 /* The same for queries asked by hand: the open attempt, or else a new one. */
 sb_status sb_ask_open(const sb_args *args, sb_remote *remote, const char *target,
-                      const sb_task_report *status, sb_session **session, sb_error *error);
+                      const sb_task_report *status, sb_remote_session **session, sb_error *error);

@@ -1,6 +1,6 @@
 #include "client/bench/hosted.h"
 
-#include "client/bench/suiting.h"
+#include "client/bench/feasibility.h"
 #include "common/base/hash.h"
 
 #include <inttypes.h>

@@ -1,6 +1,6 @@
 client_sources += files(
-  'comparison.c', 'entrants.c', 'hosted.c', 'marker.c', 'rows.c', 'section.c', 'standard.c',
-  'statistics.c', 'suite.c', 'suiting.c', 'summary.c', 'sweep.c', 'targets.c', 'trial.c',
+  'comparison.c', 'entries.c', 'hosted.c', 'marker.c', 'rows.c', 'section.c', 'standard.c',
+  'statistics.c', 'suite.c', 'feasibility.c', 'summary.c', 'sweep.c', 'targets.c', 'runner.c',
   'logs/check.c', 'logs/digest.c', 'logs/reader.c', 'report/latex.c', 'report/report.c')
 client_sources += embed.process(
   'report/page.html', 'report/page.css', 'report/page.js',

@@ -64,14 +64,14 @@ static uint64_t machine_of(const sb_row *row) {
 }
 
 static void keep_row(row_reader *reader, uint32_t index, const sb_row *row) {
-    sb_trial trial = sb_suite_trial(reader->suite, index);
+    sb_suite_run run = sb_suite_run_at(reader->suite, index);
     sb_row *kept = &reader->rows->items[index];
     bool replaced = false;
-    if (trial.target->origin == SB_HOSTED) {
-        if (trial.target->served && trial.target->served != machine_of(row))
+    if (run.target->origin == SB_HOSTED) {
+        if (run.target->served && run.target->served != machine_of(row))
             return;
         replaced = sb_row_exists(kept) && machine_of(kept) != machine_of(row);
-        *sb_map_at(&reader->latest, trial.group) = index;
+        *sb_map_at(&reader->latest, run.group) = index;
     }
     reader->rows->found = true;
     if (replaced || standing(row) >= standing(kept))
@@ -81,7 +81,7 @@ static void keep_row(row_reader *reader, uint32_t index, const sb_row *row) {
 static void drop_replaced(const row_reader *reader) {
     sb_row *rows = reader->rows->items;
     for (size_t index = 0; reader->latest.count && index < reader->suite->runs; index++) {
-        uint32_t latest = sb_map_get(&reader->latest, sb_suite_trial(reader->suite, index).group);
+        uint32_t latest = sb_map_get(&reader->latest, sb_suite_run_at(reader->suite, index).group);
         if (latest != SB_NONE && sb_row_exists(&rows[index]) &&
             machine_of(&rows[index]) != machine_of(&rows[latest]))
             rows[index] = (sb_row){0};
@@ -191,8 +191,8 @@ sb_status sb_rows_read(const char *folder, const sb_suite *suite, sb_rows *rows,
     *rows = (sb_rows){.items = sb_alloc(suite->runs, sizeof *rows->items)};
     row_reader reader = {.suite = suite, .rows = rows};
     for (uint32_t index = 0; index < suite->runs; index++) {
-        sb_trial trial = sb_suite_trial(suite, index);
-        *sb_map_at(&reader.index_by_id, sb_trial_id(&trial)) = index;
+        sb_suite_run run = sb_suite_run_at(suite, index);
+        *sb_map_at(&reader.index_by_id, sb_suite_run_id(&run)) = index;
     }
     sb_status status = for_each_file(folder, &reader, read_file, error);
     drop_replaced(&reader);

@@ -52,9 +52,9 @@ static bool is_scored(const sb_section *section, size_t target, size_t learner) 
 
 /* NAN where the run does not count. Beside scored runs, one with no score earns it only by being
  * right. */
-static double value_of(const sb_row *row, sb_column column, sb_basis basis, bool scored) {
+static double value_of(const sb_row *row, sb_column column, sb_counted_runs counted, bool scored) {
     double value = sb_row_succeeded(row) ? sb_row_number(row, column) : NAN;
-    if (basis == SB_FINISHED_RUNS)
+    if (counted == SB_FINISHED_RUNS)
         return value;
     if (column != SB_C_SCORE)
         return sb_row_is_right(row) ? value : NAN;
@@ -62,14 +62,14 @@ static double value_of(const sb_row *row, sb_column column, sb_basis basis, bool
 }
 
 void sb_section_values(const sb_section *section, size_t target, size_t learner, sb_column column,
-                       sb_basis basis, sb_sample *values) {
+                       sb_counted_runs counted, sb_sample *values) {
     size_t repeats = section->experiment->repeats;
     bool scored = column == SB_C_SCORE && is_scored(section, target, learner);
     for (size_t first = 0; first < sb_section_runs(section); first += repeats) {
         double sum = 0, count = 0;
         for (size_t run = first; run < first + repeats; run++) {
             double value =
-                value_of(sb_section_row(section, target, learner, run), column, basis, scored);
+                value_of(sb_section_row(section, target, learner, run), column, counted, scored);
             sum += isnan(value) ? 0 : value;
             count += !isnan(value);
         }
@@ -78,9 +78,9 @@ void sb_section_values(const sb_section *section, size_t target, size_t learner,
 }
 
 void sb_section_sample(const sb_section *section, size_t target, size_t learner, sb_column column,
-                       sb_basis basis, sb_sample *sample) {
+                       sb_counted_runs counted, sb_sample *sample) {
     size_t kept = sample->count;
-    sb_section_values(section, target, learner, column, basis, sample);
+    sb_section_values(section, target, learner, column, counted, sample);
     for (size_t i = kept; i < sample->count; i++)
         if (!isnan(sample->items[i]))
             sample->items[kept++] = sample->items[i];

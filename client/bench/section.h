@@ -35,15 +35,15 @@ void sb_section_count(const sb_section *section, size_t target, size_t learner,
 typedef enum {
     SB_FAIR_RUNS, /* as above */
     SB_FINISHED_RUNS,
-} sb_basis;
+} sb_counted_runs;
 
 /* Appends a value for each seed: the mean over its repeats, or NAN if none counts. */
 void sb_section_values(const sb_section *section, size_t target, size_t learner, sb_column column,
-                       sb_basis basis, sb_sample *values);
+                       sb_counted_runs counted, sb_sample *values);
 
 /* The same without the NANs. */
 void sb_section_sample(const sb_section *section, size_t target, size_t learner, sb_column column,
-                       sb_basis basis, sb_sample *sample);
+                       sb_counted_runs counted, sb_sample *sample);
 
 /* How each learner's membership queries grow along each family of targets, fitted to those on which
  * it was always right. `targets` is the section's array of that name. */

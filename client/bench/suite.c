@@ -1,8 +1,8 @@
 #include "client/bench/suite.h"
 
-#include "client/bench/entrants.h"
+#include "client/bench/entries.h"
+#include "client/bench/feasibility.h"
 #include "client/bench/standard.h"
-#include "client/bench/suiting.h"
 #include "client/bench/targets.h"
 #include "common/base/hash.h"
 #include "common/contest/fields.h"
@@ -30,15 +30,16 @@ typedef struct {
 } reader;
 
 static sb_status add_target(reader *in, const json_t *entry) {
-    return sb_targets_add(in->experiment, entry, in->suite->folder, in->changes->hosted, in->error);
+    return sb_experiment_add_targets(in->experiment, entry, in->suite->folder, in->changes->hosted,
+                                     in->error);
 }
 
 static sb_status add_learner(reader *in, const json_t *entry) {
-    return sb_learners_add(in->experiment, entry, in->suite->folder, in->error);
+    return sb_experiment_add_learner(in->experiment, entry, in->suite->folder, in->error);
 }
 
 static sb_status add_rules(reader *in, const json_t *entry) {
-    return sb_rules_add(in->experiment, entry, in->error);
+    return sb_experiment_add_rules(in->experiment, entry, in->error);
 }
 
 /* One entry may stand without its brackets. */
@@ -128,7 +129,7 @@ static sb_status read_axes(reader *in, const json_t *object) {
     sb_experiment *experiment = in->experiment;
     SB_TRY(read_list(in, object, "algorithms", add_learner));
     if (in->changes->program)
-        sb_learners_add_program(experiment, in->changes->program);
+        sb_experiment_add_program(experiment, in->changes->program);
     for (size_t i = 0; i < experiment->learners.count; i++)
         in->suite->has_programs |= experiment->learners.items[i].program != NULL;
     SB_TRY(read_list(in, object, "rules", add_rules));
@@ -267,14 +268,14 @@ static size_t digit(size_t *number, size_t count) {
     return lowest;
 }
 
-sb_trial sb_suite_trial(const sb_suite *suite, size_t index) {
+sb_suite_run sb_suite_run_at(const sb_suite *suite, size_t index) {
     const sb_experiment *experiment = suite->experiments.items;
     size_t earlier_groups = 0;
     for (; experiment < &sb_vec_last(&suite->experiments) && experiment[1].first_run <= index;
          experiment++)
         earlier_groups += experiment->targets.count * experiment->seeds.count;
     size_t number = index - experiment->first_run;
-    sb_trial run = {.experiment = experiment};
+    sb_suite_run run = {.experiment = experiment};
     run.learner = &experiment->learners.items[digit(&number, experiment->learners.count)];
     run.rules = &experiment->rules.items[digit(&number, experiment->rules.count)];
     size_t repeat = digit(&number, experiment->repeats);
@@ -288,7 +289,7 @@ sb_trial sb_suite_trial(const sb_suite *suite, size_t index) {
     return run;
 }
 
-uint64_t sb_trial_id(const sb_trial *run) {
+uint64_t sb_suite_run_id(const sb_suite_run *run) {
     const char *texts[] = {run->experiment->title, run->target->name, run->learner->name,
                            run->rules->name, run->rules->text};
     uint64_t numbers[] = {run->target->hash, run->learner->hash, run->target_seed, run->seed,

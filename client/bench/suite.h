@@ -99,12 +99,12 @@ typedef struct {
     const sb_suite_learner *learner;
     uint64_t target_seed, seed;
     size_t group; /* neighbours that share a target, and so go to one worker, have one number */
-} sb_trial;
+} sb_suite_run;
 
-sb_trial sb_suite_trial(const sb_suite *suite, size_t index);
+sb_suite_run sb_suite_run_at(const sb_suite *suite, size_t index);
 
 /* Equal for runs that must give the same row, whichever suite holds them. */
-uint64_t sb_trial_id(const sb_trial *run);
+uint64_t sb_suite_run_id(const sb_suite_run *run);
 
 /* The runs that one seed of one target takes. */
 static inline size_t sb_experiment_group_size(const sb_experiment *experiment) {

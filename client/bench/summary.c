@@ -49,9 +49,9 @@ char *sb_cell_rightness(const json_t *cell) {
 }
 
 static json_t *measure(const sb_section *section, size_t target, size_t learner, sb_column column,
-                       sb_basis basis) {
+                       sb_counted_runs counted) {
     sb_sample sample = {0};
-    sb_section_sample(section, target, learner, column, basis, &sample);
+    sb_section_sample(section, target, learner, column, counted, &sample);
     sb_estimate mean = sb_estimate_mean(&sample);
     json_t *measured = sample.count
                            ? json_pack("{sf so sf}", "mean", mean.value, "margin",
@@ -84,9 +84,9 @@ static json_t *describe_cell(const sb_section *section, size_t target, size_t le
                              "exact", count_exact(section, target, learner), "spent", spent);
     for (size_t i = 0; i < SB_COUNT(measures); i++) {
         sb_column column = measures[i].column;
-        sb_basis basis = measures[i].better ? SB_FAIR_RUNS : SB_FINISHED_RUNS;
+        sb_counted_runs counted = measures[i].better ? SB_FAIR_RUNS : SB_FINISHED_RUNS;
         json_object_set_new(cell, sb_column_name(column),
-                            measure(section, target, learner, column, basis));
+                            measure(section, target, learner, column, counted));
         if (spent && measures[i].better < 0)
             json_object_set_new(spent, sb_column_name(column),
                                 measure(section, target, learner, column, SB_FINISHED_RUNS));

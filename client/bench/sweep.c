@@ -3,8 +3,8 @@
 #include "client/bench/sweep.h"
 
 #include "client/bench/hosted.h"
-#include "client/bench/trial.h"
-#include "client/program/family.h"
+#include "client/bench/runner.h"
+#include "client/program/process_tree.h"
 #include "common/base/clock.h"
 
 #include <errno.h>
@@ -26,9 +26,9 @@ typedef struct {
     _Alignas(64) atomic_size_t ticket;
     size_t next, end; /* the runs that it has taken, as places in `pending` */
     size_t died_on;   /* the ticket that its last worker died with */
-    sb_trial_progress progress;
+    sb_run_progress progress;
     pid_t process;
-} seat;
+} worker_slot;
 
 typedef struct {
     atomic_size_t taken, done, failed;
@@ -36,83 +36,83 @@ typedef struct {
     sb_error error;
     atomic_size_t put_off; /* runs that a server kept from being done */
     sb_error hindrance;    /* of the first of them */
-    seat seats[];
-} board;
+    worker_slot slots[];
+} shared_state;
 
 typedef struct {
     const sb_sweep *sweep;
     sb_ids pending;
     sb_row_file file;
-    board *board;
-    size_t seats;
+    shared_state *shared;
+    size_t slots;
     sigset_t old_mask;
 } pool;
 
-static sb_trial run_at(const pool *self, size_t place) {
-    return sb_suite_trial(self->sweep->suite, self->pending.items[place]);
+static sb_suite_run run_at(const pool *self, size_t place) {
+    return sb_suite_run_at(self->sweep->suite, self->pending.items[place]);
 }
 
 /* Runs that share a target go together, so that it is made once, until the work grows short. */
-static bool take_runs(const pool *self, seat *mine) {
-    size_t first = atomic_load(&self->board->taken), count = self->pending.count, end;
+static bool take_runs(const pool *self, worker_slot *mine) {
+    size_t first = atomic_load(&self->shared->taken), count = self->pending.count, end;
     do {
         if (first == count)
             return false;
-        sb_trial run = run_at(self, first);
+        sb_suite_run run = run_at(self, first);
         size_t most =
-            run.target->origin == SB_HOSTED ? count : (count - first) / (SHARES * self->seats);
+            run.target->origin == SB_HOSTED ? count : (count - first) / (SHARES * self->slots);
         for (end = first + 1;
              end < count && end - first < most && run_at(self, end).group == run.group;)
             end++;
-    } while (!atomic_compare_exchange_weak(&self->board->taken, &first, end));
+    } while (!atomic_compare_exchange_weak(&self->shared->taken, &first, end));
     mine->next = first;
     mine->end = end;
     return true;
 }
 
-static void record(const pool *self, seat *place, json_t *row) {
-    board *shared = self->board;
+static void record(const pool *self, worker_slot *slot, json_t *row) {
+    shared_state *shared = self->shared;
     bool failed = json_object_get(row, "error");
     sb_error error;
     if (sb_row_file_add(&self->file, row, &error) != SB_OK &&
         !atomic_exchange(&shared->broken, true))
         shared->error = error;
-    place->next++;
+    slot->next++;
     shared->done++;
     shared->failed += failed;
 }
 
-/* A seat holds all the runs of one server's target, and no others. */
-static void put_off(const pool *self, seat *place, const sb_error *why) {
-    if (!atomic_fetch_add(&self->board->put_off, place->end - place->next))
-        self->board->hindrance = *why;
-    place->next = place->end;
+/* A slot holds all the runs of one server's target, and no others. */
+static void put_off(const pool *self, worker_slot *slot, const sb_error *why) {
+    if (!atomic_fetch_add(&self->shared->put_off, slot->end - slot->next))
+        self->shared->hindrance = *why;
+    slot->next = slot->end;
 }
 
 /* A run that failed, or ran out of time, for want of its server says nothing of its learner. */
-static void settle(const pool *self, seat *place, json_t *row) {
-    const sb_suite_target *target = run_at(self, place->next).target;
+static void settle(const pool *self, worker_slot *slot, json_t *row) {
+    const sb_suite_target *target = run_at(self, slot->next).target;
     sb_error why;
     if (target->origin == SB_HOSTED && json_object_get(row, "error") &&
         sb_hosted_probe(target, sb_remote_options_of(self->sweep->remote), &why) != SB_OK) {
-        put_off(self, place, &why);
+        put_off(self, slot, &why);
         json_decref(row);
     } else {
-        record(self, place, row);
+        record(self, slot, row);
     }
 }
 
 /* The row of a run that has passed a cap, or else NULL. */
-static json_t *over_cap(const sb_trial *run, const seat *place, uint64_t bytes) {
+static json_t *over_cap(const sb_suite_run *run, const worker_slot *slot, uint64_t bytes) {
     sb_error why;
     const sb_experiment *caps = run->experiment;
     if (bytes > caps->memory_limit * MEBIBYTE) {
         sb_error_set(&why, "over the memory limit of %ju MiB", (uintmax_t)caps->memory_limit);
-        return sb_trial_failure(run, &place->progress, "memory", why.message);
+        return sb_runner_failure_row(run, &slot->progress, "memory", why.message);
     }
-    if (sb_seconds() - place->progress.started > caps->time_limit) {
+    if (sb_seconds() - slot->progress.started > caps->time_limit) {
         sb_error_set(&why, "over the time limit of %g s", caps->time_limit);
-        return sb_trial_failure(run, &place->progress, "timeout", why.message);
+        return sb_runner_failure_row(run, &slot->progress, "timeout", why.message);
     }
     return NULL;
 }
@@ -125,12 +125,12 @@ static uint64_t peak_memory(void) {
 
 /* False if the worker must not go on. It checks the caps too, for a run that ends between two
  * looks of the parent; its peak memory never falls, so after that it makes way for a new one. */
-static bool work_once(const pool *self, seat *mine, sb_trials *trials) {
-    sb_trial run = run_at(self, mine->next);
-    mine->progress = (sb_trial_progress){.started = sb_seconds(), .opened = mine->progress.opened};
+static bool work_once(const pool *self, worker_slot *mine, sb_runner *runner) {
+    sb_suite_run run = run_at(self, mine->next);
+    mine->progress = (sb_run_progress){.started = sb_seconds(), .opened = mine->progress.opened};
     mine->ticket = mine->next + 1;
     sb_error hindrance;
-    json_t *row = sb_trial_run(trials, &run, &mine->progress, &hindrance);
+    json_t *row = sb_runner_run(runner, &run, &mine->progress, &hindrance);
     if (!atomic_exchange(&mine->ticket, 0) || *self->sweep->stop)
         return false;
     if (!row) {
@@ -145,88 +145,89 @@ static bool work_once(const pool *self, seat *mine, sb_trials *trials) {
 }
 
 /* A peak reached under one experiment's cap must not count against the next one's. */
-static bool cap_falls(const pool *self, const seat *mine, uint64_t *cap) {
+static bool cap_falls(const pool *self, const worker_slot *mine, uint64_t *cap) {
     uint64_t before = *cap;
     *cap = run_at(self, mine->next).experiment->memory_limit;
     return *cap < before;
 }
 
-static _Noreturn void work(const pool *self, seat *mine, pid_t parent) {
+static _Noreturn void work(const pool *self, worker_slot *mine, pid_t parent) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     sigprocmask(SIG_SETMASK, &self->old_mask, NULL);
-    sb_trials *trials = sb_trials_new(self->sweep);
+    sb_runner *runner = sb_runner_new(self->sweep);
     uint64_t cap = 0;
     while (getppid() == parent && (mine->next < mine->end || take_runs(self, mine)) &&
-           !cap_falls(self, mine, &cap) && work_once(self, mine, trials))
+           !cap_falls(self, mine, &cap) && work_once(self, mine, runner))
         continue;
-    sb_trials_free(trials);
+    sb_runner_free(runner);
     _exit(0);
 }
 
-static sb_status start_worker(const pool *self, seat *place, sb_error *error) {
+static sb_status start_worker(const pool *self, worker_slot *slot, sb_error *error) {
     pid_t parent = getpid(), process = fork();
     if (process < 0)
         return sb_fail(error, SB_IO, "cannot start a worker: %s", strerror(errno));
     if (process == 0)
-        work(self, place, parent);
-    place->process = process;
+        work(self, slot, parent);
+    slot->process = process;
     return SB_OK;
 }
 
-static void end_worker(seat *place) {
-    sb_family_kill(place->process);
-    waitpid(place->process, NULL, 0);
-    place->process = 0;
+static void end_worker(worker_slot *slot) {
+    sb_process_tree_kill(slot->process);
+    waitpid(slot->process, NULL, 0);
+    slot->process = 0;
 }
 
-static void enforce_caps(const pool *self, seat *place) {
-    size_t ticket = place->ticket;
+static void enforce_caps(const pool *self, worker_slot *slot) {
+    size_t ticket = slot->ticket;
     if (!ticket)
         return;
-    sb_trial run = run_at(self, ticket - 1);
-    json_t *row = over_cap(&run, place, sb_family_memory(place->process));
-    if (row && atomic_compare_exchange_strong(&place->ticket, &ticket, 0)) {
-        end_worker(place);
-        settle(self, place, json_incref(row));
+    sb_suite_run run = run_at(self, ticket - 1);
+    json_t *row = over_cap(&run, slot, sb_process_tree_memory(slot->process));
+    if (row && atomic_compare_exchange_strong(&slot->ticket, &ticket, 0)) {
+        end_worker(slot);
+        settle(self, slot, json_incref(row));
     }
     json_decref(row);
 }
 
 /* A worker may have been killed from outside, so a run has crashed only once it has done so twice.
  */
-static void mourn(const pool *self, seat *place, int wait_status) {
-    size_t ticket = atomic_exchange(&place->ticket, 0);
-    place->process = 0;
-    if (!ticket || ticket != place->died_on) {
-        place->died_on = ticket;
+static void note_exit(const pool *self, worker_slot *slot, int wait_status) {
+    size_t ticket = atomic_exchange(&slot->ticket, 0);
+    slot->process = 0;
+    if (!ticket || ticket != slot->died_on) {
+        slot->died_on = ticket;
         return;
     }
-    sb_trial run = run_at(self, ticket - 1);
+    sb_suite_run run = run_at(self, ticket - 1);
     char *how = sb_describe_exit(wait_status), *why = sb_format("the run %s", how);
-    record(self, place, sb_trial_failure(&run, &place->progress, "crashed", why));
+    record(self, slot, sb_runner_failure_row(&run, &slot->progress, "crashed", why));
     free(why);
     free(how);
 }
 
-static sb_status tend(const pool *self, seat *place, sb_error *error) {
+static sb_status watch(const pool *self, worker_slot *slot, sb_error *error) {
     int wait_status;
-    if (place->process && waitpid(place->process, &wait_status, WNOHANG) > 0)
-        mourn(self, place, wait_status);
-    if (place->process)
-        enforce_caps(self, place);
-    bool work_left = place->next < place->end || self->board->taken < self->pending.count;
-    return !place->process && work_left ? start_worker(self, place, error) : SB_OK;
+    if (slot->process && waitpid(slot->process, &wait_status, WNOHANG) > 0)
+        note_exit(self, slot, wait_status);
+    if (slot->process)
+        enforce_caps(self, slot);
+    bool work_left = slot->next < slot->end || self->shared->taken < self->pending.count;
+    return !slot->process && work_left ? start_worker(self, slot, error) : SB_OK;
 }
 
-static sb_status tend_all(const pool *self, bool *busy, sb_error *error) {
+static sb_status watch_all(const pool *self, bool *busy, sb_error *error) {
     *busy = false;
     if (*self->sweep->stop)
         return sb_fail(error, SB_INTERRUPTED, "stopped; the same command goes on from here");
-    for (seat *place = self->board->seats; place < self->board->seats + self->seats; place++) {
-        SB_TRY(tend(self, place, error));
-        *busy = *busy || place->process;
+    for (worker_slot *slot = self->shared->slots; slot < self->shared->slots + self->slots;
+         slot++) {
+        SB_TRY(watch(self, slot, error));
+        *busy = *busy || slot->process;
     }
-    return self->board->broken ? sb_fail(error, SB_IO, "%s", self->board->error.message) : SB_OK;
+    return self->shared->broken ? sb_fail(error, SB_IO, "%s", self->shared->error.message) : SB_OK;
 }
 
 static sb_status supervise(pool *self, sb_sweep_progress *progress,
@@ -239,22 +240,22 @@ static sb_status supervise(pool *self, sb_sweep_progress *progress,
     double started = sb_seconds();
     sb_status status = SB_OK;
     for (bool busy = true; busy && status == SB_OK;) {
-        status = tend_all(self, &busy, error);
-        progress->done = self->board->done;
-        progress->failed = self->board->failed;
+        status = watch_all(self, &busy, error);
+        progress->done = self->shared->done;
+        progress->failed = self->shared->failed;
         progress->seconds = sb_seconds() - started;
         show(context, progress);
         if (busy)
             sigtimedwait(&exits, NULL, &(struct timespec){.tv_nsec = WATCH_NANOSECONDS});
     }
-    for (size_t i = 0; i < self->seats; i++)
-        if (self->board->seats[i].process)
-            end_worker(&self->board->seats[i]);
+    for (size_t i = 0; i < self->slots; i++)
+        if (self->shared->slots[i].process)
+            end_worker(&self->shared->slots[i]);
     sigprocmask(SIG_SETMASK, &self->old_mask, NULL);
-    if (status == SB_OK && self->board->put_off)
+    if (status == SB_OK && self->shared->put_off)
         return sb_fail(error, SB_UNAVAILABLE,
                        "%s. That leaves %zu runs, which the same command does",
-                       self->board->hindrance.message, atomic_load(&self->board->put_off));
+                       self->shared->hindrance.message, atomic_load(&self->shared->put_off));
     return status;
 }
 
@@ -268,7 +269,7 @@ static sb_status find_pending(pool *self, sb_sweep_progress *progress, sb_error 
     sb_rows rows;
     sb_status status = sb_rows_read(sweep->folder, sweep->suite, &rows, error);
     for (uint32_t index = 0; index < sweep->suite->runs; index++) {
-        if (sb_suite_trial(sweep->suite, index).group % sweep->parts != sweep->part - 1)
+        if (sb_suite_run_at(sweep->suite, index).group % sweep->parts != sweep->part - 1)
             continue;
         if (is_done(sweep, &rows.items[index]))
             progress->kept++;
@@ -307,14 +308,14 @@ sb_status sb_sweep_run(const sb_sweep *sweep, void (*show)(void *, const sb_swee
         status = sb_rows_discard(sweep->folder, error);
     if (status == SB_OK)
         status = sb_row_file_open(sweep->folder, sweep->part, sweep->parts, &self.file, error);
-    self.seats = SB_MIN(sweep->workers, self.pending.count);
-    size_t size = sizeof(board) + self.seats * sizeof(seat);
-    self.board = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (self.board == MAP_FAILED)
+    self.slots = SB_MIN(sweep->workers, self.pending.count);
+    size_t size = sizeof(shared_state) + self.slots * sizeof(worker_slot);
+    self.shared = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (self.shared == MAP_FAILED)
         status = sb_fail(error, SB_IO, "cannot share memory with workers: %s", strerror(errno));
     if (status == SB_OK)
         status = supervise(&self, &progress, show, context, error);
-    munmap(self.board, size);
+    munmap(self.shared, size);
     sb_vec_free(&self.pending);
     sb_row_file_close(&self.file);
     return status;

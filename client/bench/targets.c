@@ -133,8 +133,8 @@ static sb_status add_source(entry_reader *reader, const char *source, const char
     return status;
 }
 
-sb_status sb_targets_add(sb_experiment *experiment, const json_t *entry, const char *folder,
-                         bool hosted, sb_error *error) {
+sb_status sb_experiment_add_targets(sb_experiment *experiment, const json_t *entry,
+                                    const char *folder, bool hosted, sb_error *error) {
     static const char *const keys[] = {"source", "name", "output", "order", NULL};
     entry_reader reader = {
         .experiment = experiment, .options.key = sb_key_from_seed(FIXED_SEED), .error = error};

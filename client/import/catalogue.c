@@ -9,7 +9,7 @@
 #define COMPARATOR "formula:(a1<->b1) & (a2<->b2) & (a3<->b3) & (a4<->b4) & (a5<->b5) & (a6<->b6)"
 
 // clang-format off
-const sb_exhibit sb_catalogue[] = {
+const sb_catalogue_entry sb_catalogue[] = {
     {"tomita-1", "words of 0 and 1 with no 0", "regex:1*0{0}"},
     {"tomita-2", "10, repeated", "regex:(10)*"},
     {"tomita-3", "no odd run of 1s is directly followed by an odd run of 0s",

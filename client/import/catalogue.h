@@ -6,6 +6,6 @@ typedef struct {
     const char *summary;
     const char *source; /* `regex:`, `formula:` or DOT text */
     const char *order;
-} sb_exhibit;
+} sb_catalogue_entry;
 
-extern const sb_exhibit sb_catalogue[];
+extern const sb_catalogue_entry sb_catalogue[];

@@ -24,7 +24,7 @@ bool sb_is_one_character(const char *string) {
     return *string && !string[sb_character_size(string)];
 }
 
-size_t sb_column(const char *text, const char *at) {
+size_t sb_text_column(const char *text, const char *at) {
     return u8_mbsnlen((const uint8_t *)text, (size_t)(at - text)) + 1;
 }
 

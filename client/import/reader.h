@@ -36,7 +36,7 @@ size_t sb_character_size(const char *at);
 bool sb_is_one_character(const char *string);
 
 /* The place of `at` in `text`, in characters from 1. */
-size_t sb_column(const char *text, const char *at);
+size_t sb_text_column(const char *text, const char *at);
 
 /* Cuts the blanks from both ends, in place. */
 char *sb_trim(char *string);

@@ -60,16 +60,16 @@ static sb_status read_inline(const char *source, const sb_source_options *option
     return status;
 }
 
-static sb_status read_exhibit(const char *name, const sb_source_options *options, sb_source *loaded,
-                              sb_error *error) {
-    const sb_exhibit *exhibit = sb_catalogue;
-    while (exhibit->name && strcmp(exhibit->name, name) != 0)
-        exhibit++;
-    if (!exhibit->name)
+static sb_status read_catalogue_entry(const char *name, const sb_source_options *options,
+                                      sb_source *loaded, sb_error *error) {
+    const sb_catalogue_entry *entry = sb_catalogue;
+    while (entry->name && strcmp(entry->name, name) != 0)
+        entry++;
+    if (!entry->name)
         return sb_fail(error, SB_NOT_FOUND, "the catalogue has no `%s`; `sibyl catalogue` lists it",
                        name);
     sb_status status =
-        read_inline(exhibit->source, &(sb_source_options){.order = exhibit->order}, loaded, error);
+        read_inline(entry->source, &(sb_source_options){.order = entry->order}, loaded, error);
     return status == SB_OK ? apply_options(options, loaded, error) : status;
 }
 
@@ -130,11 +130,11 @@ static sb_status read_file(const char *path, const sb_source_options *options, s
 
 static sb_status load(const char *source, const sb_source_options *options, sb_source *loaded,
                       sb_error *error) {
-    const char *exhibit = after(source, "catalogue:");
+    const char *entry = after(source, "catalogue:");
     if (sb_shape_recognised(source))
         SB_TRY(generate(source, options, loaded, error));
-    else if (exhibit)
-        SB_TRY(read_exhibit(exhibit, options, loaded, error));
+    else if (entry)
+        SB_TRY(read_catalogue_entry(entry, options, loaded, error));
     else if (after(source, "regex:") || after(source, "formula:"))
         SB_TRY(read_inline(source, options, loaded, error));
     else

@@ -1,7 +1,7 @@
 #include "client/program/child.h"
 
-#include "client/program/family.h"
-#include "client/program/inbox.h"
+#include "client/program/line_buffer.h"
+#include "client/program/process_tree.h"
 #include "common/base/clock.h"
 
 #include <errno.h>
@@ -30,7 +30,7 @@ struct sb_child {
     int wait_status;
     sb_text unsent;
     size_t sent; /* bytes of `unsent` that have gone */
-    sb_inbox inbox;
+    sb_line_buffer received;
 };
 
 /* In a process group of its own, so that Ctrl-C is ours to handle and strays can be ended. */
@@ -93,11 +93,11 @@ static void send_some(sb_child *child) {
 }
 
 static void receive_some(sb_child *child) {
-    ssize_t size = read(child->output, sb_inbox_room(&child->inbox, READ_STEP), READ_STEP);
+    ssize_t size = read(child->output, sb_line_buffer_room(&child->received, READ_STEP), READ_STEP);
     if (size > 0)
-        child->inbox.bytes.count += (size_t)size;
+        child->received.bytes.count += (size_t)size;
     else if (size == 0 || errno != EINTR)
-        child->inbox.ended = true;
+        child->received.ended = true;
 }
 
 /* False after a tick in which nothing moved. */
@@ -141,7 +141,7 @@ static sb_status explain_silence(sb_child *child, bool stuck, double seconds) {
                        "the program seems to hang: it has sent no line for %.0f s, its time-out "
                        "(--program-timeout)",
                        seconds);
-    if (sb_inbox_waiting(&child->inbox))
+    if (sb_line_buffer_waiting(&child->received))
         return sb_fail(child->error, SB_INVALID,
                        "the program sent part of a line and is waiting for a reply: end each "
                        "message with a newline, then flush");
@@ -152,10 +152,10 @@ static sb_status explain_silence(sb_child *child, bool stuck, double seconds) {
 
 static sb_status await_line(sb_child *child, double seconds, const char **line, size_t *size) {
     double deadline = sb_seconds() + seconds;
-    for (int stuck = 0; !sb_inbox_take(&child->inbox, line, size);) {
-        if (child->inbox.ended)
+    for (int stuck = 0; !sb_line_buffer_take(&child->received, line, size);) {
+        if (child->received.ended)
             return explain_end(child);
-        if (sb_inbox_waiting(&child->inbox) > SB_MAX_PROGRAM_LINE) {
+        if (sb_line_buffer_waiting(&child->received) > SB_MAX_PROGRAM_LINE) {
             child->unresponsive = true;
             return sb_fail(child->error, SB_LIMIT, "the program sent a line of over %u MiB",
                            SB_MAX_PROGRAM_LINE >> 20);
@@ -169,9 +169,9 @@ static sb_status await_line(sb_child *child, double seconds, const char **line, 
         if (pump(child))
             stuck = 0;
         else if (await_exit(child, 0)) /* a process that it left behind holds its output open */
-            child->inbox.ended = !pump(child);
+            child->received.ended = !pump(child);
         else
-            stuck = sb_family_awaits_input(child->process) ? stuck + 1 : 0;
+            stuck = sb_process_tree_awaits_input(child->process) ? stuck + 1 : 0;
     }
     return SB_OK;
 }
@@ -211,13 +211,13 @@ void sb_child_free(sb_child *child, const sb_text *farewell) {
     close_end(&child->input[1]);
     if (child->process > 0) {
         if (!await_exit(child, child->unresponsive ? 0 : GRACE_SECONDS)) {
-            sb_family_kill(child->process);
+            sb_process_tree_kill(child->process);
             waitpid(child->process, NULL, 0);
         }
         kill(-child->process, SIGKILL);
     }
     close_end(&child->output);
     sb_vec_free(&child->unsent);
-    sb_vec_free(&child->inbox.bytes);
+    sb_vec_free(&child->received.bytes);
     free(child);
 }

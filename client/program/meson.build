@@ -1,1 +1,1 @@
-client_sources += files('batch.c', 'child.c', 'family.c', 'inbox.c', 'program.c')
+client_sources += files('batch.c', 'child.c', 'process_tree.c', 'line_buffer.c', 'program.c')

@@ -1,12 +1,12 @@
 #include "client/remote/recall.h"
 
-#include "client/remote/exchange.h"
+#include "client/remote/rpc.h"
 #include "common/model/notation.h"
 
 typedef struct {
     sb_remote *remote;
     const sb_task *task;
-    sb_notes *notes;
+    sb_cache_file *saved;
     sb_counts *counts;
     sb_error *error;
     sb_names sessions;
@@ -79,7 +79,7 @@ static void learn_answer(reading *in, const char *session, bool continues) {
     sb_vec_resize(&in->cursors, in->sessions.count);
     sb_word_key *cursor = &in->cursors.items[id];
     *cursor = sb_word_key_of(continues ? cursor : NULL, sb_words_at(&in->word, 0));
-    sb_notes_learn_answer(in->notes, *cursor, sb_word_of(&in->answer));
+    sb_cache_file_learn_answer(in->saved, *cursor, sb_word_of(&in->answer));
     if (continues)
         sb_words_mark_continued(&in->word);
     sb_counts_charge(in->counts, in->task, &in->word, 1);
@@ -114,7 +114,7 @@ static sb_status read_record(reading *in, json_int_t id) {
         from = number_at(page, "next") > from ? number_at(page, "next") : 0;
         json_decref(page);
     } while (from && status == SB_OK);
-    return sb_remote_vet(in->remote, status, in->error);
+    return sb_remote_check_reply(in->remote, status, in->error);
 }
 
 static void swap(sb_words *a, sb_words *b) {
@@ -124,17 +124,17 @@ static void swap(sb_words *a, sb_words *b) {
 }
 
 sb_status sb_recall_attempt(sb_remote *remote, const char *name, const sb_task_report *opened,
-                            sb_notes *notes, sb_counts *recalled, sb_error *error) {
-    reading in = {remote, &opened->task, notes, recalled, error};
+                            sb_cache_file *saved, sb_counts *recalled, sb_error *error) {
+    reading in = {remote, &opened->task, saved, recalled, error};
     json_int_t id = 0;
     *recalled = (sb_counts){0};
     sb_status status = find_attempt(&in, name, opened->attempt.number, &id);
     if (status == SB_OK && id)
         status = read_record(&in, id);
-    /* Their order matters, and a whole record has the notes' own among them. */
-    if (sb_words_count(&in.counterexamples) > sb_words_count(&notes->counterexamples)) {
-        swap(&in.counterexamples, &notes->counterexamples);
-        swap(&in.counterexample_answers, &notes->counterexample_answers);
+    /* Their order matters, and a whole record has the file's own among them. */
+    if (sb_words_count(&in.counterexamples) > sb_words_count(&saved->counterexamples)) {
+        swap(&in.counterexamples, &saved->counterexamples);
+        swap(&in.counterexample_answers, &saved->counterexample_answers);
     }
     sb_names_free(&in.sessions);
     sb_vec_free(&in.cursors);

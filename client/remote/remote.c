@@ -1,4 +1,4 @@
-#include "client/remote/exchange.h"
+#include "client/remote/rpc.h"
 #include "common/base/clock.h"
 #include "common/wire/machine.h"
 
@@ -66,29 +66,28 @@ bool sb_remote_is_lost(const sb_remote *remote) {
     return !remote->link && remote->hopeless;
 }
 
-static sb_status read_result(sb_remote *remote, const sb_exchange *exchange, json_t **result,
+static sb_status read_result(sb_remote *remote, const sb_rpc *rpc, json_t **result,
                              sb_error *error) {
-    const char *json = exchange->reply->result->json;
-    return sb_remote_vet(remote, sb_json_parse(json, strlen(json), result, error), error);
+    const char *json = rpc->reply->result->json;
+    return sb_remote_check_reply(remote, sb_json_parse(json, strlen(json), result, error), error);
 }
 
 sb_status sb_remote_look_up(sb_remote *remote, const char *name, json_t **result, sb_error *error) {
     Sibyl__Call call = SIBYL__CALL__INIT;
     call.name = (char *)name;
-    sb_exchange exchange = SB_EXCHANGE(CALL, call, &call, RESULT);
-    SB_TRY(sb_exchange_run(remote, &exchange, error));
-    return read_result(remote, &exchange, result, error);
+    sb_rpc rpc = SB_RPC(CALL, call, &call, RESULT);
+    SB_TRY(sb_rpc_run(remote, &rpc, error));
+    return read_result(remote, &rpc, result, error);
 }
 
-static sb_status get_result(sb_remote *remote, sb_exchange *exchange, json_t **result,
-                            sb_error *error) {
+static sb_status get_result(sb_remote *remote, sb_rpc *rpc, json_t **result, sb_error *error) {
     SB_TRY(sb_remote_prepare(remote, error));
-    sb_status status = sb_exchange_once(remote, exchange, error);
+    sb_status status = sb_rpc_once(remote, rpc, error);
     if (status != SB_OK && sb_remote_dropped(remote))
         sb_error_locate(error, "lost the server at %s, which may have carried out the request",
                         remote->options.address);
     SB_TRY(status);
-    return read_result(remote, exchange, result, error);
+    return read_result(remote, rpc, result, error);
 }
 
 sb_status sb_remote_fetch(sb_remote *remote, const char *name, json_t *arguments, json_t **result,
@@ -99,10 +98,10 @@ sb_status sb_remote_fetch(sb_remote *remote, const char *name, json_t *arguments
     Sibyl__Call call = SIBYL__CALL__INIT;
     call.name = (char *)name;
     call.arguments = (char *)sb_text_string(&text);
-    sb_exchange exchange = SB_EXCHANGE(CALL, call, &call, RESULT);
-    sb_status status = get_result(remote, &exchange, result, error);
+    sb_rpc rpc = SB_RPC(CALL, call, &call, RESULT);
+    sb_status status = get_result(remote, &rpc, result, error);
     if (status == SB_OK && data)
-        sb_vec_append(data, exchange.reply->result->data.data, exchange.reply->result->data.len);
+        sb_vec_append(data, rpc.reply->result->data.data, rpc.reply->result->data.len);
     sb_vec_free(&text);
     return status;
 }
@@ -123,7 +122,7 @@ sb_status sb_remote_add_target(sb_remote *remote, const char *name, const sb_tas
     if (key)
         add.key = (ProtobufCBinaryData){sizeof key->bytes, (uint8_t *)key->bytes};
     sb_status status =
-        get_result(remote, &SB_EXCHANGE(ADD_TARGET, add_target, &add, RESULT), result, error);
+        get_result(remote, &SB_RPC(ADD_TARGET, add_target, &add, RESULT), result, error);
     sb_arena_free(&arena);
     return status;
 }
@@ -132,8 +131,9 @@ sb_status sb_remote_status(sb_remote *remote, const char *target, sb_task_report
                            sb_error *error) {
     Sibyl__GetStatus get = SIBYL__GET_STATUS__INIT;
     get.target = (char *)target;
-    sb_exchange exchange = SB_EXCHANGE(STATUS, status, &get, STATUS);
+    sb_rpc rpc = SB_RPC(STATUS, status, &get, STATUS);
     *report = (sb_task_report){0};
-    SB_TRY(sb_exchange_run(remote, &exchange, error));
-    return sb_remote_vet(remote, sb_wire_read_status(exchange.reply->status, report, error), error);
+    SB_TRY(sb_rpc_run(remote, &rpc, error));
+    return sb_remote_check_reply(remote, sb_wire_read_status(rpc.reply->status, report, error),
+                                 error);
 }

@@ -11,24 +11,24 @@
 #include <unistd.h>
 
 enum {
-    OPENING_BYTES = 64 /* of a casebook: enough for its heading and its first session */
+    OPENING_BYTES = 64 /* of a disk cache: enough for its heading and its first session */
 };
 
-/* Session ids are random, so only a casebook's own attempt on its own server knows one. */
+/* Session ids are random, so only a disk cache's own attempt on its own server knows one. */
 static bool belongs_here(const sb_resumption *self, const sb_task_report *status, FILE *file) {
     uint8_t bytes[OPENING_BYTES];
     size_t size = fread(bytes, 1, sizeof bytes, file), whole;
-    sb_notes notes = {0};
+    sb_cache_file saved = {0};
     sb_error unused;
-    sb_session *session = NULL;
-    if (sb_notes_read(bytes, size, &status->task, &notes, &whole, &unused) == SB_OK &&
-        notes.attempt == status->attempt.number) {
-        sb_opening probe = {self->task, SIBYL__OPEN__MODE__RESUME, 0, notes.session, notes.attempt};
-        sb_session_open(self->remote, &probe, &session, &unused);
+    sb_remote_session *session = NULL;
+    if (sb_cache_file_read(bytes, size, &status->task, &saved, &whole, &unused) == SB_OK &&
+        saved.attempt == status->attempt.number) {
+        sb_opening probe = {self->task, SIBYL__OPEN__MODE__RESUME, 0, saved.session, saved.attempt};
+        sb_remote_session_open(self->remote, &probe, &session, &unused);
     }
     bool known = session;
-    sb_session_free(session);
-    sb_notes_free(&notes);
+    sb_remote_session_free(session);
+    sb_cache_file_free(&saved);
     return known;
 }
 
@@ -44,7 +44,7 @@ static bool adopt(const sb_resumption *self, const sb_task_report *status, const
     return adopted;
 }
 
-/* The attempt's casebook has another name if the server has been restored from a backup, or if it
+/* The attempt's disk cache has another name if the server has been restored from a backup, or if it
  * was named after an address. */
 static void find_stray(const sb_resumption *self, const sb_task_report *status, const char *path) {
     char *folder = sb_user_path(SB_STATE_FOLDER, "");
@@ -58,7 +58,7 @@ static void find_stray(const sb_resumption *self, const sb_task_report *status, 
 }
 
 /* NULL if this user has nowhere to keep files. */
-static char *casebook_path(const sb_resumption *self, const char *variant) {
+static char *cache_path(const sb_resumption *self, const char *variant) {
     char *identity = sb_format("%s\n%s\n%s\n%s", sb_remote_identity(self->remote),
                                sb_remote_team(self->remote), self->task, variant);
     char *name = sb_format("%016" PRIx64 ".casebook", XXH3_64bits(identity, strlen(identity)));
@@ -72,48 +72,48 @@ static char *casebook_path(const sb_resumption *self, const char *variant) {
 sb_status sb_resumption_open(sb_resumption *self, const sb_task_report *status,
                              const char *variant) {
     const sb_attempt_report *latest = &status->attempt;
-    char *path = variant ? casebook_path(self, variant) : NULL;
+    char *path = variant ? cache_path(self, variant) : NULL;
     if (path && !*variant && sb_attempt_live(latest) && access(path, F_OK) != 0)
         find_stray(self, status, path);
-    sb_status outcome = sb_casebook_open(path, &status->task, &self->casebook, self->error);
+    sb_status outcome = sb_disk_cache_open(path, &status->task, &self->cache, self->error);
     free(path);
     if (outcome == SB_IO)
-        outcome = sb_casebook_open(NULL, &status->task, &self->casebook, self->error);
+        outcome = sb_disk_cache_open(NULL, &status->task, &self->cache, self->error);
     SB_TRY(outcome);
-    /* The casebook of a solved attempt is left only by a run that never saved its model. */
-    sb_notes *notes = sb_casebook_notes(self->casebook);
+    /* The disk cache of a solved attempt is left only by a run that never saved its model. */
+    sb_cache_file *saved = sb_disk_cache_saved(self->cache);
     bool unsaved = latest->state == SB_ATTEMPT_SOLVED &&
-                   (notes->solved || notes->unanswered == SIBYL__REQUEST__BODY_EQUIVALENCE);
-    if (latest->number != notes->attempt || !(sb_attempt_live(latest) || unsaved))
-        sb_notes_free(notes);
+                   (saved->solved || saved->unanswered == SIBYL__REQUEST__BODY_EQUIVALENCE);
+    if (latest->number != saved->attempt || !(sb_attempt_live(latest) || unsaved))
+        sb_cache_file_free(saved);
     return SB_OK;
 }
 
 bool sb_resumption_is_under_way(const sb_resumption *self) {
-    return sb_casebook_notes(self->casebook)->attempt;
+    return sb_disk_cache_saved(self->cache)->attempt;
 }
 
 static sb_status open_session(sb_resumption *self, sb_opening opening) {
-    sb_session_free(self->session);
+    sb_remote_session_free(self->session);
     self->session = NULL;
     opening.alone = true;
-    SB_TRY(sb_session_open(self->remote, &opening, &self->session, self->error));
-    self->oracle = sb_casebook_over(self->casebook, sb_session_oracle(self->session));
+    SB_TRY(sb_remote_session_open(self->remote, &opening, &self->session, self->error));
+    self->oracle = sb_disk_cache_over(self->cache, sb_remote_session_oracle(self->session));
     return SB_OK;
 }
 
 /* SB_CONFLICT calls for a new session. One that the server does not know may be of another target,
  * so its answers go too. One that is ahead of the file, as after a power cut, is only left. */
 static sb_status go_on(sb_resumption *self, uint64_t seed) {
-    sb_notes *notes = sb_casebook_notes(self->casebook);
+    sb_cache_file *saved = sb_disk_cache_saved(self->cache);
     sb_status status =
-        open_session(self, (sb_opening){self->task, SIBYL__OPEN__MODE__RESUME, seed, notes->session,
-                                        notes->attempt, notes->position});
+        open_session(self, (sb_opening){self->task, SIBYL__OPEN__MODE__RESUME, seed, saved->session,
+                                        saved->attempt, saved->position});
     if (status == SB_CONFLICT)
-        sb_notes_free(notes);
+        sb_cache_file_free(saved);
     SB_TRY(status);
-    SB_TRY(sb_casebook_go_on(self->casebook));
-    return sb_session_is_behind(self->session) ? SB_CONFLICT : SB_OK;
+    SB_TRY(sb_disk_cache_go_on(self->cache));
+    return sb_remote_session_is_behind(self->session) ? SB_CONFLICT : SB_OK;
 }
 
 /* The number keeps it from opening the next attempt, should a team-mate have just ended this one.
@@ -121,11 +121,11 @@ static sb_status go_on(sb_resumption *self, uint64_t seed) {
 static sb_status begin(sb_resumption *self, const sb_attempt_report *latest, uint64_t seed,
                        bool afresh) {
     sb_opening opening = {self->task, afresh ? SIBYL__OPEN__MODE__NEW : SIBYL__OPEN__MODE__CURRENT,
-                          seed, sb_session_fresh_id(),
+                          seed, sb_remote_session_fresh_id(),
                           afresh ? 0 : latest->number + !sb_attempt_live(latest)};
     SB_TRY(open_session(self, opening));
-    return sb_casebook_begin(self->casebook, sb_session_opened(self->session)->attempt.number,
-                             opening.id);
+    return sb_disk_cache_begin(self->cache, sb_remote_session_opened(self->session)->attempt.number,
+                               opening.id);
 }
 
 static bool exceeds(const sb_counts *counts, const sb_counts *other) {
@@ -134,12 +134,12 @@ static bool exceeds(const sb_counts *counts, const sb_counts *other) {
 }
 
 static sb_status recall(sb_resumption *self) {
-    sb_notes *notes = sb_casebook_notes(self->casebook);
-    const sb_task_report *opened = sb_session_opened(self->session);
+    sb_cache_file *saved = sb_disk_cache_saved(self->cache);
+    const sb_task_report *opened = sb_remote_session_opened(self->session);
     sb_counts recorded = {0};
-    if (exceeds(&opened->attempt.counts, &notes->counts))
-        SB_TRY(sb_recall_attempt(self->remote, self->task, opened, notes, &recorded, self->error));
-    self->recalled = exceeds(&recorded, &notes->counts) ? recorded : notes->counts;
+    if (exceeds(&opened->attempt.counts, &saved->counts))
+        SB_TRY(sb_recall_attempt(self->remote, self->task, opened, saved, &recorded, self->error));
+    self->recalled = exceeds(&recorded, &saved->counts) ? recorded : saved->counts;
     return SB_OK;
 }
 
@@ -158,11 +158,11 @@ static bool wastes_half(uint64_t spent, uint64_t reused, uint64_t own, uint64_t 
 
 static sb_status check_budget(void *context) {
     const sb_resumption *self = context;
-    const sb_task_report *opened = sb_session_opened(self->session);
+    const sb_task_report *opened = sb_remote_session_opened(self->session);
     const sb_rules *rules = &opened->task.rules;
-    const sb_counts *spent = &opened->attempt.counts, *reused = sb_casebook_reused(self->casebook);
+    const sb_counts *spent = &opened->attempt.counts, *reused = sb_disk_cache_reused(self->cache);
     bool is_spent = sb_counts_spent(spent, &opened->task);
-    sb_counts own = is_spent ? (sb_counts){0} : sb_casebook_notes(self->casebook)->counts;
+    sb_counts own = is_spent ? (sb_counts){0} : sb_disk_cache_saved(self->cache)->counts;
     bool by_count =
         wastes_half(spent->membership, reused->membership, own.membership, rules->budget);
     if (!by_count && !wastes_half(sb_counts_cost(spent), sb_counts_cost(reused),
@@ -183,10 +183,10 @@ static sb_status check_budget(void *context) {
 }
 
 void sb_resumption_guard_budget(sb_resumption *self) {
-    sb_casebook_guard(self->casebook, check_budget, self);
+    sb_disk_cache_guard(self->cache, check_budget, self);
 }
 
 void sb_resumption_close(sb_resumption *self, bool spent) {
-    sb_casebook_close(self->casebook, spent);
-    sb_session_free(self->session);
+    sb_disk_cache_close(self->cache, spent);
+    sb_remote_session_free(self->session);
 }

@@ -1,9 +1,9 @@
 /* A learner's hold on an attempt, with every answer that the team has paid for in it: what `learn`
- * and `compete` share. The answers come from a casebook on this machine, and whatever that lacks
+ * and `compete` share. The answers come from a disk cache on this machine, and whatever that lacks
  * from the server's record. */
 #pragma once
 
-#include "client/remote/casebook.h"
+#include "client/remote/disk_cache.h"
 #include "client/remote/session.h"
 
 /* The caller fills in the first group, and zeroes the rest. */
@@ -12,19 +12,19 @@ typedef struct {
     const char *task;
     sb_error *error;
 
-    sb_casebook *casebook;
-    sb_session *session;
-    sb_oracle *oracle;  /* the casebook over the session */
+    sb_disk_cache *cache;
+    sb_remote_session *session;
+    sb_oracle *oracle;  /* the disk cache over the session */
     sb_counts recalled; /* of the answers in hand at the start */
 } sb_resumption;
 
-/* Takes the team's casebook for the task, given its sb_remote_status. Runs with different `variant`
- * strings have different ones, and with NULL there is no file. SB_CONFLICT while another process
- * has it. Where no file can be kept, a rerun has the server's record alone. */
+/* Takes the team's disk cache for the task, given its sb_remote_status. Runs with different
+ * `variant` strings have different ones, and with NULL there is no file. SB_CONFLICT while another
+ * process has it. Where no file can be kept, a rerun has the server's record alone. */
 sb_status sb_resumption_open(sb_resumption *self, const sb_task_report *status,
                              const char *variant);
 
-/* Whether that casebook is of the team's latest attempt, and a run could go on from it. */
+/* Whether that cache is of the team's latest attempt, and a run could go on from it. */
 bool sb_resumption_is_under_way(const sb_resumption *self);
 
 /* Goes on in that attempt, or joins the open one, or opens one; with `afresh` it always opens one.
@@ -37,5 +37,5 @@ sb_status sb_resumption_start(sb_resumption *self, const sb_task_report *status,
  * it. */
 void sb_resumption_guard_budget(sb_resumption *self);
 
-/* Deletes the casebook too if it is `spent`. */
+/* Deletes the disk cache too if it is `spent`. */
 void sb_resumption_close(sb_resumption *self, bool spent);

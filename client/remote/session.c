@@ -1,6 +1,6 @@
 #include "client/remote/session.h"
 
-#include "client/remote/exchange.h"
+#include "client/remote/rpc.h"
 #include "client/remote/witness.h"
 #include "common/wire/machine.h"
 #include "common/wire/words.h"
@@ -14,7 +14,7 @@ enum {
 
 _Static_assert((int)PIPELINE_DEPTH <= SB_RETRY_WINDOW, "what is in flight must be resendable");
 
-struct sb_session {
+struct sb_remote_session {
     sb_oracle oracle;
     sb_remote *remote;
     Sibyl__Open open;
@@ -34,30 +34,30 @@ typedef struct {
     size_t oldest, count;
     struct piece {
         sb_slice slice;
-        sb_exchange exchange;
+        sb_rpc rpc;
     } pieces[PIPELINE_DEPTH];
 } pipeline;
 
 /* Whether the reply in hand is one to add to the witness's trail. Those that an earlier run paid
  * for were in it at the opening. */
-static bool is_witnessed(const sb_session *session) {
-    return session->witness.attempt && !sb_session_is_behind(session);
+static bool is_witnessed(const sb_remote_session *session) {
+    return session->witness.attempt && !sb_remote_session_is_behind(session);
 }
 
 static struct piece *piece_at(pipeline *line, size_t index) {
     return &line->pieces[(line->oldest + index) % PIPELINE_DEPTH];
 }
 
-static void send_piece(sb_session *session, const pipeline *line, struct piece *piece) {
+static void send_piece(sb_remote_session *session, const pipeline *line, struct piece *piece) {
     sb_arena_reset(&session->arena);
     Sibyl__Membership *query = SB_MESSAGE(&session->arena, sibyl__membership);
     query->position = line->position + piece->slice.first;
     query->words = sb_wire_words(&session->arena, &session->opened.task.signature, piece->slice);
-    piece->exchange = SB_EXCHANGE(MEMBERSHIP, membership, query, ANSWERS);
-    sb_exchange_send(session->remote, &piece->exchange);
+    piece->rpc = SB_RPC(MEMBERSHIP, membership, query, ANSWERS);
+    sb_rpc_send(session->remote, &piece->rpc);
 }
 
-static void fill(sb_session *session, pipeline *line) {
+static void fill(sb_remote_session *session, pipeline *line) {
     while (line->count < PIPELINE_DEPTH && line->queued < sb_words_count(line->words) &&
            !sb_deadline_stopping(&session->remote->deadline)) {
         struct piece *piece = piece_at(line, line->count++);
@@ -68,27 +68,26 @@ static void fill(sb_session *session, pipeline *line) {
     }
 }
 
-static sb_status await_oldest(sb_session *session, pipeline *line) {
+static sb_status await_oldest(sb_remote_session *session, pipeline *line) {
     sb_remote *remote = session->remote;
     for (;;) {
-        sb_status status =
-            sb_exchange_await(remote, &piece_at(line, 0)->exchange, session->oracle.error);
+        sb_status status = sb_rpc_await(remote, &piece_at(line, 0)->rpc, session->oracle.error);
         if (status == SB_OK || !sb_remote_dropped(remote))
             return status;
-        SB_TRY(sb_remote_mend(remote, session->oracle.error));
+        SB_TRY(sb_remote_reconnect(remote, session->oracle.error));
         for (size_t i = 0; i < line->count; i++)
             send_piece(session, line, piece_at(line, i));
     }
 }
 
-static sb_status take_oldest(sb_session *session, pipeline *line, sb_words *answers) {
+static sb_status take_oldest(sb_remote_session *session, pipeline *line, sb_words *answers) {
     sb_error *error = session->oracle.error;
     const sb_task *task = &session->opened.task;
     SB_TRY(await_oldest(session, line));
     const struct piece *piece = piece_at(line, 0);
-    const Sibyl__Answers *message = piece->exchange.reply->answers;
-    SB_TRY(sb_remote_vet(session->remote,
-                         sb_wire_read_answers(message, task, piece->slice, answers, error), error));
+    const Sibyl__Answers *message = piece->rpc.reply->answers;
+    SB_TRY(sb_remote_check_reply(
+        session->remote, sb_wire_read_answers(message, task, piece->slice, answers, error), error));
     if (is_witnessed(session))
         sb_trail_add_answers(&session->witness.trail, line->words, answers, piece->slice.first,
                              message->count);
@@ -103,7 +102,7 @@ static sb_status take_oldest(sb_session *session, pipeline *line, sb_words *answ
 /* The server refuses the pieces behind one that it refused or cut short, as they are out of
  * position, so their replies need no waiting for. */
 static sb_status ask(sb_oracle *oracle, const sb_words *words, sb_words *answers) {
-    sb_session *session = (sb_session *)oracle;
+    sb_remote_session *session = (sb_remote_session *)oracle;
     sb_words_clear(answers);
     SB_TRY(sb_remote_prepare(session->remote, oracle->error));
     pipeline line;
@@ -121,8 +120,8 @@ static sb_status ask(sb_oracle *oracle, const sb_words *words, sb_words *answers
     return status;
 }
 
-static sb_status put_hypothesis(sb_session *session, const sb_hypothesis *hypothesis,
-                                sb_exchange *exchange) {
+static sb_status put_hypothesis(sb_remote_session *session, const sb_hypothesis *hypothesis,
+                                sb_rpc *rpc) {
     sb_remote *remote = session->remote;
     for (;;) {
         sb_arena_reset(&session->arena);
@@ -131,17 +130,17 @@ static sb_status put_hypothesis(sb_session *session, const sb_hypothesis *hypoth
         query->hypothesis = session->has_base
                                 ? sb_wire_changes(&session->arena, hypothesis)
                                 : sb_wire_machine(&session->arena, &hypothesis->machine);
-        *exchange = SB_EXCHANGE(EQUIVALENCE, equivalence, query, VERDICT);
-        sb_status status = sb_exchange_once(remote, exchange, session->oracle.error);
+        *rpc = SB_RPC(EQUIVALENCE, equivalence, query, VERDICT);
+        sb_status status = sb_rpc_once(remote, rpc, session->oracle.error);
         session->has_base = status == SB_OK;
         if (sb_remote_dropped(remote))
-            SB_TRY(sb_remote_mend(remote, session->oracle.error));
+            SB_TRY(sb_remote_reconnect(remote, session->oracle.error));
         else if (status != SB_CONFLICT || !query->hypothesis->changes || !remote->link)
             return status;
     }
 }
 
-static sb_status read_verdict(const sb_session *session, const Sibyl__Verdict *message,
+static sb_status read_verdict(const sb_remote_session *session, const Sibyl__Verdict *message,
                               const sb_machine *hypothesis, sb_verdict *verdict) {
     SB_TRY(sb_wire_read_verdict(message, &session->opened.task, verdict, session->oracle.error));
     if (!verdict->equal && sb_machine_agrees(hypothesis, sb_word_of(&verdict->counterexample),
@@ -152,14 +151,14 @@ static sb_status read_verdict(const sb_session *session, const Sibyl__Verdict *m
 }
 
 static sb_status compare(sb_oracle *oracle, const sb_hypothesis *hypothesis, sb_verdict *verdict) {
-    sb_session *session = (sb_session *)oracle;
+    sb_remote_session *session = (sb_remote_session *)oracle;
     SB_TRY(sb_remote_prepare(session->remote, oracle->error));
-    sb_exchange exchange;
-    sb_status status = put_hypothesis(session, hypothesis, &exchange);
+    sb_rpc rpc;
+    sb_status status = put_hypothesis(session, hypothesis, &rpc);
     if (status == SB_OK)
-        status = sb_remote_vet(
+        status = sb_remote_check_reply(
             session->remote,
-            read_verdict(session, exchange.reply->verdict, &hypothesis->machine, verdict),
+            read_verdict(session, rpc.reply->verdict, &hypothesis->machine, verdict),
             oracle->error);
     if (status == SB_OK && is_witnessed(session))
         sb_trail_add_verdict(&session->witness.trail, hypothesis->machine.size, verdict);
@@ -168,7 +167,7 @@ static sb_status compare(sb_oracle *oracle, const sb_hypothesis *hypothesis, sb_
     return status;
 }
 
-static sb_status check_position(const sb_session *session, const Sibyl__Opened *opened,
+static sb_status check_position(const sb_remote_session *session, const Sibyl__Opened *opened,
                                 sb_error *error) {
     if (opened->position >= session->position)
         return SB_OK;
@@ -179,21 +178,21 @@ static sb_status check_position(const sb_session *session, const Sibyl__Opened *
 }
 
 static sb_status rebind(void *context, sb_error *error) {
-    sb_session *session = context;
-    sb_exchange exchange = SB_EXCHANGE(OPEN, open, &session->open, OPENED);
+    sb_remote_session *session = context;
+    sb_rpc rpc = SB_RPC(OPEN, open, &session->open, OPENED);
     session->has_base = false;
-    SB_TRY(sb_exchange_once(session->remote, &exchange, error));
-    return check_position(session, exchange.reply->opened, error);
+    SB_TRY(sb_rpc_once(session->remote, &rpc, error));
+    return check_position(session, rpc.reply->opened, error);
 }
 
-static sb_status read_opened(sb_session *session, const Sibyl__Opened *opened) {
+static sb_status read_opened(sb_remote_session *session, const Sibyl__Opened *opened) {
     sb_error *error = session->oracle.error;
     SB_TRY(sb_wire_read_status(opened->status, &session->opened, error));
     return session->opened.attempt.number ? SB_OK
                                           : sb_fail(error, SB_INVALID, "it names no attempt");
 }
 
-static void start_witness(sb_session *session, const Sibyl__Opened *opened) {
+static void start_witness(sb_remote_session *session, const Sibyl__Opened *opened) {
     if (opened->digest.len != sizeof(sb_key))
         return;
     session->witness = (sb_witness){session->open.target, session->opened.attempt.number,
@@ -201,17 +200,17 @@ static void start_witness(sb_session *session, const Sibyl__Opened *opened) {
     memcpy(&session->witness.trail.digest, opened->digest.data, opened->digest.len);
 }
 
-static sb_status bind_session(sb_session *session) {
+static sb_status bind_session(sb_remote_session *session) {
     sb_remote *remote = session->remote;
     sb_error *error = session->oracle.error;
-    sb_exchange exchange = SB_EXCHANGE(OPEN, open, &session->open, OPENED);
+    sb_rpc rpc = SB_RPC(OPEN, open, &session->open, OPENED);
     remote->rebind = NULL;
-    SB_TRY(sb_exchange_run(remote, &exchange, error));
-    SB_TRY(check_position(session, exchange.reply->opened, error));
-    SB_TRY(sb_remote_vet(remote, read_opened(session, exchange.reply->opened), error));
-    start_witness(session, exchange.reply->opened);
+    SB_TRY(sb_rpc_run(remote, &rpc, error));
+    SB_TRY(check_position(session, rpc.reply->opened, error));
+    SB_TRY(sb_remote_check_reply(remote, read_opened(session, rpc.reply->opened), error));
+    start_witness(session, rpc.reply->opened);
     session->submitted = session->opened.attempt.state == SB_ATTEMPT_SUBMITTED;
-    session->opened_at = exchange.reply->opened->position;
+    session->opened_at = rpc.reply->opened->position;
     session->open.mode = SIBYL__OPEN__MODE__RESUME;
     session->open.attempt = session->opened.attempt.number;
     remote->rebind = rebind;
@@ -223,21 +222,21 @@ static void keep_oracle(sb_oracle *oracle) {
     (void)oracle;
 }
 
-uint64_t sb_session_fresh_id(void) {
+uint64_t sb_remote_session_fresh_id(void) {
     sb_random random = sb_random_from(sb_key_fresh());
     return sb_random_bits(&random) | 1;
 }
 
-sb_status sb_session_open(sb_remote *remote, const sb_opening *opening, sb_session **session,
-                          sb_error *error) {
-    sb_session *made = sb_alloc(1, sizeof *made);
+sb_status sb_remote_session_open(sb_remote *remote, const sb_opening *opening,
+                                 sb_remote_session **session, sb_error *error) {
+    sb_remote_session *made = sb_alloc(1, sizeof *made);
     made->oracle = (sb_oracle){&made->opened.task, error, NULL, ask, compare, keep_oracle};
     made->remote = remote;
     made->position = opening->position;
     sibyl__open__init(&made->open);
     made->open.target = sb_strdup(opening->target);
     made->open.mode = opening->mode;
-    made->open.session = opening->id ? opening->id : sb_session_fresh_id();
+    made->open.session = opening->id ? opening->id : sb_remote_session_fresh_id();
     made->open.seed = opening->seed;
     made->open.attempt = opening->attempt;
     made->open.alone = opening->alone;
@@ -245,18 +244,18 @@ sb_status sb_session_open(sb_remote *remote, const sb_opening *opening, sb_sessi
     if (status == SB_OK)
         *session = made;
     else
-        sb_session_free(made);
+        sb_remote_session_free(made);
     return status;
 }
 
-sb_status sb_session_receipt(sb_session *session, json_t **receipt) {
+sb_status sb_remote_session_receipt(sb_remote_session *session, json_t **receipt) {
     if (!session->witness.attempt)
         return sb_fail(session->oracle.error, SB_DENIED, "this attempt has no receipts");
     return sb_witness_keep_receipt(&session->witness, session->remote, receipt,
                                    session->oracle.error);
 }
 
-void sb_session_free(sb_session *session) {
+void sb_remote_session_free(sb_remote_session *session) {
     if (!session)
         return;
     sb_error error;
@@ -271,36 +270,35 @@ void sb_session_free(sb_session *session) {
     free(session);
 }
 
-sb_oracle *sb_session_oracle(sb_session *session) {
+sb_oracle *sb_remote_session_oracle(sb_remote_session *session) {
     return &session->oracle;
 }
 
-const sb_task_report *sb_session_opened(const sb_session *session) {
+const sb_task_report *sb_remote_session_opened(const sb_remote_session *session) {
     return &session->opened;
 }
 
-uint64_t sb_session_unanswered(const sb_session *session) {
+uint64_t sb_remote_session_unanswered(const sb_remote_session *session) {
     return session->unanswered;
 }
 
-bool sb_session_is_behind(const sb_session *session) {
+bool sb_remote_session_is_behind(const sb_remote_session *session) {
     return session->position < session->opened_at;
 }
 
-static sb_status end_attempt(sb_session *session, sb_exchange exchange,
-                             sb_attempt_report *attempt) {
+static sb_status end_attempt(sb_remote_session *session, sb_rpc rpc, sb_attempt_report *attempt) {
     sb_error *error = session->oracle.error;
-    SB_TRY(sb_exchange_run(session->remote, &exchange, error));
-    return sb_remote_vet(session->remote,
-                         sb_wire_read_attempt(exchange.reply->attempt, attempt, error), error);
+    SB_TRY(sb_rpc_run(session->remote, &rpc, error));
+    return sb_remote_check_reply(session->remote,
+                                 sb_wire_read_attempt(rpc.reply->attempt, attempt, error), error);
 }
 
-sb_status sb_session_submit(sb_session *session, const sb_machine *hypothesis,
-                            sb_attempt_report *attempt) {
+sb_status sb_remote_session_submit(sb_remote_session *session, const sb_machine *hypothesis,
+                                   sb_attempt_report *attempt) {
     Sibyl__Submit submit = SIBYL__SUBMIT__INIT;
     submit.entry_case = SIBYL__SUBMIT__ENTRY_HYPOTHESIS;
     submit.hypothesis = sb_wire_machine(&session->arena, hypothesis);
-    SB_TRY(end_attempt(session, SB_EXCHANGE(SUBMIT, submit, &submit, ATTEMPT), attempt));
+    SB_TRY(end_attempt(session, SB_RPC(SUBMIT, submit, &submit, ATTEMPT), attempt));
     if (session->witness.attempt && !session->submitted)
         sb_trail_add_submission(&session->witness.trail,
                                 &(sb_submission_record){.hypothesis = sb_patch_view(hypothesis)});
@@ -308,14 +306,14 @@ sb_status sb_session_submit(sb_session *session, const sb_machine *hypothesis,
     return SB_OK;
 }
 
-sb_status sb_session_finish(sb_session *session, sb_attempt_report *attempt) {
+sb_status sb_remote_session_finish(sb_remote_session *session, sb_attempt_report *attempt) {
     Sibyl__Empty empty = SIBYL__EMPTY__INIT;
-    return end_attempt(session, SB_EXCHANGE(FINISH, finish, &empty, ATTEMPT), attempt);
+    return end_attempt(session, SB_RPC(FINISH, finish, &empty, ATTEMPT), attempt);
 }
 
-sb_status sb_session_conclude(sb_session *session, const sb_machine *hypothesis,
-                              sb_attempt_report *attempt) {
-    sb_status status = sb_session_submit(session, hypothesis, attempt);
+sb_status sb_remote_session_conclude(sb_remote_session *session, const sb_machine *hypothesis,
+                                     sb_attempt_report *attempt) {
+    sb_status status = sb_remote_session_submit(session, hypothesis, attempt);
     bool refused = status == SB_LIMIT || status == SB_DENIED || status == SB_CONFLICT;
-    return refused ? sb_session_finish(session, attempt) : status;
+    return refused ? sb_remote_session_finish(session, attempt) : status;
 }

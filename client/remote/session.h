@@ -8,7 +8,7 @@
 #include "client/remote/remote.h"
 #include "common/oracle/oracle.h"
 
-uint64_t sb_session_fresh_id(void);
+uint64_t sb_remote_session_fresh_id(void);
 
 typedef struct {
     const char *target;
@@ -20,37 +20,37 @@ typedef struct {
     bool alone;        /* hold the attempt; SB_UNAVAILABLE if a team-mate does */
 } sb_opening;
 
-typedef struct sb_session sb_session;
+typedef struct sb_remote_session sb_remote_session;
 
 /* Borrows `remote` and `error`, where every later failure of the session is explained too. */
-sb_status sb_session_open(sb_remote *remote, const sb_opening *opening, sb_session **session,
-                          sb_error *error);
+sb_status sb_remote_session_open(sb_remote *remote, const sb_opening *opening,
+                                 sb_remote_session **session, sb_error *error);
 /* In a contest it first takes a receipt and keeps it. */
-void sb_session_free(sb_session *session);
+void sb_remote_session_free(sb_remote_session *session);
 
 /* Lends the oracle. Its `free` does nothing. */
-sb_oracle *sb_session_oracle(sb_session *session);
+sb_oracle *sb_remote_session_oracle(sb_remote_session *session);
 
 /* The task, and the attempt as it stood at the opening: its counts are those of earlier sessions.
  */
-const sb_task_report *sb_session_opened(const sb_session *session);
+const sb_task_report *sb_remote_session_opened(const sb_remote_session *session);
 
 /* The queries that were sent and whose answers never came, after an interruption or a lost server.
  * The server may have charged for up to this many more than the oracle has answered. */
-uint64_t sb_session_unanswered(const sb_session *session);
+uint64_t sb_remote_session_unanswered(const sb_remote_session *session);
 
 /* Whether a resumed session has had answers beyond its position, which only sending the same
  * queries again can fetch. */
-bool sb_session_is_behind(const sb_session *session);
+bool sb_remote_session_is_behind(const sb_remote_session *session);
 
 /* Each ends the attempt. */
-sb_status sb_session_submit(sb_session *session, const sb_machine *hypothesis,
-                            sb_attempt_report *attempt);
-sb_status sb_session_finish(sb_session *session, sb_attempt_report *attempt);
+sb_status sb_remote_session_submit(sb_remote_session *session, const sb_machine *hypothesis,
+                                   sb_attempt_report *attempt);
+sb_status sb_remote_session_finish(sb_remote_session *session, sb_attempt_report *attempt);
 /* For a task that needs no submission: submits, to hear whether the hypothesis is right, or else
  * finishes where the server cannot mark it. */
-sb_status sb_session_conclude(sb_session *session, const sb_machine *hypothesis,
-                              sb_attempt_report *attempt);
+sb_status sb_remote_session_conclude(sb_remote_session *session, const sb_machine *hypothesis,
+                                     sb_attempt_report *attempt);
 
 /* Takes a receipt now, and keeps it too. The caller releases `*receipt`. */
-sb_status sb_session_receipt(sb_session *session, json_t **receipt);
+sb_status sb_remote_session_receipt(sb_remote_session *session, json_t **receipt);

@@ -1,6 +1,6 @@
 #include "client/remote/witness.h"
 
-#include "client/remote/exchange.h"
+#include "client/remote/rpc.h"
 #include "common/base/file.h"
 #include "common/contest/receipt.h"
 
@@ -23,13 +23,13 @@ static sb_status fetch(const sb_witness *witness, sb_remote *remote, json_t **re
     Sibyl__Call call = SIBYL__CALL__INIT;
     call.name = "attempt.receipt";
     call.arguments = arguments.items;
-    sb_exchange exchange = SB_EXCHANGE(CALL, call, &call, RESULT);
+    sb_rpc rpc = SB_RPC(CALL, call, &call, RESULT);
     sb_status status = remote->link && sb_deadline_stopping(&remote->deadline)
-                           ? sb_exchange_once(remote, &exchange, error)
-                           : sb_exchange_run(remote, &exchange, error);
+                           ? sb_rpc_once(remote, &rpc, error)
+                           : sb_rpc_run(remote, &rpc, error);
     sb_vec_free(&arguments);
     SB_TRY(status);
-    const char *json = exchange.reply->result->json;
+    const char *json = rpc.reply->result->json;
     return sb_json_parse(json, strlen(json), receipt, error);
 }
 

@@ -25,8 +25,8 @@ sb_status fake_sb_socket_connect(const char *address, bool local, sb_deadline *d
     return SB_OK;
 }
 
-static void learn(sb_session *session) {
-    sb_oracle *oracle = sb_session_oracle(session);
+static void learn(sb_remote_session *session) {
+    sb_oracle *oracle = sb_remote_session_oracle(session);
     const sb_learner *learner;
     sb_outcome outcome;
     sb_attempt_report attempt;
@@ -34,22 +34,22 @@ static void learn(sb_session *session) {
         sb_learner_choose("auto", oracle->task, &learner, oracle->error) != SB_OK)
         return;
     sb_learn(&(sb_plan){learner}, oracle, &outcome);
-    sb_session_submit(session, &outcome.hypothesis, &attempt);
+    sb_remote_session_submit(session, &outcome.hypothesis, &attempt);
     sb_machine_free(&outcome.hypothesis);
 }
 
 static void converse(const char *address) {
     sb_remote *remote;
-    sb_session *session;
+    sb_remote_session *session;
     json_t *result;
     sb_error error;
     if (sb_remote_connect(&(sb_remote_options){address, "token"}, &remote, &error) != SB_OK)
         return;
     if (sb_remote_call(remote, "tasks", NULL, &result, &error) == SB_OK)
         json_decref(result);
-    if (sb_session_open(remote, &(sb_opening){"t", .id = 1}, &session, &error) == SB_OK) {
+    if (sb_remote_session_open(remote, &(sb_opening){"t", .id = 1}, &session, &error) == SB_OK) {
         learn(session);
-        sb_session_free(session);
+        sb_remote_session_free(session);
     }
     sb_remote_free(remote);
 }

@@ -1,8 +1,8 @@
-/* Bytes that come in pieces or were kept on a disk: a program's output, TLS, a casebook, a
+/* Bytes that come in pieces or were kept on a disk: a program's output, TLS, a disk cache, a
  * checkpoint's rows, a journal at start-up and a backup. */
 #include "client/program/batch.h"
-#include "client/program/inbox.h"
-#include "client/remote/notes.h"
+#include "client/program/line_buffer.h"
+#include "client/remote/cache_file.h"
 #include "tests/fuzz/folder.h"
 #include "tests/fuzz/shapes.h"
 #include "tests/fuzz/tls.h"
@@ -25,21 +25,21 @@ static void check_batch(const sb_signature *signature, const char *line, size_t 
 }
 
 static sb_text cut_lines(const sb_text *text, size_t step, const sb_signature *signature) {
-    sb_inbox inbox = {0};
+    sb_line_buffer received = {0};
     sb_text lines = {0};
-    for (size_t at = 0, piece; !inbox.ended; at += piece) {
+    for (size_t at = 0, piece; !received.ended; at += piece) {
         piece = SB_MIN(step, text->count - at);
-        memcpy(sb_inbox_room(&inbox, piece), text->items + at, piece);
-        inbox.bytes.count += piece;
-        inbox.ended = !piece;
+        memcpy(sb_line_buffer_room(&received, piece), text->items + at, piece);
+        received.bytes.count += piece;
+        received.ended = !piece;
         size_t size;
-        for (const char *line; sb_inbox_take(&inbox, &line, &size);) {
+        for (const char *line; sb_line_buffer_take(&received, &line, &size);) {
             sb_fuzz_require(!line[size] && !memchr(line, '\n', size));
             check_batch(signature, line, size);
             sb_text_add_bytes(&lines, line, size + 1);
         }
     }
-    sb_vec_free(&inbox.bytes);
+    sb_vec_free(&received.bytes);
     return lines;
 }
 
@@ -58,21 +58,21 @@ static void read_notes(const sb_bytes *book, const char *shape, bool prefix_labe
     sb_model model = draw(shape);
     sb_task task = {model.signature, sb_rules_default()};
     task.rules.prefix_labels = prefix_labels && model.signature.kind == SB_DFA;
-    sb_notes notes = {0};
+    sb_cache_file notes = {0};
     size_t whole;
-    sb_notes_read(book->items, book->count, &task, &notes, &whole, &(sb_error){0});
+    sb_cache_file_read(book->items, book->count, &task, &notes, &whole, &(sb_error){0});
     sb_fuzz_require(whole <= book->count);
-    sb_notes_free(&notes);
+    sb_cache_file_free(&notes);
     sb_model_free(&model);
 }
 
 /* A byte picks the task. Each entry is a mark, a byte of length and a message, and gets its
  * checksum here; what is left over is the file's tail. */
-static void read_casebook(const sb_fuzz_input *input) {
+static void read_disk_cache(const sb_fuzz_input *input) {
     const uint8_t *data = (const uint8_t *)input->text.items;
     size_t at = SB_MIN(1, input->text.count);
     sb_bytes book = {0};
-    sb_notes_add_heading(&book);
+    sb_cache_file_add_heading(&book);
     for (; at + 2 <= input->text.count && at + 2 + data[at + 1] <= input->text.count;
          at += 2 + data[at + 1]) {
         size_t start = book.count;
@@ -88,8 +88,8 @@ static void read_casebook(const sb_fuzz_input *input) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    static sb_fuzz_reader *const readers[] = {read_output,     read_casebook, read_tls,
-                                              read_checkpoint, read_journal,  read_backup};
+    static sb_fuzz_reader *const readers[] = {read_output,     read_disk_cache, read_tls,
+                                              read_checkpoint, read_journal,    read_backup};
     sb_fuzz_pick(readers, SB_COUNT(readers), data, size);
     return 0;
 }

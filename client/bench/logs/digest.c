@@ -43,9 +43,9 @@ static void note_word(digest *self, uint64_t word) {
 /* Whether a line is at odds with an earlier one, and with the other log. */
 typedef struct {
     bool contradicts, conflicts;
-} discord;
+} disagreement;
 
-static void note_answer(digest *self, uint64_t word, uint32_t answer, discord *found) {
+static void note_answer(digest *self, uint64_t word, uint32_t answer, disagreement *found) {
     uint32_t *known = sb_map_at(&self->answers, word);
     uint32_t theirs = self->other ? sb_map_get(&self->other->answers, word) : SB_NONE;
     found->conflicts |= *known != answer && theirs != SB_NONE && theirs != answer;
@@ -56,7 +56,7 @@ static void note_answer(digest *self, uint64_t word, uint32_t answer, discord *f
 
 /* Outputs and prefix labels answer for every prefix, whose hashes are the steps of `hash_of`. */
 static void note_answers(digest *self, const sb_logged *query) {
-    discord found = {0};
+    disagreement found = {0};
     uint64_t prefix = hash_string(query->word, json_typeof(query->word) + 1);
     if (query->prefixes)
         note_answer(self, prefix, query->prefixes[0] == '1', &found);

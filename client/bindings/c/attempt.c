@@ -43,7 +43,7 @@ static sb_status open_remote(sibyl_attempt *attempt, const sb_args *args, uint64
                                    &attempt->session, &attempt->error);
     sb_signature_free(&report.task.signature);
     if (status == SB_OK)
-        attempt->top = sb_session_oracle(attempt->session);
+        attempt->top = sb_remote_session_oracle(attempt->session);
     return status;
 }
 
@@ -112,7 +112,7 @@ sibyl_status sibyl_close(sibyl_attempt *attempt) {
         attempt->top = layer->below;
         layer->free(layer);
     }
-    sb_session_free(attempt->session);
+    sb_remote_session_free(attempt->session);
     if (attempt->target)
         sb_target_free(attempt->target);
     sb_remote_free(attempt->remote);
@@ -160,7 +160,7 @@ const char *sibyl_output_name(const sibyl_attempt *attempt, uint32_t output) {
 sibyl_status sibyl_receipt(sibyl_attempt *attempt, const char **receipt) {
     json_t *json;
     sb_status status = attempt->session
-                           ? sb_session_receipt(attempt->session, &json)
+                           ? sb_remote_session_receipt(attempt->session, &json)
                            : sb_fail(&attempt->error, SB_DENIED, "a local attempt has no receipts");
     attempt->lent_receipt.count = 0;
     if (status == SB_OK)

@@ -10,7 +10,7 @@ struct sibyl_attempt {
     sb_error error;
     sibyl_task task;
     sb_remote *remote;
-    sb_session *session;
+    sb_remote_session *session;
     sb_target *target; /* of a local attempt, which has no session */
     sb_key key;
     sb_oracle *top, *log;

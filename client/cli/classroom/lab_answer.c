@@ -1,5 +1,5 @@
 #include "client/arguments/options.h"
-#include "client/cli/hosting/handing.h"
+#include "client/cli/hosting/submission.h"
 #include "client/cli/output.h"
 #include "common/model/notation.h"
 
@@ -28,11 +28,11 @@ static void print_sentence(const sb_signature *signature, const sb_verdict *verd
     sb_vec_free(&text);
 }
 
-static sb_status compare(const sb_args *args, const sb_signature *signature, sb_session *session,
-                         const sb_machine *machine) {
+static sb_status compare(const sb_args *args, const sb_signature *signature,
+                         sb_remote_session *session, const sb_machine *machine) {
     sb_hypothesis hypothesis = {.machine = *machine, .whole = true};
     sb_verdict verdict = {0};
-    sb_status status = sb_oracle_compare(sb_session_oracle(session), &hypothesis, &verdict);
+    sb_status status = sb_oracle_compare(sb_remote_session_oracle(session), &hypothesis, &verdict);
     if (status == SB_OK)
         (sb_args_flag(args, "json") ? print_json : print_sentence)(signature, &verdict);
     sb_verdict_free(&verdict);
@@ -40,7 +40,7 @@ static sb_status compare(const sb_args *args, const sb_signature *signature, sb_
 }
 
 static sb_status run(const sb_args *args, sb_error *error) {
-    return sb_hand_in(args, compare, error);
+    return sb_submit_source(args, compare, error);
 }
 
 const sb_command sb_command_lab_answer = {

@@ -6,7 +6,7 @@
 typedef struct {
     sb_remote *remote;
     sb_task_report status;
-    sb_session *session;
+    sb_remote_session *session;
     sb_words words, answers;
 } asking;
 
@@ -45,8 +45,9 @@ static sb_status ask(const sb_args *args, asking *job, sb_error *error) {
     SB_TRY(sb_remote_status(job->remote, target, &job->status, error));
     SB_TRY(parse_words(args, &job->status.task.signature, &job->words, error));
     SB_TRY(sb_ask_open(args, job->remote, target, &job->status, &job->session, error));
-    sb_status status = sb_oracle_ask(sb_session_oracle(job->session), &job->words, &job->answers);
-    const sb_task_report *opened = sb_session_opened(job->session);
+    sb_status status =
+        sb_oracle_ask(sb_remote_session_oracle(job->session), &job->words, &job->answers);
+    const sb_task_report *opened = sb_remote_session_opened(job->session);
     size_t answered = sb_words_count(&job->answers);
     if (!sb_args_flag(args, "json"))
         print_lines(&opened->task.signature, &job->answers);
@@ -62,7 +63,7 @@ static sb_status run(const sb_args *args, sb_error *error) {
     sb_status status = ask(args, &job, error);
     sb_words_free(&job.words);
     sb_words_free(&job.answers);
-    sb_session_free(job.session);
+    sb_remote_session_free(job.session);
     sb_signature_free(&job.status.task.signature);
     sb_remote_free(job.remote);
     return status;

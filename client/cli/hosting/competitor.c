@@ -96,7 +96,7 @@ static sb_status learn_and_submit(play *p) {
     if (p->outcome.ending == SB_END_EXACT)
         return SB_OK;
     sb_attempt_report submitted;
-    SB_TRY(sb_session_submit(p->attempt.session, &p->outcome.hypothesis, &submitted));
+    SB_TRY(sb_remote_session_submit(p->attempt.session, &p->outcome.hypothesis, &submitted));
     sb_result_add_judgement(p->row, &submitted);
     return SB_OK;
 }
@@ -107,7 +107,7 @@ static bool is_finished(const play *p) {
            (!p->competitor->again || latest->number >= p->status.task.rules.attempts);
 }
 
-/* The status is fetched again once the casebook is held, as another process may just have let go
+/* The status is fetched again once the disk cache is held, as another process may just have let go
  * of it; and after the start, as the query that a crash left may have been the last. */
 static sb_status play_task(play *p) {
     SB_TRY(refresh(p));
@@ -124,7 +124,7 @@ static sb_status play_task(play *p) {
     if (is_finished(p))
         return SB_OK;
     if (!sb_attempt_live(&p->status.attempt))
-        sb_notes_free(sb_casebook_notes(p->attempt.casebook));
+        sb_cache_file_free(sb_disk_cache_saved(p->attempt.cache));
     SB_TRY(sb_resumption_start(&p->attempt, &p->status, p->competitor->run.plan.seed, false));
     SB_TRY(refresh(p));
     if (!sb_attempt_live(&p->status.attempt))

@@ -1,14 +1,14 @@
 #include "client/arguments/options.h"
 #include "client/cli/hosting/describe.h"
-#include "client/cli/hosting/handing.h"
+#include "client/cli/hosting/submission.h"
 #include "client/cli/output.h"
 #include "client/log/result.h"
 
-static sb_status submit(const sb_args *args, const sb_signature *signature, sb_session *session,
-                        const sb_machine *hypothesis) {
+static sb_status submit(const sb_args *args, const sb_signature *signature,
+                        sb_remote_session *session, const sb_machine *hypothesis) {
     (void)signature;
     sb_attempt_report attempt;
-    SB_TRY(sb_session_submit(session, hypothesis, &attempt));
+    SB_TRY(sb_remote_session_submit(session, hypothesis, &attempt));
     json_t *facts = json_pack("{ss}", "target", args->words[0]);
     sb_describe_attempt(facts, &attempt);
     json_object_set_new(facts, "correct", json_null());
@@ -18,7 +18,7 @@ static sb_status submit(const sb_args *args, const sb_signature *signature, sb_s
 }
 
 static sb_status run(const sb_args *args, sb_error *error) {
-    return sb_hand_in(args, submit, error);
+    return sb_submit_source(args, submit, error);
 }
 
 const sb_command sb_command_submit = {

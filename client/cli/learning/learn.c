@@ -187,9 +187,9 @@ static sb_status learn_locally(job *j) {
 
 /* What it takes to square this run's counts with the server's. */
 static void add_attempt(const sb_resumption *resumed, json_t *result) {
-    const sb_session *session = resumed->session;
-    uint64_t reused = sb_casebook_reused(resumed->casebook)->membership;
-    const sb_attempt_report *attempt = &sb_session_opened(session)->attempt;
+    const sb_remote_session *session = resumed->session;
+    uint64_t reused = sb_disk_cache_reused(resumed->cache)->membership;
+    const sb_attempt_report *attempt = &sb_remote_session_opened(session)->attempt;
     const sb_counts *before = &attempt->counts;
     json_object_set_new(result, "attempt", json_integer(attempt->number));
     if (before->membership || before->equivalence)
@@ -199,9 +199,9 @@ static void add_attempt(const sb_resumption *resumed, json_t *result) {
                                       (json_int_t)before->equivalence));
     if (reused)
         json_object_set_new(result, "reused", json_integer((json_int_t)reused));
-    if (sb_session_unanswered(session))
+    if (sb_remote_session_unanswered(session))
         sb_note("note: %" PRIu64 " queries got no answer, and the server may have counted them",
-                sb_session_unanswered(session));
+                sb_remote_session_unanswered(session));
 }
 
 static bool is_hosted(const job *j) {
@@ -220,18 +220,18 @@ static bool owes_submission(const job *j, const sb_task_report *task) {
 }
 
 static sb_status learn_attempt(job *j, const sb_resumption *attempt) {
-    sb_session *session = attempt->session;
+    sb_remote_session *session = attempt->session;
     sb_oracle *teacher = attempt->oracle;
     sb_status status = run_learner(j, teacher);
     if (!j->outcome.hypothesis.size)
         return status;
     j->lesser = j->outcome.ending != SB_END_EXACT &&
-                sb_casebook_reused(attempt->casebook)->membership <
-                    sb_session_opened(session)->attempt.counts.membership;
-    j->owed = status == SB_OK && owes_submission(j, sb_session_opened(session));
+                sb_disk_cache_reused(attempt->cache)->membership <
+                    sb_remote_session_opened(session)->attempt.counts.membership;
+    j->owed = status == SB_OK && owes_submission(j, sb_remote_session_opened(session));
     sb_attempt_report ended = {0};
     if (status == SB_OK && !j->owed && has_verdict_to_ask(j))
-        status = sb_session_conclude(session, &j->outcome.hypothesis, &ended);
+        status = sb_remote_session_conclude(session, &j->outcome.hypothesis, &ended);
     json_t *result = sb_result_json(&j->run.plan, &teacher->task->rules, NULL, &j->outcome);
     sb_result_add_judgement(result, &ended);
     add_attempt(attempt, result);
@@ -258,8 +258,8 @@ static sb_status learn_task(job *j, sb_remote *remote, const sb_task_report *tas
     if (status == SB_OK)
         status = learn_attempt(j, &attempt);
     /* A solved attempt is gone through again once, for the model that a crash kept from --out. */
-    bool replayed = attempt.casebook && sb_resumption_is_under_way(&attempt) &&
-                    !sb_attempt_live(&task->attempt);
+    bool replayed =
+        attempt.cache && sb_resumption_is_under_way(&attempt) && !sb_attempt_live(&task->attempt);
     sb_resumption_close(&attempt,
                         status == SB_OK ? !j->owed : replayed && status != SB_INTERRUPTED);
     return status;

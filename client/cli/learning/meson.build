@@ -1,4 +1,4 @@
 commands += ['learn', 'play', 'algorithms']
 cli_sources += files('algorithms.c', 'explain.c', 'game.c', 'game_edits.c', 'grid.c', 'learn.c',
-  'lifeboat.c', 'play.c', 'progress.c', 'prompt.c', 'run.c', 'summary.c')
+  'oom_backup.c', 'play.c', 'progress.c', 'prompt.c', 'run.c', 'summary.c')
 cli_deps += dependency('libedit')

@@ -57,15 +57,15 @@ static sb_status play_locally(const sb_args *args, sb_error *error) {
 static sb_status play_remotely(const sb_args *args, sb_error *error) {
     sb_remote *remote;
     sb_task_report task = {0};
-    sb_session *session = NULL;
+    sb_remote_session *session = NULL;
     SB_TRY(sb_args_refuse_local(args, error));
     SB_TRY(sb_args_connect(args, NULL, &remote, error));
     sb_status status = sb_remote_status(remote, args->words[0], &task, error);
     if (status == SB_OK)
         status = sb_ask_open(args, remote, args->words[0], &task, &session, error);
     if (status == SB_OK)
-        play_against(sb_session_oracle(session));
-    sb_session_free(session);
+        play_against(sb_remote_session_oracle(session));
+    sb_remote_session_free(session);
     sb_signature_free(&task.task.signature);
     sb_remote_free(remote);
     return status;

@@ -1,7 +1,7 @@
 #include "client/cli/learning/run.h"
 
 #include "client/arguments/options.h"
-#include "client/cli/learning/lifeboat.h"
+#include "client/cli/learning/oom_backup.h"
 #include "client/cli/learning/progress.h"
 #include "client/log/result.h"
 #include "common/learn/registry.h"
@@ -73,34 +73,34 @@ sb_status sb_run_choose(sb_run *run, const sb_task *task, sb_error *error) {
 
 typedef struct {
     sb_progress progress;
-    sb_lifeboat boat;
-} onlooker;
+    sb_oom_backup backup;
+} observer;
 
 static sb_status show_counts(void *context, const sb_tally *tally) {
-    sb_progress_show(&((onlooker *)context)->progress, tally);
+    sb_progress_show(&((observer *)context)->progress, tally);
     return SB_OK;
 }
 
 static bool note_hypothesis(void *context, const sb_machine *hypothesis, const sb_tally *tally) {
     (void)tally;
-    onlooker *self = context;
+    observer *self = context;
     self->progress.size = hypothesis->size;
-    sb_lifeboat_offer(&self->boat, hypothesis);
+    sb_oom_backup_offer(&self->backup, hypothesis);
     return true;
 }
 
 sb_status sb_run_learn(const sb_run *run, const char *target, sb_oracle *teacher,
                        const char *log_path, sb_outcome *outcome) {
     sb_plan plan = run->plan;
-    onlooker self = {sb_progress_new(plan.learner->name), {target, &teacher->task->signature}};
+    observer self = {sb_progress_new(plan.learner->name), {target, &teacher->task->signature}};
     self.progress.enabled &= !plan.narrator; /* the steps show it */
     plan.watch.progress = show_counts;
     plan.watch.context = &self;
     plan.on_hypothesis = note_hypothesis;
-    sb_lifeboat_arm(&self.boat);
+    sb_oom_backup_arm(&self.backup);
     sb_status status = log_path ? sb_learn_logged(&plan, teacher, log_path, outcome)
                                 : sb_learn(&plan, teacher, outcome);
-    sb_lifeboat_free(&self.boat);
+    sb_oom_backup_free(&self.backup);
     sb_progress_clear(&self.progress);
     return status;
 }

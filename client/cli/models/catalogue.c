@@ -3,8 +3,8 @@
 #include "client/cli/output.h"
 #include "common/model/model_json.h"
 
-static sb_status add_row(json_t *rows, const sb_exhibit *exhibit, sb_error *error) {
-    char *name = sb_format("catalogue:%s", exhibit->name);
+static sb_status add_row(json_t *rows, const sb_catalogue_entry *entry, sb_error *error) {
+    char *name = sb_format("catalogue:%s", entry->name);
     sb_source source;
     sb_status status = sb_source_load(name, &(sb_source_options){0}, &source, error);
     if (status == SB_OK) {
@@ -12,7 +12,7 @@ static sb_status add_row(json_t *rows, const sb_exhibit *exhibit, sb_error *erro
         json_array_append_new(
             rows, json_pack("{ss ss si si ss so}", "source", name, "kind",
                             sb_kind_name(machine->kind), "inputs", (int)machine->inputs, "size",
-                            (int)sb_machine_count(machine), "about", exhibit->summary, "model",
+                            (int)sb_machine_count(machine), "about", entry->summary, "model",
                             sb_model_to_json(&source.model.signature, machine)));
         sb_source_free(&source);
     }
@@ -24,8 +24,8 @@ static sb_status run(const sb_args *args, sb_error *error) {
     static const char *const columns[] = {"source", "kind", "inputs", "size", "about", NULL};
     json_t *rows = json_array();
     sb_status status = SB_OK;
-    for (const sb_exhibit *exhibit = sb_catalogue; exhibit->name && status == SB_OK; exhibit++)
-        status = add_row(rows, exhibit, error);
+    for (const sb_catalogue_entry *entry = sb_catalogue; entry->name && status == SB_OK; entry++)
+        status = add_row(rows, entry, error);
     if (status == SB_OK)
         sb_print_rows(args, json_incref(rows), columns, "");
     json_decref(rows);

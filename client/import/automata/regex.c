@@ -34,7 +34,7 @@ typedef struct {
 
 #define refuse(regex, where, error, ...)                                                           \
     (sb_error_set(error, __VA_ARGS__),                                                             \
-     sb_error_locate(error, "column %zu", sb_column((regex)->text, where)), SB_INVALID)
+     sb_error_locate(error, "column %zu", sb_text_column((regex)->text, where)), SB_INVALID)
 
 static bool accept(parser *regex, const char *spelling) {
     bool found = !strncmp(regex->at, spelling, strlen(spelling));

@@ -34,7 +34,7 @@ typedef struct {
 } operand;
 
 typedef struct {
-    const sb_blueprint *plan;
+    const sb_build_plan *plan;
     function *values; /* of each gate */
     uint32_t *uses;   /* still to come */
     SB_VEC(operand) operands;
@@ -55,7 +55,7 @@ static void set_limits(void) {
     setitimer(ITIMER_PROF, &(struct itimerval){.it_value.tv_sec = SB_MAX_BUILD_SECONDS}, NULL);
 }
 
-static void start_buddy(const sb_blueprint *plan) {
+static void start_buddy(const sb_build_plan *plan) {
     int nodes = plan->sift || plan->order.count <= FEW_VARIABLES ? FEW_NODES : FIRST_NODES;
     bdd_init(nodes, nodes / NODES_PER_CACHE_ENTRY);
     bdd_error_hook(give_up);
@@ -150,7 +150,7 @@ static function build_gate(builder *build, const sb_gate *gate) {
 }
 
 static void build_cone(builder *build) {
-    const sb_blueprint *plan = build->plan;
+    const sb_build_plan *plan = build->plan;
     const sb_netlist *netlist = plan->netlist;
     for (size_t level = 0; level < plan->order.count; level++) {
         sb_literal input = netlist->inputs.items[plan->order.items[level]].value;
@@ -194,13 +194,13 @@ static sb_machine copy_out(BDD root) {
     return obdd;
 }
 
-static void sign(const sb_blueprint *plan, const sb_ids *order, sb_model *model) {
+static void sign(const sb_build_plan *plan, const sb_ids *order, sb_model *model) {
     model->signature = (sb_signature){SB_OBDD, plan->names.count};
     for (size_t level = 0; plan->named && level < order->count; level++)
         sb_names_add(&model->signature.input_names, sb_names_at(&plan->names, order->items[level]));
 }
 
-static sb_status hand_over(const sb_blueprint *plan, BDD value, BDD care, sb_source *loaded,
+static sb_status hand_over(const sb_build_plan *plan, BDD value, BDD care, sb_source *loaded,
                            sb_error *error) {
     unsigned size = (unsigned)SB_MAX(bdd_nodecount(value), bdd_nodecount(care)) + SB_SINKS;
     if (size > SB_MAX_STATES)
@@ -222,14 +222,14 @@ static sb_status hand_over(const sb_blueprint *plan, BDD value, BDD care, sb_sou
 }
 
 static sb_status run(void *job, sb_source *loaded, sb_error *error) {
-    sb_blueprint *plan = job;
+    sb_build_plan *plan = job;
     set_limits();
-    if (!plan->sift && sb_blueprint_search(plan, &loaded->model.machine)) {
+    if (!plan->sift && sb_build_plan_search(plan, &loaded->model.machine)) {
         sign(plan, &plan->order, &loaded->model);
         return SB_OK;
     }
     if (!plan->sift) /* the order that sifting finds depends on each step */
-        sb_blueprint_merge(plan);
+        sb_build_plan_merge(plan);
     size_t gates = plan->netlist->gates.count;
     builder build = {plan, sb_alloc(gates, sizeof(function)), sb_alloc(gates, sizeof(uint32_t))};
     start_buddy(plan);
@@ -245,7 +245,7 @@ static sb_status run(void *job, sb_source *loaded, sb_error *error) {
     return hand_over(plan, value, care, loaded, error);
 }
 
-sb_status sb_blueprint_build(sb_blueprint *plan, sb_source *loaded, sb_error *error) {
+sb_status sb_build_plan_build(sb_build_plan *plan, sb_source *loaded, sb_error *error) {
     sb_status status = sb_isolate(run, plan, loaded, error);
     if (status != SB_INTERRUPTED)
         return status;

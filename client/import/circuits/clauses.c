@@ -213,7 +213,7 @@ static bool add_clause(search *find, const sb_netlist *netlist, sb_literal opera
     return true;
 }
 
-static bool add_clauses(search *find, const sb_blueprint *plan) {
+static bool add_clauses(search *find, const sb_build_plan *plan) {
     const sb_netlist *netlist = plan->netlist;
     const sb_gate *gate = sb_netlist_gate(netlist, plan->output.value);
     bool clausal = plan->output.value % 2 == 0 && gate->kind == SB_GATE_AND &&
@@ -242,7 +242,7 @@ static void free_search(search *find, size_t literals) {
     sb_map_free(&find->unique);
 }
 
-bool sb_blueprint_search(const sb_blueprint *plan, sb_machine *obdd) {
+bool sb_build_plan_search(const sb_build_plan *plan, sb_machine *obdd) {
     size_t literals = 2 * plan->order.count;
     search find = {.clauses_with = sb_alloc(literals, sizeof(sb_ids)),
                    .is_true = sb_alloc(literals, sizeof(bool)),

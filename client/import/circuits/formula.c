@@ -87,7 +87,7 @@ static sb_status refuse(const parser *formula, lexeme found, const char *due, sb
     if (found.kind == END)
         return sb_fail(error, SB_INVALID, "it ends where %s is due", due);
     return sb_fail(error, SB_INVALID, "column %zu: `%.*s` stands where %s is due",
-                   sb_column(formula->text, found.at), (int)found.size, found.at, due);
+                   sb_text_column(formula->text, found.at), (int)found.size, found.at, due);
 }
 
 /* A chain such as a & b & c becomes one gate, which is built in the best order. */
@@ -132,7 +132,7 @@ static sb_status take_operand(parser *formula, lexeme found, bool *operand_due, 
         return sb_fail(error, SB_INVALID,
                        "column %zu: the `.` in `%.*s` could mean and; write `&` for that, or put "
                        "the name in double quotes",
-                       sb_column(formula->text, found.at), (int)found.size, found.at);
+                       sb_text_column(formula->text, found.at), (int)found.size, found.at);
     *operand_due = found.kind == OPEN || found.kind == NOT;
     if (*operand_due)
         sb_vec_push(&formula->pending, found);

@@ -56,7 +56,7 @@ static size_t find_output(const sb_netlist *netlist, const char *wanted) {
     return index;
 }
 
-static sb_status pick_output(sb_blueprint *plan, const sb_source_options *options,
+static sb_status pick_output(sb_build_plan *plan, const sb_source_options *options,
                              sb_error *error) {
     const sb_netlist *netlist = plan->netlist;
     size_t count = netlist->outputs.count;
@@ -76,7 +76,7 @@ static sb_status pick_output(sb_blueprint *plan, const sb_source_options *option
     return list_outputs(netlist, error);
 }
 
-static void name_variables(sb_blueprint *plan, sb_source *loaded) {
+static void name_variables(sb_build_plan *plan, sb_source *loaded) {
     sb_netlist *netlist = plan->netlist;
     size_t latches = netlist->latches.count;
     if (latches)
@@ -91,7 +91,7 @@ static void name_variables(sb_blueprint *plan, sb_source *loaded) {
     }
 }
 
-static sb_status find_cone(sb_blueprint *plan, sb_error *error) {
+static sb_status find_cone(sb_build_plan *plan, sb_error *error) {
     sb_bytes marks = {0};
     sb_status status =
         sb_netlist_cone(plan->netlist, plan->output.value, &marks, &plan->cone, error);
@@ -101,18 +101,18 @@ static sb_status find_cone(sb_blueprint *plan, sb_error *error) {
     return status;
 }
 
-static sb_status compile(sb_blueprint *plan, const sb_source_options *options, sb_source *loaded,
+static sb_status compile(sb_build_plan *plan, const sb_source_options *options, sb_source *loaded,
                          sb_error *error) {
     SB_TRY(pick_output(plan, options, error));
     name_variables(plan, loaded);
     SB_TRY(find_cone(plan, error));
     if (plan->names.count || plan->netlist->undeclared)
-        SB_TRY(sb_blueprint_order(plan, options->order, loaded, error));
+        SB_TRY(sb_build_plan_order(plan, options->order, loaded, error));
     SB_TRY(sb_signature_check(&(sb_signature){SB_OBDD, plan->names.count}, error));
-    return sb_blueprint_build(plan, loaded, error);
+    return sb_build_plan_build(plan, loaded, error);
 }
 
-static void free_plan(sb_blueprint *plan) {
+static void free_plan(sb_build_plan *plan) {
     sb_netlist_free(plan->netlist);
     sb_vec_free(&plan->cone);
     sb_names_free(&plan->names);
@@ -122,7 +122,7 @@ static void free_plan(sb_blueprint *plan) {
 sb_status sb_circuit_load(sb_circuit_reader *read, const sb_input *input, sb_source *loaded,
                           sb_error *error) {
     sb_netlist netlist = sb_netlist_new();
-    sb_blueprint plan = {&netlist};
+    sb_build_plan plan = {&netlist};
     sb_status status = read(input, &netlist, loaded, error);
     if (status == SB_OK)
         status = compile(&plan, input->options, loaded, error);
@@ -149,7 +149,7 @@ static sb_netlist take_obdd(sb_source *loaded) {
 
 sb_status sb_circuit_reorder(sb_source *loaded, const char *order, sb_error *error) {
     sb_netlist netlist = take_obdd(loaded);
-    sb_blueprint plan = {&netlist};
+    sb_build_plan plan = {&netlist};
     sb_status status = compile(&plan, &(sb_source_options){.order = order}, loaded, error);
     free_plan(&plan);
     return status;
@@ -157,7 +157,7 @@ sb_status sb_circuit_reorder(sb_source *loaded, const char *order, sb_error *err
 
 sb_status sb_circuit_rebase(sb_source *loaded, const sb_names *variables, sb_error *error) {
     sb_netlist netlist = take_obdd(loaded);
-    sb_blueprint plan = {&netlist, netlist.outputs.items[0]};
+    sb_build_plan plan = {&netlist, netlist.outputs.items[0]};
     name_variables(&plan, loaded);
     for (uint32_t i = 0; i < variables->count; i++) {
         sb_vec_push(&plan.order, sb_names_add(&plan.names, sb_names_at(variables, i)));
@@ -166,7 +166,7 @@ sb_status sb_circuit_rebase(sb_source *loaded, const sb_names *variables, sb_err
     }
     sb_status status = find_cone(&plan, error);
     if (status == SB_OK)
-        status = sb_blueprint_build(&plan, loaded, error);
+        status = sb_build_plan_build(&plan, loaded, error);
     free_plan(&plan);
     return status;
 }

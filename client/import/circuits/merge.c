@@ -14,7 +14,7 @@ static void skip_wire(const sb_netlist *netlist, sb_literal *literal) {
 }
 
 /* Gives how often each gate is then used. */
-static uint32_t *skip_wires(sb_blueprint *plan) {
+static uint32_t *skip_wires(sb_build_plan *plan) {
     const sb_netlist *netlist = plan->netlist;
     uint32_t *uses = sb_alloc(netlist->gates.count, sizeof *uses);
     for (size_t i = 0; i < plan->cone.count; i++) {
@@ -57,7 +57,7 @@ static void widen(sb_netlist *netlist, uint32_t id, uint32_t *uses, sb_ids *stac
     gate->count = (uint32_t)netlist->operands.count - gate->first;
 }
 
-void sb_blueprint_merge(sb_blueprint *plan) {
+void sb_build_plan_merge(sb_build_plan *plan) {
     uint32_t *uses = skip_wires(plan);
     sb_ids stack = {0};
     for (size_t i = plan->cone.count; i--;)

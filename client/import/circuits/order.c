@@ -3,7 +3,7 @@
 #include <ctype.h>
 
 /* Appends the inputs that the order lacks, as declared, and gives their number. */
-static size_t add_the_rest(sb_blueprint *plan) {
+static size_t add_the_rest(sb_build_plan *plan) {
     size_t given = plan->order.count;
     bool *placed = sb_alloc(plan->names.count, sizeof *placed);
     for (size_t i = 0; i < given; i++)
@@ -16,7 +16,7 @@ static size_t add_the_rest(sb_blueprint *plan) {
 }
 
 /* Inputs that meet in a gate end up close together, which is a good start for sifting. */
-static void add_as_met(sb_blueprint *plan) {
+static void add_as_met(sb_build_plan *plan) {
     const sb_netlist *netlist = plan->netlist;
     sb_map inputs = {0};
     for (uint32_t input = 0; input < netlist->inputs.count; input++)
@@ -38,7 +38,7 @@ static size_t name_size(const char *at) {
     return size;
 }
 
-static sb_status add_named(sb_blueprint *plan, const char *name, sb_error *error) {
+static sb_status add_named(sb_build_plan *plan, const char *name, sb_error *error) {
     if (sb_names_find(&plan->names, name) == SB_NONE && !plan->netlist->undeclared)
         return sb_fail(error, SB_INVALID,
                        "--order names `%s`, which is no variable here (the first is `%s`); it "
@@ -51,7 +51,7 @@ static sb_status add_named(sb_blueprint *plan, const char *name, sb_error *error
     return SB_OK;
 }
 
-static sb_status add_listed(sb_blueprint *plan, const char *list, sb_error *error) {
+static sb_status add_listed(sb_build_plan *plan, const char *list, sb_error *error) {
     sb_names listed = {0};
     sb_status status = SB_OK;
     for (const char *at = list; status == SB_OK && *(at += strspn(at, ", \t\r\n\v\f"));) {
@@ -68,7 +68,7 @@ static sb_status add_listed(sb_blueprint *plan, const char *list, sb_error *erro
 }
 
 /* A formula may gain variables from its order, but an order of strangers alone is a slip. */
-static sb_status order_by_list(sb_blueprint *plan, const char *list, sb_source *loaded,
+static sb_status order_by_list(sb_build_plan *plan, const char *list, sb_source *loaded,
                                sb_error *error) {
     uint32_t own = plan->names.count;
     SB_TRY(add_listed(plan, list, error));
@@ -87,8 +87,8 @@ static sb_status order_by_list(sb_blueprint *plan, const char *list, sb_source *
     return SB_OK;
 }
 
-sb_status sb_blueprint_order(sb_blueprint *plan, const char *order, sb_source *loaded,
-                             sb_error *error) {
+sb_status sb_build_plan_order(sb_build_plan *plan, const char *order, sb_source *loaded,
+                              sb_error *error) {
     if (order && strcmp(order, "declared") != 0) {
         plan->named = true;
         plan->sift = !strcmp(order, "sift");

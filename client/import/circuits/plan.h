@@ -15,18 +15,18 @@ typedef struct {
     sb_ids order;   /* those inputs, from the root down */
     bool sift;      /* the order is only a start, to be improved on */
     bool named;     /* the names are worth keeping */
-} sb_blueprint;
+} sb_build_plan;
 
 /* Fills in `order` and `sift` from the text of `--order`, which may be NULL. */
-sb_status sb_blueprint_order(sb_blueprint *plan, const char *order, sb_source *loaded,
-                             sb_error *error);
+sb_status sb_build_plan_order(sb_build_plan *plan, const char *order, sb_source *loaded,
+                              sb_error *error);
 
 /* Tries to build the OBDD by search. False if the output is no conjunction of clauses, or if the
  * search would take long. */
-bool sb_blueprint_search(const sb_blueprint *plan, sb_machine *obdd);
+bool sb_build_plan_search(const sb_build_plan *plan, sb_machine *obdd);
 
 /* Joins chains of AND or XOR gates into wide ones, and leaves their links out of the cone. */
-void sb_blueprint_merge(sb_blueprint *plan);
+void sb_build_plan_merge(sb_build_plan *plan);
 
 /* Builds the model and the care set. */
-sb_status sb_blueprint_build(sb_blueprint *plan, sb_source *loaded, sb_error *error);
+sb_status sb_build_plan_build(sb_build_plan *plan, sb_source *loaded, sb_error *error);

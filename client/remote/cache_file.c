@@ -1,4 +1,4 @@
-#include "client/remote/notes.h"
+#include "client/remote/cache_file.h"
 
 static const char heading[] = "sibyl casebook 1\n";
 
@@ -16,37 +16,38 @@ sb_word_key sb_word_key_of(const sb_word_key *previous, sb_word word) {
     return XXH3_128bits_withSeed(parts, sizeof parts, 1);
 }
 
-void sb_notes_learn_answer(sb_notes *notes, sb_word_key key, sb_word answer) {
-    if (sb_names_add_bytes(&notes->keys, &key, sizeof key) == sb_words_count(&notes->answers))
-        sb_words_add(&notes->answers, answer);
+void sb_cache_file_learn_answer(sb_cache_file *saved, sb_word_key key, sb_word answer) {
+    if (sb_names_add_bytes(&saved->keys, &key, sizeof key) == sb_words_count(&saved->answers))
+        sb_words_add(&saved->answers, answer);
 }
 
-void sb_notes_learn_answers(sb_notes *notes, const sb_task *task, const sb_words *answers) {
+void sb_cache_file_learn_answers(sb_cache_file *saved, const sb_task *task,
+                                 const sb_words *answers) {
     size_t count = sb_words_count(answers);
     for (size_t i = 0; i < count; i++) {
-        notes->cursor = sb_word_key_of(sb_words_continues(&notes->words, i) ? &notes->cursor : NULL,
-                                       sb_words_at(&notes->words, i));
-        sb_notes_learn_answer(notes, notes->cursor, sb_words_at(answers, i));
+        saved->cursor = sb_word_key_of(sb_words_continues(&saved->words, i) ? &saved->cursor : NULL,
+                                       sb_words_at(&saved->words, i));
+        sb_cache_file_learn_answer(saved, saved->cursor, sb_words_at(answers, i));
     }
-    sb_counts_charge(&notes->counts, task, &notes->words, count);
-    notes->position += count;
-    notes->unanswered = SIBYL__REQUEST__BODY__NOT_SET;
+    sb_counts_charge(&saved->counts, task, &saved->words, count);
+    saved->position += count;
+    saved->unanswered = SIBYL__REQUEST__BODY__NOT_SET;
 }
 
-void sb_notes_learn_verdict(sb_notes *notes, const sb_verdict *verdict) {
+void sb_cache_file_learn_verdict(sb_cache_file *saved, const sb_verdict *verdict) {
     if (!verdict->equal) {
-        sb_words_add(&notes->counterexamples, sb_word_of(&verdict->counterexample));
-        sb_words_add(&notes->counterexample_answers, sb_word_of(&verdict->answer));
+        sb_words_add(&saved->counterexamples, sb_word_of(&verdict->counterexample));
+        sb_words_add(&saved->counterexample_answers, sb_word_of(&verdict->answer));
     }
-    notes->solved = verdict->equal;
-    notes->counts.equivalence++;
-    notes->position++;
-    notes->unanswered = SIBYL__REQUEST__BODY__NOT_SET;
+    saved->solved = verdict->equal;
+    saved->counts.equivalence++;
+    saved->position++;
+    saved->unanswered = SIBYL__REQUEST__BODY__NOT_SET;
 }
 
 typedef struct {
     const sb_task *task;
-    sb_notes *notes;
+    sb_cache_file *saved;
     sb_arena arena;
     sb_words answers;
     sb_verdict verdict;
@@ -55,49 +56,49 @@ typedef struct {
 
 static sb_status read_request(reader *in, const uint8_t *frame, size_t size) {
     const sb_signature *signature = &in->task->signature;
-    sb_notes *notes = in->notes;
+    sb_cache_file *saved = in->saved;
     Sibyl__Request *request;
     SB_TRY(sb_frame_read_request(&in->arena, frame, size, &request, &in->error));
-    notes->unanswered = SIBYL__REQUEST__BODY__NOT_SET;
+    saved->unanswered = SIBYL__REQUEST__BODY__NOT_SET;
     switch (request->body_case) {
     case SIBYL__REQUEST__BODY_OPEN:
-        notes->attempt = request->open->attempt;
-        notes->session = request->open->session;
-        notes->position = 0;
-        notes->cursor = (sb_word_key){0};
+        saved->attempt = request->open->attempt;
+        saved->session = request->open->session;
+        saved->position = 0;
+        saved->cursor = (sb_word_key){0};
         return SB_OK;
     case SIBYL__REQUEST__BODY_MEMBERSHIP:
         SB_TRY(
-            sb_wire_read_words(request->membership->words, signature, &notes->words, &in->error));
+            sb_wire_read_words(request->membership->words, signature, &saved->words, &in->error));
         break;
     case SIBYL__REQUEST__BODY_EQUIVALENCE:
-        SB_TRY(sb_wire_read_machine(request->equivalence->hypothesis, signature, &notes->hypothesis,
+        SB_TRY(sb_wire_read_machine(request->equivalence->hypothesis, signature, &saved->hypothesis,
                                     &in->error));
         break;
     default:
         return SB_INVALID;
     }
-    notes->unanswered = request->body_case;
+    saved->unanswered = request->body_case;
     return SB_OK;
 }
 
 static sb_status read_reply(reader *in, const uint8_t *frame, size_t size) {
-    sb_notes *notes = in->notes;
+    sb_cache_file *saved = in->saved;
     Sibyl__Reply *reply;
     SB_TRY(sb_frame_read_reply(&in->arena, frame, size, &reply, &in->error));
-    if (notes->unanswered == SIBYL__REQUEST__BODY_MEMBERSHIP &&
+    if (saved->unanswered == SIBYL__REQUEST__BODY_MEMBERSHIP &&
         reply->body_case == SIBYL__REPLY__BODY_ANSWERS) {
         sb_words_clear(&in->answers);
-        SB_TRY(sb_wire_read_answers(reply->answers, in->task, sb_slice_all(&notes->words),
+        SB_TRY(sb_wire_read_answers(reply->answers, in->task, sb_slice_all(&saved->words),
                                     &in->answers, &in->error));
-        sb_notes_learn_answers(notes, in->task, &in->answers);
+        sb_cache_file_learn_answers(saved, in->task, &in->answers);
         return SB_OK;
     }
-    if (notes->unanswered != SIBYL__REQUEST__BODY_EQUIVALENCE ||
+    if (saved->unanswered != SIBYL__REQUEST__BODY_EQUIVALENCE ||
         reply->body_case != SIBYL__REPLY__BODY_VERDICT)
         return SB_INVALID;
     SB_TRY(sb_wire_read_verdict(reply->verdict, in->task, &in->verdict, &in->error));
-    sb_notes_learn_verdict(notes, &in->verdict);
+    sb_cache_file_learn_verdict(saved, &in->verdict);
     return SB_OK;
 }
 
@@ -117,14 +118,15 @@ static size_t read_entry(reader *in, const uint8_t *entry, size_t left) {
     return 1 + size + sizeof checksum;
 }
 
-sb_status sb_notes_read(const uint8_t *bytes, size_t size, const sb_task *task, sb_notes *notes,
-                        size_t *whole, sb_error *error) {
+sb_status sb_cache_file_read(const uint8_t *bytes, size_t size, const sb_task *task,
+                             sb_cache_file *saved, size_t *whole, sb_error *error) {
     *whole = size < strlen(heading) ? 0 : strlen(heading);
     if (!*whole)
         return SB_OK;
     if (memcmp(bytes, heading, *whole) != 0)
-        return sb_fail(error, SB_INVALID, "it is not a casebook that this release can read");
-    reader in = {task, notes};
+        return sb_fail(error, SB_INVALID,
+                       "it is not a cache of answers that this release can read");
+    reader in = {task, saved};
     for (size_t taken; (taken = read_entry(&in, bytes + *whole, size - *whole));)
         *whole += taken;
     sb_arena_free(&in.arena);
@@ -133,14 +135,14 @@ sb_status sb_notes_read(const uint8_t *bytes, size_t size, const sb_task *task, 
     return SB_OK;
 }
 
-void sb_notes_free(sb_notes *notes) {
-    sb_names_free(&notes->keys);
-    sb_words_free(&notes->answers);
-    sb_words_free(&notes->counterexamples);
-    sb_words_free(&notes->counterexample_answers);
-    sb_words_free(&notes->words);
-    sb_machine_free(&notes->hypothesis);
-    *notes = (sb_notes){0};
+void sb_cache_file_free(sb_cache_file *saved) {
+    sb_names_free(&saved->keys);
+    sb_words_free(&saved->answers);
+    sb_words_free(&saved->counterexamples);
+    sb_words_free(&saved->counterexample_answers);
+    sb_words_free(&saved->words);
+    sb_machine_free(&saved->hypothesis);
+    *saved = (sb_cache_file){0};
 }
 
 static void add_entry(sb_bytes *bytes, uint8_t mark, const ProtobufCMessage *message) {
@@ -151,33 +153,33 @@ static void add_entry(sb_bytes *bytes, uint8_t mark, const ProtobufCMessage *mes
     sb_vec_append(bytes, &checksum, sizeof checksum);
 }
 
-void sb_notes_add_heading(sb_bytes *bytes) {
+void sb_cache_file_add_heading(sb_bytes *bytes) {
     sb_vec_append(bytes, heading, strlen(heading));
 }
 
-void sb_notes_add_session(sb_bytes *bytes, uint32_t attempt, uint64_t session) {
+void sb_cache_file_add_session(sb_bytes *bytes, uint32_t attempt, uint64_t session) {
     Sibyl__Open open = SIBYL__OPEN__INIT;
     open.attempt = attempt;
     open.session = session;
     add_entry(bytes, REQUEST, &SB_REQUEST(OPEN, open, &open).base);
 }
 
-void sb_notes_add_words(sb_bytes *bytes, Sibyl__Words *words) {
+void sb_cache_file_add_words(sb_bytes *bytes, Sibyl__Words *words) {
     Sibyl__Membership query = SIBYL__MEMBERSHIP__INIT;
     query.words = words;
     add_entry(bytes, REQUEST, &SB_REQUEST(MEMBERSHIP, membership, &query).base);
 }
 
-void sb_notes_add_hypothesis(sb_bytes *bytes, Sibyl__Machine *hypothesis) {
+void sb_cache_file_add_hypothesis(sb_bytes *bytes, Sibyl__Machine *hypothesis) {
     Sibyl__Equivalence query = SIBYL__EQUIVALENCE__INIT;
     query.hypothesis = hypothesis;
     add_entry(bytes, REQUEST, &SB_REQUEST(EQUIVALENCE, equivalence, &query).base);
 }
 
-void sb_notes_add_answers(sb_bytes *bytes, Sibyl__Answers *answers) {
+void sb_cache_file_add_answers(sb_bytes *bytes, Sibyl__Answers *answers) {
     add_entry(bytes, REPLY, &SB_REPLY(ANSWERS, answers, answers).base);
 }
 
-void sb_notes_add_verdict(sb_bytes *bytes, Sibyl__Verdict *verdict) {
+void sb_cache_file_add_verdict(sb_bytes *bytes, Sibyl__Verdict *verdict) {
     add_entry(bytes, REPLY, &SB_REPLY(VERDICT, verdict, verdict).base);
 }

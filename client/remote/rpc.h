@@ -24,29 +24,29 @@ typedef struct {
     Sibyl__Request request;
     Sibyl__Reply__BodyCase expected;
     Sibyl__Reply *reply; /* lent until the next reply */
-} sb_exchange;
+} sb_rpc;
 
-#define SB_EXCHANGE(KIND, field, body, REPLY)                                                      \
-    ((sb_exchange){SB_REQUEST(KIND, field, body), SIBYL__REPLY__BODY_##REPLY})
+#define SB_RPC(KIND, field, body, REPLY)                                                           \
+    ((sb_rpc){SB_REQUEST(KIND, field, body), SIBYL__REPLY__BODY_##REPLY})
 
 /* The link must be up. It gives the request its id. */
-void sb_exchange_send(sb_remote *remote, sb_exchange *exchange);
+void sb_rpc_send(sb_remote *remote, sb_rpc *rpc);
 
 /* Passes over the replies to earlier requests. After a failure, the link is down unless the server
  * refused the request. */
-sb_status sb_exchange_await(sb_remote *remote, sb_exchange *exchange, sb_error *error);
+sb_status sb_rpc_await(sb_remote *remote, sb_rpc *rpc, sb_error *error);
 
 /* Both of those. */
-sb_status sb_exchange_once(sb_remote *remote, sb_exchange *exchange, sb_error *error);
+sb_status sb_rpc_once(sb_remote *remote, sb_rpc *rpc, sb_error *error);
 
 /* The same for a request that may be sent twice, mending the link as often as need be. */
-sb_status sb_exchange_run(sb_remote *remote, sb_exchange *exchange, sb_error *error);
+sb_status sb_rpc_run(sb_remote *remote, sb_rpc *rpc, sb_error *error);
 
 /* One try at bringing the link up. */
 sb_status sb_remote_dial(sb_remote *remote, sb_error *error);
 
 /* Brings the link up if it is down, with `*error` saying why it is. */
-sb_status sb_remote_mend(sb_remote *remote, sb_error *error);
+sb_status sb_remote_reconnect(sb_remote *remote, sb_error *error);
 
 /* Refuses to start anything once asked to stop; otherwise mends the link. */
 sb_status sb_remote_prepare(sb_remote *remote, sb_error *error);
@@ -57,7 +57,7 @@ static inline bool sb_remote_dropped(const sb_remote *remote) {
 }
 
 /* Passes on the outcome of reading a reply, blaming the server for a failure. */
-sb_status sb_remote_vet(sb_remote *remote, sb_status status, sb_error *error);
+sb_status sb_remote_check_reply(sb_remote *remote, sb_status status, sb_error *error);
 
 /* Passes a sentence to the options' `notice`. */
 void sb_remote_tell(const sb_remote *remote, const char *sentence);

@@ -1,4 +1,4 @@
-#include "client/program/family.h"
+#include "client/program/process_tree.h"
 
 #include "common/base/file.h"
 
@@ -24,17 +24,17 @@ static void read_threads(pid_t process, const char *name, sb_text *lines) {
 
 /* Parents come before their children. */
 static sb_ids members(pid_t root) {
-    sb_ids family = {0};
-    sb_vec_push(&family, (uint32_t)root);
-    for (size_t i = 0; i < family.count; i++) {
+    sb_ids tree = {0};
+    sb_vec_push(&tree, (uint32_t)root);
+    for (size_t i = 0; i < tree.count; i++) {
         sb_text children = {0};
-        read_threads((pid_t)family.items[i], "children", &children);
+        read_threads((pid_t)tree.items[i], "children", &children);
         char *rest = (char *)sb_text_string(&children);
         for (unsigned long child; (child = strtoul(rest, &rest, 10));)
-            sb_vec_push(&family, (uint32_t)child);
+            sb_vec_push(&tree, (uint32_t)child);
         sb_vec_free(&children);
     }
-    return family;
+    return tree;
 }
 
 static uint64_t resident_pages(uint32_t process) {
@@ -49,12 +49,12 @@ static uint64_t resident_pages(uint32_t process) {
     return pages;
 }
 
-uint64_t sb_family_memory(pid_t root) {
-    sb_ids family = members(root);
+uint64_t sb_process_tree_memory(pid_t root) {
+    sb_ids tree = members(root);
     uint64_t pages = 0;
-    for (size_t i = 0; i < family.count; i++)
-        pages += resident_pages(family.items[i]);
-    sb_vec_free(&family);
+    for (size_t i = 0; i < tree.count; i++)
+        pages += resident_pages(tree.items[i]);
+    sb_vec_free(&tree);
     return pages * (uint64_t)sysconf(_SC_PAGESIZE);
 }
 
@@ -91,22 +91,22 @@ static activity process_activity(pid_t process) {
     return most == PARKED ? BUSY : most; /* with no other thread, a lock is a timed sleep */
 }
 
-bool sb_family_awaits_input(pid_t root) {
-    sb_ids family = members(root);
+bool sb_process_tree_awaits_input(pid_t root) {
+    sb_ids tree = members(root);
     activity most = PARKED;
-    for (size_t i = 0; i < family.count; i++) {
-        activity process = process_activity((pid_t)family.items[i]);
+    for (size_t i = 0; i < tree.count; i++) {
+        activity process = process_activity((pid_t)tree.items[i]);
         most = SB_MAX(most, process);
     }
-    sb_vec_free(&family);
+    sb_vec_free(&tree);
     return most == READS_INPUT;
 }
 
-void sb_family_kill(pid_t root) {
-    sb_ids family = members(root);
-    for (size_t i = 0; i < family.count; i++)
-        kill((pid_t)family.items[i], SIGKILL);
-    sb_vec_free(&family);
+void sb_process_tree_kill(pid_t root) {
+    sb_ids tree = members(root);
+    for (size_t i = 0; i < tree.count; i++)
+        kill((pid_t)tree.items[i], SIGKILL);
+    sb_vec_free(&tree);
 }
 
 char *sb_describe_exit(int wait_status) {

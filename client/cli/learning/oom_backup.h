@@ -12,13 +12,13 @@ typedef struct {
     sb_machine hypothesis;
     void *reserve; /* given back, to have room for the saving */
     bool is_full;  /* a larger one could not be saved */
-} sb_lifeboat;
+} sb_oom_backup;
 
-/* From here until sb_lifeboat_free, running out of memory saves the hypothesis to a new file and
+/* From here until sb_oom_backup_free, running out of memory saves the hypothesis to a new file and
  * exits with 1. */
-void sb_lifeboat_arm(sb_lifeboat *boat);
+void sb_oom_backup_arm(sb_oom_backup *backup);
 
 /* Takes a copy, if it has grown enough since the last. */
-void sb_lifeboat_offer(sb_lifeboat *boat, const sb_machine *hypothesis);
+void sb_oom_backup_offer(sb_oom_backup *backup, const sb_machine *hypothesis);
 
-void sb_lifeboat_free(sb_lifeboat *boat);
+void sb_oom_backup_free(sb_oom_backup *backup);

@@ -1,4 +1,4 @@
-#include "client/remote/exchange.h"
+#include "client/remote/rpc.h"
 
 #include "common/base/clock.h"
 
@@ -16,7 +16,7 @@ static void hang_up(sb_remote *remote, bool hopeless) {
     remote->hopeless = hopeless;
 }
 
-sb_status sb_remote_vet(sb_remote *remote, sb_status status, sb_error *error) {
+sb_status sb_remote_check_reply(sb_remote *remote, sb_status status, sb_error *error) {
     if (status == SB_OK)
         return SB_OK;
     hang_up(remote, true);
@@ -24,41 +24,41 @@ sb_status sb_remote_vet(sb_remote *remote, sb_status status, sb_error *error) {
     return SB_IO;
 }
 
-void sb_exchange_send(sb_remote *remote, sb_exchange *exchange) {
-    exchange->request.id = ++remote->last_id;
-    sb_link_send(remote->link, &exchange->request);
+void sb_rpc_send(sb_remote *remote, sb_rpc *rpc) {
+    rpc->request.id = ++remote->last_id;
+    sb_link_send(remote->link, &rpc->request);
 }
 
-static sb_status receive(sb_remote *remote, sb_exchange *exchange, sb_error *error) {
-    size_t limit = exchange->expected == SIBYL__REPLY__BODY_WELCOME ? MAX_WELCOME : SB_MAX_FRAME;
+static sb_status receive(sb_remote *remote, sb_rpc *rpc, sb_error *error) {
+    size_t limit = rpc->expected == SIBYL__REPLY__BODY_WELCOME ? MAX_WELCOME : SB_MAX_FRAME;
     sb_status status;
     do
-        status = sb_link_receive(remote->link, limit, &exchange->reply, error);
-    while (status == SB_OK && exchange->reply->id && exchange->reply->id < exchange->request.id);
+        status = sb_link_receive(remote->link, limit, &rpc->reply, error);
+    while (status == SB_OK && rpc->reply->id && rpc->reply->id < rpc->request.id);
     if (status != SB_OK)
         hang_up(remote, status != SB_IO);
     return status;
 }
 
-sb_status sb_exchange_await(sb_remote *remote, sb_exchange *exchange, sb_error *error) {
-    SB_TRY(receive(remote, exchange, error));
-    const Sibyl__Reply *reply = exchange->reply;
+sb_status sb_rpc_await(sb_remote *remote, sb_rpc *rpc, sb_error *error) {
+    SB_TRY(receive(remote, rpc, error));
+    const Sibyl__Reply *reply = rpc->reply;
     bool refused = reply->body_case == SIBYL__REPLY__BODY_ERROR;
     if (refused && !reply->id) {
         sb_status status = sb_wire_read_error(reply->error, error);
         hang_up(remote, status != SB_UNAVAILABLE);
         return status;
     }
-    if (reply->id != exchange->request.id || (!refused && reply->body_case != exchange->expected))
-        return sb_remote_vet(remote, sb_fail(error, SB_INVALID, "it does not fit the request"),
-                             error);
+    if (reply->id != rpc->request.id || (!refused && reply->body_case != rpc->expected))
+        return sb_remote_check_reply(
+            remote, sb_fail(error, SB_INVALID, "it does not fit the request"), error);
     remote->give_up_at = 0;
     return refused ? sb_wire_read_error(reply->error, error) : SB_OK;
 }
 
-sb_status sb_exchange_once(sb_remote *remote, sb_exchange *exchange, sb_error *error) {
-    sb_exchange_send(remote, exchange);
-    return sb_exchange_await(remote, exchange, error);
+sb_status sb_rpc_once(sb_remote *remote, sb_rpc *rpc, sb_error *error) {
+    sb_rpc_send(remote, rpc);
+    return sb_rpc_await(remote, rpc, error);
 }
 
 static sb_status greet(sb_remote *remote, sb_error *error) {
@@ -66,14 +66,14 @@ static sb_status greet(sb_remote *remote, sb_error *error) {
     hello.version = SB_PROTOCOL_VERSION;
     hello.token = (char *)remote->options.token;
     hello.probe = "\r\nnot for HTTP\r\n"; /* a web server would wait for the end of a line */
-    sb_exchange exchange = SB_EXCHANGE(HELLO, hello, &hello, WELCOME);
+    sb_rpc rpc = SB_RPC(HELLO, hello, &hello, WELCOME);
     remote->deadline.answer_by = sb_seconds() + SB_GREETING_TIME;
-    sb_status status = sb_exchange_once(remote, &exchange, error);
+    sb_status status = sb_rpc_once(remote, &rpc, error);
     remote->deadline.answer_by = 0;
     if (status == SB_OK && !remote->team) {
-        remote->team = sb_strdup(exchange.reply->welcome->team);
+        remote->team = sb_strdup(rpc.reply->welcome->team);
         sb_string_defuse(remote->team);
-        const char *identity = exchange.reply->welcome->identity;
+        const char *identity = rpc.reply->welcome->identity;
         remote->identity = sb_strdup(*identity ? identity : remote->options.address);
         sb_string_defuse(remote->identity);
     }
@@ -122,7 +122,7 @@ static bool pause_before_dialling(sb_remote *remote, const sb_error *cause) {
     return true;
 }
 
-sb_status sb_remote_mend(sb_remote *remote, sb_error *error) {
+sb_status sb_remote_reconnect(sb_remote *remote, sb_error *error) {
     sb_status status = SB_IO;
     while (sb_remote_dropped(remote) && pause_before_dialling(remote, error)) {
         status = sb_remote_dial(remote, error);
@@ -146,15 +146,15 @@ sb_status sb_remote_prepare(sb_remote *remote, sb_error *error) {
     if (remote->link)
         return SB_OK;
     sb_error_set(error, "the connection is down");
-    return sb_remote_mend(remote, error);
+    return sb_remote_reconnect(remote, error);
 }
 
-sb_status sb_exchange_run(sb_remote *remote, sb_exchange *exchange, sb_error *error) {
+sb_status sb_rpc_run(sb_remote *remote, sb_rpc *rpc, sb_error *error) {
     SB_TRY(sb_remote_prepare(remote, error));
     for (;;) {
-        sb_status status = sb_exchange_once(remote, exchange, error);
+        sb_status status = sb_rpc_once(remote, rpc, error);
         if (status == SB_OK || !sb_remote_dropped(remote))
             return status;
-        SB_TRY(sb_remote_mend(remote, error));
+        SB_TRY(sb_remote_reconnect(remote, error));
     }
 }

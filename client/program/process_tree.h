@@ -6,12 +6,12 @@
 #include <sys/types.h>
 
 /* Their resident memory, in bytes. */
-uint64_t sb_family_memory(pid_t root);
+uint64_t sb_process_tree_memory(pid_t root);
 
 /* Whether each is asleep, reading its standard input or waiting for a child, and one reads. */
-bool sb_family_awaits_input(pid_t root);
+bool sb_process_tree_awaits_input(pid_t root);
 
-void sb_family_kill(pid_t root);
+void sb_process_tree_kill(pid_t root);
 
 /* "exited with status 3" or "was killed by signal 11 (Segmentation fault)". The caller frees it. */
 char *sb_describe_exit(int wait_status);

@@ -1,8 +1,8 @@
-#include "client/bench/trial.h"
+#include "client/bench/runner.h"
 
+#include "client/bench/feasibility.h"
 #include "client/bench/hosted.h"
 #include "client/bench/marker.h"
-#include "client/bench/suiting.h"
 #include "client/log/result.h"
 #include "client/program/program.h"
 #include "client/remote/session.h"
@@ -15,7 +15,7 @@
 #include <inttypes.h>
 #include <unistd.h>
 
-struct sb_trials {
+struct sb_runner {
     const sb_sweep *sweep;
     sb_remote *remote;
     struct {
@@ -30,9 +30,9 @@ struct sb_trials {
 };
 
 typedef struct {
-    sb_trials *trials;
-    const sb_trial *trial;
-    sb_trial_progress *progress;
+    sb_runner *runner;
+    const sb_suite_run *spec;
+    sb_run_progress *progress;
     sb_program_settings program;
     sb_plan plan;
     sb_marker marker;
@@ -42,28 +42,28 @@ typedef struct {
     sb_error error;
 } run;
 
-sb_trials *sb_trials_new(const sb_sweep *sweep) {
-    sb_trials *trials = sb_alloc(1, sizeof *trials);
-    trials->sweep = sweep;
+sb_runner *sb_runner_new(const sb_sweep *sweep) {
+    sb_runner *runner = sb_alloc(1, sizeof *runner);
+    runner->sweep = sweep;
     if (sweep->suite->has_programs) {
         char *path = sb_format("%s/programs.log", sweep->folder);
         dup2(open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666), STDERR_FILENO);
         free(path);
     }
-    return trials;
+    return runner;
 }
 
-static void forget_target(sb_trials *trials) {
-    if (trials->made.target)
-        sb_target_free(trials->made.target);
-    memset(&trials->made, 0, sizeof trials->made);
+static void forget_target(sb_runner *runner) {
+    if (runner->made.target)
+        sb_target_free(runner->made.target);
+    memset(&runner->made, 0, sizeof runner->made);
 }
 
-void sb_trials_free(sb_trials *trials) {
-    forget_target(trials);
-    if (trials->remote)
-        sb_remote_free(trials->remote);
-    free(trials);
+void sb_runner_free(sb_runner *runner) {
+    forget_target(runner);
+    if (runner->remote)
+        sb_remote_free(runner->remote);
+    free(runner);
 }
 
 static void set_text(json_t *row, sb_column column, const char *text) {
@@ -84,35 +84,35 @@ static void set_hash(json_t *row, sb_column column, uint64_t hash) {
 }
 
 /* What `sibyl learn` takes to make the same target. The caller frees it. */
-static char *seeded_source(const sb_trial *trial) {
-    const sb_suite_target *target = trial->target;
+static char *seeded_source(const sb_suite_run *spec) {
+    const sb_suite_target *target = spec->target;
     return sb_target_varies(target)
-               ? sb_format("%s,seed=%" PRIu64, target->source, trial->target_seed)
+               ? sb_format("%s,seed=%" PRIu64, target->source, spec->target_seed)
                : sb_strdup(target->source);
 }
 
 /* Adds all that is known before a run ends. */
-static json_t *identify(json_t *row, const sb_trial *trial, const sb_trial_progress *progress) {
-    char *source = seeded_source(trial);
+static json_t *identify(json_t *row, const sb_suite_run *spec, const sb_run_progress *progress) {
+    char *source = seeded_source(spec);
     set_text(row, SB_C_SOURCE, source);
     free(source);
-    set_text(row, SB_C_OUTPUT, trial->target->output);
-    set_text(row, SB_C_ORDER, trial->target->order);
-    set_text(row, SB_C_EXPERIMENT, trial->experiment->title);
-    set_text(row, SB_C_TARGET, trial->target->name);
-    set_count(row, SB_C_SEED, trial->seed);
-    set_text(row, SB_C_LEARNER, trial->learner->name);
+    set_text(row, SB_C_OUTPUT, spec->target->output);
+    set_text(row, SB_C_ORDER, spec->target->order);
+    set_text(row, SB_C_EXPERIMENT, spec->experiment->title);
+    set_text(row, SB_C_TARGET, spec->target->name);
+    set_count(row, SB_C_SEED, spec->seed);
+    set_text(row, SB_C_LEARNER, spec->learner->name);
     if (!json_object_get(row, sb_column_name(SB_C_ALGORITHM)))
         set_text(row, SB_C_ALGORITHM,
-                 trial->learner->program ? sb_learner_program.name : trial->learner->algorithm);
-    set_text(row, SB_C_PROGRAM, trial->learner->program);
-    set_text(row, SB_C_TESTER, trial->learner->tester_text);
-    set_text(row, SB_C_CACHE, trial->learner->no_cache ? "false" : "true");
-    set_text(row, SB_C_RULES, trial->rules->text);
+                 spec->learner->program ? sb_learner_program.name : spec->learner->algorithm);
+    set_text(row, SB_C_PROGRAM, spec->learner->program);
+    set_text(row, SB_C_TESTER, spec->learner->tester_text);
+    set_text(row, SB_C_CACHE, spec->learner->no_cache ? "false" : "true");
+    set_text(row, SB_C_RULES, spec->rules->text);
     set_text(row, SB_C_VERSION, SB_VERSION);
-    set_hash(row, SB_C_ID, sb_trial_id(trial));
-    if (trial->target->origin == SB_HOSTED)
-        set_hash(row, SB_C_TARGET_HASH, trial->target->served);
+    set_hash(row, SB_C_ID, sb_suite_run_id(spec));
+    if (spec->target->origin == SB_HOSTED)
+        set_hash(row, SB_C_TARGET_HASH, spec->target->served);
     if (progress->target_size) {
         set_text(row, SB_C_GENERATOR, progress->generator);
         set_count(row, SB_C_TARGET_SIZE, progress->target_size);
@@ -121,8 +121,8 @@ static json_t *identify(json_t *row, const sb_trial *trial, const sb_trial_progr
     return row;
 }
 
-json_t *sb_trial_failure(const sb_trial *trial, const sb_trial_progress *progress,
-                         const char *status, const char *why) {
+json_t *sb_runner_failure_row(const sb_suite_run *spec, const sb_run_progress *progress,
+                              const char *status, const char *why) {
     json_t *row = json_object();
     set_text(row, SB_C_STATUS, status);
     set_text(row, SB_C_ERROR, why);
@@ -131,7 +131,7 @@ json_t *sb_trial_failure(const sb_trial *trial, const sb_trial_progress *progres
     set_count(row, SB_C_SYMBOLS, progress->tally.counts.symbols);
     set_count(row, SB_C_EQUIVALENCE, progress->tally.counts.equivalence);
     set_real(row, SB_C_SECONDS, sb_seconds() - progress->started);
-    return identify(row, trial, progress);
+    return identify(row, spec, progress);
 }
 
 static sb_status publish(void *context, const sb_tally *tally) {
@@ -145,9 +145,9 @@ static bool mark(void *context, const sb_machine *hypothesis, const sb_tally *ta
 }
 
 static sb_status choose_learner(run *self, const sb_task *task) {
-    const sb_suite_learner *learner = self->trial->learner;
+    const sb_suite_learner *learner = self->spec->learner;
     self->plan =
-        (sb_plan){.seed = self->trial->seed, .watch = {.progress = publish, .context = self}};
+        (sb_plan){.seed = self->spec->seed, .watch = {.progress = publish, .context = self}};
     if (learner->program) {
         /* The experiment's time limit is the one that counts. */
         self->program = (sb_program_settings){learner->program, learner->folder, UINT32_MAX};
@@ -158,8 +158,9 @@ static sb_status choose_learner(run *self, const sb_task *task) {
 
 /* A program's run is always logged, and unless logs are wanted, the log is kept if it fails. */
 static sb_status learn_logged(run *self, sb_oracle *teacher) {
-    const sb_sweep *sweep = self->trials->sweep;
-    char *path = sb_format("%s/logs/%016" PRIx64 ".jsonl", sweep->folder, sb_trial_id(self->trial));
+    const sb_sweep *sweep = self->runner->sweep;
+    char *path =
+        sb_format("%s/logs/%016" PRIx64 ".jsonl", sweep->folder, sb_suite_run_id(self->spec));
     unlink(path); /* it belongs to the row that this run replaces */
     sb_status status = sb_make_parents(path, 0777, &self->error);
     if (status == SB_OK)
@@ -173,7 +174,7 @@ static sb_status learn_logged(run *self, sb_oracle *teacher) {
 /* `target` is NULL if it is a server's. */
 static sb_status learn(run *self, sb_oracle *teacher, const sb_machine *target) {
     self->progress->started = sb_seconds();
-    sb_status status = self->trials->sweep->logs || self->plan.settings
+    sb_status status = self->runner->sweep->logs || self->plan.settings
                            ? learn_logged(self, teacher)
                            : sb_learn(&self->plan, teacher, &self->outcome);
     if (!self->outcome.hypothesis.size)
@@ -191,12 +192,12 @@ static sb_status learn(run *self, sb_oracle *teacher, const sb_machine *target) 
     return status;
 }
 
-static sb_status make_target(sb_trials *trials, const sb_trial *trial, sb_error *error) {
-    const sb_suite_target *from = trial->target;
-    uint64_t seed = sb_target_varies(from) ? trial->target_seed : 0;
-    if (trials->made.from == from && trials->made.seed == seed)
+static sb_status make_target(sb_runner *runner, const sb_suite_run *spec, sb_error *error) {
+    const sb_suite_target *from = spec->target;
+    uint64_t seed = sb_target_varies(from) ? spec->target_seed : 0;
+    if (runner->made.from == from && runner->made.seed == seed)
         return SB_OK;
-    forget_target(trials);
+    forget_target(runner);
     sb_source source = {.key = from->loaded.key};
     if (from->origin == SB_GENERATED)
         SB_TRY(sb_source_load(from->source, &(sb_source_options){sb_key_from_seed(seed)}, &source,
@@ -204,34 +205,34 @@ static sb_status make_target(sb_trials *trials, const sb_trial *trial, sb_error 
     else
         source.model = (sb_model){sb_signature_copy(&from->loaded.model.signature),
                                   sb_machine_copy(&from->loaded.model.machine)};
-    trials->made.hash = from->origin == SB_FIXED ? from->hash : sb_model_hash(&source.model);
-    sb_rules rules = sb_source_rules(&source, trial->rules->rules);
-    trials->made.target = sb_target_new(&source.model, &rules);
-    trials->made.key = source.key;
-    trials->made.generator = source.generator;
-    trials->made.from = from;
-    trials->made.seed = seed;
+    runner->made.hash = from->origin == SB_FIXED ? from->hash : sb_model_hash(&source.model);
+    sb_rules rules = sb_source_rules(&source, spec->rules->rules);
+    runner->made.target = sb_target_new(&source.model, &rules);
+    runner->made.key = source.key;
+    runner->made.generator = source.generator;
+    runner->made.from = from;
+    runner->made.seed = seed;
     sb_source_free(&source);
     return SB_OK;
 }
 
-static sb_status apply_rules(sb_trials *trials, const sb_trial *trial, sb_error *error) {
-    sb_target *target = trials->made.target;
+static sb_status apply_rules(sb_runner *runner, const sb_suite_run *spec, sb_error *error) {
+    sb_target *target = runner->made.target;
     sb_rules *rules = &target->task.rules;
     sb_test test = rules->test; /* settled when the target was made */
-    *rules = trial->rules->rules;
+    *rules = spec->rules->rules;
     rules->test = test;
     /* As in a contest, or a learner could pack its questions into one query. */
-    bool by_cost = sb_task_answers_prefixes(&target->task) && !trial->rules->has_cost_budget;
+    bool by_cost = sb_task_answers_prefixes(&target->task) && !spec->rules->has_cost_budget;
     sb_spending unit = by_cost ? SB_IN_COST : SB_IN_QUERIES;
-    double multiple = trial->rules->budget_multiple;
-    if (multiple > 0 && !trials->made.calibrated[unit]) {
+    double multiple = spec->rules->budget_multiple;
+    if (multiple > 0 && !runner->made.calibrated[unit]) {
         uint64_t budget;
-        SB_TRY(sb_calibrate(target, &trials->made.key, unit, NULL, &budget, error));
-        trials->made.calibrated[unit] = budget;
+        SB_TRY(sb_calibrate(target, &runner->made.key, unit, NULL, &budget, error));
+        runner->made.calibrated[unit] = budget;
     }
     if (multiple > 0)
-        rules->budget = sb_budget_times(trials->made.calibrated[unit], multiple);
+        rules->budget = sb_budget_times(runner->made.calibrated[unit], multiple);
     if (by_cost)
         rules->cost_budget = rules->budget;
     return sb_target_check(target, error);
@@ -253,19 +254,19 @@ static void add_marks(run *self, bool followed) {
 }
 
 static sb_status run_locally(run *self) {
-    sb_trials *trials = self->trials;
-    SB_TRY(make_target(trials, self->trial, &self->error));
-    const sb_target *target = trials->made.target;
-    self->progress->generator = trials->made.generator;
-    self->progress->target_hash = trials->made.hash;
+    sb_runner *runner = self->runner;
+    SB_TRY(make_target(runner, self->spec, &self->error));
+    const sb_target *target = runner->made.target;
+    self->progress->generator = runner->made.generator;
+    self->progress->target_hash = runner->made.hash;
     self->progress->target_size = sb_machine_count(&target->machine);
-    SB_TRY(apply_rules(trials, self->trial, &self->error));
+    SB_TRY(apply_rules(runner, self->spec, &self->error));
     SB_TRY(choose_learner(self, &target->task));
-    bool followed = self->trial->experiment->accuracy || may_end_inexact(self, &target->task.rules);
+    bool followed = self->spec->experiment->accuracy || may_end_inexact(self, &target->task.rules);
     self->plan.on_hypothesis = followed ? mark : NULL;
     sb_oracle *teacher =
-        sb_local_oracle_new(target, &trials->made.key, self->plan.seed, &self->error);
-    self->marker = sb_marker_new(teacher, target, &trials->made.key);
+        sb_local_oracle_new(target, &runner->made.key, self->plan.seed, &self->error);
+    self->marker = sb_marker_new(teacher, target, &runner->made.key);
     sb_status status = learn(self, followed ? &self->marker.oracle : teacher, &target->machine);
     if (status == SB_OK)
         add_marks(self, followed);
@@ -275,18 +276,18 @@ static sb_status run_locally(run *self) {
 }
 
 /* The server marks the last model, as far as its rules let it tell. */
-static sb_status play_attempt(run *self, sb_session *session) {
-    SB_TRY(learn(self, sb_session_oracle(session), NULL));
-    bool tested = sb_session_opened(session)->tested;
-    bool scored = tested || may_end_inexact(self, &sb_session_opened(session)->task.rules);
+static sb_status play_attempt(run *self, sb_remote_session *session) {
+    SB_TRY(learn(self, sb_remote_session_oracle(session), NULL));
+    bool tested = sb_remote_session_opened(session)->tested;
+    bool scored = tested || may_end_inexact(self, &sb_remote_session_opened(session)->task.rules);
     if (self->outcome.ending == SB_END_EXACT) {
         if (scored)
             set_real(self->row, SB_C_SCORE, 1);
         return SB_OK;
     }
     sb_attempt_report attempt;
-    SB_TRY(tested ? sb_session_submit(session, &self->outcome.hypothesis, &attempt)
-                  : sb_session_conclude(session, &self->outcome.hypothesis, &attempt));
+    SB_TRY(tested ? sb_remote_session_submit(session, &self->outcome.hypothesis, &attempt)
+                  : sb_remote_session_conclude(session, &self->outcome.hypothesis, &attempt));
     sb_result_add_judgement(self->row, &attempt);
     if (scored && attempt.total)
         set_real(self->row, SB_C_SCORE, (double)attempt.correct / attempt.total);
@@ -296,19 +297,19 @@ static sb_status play_attempt(run *self, sb_session *session) {
 /* The attempt of a failed run of this sweep may be closed, unless a submission could still score.
  */
 static bool may_close(const run *self, const sb_task_report *report) {
-    return self->trials->sweep->new_attempt ||
-           (!report->tested && self->progress->opened.target == self->trial->target &&
+    return self->runner->sweep->new_attempt ||
+           (!report->tested && self->progress->opened.target == self->spec->target &&
             self->progress->opened.number == report->attempt.number);
 }
 
-static sb_status open_attempt(run *self, sb_session **session) {
-    sb_trials *trials = self->trials;
-    const sb_suite_target *target = self->trial->target;
-    if (!trials->remote)
-        SB_TRY(sb_remote_connect(sb_remote_options_of(trials->sweep->remote), &trials->remote,
+static sb_status open_attempt(run *self, sb_remote_session **session) {
+    sb_runner *runner = self->runner;
+    const sb_suite_target *target = self->spec->target;
+    if (!runner->remote)
+        SB_TRY(sb_remote_connect(sb_remote_options_of(runner->sweep->remote), &runner->remote,
                                  &self->error));
     sb_task_report report;
-    SB_TRY(sb_hosted_status(target, trials->remote, &report, &self->error));
+    SB_TRY(sb_hosted_status(target, runner->remote, &report, &self->error));
     sb_status status = choose_learner(self, &report.task);
     sb_signature_free(&report.task.signature);
     SB_TRY(status);
@@ -319,31 +320,31 @@ static sb_status open_attempt(run *self, sb_session **session) {
                           .alone = unused,
                           .mode = unused ? SIBYL__OPEN__MODE__CURRENT : SIBYL__OPEN__MODE__NEW,
                           .seed = self->plan.seed};
-    SB_TRY(sb_session_open(trials->remote, &opening, session, &self->error));
+    SB_TRY(sb_remote_session_open(runner->remote, &opening, session, &self->error));
     self->progress->opened.target = target;
-    self->progress->opened.number = sb_session_opened(*session)->attempt.number;
-    return sb_hosted_check_same(target, trials->remote, sb_session_opened(*session), &self->error);
+    self->progress->opened.number = sb_remote_session_opened(*session)->attempt.number;
+    return sb_hosted_check_same(target, runner->remote, sb_remote_session_opened(*session),
+                                &self->error);
 }
 
 static sb_status run_remotely(run *self) {
-    sb_session *session = NULL;
+    sb_remote_session *session = NULL;
     sb_status status = open_attempt(self, &session);
     self->hindered = status != SB_OK;
     if (status == SB_OK) {
         status = play_attempt(self, session);
         self->hindered = status == SB_UNAVAILABLE ||
-                         (status != SB_OK && sb_remote_is_lost(self->trials->remote));
+                         (status != SB_OK && sb_remote_is_lost(self->runner->remote));
     }
     if (session)
-        sb_session_free(session);
+        sb_remote_session_free(session);
     return status;
 }
 
-json_t *sb_trial_run(sb_trials *trials, const sb_trial *trial, sb_trial_progress *progress,
-                     sb_error *hindrance) {
-    run self = {.trials = trials, .trial = trial, .progress = progress};
-    sb_status status =
-        trial->target->origin == SB_HOSTED ? run_remotely(&self) : run_locally(&self);
+json_t *sb_runner_run(sb_runner *runner, const sb_suite_run *spec, sb_run_progress *progress,
+                      sb_error *hindrance) {
+    run self = {.runner = runner, .spec = spec, .progress = progress};
+    sb_status status = spec->target->origin == SB_HOSTED ? run_remotely(&self) : run_locally(&self);
     sb_machine_free(&self.outcome.hypothesis);
     if (self.hindered) {
         *hindrance = self.error;
@@ -354,5 +355,5 @@ json_t *sb_trial_run(sb_trials *trials, const sb_trial *trial, sb_trial_progress
     set_text(row, SB_C_STATUS, status == SB_OK ? "ok" : "failed");
     if (status != SB_OK)
         set_text(row, SB_C_ERROR, self.error.message);
-    return identify(row, trial, progress);
+    return identify(row, spec, progress);
 }

@@ -15,20 +15,20 @@ typedef struct {
         const sb_suite_target *target;
         uint32_t number;
     } opened; /* the latest attempt on a server; it is kept from run to run */
-} sb_trial_progress;
+} sb_run_progress;
 
 /* What one worker keeps from run to run: the latest target, and its connection. */
-typedef struct sb_trials sb_trials;
+typedef struct sb_runner sb_runner;
 
 /* In a sweep with programs, it sends this process's standard error to DIR/programs.log. */
-sb_trials *sb_trials_new(const sb_sweep *sweep);
-void sb_trials_free(sb_trials *trials);
+sb_runner *sb_runner_new(const sb_sweep *sweep);
+void sb_runner_free(sb_runner *runner);
 
 /* The row, which has an `error` if the run failed. NULL, with `*hindrance` saying why, if a server
  * kept the run from being done. */
-json_t *sb_trial_run(sb_trials *trials, const sb_trial *trial, sb_trial_progress *progress,
-                     sb_error *hindrance);
+json_t *sb_runner_run(sb_runner *runner, const sb_suite_run *spec, sb_run_progress *progress,
+                      sb_error *hindrance);
 
 /* The row of a run that was ended from outside. */
-json_t *sb_trial_failure(const sb_trial *trial, const sb_trial_progress *progress,
-                         const char *status, const char *why);
+json_t *sb_runner_failure_row(const sb_suite_run *spec, const sb_run_progress *progress,
+                              const char *status, const char *why);

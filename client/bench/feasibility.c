@@ -1,4 +1,4 @@
-#include "client/bench/suiting.h"
+#include "client/bench/feasibility.h"
 
 #include "client/program/program.h"
 #include "common/learn/registry.h"

@@ -1,4 +1,4 @@
-#include "client/bench/entrants.h"
+#include "client/bench/entries.h"
 
 #include "common/base/file.h"
 #include "common/base/hash.h"
@@ -51,7 +51,7 @@ static void add(sb_experiment *experiment, sb_suite_learner learner, const char 
     sb_vec_push(&experiment->learners, learner);
 }
 
-void sb_learners_add_program(sb_experiment *experiment, const char *command) {
+void sb_experiment_add_program(sb_experiment *experiment, const char *command) {
     add(experiment, (sb_suite_learner){.program = command}, NULL);
 }
 
@@ -72,8 +72,8 @@ static sb_status read_learner(const json_t *entry, sb_suite_learner *learner, co
                                 : SB_OK;
 }
 
-sb_status sb_learners_add(sb_experiment *experiment, const json_t *entry, const char *folder,
-                          sb_error *error) {
+sb_status sb_experiment_add_learner(sb_experiment *experiment, const json_t *entry,
+                                    const char *folder, sb_error *error) {
     sb_suite_learner learner = {.algorithm = json_string_value(entry), .folder = folder};
     const char *name = NULL;
     if ((!learner.algorithm && read_learner(entry, &learner, &name, error) != SB_OK) ||
@@ -92,7 +92,7 @@ static char *spell_rules(const json_t *entry) {
     return text;
 }
 
-sb_status sb_rules_add(sb_experiment *experiment, const json_t *entry, sb_error *error) {
+sb_status sb_experiment_add_rules(sb_experiment *experiment, const json_t *entry, sb_error *error) {
     static const char *const keys[] = {
         "name",          "budget",     "cost_budget", "equivalence", "counterexamples",
         "prefix_labels", "size_bound", NULL};
