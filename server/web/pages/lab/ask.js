@@ -1,7 +1,7 @@
 // Membership queries, and the answers so far.
 import {queryTable, shownAnswer, shownWord, variablesOf} from "../shared/classroom.js";
 import {badge, fill, h} from "../shared/dom.js";
-import {parseWord, run, same, wordText} from "../shared/model.js";
+import {isObdd, parseWord, run, same, wordText} from "../shared/model.js";
 import {modelOf} from "./draft.js";
 
 // Each gives {field, keys, word()}, and may have clear(), which gives a way to undo it.
@@ -54,7 +54,7 @@ function assignmentEntry(exercise) {
 
 export function askPanel(bench) {
   const {exercise, attempt} = bench;
-  const entry = (exercise.kind === "obdd" ? assignmentEntry : wordEntry)(exercise);
+  const entry = (isObdd(exercise) ? assignmentEntry : wordEntry)(exercise);
   const [used, said, list] = [h("span", {class: "muted small"}), h("div", {id: "heard", role: "status"}), h("div", {id: "answers", class: "stack"})];
   const ask = async () => {
     const word = entry.word();

@@ -1,6 +1,7 @@
 // A student's attempt at one exercise: its queries, which the server keeps, and what they show.
 import {call, post} from "../shared/api.js";
 import {readQueries} from "../shared/classroom.js";
+import {hasOutputs} from "../shared/model.js";
 
 const [MOST_WORDS, MOST_SYMBOLS] = [400, 20000]; // in one request
 const LONGEST_PREFIX = 32;
@@ -30,7 +31,7 @@ export class Attempt {
       this.queries.push(query);
       if (word === null || query.continues) continue;
       this.known.set(keyOf(word), query.answer);
-      if (this.kind === "mealy") this.addPrefixes(word, query.answer);
+      if (hasOutputs(this)) this.addPrefixes(word, query.answer);
     }
   }
 
@@ -67,7 +68,7 @@ export class Attempt {
   ask(words) {
     return this.inTurn(async () => {
       const distinct = new Map(words.map((word) => [keyOf(word), word]));
-      if (this.kind === "mealy") words.forEach((word) => word.forEach((_, i) => distinct.delete(keyOf(word.slice(0, i)))));
+      if (hasOutputs(this)) words.forEach((word) => word.forEach((_, i) => distinct.delete(keyOf(word.slice(0, i)))));
       const unknown = firstBatch([...distinct.values()].filter((word) => this.answerTo(word) === undefined));
       const {answers} = unknown.length ? await this.play("ask", {words: unknown}) : {answers: []};
       this.add(answers.map((answer, i) => ({word: unknown[i], answer})));

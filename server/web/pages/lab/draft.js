@@ -1,22 +1,23 @@
 // A hypothesis as it is being edited: {start, rows}, where a row is {next, label, note}. `next`
 // holds a state, or null, for each column. The label is whether a DFA's state accepts, a Mealy
 // state's outputs, or an OBDD node's variable. An OBDD's row i is node i + 2.
-import {SINKS} from "../shared/model.js";
+import {SINKS, isAcceptor, isObdd, traitsOf} from "../shared/model.js";
 
 export const SB_MAX_PAGE_ROWS = 64;
 
-export const firstId = (exercise) => (exercise.kind === "obdd" ? SINKS : 0);
+export const firstId = (exercise) => (isObdd(exercise) ? SINKS : 0);
 
 export function nameOf(exercise, id) {
-  if (exercise.kind !== "obdd") return `q${id}`;
+  if (!isObdd(exercise)) return `q${id}`;
   return id < SINKS ? String(id) : `n${id - SINKS + 1}`;
 }
 
-export function addRow({kind, inputs}, {rows}) {
+export function addRow(exercise, {rows}) {
+  const {inputs} = exercise;
   const blanks = (length) => Array(length).fill(null);
   const variable = Math.min(inputs - 1, (rows[rows.length - 1]?.label ?? -1) + 1);
-  const label = {dfa: false, mealy: blanks(inputs), obdd: variable}[kind];
-  rows.push({next: blanks(kind === "obdd" ? 2 : inputs), label, note: ""});
+  const label = {acceptance: false, output: blanks(inputs), variable}[traitsOf(exercise).label];
+  rows.push({next: blanks(isObdd(exercise) ? 2 : inputs), label, note: ""});
 }
 
 export function blankDraft(exercise) {
@@ -41,11 +42,12 @@ export function setVariable(draft, row, variable) {
 }
 
 // {model, gaps}: its model JSON, and how many choices are still to be made.
-export function modelOf({kind, inputs, input_names: alphabet}, {start, rows}) {
+export function modelOf(exercise, {start, rows}) {
+  const {kind, inputs, input_names: alphabet} = exercise;
   const gaps = rows.flatMap(({next, label}) => [...next, label].flat()).filter((cell) => cell === null).length;
-  if (kind === "obdd") return {gaps, model: {kind, variables: inputs, root: start, nodes: rows.map((row) => [row.label, ...row.next])}};
+  if (isObdd(exercise)) return {gaps, model: {kind, variables: inputs, root: start, nodes: rows.map((row) => [row.label, ...row.next])}};
   const model = {kind, alphabet, initial: start, transitions: rows.map(({next}) => next)};
-  if (kind === "dfa") model.accepting = rows.flatMap(({label}, state) => (label ? [state] : []));
+  if (isAcceptor(exercise)) model.accepting = rows.flatMap(({label}, state) => (label ? [state] : []));
   else model.outputs = rows.map(({label}) => label);
   return {gaps, model};
 }

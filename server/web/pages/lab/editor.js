@@ -1,6 +1,7 @@
 // The transition table, or an OBDD's node table.
 import {variablesOf} from "../shared/classroom.js";
 import {byId, h, table} from "../shared/dom.js";
+import {isAcceptor, isObdd, labelsTransitions} from "../shared/model.js";
 import {SB_MAX_PAGE_ROWS, addRow, firstId, mayFollow, nameOf, removeRow, setVariable} from "./draft.js";
 
 // `choices` are [value, text] pairs. Null shows as a question mark.
@@ -13,7 +14,7 @@ function chooser(id, label, choices, value, onChoice) {
 
 class Editor {
   constructor(exercise, draft, onChange) {
-    Object.assign(this, {exercise, draft, onChange, obdd: exercise.kind === "obdd"});
+    Object.assign(this, {exercise, draft, onChange, obdd: isObdd(exercise)});
     this.ids = Array.from({length: firstId(exercise) + draft.rows.length}, (_, id) => id);
   }
 
@@ -36,13 +37,13 @@ class Editor {
     const outputs = exercise.output_names.map((name) => [name, name]);
     return h("td", {}, h("div", {class: "cell"},
       chooser(`next-${id}-${column}`, `From ${where}, go to`, this.named(ids), row.next[column], this.edit((to) => (row.next[column] = to))),
-      exercise.kind === "mealy" &&
+      labelsTransitions(exercise) &&
         chooser(`output-${id}-${column}`, `Output of ${where}`, outputs, row.label[column], this.edit((to) => (row.label[column] = to)))));
   }
 
   label(row, id) {
     const name = nameOf(this.exercise, id);
-    if (this.exercise.kind === "mealy") return null;
+    if (labelsTransitions(this.exercise)) return null;
     if (this.obdd) {
       const variables = [...variablesOf(this.exercise).entries()];
       return h("td", {}, chooser(`label-${id}`, `${name} tests`, variables, row.label, this.edit((to) => setVariable(this.draft, row, to))));
@@ -69,8 +70,7 @@ class Editor {
 
   headings() {
     if (this.obdd) return ["Node", "Tests", "If 0", "If 1"];
-    const {kind, input_names: alphabet} = this.exercise;
-    return ["State", ...(kind === "dfa" ? ["Accepts"] : []), ...alphabet.map((name) => `On ${name}`)];
+    return ["State", ...(isAcceptor(this.exercise) ? ["Accepts"] : []), ...this.exercise.input_names.map((name) => `On ${name}`)];
   }
 
   view() {

@@ -2,7 +2,7 @@
 import {variablesOf} from "../shared/classroom.js";
 import {count, fill, h} from "../shared/dom.js";
 import {drawModel} from "../shared/draw.js";
-import {run} from "../shared/model.js";
+import {isObdd, labelsTransitions, run} from "../shared/model.js";
 import {firstId, modelOf, nameOf} from "./draft.js";
 import {editor} from "./editor.js";
 import {traceView} from "./trace.js";
@@ -31,7 +31,7 @@ export function hypothesisPanel(bench) {
     step = null;
   };
   const button = h("button", {id: "check", class: "primary", onclick: () => bench.perform(said, check)}, "Is this it?");
-  const caption = (id) => (exercise.kind === "obdd" ? id >= firstId(exercise) && nameOf(exercise, id) : work.draft.rows[id].note);
+  const caption = (id) => (isObdd(exercise) ? id >= firstId(exercise) && nameOf(exercise, id) : work.draft.rows[id].note);
   const show = () => {
     const {model, gaps} = modelOf(exercise, work.draft);
     const {state, equivalence, equivalence_budget: budget} = bench.exercise.attempt;
@@ -52,7 +52,7 @@ export function hypothesisPanel(bench) {
   };
   const element = h("section", {id: "hypothesis", class: "card stack"},
     h("div", {class: "row apart"}, h("h2", {}, "Your hypothesis"), used),
-    h("div", {class: ["building", exercise.kind === "mealy" && exercise.inputs > 2 && "wide"]}, cells, picture),
+    h("div", {class: ["building", labelsTransitions(exercise) && exercise.inputs > 2 && "wide"]}, cells, picture),
     trace, said, h("div", {class: "row"}, button, missing));
   return {element, show};
 }

@@ -1,10 +1,10 @@
 // An observation table over the answers that the student has had. It asks nothing itself.
-import {same} from "../shared/model.js";
+import {hasOutputs, labelsTransitions, same} from "../shared/model.js";
 
 export const has = (words, word) => words.some((each) => same(each, word));
 
-export const firstTable = ({kind, input_names: alphabet}) =>
-  ({prefixes: [[]], suffixes: kind === "dfa" ? [[]] : alphabet.map((symbol) => [symbol])});
+export const firstTable = (exercise) =>
+  ({prefixes: [[]], suffixes: labelsTransitions(exercise) ? exercise.input_names.map((symbol) => [symbol]) : [[]]});
 
 export class Observations {
   constructor(exercise, {prefixes, suffixes}, answerTo) {
@@ -16,7 +16,7 @@ export class Observations {
   // A DFA's verdict, or a Mealy machine's outputs on the suffix; undefined if it is not known.
   cell(prefix, suffix) {
     const answer = this.answerTo([...prefix, ...suffix]);
-    return this.kind === "dfa" ? answer : answer?.slice(prefix.length);
+    return hasOutputs(this) ? answer?.slice(prefix.length) : answer;
   }
 
   row(prefix) {
@@ -62,7 +62,7 @@ export class Observations {
     const ids = new Map([...states.keys()].map((row, id) => [row, id]));
     const rows = [...states.values()].map((access) => ({
       next: this.alphabet.map((symbol) => ids.get(this.row([...access, symbol]))),
-      label: this.kind === "dfa" ? this.cell(access, []) : this.alphabet.map((symbol) => this.cell(access, [symbol])[0]),
+      label: labelsTransitions(this) ? this.alphabet.map((symbol) => this.cell(access, [symbol])[0]) : this.cell(access, []),
       note: noteOf(access),
     }));
     return {start: 0, rows};

@@ -1,7 +1,7 @@
 // The optional observation table, which says where it is not closed or not consistent.
 import {shownWord} from "../shared/classroom.js";
 import {badge, byId, count, fill, h, scrollBox} from "../shared/dom.js";
-import {parseWord} from "../shared/model.js";
+import {hasOutputs, parseWord} from "../shared/model.js";
 import {SB_MAX_PAGE_ROWS} from "./draft.js";
 import {Observations, firstTable, has} from "./observations.js";
 
@@ -105,7 +105,7 @@ class TablePanel {
       button.setAttribute("aria-label", `Ask ${this.text(word)}`);
       return h("td", {}, button);
     }
-    return h("td", {id, tabindex: -1, class: ["mono", value === true && "yes"]}, table.kind === "dfa" ? Number(value) : value.join(" "));
+    return h("td", {id, tabindex: -1, class: ["mono", value === true && "yes"]}, hasOutputs(table) ? value.join(" ") : Number(value));
   }
 
   rows(table, prefixes, part, markOf) {

@@ -1,20 +1,20 @@
 // A counterexample, followed through her hypothesis as it now stands.
 import {shownAnswer, shownWord, variablesOf} from "../shared/classroom.js";
 import {h} from "../shared/dom.js";
-import {SINKS, same} from "../shared/model.js";
+import {SINKS, isObdd, labelsTransitions, same} from "../shared/model.js";
 import {nameOf} from "./draft.js";
 
 const MOST_STEPS = 300;
 
 function stepText(exercise, model, [state, column]) {
-  if (exercise.kind === "obdd") return `${variablesOf(exercise)[model.nodes[state - SINKS][0]]}=${column}`;
-  return model.alphabet[column] + (exercise.kind === "mealy" ? `/${model.outputs[state][column]}` : "");
+  if (isObdd(exercise)) return `${variablesOf(exercise)[model.nodes[state - SINKS][0]]}=${column}`;
+  return model.alphabet[column] + (labelsTransitions(exercise) ? `/${model.outputs[state][column]}` : "");
 }
 
 function steps(exercise, answer, {model, path, step, choose}) {
   const state = (id) => h("span", {class: "stop"}, nameOf(exercise, id));
   const move = (edge, i) => {
-    const wrong = exercise.kind === "mealy" && path.answer[i] !== answer[i];
+    const wrong = labelsTransitions(exercise) && path.answer[i] !== answer[i];
     return h("li", {},
       h("button", {id: `step-${i}`, class: "small", "aria-pressed": String(i === step), onclick: () => choose(i)},
         stepText(exercise, model, edge), wrong && h("strong", {}, `(not ${answer[i]})`), " →"),

@@ -2,6 +2,7 @@
 import {call, keep, post, recall} from "../shared/api.js";
 import {summary, targetView} from "../shared/classroom.js";
 import {fill, h, troubleView} from "../shared/dom.js";
+import {isObdd} from "../shared/model.js";
 import {askPanel} from "./ask.js";
 import {Attempt} from "./attempt.js";
 import {blankDraft} from "./draft.js";
@@ -57,7 +58,7 @@ export class Workbench {
     this.key = `work.${this.lab.joined}.${this.attempt.id}`;
     this.work = recall(this.key) ?? {draft: blankDraft(this.exercise)};
     const [ask, hypothesis] = [askPanel(this), hypothesisPanel(this)];
-    const table = this.exercise.kind !== "obdd" && tablePanel(this);
+    const table = !isObdd(this.exercise) && tablePanel(this);
     this.panels = [ask, hypothesis, table].filter(Boolean);
     fill(this.body, h("div", {class: "bench"}, ask.element, hypothesis.element), table.element, this.fromFile());
   }
@@ -123,7 +124,7 @@ export class Workbench {
     const explain = async () => {
       const {address, fingerprint} = await call("server.info", {}, this.lab.token);
       const server = `${location.hostname}${address.slice(address.lastIndexOf(":"))}`;
-      const file = this.exercise.kind === "obdd" ? "answer.dot" : "answer.jff";
+      const file = isObdd(this.exercise) ? "answer.dot" : "answer.jff";
       fill(commands, `sibyl join sibyl://${this.lab.token}@${server}/${fingerprint ?? "plaintext"}\n`,
         `sibyl lab answer ${this.exercise.task} ${file}`);
     };

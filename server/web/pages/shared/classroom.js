@@ -1,7 +1,7 @@
 // What the students' and the lecturer's pages share: exercises, queries and the clock.
 import {badge, count, duration, h, table} from "./dom.js";
 import {drawModel} from "./draw.js";
-import {KINDS, wordText} from "./model.js";
+import {hasOutputs, isObdd, traitsOf, wordText} from "./model.js";
 
 const MOST_QUERIES = 20000; // read from a record
 const MOST_ROWS = 300; // shown of them
@@ -12,11 +12,11 @@ export const variablesOf = (exercise) =>
 
 // "DFA over {a, b} with 4 states".
 export function summary(exercise) {
-  const {kind, size} = exercise;
-  const inputs = kind === "obdd" ? variablesOf(exercise) : exercise.input_names;
-  const sized = kind === "obdd" ? `${count(size, "node")}, counting 0 and 1` : count(size, "state");
-  const listed = kind === "obdd" ? inputs.join(", ") : `{${inputs.join(", ")}}`;
-  return `${KINDS[kind]} over ${listed}${size ? ` with ${sized}` : ""}`;
+  const {size} = exercise;
+  const inputs = isObdd(exercise) ? variablesOf(exercise) : exercise.input_names;
+  const sized = isObdd(exercise) ? `${count(size, "node")}, counting 0 and 1` : count(size, "state");
+  const listed = isObdd(exercise) ? inputs.join(", ") : `{${inputs.join(", ")}}`;
+  return `${traitsOf(exercise).title} over ${listed}${size ? ` with ${sized}` : ""}`;
 }
 
 export function shownWord(exercise, word) {
@@ -25,8 +25,8 @@ export function shownWord(exercise, word) {
 }
 
 export function shownAnswer(exercise, answer) {
-  if (exercise.kind === "mealy") return h("span", {class: "mono"}, answer.slice(0, LONGEST_WORD).join(" ") || "ε");
-  if (exercise.kind === "obdd") return badge(answer ? "good" : "plain", answer ? "1" : "0");
+  if (hasOutputs(exercise)) return h("span", {class: "mono"}, answer.slice(0, LONGEST_WORD).join(" ") || "ε");
+  if (isObdd(exercise)) return badge(answer ? "good" : "plain", answer ? "1" : "0");
   return answer ? badge("good", "✓ accepted") : badge("plain", "✗ rejected");
 }
 
@@ -53,7 +53,7 @@ export function queryTable(exercise, queries, mark = () => null) {
   };
   const first = Math.max(0, queries.length - MOST_ROWS);
   return [
-    table("Queries and answers", ["#", exercise.kind === "obdd" ? "Assignment" : "Word", "Answer"],
+    table("Queries and answers", ["#", isObdd(exercise) ? "Assignment" : "Word", "Answer"],
       queries.slice(first).map((query, i) => row(query, first + i + 1)).reverse()),
     first > 0 && h("p", {class: "muted small"}, `Showing ${MOST_ROWS} of the first ${count(queries.length, "query", "queries")}.`),
   ];

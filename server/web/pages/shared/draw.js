@@ -1,7 +1,7 @@
 // Draws a DFA, a Mealy machine or an OBDD. It runs in the browser, so it never delays a query.
 import {count, h, svg} from "./dom.js";
 import {spread, stack} from "./layout.js";
-import {KINDS, SINKS, isObdd, sizeOf, startOf, successors} from "./model.js";
+import {SINKS, isObdd, labelsTransitions, sizeOf, startOf, successors, traitsOf} from "./model.js";
 import {RADIUS, Sheet} from "./route.js";
 
 // A model with more states or edges than this is drawn in part.
@@ -45,7 +45,7 @@ function statesToDraw(model, focus) {
 }
 
 function labelOf(model, state, columns) {
-  if (model.kind === "dfa") return [clip(columns.map((column) => model.alphabet[column]).join(","))];
+  if (!labelsTransitions(model)) return [clip(columns.map((column) => model.alphabet[column]).join(","))];
   const lines = columns.map((column) => `${clip(model.alphabet[column], 10)}/${clip(model.outputs[state][column] ?? "?", 10)}`);
   return lines.length > MOST_LINES ? [...lines.slice(0, MOST_LINES - 1), `+${lines.length - MOST_LINES + 1} more`] : lines;
 }
@@ -144,6 +144,6 @@ export function drawModel(model, options = {}) {
     isObdd(model) && edges.length && "Dashed arrow: the variable is 0. Solid arrow: it is 1.",
   ].filter(Boolean);
   return h("figure", {class: "drawing", style: {"--natural": `${width / 14}rem`, "--natural-height": `${height / 14}rem`}},
-    svg("svg", {viewBox: `${x} ${y} ${width} ${height}`, role: "img", "aria-label": `${KINDS[model.kind]} with ${all}`}, shapes),
+    svg("svg", {viewBox: `${x} ${y} ${width} ${height}`, role: "img", "aria-label": `${traitsOf(model).title} with ${all}`}, shapes),
     notes.length > 0 && h("figcaption", {}, notes.join(" ")));
 }

@@ -1,8 +1,20 @@
 // Model JSON (docs/models.md) as pages need it. A successor may be null, in an unfinished model.
 
-export const KINDS = {dfa: "DFA", mealy: "Mealy machine", obdd: "OBDD"};
+// The table of kinds, as in common/model/kind.c. Pages ask it, and never compare a kind's name.
+const KINDS = {
+  dfa: {title: "DFA", word: "symbols", label: "acceptance", answer: "verdict", row: "state"},
+  mealy: {title: "Mealy machine", word: "symbols", label: "output", answer: "transitions", row: "state"},
+  obdd: {title: "OBDD", word: "assignment", label: "variable", answer: "verdict", row: "node"},
+};
+
+// These take anything with a `kind`: a model, an exercise or an attempt.
+export const traitsOf = ({kind}) => KINDS[kind];
+export const isObdd = (it) => traitsOf(it).word === "assignment";
+export const isAcceptor = (it) => traitsOf(it).label === "acceptance";
+export const hasOutputs = (it) => traitsOf(it).label === "output";
+export const labelsTransitions = (it) => traitsOf(it).answer === "transitions";
+
 export const SINKS = 2;
-export const isObdd = (model) => model.kind === "obdd";
 export const startOf = (model) => (isObdd(model) ? model.root : model.initial);
 export const sizeOf = (model) => (isObdd(model) ? model.nodes.length + SINKS : model.transitions.length);
 
@@ -49,7 +61,7 @@ export function run(model, word) {
     return {states, edges, answer: here() === 1};
   }
   word.forEach((name) => take(model.alphabet.indexOf(name)));
-  const answer = model.kind === "dfa" ? model.accepting.includes(here())
+  const answer = isAcceptor(model) ? model.accepting.includes(here())
     : edges.map(([state, column]) => model.outputs[state][column]);
   return {states, edges, answer};
 }

@@ -1,7 +1,7 @@
 // The hypothesis, with its access strings and what the step changed or refuted.
 import {badge, count, h, table} from "../shared/dom.js";
 import {drawModel} from "../shared/draw.js";
-import {SINKS, isObdd, run, sizeOf, successors} from "../shared/model.js";
+import {SINKS, isObdd, labelsTransitions, run, sizeOf, successors, traitsOf} from "../shared/model.js";
 import {heading, legend, star} from "./steps.js";
 
 const MOST_DRAWN = {automaton: 12, obdd: 24};
@@ -23,10 +23,10 @@ function drawTransitions(model, access, lit) {
     : model.accepting.includes(state) ? "yes" : "no");
   const row = (state) => h("tr", {class: "mono"},
     marked("th", lit.states?.includes(state), nameOf(model, state)), access && h("td", {}, access[state]),
-    model.kind !== "mealy" && h("td", {}, about(state)),
+    !labelsTransitions(model) && h("td", {}, about(state)),
     successors(model, state).map((next, column) => marked("td", litEdges.has(`${state},${column}`),
       [nameOf(model, next), model.outputs && ` / ${model.outputs[state][column] ?? "?"}`])));
-  const headings = [isObdd(model) ? "Node" : "State", access && "Access string", {dfa: "Accepts", obdd: "Variable"}[model.kind],
+  const headings = [isObdd(model) ? "Node" : "State", access && "Access string", {acceptance: "Accepts", variable: "Variable"}[traitsOf(model).label],
     ...(model.alphabet ?? ["0", "1"])];
   return table("Transitions", headings.filter(Boolean), [...Array(sizeOf(model)).keys()].slice(isObdd(model) ? SINKS : 0).map(row));
 }
@@ -38,7 +38,7 @@ export function drawMachine(model, access = null, lit = {}) {
 
 function changesOf({changed: {added, edges}, hypothesis}) {
   return [
-    added.length > 0 && badge("warn", `+ ${count(added.length, isObdd(hypothesis) ? "node" : "state")}`),
+    added.length > 0 && badge("warn", `+ ${count(added.length, traitsOf(hypothesis).row)}`),
     edges.length > 0 && badge("warn", `${count(edges.length, "edge")} changed`),
   ];
 }
