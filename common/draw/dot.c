@@ -1,3 +1,4 @@
+/* Writes automata and OBDDs as DOT, to be read back or to be drawn. */
 #include "common/draw/dot.h"
 
 #include "common/draw/picture.h"
@@ -7,10 +8,13 @@
 #include <unistr.h>
 
 enum {
-    PICTURE_NAME = 40,   /* bytes of a name */
+    PICTURE_NAME = 40,   /* bytes of a name; a longer one would stretch the whole layout */
     CAREFUL_NODES = 300, /* in a picture; more get a rough layout, which is many times quicker */
-    PICTURE_LABELS = 8,  /* transitions listed on one edge */
+    PICTURE_LABELS = 8,  /* transitions listed on one edge, before its label hides others */
 };
+
+/* A fraction of the passes that rank and uncross the nodes, and straight edges. */
+#define ROUGH_LAYOUT "nslimit=0.2;\nmclimit=0.1;\nsplines=line;\n"
 
 typedef struct {
     const sb_signature *signature;
@@ -182,7 +186,7 @@ static void add_obdd(const writer *out) {
     if (!out->picture)
         add_variables(out);
     else if (obdd->size > CAREFUL_NODES)
-        sb_text_add(out->text, "nslimit=0.2;\nmclimit=0.1;\nsplines=line;\n");
+        sb_text_add(out->text, ROUGH_LAYOUT);
     sb_text_add(out->text, "subgraph sinks { rank=sink;");
     for (uint32_t sink = 0; sink < SB_SINKS; sink++)
         if (obdd->size > SB_SINKS || obdd->start == sink)

@@ -1,3 +1,4 @@
+/* Runs Graphviz's `dot` on a machine, and ends it at the deadline. */
 #include "common/draw/picture.h"
 
 #include "common/base/clock.h"
@@ -13,7 +14,7 @@
 #include <unistd.h>
 
 enum {
-    READ_STEP = 1 << 16
+    READ_STEP = 1 << 16 /* all that a pipe holds */
 };
 
 /* The child reads a file in memory: unlike a pipe, it cannot fill up or raise SIGPIPE. */

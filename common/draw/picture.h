@@ -4,6 +4,8 @@
 #include "common/base/text.h"
 #include "common/model/signature.h"
 
+/* Laying out a random DFA takes 2 s at 100 states and over 12 s at 200. An OBDD comes already
+ * ranked, and is far quicker. */
 #define SB_MAX_PICTURE_STATES 100U
 #define SB_MAX_PICTURE_NODES 2000U
 #define SB_MAX_PICTURE_SECONDS 20 /* for a file that a user asked for */

@@ -1,3 +1,4 @@
+/* The table of families, and the parser of their settings. */
 #include "common/generate/family.h"
 
 #include "common/base/limits.h"

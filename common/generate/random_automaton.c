@@ -8,9 +8,10 @@
 
 #include <math.h>
 
+/* What a key gives depends on these, so they are part of the stored format. */
 enum {
-    EXACT_TRANSITIONS = 1 << 21, /* spent on exact draws */
-    FIXED_POINT_STEPS = 64
+    EXACT_TRANSITIONS = 1 << 21, /* spent on exact draws; enough for thousands of states */
+    FIXED_POINT_STEPS = 64       /* to solve for v; with k > 1, each more than halves the error */
 };
 
 static uint64_t table_rows(const sb_shape *shape) {

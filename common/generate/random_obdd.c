@@ -7,8 +7,9 @@
 #include "common/model/obdd.h"
 
 enum {
-    APPENDIX_NODES = 1 << 21, /* drawn over all tries */
-    DIGIT_BITS = 6,
+    APPENDIX_NODES = 1 << 21, /* drawn over all tries, so that a hopeless shape is soon given up */
+    DIGIT_BITS =
+        6, /* of the radix sort: few counters to clear, for the many tries of a small shape */
     DIGITS = 1 << DIGIT_BITS,
 };
 

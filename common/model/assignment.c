@@ -1,3 +1,4 @@
+/* Copying and drawing assignments, a cell at a time. */
 #include "common/model/assignment.h"
 
 static void copy_masked(sb_symbol *to, const sb_symbol *from, size_t cell, unsigned mask) {

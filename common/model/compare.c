@@ -1,6 +1,6 @@
-/* Automata are compared by Hopcroft and Karp's method, breadth first. Skipping a pair that earlier
- * pairs already join never loses the least difference: whatever tells that pair apart also tells
- * apart one of the earlier pairs, and so gives a lesser word. */
+/* Finds differences. Automata are compared by Hopcroft and Karp's method, breadth first. Skipping a
+ * pair that earlier pairs already join never loses the least difference: whatever tells that pair
+ * apart also tells apart one of the earlier pairs, and so gives a lesser word. */
 #include "common/model/compare.h"
 
 #include "common/model/assignment.h"
@@ -98,10 +98,6 @@ void sb_comparer_free(sb_comparer *comparer) {
     sb_vec_free(&comparer->pairs);
 }
 
-static uint32_t cofactor(const sb_machine *obdd, uint32_t node, uint32_t variable, bool value) {
-    return sb_obdd_variable(obdd, node) == variable ? sb_machine_next(obdd, node)[value] : node;
-}
-
 typedef struct {
     uint32_t a, b;
     uint32_t sides_tried;
@@ -130,8 +126,8 @@ bool sb_obdds_compare(const sb_machine *reduced, const sb_machine *other, sb_sym
             break;
         uint32_t variable = first_variable(reduced, other, pair);
         bool value = sb_assignment_get(assignment, variable) != sb_vec_last(&path).sides_tried++;
-        sb_vec_push(&path, (node_pair){cofactor(reduced, pair.a, variable, value),
-                                       cofactor(other, pair.b, variable, value)});
+        sb_vec_push(&path, (node_pair){sb_obdd_cofactor(reduced, pair.a, variable, value),
+                                       sb_obdd_cofactor(other, pair.b, variable, value)});
     }
     bool differ = path.count > 0;
     for (size_t i = 0; i < path.count; i++)

@@ -1,3 +1,4 @@
+/* Writes to a hypothesis, each noting the row that it changes. */
 #include "common/model/hypothesis.h"
 
 sb_hypothesis sb_hypothesis_new(sb_kind kind, uint32_t inputs) {

@@ -1,3 +1,4 @@
+/* Making a machine, running words on it, and measuring it. */
 #include "common/model/machine.h"
 
 #include "common/model/assignment.h"

@@ -1,3 +1,4 @@
+/* Renumbering a model's symbols: into sorted order, or into that of another signature. */
 #include "common/model/model.h"
 
 void sb_model_free(sb_model *model) {

@@ -1,3 +1,4 @@
+/* Reads model JSON with errors that name the place, and writes it straight to text. */
 #include "common/model/model_json.h"
 
 #include "common/model/notation.h"

@@ -1,3 +1,4 @@
+/* Parses and formats words and answers, by their symbols' names. */
 #include "common/model/notation.h"
 
 #include "common/model/assignment.h"
@@ -7,7 +8,8 @@
 #define EMPTY_WORD "ε"
 
 enum {
-    LISTED_NAMES = 40,
+    LISTED_NAMES = 40,     /* in a message: all the letters and digits, and still a few lines */
+    QUOTED_BYTES = 200,    /* of a mistyped symbol, so that the alphabet fits in the message too */
     LONGEST_CHARACTER = 4, /* bytes of UTF-8 */
 };
 
@@ -38,7 +40,7 @@ static sb_status refuse_symbol(const sb_names *alphabet, const char *name, size_
                                size_t index, sb_error *error) {
     char *list = sb_names_listed(alphabet);
     sb_error_set(error, "`%.*s`, at position %zu, is not in the alphabet (%s)",
-                 (int)SB_MIN(size, 200), name, index + 1, list);
+                 (int)SB_MIN(size, QUOTED_BYTES), name, index + 1, list);
     free(list);
     return SB_INVALID;
 }

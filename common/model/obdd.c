@@ -1,3 +1,4 @@
+/* Building and reducing OBDDs through a unique table. */
 #include "common/model/obdd.h"
 
 #include "common/base/limits.h"
@@ -5,7 +6,7 @@
 #include <assert.h>
 
 enum {
-    NODE_BITS = 23
+    NODE_BITS = 23 /* a key holds two nodes and a variable in 64 bits */
 };
 static_assert(SB_MAX_STATES < 1U << NODE_BITS && SB_MAX_VARIABLES < 1U << (64 - 2 * NODE_BITS),
               "a node's test must fit a key of the unique table");

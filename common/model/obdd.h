@@ -7,6 +7,12 @@ static inline uint32_t sb_obdd_variable(const sb_machine *obdd, uint32_t node) {
     return obdd->labels.items[node];
 }
 
+/* Where `node` leads once `variable`, which is no later than its own, has this value. */
+static inline uint32_t sb_obdd_cofactor(const sb_machine *obdd, uint32_t node, uint32_t variable,
+                                        bool value) {
+    return sb_obdd_variable(obdd, node) == variable ? sb_machine_next(obdd, node)[value] : node;
+}
+
 /* Adds a node as it is, with no reduction. */
 uint32_t sb_obdd_add(sb_machine *obdd, uint32_t variable, uint32_t low, uint32_t high);
 

@@ -1,3 +1,4 @@
+/* Writes words as JSON by copying names that are already quoted. */
 #include "common/model/quoted.h"
 
 enum {

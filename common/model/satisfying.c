@@ -60,7 +60,7 @@ typedef struct {
     mpz_t prime, step, inverse; /* working space */
 } numerator;
 
-static void take_in(numerator *known, uint32_t share, uint32_t prime) {
+static void add_residue(numerator *known, uint32_t share, uint32_t prime) {
     mpz_set_ui(known->prime, prime);
     mpz_set_ui(known->step, 2);
     mpz_powm_ui(known->step, known->step, known->height, known->prime);
@@ -84,7 +84,7 @@ static void find_numerator(const sb_machine *obdd, const sb_ids *order, numerato
         }
         residues share = root_share(obdd, order, primes, shares);
         for (int i = 0; i < LANES; i++)
-            take_in(known, (uint32_t)share.lanes[i], (uint32_t)primes.lanes[i]);
+            add_residue(known, (uint32_t)share.lanes[i], (uint32_t)primes.lanes[i]);
     }
     free(room);
 }

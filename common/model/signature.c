@@ -1,3 +1,4 @@
+/* The checks on signatures, machines and words that come from outside. */
 #include "common/model/signature.h"
 
 #include "common/base/limits.h"

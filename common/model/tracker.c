@@ -10,10 +10,12 @@
 #define UNREACHED UINT64_MAX
 
 enum {
+    /* Of the caller's work: here a transition also costs a hash and a heap, unlike a fresh
+     * search's. */
     STEPS_A_TRANSITION = 8,
     /* In links. A learner's hypothesis of a random target needs up to 4 a transition. */
     ROOM_A_TRANSITION = 16,
-    MOST_ROOM = 1 << 24
+    MOST_ROOM = 1 << 24 /* 128 MiB of links, whatever the machines */
 };
 
 /* Lists end with 0, so pairs, links and successors all count from 1. */
@@ -43,7 +45,7 @@ struct sb_tracker {
     const sb_machine *fixed, *moving;
     SB_VEC(pair) pairs;
     sb_map index;
-    sb_ids first_of_row, successors, doomed;
+    sb_ids first_of_row, successors, to_unreach;
     SB_VEC(link) links;
     SB_VEC(entry) heap; /* an entry is stale unless it is its pair's next turn */
     sb_ids unsettled; /* rows changed since the last decided call; the caller may take them back */
@@ -60,7 +62,7 @@ static void forget(sb_tracker *t) {
     sb_map_free(&t->index);
     sb_vec_free(&t->first_of_row);
     sb_vec_free(&t->successors);
-    sb_vec_free(&t->doomed);
+    sb_vec_free(&t->to_unreach);
     sb_vec_free(&t->links);
     sb_vec_free(&t->heap);
 }
@@ -133,13 +135,13 @@ static uint32_t pair_of(sb_tracker *t, uint32_t fixed, uint32_t moving) {
 }
 
 static void unreach(sb_tracker *t, uint32_t first) {
-    sb_vec_push(&t->doomed, first);
-    while (t->doomed.count) {
-        pair *p = &t->pairs.items[sb_vec_pop(&t->doomed)];
+    sb_vec_push(&t->to_unreach, first);
+    while (t->to_unreach.count) {
+        pair *p = &t->pairs.items[sb_vec_pop(&t->to_unreach)];
         for (uint32_t a = 0; p->successors && p->rank != UNREACHED && a < t->fixed->width; a++) {
             uint32_t next = t->successors.items[p->successors + a];
             if (next && t->pairs.items[next].rank == rank_after(t, p->rank, a))
-                sb_vec_push(&t->doomed, next);
+                sb_vec_push(&t->to_unreach, next);
         }
         p->rank = UNREACHED;
         p->stage = IDLE;
@@ -227,7 +229,7 @@ static bool shows_difference(const sb_tracker *t, const pair *p, sb_symbols *wor
     return false;
 }
 
-static bool is_crowded(const sb_tracker *t) {
+static bool is_out_of_room(const sb_tracker *t) {
     return t->links.count > t->room;
 }
 
@@ -242,7 +244,7 @@ static sb_comparison search(sb_tracker *t, uint64_t *work, sb_symbols *word) {
             continue;
         }
         t->gave_up = p->rank >= UNREACHED / 2 / t->fixed->width - 2;
-        if (t->gave_up || *work < cost || is_crowded(t))
+        if (t->gave_up || *work < cost || is_out_of_room(t))
             return SB_UNDECIDED;
         if (p->stage == TO_CHECK && shows_difference(t, p, word))
             return SB_DIFFERENT;
@@ -277,10 +279,11 @@ sb_comparison sb_tracker_compare(sb_tracker *tracker, const sb_machine *fixed,
         requeue_rows(t, &t->unsettled);
         result = search(t, work, word);
     }
-    if (!resumed || (result == SB_UNDECIDED && is_crowded(t))) {
+    if (!resumed || (result == SB_UNDECIDED && is_out_of_room(t))) {
         begin(t);
         result = search(t, work, word);
-        t->gave_up |= result == SB_UNDECIDED && is_crowded(t);
+        t->gave_up |= result == SB_UNDECIDED && is_out_of_room(t);
+        /* Room for half as many links again, whose making pays for the next fresh start. */
         if (result != SB_UNDECIDED)
             t->room = t->links.count * 3 / 2 + fixed->next.count + moving->next.count;
     }

@@ -1,7 +1,8 @@
+/* The greatest symbol of a word, which checks a whole batch in one pass. */
 #include "common/model/word.h"
 
 enum {
-    LANES = 32
+    LANES = 32 /* a cache line of symbols, which is several vector registers */
 };
 
 /* With one running maximum, each vector instruction would wait for the one before it. */

@@ -1,8 +1,9 @@
-/* Numbers are base-128, low digit first. Arrays are as narrow as their values. */
+/* The coding of each type of field. Numbers are base-128, low digit first. Arrays are as narrow as
+ * their values. */
 #include "common/record/codec.h"
 
 enum {
-    LONGEST_NUMBER = 10,
+    LONGEST_NUMBER = 10, /* bytes, for 64 bits */
     DIGIT_BITS = 7,
     MORE = 1 << DIGIT_BITS
 };

@@ -1,3 +1,4 @@
+/* Keeps the words that an attempt has asked out of its test, and fills in a submission's marks. */
 #include "common/record/exam.h"
 
 #include "common/model/zulu_word.h"
@@ -5,7 +6,7 @@
 
 enum {
     FILTER_BITS = 25, /* 4 MiB: of a million words, 6 in 10,000 others are taken for asked */
-    PROBES = 3
+    PROBES = 3        /* bits a word; more would be surer, at a cache miss each */
 };
 
 static const uint32_t empty_word = 1;
@@ -100,21 +101,13 @@ sb_status sb_exam_check_shown(const char *name, const sb_rules *rules, sb_error 
 
 static sb_status mark_labels(const sb_target *target, const sb_words *test_words,
                              sb_submission_record *submission, sb_error *error) {
-    size_t count = sb_words_count(&submission->labels);
     if (!sb_words_count(test_words))
         return sb_fail(error, SB_INVALID, "labels were given for test words that are hidden");
-    if (count != submission->total)
+    if (sb_words_count(&submission->labels) != submission->total)
         return sb_fail(error, SB_INVALID, "there are %u test words, but %zu labels",
-                       submission->total, count);
-    for (size_t i = 0; i < count; i++) {
-        sb_word word = sb_words_at(test_words, i), label = sb_words_at(&submission->labels, i);
-        size_t length = sb_answer_length(sb_kind_answer(target->machine.kind, false), word.length);
-        if (label.length != length)
-            return sb_fail(error, SB_INVALID, "label %zu has %zu values, but its word needs %zu",
-                           i + 1, label.length, length);
-        submission->right += sb_machine_agrees(&target->machine, word, label);
-    }
-    return SB_OK;
+                       submission->total, sb_words_count(&submission->labels));
+    return sb_teacher_score_labels(target, test_words, &submission->labels, &submission->right,
+                                   error);
 }
 
 static sb_status mark_hypothesis(const sb_target *target, const sb_key *key,

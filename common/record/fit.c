@@ -1,3 +1,4 @@
+/* Checks a stored record's words and answers against its task. */
 #include "common/record/fit.h"
 
 /* A counterexample or a test word may be longer than any query. */

@@ -1,5 +1,5 @@
-/* A checksum shows that a record is as it was written, but not who wrote it: a data folder can come
- * from anywhere. */
+/* Checking stored records. A checksum shows that a record is as it was written, but not who wrote
+ * it: a data folder can come from anywhere. */
 #pragma once
 
 #include "common/record/record.h"

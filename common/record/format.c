@@ -1,3 +1,4 @@
+/* Writes and checks the headers of the journal and of its records. */
 #include "common/record/format.h"
 
 #include "common/base/hash.h"

@@ -1,3 +1,4 @@
+/* Checks a patch in full before it touches the machine. */
 #include "common/record/patch.h"
 
 void sb_patch_free(sb_patch *patch) {

@@ -1,3 +1,4 @@
+/* Reads records through a window on the file, and tells a torn end from damage. */
 #include "common/record/reader.h"
 
 #include "common/record/format.h"
@@ -7,8 +8,8 @@
 #include <unistd.h>
 
 enum {
-    LEAST_READ = 512,
-    MOST_READ_AHEAD = 1 << 20
+    LEAST_READ = 512,         /* so that a small record comes in the same read as its header */
+    MOST_READ_AHEAD = 1 << 20 /* by then the calls cost nothing beside the copying */
 };
 
 /* Reads ahead further each time that reading goes straight on, and hardly at all after a jump. */

@@ -1,4 +1,5 @@
-/* The order of the fields here is the stored format: changing it takes a new journal version. */
+/* Encodes and decodes records. The order of the fields here is the stored format: changing it takes
+ * a new journal version. */
 #include "common/record/record.h"
 
 #include "common/base/limits.h"

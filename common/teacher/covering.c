@@ -1,4 +1,5 @@
-/* Every draw goes through a state or node picked evenly, however rarely a random word meets it.
+/* Draws covering words. Every draw goes through a state or node picked evenly, however rarely a
+ * random word meets it.
  *
  * A DFA's or an OBDD's words come as twins, nearly alike but with opposite answers. Unrelated
  * words would not do: a few letters tell a sparse target's accepted words from random ones. A Mealy
@@ -18,16 +19,16 @@ enum {
 /* The transitions into each row, as cells of `next`. */
 typedef struct {
     uint32_t *first, *cells;
-} inlets;
+} in_edges;
 
 struct sb_covering {
     const sb_machine *machine;
     sb_random random;
     sb_ids live;        /* the rows that are not sinks */
     bool *is_sink;      /* by row */
-    inlets access;      /* of an automaton, only those on a shortest way from the start */
+    in_edges access;    /* of an automaton, only those on a shortest way from the start */
     uint32_t *usual;    /* a Mealy machine's outputs */
-    uint32_t *distance; /* steps until an automaton takes a telling transition */
+    uint32_t *distance; /* steps until an automaton takes an informative transition */
     sb_symbols word, twin;
 };
 
@@ -53,50 +54,50 @@ uint32_t *sb_usual_outputs(const sb_machine *mealy, const double *weights) {
 }
 
 /* With `depths`, only the transitions that go one level deeper. */
-static bool is_inlet(const sb_machine *machine, const uint32_t *depths, uint32_t cell) {
+static bool is_in_edge(const sb_machine *machine, const uint32_t *depths, uint32_t cell) {
     return !depths || depths[machine->next.items[cell]] == depths[cell / machine->width] + 1;
 }
 
-static inlets inlets_new(const sb_machine *machine, const uint32_t *depths) {
+static in_edges in_edges_new(const sb_machine *machine, const uint32_t *depths) {
     const sb_ids *next = &machine->next;
-    inlets in = {sb_alloc(machine->size + 1, sizeof(uint32_t)),
-                 sb_alloc(next->count, sizeof(uint32_t))};
+    in_edges in = {sb_alloc(machine->size + 1, sizeof(uint32_t)),
+                   sb_alloc(next->count, sizeof(uint32_t))};
     for (uint32_t cell = 0; cell < next->count; cell++)
-        in.first[next->items[cell]] += is_inlet(machine, depths, cell);
+        in.first[next->items[cell]] += is_in_edge(machine, depths, cell);
     for (uint32_t row = 0; row < machine->size; row++)
         in.first[row + 1] += in.first[row];
     for (uint32_t cell = 0; cell < next->count; cell++)
-        if (is_inlet(machine, depths, cell))
+        if (is_in_edge(machine, depths, cell))
             in.cells[--in.first[next->items[cell]]] = cell;
     return in;
 }
 
-static void inlets_free(inlets *in) {
+static void in_edges_free(in_edges *in) {
     free(in->first);
     free(in->cells);
 }
 
-static uint32_t draw_inlet(sb_covering *self, uint32_t row) {
+static uint32_t draw_in_edge(sb_covering *self, uint32_t row) {
     const uint32_t *first = self->access.first + row;
     return self->access.cells[first[0] + below(self, first[1] - first[0])];
 }
 
 /* A minimal automaton's states are in breadth-first order. */
-static inlets shortest_inlets(const sb_machine *automaton) {
+static in_edges shortest_in_edges(const sb_machine *automaton) {
     uint32_t *depths = sb_alloc(automaton->size, sizeof *depths);
     for (uint32_t cell = 0; cell < automaton->next.count; cell++) {
         uint32_t to = automaton->next.items[cell];
         if (to != automaton->start && !depths[to])
             depths[to] = depths[cell / automaton->width] + 1;
     }
-    inlets in = inlets_new(automaton, depths);
+    in_edges in = in_edges_new(automaton, depths);
     free(depths);
     return in;
 }
 
 /* Whether a transition changes a DFA's verdict, or has an unusual output. Every state but a sink
  * leads to one, since the automaton is minimal. */
-static bool is_telling(const sb_covering *self, uint32_t state, uint32_t input) {
+static bool is_informative(const sb_covering *self, uint32_t state, uint32_t input) {
     const sb_machine *machine = self->machine;
     return sb_step_label(machine, state, input) !=
            (self->usual ? self->usual[input] : *sb_machine_labels(machine, state));
@@ -108,11 +109,11 @@ static void measure_distances(sb_covering *self) {
     sb_ids queue = {0};
     for (uint32_t state = 0; state < machine->size; state++) {
         for (uint32_t input = 0; input < machine->inputs && !distance[state]; input++)
-            distance[state] = is_telling(self, state, input);
+            distance[state] = is_informative(self, state, input);
         if (distance[state])
             sb_vec_push(&queue, state);
     }
-    inlets in = inlets_new(machine, NULL);
+    in_edges in = in_edges_new(machine, NULL);
     for (size_t i = 0; i < queue.count; i++)
         for (uint32_t to = queue.items[i], at = in.first[to]; at < in.first[to + 1]; at++) {
             uint32_t from = in.cells[at] / machine->width;
@@ -121,7 +122,7 @@ static void measure_distances(sb_covering *self) {
                 sb_vec_push(&queue, from);
             }
         }
-    inlets_free(&in);
+    in_edges_free(&in);
     sb_vec_free(&queue);
 }
 
@@ -143,8 +144,8 @@ sb_covering *sb_covering_new(const sb_machine *machine, sb_key key) {
     self->machine = machine;
     self->random = sb_random_from(key);
     find_sinks(self);
-    self->access =
-        sb_kind_is_automaton(machine->kind) ? shortest_inlets(machine) : inlets_new(machine, NULL);
+    self->access = sb_kind_is_automaton(machine->kind) ? shortest_in_edges(machine)
+                                                       : in_edges_new(machine, NULL);
     if (sb_kind_labels_transitions(machine->kind))
         self->usual = sb_usual_outputs(machine, NULL);
     if (sb_kind_is_automaton(machine->kind))
@@ -157,7 +158,7 @@ void sb_covering_free(sb_covering *covering) {
         return;
     sb_vec_free(&covering->live);
     free(covering->is_sink);
-    inlets_free(&covering->access);
+    in_edges_free(&covering->access);
     free(covering->usual);
     free(covering->distance);
     sb_vec_free(&covering->word);
@@ -178,7 +179,7 @@ static bool stays_live(const sb_covering *self, uint32_t state, uint32_t input) 
 static bool comes_nearer(const sb_covering *self, uint32_t state, uint32_t input) {
     uint32_t left = self->distance[state] - 1;
     return left ? self->distance[sb_machine_next(self->machine, state)[input]] == left
-                : is_telling(self, state, input);
+                : is_informative(self, state, input);
 }
 
 /* Lengthens the word by one of the inputs that pass, if any does, and gives the state reached. */
@@ -195,12 +196,12 @@ static uint32_t step(sb_covering *self, uint32_t state, step_filter *passes) {
 }
 
 /* Starts a word: a shortest way to some state, and a few steps more. Gives the state reached. */
-static uint32_t set_out(sb_covering *self) {
+static uint32_t start_word(sb_covering *self) {
     const sb_machine *machine = self->machine;
     uint32_t state = draw_row(self);
     self->twin.count = self->word.count = 0;
     for (uint32_t at = state; at != machine->start;) {
-        uint32_t cell = draw_inlet(self, at);
+        uint32_t cell = draw_in_edge(self, at);
         sb_vec_push(&self->twin, (sb_symbol)(cell % machine->width));
         at = cell / machine->width;
     }
@@ -211,21 +212,16 @@ static uint32_t set_out(sb_covering *self) {
     return state;
 }
 
-/* Lengthens the word until it has taken a telling transition. */
+/* Lengthens the word until it has taken an informative transition. */
 static void steer(sb_covering *self, uint32_t state) {
     for (uint32_t left = self->distance[state]; left; left--)
         state = step(self, state, comes_nearer);
 }
 
 static void draw_mealy_word(sb_covering *self) {
-    steer(self, set_out(self));
+    steer(self, start_word(self));
     for (uint32_t left = below(self, MOST_TAIL + 1); left; left--)
         sb_vec_push(&self->word, (sb_symbol)below(self, self->machine->inputs));
-}
-
-static void copy_word(sb_covering *self, size_t length) {
-    self->twin.count = 0;
-    sb_symbols_add(&self->twin, (sb_word){self->word.items, length});
 }
 
 static void edit_twin(sb_covering *self) {
@@ -248,7 +244,7 @@ static void edit_twin(sb_covering *self) {
 static bool find_twin(sb_covering *self) {
     bool verdict = sb_machine_accepts(self->machine, sb_word_of(&self->word));
     for (int tries = 0; tries < TWIN_TRIES; tries++) {
-        copy_word(self, self->word.count);
+        sb_symbols_set(&self->twin, sb_word_of(&self->word));
         for (uint32_t left = 1 + below(self, 2); left; left--)
             edit_twin(self);
         if (sb_machine_accepts(self->machine, sb_word_of(&self->twin)) != verdict)
@@ -259,29 +255,25 @@ static bool find_twin(sb_covering *self) {
 
 /* Only a word with the rarer verdict is sure to have a twin, so both verdicts are tried. */
 static void draw_dfa_twins(sb_covering *self) {
-    uint32_t state = set_out(self);
+    uint32_t state = start_word(self);
     size_t length = self->word.count;
     if (find_twin(self))
         return;
     steer(self, state);
     if (!find_twin(self))
-        copy_word(self, length);
+        sb_symbols_set(&self->twin, (sb_word){self->word.items, length});
 }
 
 /* Changes the assignment so that it leads two different nodes to different sinks. */
 static void keep_apart(const sb_machine *obdd, uint32_t a, uint32_t b, sb_symbol *cells) {
     while (a >= SB_SINKS || b >= SB_SINKS) {
         uint32_t variable = SB_MIN(sb_obdd_variable(obdd, a), sb_obdd_variable(obdd, b));
-        const uint32_t a_stays[] = {a, a}, b_stays[] = {b, b};
-        const uint32_t *from_a =
-            sb_obdd_variable(obdd, a) == variable ? sb_machine_next(obdd, a) : a_stays;
-        const uint32_t *from_b =
-            sb_obdd_variable(obdd, b) == variable ? sb_machine_next(obdd, b) : b_stays;
         bool value = sb_assignment_get(cells, variable);
-        value ^= from_a[value] == from_b[value];
+        value ^= sb_obdd_cofactor(obdd, a, variable, value) ==
+                 sb_obdd_cofactor(obdd, b, variable, value);
         sb_assignment_set(cells, variable, value);
-        a = from_a[value];
-        b = from_b[value];
+        a = sb_obdd_cofactor(obdd, a, variable, value);
+        b = sb_obdd_cofactor(obdd, b, variable, value);
     }
 }
 
@@ -293,12 +285,12 @@ static void draw_obdd_twins(sb_covering *self) {
     sb_symbol *cells = self->word.items;
     sb_assignment_randomise(cells, obdd->inputs, &self->random);
     for (uint32_t at = node; at != obdd->start;) {
-        uint32_t cell = draw_inlet(self, at);
+        uint32_t cell = draw_in_edge(self, at);
         at = cell / 2;
         sb_assignment_set(cells, sb_obdd_variable(obdd, at), cell % 2);
     }
     keep_apart(obdd, sb_machine_next(obdd, node)[0], sb_machine_next(obdd, node)[1], cells);
-    copy_word(self, self->word.count);
+    sb_symbols_set(&self->twin, sb_word_of(&self->word));
     sb_assignment_flip(self->twin.items, sb_obdd_variable(obdd, node));
     if (below(self, 2))
         return;

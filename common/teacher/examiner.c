@@ -4,14 +4,16 @@
 
 #include "common/model/assignment.h"
 
+/* Audits draw counterexamples again, so all but the last two are part of the stored format. */
 enum {
     FIRST_WALK = 4, /* symbols; each later walk is one longer, so small targets get short words */
-    LONGEST_WALK = 32,
-    LONG_WALK = 256,
+    LONGEST_WALK = 32, /* about the depth of a random automaton of a million states */
+    LONG_WALK = 256, /* for the policy `long`: enough to show how a learner's cost grows with it */
     LEAST_WALKING = 1024, /* symbols walked before the search turns systematic */
-    MOST_WALKING = 16384, /* beyond those */
-    STRETCH_TRIES = 64,
-    STEPS_A_NODE = 4,
+    MOST_WALKING = 16384, /* beyond those, so that a query's time does not grow with the target */
+    STRETCH_TRIES = 64,   /* each costs a run of the word, and some words cannot be stretched */
+    PIECE_SIZES = 6,      /* 1 to 32 symbols: short pieces fit more often, long ones gain more */
+    STEPS_A_NODE = 4, /* of the caller's work: a node is pushed, tried on two sides and popped */
     TRACKED_TRANSITIONS = 128, /* with fewer, a fresh search is quicker than a kept one */
 };
 
@@ -125,7 +127,7 @@ static void stretch(search *s) {
     for (int try = 0; try < STRETCH_TRIES && s->word.count < LONG_WALK / 2; try++) {
         size_t place = sb_random_below(&s->random, s->word.count + 1);
         sb_symbols_set(&longer, sb_word_prefix(sb_word_of(&s->word), place));
-        add_random_symbols(s, &longer, (size_t)1 << sb_random_below(&s->random, 6));
+        add_random_symbols(s, &longer, (size_t)1 << sb_random_below(&s->random, PIECE_SIZES));
         sb_symbols_add(&longer, sb_word_from(sb_word_of(&s->word), place));
         if (is_counterexample(s, sb_word_of(&longer)))
             sb_symbols_set(&s->word, sb_word_of(&longer));

@@ -1,9 +1,10 @@
+/* Targets, and the checking and answering of membership queries. */
 #include "common/teacher/teacher.h"
 
 #include "common/base/limits.h"
 
 enum {
-    LANES = 8
+    LANES = 8 /* words walked in step: about as many cache misses as a core can overlap */
 };
 
 sb_target *sb_target_new(sb_model *model, const sb_rules *rules) {

@@ -1,3 +1,4 @@
+/* What an equivalence query gives, apart from the teacher so that learners can include it. */
 #pragma once
 
 #include "common/model/word.h"

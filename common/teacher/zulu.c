@@ -1,3 +1,4 @@
+/* Draws a test from a target and its key, and marks answers against the target. */
 #include "common/teacher/zulu.h"
 
 #include "common/model/assignment.h"
@@ -6,7 +7,8 @@
 #include <math.h>
 
 enum {
-    /* Draws for one word before an excluded one is let through. */
+    /* Draws for one word before an excluded one is let through: a small target may have no other.
+     */
     MOST_DRAWS = 64
 };
 
@@ -110,6 +112,20 @@ size_t sb_teacher_score(const sb_target *target, const sb_words *words,
         right += sb_machine_agrees(hypothesis, sb_words_at(words, i), sb_words_at(&answers, i));
     sb_words_free(&answers);
     return right;
+}
+
+sb_status sb_teacher_score_labels(const sb_target *target, const sb_words *words,
+                                  const sb_words *labels, uint32_t *right, sb_error *error) {
+    *right = 0;
+    for (size_t i = 0; i < sb_words_count(labels); i++) {
+        sb_word word = sb_words_at(words, i), label = sb_words_at(labels, i);
+        size_t length = sb_answer_length(sb_kind_answer(target->machine.kind, false), word.length);
+        if (label.length != length)
+            return sb_fail(error, SB_INVALID, "label %zu has %zu values, but its word needs %zu",
+                           i + 1, label.length, length);
+        *right += sb_machine_agrees(&target->machine, word, label);
+    }
+    return SB_OK;
 }
 
 size_t sb_teacher_mark(const sb_target *target, const sb_key *key, const sb_machine *hypothesis) {

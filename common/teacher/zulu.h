@@ -6,7 +6,7 @@
 #include "common/teacher/teacher.h"
 
 enum {
-    SB_TEST_WORDS = 1800
+    SB_TEST_WORDS = 1800 /* as in the Zulu competition */
 };
 
 /* Says whether a word must stay out of a test. */
@@ -24,6 +24,10 @@ void sb_teacher_test_words(const sb_target *target, const sb_key *key,
 /* How many words the hypothesis answers as the target does; a Mealy word needs every output. */
 size_t sb_teacher_score(const sb_target *target, const sb_words *words,
                         const sb_machine *hypothesis);
+
+/* The same for answers from outside, one for each word. Refuses one of the wrong length. */
+sb_status sb_teacher_score_labels(const sb_target *target, const sb_words *words,
+                                  const sb_words *labels, uint32_t *right, sb_error *error);
 
 bool sb_teacher_is_exact(const sb_target *target, const sb_machine *hypothesis);
 

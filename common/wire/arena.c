@@ -1,12 +1,13 @@
+/* A bump allocator, which also caps what protobuf-c may take for one message. */
 #include "common/wire/arena.h"
 
 enum {
-    BLOCK = 16384,
+    BLOCK = 16384, /* holds any ordinary message, which then needs no malloc */
     ALIGNMENT = 8,
     /* A one-byte number unpacks to four bytes, and a short name to about a hundred. */
     GROWTH_OF_NUMBERS = 5,
     GROWTH_OF_NAMES = 64,
-    ROOM_FOR_NAMES = 24 << 20
+    ROOM_FOR_NAMES = 24 << 20 /* only a signature has many, and the limits bound it */
 };
 
 static void *add_block(sb_arena *arena, size_t count, size_t size) {

@@ -1,3 +1,4 @@
+/* Makes, loads and fingerprints certificates with GnuTLS. */
 #include "common/wire/certificate.h"
 
 #include "common/base/random.h"
@@ -8,7 +9,7 @@
 #include <strings.h>
 
 enum {
-    SERIAL_BYTES = 16,
+    SERIAL_BYTES = 16,     /* unique by chance, and within the 20 that X.509 allows */
     VALID_FROM = 946684800 /* 2000, and not today: the clock may be wrong as it is made */
 };
 

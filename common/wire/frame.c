@@ -1,3 +1,4 @@
+/* Measures, packs and unpacks frames, and turns statuses into error codes and back. */
 #include "common/wire/frame.h"
 
 #include <arpa/inet.h>

@@ -1,3 +1,4 @@
+/* Machine messages, which borrow the tables wherever they can. */
 #include "common/wire/machine.h"
 
 Sibyl__Machine *sb_wire_machine(sb_arena *arena, const sb_machine *machine) {

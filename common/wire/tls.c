@@ -1,3 +1,4 @@
+/* GnuTLS sessions whose transport is a pair of buffers, with pinned certificates. */
 #include "common/wire/tls.h"
 
 #include <assert.h>
@@ -6,7 +7,7 @@
 #include <stdio.h>
 
 enum {
-    RECORD = 16384
+    RECORD = 16384 /* the most that a TLS record holds */
 };
 
 struct sb_tls {

@@ -1,3 +1,4 @@
+/* Packs symbols, assignments and answers into the protocol's byte strings, and checks them back. */
 #include "common/wire/words.h"
 
 #include "common/base/limits.h"
