@@ -2,41 +2,45 @@
 
 #include "client/arguments/print.h"
 #include "common/base/file.h"
-#include "common/base/limits.h"
 #include "common/generate/generate.h"
 
 const sb_option sb_rule_options[] = {
-    {"budget", "N", "allow N membership queries an attempt"},
-    {"cost-budget", "N", "allow N resets and input symbols, together, an attempt"},
     {"no-equivalence", NULL, "allow no equivalence queries"},
-    {"equivalence-budget", "N", "allow N equivalence queries an attempt"},
-    {"counterexamples", "POLICY", "random (the default), shortest or long"},
-    {"attempts", "N", "allow each team N attempts"},
-    {"prefix-labels", NULL, "answer a DFA's word with the label of every prefix"},
-    {"size-bound", "N", "tell learners that the target has at most N states or nodes"},
-    {0},
+#define X(type, name, option, value, help, ...) {option, value, help},
+    SB_RULE_OPTIONS(X)
+#undef X
+        {0},
 };
+
+static sb_status read_rule(const sb_args *args, const sb_rule *rule, uint64_t *value,
+                           sb_error *error) {
+    const char *typed = sb_args_text(args, rule->option);
+    if (!rule->choices && !rule->is_flag)
+        return sb_args_number(args, rule->option, rule->least, rule->most, value, error);
+    int choice = rule->is_flag ? 1 : sb_find_string(rule->choices, typed);
+    if (choice >= 0) {
+        *value = (uint64_t)choice;
+        return SB_OK;
+    }
+    sb_error_set(error, "--%s is %s", rule->option, rule->choices[0]);
+    for (const char *const *name = rule->choices + 1; *name; name++)
+        sb_error_set(error, "%s%s%s", error->message, name[1] ? ", " : " or ", *name);
+    return sb_fail(error, SB_USAGE, "%s, not `%s`", error->message, typed);
+}
 
 sb_status sb_args_rules(const sb_args *args, sb_rules *rules, sb_error *error) {
     *rules = sb_rules_default();
-    uint64_t bound = 0;
-    SB_TRY(sb_args_number(args, "budget", 0, INT64_MAX, &rules->budget, error));
-    SB_TRY(sb_args_number(args, "cost-budget", 0, INT64_MAX, &rules->cost_budget, error));
-    SB_TRY(sb_args_number(args, "equivalence-budget", 0, INT64_MAX, &rules->equivalence_budget,
-                          error));
-    SB_TRY(sb_args_number(args, "attempts", 1, UINT32_MAX, &rules->attempts, error));
-    SB_TRY(sb_args_number(args, "size-bound", 1, SB_MAX_STATES, &bound, error));
-    rules->size_bound = (uint32_t)bound;
-    rules->prefix_labels = sb_args_flag(args, "prefix-labels");
+    SB_FOR_EACH_RULE (rule) {
+        uint64_t value = rule->unset;
+        if (rule->option && sb_args_flag(args, rule->option))
+            SB_TRY(read_rule(args, rule, &value, error));
+        sb_rule_set(rule, rules, value);
+    }
     if (sb_args_flag(args, "no-equivalence")) {
         if (sb_args_flag(args, "equivalence-budget"))
             return sb_fail(error, SB_USAGE, "give --no-equivalence or --equivalence-budget");
         rules->equivalence_budget = 0;
     }
-    const char *policy = sb_args_text(args, "counterexamples");
-    if (policy && !sb_policy_parse(policy, &rules->counterexamples))
-        return sb_fail(error, SB_USAGE, "--counterexamples is random, shortest or long, not `%s`",
-                       policy);
     return SB_OK;
 }
 

@@ -2,9 +2,8 @@
 
 #include "common/base/file.h"
 #include "common/base/hash.h"
-#include "common/base/limits.h"
-#include "common/contest/fields.h"
 #include "common/learn/registry.h"
+#include "common/rules/json.h"
 
 #include <sys/stat.h>
 
@@ -93,18 +92,13 @@ static char *spell_rules(const json_t *entry) {
 }
 
 sb_status sb_experiment_add_rules(sb_experiment *experiment, const json_t *entry, sb_error *error) {
-    static const char *const keys[] = {
-        "name",          "budget",     "cost_budget", "equivalence", "counterexamples",
-        "prefix_labels", "size_bound", NULL};
+    static const char *const keys[] = {"name", NULL};
     sb_suite_rules read = {.rules = sb_rules_default()};
     const char *name = NULL;
-    uint64_t bound = 0;
     if (entry)
-        SB_TRY(sb_fields_check(entry, keys, error));
+        SB_TRY(sb_rules_check_keys(entry, SB_IN_SUITE, keys, error));
     SB_TRY(sb_field_optional_text(entry, "name", &name, error));
-    SB_TRY(sb_field_rules(entry, &read.rules, &read.budget_multiple, error));
-    SB_TRY(sb_field_count(entry, "size_bound", 1, SB_MAX_STATES, &bound, error));
-    read.rules.size_bound = (uint32_t)bound;
+    SB_TRY(sb_rules_read(entry, SB_IN_SUITE, &read.rules, &read.budget_multiple, error));
     read.has_cost_budget = json_object_get(entry, "cost_budget");
     read.text = spell_rules(entry);
     read.name = sb_strdup(name ? name : json_object_size(entry) ? read.text : "");

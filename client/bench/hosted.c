@@ -2,6 +2,7 @@
 
 #include "client/bench/feasibility.h"
 #include "common/base/hash.h"
+#include "common/rules/json.h"
 
 #include <inttypes.h>
 
@@ -15,13 +16,15 @@ bool sb_suite_is_hosted(const sb_suite *suite) {
 
 /* A contest's task has no stamp, as its server never replaces it; but its rules can be amended. */
 static uint64_t hash_served(const sb_remote *remote, const sb_task_report *report) {
-    const sb_rules *rules = &report->task.rules;
-    uint64_t facts[] = {
-        report->stamp,          report->task.signature.kind, report->tested,
-        rules->budget,          rules->cost_budget,          rules->equivalence_budget,
-        rules->counterexamples, rules->prefix_labels,        rules->size_bound};
     const char *server = report->stamp ? "" : sb_remote_identity(remote);
-    return XXH3_64bits_withSeed(facts, sizeof facts, XXH3_64bits(server, strlen(server)));
+    json_t *facts = json_pack("{ss ss sb}", "server", server, "kind",
+                              sb_kind_name(report->task.signature.kind), "tested", report->tested);
+    sb_rules_write(facts, &report->task.rules, SB_IN_SUITE);
+    sb_text text = {0};
+    sb_text_add_json(&text, facts);
+    uint64_t hash = XXH3_64bits_withSeed(text.items, text.count, report->stamp);
+    sb_vec_free(&text);
+    return hash;
 }
 
 static sb_status meet_target(const sb_experiment *experiment, sb_suite_target *target,

@@ -10,6 +10,7 @@
 #include "common/base/file.h"
 #include "common/contest/calibrate.h"
 #include "common/oracle/local.h"
+#include "common/rules/json.h"
 
 #include <fcntl.h>
 #include <inttypes.h>
@@ -126,10 +127,7 @@ json_t *sb_runner_failure_row(const sb_suite_run *spec, const sb_run_progress *p
     json_t *row = json_object();
     set_text(row, SB_C_STATUS, status);
     set_text(row, SB_C_ERROR, why);
-    set_count(row, SB_C_MEMBERSHIP, progress->tally.counts.membership);
-    set_count(row, SB_C_RESETS, progress->tally.counts.resets);
-    set_count(row, SB_C_SYMBOLS, progress->tally.counts.symbols);
-    set_count(row, SB_C_EQUIVALENCE, progress->tally.counts.equivalence);
+    sb_counts_write(row, &progress->tally.counts);
     set_real(row, SB_C_SECONDS, sb_seconds() - progress->started);
     return identify(row, spec, progress);
 }

@@ -4,8 +4,8 @@
 #include "client/bench/feasibility.h"
 #include "client/bench/standard.h"
 #include "client/bench/targets.h"
+#include "common/base/fields.h"
 #include "common/base/hash.h"
-#include "common/contest/fields.h"
 
 #include <inttypes.h>
 #include <sys/stat.h>

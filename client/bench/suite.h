@@ -3,7 +3,7 @@
 #pragma once
 
 #include "client/import/source.h"
-#include "common/contest/fields.h"
+#include "common/base/fields.h"
 #include "common/generate/generate.h"
 #include "common/learn/test/tester.h"
 
@@ -112,9 +112,3 @@ static inline size_t sb_experiment_group_size(const sb_experiment *experiment) {
 }
 
 uint64_t sb_model_hash(const sb_model *model);
-
-/* As sb_field_text, but an absent member leaves `*text` as it is. */
-static inline sb_status sb_field_optional_text(const json_t *object, const char *key,
-                                               const char **text, sb_error *error) {
-    return json_object_get(object, key) ? sb_field_text(object, key, text, error) : SB_OK;
-}

@@ -1,7 +1,7 @@
 #include "client/bench/targets.h"
 
+#include "common/base/fields.h"
 #include "common/base/hash.h"
-#include "common/contest/fields.h"
 #include "common/model/model_json.h"
 
 #include <glob.h>

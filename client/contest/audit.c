@@ -267,8 +267,7 @@ sb_status sb_audit_record(sb_audit *audit, const char *path, sb_error *error) {
     sb_reader_free(&reader);
     close(file);
     for (size_t i = 0; i < audit->replays.count; i++) {
-        audit->counts.membership += audit->replays.items[i].result.counts.membership;
-        audit->counts.equivalence += audit->replays.items[i].result.counts.equivalence;
+        sb_counts_add(&audit->counts, &audit->replays.items[i].result.counts);
     }
     return status;
 }
@@ -297,7 +296,8 @@ json_t *sb_audit_unranked(const sb_audit *audit) {
 }
 
 bool sb_archive_has_key(const json_t *results, const char *key) {
-    static const char *const since_format_2[] = {"edition", "cost", "cost_budget"};
+    static const char *const since_format_2[] = {"edition", "cost", "cost_budget",
+                                                 "counterexamples", "prefix_labels"};
     for (size_t i = 0; i < SB_COUNT(since_format_2); i++)
         if (!strcmp(key, since_format_2[i]))
             return sb_archive_format(results) != 1;

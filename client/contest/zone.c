@@ -1,6 +1,6 @@
 #include "client/contest/zone.h"
 
-#include "common/contest/fields.h"
+#include "common/base/fields.h"
 #include "common/contest/moment.h"
 
 #include <sys/stat.h>

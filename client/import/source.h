@@ -4,7 +4,7 @@
 #include "common/base/random.h"
 #include "common/base/text.h"
 #include "common/model/model.h"
-#include "common/teacher/rules.h"
+#include "common/rules/rules.h"
 
 typedef struct {
     sb_key key;         /* for a source that has no `seed=` of its own */

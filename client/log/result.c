@@ -2,6 +2,7 @@
 
 #include "client/log/log.h"
 #include "common/model/notation.h"
+#include "common/rules/json.h"
 #include "common/teacher/zulu.h"
 
 sb_status sb_learn_logged(const sb_plan *plan, sb_oracle *teacher, const char *path,
@@ -30,18 +31,20 @@ void sb_result_add_judgement(json_t *result, const sb_attempt_report *attempt) {
 json_t *sb_result_json(const sb_plan *plan, const sb_rules *rules, const sb_machine *target,
                        const sb_outcome *outcome) {
     const sb_tally *tally = &outcome->tally;
-    return json_pack(
-        "{ss ss sI sI sI sI sI sI sI sI sf sf so so ss}", "algorithm", plan->learner->name, "kind",
-        sb_kind_name(outcome->hypothesis.kind), "size",
-        (json_int_t)sb_machine_count(&outcome->hypothesis), "membership",
-        (json_int_t)tally->counts.membership, "testing", (json_int_t)outcome->testing, "resets",
-        (json_int_t)tally->counts.resets, "symbols", (json_int_t)tally->counts.symbols, "cost",
-        (json_int_t)sb_counts_cost(&tally->counts), "equivalence",
-        (json_int_t)tally->counts.equivalence, "round_trips", (json_int_t)tally->round_trips,
-        "learner_seconds", outcome->seconds - tally->equivalence_seconds, "seconds",
-        outcome->seconds, "exact",
-        rules->equivalence_budget ? sb_result_correctness(target, outcome) : json_null(), "correct",
-        sb_result_correctness(target, outcome), "ending", sb_ending_name(outcome->ending));
+    json_t *result = json_pack("{ss ss sI}", "algorithm", plan->learner->name, "kind",
+                               sb_kind_name(outcome->hypothesis.kind), "size",
+                               (json_int_t)sb_machine_count(&outcome->hypothesis));
+    sb_counts_write(result, &tally->counts);
+    json_object_update_new(
+        result,
+        json_pack("{sI sI sf sf so so ss}", "testing", (json_int_t)outcome->testing, "round_trips",
+                  (json_int_t)tally->round_trips, "learner_seconds",
+                  outcome->seconds - tally->equivalence_seconds, "seconds", outcome->seconds,
+                  "exact",
+                  rules->equivalence_budget ? sb_result_correctness(target, outcome) : json_null(),
+                  "correct", sb_result_correctness(target, outcome), "ending",
+                  sb_ending_name(outcome->ending)));
+    return result;
 }
 
 void sb_result_add_comparison(json_t *result, const sb_target *target, const sb_key *key,

@@ -4,9 +4,11 @@
 
 #include "client/program/batch.h"
 #include "client/program/child.h"
+#include "common/base/fields.h"
 #include "common/model/model_json.h"
 #include "common/model/notation.h"
 #include "common/model/quoted.h"
+#include "common/rules/json.h"
 
 #include <inttypes.h>
 
@@ -60,12 +62,9 @@ static json_t *greeting(const program *self) {
         json_object_set_new(hello, "variables", json_integer(signature->inputs));
     else
         json_object_set_new(hello, "alphabet", sb_names_to_json(&signature->input_names));
-    json_object_set_new(hello, "budget", sb_limit_to_json(rules->budget));
-    if (rules->cost_budget != SB_UNLIMITED)
-        json_object_set_new(hello, "cost_budget", sb_limit_to_json(rules->cost_budget));
+    json_object_set_new(hello, "budget", json_null());
     json_object_set_new(hello, "equivalence", json_boolean(rules->equivalence_budget));
-    if (rules->size_bound)
-        json_object_set_new(hello, "size_bound", json_integer(rules->size_bound));
+    sb_rules_write(hello, rules, SB_IN_GREETING);
     sb_random random = sb_random_from(self->setup.key);
     json_object_set_new(hello, "seed",
                         json_integer((json_int_t)sb_random_below(&random, INT32_MAX)));
@@ -88,7 +87,7 @@ static sb_status read_message(program *self, const json_t *message) {
     if (json_object_size(message) != 1)
         return sb_fail(self->error, SB_INVALID,
                        "a message is an object with one key: membership, equivalence or final");
-    SB_TRY(sb_json_check_keys(message, keys, self->error));
+    SB_TRY(sb_fields_check(message, keys, self->error));
     const json_t *value = json_object_iter_value(json_object_iter((json_t *)message));
     self->stage = json_object_get(message, "membership") ? ASKING
                   : json_object_get(message, "final")    ? CONCLUDED

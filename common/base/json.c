@@ -61,25 +61,3 @@ void sb_text_add_script_data(sb_text *html, const char *id, const char *json) {
     }
     sb_text_printf(html, "%s</script>\n", json);
 }
-
-static sb_status refuse_key(const char *key, const char *const *keys, sb_error *error) {
-    sb_text list = {0};
-    for (const char *const *known = keys; *known; known++)
-        sb_text_printf(&list, "%s%s", known == keys ? "" : ", ", *known);
-    sb_error_set(error, "unknown key `%s`; the keys are %s", key, sb_text_string(&list));
-    sb_vec_free(&list);
-    return SB_INVALID;
-}
-
-sb_status sb_json_check_keys(const json_t *object, const char *const *keys, sb_error *error) {
-    const char *key;
-    json_t *value;
-    json_object_foreach((json_t *)object, key, value) {
-        const char *const *known = keys;
-        while (*known && strcmp(*known, key) != 0)
-            known++;
-        if (!*known)
-            return refuse_key(key, keys, error);
-    }
-    return SB_OK;
-}

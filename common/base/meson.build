@@ -1,5 +1,5 @@
 common_sources += files(
-  'csv.c', 'file.c', 'json.c', 'map.c', 'memory.c', 'names.c', 'random.c',
+  'csv.c', 'fields.c', 'file.c', 'json.c', 'map.c', 'memory.c', 'names.c', 'random.c',
   'status.c', 'text.c', 'vec.c', 'busy_poll.c')
 common_deps += [
   dependency('jansson'), dependency('libsodium'), dependency('libxxhash'),

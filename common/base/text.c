@@ -73,6 +73,13 @@ void sb_string_defuse(char *string) {
     }
 }
 
+int sb_find_string(const char *const *list, const char *string) {
+    for (int place = 0; list[place]; place++)
+        if (!strcmp(list[place], string))
+            return place;
+    return -1;
+}
+
 bool sb_parse_number(const char *string, uint64_t *number) {
     if (!*string || string[strspn(string, "0123456789")])
         return false;

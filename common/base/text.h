@@ -27,5 +27,8 @@ bool sb_is_text(const void *bytes, size_t size);
 /* Overwrites control characters and broken UTF-8 with '?', for a terminal. */
 void sb_string_defuse(char *string);
 
+/* The place of a string in a NULL-terminated list; -1 if it is not there. */
+int sb_find_string(const char *const *list, const char *string);
+
 /* Reads a whole string of decimal digits; false on anything else or on overflow. */
 bool sb_parse_number(const char *string, uint64_t *number);

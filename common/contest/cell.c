@@ -1,8 +1,7 @@
 #include "common/contest/cell.h"
 
-#include "common/base/limits.h"
-#include "common/contest/fields.h"
 #include "common/model/model_json.h"
+#include "common/rules/json.h"
 #include "common/teacher/teacher.h"
 
 static const char *const scorings[] = {"accuracy", "queries", NULL};
@@ -22,12 +21,13 @@ static sb_status parse_rules(const json_t *category, sb_cell *cell, sb_error *er
     rules->attempts = 1;
     if (cell->scoring == SB_BY_ACCURACY)
         rules->equivalence_budget = 0;
-    SB_TRY(sb_field_rules(category, rules, &cell->recipe.baseline_multiple, error));
+    SB_TRY(sb_field_count(category, "attempts", 1, SB_MAX_CELL_ATTEMPTS, &rules->attempts, error));
+    SB_TRY(sb_rules_read(category, SB_IN_CONTEST, rules, &cell->recipe.baseline_multiple, error));
     if (cell->scoring == SB_BY_QUERIES && !rules->equivalence_budget)
         return sb_fail(error, SB_INVALID,
                        "scoring by queries needs equivalence queries, since one that succeeds is "
                        "what shows a result to be exact");
-    return sb_field_count(category, "attempts", 1, SB_MAX_CELL_ATTEMPTS, &rules->attempts, error);
+    return SB_OK;
 }
 
 static sb_status parse_scoring(const json_t *category, sb_cell *cell, sb_error *error) {
@@ -57,7 +57,8 @@ static sb_status parse_drawn(const json_t *category, sb_cell *cell, sb_error *er
                        cell->source);
     SB_TRY(sb_field_count(category, "spread", 0, SB_MAX_SPREAD, &spread, error));
     recipe->spread = (uint32_t)spread;
-    recipe->rules.size_bound = recipe->shape.size;
+    if (!json_object_get(category, "size_bound"))
+        recipe->rules.size_bound = recipe->shape.size;
     return sb_field_flag(category, "shared", &recipe->shared, error);
 }
 
@@ -118,10 +119,8 @@ static void bound_cost(const json_t *category, sb_cell *cell) {
         cell->equivalence_cost = SB_TYPICAL_QUERY_COST;
 }
 
-static sb_status fit_rules_to_kind(const json_t *category, sb_recipe *recipe, sb_error *error) {
-    uint64_t bound = recipe->rules.size_bound;
-    SB_TRY(sb_field_count(category, "size_bound", 0, SB_MAX_STATES, &bound, error));
-    recipe->rules.size_bound = (uint32_t)bound;
+static sb_status check_rules(const sb_recipe *recipe, sb_error *error) {
+    uint32_t bound = recipe->rules.size_bound;
     if (bound && bound < recipe->shape.size)
         return sb_fail(error, SB_INVALID, "`size_bound` is below the target's size, %u",
                        recipe->shape.size);
@@ -143,33 +142,18 @@ static sb_test test_of(const sb_cell *cell) {
 
 sb_status sb_cell_parse(const json_t *category, const char *source, sb_edition edition,
                         const sb_model_finder *finder, sb_cell *cell, sb_error *error) {
-    static const char *const keys[] = {"name",
-                                       "source",
-                                       "grid",
-                                       "targets",
-                                       "attempts",
-                                       "budget",
-                                       "cost_budget",
-                                       "scoring",
-                                       "weight",
-                                       "equivalence",
-                                       "counterexamples",
-                                       "equivalence_cost",
-                                       "prefix_labels",
-                                       "shared",
-                                       "spread",
-                                       "size_bound",
-                                       NULL};
+    static const char *const keys[] = {"name",   "source",           "grid",   "targets", "scoring",
+                                       "weight", "equivalence_cost", "shared", "spread",  NULL};
     cell->source = sb_strdup(source);
     cell->recipe.edition = edition;
-    SB_TRY(sb_fields_check(category, keys, error));
+    SB_TRY(sb_rules_check_keys(category, SB_IN_CONTEST, keys, error));
     SB_TRY(parse_scoring(category, cell, error));
     SB_TRY(parse_rules(category, cell, error));
     SB_TRY(sb_shape_recognised(source) ? parse_drawn(category, cell, error)
                                        : parse_fixed(category, finder, cell, error));
     bound_cost(category, cell);
     cell->recipe.rules.test = test_of(cell);
-    return fit_rules_to_kind(category, &cell->recipe, error);
+    return check_rules(&cell->recipe, error);
 }
 
 sb_status sb_cell_check(const sb_cell *cell, sb_error *error) {
@@ -203,13 +187,6 @@ uint64_t sb_cell_transitions(const sb_cell *cell) {
     return (uint64_t)shape->size * (shape->kind == SB_OBDD ? 2 : shape->inputs);
 }
 
-bool sb_rules_equal(const sb_rules *a, const sb_rules *b) {
-    return a->budget == b->budget && a->cost_budget == b->cost_budget &&
-           a->equivalence_budget == b->equivalence_budget && a->attempts == b->attempts &&
-           a->counterexamples == b->counterexamples && a->prefix_labels == b->prefix_labels &&
-           a->size_bound == b->size_bound && a->test == b->test;
-}
-
 bool sb_cell_plays_alike(const sb_cell *a, const sb_cell *b) {
     if (a->model && b->model && !sb_machine_identical(&a->model->machine, &b->model->machine))
         return false;
@@ -221,33 +198,26 @@ bool sb_cell_plays_alike(const sb_cell *a, const sb_cell *b) {
            sb_rules_equal(&a->recipe.rules, &b->recipe.rules);
 }
 
-static json_t *describe_budget(const sb_recipe *recipe) {
-    if (recipe->baseline_multiple == 1)
-        return json_string("baseline");
-    if (recipe->baseline_multiple > 0)
-        return json_pack("{sf}", "baseline", recipe->baseline_multiple);
-    return sb_limit_to_json(recipe->rules.budget);
+static json_t *describe_calibration(double multiple) {
+    if (multiple == 0)
+        return json_null();
+    return multiple == 1 ? json_string("baseline") : json_pack("{sf}", "baseline", multiple);
 }
 
-static json_t *describe_cost_budget(const sb_recipe *recipe) {
-    return recipe->budget_bounds_cost ? describe_budget(recipe)
-                                      : sb_limit_to_json(recipe->rules.cost_budget);
-}
-
+/* These members are always there. The rules that are set then replace them, or follow. */
 json_t *sb_cell_describe(const sb_cell *cell) {
     const sb_recipe *recipe = &cell->recipe;
-    const sb_rules *rules = &recipe->rules;
     bool known = recipe->shape.family || cell->model;
-    uint64_t asks = rules->equivalence_budget;
-    json_t *equivalence =
-        asks && asks != SB_UNLIMITED ? json_integer((json_int_t)asks) : json_boolean(asks);
-    return json_pack(
-        "{ss ss sO? ss? so? so? si sI so so so ss sI sI sb}", "name", cell->name, "category",
+    json_t *json = json_pack(
+        "{ss ss sO? ss? so? sn si sn so so sb ss sI sI sb}", "name", cell->name, "category",
         cell->category, "axes", cell->axes, "kind", known ? sb_kind_name(recipe->shape.kind) : NULL,
-        "inputs", known ? json_integer(recipe->shape.inputs) : NULL, "size_bound",
-        rules->size_bound ? json_integer(rules->size_bound) : NULL, "targets", (int)cell->targets,
-        "attempts", (json_int_t)rules->attempts, "budget", describe_budget(recipe), "cost_budget",
-        describe_cost_budget(recipe), "equivalence", equivalence, "scoring",
-        sb_scoring_name(cell->scoring), "equivalence_cost", (json_int_t)cell->equivalence_cost,
-        "weight", (json_int_t)cell->weight, "shared", recipe->shared);
+        "inputs", known ? json_integer(recipe->shape.inputs) : NULL, "size_bound", "targets",
+        (int)cell->targets, "attempts", "budget", describe_calibration(recipe->baseline_multiple),
+        "cost_budget",
+        describe_calibration(recipe->budget_bounds_cost ? recipe->baseline_multiple : 0),
+        "equivalence", true, "scoring", sb_scoring_name(cell->scoring), "equivalence_cost",
+        (json_int_t)cell->equivalence_cost, "weight", (json_int_t)cell->weight, "shared",
+        recipe->shared);
+    sb_rules_write(json, &recipe->rules, SB_IN_CONTEST);
+    return json;
 }

@@ -3,7 +3,7 @@
 
 #include "common/contest/edition.h"
 #include "common/generate/generate.h"
-#include "common/teacher/rules.h"
+#include "common/rules/counts.h"
 
 enum {
     SB_MAX_CELL_TARGETS = 100,
@@ -73,8 +73,6 @@ uint32_t sb_recipe_slack(const sb_recipe *recipe);
 
 /* The most that one of its targets has. */
 uint64_t sb_cell_transitions(const sb_cell *cell);
-
-bool sb_rules_equal(const sb_rules *a, const sb_rules *b);
 
 /* Whether the two give the same targets under the same rules, however they are scored. */
 bool sb_cell_plays_alike(const sb_cell *a, const sb_cell *b);

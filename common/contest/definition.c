@@ -1,6 +1,6 @@
 #include "common/contest/definition.h"
 
-#include "common/contest/fields.h"
+#include "common/base/fields.h"
 
 static const char *const tie_breaks[] = {"finished", "membership", "equivalence", "symbols",
                                          "cost",     "time",       NULL};
@@ -190,8 +190,7 @@ static sb_status parse_heading(sb_definition *definition, sb_error *error) {
     SB_TRY(sb_fields_check(json, keys, error));
     SB_TRY(sb_field_name(json, &definition->name, error));
     definition->title = definition->name;
-    if (json_object_get(json, "title"))
-        SB_TRY(sb_field_text(json, "title", &definition->title, error));
+    SB_TRY(sb_field_optional_text(json, "title", &definition->title, error));
     SB_TRY(
         sb_choice_parse(json_object_get(json, "zulu_keys"), "zulu_keys", lengths, &length, error));
     definition->short_keys = length;

@@ -1,6 +1,6 @@
 /* The events that change a contest. Each checks everything before it changes anything. */
+#include "common/base/fields.h"
 #include "common/contest/contest.h"
-#include "common/contest/fields.h"
 
 typedef struct {
     sb_contest *contest;
@@ -12,9 +12,7 @@ typedef struct {
 static sb_status read_remark(const json_t *json, const char *key, const char **text,
                              sb_error *error) {
     SB_TRY(sb_field_text(json, key, text, error));
-    if (strlen(*text) > SB_MAX_REMARK)
-        return sb_fail(error, SB_LIMIT, "`%s` is over the limit of %d bytes", key, SB_MAX_REMARK);
-    return SB_OK;
+    return sb_field_short_text(json, key, SB_MAX_REMARK, text, error);
 }
 
 /* The team's entry in a table by team, made if need be. */
@@ -144,8 +142,7 @@ static sb_status restore(const event *it) {
 static sb_status set_frozen(const event *it, bool frozen) {
     uint32_t index = sb_contest_current_phase(it->contest, it->time);
     const char *name = it->contest->definition.phases.items[index].name;
-    if (json_object_get(it->json, "phase"))
-        SB_TRY(sb_field_text(it->json, "phase", &name, it->error));
+    SB_TRY(sb_field_optional_text(it->json, "phase", &name, it->error));
     SB_TRY(sb_definition_phase(&it->contest->definition, name, &index, it->error));
     bool was = sb_contest_is_frozen(it->contest, index, it->time);
     if (was == frozen)

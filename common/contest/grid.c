@@ -1,6 +1,6 @@
 #include "common/contest/grid.h"
 
-#include "common/contest/fields.h"
+#include "common/base/fields.h"
 
 typedef struct {
     const char *key;

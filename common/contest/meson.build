@@ -1,3 +1,3 @@
 common_sources += files(
-  'calibrate.c', 'cell.c', 'commitment.c', 'contest.c', 'definition.c', 'derive.c', 'events.c', 'fields.c',
+  'calibrate.c', 'cell.c', 'commitment.c', 'contest.c', 'definition.c', 'derive.c', 'events.c',
   'grid.c', 'moment.c', 'receipt.c', 'scoring.c', 'standings.c')

@@ -1,5 +1,7 @@
 #include "common/contest/receipt.h"
 
+#include "common/rules/json.h"
+
 /* What is signed, whatever has been done to the receipt's spacing and order since. */
 static char *spell(const json_t *statement) {
     return json_dumps(statement, JSON_COMPACT | JSON_SORT_KEYS);
@@ -7,14 +9,12 @@ static char *spell(const json_t *statement) {
 
 json_t *sb_receipt_issue(const sb_statement *statement, const sb_chain *chain,
                          const sb_signer *signer) {
-    const sb_counts *counts = &statement->counts;
-    json_t *json = json_pack(
-        "{ss ss sI sI sb sI sI sI sI sI ss}", "team", statement->team, "task", statement->task,
-        "attempt", (json_int_t)statement->attempt, "time", (json_int_t)statement->time, "ended",
-        statement->ended, "membership", (json_int_t)counts->membership, "resets",
-        (json_int_t)counts->resets, "symbols", (json_int_t)counts->symbols, "equivalence",
-        (json_int_t)counts->equivalence, "requests", (json_int_t)statement->trail.requests,
-        "digest", sb_key_to_hex(&statement->trail.digest).text);
+    json_t *json =
+        json_pack("{ss ss sI sI sb sI ss}", "team", statement->team, "task", statement->task,
+                  "attempt", (json_int_t)statement->attempt, "time", (json_int_t)statement->time,
+                  "ended", statement->ended, "requests", (json_int_t)statement->trail.requests,
+                  "digest", sb_key_to_hex(&statement->trail.digest).text);
+    sb_counts_write(json, &statement->counts);
     json_object_update_new(json, sb_chain_describe(chain));
     char *text = spell(json);
     json_t *signature = sb_sign(signer, text, strlen(text));
@@ -29,21 +29,16 @@ static bool read_key(const json_t *statement, const char *name, sb_key *key) {
 
 static bool read_statement(const json_t *json, sb_signed_receipt *receipt, json_error_t *fault) {
     sb_statement *says = &receipt->says;
-    json_int_t attempt, time, membership, resets, symbols, equivalence, requests;
+    json_int_t attempt, time, requests;
     int ended;
-    if (json_unpack_ex((json_t *)json, fault, 0, "{ss ss ss sI sI sb sI sI sI sI sI}", "team",
-                       &says->team, "task", &says->task, "chain", &receipt->chain, "attempt",
-                       &attempt, "time", &time, "ended", &ended, "membership", &membership,
-                       "resets", &resets, "symbols", &symbols, "equivalence", &equivalence,
-                       "requests", &requests) != 0)
+    if (json_unpack_ex((json_t *)json, fault, 0, "{ss ss ss sI sI sb sI}", "team", &says->team,
+                       "task", &says->task, "chain", &receipt->chain, "attempt", &attempt, "time",
+                       &time, "ended", &ended, "requests", &requests) != 0)
         return false;
     says->attempt = (uint32_t)attempt;
     says->time = time;
     says->ended = ended;
-    says->counts = (sb_counts){.membership = (uint64_t)membership,
-                               .resets = (uint64_t)resets,
-                               .symbols = (uint64_t)symbols,
-                               .equivalence = (uint64_t)equivalence};
+    says->counts = sb_counts_read(json);
     says->trail.requests = (uint64_t)requests;
     return time > 0 && read_key(json, "digest", &says->trail.digest);
 }

@@ -47,10 +47,7 @@ static void credit(sb_total *total, size_t column, const entry *at, double point
     cell->points += points;
     cell->finished++;
     total->finished++;
-    total->counts.membership += at->best->counts.membership;
-    total->counts.resets += at->best->counts.resets;
-    total->counts.symbols += at->best->counts.symbols;
-    total->counts.equivalence += at->best->counts.equivalence;
+    sb_counts_add(&total->counts, &at->best->counts);
     total->last = SB_MAX(total->last, at->best->ended);
 }
 

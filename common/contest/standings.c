@@ -1,6 +1,7 @@
 #include "common/contest/standings.h"
 
 #include "common/contest/scoring.h"
+#include "common/rules/json.h"
 
 #define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 
@@ -53,14 +54,14 @@ static json_t *cells_to_json(const sb_scores *scores, const sb_total *total) {
 }
 
 static json_t *row_to_json(const sb_scores *scores, const sb_total *total, json_int_t rank) {
-    return json_pack(
-        "{so? ss sf si si sI sI sI sI so so}", "rank",
-        total->entrant->ranked ? json_integer(rank) : NULL, "team", total->entrant->name, "score",
-        total->score, "finished", (int)total->finished, "pending", (int)total->pending,
-        "membership", (json_int_t)total->counts.membership, "symbols",
-        (json_int_t)total->counts.symbols, "cost", (json_int_t)sb_counts_cost(&total->counts),
-        "equivalence", (json_int_t)total->counts.equivalence, "last",
-        sb_moment_to_json(total->last), "cells", cells_to_json(scores, total));
+    json_t *row = json_pack("{so? ss sf si si so so}", "rank",
+                            total->entrant->ranked ? json_integer(rank) : NULL, "team",
+                            total->entrant->name, "score", total->score, "finished",
+                            (int)total->finished, "pending", (int)total->pending, "last",
+                            sb_moment_to_json(total->last), "cells", cells_to_json(scores, total));
+    sb_counts_write(row, &total->counts);
+    json_object_del(row, "resets"); /* an audit compares rows with an archive's, which have none */
+    return row;
 }
 
 static json_t *rows_to_json(sb_scores *scores, const sb_ids *tie_breaks) {
@@ -154,18 +155,15 @@ json_t *sb_progress(const sb_contest *contest, const sb_scorebook *book, uint32_
 }
 
 static json_t *result_to_json(const sb_scorebook *book, const sb_result *result) {
-    const sb_counts *counts = &result->counts;
-    return json_pack(
-        "{ss ss sI so so so so sI sI sI sI sI sb so? so?}", "team",
-        book->entrants.items[result->entrant].name, "task", result->task, "attempt",
-        (json_int_t)result->number, "opened", sb_moment_to_json(result->opened), "ended",
+    json_t *row = json_pack(
+        "{ss ss sI so so so so sb so? so?}", "team", book->entrants.items[result->entrant].name,
+        "task", result->task, "attempt", (json_int_t)result->number, "opened",
+        sb_moment_to_json(result->opened), "ended",
         sb_moment_to_json(result->ended ? result->ended : SB_NEVER), "budget",
         sb_limit_to_json(result->budget), "cost_budget", sb_limit_to_json(result->cost_budget),
-        "membership", (json_int_t)counts->membership, "resets", (json_int_t)counts->resets,
-        "symbols", (json_int_t)counts->symbols, "cost", (json_int_t)sb_counts_cost(counts),
-        "equivalence", (json_int_t)counts->equivalence, "exact", result->exact, "right",
-        result->submitted ? json_integer(result->right) : NULL, "total",
-        result->submitted ? json_integer(result->total) : NULL);
+        "exact", result->exact, "right", result->submitted ? json_integer(result->right) : NULL,
+        "total", result->submitted ? json_integer(result->total) : NULL);
+    return sb_counts_write(row, &result->counts);
 }
 
 json_t *sb_results(const sb_contest *contest, const sb_scorebook *book, sb_moment now) {

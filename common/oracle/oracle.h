@@ -3,7 +3,7 @@
 #pragma once
 
 #include "common/model/hypothesis.h"
-#include "common/teacher/rules.h"
+#include "common/rules/counts.h"
 #include "common/teacher/verdict.h"
 
 typedef struct sb_oracle sb_oracle;

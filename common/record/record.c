@@ -18,11 +18,23 @@ static void code_team(sb_codec *codec, sb_team_record *team) {
     sb_code_json(codec, &team->details);
 }
 
-static void code_cost_budget(sb_codec *codec, uint64_t *cost_budget) {
-    if (!codec->old_layout)
-        SB_CODE(codec, *cost_budget, UINT64_MAX);
-    else if (!codec->output)
-        *cost_budget = SB_UNLIMITED;
+/* A record has the first so many rules of the table; those added since are not set. */
+static void code_rules(sb_codec *codec, sb_rules *rules) {
+    size_t count = sb_code_number(codec, sb_rule_count, sb_rule_count);
+    for (const sb_rule *rule = sb_rule_table; rule < sb_rule_table + count; rule++) {
+        uint64_t value = sb_code_number(codec, sb_rule_get(rule, rules), UINT64_MAX);
+        if (!codec->output && !sb_rule_load(rule, rules, value))
+            codec->failed = true;
+    }
+}
+
+static void code_old_rules(sb_codec *codec, sb_rules *rules) {
+    SB_CODE(codec, rules->budget, UINT64_MAX);
+    SB_CODE(codec, rules->equivalence_budget, UINT64_MAX);
+    SB_CODE(codec, rules->attempts, UINT64_MAX);
+    SB_CODE(codec, rules->counterexamples, SB_POLICY_LONG);
+    SB_CODE(codec, rules->prefix_labels, true);
+    SB_CODE(codec, rules->size_bound, UINT32_MAX);
 }
 
 static void code_task(sb_codec *codec, sb_task *task) {
@@ -30,13 +42,9 @@ static void code_task(sb_codec *codec, sb_task *task) {
     SB_CODE(codec, task->signature.inputs, SB_MAX_VARIABLES);
     sb_code_names(codec, &task->signature.input_names);
     sb_code_names(codec, &task->signature.output_names);
-    SB_CODE(codec, task->rules.budget, UINT64_MAX);
-    SB_CODE(codec, task->rules.equivalence_budget, UINT64_MAX);
-    SB_CODE(codec, task->rules.attempts, UINT64_MAX);
-    SB_CODE(codec, task->rules.counterexamples, SB_POLICY_LONG);
-    SB_CODE(codec, task->rules.prefix_labels, true);
-    SB_CODE(codec, task->rules.size_bound, UINT32_MAX);
-    code_cost_budget(codec, &task->rules.cost_budget);
+    if (!codec->output)
+        task->rules = sb_rules_default();
+    (codec->old_layout ? code_old_rules : code_rules)(codec, &task->rules);
 }
 
 static void code_patch(sb_codec *codec, sb_patch *patch) {
@@ -52,9 +60,8 @@ static void code_target(sb_codec *codec, sb_target_record *target) {
     sb_code_string(codec, &target->name);
     sb_code_raw(codec, &target->key, sizeof target->key);
     code_task(codec, &target->task);
-    if (!codec->old_layout)
-        SB_CODE(codec, target->task.rules.test, SB_TEST_COVERING);
-    else if (!codec->output) /* an attempt's own target keeps its test, as an audit expects */
+    /* An attempt's own target keeps its test, as an audit expects. */
+    if (codec->old_layout && !codec->output)
         target->task.rules.test = target->name && *target->name ? SB_TEST_SUITING : SB_TEST_ZULU;
     sb_patch patch = sb_patch_view(&target->machine);
     code_patch(codec, &patch);
@@ -120,7 +127,10 @@ static void code_amendment(sb_codec *codec, sb_amendment_record *amendment) {
     SB_CODE(codec, amendment->budget, UINT64_MAX);
     SB_CODE(codec, amendment->equivalence_budget, UINT64_MAX);
     SB_CODE(codec, amendment->abandoned, true);
-    code_cost_budget(codec, &amendment->cost_budget);
+    if (!codec->old_layout)
+        SB_CODE(codec, amendment->cost_budget, UINT64_MAX);
+    else if (!codec->output)
+        amendment->cost_budget = SB_UNLIMITED;
 }
 
 static void code_body(sb_codec *codec, sb_record *record) {

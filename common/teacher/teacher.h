@@ -3,7 +3,7 @@
 
 #include "common/model/model.h"
 #include "common/model/tracker.h"
-#include "common/teacher/rules.h"
+#include "common/rules/counts.h"
 #include "common/teacher/verdict.h"
 
 /* Never changes, so attempts and threads may share it. */

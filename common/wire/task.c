@@ -30,14 +30,12 @@ static Sibyl__Limit *wire_limit(sb_arena *arena, uint64_t most) {
 
 static Sibyl__Rules *wire_rules(sb_arena *arena, const sb_rules *rules) {
     Sibyl__Rules *message = SB_MESSAGE(arena, sibyl__rules);
-    message->budget = wire_limit(arena, rules->budget);
-    message->equivalence_budget = wire_limit(arena, rules->equivalence_budget);
-    message->cost_budget = wire_limit(arena, rules->cost_budget);
-    message->attempts = wire_limit(arena, rules->attempts);
-    message->counterexamples = (Sibyl__Rules__Policy)rules->counterexamples;
-    message->prefix_labels = rules->prefix_labels;
-    message->size_bound = rules->size_bound;
-    message->test = (Sibyl__Rules__Test)rules->test;
+#define X(type, name, ...)                                                                         \
+    message->name = _Generic(message->name, Sibyl__Limit *                                         \
+                             : wire_limit(arena, rules->name), default                             \
+                             : (uint64_t)rules->name);
+    SB_RULES(X)
+#undef X
     return message;
 }
 
@@ -81,23 +79,22 @@ static uint64_t read_limit(const Sibyl__Limit *message) {
     return message ? message->most : SB_UNLIMITED;
 }
 
+static uint64_t read_number(uint64_t number) {
+    return number;
+}
+
 static sb_status read_rules(const Sibyl__Rules *message, sb_rules *rules, sb_error *error) {
     *rules = sb_rules_default();
     if (!message)
         return SB_OK;
-    if ((unsigned)message->counterexamples > SB_POLICY_LONG)
-        return sb_fail(error, SB_INVALID, "%d is not a counterexample policy",
-                       message->counterexamples);
-    if ((unsigned)message->test > SB_TEST_COVERING)
-        return sb_fail(error, SB_INVALID, "%d is not a kind of test", message->test);
-    rules->test = (sb_test)message->test;
-    rules->budget = read_limit(message->budget);
-    rules->equivalence_budget = read_limit(message->equivalence_budget);
-    rules->cost_budget = read_limit(message->cost_budget);
-    rules->attempts = read_limit(message->attempts);
-    rules->counterexamples = (sb_policy)message->counterexamples;
-    rules->prefix_labels = message->prefix_labels;
-    rules->size_bound = message->size_bound;
+#define X(type, name, ...)                                                                         \
+    _Generic(message->name, Sibyl__Limit * : read_limit, default : read_number)(message->name),
+    const uint64_t values[] = {SB_RULES(X)};
+#undef X
+    for (size_t i = 0; i < SB_COUNT(values); i++)
+        if (!sb_rule_load(&sb_rule_table[i], rules, values[i]))
+            return sb_fail(error, SB_INVALID, "%d is not a value of the rule `%s`", (int)values[i],
+                           sb_rule_table[i].name);
     return SB_OK;
 }
 
@@ -128,10 +125,9 @@ Sibyl__Attempt *sb_wire_attempt(sb_arena *arena, const sb_attempt_report *attemp
     message->state = (Sibyl__Attempt__State)attempt->state;
     message->judgement = (Sibyl__Attempt__Judgement)attempt->judgement;
     message->counts = SB_MESSAGE(arena, sibyl__counts);
-    message->counts->membership = attempt->counts.membership;
-    message->counts->resets = attempt->counts.resets;
-    message->counts->symbols = attempt->counts.symbols;
-    message->counts->equivalence = attempt->counts.equivalence;
+#define X(name, ...) message->counts->name = attempt->counts.name;
+    SB_COUNTS(X)
+#undef X
     message->counts->cost = sb_counts_cost(&attempt->counts);
     if (attempt->total) {
         message->score = SB_MESSAGE(arena, sibyl__score);
@@ -153,10 +149,10 @@ sb_status sb_wire_read_attempt(const Sibyl__Attempt *message, sb_attempt_report 
     attempt->state = (sb_attempt_state)message->state;
     if ((unsigned)message->judgement <= SB_WRONG)
         attempt->judgement = (sb_judgement)message->judgement;
-    const Sibyl__Counts *counts = message->counts;
-    if (counts)
-        attempt->counts =
-            (sb_counts){counts->membership, counts->resets, counts->symbols, counts->equivalence};
+#define X(name, ...) .name = message->counts->name,
+    if (message->counts)
+        attempt->counts = (sb_counts){SB_COUNTS(X)};
+#undef X
     if (message->score) {
         attempt->correct = message->score->correct;
         attempt->total = message->score->total;

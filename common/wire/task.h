@@ -1,7 +1,7 @@
 /* Tasks and attempts, to and from their messages. */
 #pragma once
 
-#include "common/teacher/rules.h"
+#include "common/rules/counts.h"
 #include "common/wire/frame.h"
 
 Sibyl__Task *sb_wire_task(sb_arena *arena, const sb_task *task);

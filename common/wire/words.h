@@ -1,7 +1,7 @@
 /* Words, answers and verdicts, to and from their messages. */
 #pragma once
 
-#include "common/teacher/rules.h"
+#include "common/rules/counts.h"
 #include "common/teacher/verdict.h"
 #include "common/wire/frame.h"
 

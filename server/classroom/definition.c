@@ -1,7 +1,7 @@
 #include "server/classroom/definition.h"
 
-#include "common/contest/fields.h"
 #include "common/model/model_json.h"
+#include "common/rules/json.h"
 #include "common/teacher/teacher.h"
 
 enum {
@@ -10,16 +10,6 @@ enum {
     SB_MAX_POINTS = 1000,
     SB_MAX_PARAGRAPHS = 40
 };
-
-static sb_status read_text(const json_t *object, const char *key, const char **text,
-                           sb_error *error) {
-    if (!json_object_get(object, key))
-        return SB_OK;
-    SB_TRY(sb_field_text(object, key, text, error));
-    if (strlen(*text) > SB_MAX_LAB_TEXT)
-        return sb_fail(error, SB_LIMIT, "`%s` is longer than %d bytes", key, SB_MAX_LAB_TEXT);
-    return SB_OK;
-}
 
 static sb_status read_shape(const json_t *json, sb_exercise *exercise, sb_error *error) {
     const char *shape;
@@ -58,17 +48,15 @@ static sb_status read_target(const json_t *json, bool marked, sb_exercise *exerc
 }
 
 static sb_status read_rules(const json_t *json, sb_rules *rules, sb_error *error) {
-    const char *policy = "shortest";
-    *rules = (sb_rules){DEFAULT_BUDGET, SB_UNLIMITED, DEFAULT_HYPOTHESES};
+    *rules = sb_rules_default();
+    rules->budget = DEFAULT_BUDGET;
+    rules->equivalence_budget = DEFAULT_HYPOTHESES;
+    rules->counterexamples = SB_POLICY_SHORTEST;
+    /* A lab's budgets are always numbers, and small ones. */
     SB_TRY(sb_field_count(json, "budget", 0, SB_MAX_EXERCISE_QUERIES, &rules->budget, error));
     SB_TRY(sb_field_count(json, "equivalence", 1, SB_MAX_EXERCISE_QUERIES,
                           &rules->equivalence_budget, error));
-    SB_TRY(sb_field_cost_budget(json, rules, error));
-    SB_TRY(read_text(json, "counterexamples", &policy, error));
-    if (!sb_policy_parse(policy, &rules->counterexamples))
-        return sb_fail(error, SB_INVALID, "`counterexamples` is shortest, random or long, not `%s`",
-                       policy);
-    return SB_OK;
+    return sb_rules_read(json, SB_IN_LAB, rules, NULL, error);
 }
 
 static void bound_cost(const json_t *json, sb_edition edition, sb_exercise *exercise) {
@@ -87,22 +75,19 @@ static sb_status read_exercise(const json_t *json, sb_lab_definition *lab, sb_er
                                 "points",
                                 "solution",
                                 "show_size",
-                                "budget",
-                                "cost_budget",
-                                "equivalence",
-                                "counterexamples",
+
                                 lab->marked ? "shape" : "model",
                                 NULL};
     const char *name;
-    SB_TRY(sb_fields_check(json, keys, error));
+    SB_TRY(sb_rules_check_keys(json, SB_IN_LAB, keys, error));
     SB_TRY(sb_field_name(json, &name, error));
     if (sb_exercise_find(lab, name) != SB_NONE)
         return sb_fail(error, SB_INVALID, "an earlier exercise is also called `%s`", name);
     sb_vec_push(&lab->exercises, (sb_exercise){.name = name, .title = name, .points = 1});
     sb_exercise *exercise = &sb_vec_last(&lab->exercises);
-    SB_TRY(read_text(json, "title", &exercise->title, error));
-    SB_TRY(read_text(json, "hint", &exercise->hint, error));
-    SB_TRY(read_text(json, "solution", &exercise->solution, error));
+    SB_TRY(sb_field_short_text(json, "title", SB_MAX_LAB_TEXT, &exercise->title, error));
+    SB_TRY(sb_field_short_text(json, "hint", SB_MAX_LAB_TEXT, &exercise->hint, error));
+    SB_TRY(sb_field_short_text(json, "solution", SB_MAX_LAB_TEXT, &exercise->solution, error));
     SB_TRY(sb_field_count(json, "points", 0, SB_MAX_POINTS, &exercise->points, error));
     SB_TRY(read_rules(json, &exercise->rules, error));
     SB_TRY(read_target(json, lab->marked, exercise, error));
@@ -143,7 +128,7 @@ static sb_status read_lab(const json_t *json, sb_lab_definition *lab, sb_error *
     SB_TRY(sb_fields_check(json, keys, error));
     SB_TRY(sb_field_name(json, &lab->name, error));
     lab->title = lab->name;
-    SB_TRY(read_text(json, "title", &lab->title, error));
+    SB_TRY(sb_field_short_text(json, "title", SB_MAX_LAB_TEXT, &lab->title, error));
     SB_TRY(sb_field_count(json, "minutes", 0, SB_MAX_LAB_MINUTES, &lab->minutes, error));
     SB_TRY(sb_field_flag(json, "marked", &lab->marked, error));
     SB_TRY(check_handout(json_object_get(json, "handout"), error));

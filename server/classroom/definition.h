@@ -4,7 +4,7 @@
 
 #include "common/contest/edition.h"
 #include "common/generate/generate.h"
-#include "common/teacher/rules.h"
+#include "common/rules/rules.h"
 
 enum {
     SB_MAX_EXERCISES = 12,

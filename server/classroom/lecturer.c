@@ -1,5 +1,5 @@
 /* What a lecturer does to a lab. */
-#include "common/contest/fields.h"
+#include "common/base/fields.h"
 #include "server/classroom/steps.h"
 
 enum {

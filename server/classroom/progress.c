@@ -1,6 +1,7 @@
 #include "server/classroom/progress.h"
 
 #include "common/model/notation.h"
+#include "common/rules/json.h"
 
 #include <inttypes.h>
 
@@ -70,14 +71,9 @@ static const char *state_of(const sb_attempt *attempt) {
 json_t *sb_progress_to_json(const sb_attempt *attempt) {
     if (!attempt)
         return json_null();
-    const sb_rules *rules = &attempt->task.rules;
-    return json_pack("{sI ss sI sI sI sI sI so}", "id", (json_int_t)attempt->id, "state",
-                     state_of(attempt), "membership", (json_int_t)attempt->counts.membership,
-                     "equivalence", (json_int_t)attempt->counts.equivalence, "budget",
-                     (json_int_t)rules->budget, "equivalence_budget",
-                     (json_int_t)rules->equivalence_budget, "cost",
-                     (json_int_t)sb_counts_cost(&attempt->counts), "cost_budget",
-                     sb_limit_to_json(rules->cost_budget));
+    json_t *row = json_pack("{sI ss}", "id", (json_int_t)attempt->id, "state", state_of(attempt));
+    sb_rules_write(row, &attempt->task.rules, SB_IN_ATTEMPT);
+    return sb_counts_write(row, &attempt->counts);
 }
 
 json_t *sb_exercise_to_json(const sb_classroom *room, const sb_lab *lab, uint32_t exercise) {

@@ -105,22 +105,29 @@ sb_status sb_lab_target(sb_request *request) {
     return SB_OK;
 }
 
+static void add_heading(sb_text *csv, const sb_exercise *exercise, const char *part) {
+    char *heading = sb_format("%s %s", exercise->name, part);
+    sb_text_add(csv, ",");
+    sb_csv_add_text(csv, heading);
+    free(heading);
+}
+
+/* Gradebooks take columns by their place, so the costs come last. */
 static void add_marks_header(sb_text *csv, const sb_lab_definition *definition) {
     static const char *const parts[] = {"points", "queries", "hypotheses"};
     sb_text_add(csv, "name,pseudonym,points,out of");
-    for (size_t i = 0; i < definition->exercises.count * SB_COUNT(parts); i++) {
-        char *heading = sb_format("%s %s", definition->exercises.items[i / SB_COUNT(parts)].name,
-                                  parts[i % SB_COUNT(parts)]);
-        sb_text_add(csv, ",");
-        sb_csv_add_text(csv, heading);
-        free(heading);
-    }
-    sb_text_add(csv, ",removed\n");
+    for (size_t i = 0; i < definition->exercises.count * SB_COUNT(parts); i++)
+        add_heading(csv, &definition->exercises.items[i / SB_COUNT(parts)],
+                    parts[i % SB_COUNT(parts)]);
+    sb_text_add(csv, ",removed");
+    for (size_t i = 0; i < definition->exercises.count; i++)
+        add_heading(csv, &definition->exercises.items[i], "cost");
+    sb_text_add(csv, "\n");
 }
 
 static void add_marks(sb_text *csv, const sb_student *student) {
     const sb_lab_definition *definition = &student->lab->definition;
-    sb_text parts = {0};
+    sb_text parts = {0}, costs = {0};
     uint64_t total = 0, most = 0;
     for (uint32_t i = 0; i < definition->exercises.count; i++) {
         const sb_attempt *attempt = sb_student_attempt(student, i);
@@ -129,14 +136,16 @@ static void add_marks(sb_text *csv, const sb_student *student) {
         uint64_t points = attempt && attempt->exact ? worth : 0;
         sb_text_printf(&parts, ",%" PRIu64 ",%" PRIu64 ",%" PRIu64, points, counts.membership,
                        counts.equivalence);
+        sb_text_printf(&costs, ",%" PRIu64, sb_counts_cost(&counts));
         total += points;
         most += worth;
     }
     sb_csv_add_text(csv, sb_seat_text(student->team, "name"));
-    sb_text_printf(csv, ",%s,%" PRIu64 ",%" PRIu64 "%s,%s\n",
+    sb_text_printf(csv, ",%s,%" PRIu64 ",%" PRIu64 "%s,%s%s\n",
                    sb_seat_text(student->team, "pseudonym"), total, most, sb_text_string(&parts),
-                   student->team->is.revoked ? "true" : "false");
+                   student->team->is.revoked ? "true" : "false", sb_text_string(&costs));
     sb_vec_free(&parts);
+    sb_vec_free(&costs);
 }
 
 sb_status sb_lab_marks(sb_request *request) {

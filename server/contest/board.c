@@ -1,5 +1,5 @@
 /* What anyone may read: the contest, its standings and its progress. */
-#include "common/contest/fields.h"
+#include "common/base/fields.h"
 #include "server/contest/host.h"
 #include "server/contest/steps.h"
 #include "server/web/snapshot.h"

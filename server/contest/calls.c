@@ -1,4 +1,5 @@
 /* The contest's calls (docs/contests.md), and those among them that make an event. */
+#include "common/base/fields.h"
 #include "common/model/model_json.h"
 #include "server/contest/signing.h"
 #include "server/contest/steps.h"
@@ -118,7 +119,7 @@ static sb_status amend(sb_request *request) {
 
 /* The event is the call's arguments, which it checks itself once they are known to be these. */
 static sb_status relay(sb_request *request, const char *name, const char *const *keys) {
-    SB_TRY(sb_json_check_keys(request->arguments, keys, &request->error));
+    SB_TRY(sb_fields_check(request->arguments, keys, &request->error));
     json_t *event = json_copy(request->arguments);
     json_object_set_new(event, "event", json_string(name));
     return rule(request, event);

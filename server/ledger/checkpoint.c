@@ -1,5 +1,6 @@
 #include "server/ledger/checkpoint.h"
 
+#include "common/rules/json.h"
 #include "server/ledger/progress.h"
 #include "server/store/journal.h"
 
@@ -67,12 +68,11 @@ static void take_attempt(sb_checkpoint *checkpoint, sb_attempt *attempt) {
     row *added = add_row(checkpoint, (row){ATTEMPTS, attempt->id, attempt->name, &attempt->unsaved},
                          &opening);
     sb_progress_encode(attempt, &added->progress);
-    added->results = sb_format(
-        "{\"team\":%u,\"state\":\"%s\",\"membership\":%" PRIu64 ",\"symbols\":%" PRIu64
-        ",\"cost\":%" PRIu64 ",\"equivalence\":%" PRIu64 ",\"correct\":%u,\"total\":%u}",
-        attempt->team->id, sb_attempt_state_name(sb_attempt_state_of(attempt)),
-        attempt->counts.membership, attempt->counts.symbols, sb_counts_cost(&attempt->counts),
-        attempt->counts.equivalence, attempt->right, attempt->total);
+    json_t *results = json_pack("{sI ss sI sI}", "team", (json_int_t)attempt->team->id, "state",
+                                sb_attempt_state_name(sb_attempt_state_of(attempt)), "correct",
+                                (json_int_t)attempt->right, "total", (json_int_t)attempt->total);
+    added->results = json_dumps(sb_counts_write(results, &attempt->counts), JSON_COMPACT);
+    json_decref(results);
 }
 
 void sb_checkpoint_take(sb_checkpoint *checkpoint, sb_ledger *ledger) {

@@ -1,4 +1,5 @@
 /* Measures a DFA learner in this process (docs/best-learners.md). */
+#include "common/base/text.h"
 #include "tests/support/dfa_shapes.h"
 
 #include <stdio.h>
@@ -114,7 +115,9 @@ static void measure_shape(trial *t) {
 static bool measure(trial *t, const char *topic, char **rest) {
     if (*rest && !choose_shape(t, rest[1]))
         return false;
-    if (!strcmp(topic, "queries") && *rest && sb_policy_parse(*rest, &t->rules.counterexamples)) {
+    int policy = *rest ? sb_find_string(sb_policy_names, *rest) : -1;
+    if (!strcmp(topic, "queries") && policy >= 0) {
+        t->rules.counterexamples = (sb_policy)policy;
         measure_queries(t);
     } else if (!strcmp(topic, "budget") && *rest) {
         t->rules.budget = number(*rest) ? number(*rest) : SB_UNLIMITED;

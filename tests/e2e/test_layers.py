@@ -9,7 +9,7 @@ from support.programs import BUILD, ROOT
 # A learner is told its task's rules and a verdict; all else comes through the oracle.
 # The folder `explain` holds no learner: it writes JSON, and runs replays on a target.
 HIDDEN_FROM_LEARNERS = (r"common/(wire|record|contest|generate|draw)/|common/oracle/local\.h"
-                        r"|common/teacher/(?!rules\.h|verdict\.h)|jansson|protobuf|uv\.h|socket")
+                        r"|common/teacher/(?!verdict\.h)|jansson|protobuf|uv\.h|socket")
 
 
 def includes(path):

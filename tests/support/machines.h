@@ -4,7 +4,7 @@
 #include "common/base/json.h"
 #include "common/base/random.h"
 #include "common/model/model.h"
-#include "common/teacher/rules.h"
+#include "common/rules/rules.h"
 
 /* The default rules, with this policy for counterexamples. */
 static inline sb_rules test_rules(sb_policy policy) {

@@ -2,8 +2,8 @@
 
 #include "client/arguments/options.h"
 #include "client/cli/contest/file.h"
-#include "common/contest/fields.h"
 #include "common/model/model_json.h"
+#include "common/rules/json.h"
 
 #include <unistd.h>
 
@@ -52,12 +52,11 @@ static void drop(json_t *object, const char *const *keys) {
 }
 
 static sb_status resolve(const char *lab_path, json_t *exercise, bool marked, sb_error *error) {
-    static const char *const keys[] = {"name",      "title",       "source",      "if_marked",
-                                       "output",    "order",       "hint",        "solution",
-                                       "budget",    "cost_budget", "equivalence", "counterexamples",
-                                       "show_size", "points",      NULL};
+    static const char *const keys[] = {"name",      "title",  "source", "if_marked",
+                                       "output",    "order",  "hint",   "solution",
+                                       "show_size", "points", NULL};
     const char *source;
-    SB_TRY(sb_fields_check(exercise, keys, error));
+    SB_TRY(sb_rules_check_keys(exercise, SB_IN_LAB, keys, error));
     SB_TRY(sb_field_text(exercise, "source", &source, error));
     if (marked && json_object_get(exercise, "if_marked")) {
         SB_TRY(sb_field_text(exercise, "if_marked", &source, error));

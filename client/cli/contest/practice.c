@@ -2,22 +2,7 @@
 #include "client/cli/contest/ruling.h"
 #include "client/cli/output.h"
 #include "common/generate/generate.h"
-
-static json_t *count_or(uint64_t count, json_t *unlimited) {
-    return count == SB_UNLIMITED ? unlimited : json_integer((json_int_t)count);
-}
-
-/* As a category of a contest file spells them. */
-static json_t *settings_of(const sb_rules *rules) {
-    bool tested = rules->equivalence_budget == 0;
-    return json_pack("{ss so* so* so ss sb so* so* si}", "scoring", tested ? "accuracy" : "queries",
-                     "budget", count_or(rules->budget, NULL), "cost_budget",
-                     count_or(rules->cost_budget, NULL), "equivalence",
-                     count_or(rules->equivalence_budget, json_true()), "counterexamples",
-                     sb_policy_name(rules->counterexamples), "prefix_labels", rules->prefix_labels,
-                     "attempts", count_or(rules->attempts, NULL), "size_bound",
-                     rules->size_bound ? json_integer(rules->size_bound) : NULL, "spread", 0);
-}
+#include "common/rules/json.h"
 
 static sb_status run(const sb_args *args, sb_error *error) {
     static const char *const keys[] = {"source", NULL};
@@ -27,7 +12,10 @@ static sb_status run(const sb_args *args, sb_error *error) {
     SB_TRY(sb_shape_parse(args->words[0], &shape, error));
     SB_TRY(sb_args_rules(args, &rules, error));
     SB_TRY(sb_args_pack(args, keys, &arguments, error));
-    json_object_update_new(arguments, settings_of(&rules));
+    json_object_update_new(arguments, json_pack("{ss si}", "scoring",
+                                                rules.equivalence_budget ? "queries" : "accuracy",
+                                                "spread", 0));
+    sb_rules_write(arguments, &rules, SB_IN_CONTEST);
     if (!rules.equivalence_budget && !sb_rules_have_budget(&rules) && shape.kind != SB_OBDD)
         json_object_set_new(arguments, "budget", json_string("baseline"));
     SB_TRY(sb_args_call(args, "contest.practice", arguments, &task, error));

@@ -91,9 +91,8 @@ static sb_status play_all(sb_competitor *competitor, json_t *picked, json_t *row
 }
 
 static sb_status compete(const sb_args *args, sb_competitor *competitor, sb_error *error) {
-    static const char *const columns[] = {"task",       "attempt",     "state",
-                                          "membership", "equivalence", "score",
-                                          "correct",    "algorithm",   NULL};
+    static const char *const columns[] = {"task",        "attempt", "state",   "membership", "cost",
+                                          "equivalence", "score",   "correct", "algorithm",  NULL};
     json_t *picked = json_object(), *rows = json_array();
     sb_status status = choose_tasks(args, competitor->remote, picked, error);
     if (status == SB_OK) {

@@ -9,6 +9,3 @@ json_t *sb_score_json(uint64_t correct, uint64_t total);
 
 /* Sets `attempt`, `state`, the counts and `score`, a percentage; null where there is none. */
 void sb_describe_attempt(json_t *object, const sb_attempt_report *attempt);
-
-/* Sets `kind`, `inputs` and the rules; a limit is null where there is none. */
-void sb_describe_task(json_t *object, const sb_task *task);

@@ -2,13 +2,14 @@
 #include "client/cli/hosting/describe.h"
 #include "client/cli/output.h"
 #include "common/model/notation.h"
+#include "common/rules/json.h"
 
 static void print_status(const sb_args *args, const sb_remote *remote,
                          const sb_task_report *report) {
     const sb_signature *signature = &report->task.signature;
     json_t *facts = json_pack("{ss ss}", "target", args->words[0], "team", sb_remote_team(remote));
     sb_describe_attempt(facts, &report->attempt);
-    sb_describe_task(facts, &report->task);
+    sb_task_write(facts, &report->task);
     if (signature->kind != SB_OBDD)
         json_object_set_new(facts, "alphabet", sb_names_to_json(&signature->input_names));
     sb_print_object(args, facts);

@@ -10,6 +10,7 @@
 #include "common/learn/explain/narrator.h"
 #include "common/learn/explain/replay.h"
 #include "common/oracle/local.h"
+#include "common/rules/json.h"
 
 #include <inttypes.h>
 #include <sys/stat.h>
@@ -193,10 +194,7 @@ static void add_attempt(const sb_resumption *resumed, json_t *result) {
     const sb_counts *before = &attempt->counts;
     json_object_set_new(result, "attempt", json_integer(attempt->number));
     if (before->membership || before->equivalence)
-        json_object_set_new(result, "earlier",
-                            json_pack("{sI sI sI}", "membership", (json_int_t)before->membership,
-                                      "symbols", (json_int_t)before->symbols, "equivalence",
-                                      (json_int_t)before->equivalence));
+        json_object_set_new(result, "earlier", sb_counts_write(json_object(), before));
     if (reused)
         json_object_set_new(result, "reused", json_integer((json_int_t)reused));
     if (sb_remote_session_unanswered(session))

@@ -1,5 +1,6 @@
 #include "server/http/routes/metrics.h"
 
+#include "common/rules/counts.h"
 #include "server/play/calls.h"
 
 #include <microhttpd.h>
@@ -13,11 +14,13 @@ static const metric totals[] = {
     {"teams", "teams", "gauge", "Teams, less the organiser."},
     {"connections", "connections", "gauge", "Learners' connections that have shown a token."},
     {"attempts", "attempts_total", "counter", "Attempts opened."},
-    {"membership", "membership_queries_total", "counter", "Membership queries answered."},
-    {"equivalence", "equivalence_queries_total", "counter", "Equivalence queries answered."},
+    {"cost", "cost_total", "counter", "Resets plus input symbols."},
     {"journal_bytes", "journal_bytes", "gauge", "The journal's size, less what was pruned."},
     {"replay_bytes", "replay_bytes", "gauge", "What a start after a crash would replay."},
     {"syncs", "journal_syncs_total", "counter", "Syncs of the journal since the start."},
+#define X(key, name, help) {#key, name, "counter", help},
+    SB_COUNTS(X)
+#undef X
 };
 static const metric health = {"trouble", "healthy", "gauge", "1 if the data folder is sound."};
 

@@ -2,6 +2,7 @@
 #include "server/play/calls/tables.h"
 
 #include "common/model/notation.h"
+#include "common/rules/json.h"
 #include "server/ledger/history.h"
 #include "server/play/tasks.h"
 
@@ -14,16 +15,12 @@ enum {
     LINES_A_PAGE = 1 << 20 /* more than any page has; `from` is page * this + line */
 };
 
-json_t *sb_report_to_json(const sb_attempt_report *report, const char *equivalence_key) {
-    const sb_counts *counts = &report->counts;
-    return json_pack("{s:s?, s:I, s:I, s:I, s:I, s:I, s:o, s:o}", "state",
-                     report->number ? sb_attempt_state_name(report->state) : NULL, "membership",
-                     (json_int_t)counts->membership, "resets", (json_int_t)counts->resets,
-                     "symbols", (json_int_t)counts->symbols, "cost",
-                     (json_int_t)sb_counts_cost(counts), equivalence_key,
-                     (json_int_t)counts->equivalence, "correct",
-                     report->total ? json_integer(report->correct) : json_null(), "total",
-                     report->total ? json_integer(report->total) : json_null());
+json_t *sb_report_to_json(const sb_attempt_report *report) {
+    json_t *row = json_pack("{s:s?, s:o?, s:o?}", "state",
+                            report->number ? sb_attempt_state_name(report->state) : NULL, "correct",
+                            report->total ? json_integer(report->correct) : NULL, "total",
+                            report->total ? json_integer(report->total) : NULL);
+    return sb_counts_write(row, &report->counts);
 }
 
 /* Labels are never exact, so here only a lost test word makes a submission wrong. */
@@ -39,13 +36,12 @@ static const char *judgement_of(const sb_request *request, const sb_attempt *att
 json_t *sb_attempt_to_json(const sb_request *request, const sb_attempt *attempt) {
     sb_attempt_report report = sb_attempt_tell(request, attempt);
     json_t *row =
-        json_pack("{s:I, s:s, s:s, s:I, s:I, s:o, s:o, s:o}", "id", (json_int_t)attempt->id, "team",
+        json_pack("{s:I, s:s, s:s, s:I, s:I, s:o}", "id", (json_int_t)attempt->id, "team",
                   attempt->team->is.name, "task", attempt->name, "number",
                   (json_int_t)attempt->number, "opened", (json_int_t)attempt->opened, "ended",
-                  attempt->ended ? json_integer((json_int_t)attempt->ended) : json_null(), "budget",
-                  sb_limit_to_json(attempt->task.rules.budget), "cost_budget",
-                  sb_limit_to_json(attempt->task.rules.cost_budget));
-    json_object_update_new(row, sb_report_to_json(&report, "equivalence"));
+                  attempt->ended ? json_integer((json_int_t)attempt->ended) : json_null());
+    sb_rules_write(row, &attempt->task.rules, SB_IN_ATTEMPT);
+    json_object_update_new(row, sb_report_to_json(&report));
     json_object_set_new(row, "judgement", json_pack("s?", judgement_of(request, attempt, &report)));
     return row;
 }

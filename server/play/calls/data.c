@@ -1,6 +1,7 @@
 /* The server itself and its data folder: status, backups, pruning, and files to fetch. */
 #include "server/play/calls/tables.h"
 
+#include "common/rules/json.h"
 #include "server/play/shares.h"
 #include "server/play/upkeep.h"
 #include "server/store/backup.h"
@@ -57,22 +58,21 @@ static sb_status health(sb_request *request) {
 static sb_status status(sb_request *request) {
     const sb_server *server = request->server;
     const sb_ledger *ledger = &server->ledger;
-    uint64_t connections = 0, membership = 0, equivalence = 0;
+    uint64_t connections = 0;
+    sb_counts counts = {0};
     for (size_t i = 0; i < ledger->teams.count; i++)
         connections += sb_share_of(server, ledger->teams.items[i])->connections;
-    for (size_t i = 0; i < ledger->attempts.count; i++) {
-        membership += ledger->attempts.items[i]->counts.membership;
-        equivalence += ledger->attempts.items[i]->counts.equivalence;
-    }
-    request->result =
-        json_pack("{s:I, s:I, s:I, s:I, s:I, s:I, s:I, s:I, s:s?}", "teams",
-                  (json_int_t)ledger->teams.count - 1, "attempts",
-                  (json_int_t)ledger->attempts.count, "connections", (json_int_t)connections,
-                  "membership", (json_int_t)membership, "equivalence", (json_int_t)equivalence,
-                  "journal_bytes", (json_int_t)(ledger->journal->end - ledger->journal->floor),
-                  "replay_bytes", (json_int_t)(ledger->journal->end - server->store->saved),
-                  "syncs", (json_int_t)server->syncs, "trouble",
-                  health(request) == SB_OK ? NULL : request->error.message);
+    for (size_t i = 0; i < ledger->attempts.count; i++)
+        sb_counts_add(&counts, &ledger->attempts.items[i]->counts);
+    request->result = json_pack(
+        "{s:I, s:I, s:I, s:I, s:I, s:I, s:s?}", "teams", (json_int_t)ledger->teams.count - 1,
+        "attempts", (json_int_t)ledger->attempts.count, "connections", (json_int_t)connections,
+
+        "journal_bytes", (json_int_t)(ledger->journal->end - ledger->journal->floor),
+        "replay_bytes", (json_int_t)(ledger->journal->end - server->store->saved), "syncs",
+        (json_int_t)server->syncs, "trouble",
+        health(request) == SB_OK ? NULL : request->error.message);
+    sb_counts_write(request->result, &counts);
     return SB_OK;
 }
 

@@ -1,19 +1,14 @@
 /* Hosted targets, and the tasks that a team can play. */
 #include "server/play/calls/tables.h"
 
+#include "common/rules/json.h"
 #include "server/play/tasks.h"
 
 static json_t *task_to_json(const char *name, const sb_task *task) {
-    const sb_rules *rules = &task->rules;
-    return json_pack(
-        "{s:s, s:s, s:I, s:o, s:o, s:b, s:o, s:o, s:s, s:b, s:b, s:o}", "name", name, "kind",
-        sb_kind_name(task->signature.kind), "inputs", (json_int_t)task->signature.inputs, "budget",
-        sb_limit_to_json(rules->budget), "cost_budget", sb_limit_to_json(rules->cost_budget),
-        "equivalence", rules->equivalence_budget > 0, "equivalence_budget",
-        sb_limit_to_json(rules->equivalence_budget), "attempts", sb_limit_to_json(rules->attempts),
-        "counterexamples", sb_policy_name(rules->counterexamples), "prefix_labels",
-        rules->prefix_labels, "hidden_test", rules->test == SB_TEST_COVERING, "size_bound",
-        rules->size_bound ? json_integer(rules->size_bound) : json_null());
+    json_t *row = json_pack("{s:s}", "name", name);
+    sb_task_write(row, task);
+    json_object_set_new(row, "equivalence", json_boolean(task->rules.equivalence_budget));
+    return row;
 }
 
 json_t *sb_hosted_to_json(const sb_request *request, const sb_hosted *hosted) {
@@ -64,7 +59,10 @@ static json_t *progress_to_json(const sb_task_report *report, bool admitted) {
     json_t *row = json_pack("{s:b, s:o, s:b, s:I}", "tested", report->tested, "attempts_left",
                             sb_limit_to_json(left), "open", admitted && (left || under_way),
                             "attempt", (json_int_t)latest->number);
-    json_object_update_new(row, sb_report_to_json(latest, "equivalence_queries"));
+    json_object_update_new(row, sb_report_to_json(latest));
+    /* In a task's row, `equivalence` says whether such queries are allowed. */
+    json_object_set(row, "equivalence_queries", json_object_get(row, "equivalence"));
+    json_object_del(row, "equivalence");
     return row;
 }
 

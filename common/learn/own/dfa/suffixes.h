@@ -5,7 +5,7 @@
  * every prefix, the prefixes of a few longer ones. */
 #pragma once
 
-#include "common/teacher/rules.h"
+#include "common/rules/rules.h"
 
 enum {
     SB_EMPTY_SUFFIX = 0,

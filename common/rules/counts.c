@@ -1,32 +1,7 @@
-#include "common/teacher/rules.h"
+/* Charging membership queries to an attempt, within its budgets. */
+#include "common/rules/counts.h"
 
 #include <inttypes.h>
-
-static const char *const policy_names[] = {
-    [SB_POLICY_RANDOM] = "random",
-    [SB_POLICY_SHORTEST] = "shortest",
-    [SB_POLICY_LONG] = "long",
-};
-
-const char *sb_policy_name(sb_policy policy) {
-    return policy_names[policy];
-}
-
-bool sb_policy_parse(const char *name, sb_policy *policy) {
-    for (size_t i = 0; i < SB_COUNT(policy_names); i++)
-        if (!strcmp(name, policy_names[i])) {
-            *policy = (sb_policy)i;
-            return true;
-        }
-    return false;
-}
-
-sb_rules sb_rules_default(void) {
-    return (sb_rules){.budget = SB_UNLIMITED,
-                      .cost_budget = SB_UNLIMITED,
-                      .equivalence_budget = SB_UNLIMITED,
-                      .attempts = SB_UNLIMITED};
-}
 
 /* An attempt's first word has nothing to continue. */
 static bool resets(const sb_counts *counts, const sb_words *words, size_t index) {

@@ -2,8 +2,7 @@
  * the key and what it takes. */
 #pragma once
 
-#include "common/contest/edition.h"
-#include "common/teacher/rules.h"
+#include "common/base/json.h"
 
 enum {
     SB_MAX_PART_NAME = 40 /* bytes in the name of a contest, a phase, a category or an axis */
@@ -23,19 +22,14 @@ sb_status sb_choice_parse(const json_t *value, const char *key, const char *cons
 /* Lends a string that must be there and must not be blank. */
 sb_status sb_field_text(const json_t *object, const char *key, const char **text, sb_error *error);
 
+/* The same, but it may be absent. */
+sb_status sb_field_optional_text(const json_t *object, const char *key, const char **text,
+                                 sb_error *error);
+/* The same, and it has `most` bytes at most. */
+sb_status sb_field_short_text(const json_t *object, const char *key, size_t most, const char **text,
+                              sb_error *error);
+
 /* Refuses a name that could not stand in a task's name or in a file's. */
 sb_status sb_label_check(const char *label, sb_error *error);
 /* Lends the object's `name`, which must be a label. */
 sb_status sb_field_name(const json_t *object, const char **name, sb_error *error);
-
-/* Reads `cost_budget`, which is null for no limit. */
-sb_status sb_field_cost_budget(const json_t *object, sb_rules *rules, sb_error *error);
-
-/* Whether the `budget` of this category or exercise limits cost too. It does where one query can
- * hold many questions, unless `cost_budget` is given. */
-bool sb_budget_bounds_cost(const json_t *object, sb_edition edition, const sb_task *task);
-
-/* Reads `budget`, `cost_budget`, `equivalence`, `counterexamples` and `prefix_labels`. A budget
- * that is to be calibrated sets the multiple, and any other clears it. */
-sb_status sb_field_rules(const json_t *object, sb_rules *rules, double *baseline_multiple,
-                         sb_error *error);
