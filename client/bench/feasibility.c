@@ -45,7 +45,7 @@ static sb_status check_run(const sb_suite_target *from, const sb_suite_rules *ru
     if (from->origin == SB_GENERATED)
         SB_TRY(sb_shape_check(&from->shape, error));
     sb_target target = outline(from);
-    if (rules->budget_multiple > 0 && target.machine.kind == SB_OBDD)
+    if (rules->budget_multiple > 0 && !sb_kind_is_automaton(target.machine.kind))
         return sb_fail(error, SB_INVALID,
                        "the baseline does not learn OBDDs, so `budget` must be a number");
     target.task.rules = rules->rules;

@@ -186,7 +186,9 @@ static sb_column headline(const sb_section *section) {
                 if ((*row->cells[SB_C_BUDGET] || *row->cells[SB_C_COST_BUDGET]) &&
                     *row->cells[SB_C_SCORE])
                     return SB_C_SCORE; /* the budget is a server's */
-                packable |= !strcmp(row->cells[SB_C_KIND], sb_kind_name(SB_MEALY));
+                sb_kind kind;
+                packable |=
+                    sb_kind_parse(row->cells[SB_C_KIND], &kind) && sb_kind_has_outputs(kind);
             }
     return packable ? SB_C_COST : SB_C_MEMBERSHIP;
 }

@@ -6,11 +6,6 @@
 #include "common/draw/picture.h"
 #include "common/model/model_json.h"
 
-enum {
-    AUTOMATA = 1 << SB_DFA | 1 << SB_MEALY,
-    ANY_KIND = AUTOMATA | 1 << SB_OBDD
-};
-
 static sb_status write_json(const sb_signature *signature, const sb_machine *machine, sb_text *text,
                             sb_error *error) {
     (void)error;
@@ -41,14 +36,14 @@ static const struct format {
     sb_writer *write;
     unsigned kinds; /* a bit each */
 } formats[] = {
-    {".json", write_json, ANY_KIND},        {".dot", write_dot, ANY_KIND},
-    {".gv", write_dot, ANY_KIND},           {".jff", sb_write_jflap, AUTOMATA},
-    {".blif", sb_write_blif, 1 << SB_OBDD}, {".svg", write_svg, ANY_KIND},
-    {".png", write_png, ANY_KIND},          {0},
+    {".json", write_json, SB_FOR_ANY_KIND},    {".dot", write_dot, SB_FOR_ANY_KIND},
+    {".gv", write_dot, SB_FOR_ANY_KIND},       {".jff", sb_write_jflap, SB_FOR_AUTOMATA},
+    {".blif", sb_write_blif, SB_FOR(SB_OBDD)}, {".svg", write_svg, SB_FOR_ANY_KIND},
+    {".png", write_png, SB_FOR_ANY_KIND},      {0},
 };
 
 static bool writes(const struct format *format, sb_kind kind) {
-    return format->kinds >> kind & 1;
+    return format->kinds & SB_FOR(kind);
 }
 
 /* The row that ends the table, if the extension is unknown. */

@@ -56,9 +56,9 @@ static bool same_order(const sb_names *a, const sb_names *b) {
 static sb_status fit(sb_source *source, const sb_names *own, const sb_names *wanted,
                      sb_error *error) {
     sb_kind kind = source->model.signature.kind;
-    if (kind == SB_DFA && wanted->count > own->count) {
+    if (sb_kind_is_acceptor(kind) && wanted->count > own->count) {
         SB_TRY(widen_dfa(source, wanted, error));
-    } else if (kind == SB_OBDD && !same_order(own, wanted)) {
+    } else if (sb_kind_reads_assignments(kind) && !same_order(own, wanted)) {
         SB_TRY(sb_signature_check(&(sb_signature){SB_OBDD, wanted->count}, error));
         SB_TRY(sb_circuit_rebase(source, wanted, error));
         sb_source_note(source, "matched its %u variable%s by name, among %u", own->count,

@@ -13,7 +13,7 @@ static const char *after(const char *source, const char *prefix) {
 /* For a source that is no circuit. */
 static sb_status apply_options(const sb_source_options *options, sb_source *loaded,
                                sb_error *error) {
-    bool obdd = loaded->model.signature.kind == SB_OBDD;
+    bool obdd = !sb_kind_is_automaton(loaded->model.signature.kind);
     if (options->output && strcmp(options->output, "-") != 0 && !options->shared)
         sb_source_note(loaded,
                        "ignored --output, which picks a circuit's output and names no file");
@@ -41,7 +41,7 @@ static sb_status generate(const char *source, const sb_source_options *options, 
     sb_model model;
     SB_TRY(sb_generate(&shape, &loaded->key, &model, &loaded->generator, error));
     loaded->model = model;
-    if (shape.kind == SB_OBDD)
+    if (!sb_kind_is_automaton(shape.kind))
         sb_source_note(loaded, "generator: %s", loaded->generator);
     return apply_options(options, loaded, error);
 }

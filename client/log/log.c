@@ -27,7 +27,7 @@ typedef struct {
 
 static void add_word(query_log *log, sb_word word) {
     const sb_signature *signature = &log->oracle.task->signature;
-    if (signature->kind != SB_OBDD) {
+    if (sb_kind_is_automaton(signature->kind)) {
         sb_quoted_add_word(&log->lines, &log->inputs, word);
         return;
     }
@@ -39,7 +39,7 @@ static void add_word(query_log *log, sb_word word) {
 static void add_answer(query_log *log, sb_word answer) {
     const sb_task *task = log->oracle.task;
     ADD_LITERAL(&log->lines, ", \"answer\": ");
-    if (task->signature.kind == SB_MEALY) {
+    if (sb_kind_has_outputs(task->signature.kind)) {
         sb_quoted_add_word(&log->lines, &log->outputs, answer);
         return;
     }

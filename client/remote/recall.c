@@ -46,7 +46,7 @@ static bool read_answer(reading *in, const json_t *line) {
     const json_t *answer = json_object_get(line, "answer");
     const char *labels = sb_json_text(line, "prefixes");
     in->answer.count = 0;
-    if (in->task->signature.kind == SB_MEALY) {
+    if (sb_kind_has_outputs(in->task->signature.kind)) {
         for (size_t i = 0; i < json_array_size(answer); i++) {
             const char *name = json_string_value(json_array_get(answer, i));
             uint32_t output =

@@ -51,7 +51,7 @@ static sb_status check_query(void *context, const sb_logged *query, sb_error *er
     self->checked++;
     bool wrong = note_mismatch(self, query, json_incref((json_t *)query->answer),
                                sb_answer_to_json(signature, sb_word_of(&self->answer)));
-    if (!wrong && query->prefixes && machine->kind == SB_DFA)
+    if (!wrong && query->prefixes && sb_kind_is_acceptor(machine->kind))
         note_mismatch(self, query, json_string(query->prefixes), prefix_labels(machine, word));
     return SB_OK;
 }

@@ -20,6 +20,7 @@ static const unsigned char obdd_lab[] = {
 const char *sb_ready_lab(const char *name) {
     static const unsigned char *const labs[] = {
         [SB_DFA] = dfa_lab, [SB_MEALY] = mealy_lab, [SB_OBDD] = obdd_lab};
+    _Static_assert(SB_COUNT(labs) == SB_KIND_COUNT, "each kind has a ready lab");
     sb_kind kind;
     return sb_kind_parse(name, &kind) ? (const char *)labs[kind] : NULL;
 }

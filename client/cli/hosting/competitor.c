@@ -38,7 +38,7 @@ static sb_status rehearse(const play *p) {
     const sb_signature *signature = &p->status.task.signature;
     sb_model model = {sb_signature_copy(signature),
                       sb_machine_new(signature->kind, signature->inputs)};
-    if (signature->kind != SB_OBDD)
+    if (sb_kind_is_automaton(signature->kind))
         sb_machine_add(&model.machine);
     sb_target *target = sb_target_new(&model, &p->status.task.rules);
     sb_oracle *teacher = sb_local_oracle_new(target, &(sb_key){0}, 0, p->error);

@@ -7,9 +7,8 @@ static void report(const sb_args *args, const sb_machine *machine, json_t *resul
         sb_print_json(result);
         return;
     }
-    bool obdd = machine->kind == SB_OBDD;
     sb_print("Hosting %s: %s, size %u, over %u %s%s", args->words[0], sb_kind_title(machine->kind),
-             sb_machine_count(machine), machine->inputs, obdd ? "variable" : "symbol",
+             sb_machine_count(machine), machine->inputs, sb_kinds[machine->kind].input,
              machine->inputs == 1 ? "" : "s");
     json_decref(result);
 }

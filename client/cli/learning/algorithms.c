@@ -14,7 +14,7 @@ static const char *needs_of(const sb_learner *learner) {
 
 static json_t *kinds_of(const sb_learner *learner) {
     json_t *kinds = json_array();
-    for (sb_kind kind = SB_DFA; kind <= SB_OBDD; kind++)
+    for (sb_kind kind = 0; kind < SB_KIND_COUNT; kind++)
         if (learner->kinds & SB_FOR(kind))
             json_array_append_new(kinds, json_string(sb_kind_name(kind)));
     return kinds;
@@ -22,7 +22,7 @@ static json_t *kinds_of(const sb_learner *learner) {
 
 static void print_learner(const sb_learner *learner) {
     sb_text kinds = {0};
-    for (sb_kind kind = SB_DFA; kind <= SB_OBDD; kind++)
+    for (sb_kind kind = 0; kind < SB_KIND_COUNT; kind++)
         if (learner->kinds & SB_FOR(kind))
             sb_text_printf(&kinds, "%s%ss", kinds.count ? ", " : "", sb_kind_title(kind));
     sb_print("%s: %s", learner->name, learner->summary);
@@ -46,7 +46,7 @@ static void print_all(void) {
     for (const sb_learner *const *learner = sb_learners(); *learner; learner++)
         print_learner(*learner);
     sb_print("auto: the best of these for the task");
-    for (sb_kind kind = SB_DFA; kind <= SB_OBDD; kind++) {
+    for (sb_kind kind = 0; kind < SB_KIND_COUNT; kind++) {
         const char *with = choice_of_auto(kind, true), *without = choice_of_auto(kind, false);
         if (strcmp(with, without) != 0)
             sb_print("  %-6s  %s, or with no equivalence queries %s", sb_kind_name(kind), with,

@@ -10,10 +10,6 @@
 
 #include <inttypes.h>
 
-enum {
-    FOR_ALL = SB_FOR_AUTOMATA | SB_FOR(SB_OBDD)
-};
-
 static sb_status check_guess(const sb_game *game) {
     return sb_signature_check_machine(game->signature, &game->guess.machine, game->error);
 }
@@ -83,21 +79,30 @@ static void trace_word(const sb_game *game, sb_word word, sb_text *path) {
     for (size_t i = 0; i < word.length; i++) {
         sb_symbol symbol = word.symbols[i];
         sb_text_printf(path, " -%s", sb_names_at(&game->signature->input_names, symbol));
-        if (machine->kind == SB_MEALY)
+        if (sb_kind_labels_transitions(machine->kind))
             sb_text_printf(
                 path, "/%s",
                 sb_signature_output(game->signature, sb_step_label(machine, state, symbol)));
         state = sb_machine_next(machine, state)[symbol];
         sb_text_printf(path, "→ %u", state);
     }
-    if (machine->kind == SB_DFA)
-        sb_text_add(path,
-                    *sb_machine_labels(machine, state) ? ", which accepts" : ", which rejects");
 }
 
 static void print_trace(const sb_game *game, sb_word word) {
     sb_text path = {0};
-    (game->signature->kind == SB_OBDD ? trace_assignment : trace_word)(game, word, &path);
+    switch (game->signature->kind) {
+    case SB_DFA:
+        trace_word(game, word, &path);
+        sb_text_add(&path, sb_machine_accepts(&game->guess.machine, word) ? ", which accepts"
+                                                                          : ", which rejects");
+        break;
+    case SB_MEALY:
+        trace_word(game, word, &path);
+        break;
+    case SB_OBDD:
+        trace_assignment(game, word, &path);
+        break;
+    }
     sb_print("Your hypothesis goes %u%s", game->guess.machine.start, sb_text_string(&path));
     sb_vec_free(&path);
 }
@@ -154,8 +159,8 @@ static void print_names(const char *title, const sb_names *names) {
 static sb_status help(sb_game *game, char *rest) {
     (void)rest;
     const sb_signature *signature = game->signature;
-    bool obdd = signature->kind == SB_OBDD;
-    print_names(obdd ? "Variables" : "Symbols", &signature->input_names);
+    print_names(sb_kind_is_automaton(signature->kind) ? "Symbols" : "Variables",
+                &signature->input_names);
     if (!signature->input_names.count)
         sb_print("Variables: x0 to x%u", signature->inputs - 1);
     print_names("Outputs", &signature->output_names);
@@ -188,7 +193,7 @@ const sb_move sb_moves[] = {
      ask},
     {"ask", "BITS", "a membership query, with a 0 or 1 a variable; the bits alone will do",
      SB_FOR(SB_OBDD), ask},
-    {"answers", "", "all that the teacher has said", FOR_ALL, list_answers},
+    {"answers", "", "all that the teacher has said", SB_FOR_ANY_KIND, list_answers},
     {"set", "FROM SYMBOL TO", "a transition; states are numbers from 0", SB_FOR(SB_DFA),
      sb_play_set},
     {"set", "FROM SYMBOL/OUTPUT TO", "a transition; states are numbers from 0", SB_FOR(SB_MEALY),
@@ -197,15 +202,15 @@ const sb_move sb_moves[] = {
      sb_play_node},
     {"accept", "STATE", "make it accept", SB_FOR(SB_DFA), sb_play_accept},
     {"reject", "STATE", "make it reject", SB_FOR(SB_DFA), sb_play_reject},
-    {"start", "ID", "where the hypothesis starts", FOR_ALL, sb_play_start},
-    {"show", "", "your hypothesis, as a table", FOR_ALL, show},
-    {"try", "WORD", "trace a word through your hypothesis, for free", FOR_ALL, try_word},
-    {"check", "", "an equivalence query", FOR_ALL, check},
-    {"load", "SOURCE", "take the hypothesis from JFLAP, DOT, regex: or any other source", FOR_ALL,
-     sb_play_load},
-    {"save", "FILE", "write it; the extension picks the format", FOR_ALL, save},
-    {"help", "", "this", FOR_ALL, help},
-    {"quit", "", "leave; a server keeps the attempt open", FOR_ALL, quit},
+    {"start", "ID", "where the hypothesis starts", SB_FOR_ANY_KIND, sb_play_start},
+    {"show", "", "your hypothesis, as a table", SB_FOR_ANY_KIND, show},
+    {"try", "WORD", "trace a word through your hypothesis, for free", SB_FOR_ANY_KIND, try_word},
+    {"check", "", "an equivalence query", SB_FOR_ANY_KIND, check},
+    {"load", "SOURCE", "take the hypothesis from JFLAP, DOT, regex: or any other source",
+     SB_FOR_ANY_KIND, sb_play_load},
+    {"save", "FILE", "write it; the extension picks the format", SB_FOR_ANY_KIND, save},
+    {"help", "", "this", SB_FOR_ANY_KIND, help},
+    {"quit", "", "leave; a server keeps the attempt open", SB_FOR_ANY_KIND, quit},
     {0},
 };
 

@@ -10,8 +10,7 @@ static sb_status parse_row(const sb_game *game, const char *typed, uint32_t *row
     uint32_t most = SB_MAX(game->guess.machine.size, SB_MAX_TYPED_ROWS);
     if (!typed || !sb_parse_number(typed, &number) || number >= most)
         return sb_fail(game->error, SB_INVALID, "expected the number of a %s, below %u, not `%s`",
-                       game->signature->kind == SB_OBDD ? "node" : "state", most,
-                       typed ? typed : "");
+                       sb_kinds[game->signature->kind].row, most, typed ? typed : "");
     *row = (uint32_t)number;
     return SB_OK;
 }
@@ -22,7 +21,7 @@ static void make_row(sb_game *game, uint32_t row) {
         uint32_t added = sb_hypothesis_add(&game->guess);
         for (uint32_t column = 0; column < game->guess.machine.width; column++)
             sb_hypothesis_set_next(&game->guess, added, column,
-                                   game->signature->kind == SB_OBDD ? 0 : SB_NONE);
+                                   sb_kind_is_automaton(game->signature->kind) ? SB_NONE : 0);
     }
 }
 
@@ -74,7 +73,7 @@ static sb_status take_output(const sb_game *game, char *label, uint32_t *output)
 }
 
 sb_status sb_play_set(sb_game *game, char *rest) {
-    bool mealy = game->signature->kind == SB_MEALY;
+    bool mealy = sb_kind_labels_transitions(game->signature->kind);
     char *first = strchr(rest, ' '), *last = strrchr(rest, ' ');
     if (!first || first == last)
         return sb_fail(game->error, SB_INVALID, "the form is: set FROM SYMBOL%s TO",

@@ -56,14 +56,21 @@ static void add_label(json_t *grid, const sb_signature *signature, const sb_mach
                       uint32_t row) {
     uint32_t label = *sb_machine_labels(machine, row);
     const sb_names *names = &signature->input_names;
-    if (machine->kind == SB_DFA)
+    switch (machine->kind) {
+    case SB_DFA:
         sb_grid_add(grid, "%s", label ? "yes" : "no");
-    else if (row < SB_SINKS)
-        sb_grid_add(grid, "sink %u", row);
-    else if (names->count)
-        sb_grid_add(grid, "%s", sb_names_at(names, label));
-    else
-        sb_grid_add(grid, "x%u", label);
+        break;
+    case SB_MEALY: /* its labels are shown with its transitions */
+        break;
+    case SB_OBDD:
+        if (row < SB_SINKS)
+            sb_grid_add(grid, "sink %u", row);
+        else if (names->count)
+            sb_grid_add(grid, "%s", sb_names_at(names, label));
+        else
+            sb_grid_add(grid, "x%u", label);
+        break;
+    }
 }
 
 static void add_edge(json_t *grid, const sb_signature *signature, const sb_machine *machine,
@@ -71,7 +78,7 @@ static void add_edge(json_t *grid, const sb_signature *signature, const sb_machi
     uint32_t next = sb_machine_next(machine, row)[column];
     if (next == SB_NONE)
         sb_grid_add(grid, "-");
-    else if (machine->kind == SB_MEALY)
+    else if (sb_kind_labels_transitions(machine->kind))
         sb_grid_add(grid, "%u/%s%s", next,
                     sb_signature_output(signature, sb_machine_labels(machine, row)[column]), mark);
     else
@@ -81,14 +88,13 @@ static void add_edge(json_t *grid, const sb_signature *signature, const sb_machi
 static void add_row(json_t *grid, const json_t *step, const sb_signature *signature,
                     const sb_machine *machine, uint32_t row) {
     const char *access = json_string_value(json_array_get(json_object_get(step, "access"), row));
-    bool mealy = machine->kind == SB_MEALY, sink = machine->kind == SB_OBDD && row < SB_SINKS;
+    bool sink = !sb_kind_is_automaton(machine->kind) && row < SB_SINKS;
     sb_grid_add_line(grid);
     sb_grid_add(grid, "%s %u%s", row == machine->start ? "→" : " ", row,
                 mark_in(step, "added", json_integer(row)));
     if (step)
         sb_grid_add(grid, "%s", access ? access : "");
-    if (!mealy)
-        add_label(grid, signature, machine, row);
+    add_label(grid, signature, machine, row);
     for (uint32_t column = 0; column < machine->width && !sink; column++)
         add_edge(grid, signature, machine, row, column,
                  mark_in(step, "edges", json_pack("[ii]", (int)row, (int)column)));
@@ -97,16 +103,16 @@ static void add_row(json_t *grid, const json_t *step, const sb_signature *signat
 void sb_print_machine(const sb_signature *signature, const sb_machine *machine,
                       const json_t *step) {
     sb_kind kind = machine->kind;
-    json_t *grid = json_pack("[[s]]", kind == SB_OBDD ? "node" : "state");
+    json_t *grid = json_pack("[[s]]", sb_kinds[kind].row);
     if (step)
         sb_grid_add(grid, "access");
-    if (kind != SB_MEALY)
-        sb_grid_add(grid, "%s", kind == SB_DFA ? "accepts" : "tests");
+    if (!sb_kind_labels_transitions(kind))
+        sb_grid_add(grid, "%s", sb_kind_is_acceptor(kind) ? "accepts" : "tests");
     for (uint32_t column = 0; column < machine->width; column++)
         sb_grid_add(grid, "%s",
-                    kind != SB_OBDD ? sb_names_at(&signature->input_names, column)
-                    : column        ? "high"
-                                    : "low");
+                    sb_kind_is_automaton(kind) ? sb_names_at(&signature->input_names, column)
+                    : column                   ? "high"
+                                               : "low");
     for (uint32_t row = 0; row < machine->size; row++)
         add_row(grid, step, signature, machine, row);
     sb_grid_print(grid);

@@ -14,7 +14,7 @@ enum {
 };
 
 static size_t reserve_for(const sb_oom_backup *backup) {
-    size_t width = backup->signature->kind == SB_OBDD ? 2 : backup->signature->inputs;
+    size_t width = sb_kind_width(backup->signature->kind, backup->signature->inputs);
     return LEAST_RESERVE + backup->hypothesis.size * (width + 1) * RESERVE_A_CELL;
 }
 

@@ -43,12 +43,11 @@ static void print_headline(const char *target, const sb_signature *signature,
     const char *verdict = json_is_true(correct)    ? "Learned exactly"
                           : json_is_false(correct) ? "The model is wrong"
                                                    : "The model may be wrong";
-    bool obdd = signature->kind == SB_OBDD;
+    const sb_kind_traits *kind = &sb_kinds[signature->kind];
     json_int_t size = count_at(result, "size");
     sb_text line = {0};
-    sb_text_printf(&line, "%s: %s, as %s %s of %lld %s%s", verdict, target, obdd ? "an" : "a",
-                   sb_kind_title(signature->kind), size, obdd ? "node" : "state",
-                   size == 1 ? "" : "s");
+    sb_text_printf(&line, "%s: %s, as %s %s of %lld %s%s", verdict, target, kind->article,
+                   kind->title, size, kind->row, size == 1 ? "" : "s");
     add_difference(signature, result, &line);
     sb_print("%s", line.items);
     sb_vec_free(&line);

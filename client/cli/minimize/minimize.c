@@ -18,9 +18,10 @@ static const sb_option options[] = {
 
 static sb_status check_kind(const sb_source *source, const char *name, sb_error *error) {
     sb_kind kind = source->model.signature.kind;
-    return kind == SB_OBDD ? SB_OK
-                           : sb_fail(error, SB_INVALID, "%s is a %s, and minimize takes OBDDs",
-                                     name, sb_kind_title(kind));
+    return sb_kind_reads_assignments(kind)
+               ? SB_OK
+               : sb_fail(error, SB_INVALID, "%s is a %s, and minimize takes OBDDs", name,
+                         sb_kind_title(kind));
 }
 
 /* The function keeps its order, and so its size; variables that only the care set has come last. */

@@ -8,7 +8,7 @@ static void report(const sb_args *args, const char *path, const sb_machine *mach
                                 (int)machine->inputs, "size", (int)size));
     else
         sb_note("wrote %s: %s, %u %s%s", path, sb_kind_title(machine->kind), size,
-                machine->kind == SB_OBDD ? "node" : "state", size == 1 ? "" : "s");
+                sb_kinds[machine->kind].row, size == 1 ? "" : "s");
 }
 
 static sb_status run(const sb_args *args, sb_error *error) {

@@ -30,7 +30,7 @@ static sb_status match_inputs(const sb_args *args, sb_source *sources, sb_error 
     if (a->kind != b->kind)
         return sb_fail(error, SB_INVALID, "they are of different kinds: %s and %s",
                        sb_kind_title(a->kind), sb_kind_title(b->kind));
-    if (a->kind != SB_OBDD || !goes_by_position(args, a, b))
+    if (sb_kind_is_automaton(a->kind) || !goes_by_position(args, a, b))
         return sb_sources_unite(&sources[0], &sources[1], error);
     sb_names_free(&b->input_names);
     return SB_OK;
@@ -64,7 +64,7 @@ static void report_difference(const sb_args *args, const sb_source *sources, sb_
                                 sb_word_to_json(signature, word), "answers", answers));
     } else {
         sb_print("different on %s", sb_text_string(&typed));
-        if (signature->kind == SB_OBDD && signature->input_names.count)
+        if (sb_kind_reads_assignments(signature->kind) && signature->input_names.count)
             print_assignment(&signature->input_names, word);
         for (int side = 0; side < SIDES; side++)
             sb_print("  %s gives %s", args->words[side], sb_text_string(&said[side]));

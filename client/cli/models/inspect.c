@@ -31,14 +31,14 @@ static json_t *describe(const sb_source *source, bool whole) {
     const sb_machine *machine = &source->model.machine;
     json_t *facts = json_pack("{ss si si}", "kind", sb_kind_name(machine->kind), "inputs",
                               (int)machine->inputs, "size", (int)sb_machine_count(machine));
-    if (machine->kind == SB_OBDD)
+    if (sb_kind_reads_assignments(machine->kind))
         add_count(facts, "satisfying", machine);
     else
         json_object_set_new(facts, "depth", json_integer(sb_machine_depth(machine)));
     if (source->has_care)
         add_count(facts, "care", &source->care);
-    add_names(facts, machine->kind == SB_OBDD ? "names" : "alphabet", &signature->input_names,
-              whole);
+    add_names(facts, sb_kind_is_automaton(machine->kind) ? "alphabet" : "names",
+              &signature->input_names, whole);
     add_names(facts, "outputs", &signature->output_names, whole);
     if (source->generator)
         json_object_set_new(facts, "generator", json_string(source->generator));

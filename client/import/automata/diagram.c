@@ -109,5 +109,13 @@ sb_status sb_diagram_finish(const sb_diagram *diagram, sb_source *loaded, sb_err
     loaded->model.signature = sb_signature_copy(
         &(sb_signature){diagram->kind, diagram->inputs.count, diagram->inputs, diagram->outputs});
     SB_TRY(sb_signature_check(&loaded->model.signature, error));
-    return (diagram->kind == SB_DFA ? finish_dfa : finish_mealy)(diagram, loaded, error);
+    switch (diagram->kind) {
+    case SB_DFA:
+        return finish_dfa(diagram, loaded, error);
+    case SB_MEALY:
+        return finish_mealy(diagram, loaded, error);
+    case SB_OBDD:
+        break;
+    }
+    abort();
 }

@@ -90,7 +90,7 @@ static void add_pairs(reader *dot, sb_arc arc, const sb_dot_edge *edge) {
 static void add_edge(reader *dot, const sb_dot_graph *graph, const sb_dot_edge *edge) {
     sb_arc arc = {graph->nodes.items[edge->from].state, graph->nodes.items[edge->to].state,
                   .line = edge->line};
-    bool mealy = dot->sketch->diagram.kind == SB_MEALY;
+    bool mealy = sb_kind_labels_transitions(dot->sketch->diagram.kind);
     const char *rest = sb_dot_exact_rest(edge);
     if (rest && mealy) {
         char *input = sb_format("%.*s", (int)(rest - edge->label), edge->label);
@@ -125,7 +125,7 @@ static bool are_symbols(const reader *dot, const sb_names *pieces) {
  * more single characters that are each a whole label somewhere else. */
 static bool is_loose_list(const reader *dot, const char *text, sb_names *symbols) {
     char *copy = sb_strdup(text), *rest = copy;
-    bool known = dot->sketch->diagram.kind == SB_DFA && !dot->tuples;
+    bool known = !sb_kind_labels_transitions(dot->sketch->diagram.kind) && !dot->tuples;
     for (const char *piece; known && (piece = strtok_r(rest, "{}+;,| ", &rest));) {
         if (!strcmp(piece, "or"))
             continue;
@@ -178,7 +178,7 @@ static bool looks_compound(const reader *dot, const char *text) {
 static sb_status add_symbol(reader *dot, sb_arc arc, const char *symbol, sb_error *error) {
     if (!*symbol)
         return sb_fail_at(error, arc.line, "a label here has an empty input or line");
-    if (dot->sketch->diagram.kind == SB_DFA && is_class(symbol))
+    if (!sb_kind_labels_transitions(dot->sketch->diagram.kind) && is_class(symbol))
         return sb_fail_at(
             error, arc.line,
             "the label `%.200s` is a character class; list its symbols, as in `a,b,c`", symbol);

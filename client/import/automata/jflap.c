@@ -134,7 +134,7 @@ static sb_status add_long_label(reader *jflap, sb_arc arc, const char *label, sb
     } else if (sb_label_ranges(label, &ranged)) {
         sb_sketch_remark(&jflap->sketch, SB_READ_AS_RANGE, label, arc.line);
         sb_sketch_add_all(&jflap->sketch, arc, &ranged);
-    } else if (jflap->sketch.diagram.kind == SB_MEALY) {
+    } else if (sb_kind_labels_transitions(jflap->sketch.diagram.kind)) {
         sb_sketch_add(&jflap->sketch, arc, label);
     } else if (is_expression(label)) {
         status = sb_fail_at(error, arc.line,
@@ -176,7 +176,7 @@ static sb_status add_transition(reader *jflap, uint32_t element, sb_error *error
         return sb_fail_at(error, arc.line, "this transition is a pushdown or Turing machine's");
     uint32_t read = sb_xml_child(&jflap->xml, element, jflap->version_8 ? "input" : "read");
     const char *label = sb_xml_text(&jflap->xml, read);
-    if (jflap->sketch.diagram.kind == SB_MEALY)
+    if (sb_kind_labels_transitions(jflap->sketch.diagram.kind))
         SB_TRY(find_output(jflap, element, &arc, error));
     if (has(jflap, read, "@exactly"))
         sb_sketch_add_exact(&jflap->sketch, arc, field(jflap, read, "@exactly"));

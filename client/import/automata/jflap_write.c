@@ -42,6 +42,18 @@ static sb_status check_names(const sb_names *names, sb_error *error) {
     return SB_OK;
 }
 
+static const char *type_of(sb_kind kind) {
+    switch (kind) {
+    case SB_DFA:
+        return "fa";
+    case SB_MEALY:
+        return "mealy";
+    case SB_OBDD:
+        break;
+    }
+    abort();
+}
+
 static void add_states(const sb_machine *machine, const sb_ids *states, sb_text *text) {
     uint32_t *columns = sb_alloc(machine->size, sizeof *columns); /* from 1 */
     uint32_t column = columns[machine->start] = 1, row = 0;
@@ -52,7 +64,7 @@ static void add_states(const sb_machine *machine, const sb_ids *states, sb_text 
         for (uint32_t symbol = 0; symbol < machine->inputs; symbol++)
             if (!columns[sb_machine_next(machine, state)[symbol]])
                 columns[sb_machine_next(machine, state)[symbol]] = column + 1;
-        bool accepting = machine->kind == SB_DFA && *sb_machine_labels(machine, state);
+        bool accepting = sb_kind_is_acceptor(machine->kind) && *sb_machine_labels(machine, state);
         sb_text_printf(
             text, "\t\t<state id=\"%u\" name=\"q%u\"><x>%u.0</x><y>%u.0</y>%s%s</state>\n", state,
             state, MARGIN + (column - 1) * COLUMN, MARGIN + row * ROW + column % 2 * STAGGER,
@@ -67,7 +79,7 @@ static void add_transitions(const sb_signature *signature, const sb_machine *mac
         sb_text_printf(text, "\t\t<transition><from>%u</from><to>%u</to>", state,
                        sb_machine_next(machine, state)[symbol]);
         add_name(text, "read", sb_names_at(&signature->input_names, symbol));
-        if (machine->kind == SB_MEALY)
+        if (sb_kind_labels_transitions(machine->kind))
             add_name(text, "transout",
                      sb_signature_output(signature, sb_machine_labels(machine, state)[symbol]));
         sb_text_add(text, "</transition>\n");
@@ -81,7 +93,7 @@ sb_status sb_write_jflap(const sb_signature *signature, const sb_machine *machin
     sb_text_printf(text,
                    "<?xml version=\"1.0\" encoding=\"UTF-8\" standalone=\"no\"?>\n"
                    "<structure>\n\t<type>%s</type>\n\t<automaton>\n",
-                   machine->kind == SB_DFA ? "fa" : "mealy");
+                   type_of(machine->kind));
     sb_ids states = {0};
     sb_machine_reach(machine, &states);
     add_states(machine, &states, text);
