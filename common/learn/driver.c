@@ -51,7 +51,7 @@ static bool has_own_search(const sb_plan *plan) {
 static sb_status test(run *r) {
     if (has_own_search(r->plan))
         return r->plan->learner->search(r->learner, &r->verdict);
-    if (r->oracle->task->signature.kind == SB_OBDD)
+    if (!sb_kind_is_automaton(r->oracle->task->signature.kind))
         return SB_BUDGET;
     return sb_tester_search(r->tester, &hypothesis_of(r)->machine, &r->verdict);
 }
@@ -161,7 +161,7 @@ static sb_status end_on_budget(run *r) {
 }
 
 static bool may_run_tester(const sb_plan *plan, const sb_task *task) {
-    return task->signature.kind != SB_OBDD && !has_own_search(plan) &&
+    return sb_kind_is_automaton(task->signature.kind) && !has_own_search(plan) &&
            (plan->tester || task->rules.equivalence_budget != SB_UNLIMITED);
 }
 
@@ -202,8 +202,9 @@ static sb_status drive(run *r, sb_oracle *counter) {
 }
 
 sb_status sb_check_tester(const sb_plan *plan, const sb_task *task, sb_error *error) {
-    if (plan->tester && task->signature.kind == SB_OBDD)
-        return sb_fail(error, SB_INVALID, "a tester is for automata, and this target is an OBDD");
+    if (plan->tester && !sb_kind_is_automaton(task->signature.kind))
+        return sb_fail(error, SB_INVALID, "a tester is for automata, and this target is %s %s",
+                       sb_kinds[task->signature.kind].article, sb_kind_title(task->signature.kind));
     if (plan->tester && plan->learner->tests_itself)
         return sb_fail(error, SB_INVALID, "`%s` has its own tests, and takes no tester",
                        plan->learner->name);

@@ -29,8 +29,7 @@ typedef struct {
     const char *name;
     const char *summary, *bounds, *source; /* for `sibyl algorithms` */
     unsigned kinds;                        /* SB_FOR bits */
-    bool
-        tests_itself; /* it is defined by its own `search`: no equivalence queries, and no tester */
+    bool tests_itself; /* its `search` is part of it: no equivalence queries, and no tester */
 
     /* Asks nothing. */
     void *(*create)(const sb_learner_setup *setup);
@@ -48,7 +47,7 @@ typedef struct {
     /* Lends the best guess. It asks nothing, and is valid and complete at any moment after
      * `create`, even when the budget ran out in the middle of a step. */
     sb_hypothesis *(*hypothesis)(void *learner);
-    /* Optional, for a learner that tells its steps: shows its structures (narration.h). */
+    /* Optional, for a learner that explains its steps: shows its structures (narration.h). */
     void (*show)(void *learner, sb_narrator *narrator);
     void (*free)(void *learner);
 } sb_learner;

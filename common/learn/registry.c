@@ -9,10 +9,6 @@
 
 SB_LEARNERS(DECLARE)
 
-enum {
-    ANY_KIND = SB_FOR_AUTOMATA | SB_FOR(SB_OBDD)
-};
-
 const sb_learner *const *sb_learners(void) {
     static const sb_learner *const learners[] = {SB_LEARNERS(ADDRESS) NULL};
     return learners;
@@ -39,13 +35,14 @@ sb_status sb_learner_check_name(const char *name, sb_error *error) {
     if (!strcmp(name, "auto") || sb_learner_find(name))
         return SB_OK;
     sb_error_set(error, "there is no algorithm `%s`", name);
-    suggest(ANY_KIND, error);
+    suggest(SB_FOR_ANY_KIND, error);
     return SB_USAGE;
 }
 
 /* Testers stand in for equivalence queries on automata only. */
 static bool finds_counterexamples(const sb_learner *learner, const sb_task *task) {
-    return task->rules.equivalence_budget || learner->search || task->signature.kind != SB_OBDD;
+    return task->rules.equivalence_budget || learner->search ||
+           sb_kind_is_automaton(task->signature.kind);
 }
 
 /* What `auto` stands for. */

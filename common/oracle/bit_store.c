@@ -18,7 +18,7 @@ typedef struct {
 } slot;
 
 typedef struct {
-    sb_store store;
+    sb_answer_store store;
     slot *slots;
     size_t count, capacity;
     SB_VEC(slot) keys;     /* of the batch's words */
@@ -80,7 +80,7 @@ static void hash_batch(bit_store *self, const sb_words *words) {
     }
 }
 
-static void look_up(sb_store *store, const sb_words *words, sb_ids *missing) {
+static void look_up(sb_answer_store *store, const sb_words *words, sb_ids *missing) {
     bit_store *self = (bit_store *)store;
     forget_batch(self);
     make_room(self, sb_words_count(words));
@@ -99,13 +99,13 @@ static void look_up(sb_store *store, const sb_words *words, sb_ids *missing) {
     }
 }
 
-static bool put(sb_store *store, size_t index, size_t offset, sb_word answer) {
+static bool put(sb_answer_store *store, size_t index, size_t offset, sb_word answer) {
     (void)offset;
     set_state(((bit_store *)store)->places.items[index], answer.symbols[0] ? ACCEPTED : REJECTED);
     return true;
 }
 
-static bool recall(sb_store *store, size_t index, size_t offset, sb_symbols *answer) {
+static bool recall(sb_answer_store *store, size_t index, size_t offset, sb_symbols *answer) {
     (void)offset;
     state known = state_of(((bit_store *)store)->places.items[index]);
     if (known < REJECTED)
@@ -114,7 +114,7 @@ static bool recall(sb_store *store, size_t index, size_t offset, sb_symbols *ans
     return true;
 }
 
-static void release(sb_store *store) {
+static void release(sb_answer_store *store) {
     bit_store *self = (bit_store *)store;
     free(self->slots);
     sb_vec_free(&self->keys);
@@ -122,8 +122,8 @@ static void release(sb_store *store) {
     free(self);
 }
 
-sb_store *sb_bit_store_new(void) {
+sb_answer_store *sb_bit_store_new(void) {
     bit_store *self = sb_alloc(1, sizeof *self);
-    self->store = (sb_store){look_up, put, recall, release};
+    self->store = (sb_answer_store){look_up, put, recall, release};
     return &self->store;
 }

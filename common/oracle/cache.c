@@ -5,7 +5,7 @@
 
 typedef struct {
     sb_oracle oracle;
-    sb_store *store;
+    sb_answer_store *store;
     sb_symbols learner_word; /* the learner's last, whole */
     sb_symbols teacher_word; /* the last that went below, whole; empty if it cannot be continued */
     sb_words whole, asked, answered;

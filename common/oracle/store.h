@@ -5,20 +5,20 @@
 
 #include "common/model/signature.h"
 
-typedef struct sb_store sb_store;
+typedef struct sb_answer_store sb_answer_store;
 
-struct sb_store {
+struct sb_answer_store {
     /* Lists, in order, the fewest words whose answers would settle the whole batch. */
-    void (*look_up)(sb_store *store, const sb_words *words, sb_ids *missing);
+    void (*look_up)(sb_answer_store *store, const sb_words *words, sb_ids *missing);
     /* False if the answer is at odds with an earlier one. */
-    bool (*put)(sb_store *store, size_t index, size_t offset, sb_word answer);
+    bool (*put)(sb_answer_store *store, size_t index, size_t offset, sb_word answer);
     /* Appends the answer, if it is known. */
-    bool (*recall)(sb_store *store, size_t index, size_t offset, sb_symbols *answer);
-    void (*free)(sb_store *store);
+    bool (*recall)(sb_answer_store *store, size_t index, size_t offset, sb_symbols *answer);
+    void (*free)(sb_answer_store *store);
 };
 
 /* For answers of one bit. */
-sb_store *sb_bit_store_new(void);
+sb_answer_store *sb_bit_store_new(void);
 
 /* For answers that cover prefixes. */
-sb_store *sb_trace_store_new(const sb_signature *signature);
+sb_answer_store *sb_trace_store_new(const sb_signature *signature);

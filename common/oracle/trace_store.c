@@ -8,7 +8,7 @@ enum {
 };
 
 typedef struct {
-    sb_store store;
+    sb_answer_store store;
     sb_prefix_tree tree;
     size_t unlabelled; /* nodes at the start of a path that an answer leaves out */
     sb_ids covered;    /* the nodes that have a stand-in, during `look_up` */
@@ -43,7 +43,7 @@ static void add_path(trace_store *self, sb_word word) {
     sb_vec_push(&self->path_starts, self->paths.count);
 }
 
-static void look_up(sb_store *store, const sb_words *words, sb_ids *missing) {
+static void look_up(sb_answer_store *store, const sb_words *words, sb_ids *missing) {
     trace_store *self = (trace_store *)store;
     self->paths.count = self->path_starts.count = 0;
     sb_vec_push(&self->path_starts, 0);
@@ -56,7 +56,7 @@ static void look_up(sb_store *store, const sb_words *words, sb_ids *missing) {
         self->tree.nodes.items[sb_vec_pop(&self->covered)].label = UNKNOWN;
 }
 
-static bool put(sb_store *store, size_t index, size_t offset, sb_word answer) {
+static bool put(sb_answer_store *store, size_t index, size_t offset, sb_word answer) {
     trace_store *self = (trace_store *)store;
     size_t first = self->path_starts.items[index] + offset + self->unlabelled;
     for (size_t i = 0; i < answer.length; i++) {
@@ -68,7 +68,7 @@ static bool put(sb_store *store, size_t index, size_t offset, sb_word answer) {
     return true;
 }
 
-static bool recall(sb_store *store, size_t index, size_t offset, sb_symbols *answer) {
+static bool recall(sb_answer_store *store, size_t index, size_t offset, sb_symbols *answer) {
     trace_store *self = (trace_store *)store;
     size_t end = self->path_starts.items[index + 1];
     if (*label_at(self, end - 1) == UNKNOWN)
@@ -78,7 +78,7 @@ static bool recall(sb_store *store, size_t index, size_t offset, sb_symbols *ans
     return true;
 }
 
-static void release(sb_store *store) {
+static void release(sb_answer_store *store) {
     trace_store *self = (trace_store *)store;
     sb_prefix_tree_free(&self->tree);
     sb_vec_free(&self->covered);
@@ -87,10 +87,11 @@ static void release(sb_store *store) {
     free(self);
 }
 
-sb_store *sb_trace_store_new(const sb_signature *signature) {
+sb_answer_store *sb_trace_store_new(const sb_signature *signature) {
     trace_store *self = sb_alloc(1, sizeof *self);
-    self->store = (sb_store){look_up, put, recall, release};
-    self->unlabelled = signature->kind == SB_MEALY; /* the empty word has no output */
+    self->store = (sb_answer_store){look_up, put, recall, release};
+    self->unlabelled =
+        sb_kind_labels_transitions(signature->kind); /* the empty word has no output */
     self->tree = sb_prefix_tree_new(signature->inputs, self->unlabelled ? STAND_IN : UNKNOWN);
     return &self->store;
 }

@@ -9,7 +9,7 @@ enum {
     LISTED_TRANSITIONS = 6 /* in one sentence, which should stay readable */
 };
 
-const char *sb_string_text(const sb_conjecture *conjecture, uint32_t string, sb_word suffix) {
+static const char *extended_text(const sb_conjecture *conjecture, uint32_t string, sb_word suffix) {
     sb_symbols word = {0};
     sb_prefixes_write(&conjecture->strings, string, &word);
     sb_symbols_add(&word, suffix);
@@ -18,8 +18,12 @@ const char *sb_string_text(const sb_conjecture *conjecture, uint32_t string, sb_
     return text;
 }
 
+const char *sb_string_text(const sb_conjecture *conjecture, uint32_t string) {
+    return extended_text(conjecture, string, (sb_word){0});
+}
+
 const char *sb_state_text(const sb_conjecture *conjecture, uint32_t state) {
-    return sb_string_text(conjecture, conjecture->access.items[state], (sb_word){0});
+    return sb_string_text(conjecture, conjecture->access.items[state]);
 }
 
 const char *sb_transitions_text(const sb_conjecture *conjecture, const sb_ids *transitions) {
@@ -29,7 +33,7 @@ const char *sb_transitions_text(const sb_conjecture *conjecture, const sb_ids *t
         sb_symbol symbol = (sb_symbol)(transitions->items[i] % inputs);
         uint32_t string = conjecture->access.items[transitions->items[i] / inputs];
         sb_text_add(&list, !i ? "" : i + 1 == transitions->count ? " and " : ", ");
-        sb_text_add(&list, sb_string_text(conjecture, string, (sb_word){&symbol, 1}));
+        sb_text_add(&list, extended_text(conjecture, string, (sb_word){&symbol, 1}));
     }
     if (transitions->count > LISTED_TRANSITIONS)
         sb_text_printf(&list, " and %zu more", transitions->count - LISTED_TRANSITIONS);
@@ -37,8 +41,9 @@ const char *sb_transitions_text(const sb_conjecture *conjecture, const sb_ids *t
 }
 
 static const char *outcome_text(const sb_conjecture *conjecture, uint32_t outcome) {
-    if (!sb_conjecture_is_mealy(conjecture))
-        return outcome ? "1" : "0";
+    if (!sb_labels_transitions(conjecture))
+        return sb_answer_text(conjecture->oracle->narrator,
+                              (sb_word){&(sb_symbol){(sb_symbol)outcome}, 1});
     sb_symbols outputs = {0};
     sb_vec_append(&outputs, sb_names_at(&conjecture->outputs, outcome),
                   sb_names_size(&conjecture->outputs, outcome) / sizeof(sb_symbol));
@@ -54,8 +59,7 @@ static void show_access(const sb_conjecture *conjecture, sb_narrator *narrator) 
 
 static void show_row(const sb_table *table, uint32_t row, sb_narrator *narrator) {
     const sb_table_row *cells = &table->rows.items[row];
-    sb_show_row(narrator, sb_string_text(&table->conjecture, row, (sb_word){0}),
-                cells->extensions != SB_NONE);
+    sb_show_row(narrator, sb_string_text(&table->conjecture, row), cells->extensions != SB_NONE);
     sb_ids outcomes = {0};
     for (uint32_t content = cells->content; outcomes.count < cells->filled;
          content = table->contents.items[content].shorter)

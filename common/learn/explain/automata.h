@@ -4,9 +4,9 @@
 #include "common/learn/explain/narration.h"
 #include "common/learn/parts/conjecture.h"
 
-/* Each is for the arguments of SB_EXPLAIN: a stored string and then a word, a state's access
- * string, and the strings of some transitions as a list. */
-const char *sb_string_text(const sb_conjecture *conjecture, uint32_t string, sb_word suffix);
+/* Each is for the arguments of SB_EXPLAIN: a stored string, a state's access string, the strings of
+ * some transitions as a list, and any word. */
+const char *sb_string_text(const sb_conjecture *conjecture, uint32_t string);
 const char *sb_state_text(const sb_conjecture *conjecture, uint32_t state);
 const char *sb_transitions_text(const sb_conjecture *conjecture, const sb_ids *transitions);
 

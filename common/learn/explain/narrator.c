@@ -122,7 +122,7 @@ uint32_t sb_show_node(sb_narrator *narrator, sb_shown_node node) {
 static bool cell_changed(const sb_machine *before, const sb_machine *now, uint32_t row,
                          uint32_t column) {
     return sb_machine_next(before, row)[column] != sb_machine_next(now, row)[column] ||
-           (now->kind == SB_MEALY &&
+           (sb_kind_labels_transitions(now->kind) &&
             sb_machine_labels(before, row)[column] != sb_machine_labels(now, row)[column]);
 }
 
@@ -186,7 +186,7 @@ static const char *mistake_text(sb_narrator *narrator, const sb_machine *hypothe
     sb_text_printf(&text,
                    "but the hypothesis is wrong: it has %u %s%s, the target has %u, and they "
                    "differ on %s",
-                   size, hypothesis->kind == SB_OBDD ? "node" : "state", size == 1 ? "" : "s",
+                   size, sb_kinds[hypothesis->kind].row, size == 1 ? "" : "s",
                    sb_machine_count(narrator->target), word);
     return sb_step_text(narrator, &text);
 }

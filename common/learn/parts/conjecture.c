@@ -96,14 +96,14 @@ static uint32_t number_outputs(sb_conjecture *conjecture, sb_word outputs) {
 }
 
 uint32_t sb_outcome_of(sb_conjecture *conjecture, size_t index, size_t suffix_length) {
-    if (!sb_conjecture_is_mealy(conjecture))
+    if (!sb_labels_transitions(conjecture))
         return sb_words_last(&conjecture->answers, index);
     sb_word answer = sb_words_at(&conjecture->answers, index);
     return number_outputs(conjecture, sb_word_from(answer, answer.length - suffix_length));
 }
 
 uint32_t sb_outcome_before(sb_conjecture *conjecture, uint32_t transition, uint32_t outcome) {
-    if (!sb_conjecture_is_mealy(conjecture))
+    if (!sb_labels_transitions(conjecture))
         return outcome;
     sb_symbols outputs = {0};
     sb_vec_push(&outputs, (sb_symbol)conjecture->hypothesis.machine.labels.items[transition]);

@@ -26,8 +26,9 @@ void sb_conjecture_free(sb_conjecture *conjecture);
 /* sb_learner.hypothesis, for a learner that starts with its conjecture. */
 sb_hypothesis *sb_conjecture_hypothesis(void *learner);
 
-static inline bool sb_conjecture_is_mealy(const sb_conjecture *conjecture) {
-    return conjecture->hypothesis.machine.kind == SB_MEALY;
+/* As a Mealy machine does. Otherwise states have the labels, and an outcome is one label. */
+static inline bool sb_labels_transitions(const sb_conjecture *conjecture) {
+    return sb_kind_labels_transitions(conjecture->hypothesis.machine.kind);
 }
 
 /* Adds a state that behaves as `like` does, until more is known of it. */

@@ -6,8 +6,11 @@
 bool sb_refutes(const sb_machine *machine, sb_word *word, sb_word *answer) {
     if (sb_machine_agrees(machine, *word, *answer))
         return false;
-    if (machine->kind == SB_MEALY)
-        word->length = answer->length = sb_mealy_agreement(machine, *word, *answer) + 1;
+    if (sb_kind_has_outputs(machine->kind)) {
+        size_t after = answer->length - (sb_mealy_agreement(machine, *word, *answer) + 1);
+        word->length -= after;
+        answer->length -= after;
+    }
     return true;
 }
 
@@ -39,7 +42,7 @@ sb_status sb_find_breakpoint(sb_conjecture *conjecture, sb_word counterexample, 
                              sb_cut *cut, sb_breakpoint *breakpoint) {
     const sb_machine *machine = &conjecture->hypothesis.machine;
     sb_symbol truth = answer.symbols[answer.length - 1];
-    sb_bisection search = {0, counterexample.length - sb_conjecture_is_mealy(conjecture), cut};
+    sb_bisection search = {0, counterexample.length - sb_labels_transitions(conjecture), cut};
     uint32_t low_state = machine->start;
     if (!search.high)
         return sb_contradiction(conjecture->oracle);

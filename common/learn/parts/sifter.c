@@ -62,7 +62,7 @@ void *sb_sifter_create(const sb_learner_setup *setup) {
 
 static sb_status label_start(sb_sifter *sifter, bool branch) {
     sb_conjecture *conjecture = &sifter->conjecture;
-    if (sb_conjecture_is_mealy(conjecture))
+    if (sb_labels_transitions(conjecture))
         return SB_OK;
     sb_pose_state(conjecture, 0, (sb_word){0});
     SB_TRY(sb_ask_posed(conjecture));
@@ -163,7 +163,7 @@ static void follow_answer(sb_sifter *sifter, size_t index) {
     sb_conjecture *conjecture = &sifter->conjecture;
     uint32_t transition = sifter->moving.items[index];
     size_t length = sb_tree_suffix(&sifter->tree, sifter->node_of.items[transition]).length;
-    if (sb_conjecture_is_mealy(conjecture)) {
+    if (sb_labels_transitions(conjecture)) {
         sb_word outputs = sb_words_at(&conjecture->answers, index);
         sb_conjecture_set_output(conjecture, transition,
                                  outputs.symbols[outputs.length - length - 1]);
@@ -205,7 +205,7 @@ sb_status sb_sifter_close(sb_sifter *sifter) {
     sb_conjecture *conjecture = &sifter->conjecture;
     sb_status status = SB_OK;
     while (status == SB_OK && sifter->open.count) {
-        if (sb_conjecture_is_mealy(conjecture) &&
+        if (sb_labels_transitions(conjecture) &&
             (sifter->outputs_apart || sb_tree_is_leaf(&sifter->tree, SB_ROOT)))
             SB_TRY(ask_outputs(sifter));
         pose_tests(sifter);
@@ -249,7 +249,7 @@ sb_status sb_sifter_split(sb_sifter *sifter, uint32_t state, uint32_t string, sb
         conjecture->oracle,
         "%s was taken for the state %s, but the distinguishing string %s tells them apart, so "
         "that leaf splits.",
-        sb_string_text(conjecture, string, (sb_word){0}), sb_state_text(conjecture, state),
+        sb_string_text(conjecture, string), sb_state_text(conjecture, state),
         sb_input_text(conjecture, suffix));
     return SB_OK;
 }

@@ -39,9 +39,9 @@ static void move_to_prefixes(sb_table *table, uint32_t row) {
 void *sb_table_create(size_t size, sb_oracle *oracle, sb_status (*repair)(sb_table *table)) {
     sb_table *table = sb_alloc(1, size);
     *table = (sb_table){.conjecture = sb_conjecture_new(oracle), .repair = repair};
-    bool mealy = sb_conjecture_is_mealy(&table->conjecture);
+    size_t length = sb_labels_transitions(&table->conjecture);
     for (uint32_t symbol = 0; symbol < machine_of(table)->label_width; symbol++)
-        sb_words_add(&table->suffixes, (sb_word){&(sb_symbol){(sb_symbol)symbol}, mealy});
+        sb_words_add(&table->suffixes, (sb_word){&(sb_symbol){(sb_symbol)symbol}, length});
     sb_vec_push(&table->contents, (sb_table_content){SB_NONE, SB_NONE});
     add_row(table);
     move_to_prefixes(table, 0);
@@ -140,7 +140,7 @@ static bool move_unclosed_row(sb_table *table) {
     move_to_prefixes(table, table->closed);
     SB_EXPLAIN(table->conjecture.oracle,
                "The table is not closed: the row of %s is like no row in S, so it joins S.",
-               sb_string_text(&table->conjecture, table->closed, (sb_word){0}));
+               sb_string_text(&table->conjecture, table->closed));
     return true;
 }
 
@@ -172,8 +172,7 @@ static void explain_inconsistency(const sb_table *table, uint32_t row, sb_symbol
     SB_EXPLAIN(conjecture->oracle,
                "The table is not consistent: the rows of %s and %s are alike, but after %s they "
                "differ in column %s.",
-               sb_string_text(conjecture, *owner_of(table, row), (sb_word){0}),
-               sb_string_text(conjecture, row, (sb_word){0}),
+               sb_string_text(conjecture, *owner_of(table, row)), sb_string_text(conjecture, row),
                sb_input_text(conjecture, (sb_word){&(sb_symbol){(sb_symbol)symbol}, 1}),
                sb_input_text(conjecture, sb_words_at(&table->suffixes, column)));
 }

@@ -44,7 +44,7 @@ static bool labels_differ(refinement *r, uint32_t symbol) {
         differ |= r->outcomes.items[i] != r->outcomes.items[0];
     }
     r->suffix.count = 0;
-    if (r->machine->kind == SB_MEALY)
+    if (sb_kind_labels_transitions(r->machine->kind))
         sb_vec_push(&r->suffix, (sb_symbol)symbol);
     return differ;
 }

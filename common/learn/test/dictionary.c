@@ -5,7 +5,7 @@ static void note(sb_dictionary *dictionary, sb_word word, sb_word answer, bool c
     if (!continues)
         dictionary->word.count = 0;
     /* A DFA's verdict is all that is compared, and the newest one is the whole word's. */
-    if (!continues || dictionary->oracle.task->signature.kind == SB_DFA)
+    if (!continues || sb_kind_is_acceptor(dictionary->oracle.task->signature.kind))
         dictionary->answer.count = 0;
     sb_symbols_add(&dictionary->word, word);
     sb_symbols_add(&dictionary->answer, answer);

@@ -1,4 +1,5 @@
-/* Rivest and Schapire's search of a counterexample, on a table. */
+/* Rivest and Schapire's search of a counterexample, on a sparse table. It ends at a breakpoint: a
+ * frontier row, and a suffix that tells it from its target. */
 #pragma once
 
 #include "common/learn/own/dfa/sparse_table.h"

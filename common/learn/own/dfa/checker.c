@@ -72,7 +72,7 @@ static void take(sb_checker *checker, uint32_t row) {
     sb_vec_push(&checker->suffix, (sb_symbol)((row - 1) % checker->placer->table.inputs));
 }
 
-/* Goes on through doubtful rows until the risk is best, and gives the last of them. */
+/* Goes on through doubtful rows until BEST_RISK, and gives the last of them. */
 static uint32_t steer(sb_checker *checker, uint32_t row) {
     const sb_sparse_table *table = &checker->placer->table;
     size_t longest = SB_MIN(SHORTEST_STEER + table->states.count / STATES_A_STEP, LONGEST_STEER),
@@ -124,7 +124,7 @@ static uint32_t separating_ending(sb_checker *checker, uint32_t row) {
     uint32_t state = sb_sparse_target(&checker->placer->table, row);
     uint32_t other =
         (uint32_t)sb_random_below(&checker->random, checker->placer->table.states.count);
-    return other == state ? SB_EMPTY_SUFFIX : sb_placer_separator(checker->placer, state, other);
+    return other == state ? SB_EMPTY_SUFFIX : sb_placer_witness(checker->placer, state, other);
 }
 
 /* Steering assumes a random target; the walks, of every order of length, are for the others. */
@@ -249,7 +249,7 @@ sb_status sb_checker_run(sb_checker *checker) {
     checker->quiet += SB_MAX(checker->tests.count, 1); /* even if every word tried was known */
     for (size_t i = 0; i < checker->tests.count; i++)
         SB_TRY(judge(checker, checker->tests.items[i]));
-    /* One promotion may reopen a later breakpoint, which may be that very state. */
+    /* One promotion may reopen a later breakpoint's row, which may be that very state. */
     for (size_t i = 0; i < checker->breakpoints.count; i++)
         if (sb_placer_stage(checker->placer, checker->breakpoints.items[i]) == SB_ROW_PLACED)
             sb_placer_promote(checker->placer, checker->breakpoints.items[i]);

@@ -31,7 +31,7 @@ static uint32_t difference(const sb_sparse_table *table, uint32_t row, uint32_t 
 }
 
 /* The later state differed from the earlier when it was promoted. */
-uint32_t sb_placer_separator(const sb_placer *placer, uint32_t a, uint32_t b) {
+uint32_t sb_placer_witness(const sb_placer *placer, uint32_t a, uint32_t b) {
     const sb_sparse_table *table = &placer->table;
     uint32_t suffix = difference(table, table->states.items[SB_MAX(a, b)].row, SB_MIN(a, b));
     assert(suffix != SB_NONE);
@@ -157,8 +157,7 @@ static uint32_t best_halving(const sb_sparse_table *table, const sb_open_row *op
 static void ask_next(sb_placer *placer, sb_open_row *open) {
     open->asked = best_halving(&placer->table, open);
     if (open->asked == SB_NONE)
-        open->asked =
-            sb_placer_separator(placer, open->states.items[0], sb_vec_last(&open->states));
+        open->asked = sb_placer_witness(placer, open->states.items[0], sb_vec_last(&open->states));
     sb_sparse_cell cell = {open->row, open->asked};
     if (sb_sparse_read(&placer->table, cell) != SB_CELL_UNKNOWN)
         return;

@@ -56,4 +56,4 @@ void sb_placer_promote(sb_placer *placer, uint32_t row);
 sb_status sb_placer_settle(sb_placer *placer);
 
 /* A suffix on which two states are known to differ. */
-uint32_t sb_placer_separator(const sb_placer *placer, uint32_t a, uint32_t b);
+uint32_t sb_placer_witness(const sb_placer *placer, uint32_t a, uint32_t b);

@@ -41,10 +41,10 @@ typedef struct {
     SB_VEC(sb_sparse_row) rows;
     SB_VEC(sb_sparse_state) states;
     sb_symbols access;
-    sb_hypothesis hypothesis; /* the learner directs the frontier; the rest is kept up here */
+    sb_hypothesis hypothesis; /* the learner sets the frontier's targets, and no more */
     SB_VEC(sb_sparse_cell) wanted;
     sb_words words, answers;
-    uint64_t asked, cost;
+    uint64_t asked, cost; /* so far */
 } sb_sparse_table;
 
 /* Starts with state 0, and no answers. */

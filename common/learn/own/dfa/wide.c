@@ -1,7 +1,8 @@
-/* `wide`, the DFA learner behind `auto` (docs/best-learners.md). It is `kv` with two changes. All
- * open rows are sifted together, one level a round trip. And a leaf that is likely to hide a second
- * state is probed: one of its rows is asked a suffix whose answer for the leaf's state is known. A
- * mismatch splits the leaf with no equivalence query and no counterexample to search.
+/* `wide`, the DFA learner behind `auto` (docs/best-learners.md). It keeps a discrimination tree
+ * as `kv` does, over the rows of a sparse table (sparse_table.h), and sifts them in waves of one
+ * round trip. A leaf that is likely to hide a second state is probed: one of its rows is asked a
+ * suffix whose answer for the leaf's state is known. A mismatch splits the leaf, with no
+ * equivalence query and no counterexample to search.
  *
  * For n states, k symbols and counterexamples of up to m symbols, it asks at most n equivalence
  * queries and O(kn^2 + n log m) membership queries. The main loop is `settle`. */

@@ -5,10 +5,10 @@
  * For n states, k symbols and counterexamples of up to m symbols, it asks at most n equivalence
  * queries and O(kn^2 + n log m) membership queries.
  *
- * Each state has an access string, and is a leaf of a discrimination tree. A transition leads to
- * the leaf that its string sifts to. The learner is no more than that structure (parts/sifter.h):
- * it starts with one state, and the driver hands it counterexamples until there are none. */
-
+ * Each state has an access string, and is a leaf of a discrimination tree (the paper's
+ * classification tree). A transition leads to the leaf that its string sifts to. The learner is no
+ * more than that structure, parts/sifter.h. It starts with one state, and the driver hands it
+ * counterexamples until there are none. */
 #include "common/learn/explain/automata.h"
 #include "common/learn/parts/sifter.h"
 

@@ -38,7 +38,7 @@ static sb_status sift_towards(sb_sifter *sifter, sb_word prefix, uint32_t state,
  * If they never do, it is the whole word, which can only be a Mealy machine's wrong output. */
 static sb_status find_parting(sb_sifter *sifter, sb_word word, size_t *length, uint32_t *parting) {
     const sb_machine *machine = &sifter->conjecture.hypothesis.machine;
-    size_t last = word.length - sb_conjecture_is_mealy(&sifter->conjecture);
+    size_t last = word.length - sb_labels_transitions(&sifter->conjecture);
     uint32_t state = machine->start;
     sb_ids path = {0};
     sb_status status = SB_OK;
@@ -62,7 +62,7 @@ static sb_status split(sb_sifter *sifter, sb_word access, sb_word suffix) {
 
 sb_status sb_classic_update_tree(sb_sifter *sifter, sb_word counterexample) {
     /* A DFA's first counterexample is an access string, told from the start by the empty string. */
-    if (!sb_conjecture_is_mealy(&sifter->conjecture) && sb_tree_is_leaf(&sifter->tree, SB_ROOT))
+    if (!sb_labels_transitions(&sifter->conjecture) && sb_tree_is_leaf(&sifter->tree, SB_ROOT))
         return split(sifter, counterexample, (sb_word){0});
 
     size_t length;

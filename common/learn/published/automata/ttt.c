@@ -72,7 +72,7 @@ static splitter try_symbol(const ttt *self, uint32_t block, uint32_t symbol) {
     uint32_t first = self->members.items[0].state, node = successor_leaf(self, first, symbol);
     for (size_t i = 1; i < self->members.count; i++) {
         uint32_t state = self->members.items[i].state;
-        if (machine->kind == SB_MEALY &&
+        if (sb_kind_labels_transitions(machine->kind) &&
             sb_machine_labels(machine, state)[symbol] != sb_machine_labels(machine, first)[symbol])
             return (splitter){block, symbol, SB_NONE, 1};
         node = sb_tree_ancestor(tree, node, successor_leaf(self, state, symbol));
