@@ -1,3 +1,4 @@
+/* Puts the server, its two ports and its threads on one event loop. */
 #include "server/daemon.h"
 
 #include "common/base/busy_poll.h"
@@ -11,14 +12,15 @@
 #include "server/net/listener.h"
 #include "server/net/syncer.h"
 #include "server/net/workers.h"
-#include "server/store/journal.h"
+#include "server/play/lifecycle.h"
+#include "server/registry.h"
 
 #include <math.h>
 #include <unistd.h>
 
 enum {
     TICK_MS = 1000,  /* between syncs of records that no reply waits on */
-    NOTABLE_JUMP = 5 /* seconds */
+    NOTABLE_JUMP = 5 /* seconds: more than a time service corrects at once */
 };
 
 typedef struct {
@@ -27,13 +29,13 @@ typedef struct {
     sb_server *server;
     sb_endpoint tcp, web;
     sb_identities identities;
-    char *address_file;
+    sb_path address_file;
     double clock_offset; /* of the wall clock from the steady one */
 
     uv_loop_t loop;
     sb_workers workers;
     sb_syncer syncer;
-    sb_listener listener;
+    sb_listener *learners;
     sb_http *http;
     uv_prepare_t turn;
     sb_busy_poll busy_poll;
@@ -59,8 +61,8 @@ static void mark_stopping(sb_server *server) {
  * second signal now kills the process, which is as safe. */
 static void stop(sibyld *self) {
     mark_stopping(self->server);
-    unlink(self->address_file);
-    sb_listener_stop(&self->listener);
+    unlink(self->address_file.text);
+    sb_listener_stop(self->learners);
     if (self->http)
         sb_http_stop(self->http);
     for (size_t i = 0; i < SB_COUNT(self->signals); i++)
@@ -80,11 +82,9 @@ static void watch_clock(sibyld *self) {
     double offset = sb_seconds_on(CLOCK_REALTIME) - sb_seconds(),
            jump = offset - self->clock_offset;
     if (self->clock_offset && fabs(jump) >= NOTABLE_JUMP) {
-        char *message = sb_format("the clock jumped %s by %.0f seconds, to %s; deadlines follow it",
-                                  jump < 0 ? "back" : "forward", fabs(jump),
-                                  sb_moment_format((sb_moment)sb_now()).text);
-        self->host.warn(&self->host, message);
-        free(message);
+        sb_server_warn(
+            self->server, "the clock jumped %s by %.0f seconds, to %s; deadlines follow it",
+            jump < 0 ? "back" : "forward", fabs(jump), sb_moment_format((sb_moment)sb_now()).text);
     }
     self->clock_offset = offset;
 }
@@ -107,13 +107,15 @@ static bool expects_query(sibyld *self) {
     if (self->records != self->server->ledger.records)
         sb_busy_poll_begin(&self->busy_poll);
     self->records = self->server->ledger.records;
-    return sb_busy_poll_lasts(&self->busy_poll) && !self->workers.running && !self->server->waiters;
+    if (self->workers.running || self->server->waiters)
+        sb_busy_poll_cancel(&self->busy_poll);
+    return sb_busy_poll_lasts(&self->busy_poll);
 }
 
 static void on_turn(uv_prepare_t *handle) {
     sibyld *self = handle->loop->data;
     if (!self->workers.running)
-        sb_ledger_shed(&self->server->ledger);
+        sb_ledger_free_removed(&self->server->ledger);
     double seconds = sb_server_turn(self->server);
     if (sb_server_wants_sync(self->server))
         sb_syncer_kick(&self->syncer);
@@ -166,7 +168,7 @@ static sb_status publish(sibyld *self, sb_error *error) {
                                server->http_address, "fingerprint", server->fingerprint, "https",
                                server->https ? json_true() : NULL));
     sb_text_add(&text, "\n");
-    sb_status status = sb_file_write(self->address_file, text.items, text.count, 0644, error);
+    sb_status status = sb_file_write(self->address_file.text, text.items, text.count, 0644, error);
     sb_vec_free(&text);
     return status;
 }
@@ -174,11 +176,11 @@ static sb_status publish(sibyld *self, sb_error *error) {
 static sb_status serve(sibyld *self, sb_error *error) {
     SB_TRY(sb_syncer_start(&self->syncer, &self->loop, self->server, error));
     start_handles(self);
-    sb_status status = sb_listener_start(&self->listener, &self->loop, self->tcp.socket,
-                                         self->server, identity_of(self, &self->tcp), error);
+    self->learners = sb_learners_port_new(self->server, identity_of(self, &self->tcp));
+    sb_status status = sb_listener_start(self->learners, &self->loop, self->tcp.socket, error);
     if (status == SB_OK)
         status = sb_http_start(self->server, &self->loop, self->web.socket,
-                               identity_of(self, &self->web), &self->http, error);
+                               identity_of(self, &self->web), sb_all_routes, &self->http, error);
     if (status == SB_OK)
         status = publish(self, error);
     if (status == SB_OK)
@@ -189,26 +191,29 @@ static sb_status serve(sibyld *self, sb_error *error) {
     return status;
 }
 
-static sb_status open_ports_and_serve(sibyld *self, sb_error *error) {
+static sb_status open_ports_and_serve(sibyld *self, uint64_t descriptors, sb_error *error) {
     const sb_daemon_options *options = self->options;
-    unlink(self->address_file); /* a killed server's */
+    self->address_file = sb_store_path(self->server->store, "server.json");
+    unlink(self->address_file.text); /* a killed server's */
     SB_TRY(sb_endpoint_open(options->listen, &self->tcp, error));
     SB_TRY(sb_endpoint_open(options->http, &self->web, error));
+    sb_descriptors_share(&self->server->limits, descriptors, is_secure(self, &self->web));
     if (!is_secure(self, &self->tcp) && !is_secure(self, &self->web))
         return serve(self, error);
     const char *host = is_secure(self, &self->web) ? self->web.host : self->tcp.host;
-    sb_status status =
-        sb_identities_find(options, &self->server->ledger, host, &self->identities, error);
+    sb_status status = sb_identities_find(self->server, options->certificate, options->key, host,
+                                          &self->identities, error);
     if (status == SB_OK)
         status = serve(self, error);
     sb_identities_free(&self->identities);
     return status;
 }
 
-static sb_status run(sibyld *self, const sb_limits *limits, sb_error *error) {
+static sb_status run(sibyld *self, uint64_t descriptors, sb_error *error) {
     const sb_daemon_options *options = self->options;
-    SB_TRY(sb_server_open(options->folder, limits, &self->host, &self->server, error));
-    sb_status status = open_ports_and_serve(self, error);
+    SB_TRY(sb_server_open(options->folder, &options->limits, &sb_all_features, &self->host,
+                          &self->server, error));
+    sb_status status = open_ports_and_serve(self, descriptors, error);
     mark_stopping(self->server);
     uv_run(&self->loop, UV_RUN_DEFAULT); /* jobs that an extension began, if no port opened */
     sb_status closed = sb_server_close(self->server, status == SB_OK ? error : &(sb_error){0});
@@ -218,8 +223,8 @@ static sb_status run(sibyld *self, const sb_limits *limits, sb_error *error) {
 sb_status sb_daemon_run(const sb_daemon_options *options, sb_error *error) {
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN); /* a limit on the size of files is one more way for a disk to fill */
-    sb_limits limits = options->limits;
-    SB_TRY(sb_descriptors_share(&limits, error));
+    uint64_t descriptors;
+    SB_TRY(sb_descriptors_take(&descriptors, error));
     sibyld *self = sb_alloc(1, sizeof *self);
     int code = uv_loop_init(&self->loop);
     if (code) {
@@ -229,12 +234,10 @@ sb_status sb_daemon_run(const sb_daemon_options *options, sb_error *error) {
     self->loop.data = self;
     self->host = (sb_host){submit, options->warn};
     self->options = options;
-    self->address_file = sb_format("%s/server.json", options->folder);
     sb_workers_init(&self->workers, &self->loop);
-    sb_status status = run(self, &limits, error);
+    sb_status status = run(self, descriptors, error);
     sb_workers_free(&self->workers);
     uv_loop_close(&self->loop);
-    free(self->address_file);
     free(self);
     return status;
 }

@@ -16,7 +16,7 @@ typedef struct {
     sb_limits limits;
     /* Called once both ports answer. */
     void (*ready)(const sb_server *server);
-    void (*warn)(sb_host *host, const char *message);
+    void (*warn)(const char *message);
 } sb_daemon_options;
 
 sb_status sb_daemon_run(const sb_daemon_options *options, sb_error *error);

@@ -36,7 +36,7 @@ static const char usage[] =
 typedef struct {
     sb_daemon_options daemon;
     const char *backup;
-    bool tls, plaintext, help, version;
+    int tls, plaintext, help, version;
 } arguments;
 
 static void print_help(void) {
@@ -51,7 +51,7 @@ static void print_ready(const sb_server *server) {
     printf("sibyld %s is ready\n  listen  %s%s\n  http    %s://%s/\n  token   %s/" SB_TOKEN_FILE
            "\n",
            SB_VERSION, server->listen_address, server->fingerprint ? " (TLS)" : "",
-           server->https ? "https" : "http", server->http_address, server->folder);
+           server->https ? "https" : "http", server->http_address, server->store->path);
     if (server->fingerprint)
         printf("  fingerprint %s\n", server->fingerprint);
     printf("  room    %" PRIu64 " learners' connections and %" PRIu64 " over HTTP\n",
@@ -59,58 +59,39 @@ static void print_ready(const sb_server *server) {
     fflush(stdout);
 }
 
-static void print_warning(sb_host *host, const char *message) {
-    (void)host;
+static void print_warning(const char *message) {
     fprintf(stderr, "sibyld: %s\n", message);
 }
 
-static const struct option options[] = {
-    {"data", required_argument, NULL, 'd'},  {"listen", required_argument, NULL, 'l'},
-    {"http", required_argument, NULL, 'w'},  {"certificate", required_argument, NULL, 'c'},
-    {"key", required_argument, NULL, 'k'},   {"restore", required_argument, NULL, 'r'},
-    {"limit", required_argument, NULL, 'm'}, {"tls", no_argument, NULL, 't'},
-    {"plaintext", no_argument, NULL, 'p'},   {"help", no_argument, NULL, 'h'},
-    {"version", no_argument, NULL, 'v'},     {0}};
-
-static sb_status read_option(int option, const char *word, arguments *read, sb_error *error) {
-    switch (option) {
-    case 'd':
-        read->daemon.folder = optarg;
-        return SB_OK;
-    case 'l':
-        read->daemon.listen = optarg;
-        return SB_OK;
-    case 'w':
-        read->daemon.http = optarg;
-        return SB_OK;
-    case 'c':
-        read->daemon.certificate = optarg;
-        return SB_OK;
-    case 'k':
-        read->daemon.key = optarg;
-        return SB_OK;
-    case 'r':
-        read->backup = optarg;
-        return SB_OK;
-    case 't':
-        read->tls = true;
-        return SB_OK;
-    case 'p':
-        read->plaintext = true;
-        return SB_OK;
-    case 'h':
-        read->help = true;
-        return SB_OK;
-    case 'v':
-        read->version = true;
-        return SB_OK;
-    case 'm':
-        return sb_limits_set(&read->daemon.limits, optarg, error);
-    case ':':
-        return sb_fail(error, SB_USAGE, "%s needs a value", word);
-    default:
-        return sb_fail(error, SB_USAGE, "there is no option %s", word);
+static sb_status read_options(int count, char **words, arguments *read, sb_error *error) {
+    /* The first options go with these, in this order. */
+    const char **values[] = {&read->daemon.folder,      &read->daemon.listen, &read->daemon.http,
+                             &read->daemon.certificate, &read->daemon.key,    &read->backup};
+    const struct option options[] = {{"data", required_argument, NULL, 'd'},
+                                     {"listen", required_argument, NULL, 'l'},
+                                     {"http", required_argument, NULL, 'w'},
+                                     {"certificate", required_argument, NULL, 'c'},
+                                     {"key", required_argument, NULL, 'k'},
+                                     {"restore", required_argument, NULL, 'r'},
+                                     {"limit", required_argument, NULL, 'm'},
+                                     {"tls", no_argument, &read->tls, true},
+                                     {"plaintext", no_argument, &read->plaintext, true},
+                                     {"help", no_argument, NULL, 'h'},
+                                     {"version", no_argument, &read->version, true},
+                                     {0}};
+    for (int option, index; (option = getopt_long(count, words, ":h", options, &index)) != -1;) {
+        if (option == ':')
+            return sb_fail(error, SB_USAGE, "%s needs a value", words[optind - 1]);
+        if (option == '?')
+            return sb_fail(error, SB_USAGE, "there is no option %s", words[optind - 1]);
+        if (option == 'h')
+            read->help = true;
+        else if (option == 'm')
+            SB_TRY(sb_limits_set(&read->daemon.limits, optarg, error));
+        else if (option)
+            *values[index] = optarg;
     }
+    return SB_OK;
 }
 
 static sb_status settle_tls(arguments *read, sb_error *error) {
@@ -130,8 +111,7 @@ static sb_status run(int count, char **words, sb_error *error) {
                        .limits = sb_limits_default(),
                        .ready = print_ready,
                        .warn = print_warning}};
-    for (int option; (option = getopt_long(count, words, ":h", options, NULL)) != -1;)
-        SB_TRY(read_option(option, words[optind - 1], &read, error));
+    SB_TRY(read_options(count, words, &read, error));
     if (read.help)
         print_help();
     else if (read.version)
@@ -164,7 +144,7 @@ int main(int count, char **words) {
     sb_status status = run(count, words, &error);
     if (status == SB_OK)
         return 0;
-    print_warning(NULL, error.message);
+    print_warning(error.message);
     if (status != SB_USAGE)
         return 1;
     fputs("See `sibyld --help`.\n", stderr);

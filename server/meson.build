@@ -1,7 +1,6 @@
 # Each folder adds to these lists.
 server_sources = files('daemon.c', 'registry.c')
 server_deps = [common, dependency('libuv'), dependency('sqlite3'), dependency('threads')]
-extensions = []
 
 subdir('store')
 subdir('ledger')
@@ -12,12 +11,6 @@ subdir('replay')
 subdir('net')
 subdir('http')
 subdir('web')
-
-extension_rows = ''
-foreach name : extensions
-  extension_rows += 'X(@0@)'.format(name)
-endforeach
-configure_file(output: 'extension_list.h', configuration: {'SB_EXTENSIONS': extension_rows + '/**/'})
 
 # All but main.c, so that tests and fuzzers can link it too.
 server_lib = static_library('server', server_sources, dependencies: server_deps)

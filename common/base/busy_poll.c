@@ -1,12 +1,14 @@
+/* Busy polling for a short spell, with exponential back-off. */
 #include "common/base/busy_poll.h"
 
 #include "common/base/clock.h"
 #include "common/base/memory.h"
 
 enum {
-    LONGEST_REST = 1023 /* waits */
+    LONGEST_REST = 1023 /* waits: polling in vain then costs a thousandth of what it would */
 };
 
+/* Several round trips on one machine, and less than one over any network. */
 static const double poll_seconds = 100e-6;
 
 void sb_busy_poll_begin(sb_busy_poll *busy_poll) {

@@ -14,5 +14,10 @@ typedef struct {
 /* A message has gone, and the wait for the next begins. */
 void sb_busy_poll_begin(sb_busy_poll *busy_poll);
 
+/* Ends this wait's polling, with no bearing on later waits. */
+static inline void sb_busy_poll_cancel(sb_busy_poll *busy_poll) {
+    busy_poll->until = 0;
+}
+
 /* Whether to poll once more. */
 bool sb_busy_poll_lasts(sb_busy_poll *busy_poll);

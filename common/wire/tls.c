@@ -189,3 +189,8 @@ sb_status sb_tls_send(sb_tls *tls, const uint8_t *bytes, size_t size, sb_bytes *
     }
     return SB_OK;
 }
+
+void sb_tls_close(sb_tls *tls, sb_bytes *wire) {
+    tls->wire = wire;
+    gnutls_bye(tls->session, GNUTLS_SHUT_WR);
+}

@@ -30,3 +30,6 @@ bool sb_tls_ready(const sb_tls *tls);
 /* Appends the bytes to `wire`, encrypted. The handshake must be done. */
 sb_status sb_tls_send(sb_tls *tls, const uint8_t *bytes, size_t size, sb_bytes *wire,
                       sb_error *error);
+
+/* Appends to `wire` the notice that no more will be sent. The handshake must be done. */
+void sb_tls_close(sb_tls *tls, sb_bytes *wire);

@@ -1,3 +1,4 @@
+/* Reading and checking a lab's definition. */
 #include "server/classroom/definition.h"
 
 #include "common/model/model_json.h"
@@ -5,6 +6,7 @@
 #include "common/teacher/teacher.h"
 
 enum {
+    /* More than anyone asks by hand, so that they stop only a runaway program. */
     DEFAULT_BUDGET = 1000,
     DEFAULT_HYPOTHESES = 100,
     SB_MAX_POINTS = 1000,

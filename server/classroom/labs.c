@@ -1,3 +1,4 @@
+/* Making labs and finding them, and reading and changing what the ledger keeps of them. */
 #include "server/classroom/labs.h"
 
 #include "common/base/hash.h"
@@ -8,7 +9,7 @@
 
 enum {
     NOTE_VERSION = 1,
-    CODE_GROUP = 3
+    CODE_GROUP = 3 /* letters between dashes */
 };
 
 static const char lab_note[] = "lab", state_note[] = "lab state";
@@ -62,23 +63,28 @@ static void restore_student(sb_lab *lab, sb_team *student) {
     }
 }
 
-sb_status sb_classroom_start(sb_server *server, void **state, sb_error *error) {
-    sb_classroom *room = sb_alloc(1, sizeof *room);
+void sb_seat_assign_role(sb_server *server, const sb_team *team) {
+    if (sb_team_seat(team))
+        sb_role_assign(server, team,
+                       sb_seat_flag(team, "lecturer") ? SB_ROLE_LECTURER : SB_ROLE_STUDENT);
+}
+
+sb_status sb_classroom_start(void *state, sb_server *server, sb_error *error) {
+    sb_classroom *room = state;
     const sb_ledger *ledger = room->ledger = &server->ledger;
     for (size_t i = 0; i < ledger->notes.count; i++) {
         const sb_note_record *note = &ledger->notes.items[i]->is;
         if (!strcmp(note->kind, lab_note) && restore_lab(room, note, error) != SB_OK) {
             sb_error_locate(error, "cannot restore the lab `%s`", note->key);
-            sb_classroom_stop(room);
             return SB_INVALID;
         }
     }
     for (size_t id = 0; id < ledger->teams.count; id++) {
+        sb_seat_assign_role(server, ledger->teams.items[id]);
         sb_lab *lab = sb_lab_of_student(room, ledger->teams.items[id]);
         if (lab)
             restore_student(lab, ledger->teams.items[id]);
     }
-    *state = room;
     return SB_OK;
 }
 
@@ -87,11 +93,6 @@ void sb_classroom_stop(void *state) {
     while (room->labs.count)
         free_lab(sb_vec_pop(&room->labs));
     sb_vec_free(&room->labs);
-    free(room);
-}
-
-sb_classroom *sb_classroom_of(const sb_request *request) {
-    return sb_server_state(request->server, &sb_classroom_extension);
 }
 
 static json_t *fresh_code(void) {
@@ -105,7 +106,7 @@ static json_t *fresh_code(void) {
     return json_stringn(code, (size_t)(end - code));
 }
 
-static char *free_name(const sb_classroom *room, const char *wanted) {
+static char *unused_name(const sb_classroom *room, const char *wanted) {
     char *name = sb_strdup(wanted);
     for (unsigned number = 2; sb_lab_named(room, name); number++) {
         free(name);
@@ -115,31 +116,28 @@ static char *free_name(const sb_classroom *room, const char *wanted) {
 }
 
 /* The state goes first, so that no crash leaves a lab without one. */
-static sb_status record_lab(sb_classroom *room, const sb_lab_definition *definition,
-                            const char *site, sb_error *error) {
-    char *name = free_name(room, definition->name);
+static sb_status record_lab(sb_classroom *room, const char *name,
+                            const sb_lab_definition *definition, const char *site,
+                            sb_error *error) {
     sb_key secret = sb_key_fresh();
     json_int_t now = (json_int_t)sb_now(), length = (json_int_t)definition->minutes * SB_MINUTE;
     json_t *state =
         json_pack("{sI sb s{}}", "ends", length ? now + length : 0, "joining", true, "revealed");
+    SB_TRY(sb_ledger_note(room->ledger, state_note, name, state, error));
     json_t *note =
         json_pack("{si si sO so ss ss? sI}", "version", NOTE_VERSION, "edition",
                   (int)definition->edition, "definition", definition->json, "code", fresh_code(),
                   "secret", sb_key_to_hex(&secret).text, "site", site, "started", now);
-    sb_status status = sb_ledger_note(room->ledger, state_note, name, state, error);
-    if (status == SB_OK)
-        status = sb_ledger_note(room->ledger, lab_note, name, note, error);
-    json_decref(state);
-    json_decref(note);
-    free(name);
-    return status;
+    return sb_ledger_note(room->ledger, lab_note, name, note, error);
 }
 
 sb_status sb_lab_create(sb_classroom *room, json_t *definition, const char *site, sb_lab **lab,
                         sb_error *error) {
     sb_lab_definition parsed;
     SB_TRY(sb_lab_definition_parse(definition, SB_EDITION_LATEST, &parsed, error));
-    sb_status status = record_lab(room, &parsed, site, error);
+    char *name = unused_name(room, parsed.name);
+    sb_status status = record_lab(room, name, &parsed, site, error);
+    free(name);
     if (status != SB_OK) {
         sb_lab_definition_free(&parsed);
         return status;
@@ -223,9 +221,7 @@ static json_t *merged(const json_t *old, json_t *changes) {
 
 sb_status sb_lab_change(sb_classroom *room, const sb_lab *lab, json_t *changes, sb_error *error) {
     json_t *state = merged(sb_lab_state(room, lab), changes);
-    sb_status status = sb_ledger_note(room->ledger, state_note, lab->name, state, error);
-    json_decref(state);
-    return status;
+    return sb_ledger_note(room->ledger, state_note, lab->name, state, error);
 }
 
 sb_status sb_seat_change(sb_classroom *room, sb_team *student, json_t *changes, sb_error *error) {

@@ -16,6 +16,7 @@
 #include <pthread.h>
 
 #define SB_CLASSROOM "classroom"
+#define SB_SEAT "classroom"
 
 enum {
     SB_MAX_STUDENTS = 2000,    /* in one lab */
@@ -42,11 +43,9 @@ typedef struct {
     SB_VEC(sb_lab *) labs; /* oldest first; they never move */
 } sb_classroom;
 
-extern const sb_extension sb_classroom_extension;
-
-sb_status sb_classroom_start(sb_server *server, void **state, sb_error *error);
+/* As an extension's. */
+sb_status sb_classroom_start(void *state, sb_server *server, sb_error *error);
 void sb_classroom_stop(void *state);
-sb_classroom *sb_classroom_of(const sb_request *request);
 
 /* Records a new lab, under the definition's name or, if that is taken, NAME-2 and so on. */
 sb_status sb_lab_create(sb_classroom *room, json_t *definition, const char *site, sb_lab **lab,
@@ -56,6 +55,9 @@ sb_status sb_lab_create(sb_classroom *room, json_t *definition, const char *site
 sb_lab *sb_lab_named(const sb_classroom *room, const char *name);
 sb_lab *sb_lab_with_code(const sb_classroom *room, const char *typed);
 sb_lab *sb_lab_of_student(const sb_classroom *room, const sb_team *team);
+
+/* Gives a team that has a seat the role that goes with it. */
+void sb_seat_assign_role(sb_server *server, const sb_team *team);
 
 /* Lists a student whose seat is in the ledger. */
 void sb_lab_add_student(sb_lab *lab, sb_team *student);
@@ -85,6 +87,12 @@ bool sb_lab_claim_target(sb_lab *lab, uint32_t exercise, uint32_t team, const sb
 /* 0 where the member is absent. */
 static inline uint64_t sb_member_number(const json_t *object, const char *key) {
     return (uint64_t)json_integer_value(json_object_get(object, key));
+}
+
+/* NULL for a team that is in no lab. */
+static inline json_t *sb_team_seat(const sb_team *team) {
+    json_t *seat = json_object_get(team->is.details, SB_SEAT);
+    return json_is_object(seat) ? seat : NULL;
 }
 
 static inline const char *sb_seat_text(const sb_team *team, const char *key) {

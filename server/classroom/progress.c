@@ -1,3 +1,4 @@
+/* A student's attempts, deadline and state, and their JSON. */
 #include "server/classroom/progress.h"
 
 #include "common/model/notation.h"
@@ -5,6 +6,8 @@
 
 #include <inttypes.h>
 
+/* When the lecturer is told to come over: a few minutes' thought and a few wrong guesses are usual.
+ */
 enum {
     STUCK_MINUTES = 5,
     STUCK_HYPOTHESES = 5
@@ -44,8 +47,7 @@ static bool is_running(const sb_classroom *room, const sb_lab *lab) {
     return running;
 }
 
-bool sb_classroom_hides(const sb_server *server, sb_kind kind) {
-    const sb_classroom *room = sb_server_state(server, &sb_classroom_extension);
+bool sb_classroom_hides(const sb_classroom *room, sb_kind kind) {
     for (size_t place = 0; place < room->labs.count; place++) {
         const sb_lab *lab = room->labs.items[place];
         if (lab->definition.marked || !is_running(room, lab))

@@ -22,7 +22,7 @@ bool sb_exercise_is_revealed(const sb_classroom *room, const sb_lab *lab, uint32
 
 /* Whether anyone can still work on an exercise of this kind whose target is the same for all, and
  * so may be one from the catalogue. */
-bool sb_classroom_hides(const sb_server *server, sb_kind kind);
+bool sb_classroom_hides(const sb_classroom *room, sb_kind kind);
 
 /* `id`, `state`, the counts and the budgets; null for NULL. The state is "open", "solved", "spent"
  * (no equivalence query is left) or "failed" (it ended some other way). */

@@ -1,6 +1,5 @@
-#include "server/classroom/pseudonym.h"
-
-#include "common/base/memory.h"
+/* The words of which pseudonyms are made, and their shuffle. */
+#include "server/classroom/classroom.h"
 
 static const char *const qualities[] = {
     "Amber",  "Arctic", "Azure",  "Bold",  "Brave",  "Bright", "Calm",   "Cedar",

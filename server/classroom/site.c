@@ -1,5 +1,5 @@
 /* How students find a lab. */
-#include "server/classroom/steps.h"
+#include "server/classroom/classroom.h"
 
 #include <arpa/inet.h>
 #include <ifaddrs.h>
@@ -51,10 +51,9 @@ static json_t *rows_of(const QRcode *code) {
     return rows;
 }
 
-sb_status sb_lab_qr(sb_request *request) {
+static sb_status qr(sb_request *request) {
     sb_lab *lab;
-    SB_TRY(sb_lab_taught(request, &lab));
-    SB_TRY(sb_call_unpack(request, "{!}"));
+    SB_TRY(sb_lab_unpack(request, &lab, "{!}"));
     json_t *site = sb_lab_site(request->server, lab);
     char *link = sb_format("%s/lab?code=%s", json_string_value(site), lab->code);
     QRcode *code = QRcode_encodeString8bit(link, 0, QR_ECLEVEL_L);
@@ -67,3 +66,8 @@ sb_status sb_lab_qr(sb_request *request) {
                ? SB_OK
                : sb_fail(&request->error, SB_LIMIT, "the lab's address is too long for a QR code");
 }
+
+const sb_call sb_lab_site_calls[] = {
+    {"lab.qr", SB_LECTURER, qr, .read_only = true},
+    {0},
+};

@@ -1,6 +1,5 @@
 /* Joining a lab, and all that a student is told of it. */
-#include "server/classroom/pseudonym.h"
-#include "server/classroom/steps.h"
+#include "server/classroom/classroom.h"
 
 #include <unicase.h>
 #include <unictype.h>
@@ -79,8 +78,10 @@ static sb_status enrol(sb_request *request, sb_lab *lab, const char *name, json_
                   (json_int_t)sb_now());
     sb_status status =
         sb_ledger_add_team(room->ledger, team, false, details, token, &request->error);
-    if (status == SB_OK)
-        sb_lab_add_student(lab, sb_ledger_team(room->ledger, team));
+    if (status == SB_OK) {
+        sb_seat_assign_role(request->server, sb_vec_last(&room->ledger->teams));
+        sb_lab_add_student(lab, sb_vec_last(&room->ledger->teams));
+    }
     json_decref(details);
     free(team);
     return status;
@@ -135,7 +136,7 @@ static json_t *exercise_for(const sb_student *student, uint32_t exercise) {
     return row;
 }
 
-sb_status sb_lab_me(sb_request *request) {
+static sb_status tell_student(sb_request *request) {
     const sb_classroom *room = sb_classroom_of(request);
     sb_student me = {room, sb_lab_of_student(room, request->team), request->team};
     SB_TRY(sb_call_unpack(request, "{!}"));
@@ -154,3 +155,8 @@ sb_status sb_lab_me(sb_request *request) {
                   (json_int_t)sb_student_deadline(&me), "exercises", exercises);
     return SB_OK;
 }
+
+const sb_call sb_student_calls[] = {
+    {"lab.me", SB_TEAM, tell_student, .read_only = true},
+    {0},
+};

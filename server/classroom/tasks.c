@@ -1,5 +1,5 @@
 /* A lab's exercises, as the server's requests meet them. */
-#include "server/classroom/steps.h"
+#include "server/classroom/classroom.h"
 
 enum {
     /* Draws before a student is given a target that another has: a tiny shape has few. */
@@ -89,52 +89,21 @@ static sb_status make(sb_maker *maker, sb_error *error) {
     return SB_OK;
 }
 
-static void free_maker(sb_maker *maker) {
-    free(maker);
-}
-
 static sb_status prepare(void *state, const sb_team *team, const char *task, uint32_t number,
                          sb_maker **maker, sb_error *error) {
     sb_student student;
     uint32_t exercise;
     SB_TRY(require(state, team, task, &student, &exercise, error));
     sb_key key = sb_key_derive(&student.lab->secret, task, sb_pair(team->id, number));
-    target_maker own = {{make, free_maker, .key = key}, student.lab, exercise, team->id};
+    target_maker own = {{make, .key = key}, student.lab, exercise, team->id};
     *maker = sb_duplicate(&own, 1, sizeof own);
     return SB_OK;
 }
 
-static bool reveals_score(void *state, const sb_attempt *attempt) {
-    (void)state;
-    (void)attempt;
-    return true;
-}
-
-static const sb_call calls[] = {
-    {"lab.start", SB_ORGANISER, sb_lab_start},
-    {"lab.link", SB_ORGANISER, sb_lab_link},
-    {"lab.list", SB_ORGANISER, sb_lab_list, .read_only = true},
-    {"lab.me", SB_TEAM, sb_lab_me, .read_only = true},
-    {"lab.handout", SB_TEAM, sb_lab_handout, .read_only = true},
-    {"lab.view", SB_LECTURER, sb_lab_view, .read_only = true},
-    {"lab.qr", SB_LECTURER, sb_lab_qr, .read_only = true},
-    {"lab.queries", SB_LECTURER, sb_lab_queries, .read_only = true},
-    {"lab.target", SB_LECTURER, sb_lab_target, .read_only = true},
-    {"lab.marks", SB_LECTURER, sb_lab_marks, .read_only = true},
-    {"lab.extend", SB_LECTURER, sb_lab_extend},
-    {"lab.close", SB_LECTURER, sb_lab_close},
-    {"lab.door", SB_LECTURER, sb_lab_door},
-    {"lab.reset", SB_LECTURER, sb_lab_reset},
-    {"lab.reveal", SB_LECTURER, sb_lab_reveal},
-    {"lab.remove", SB_LECTURER, sb_lab_remove},
-    {"lab.readmit", SB_LECTURER, sb_lab_readmit},
-    {"lab.sweep", SB_LECTURER, sb_lab_sweep},
-    {0},
-};
-
 const sb_extension sb_classroom_extension = {
     .name = SB_CLASSROOM,
-    .calls = calls,
+    .state_size = sizeof(sb_classroom),
+    .own_detail = SB_SEAT,
     .start = sb_classroom_start,
     .stop = sb_classroom_stop,
     .offers = offers,
@@ -142,5 +111,8 @@ const sb_extension sb_classroom_extension = {
     .describe = describe,
     .admit = admit,
     .prepare = prepare,
-    .reveals_score = reveals_score,
 };
+
+sb_classroom *sb_classroom_of(const sb_request *request) {
+    return sb_server_state(request->server, &sb_classroom_extension);
+}

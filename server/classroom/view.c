@@ -1,7 +1,8 @@
 /* What a lecturer sees of a lab. */
 #include "common/base/csv.h"
 #include "common/model/model_json.h"
-#include "server/classroom/steps.h"
+#include "server/classroom/classroom.h"
+#include "server/play/calls/shared.h"
 
 #include <inttypes.h>
 
@@ -23,7 +24,7 @@ json_t *sb_target_of(const sb_student *student, uint32_t exercise) {
                    : json_null();
 }
 
-sb_status sb_lab_list(sb_request *request) {
+static sb_status list(sb_request *request) {
     const sb_classroom *room = sb_classroom_of(request);
     SB_TRY(sb_call_unpack(request, "{!}"));
     request->result = json_array();
@@ -39,11 +40,10 @@ static json_t *exercises_of(const sb_classroom *room, const sb_lab *lab) {
     return exercises;
 }
 
-sb_status sb_lab_view(sb_request *request) {
+static sb_status view(sb_request *request) {
     const sb_classroom *room = sb_classroom_of(request);
     sb_lab *lab;
-    SB_TRY(sb_lab_taught(request, &lab));
-    SB_TRY(sb_call_unpack(request, "{!}"));
+    SB_TRY(sb_lab_unpack(request, &lab, "{!}"));
     uint64_t now = sb_lab_now(room, lab);
     json_t *students = json_array();
     for (size_t i = 0; i < lab->students.count; i++)
@@ -59,7 +59,6 @@ sb_status sb_lab_view(sb_request *request) {
 }
 
 static sb_status give_handout(sb_request *request, const sb_lab *lab) {
-    SB_TRY(sb_call_unpack(request, "{!}"));
     request->result = json_pack("{ss sO? so}", "title", lab->definition.title, "handout",
                                 json_object_get(lab->definition.json, "handout"), "exercises",
                                 exercises_of(sb_classroom_of(request), lab));
@@ -68,21 +67,22 @@ static sb_status give_handout(sb_request *request, const sb_lab *lab) {
 
 static sb_status give_lecturer_handout(sb_request *request) {
     sb_lab *lab;
-    SB_TRY(sb_lab_taught(request, &lab));
+    SB_TRY(sb_lab_unpack(request, &lab, "{!}"));
     return give_handout(request, lab);
 }
 
-sb_status sb_lab_handout(sb_request *request) {
+static sb_status handout(sb_request *request) {
     const sb_lab *lab = sb_lab_of_student(sb_classroom_of(request), request->team);
-    return lab ? give_handout(request, lab)
-               : sb_request_pass(request, SB_LECTURER, give_lecturer_handout);
+    if (!lab)
+        return sb_request_pass(request, SB_LECTURER, give_lecturer_handout);
+    SB_TRY(sb_call_unpack(request, "{!}"));
+    return give_handout(request, lab);
 }
 
-sb_status sb_lab_queries(sb_request *request) {
+static sb_status queries(sb_request *request) {
     json_int_t id, from = 0;
     sb_lab *lab;
-    SB_TRY(sb_lab_taught(request, &lab));
-    SB_TRY(sb_call_unpack(request, "{s:I, s?I !}", "attempt", &id, "from", &from));
+    SB_TRY(sb_lab_unpack(request, &lab, "{s:I, s?I !}", "attempt", &id, "from", &from));
     const sb_classroom *room = sb_classroom_of(request);
     const sb_attempt *attempt = sb_ledger_attempt(room->ledger, (uint64_t)id);
     if (!attempt || sb_lab_of_student(room, attempt->team) != lab)
@@ -91,15 +91,14 @@ sb_status sb_lab_queries(sb_request *request) {
     return sb_attempt_tell_record(request, attempt, (uint64_t)from);
 }
 
-sb_status sb_lab_target(sb_request *request) {
+static sb_status target(sb_request *request) {
     const char *name = NULL, *exercise_name;
     uint32_t exercise;
-    sb_student student = {sb_classroom_of(request)};
-    SB_TRY(sb_lab_taught(request, &student.lab));
-    SB_TRY(sb_call_unpack(request, "{s:s, s?s !}", "exercise", &exercise_name, "student", &name));
+    sb_student student;
+    SB_TRY(sb_lab_unpack(request, &student.lab, "{s:s, s?s !}", "exercise", &exercise_name,
+                         "student", &name));
     SB_TRY(sb_lab_exercise(request, student.lab, exercise_name, &exercise));
-    if (name)
-        SB_TRY(sb_lab_student(request, student.lab, name, &student));
+    SB_TRY(sb_lab_student(request, student.lab, name, &student));
     request->result = json_pack("{so ss?}", "target", sb_target_of(&student, exercise), "solution",
                                 student.lab->definition.exercises.items[exercise].solution);
     return SB_OK;
@@ -148,10 +147,9 @@ static void add_marks(sb_text *csv, const sb_student *student) {
     sb_vec_free(&costs);
 }
 
-sb_status sb_lab_marks(sb_request *request) {
+static sb_status marks(sb_request *request) {
     sb_lab *lab;
-    SB_TRY(sb_lab_taught(request, &lab));
-    SB_TRY(sb_call_unpack(request, "{!}"));
+    SB_TRY(sb_lab_unpack(request, &lab, "{!}"));
     sb_text csv = {0};
     add_marks_header(&csv, &lab->definition);
     for (size_t i = 0; i < lab->students.count; i++)
@@ -161,3 +159,13 @@ sb_status sb_lab_marks(sb_request *request) {
     sb_vec_free(&csv);
     return SB_OK;
 }
+
+const sb_call sb_lab_view_calls[] = {
+    {"lab.list", SB_ORGANISER, list, .read_only = true},
+    {"lab.view", SB_LECTURER, view, .read_only = true},
+    {"lab.handout", SB_TEAM, handout, .read_only = true},
+    {"lab.queries", SB_LECTURER, queries, .read_only = true},
+    {"lab.target", SB_LECTURER, target, .read_only = true},
+    {"lab.marks", SB_LECTURER, marks, .read_only = true},
+    {0},
+};

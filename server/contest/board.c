@@ -1,11 +1,10 @@
 /* What anyone may read: the contest, its standings and its progress. */
 #include "common/base/fields.h"
-#include "server/contest/host.h"
-#include "server/contest/steps.h"
-#include "server/web/snapshot.h"
+#include "server/contest/contest.h"
+#include "server/play/calls/shared.h"
 
 enum {
-    LATEST_ATTEMPTS = 200
+    LATEST_ATTEMPTS = 200 /* as many as a team's page can usefully list */
 };
 
 sb_status sb_call_contest(sb_request *request) {
@@ -86,18 +85,15 @@ static json_t *board_of(view of) {
                      progress_of(of));
 }
 
-static json_t *page_of(view of) {
-    json_t *boards = json_array();
-    uint32_t first = of.phase;
+sb_status sb_contest_boards(sb_request *request, json_t **boards) {
+    view of;
+    SB_TRY(choose_view(request, &of));
+    json_t *each = json_array();
+    *boards = json_pack("{so si so}", "now", sb_moment_to_json((sb_moment)sb_now()), "first",
+                        (int)of.phase, "boards", each);
     for (of.phase = 0; of.phase < of.host->contest.definition.phases.count; of.phase++)
-        json_array_append_new(boards, board_of(of));
-    sb_text html = {0};
-    sb_snapshot_write(json_pack("{so si so}", "now", sb_moment_to_json((sb_moment)sb_now()),
-                                "first", (int)first, "boards", boards),
-                      &html);
-    json_t *page = json_pack("{ss}", "html", html.items);
-    sb_vec_free(&html);
-    return page;
+        json_array_append_new(each, board_of(of));
+    return SB_OK;
 }
 
 static sb_status answer(sb_request *request, json_t *(*result_of)(view)) {
@@ -107,24 +103,20 @@ static sb_status answer(sb_request *request, json_t *(*result_of)(view)) {
     return SB_OK;
 }
 
-sb_status sb_call_standings(sb_request *request) {
+static sb_status standings(sb_request *request) {
     return answer(request, standings_of);
 }
 
-sb_status sb_call_progress(sb_request *request) {
+static sb_status progress(sb_request *request) {
     return answer(request, progress_of);
 }
 
-sb_status sb_call_board(sb_request *request) {
+static sb_status board(sb_request *request) {
     return answer(request, board_of);
 }
 
-sb_status sb_call_board_page(sb_request *request) {
-    return answer(request, page_of);
-}
-
 /* Only ever the caller's own, so that the organiser's token shows nothing frozen on a projector. */
-sb_status sb_call_board_team(sb_request *request) {
+static sb_status own_attempts(sb_request *request) {
     const sb_attempts *attempts = &request->team->attempts;
     json_t *rows = json_array();
     for (size_t i = attempts->count; i-- && json_array_size(rows) < LATEST_ATTEMPTS;)
@@ -133,3 +125,12 @@ sb_status sb_call_board_team(sb_request *request) {
                                 (json_int_t)attempts->count, "attempts", rows);
     return SB_OK;
 }
+
+const sb_call sb_board_calls[] = {
+    {"contest", SB_ANYONE, sb_call_contest, .read_only = true},
+    {"standings", SB_ANYONE, standings, .read_only = true},
+    {"progress", SB_ANYONE, progress, .read_only = true},
+    {"board", SB_ANYONE, board, .read_only = true},
+    {"board.team", SB_ENTRANT, own_attempts, .read_only = true},
+    {0},
+};

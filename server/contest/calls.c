@@ -1,8 +1,8 @@
-/* The contest's calls (docs/contests.md), and those among them that make an event. */
+/* The calls that load and amend a contest, make the organiser's rulings, or add a practice task.
+ * Each becomes an event (docs/contests.md). */
 #include "common/base/fields.h"
 #include "common/model/model_json.h"
-#include "server/contest/signing.h"
-#include "server/contest/steps.h"
+#include "server/contest/contest.h"
 
 /* Records the event, which it takes over, and replies with the contest as it then stands. */
 static sb_status rule(sb_request *request, json_t *event) {
@@ -117,39 +117,25 @@ static sb_status amend(sb_request *request) {
     return SB_OK;
 }
 
-/* The event is the call's arguments, which it checks itself once they are known to be these. */
-static sb_status relay(sb_request *request, const char *name, const char *const *keys) {
+/* The event is named after the call, and is its arguments, which it checks itself once they are
+ * known to be these. */
+static sb_status relay(sb_request *request, const char *const *keys) {
     SB_TRY(sb_fields_check(request->arguments, keys, &request->error));
     json_t *event = json_copy(request->arguments);
-    json_object_set_new(event, "event", json_string(name));
+    json_object_set_new(event, "event", json_string(request->call->name + strlen("contest.")));
     return rule(request, event);
 }
 
-static const char *const with_reason[] = {"reason", NULL};
-static const char *const with_task[] = {"task", "reason", NULL};
-
-static sb_status pause_play(sb_request *request) {
-    return relay(request, "pause", with_reason);
+static sb_status rule_on_contest(sb_request *request) {
+    return relay(request, (const char *[]){"reason", NULL});
 }
 
-static sb_status resume_play(sb_request *request) {
-    return relay(request, "resume", with_reason);
-}
-
-static sb_status close_contest(sb_request *request) {
-    return relay(request, "close", with_reason);
+static sb_status rule_on_task(sb_request *request) {
+    return relay(request, (const char *[]){"task", "reason", NULL});
 }
 
 static sb_status announce(sb_request *request) {
-    return relay(request, "announce", (const char *[]){"text", NULL});
-}
-
-static sb_status void_task(sb_request *request) {
-    return relay(request, "void", with_task);
-}
-
-static sb_status reinstate(sb_request *request) {
-    return relay(request, "reinstate", with_task);
+    return relay(request, (const char *[]){"text", NULL});
 }
 
 static sb_status grant(sb_request *request) {
@@ -157,7 +143,7 @@ static sb_status grant(sb_request *request) {
     sb_team *team;
     SB_TRY(sb_call_unpack(request, "{ss}", "team", &name));
     SB_TRY(sb_call_team(request, name, &team));
-    return relay(request, "grant", (const char *[]){"team", "task", "reason", NULL});
+    return relay(request, (const char *[]){"team", "task", "reason", NULL});
 }
 
 static sb_status check_settings(const json_t *settings, sb_edition edition, sb_error *error) {
@@ -184,28 +170,15 @@ static sb_status practise(sb_request *request) {
 }
 
 const sb_call sb_contest_calls[] = {
-    {"contest", SB_ANYONE, sb_call_contest, .read_only = true},
-    {"standings", SB_ANYONE, sb_call_standings, .read_only = true},
-    {"progress", SB_ANYONE, sb_call_progress, .read_only = true},
-    {"board", SB_ANYONE, sb_call_board, .read_only = true},
-    {"board.team", SB_ENTRANT, sb_call_board_team, .read_only = true},
-    {"board.page", SB_ENTRANT, sb_call_board_page},
-    {"attempt.receipt", SB_ENTRANT, sb_call_attempt_receipt, .read_only = true},
     {"contest.practice", SB_ENTRANT, practise},
     {"contest.load", SB_ORGANISER, load},
     {"contest.amend", SB_ORGANISER, amend},
-    {"contest.pause", SB_ORGANISER, pause_play},
-    {"contest.resume", SB_ORGANISER, resume_play},
-    {"contest.freeze", SB_ORGANISER, sb_call_freeze},
-    {"contest.unfreeze", SB_ORGANISER, sb_call_unfreeze},
+    {"contest.pause", SB_ORGANISER, rule_on_contest},
+    {"contest.resume", SB_ORGANISER, rule_on_contest},
     {"contest.announce", SB_ORGANISER, announce},
-    {"contest.void", SB_ORGANISER, void_task},
-    {"contest.reinstate", SB_ORGANISER, reinstate},
+    {"contest.void", SB_ORGANISER, rule_on_task},
+    {"contest.reinstate", SB_ORGANISER, rule_on_task},
     {"contest.grant", SB_ORGANISER, grant},
-    {"contest.close", SB_ORGANISER, close_contest},
-    {"contest.export", SB_ORGANISER, sb_call_contest_export},
-    {"team.import", SB_ORGANISER, sb_call_team_import},
-    {"team.rank", SB_ORGANISER, sb_call_team_rank},
-    {"team.unrank", SB_ORGANISER, sb_call_team_unrank},
+    {"contest.close", SB_ORGANISER, rule_on_contest},
     {0},
 };

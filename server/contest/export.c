@@ -1,11 +1,11 @@
 /* The contest's record, fit to publish: a journal of its own that holds the teams' names, the
  * contest's events and the teams' attempts, and no token, address or other target. */
 #include "common/record/format.h"
-#include "server/contest/host.h"
-#include "server/contest/steps.h"
-#include "server/store/journal.h"
+#include "server/contest/contest.h"
+#include "server/play/calls/shared.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -22,7 +22,6 @@ typedef struct {
     uint64_t end;
     SB_VEC(uint64_t) last; /* by attempt: the position of its latest record in the copy */
     sb_bytes framed;
-    sb_status status;
 } copy;
 
 static void put(copy *job, const sb_record *record) {
@@ -76,22 +75,21 @@ static sb_status put_all(copy *job, sb_error *error) {
     return SB_OK;
 }
 
-static void write_copy(sb_request *request) {
+static sb_status write_copy(sb_request *request) {
     copy *job = request->context;
     job->file = fopen(job->path, "wbxe");
-    job->status = job->file ? put_all(job, &request->error) : SB_OK;
+    sb_status status = job->file ? put_all(job, &request->error) : SB_OK;
     bool written = job->file && !ferror(job->file);
     written = job->file && fclose(job->file) == 0 && written;
-    if (!written && job->status == SB_OK)
-        job->status =
-            sb_fail(&request->error, SB_IO, "cannot write %s: %s", job->path, strerror(errno));
-    if (job->status != SB_OK)
+    if (!written && status == SB_OK)
+        status = sb_fail(&request->error, SB_IO, "cannot write %s: %s", job->path, strerror(errno));
+    if (status != SB_OK)
         unlink(job->path);
+    return status;
 }
 
-static sb_status finish(sb_request *request) {
+static sb_status finish(sb_request *request, sb_status status) {
     copy *job = request->context;
-    sb_status status = job->status;
     json_object_set_new(job->reply, "size", json_integer((json_int_t)job->end));
     request->result = job->reply;
     sb_reader_free(&job->reader);
@@ -107,7 +105,8 @@ static sb_status finish(sb_request *request) {
 }
 
 /* A worker may not read the ledger, so what it needs is noted first. */
-static void choose_records(const sb_ledger *ledger, copy *job) {
+static void choose_records(const sb_server *server, copy *job) {
+    const sb_ledger *ledger = &server->ledger;
     sb_vec_resize(&job->keeps_attempt, ledger->attempts.count + 1);
     sb_vec_resize(&job->last, ledger->attempts.count + 1);
     sb_vec_resize(&job->keeps_target, ledger->targets.count + 1);
@@ -122,13 +121,13 @@ static void choose_records(const sb_ledger *ledger, copy *job) {
     for (size_t id = 1; id < ledger->teams.count; id++) {
         const sb_team *team = ledger->teams.items[id];
         char *absent = sb_format(SB_ABSENT "%zu", id);
-        sb_names_add(&job->teams, sb_team_seat(team) ? absent : team->is.name);
+        sb_names_add(&job->teams, sb_team_is_confined(server, team) ? absent : team->is.name);
         sb_vec_push(&job->ranked, team->is.ranked);
         free(absent);
     }
 }
 
-sb_status sb_call_contest_export(sb_request *request) {
+static sb_status export_record(sb_request *request) {
     const sb_contest_host *host = sb_contest_host_of(request->server);
     const sb_ledger *ledger = &request->server->ledger;
     sb_reader reader;
@@ -137,15 +136,19 @@ sb_status sb_call_contest_export(sb_request *request) {
         sb_reader_open(&reader, ledger->journal->file, 0, ledger->journal->end, &request->error));
 
     copy *job = request->context = sb_alloc(1, sizeof *job);
-    sb_key unique = sb_key_fresh();
-    char *name = sb_format("record-%.16s", sb_key_to_hex(&unique).text);
+    char *name = sb_format("record-%016" PRIx64, sb_random_fresh());
     sb_scorebook book = sb_contest_host_scorebook(host);
     job->reader = reader;
     job->path = sb_export_path(request->server, name);
     job->reply = json_pack("{ss so}", "file", name, "results",
                            sb_results(&host->contest, &book, (sb_moment)sb_now()));
-    choose_records(ledger, job);
+    choose_records(request->server, job);
     sb_scorebook_free(&book);
     free(name);
     return sb_request_defer(request, write_copy, finish);
 }
+
+const sb_call sb_archive_calls[] = {
+    {"contest.export", SB_ORGANISER, export_record},
+    {0},
+};

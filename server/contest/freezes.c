@@ -1,7 +1,6 @@
 /* The calls that freeze and unfreeze standings. They settle which phases are meant, and record an
  * event for each. */
-#include "server/contest/host.h"
-#include "server/contest/steps.h"
+#include "server/contest/contest.h"
 
 json_t *sb_frozen_phases(const sb_contest *contest) {
     json_t *names = json_array();
@@ -78,10 +77,16 @@ static sb_status set_frozen(sb_request *request, bool freezing) {
     return status;
 }
 
-sb_status sb_call_freeze(sb_request *request) {
+static sb_status freeze(sb_request *request) {
     return set_frozen(request, true);
 }
 
-sb_status sb_call_unfreeze(sb_request *request) {
+static sb_status unfreeze(sb_request *request) {
     return set_frozen(request, false);
 }
+
+const sb_call sb_freeze_calls[] = {
+    {"contest.freeze", SB_ORGANISER, freeze},
+    {"contest.unfreeze", SB_ORGANISER, unfreeze},
+    {0},
+};

@@ -1,13 +1,40 @@
+/* Keeps the contest in step with the ledger: its events are notes, and its results are attempts. */
 #include "server/contest/host.h"
 
-#include "server/contest/signing.h"
-#include "server/contest/steps.h"
 #include "server/store/store.h"
 
 #include <unistd.h>
 
 bool sb_is_contest_attempt(const sb_attempt *attempt) {
     return !strcmp(attempt->provider, SB_CONTEST) && !attempt->team->is.organiser;
+}
+
+/* The signing key is a note of its own kind, so that a backup has it and an archive does not. */
+static const char key_note[] = "signing key";
+
+static const char *stored_seed(const sb_contest_host *host) {
+    return sb_json_text(sb_ledger_find_note(&host->server->ledger, key_note, SB_CONTEST), "seed");
+}
+
+static void recall_key(sb_contest_host *host) {
+    sb_key seed;
+    if (stored_seed(host) && sb_key_from_hex(stored_seed(host), &seed))
+        host->signer = sb_signer_from(&seed);
+}
+
+sb_status sb_contest_make_key(sb_contest_host *host, sb_error *error) {
+    if (stored_seed(host) || sb_contest_loaded(&host->contest))
+        return SB_OK;
+    sb_key seed = sb_key_fresh();
+    json_t *note = json_pack("{ss}", "seed", sb_key_to_hex(&seed).text);
+    SB_TRY(sb_ledger_note(&host->server->ledger, key_note, SB_CONTEST, note, error));
+    recall_key(host);
+    return SB_OK;
+}
+
+bool sb_contest_gives_receipts(void *state, const sb_attempt *attempt) {
+    const sb_contest_host *host = state;
+    return host->contest.chain.links.count && sb_is_contest_attempt(attempt);
 }
 
 static sb_status replay_notes(sb_contest_host *host, sb_error *error) {
@@ -37,7 +64,7 @@ sb_status sb_contest_host_record(sb_contest_host *host, json_t *event, sb_error 
             sb_sign(&host->signer, &sb_vec_last(&chain->links).digest, sizeof(sb_key)));
     if (status == SB_OK) {
         sb_error unused;
-        status = sb_ledger_note(&host->server->ledger, SB_CONTEST, NULL, event, error);
+        status = sb_ledger_note(&host->server->ledger, SB_CONTEST, NULL, json_incref(event), error);
         if (status != SB_OK) /* undone by going over the notes, which have all applied before */
             replay_notes(host, &unused);
     }
@@ -69,7 +96,7 @@ sb_status sb_contest_check_size(const sb_contest_host *host, const sb_definition
     const sb_ledger *ledger = &host->server->ledger;
     size_t teams = 0;
     for (size_t id = 1; id < ledger->teams.count; id++)
-        teams += !sb_team_seat(ledger->teams.items[id]);
+        teams += !sb_team_is_confined(host->server, ledger->teams.items[id]);
     size_t held = teams * most_cells(&host->contest.definition);
     teams += newcomers;
     for (size_t i = 0; i < definition->phases.count; i++) {
@@ -106,8 +133,10 @@ sb_scorebook sb_contest_host_scorebook(const sb_contest_host *host) {
     sb_scorebook book = {0};
     for (size_t id = 1; id < ledger->teams.count; id++) {
         const sb_team *team = ledger->teams.items[id];
-        sb_vec_push(&book.entrants,
-                    (sb_entrant){sb_team_seat(team) ? SB_ABSENT : team->is.name, team->is.ranked});
+        sb_vec_push(
+            &book.entrants,
+            (sb_entrant){sb_team_is_confined(host->server, team) ? SB_ABSENT : team->is.name,
+                         team->is.ranked});
     }
     for (size_t i = 0; i < ledger->attempts.count; i++)
         if (sb_is_contest_attempt(ledger->attempts.items[i]))
@@ -122,7 +151,6 @@ void sb_contest_stop(void *state) {
         json_decref(host->progress[i].json);
     }
     sb_contest_free(&host->contest);
-    free(host);
 }
 
 static sb_status rule_on_restore(sb_contest_host *host, sb_error *error) {
@@ -135,27 +163,23 @@ static sb_status rule_on_restore(sb_contest_host *host, sb_error *error) {
         SB_TRY(sb_journal_sync(server->ledger.journal, error));
     }
     if (host->contest.paused)
-        server->host->warn(server->host,
-                           "the restored contest is paused: revoke tokens and make rulings again "
-                           "that followed the backup, then run `sibyl contest resume`");
+        sb_server_warn(server,
+                       "the restored contest is paused: revoke tokens and make rulings again "
+                       "that followed the backup, then run `sibyl contest resume`");
     unlinkat(folder, SB_RESTORED_FILE, 0);
     return SB_OK;
 }
 
-sb_status sb_contest_start(sb_server *server, void **state, sb_error *error) {
-    sb_contest_host *host = sb_alloc(1, sizeof *host);
+sb_status sb_contest_start(void *state, sb_server *server, sb_error *error) {
+    sb_contest_host *host = state;
     host->server = server;
-    sb_contest_recall_key(host);
+    recall_key(host);
     sb_status status = replay_notes(host, error);
     if (status == SB_OK) /* a crash may have come between a load and this */
         status = sb_contest_host_reserve_targets(host, error);
     if (status == SB_OK)
         status = rule_on_restore(host, error);
-    if (status != SB_OK) {
+    if (status != SB_OK)
         sb_error_locate(error, "cannot restore the contest");
-        sb_contest_stop(host);
-        return status;
-    }
-    *state = host;
-    return SB_OK;
+    return status;
 }

@@ -9,8 +9,6 @@ enum {
     SB_MAX_STANDINGS = 250000 /* teams times a phase's cells: the scores in one table */
 };
 
-extern const sb_extension sb_contest_extension;
-
 /* A reply that stays true until the ledger or the cutoff changes. */
 typedef struct {
     json_t *json;
@@ -25,9 +23,9 @@ typedef struct {
     sb_kept_reply standings[SB_MAX_PHASES], progress[SB_MAX_PHASES];
 } sb_contest_host;
 
-static inline sb_contest_host *sb_contest_host_of(const sb_server *server) {
-    return sb_server_state(server, &sb_contest_extension);
-}
+/* As an extension's. */
+sb_status sb_contest_start(void *state, sb_server *server, sb_error *error);
+void sb_contest_stop(void *state);
 
 /* Takes over an event, dates it, and applies, signs and records it, or does none of those. */
 sb_status sb_contest_host_record(sb_contest_host *host, json_t *event, sb_error *error);
@@ -46,8 +44,11 @@ bool sb_is_contest_attempt(const sb_attempt *attempt);
 /* Every team and its attempts. It borrows their names. */
 sb_scorebook sb_contest_host_scorebook(const sb_contest_host *host);
 
-/* The task as `tasks` lists it. */
-json_t *sb_contest_task_row(const sb_contest_host *host, const sb_team *team, const char *task);
-
 /* The names of the phases whose results wait for `unfreeze`. */
 json_t *sb_frozen_phases(const sb_contest *contest);
+
+/* Makes and records a signing key for a contest about to be loaded, unless a failed load has left
+ * one. */
+sb_status sb_contest_make_key(sb_contest_host *host, sb_error *error);
+
+bool sb_contest_gives_receipts(void *state, const sb_attempt *attempt);

@@ -1,3 +1,2 @@
-server_sources += files('board.c', 'calls.c', 'export.c', 'freezes.c', 'host.c', 'roster.c',
-  'signing.c', 'tasks.c')
-extensions += ['contest']
+server_sources += files('board.c', 'calls.c', 'export.c', 'freezes.c', 'host.c', 'receipts.c',
+  'roster.c', 'tasks.c')

@@ -1,6 +1,5 @@
 /* Adding many teams at once, and ranking or unranking one. */
-#include "server/contest/host.h"
-#include "server/contest/steps.h"
+#include "server/contest/contest.h"
 
 enum {
     SB_MAX_ROSTER = 10000
@@ -14,15 +13,19 @@ typedef struct {
 } entry;
 
 /* A known team stays ranked or unranked: an old roster must not undo a disqualification. */
-static sb_status read_entry(const sb_ledger *ledger, json_t *row, entry *read, sb_error *error) {
+static sb_status read_entry(const sb_server *server, json_t *row, entry *read, sb_error *error) {
+    const sb_ledger *ledger = &server->ledger;
     *read = (entry){.ranked = true};
     if (json_unpack(row, "{ss s?b s?o !}", "name", &read->name, "ranked", &read->ranked, "details",
                     &read->details) != 0 ||
         (read->details && !json_is_object(read->details)))
         return sb_fail(error, SB_INVALID, "a team is {name, ranked?, details?}");
+    SB_TRY(sb_details_check(server, read->details, error));
     read->known = sb_ledger_team(ledger, read->name);
     if (read->known && read->known->is.organiser)
         return sb_fail(error, SB_CONFLICT, "`%s` is the organiser's own name", read->name);
+    if (read->known && sb_team_is_confined(server, read->known))
+        return sb_fail(error, SB_CONFLICT, "`%s` belongs to a lab", read->name);
     if (read->known)
         read->ranked = read->known->is.ranked;
     if (read->known && !read->details)
@@ -30,10 +33,11 @@ static sb_status read_entry(const sb_ledger *ledger, json_t *row, entry *read, s
     return read->known ? SB_OK : sb_ledger_check_team_name(ledger, read->name, error);
 }
 
-static sb_status enter(sb_ledger *ledger, json_t *row, json_t *entered, sb_error *error) {
+static sb_status enter(sb_server *server, json_t *row, json_t *entered, sb_error *error) {
+    sb_ledger *ledger = &server->ledger;
     entry team;
     char token[SB_TOKEN_SIZE];
-    SB_TRY(read_entry(ledger, row, &team, error));
+    SB_TRY(read_entry(server, row, &team, error));
     SB_TRY(team.known
                ? sb_ledger_describe_team(ledger, team.known, team.ranked, team.details, error)
                : sb_ledger_add_team(ledger, team.name, team.ranked, team.details, token, error));
@@ -43,13 +47,12 @@ static sb_status enter(sb_ledger *ledger, json_t *row, json_t *entered, sb_error
 }
 
 static sb_status check_roster(const sb_contest_host *host, json_t *rows, sb_error *error) {
-    const sb_ledger *ledger = &host->server->ledger;
     if (!json_array_size(rows) || json_array_size(rows) > SB_MAX_ROSTER)
         return sb_fail(error, SB_LIMIT, "a roster lists from 1 to %d teams", SB_MAX_ROSTER);
     size_t newcomers = 0;
     for (size_t i = 0; i < json_array_size(rows); i++) {
         entry team;
-        SB_TRY(read_entry(ledger, json_array_get(rows, i), &team, error));
+        SB_TRY(read_entry(host->server, json_array_get(rows, i), &team, error));
         newcomers += !team.known;
     }
     return sb_contest_check_size(host, &host->contest.definition, newcomers, error);
@@ -57,15 +60,14 @@ static sb_status check_roster(const sb_contest_host *host, json_t *rows, sb_erro
 
 /* Nothing is added unless every row is good. A token is told only once, so should a write fail
  * midway, the reply still holds those of the teams before it. */
-sb_status sb_call_team_import(sb_request *request) {
-    sb_ledger *ledger = &request->server->ledger;
+static sb_status import(sb_request *request) {
     json_t *rows;
     SB_TRY(sb_call_unpack(request, "{so !}", "teams", &rows));
     SB_TRY(check_roster(sb_contest_host_of(request->server), rows, &request->error));
     json_t *entered = json_array();
     sb_status status = SB_OK;
     for (size_t i = 0; status == SB_OK && i < json_array_size(rows); i++)
-        status = enter(ledger, json_array_get(rows, i), entered, &request->error);
+        status = enter(request->server, json_array_get(rows, i), entered, &request->error);
     request->result = json_pack("{so ss?}", "teams", entered, "failure",
                                 status == SB_OK ? NULL : request->error.message);
     return SB_OK;
@@ -91,10 +93,17 @@ static sb_status set_ranked(sb_request *request, bool ranked) {
     return SB_OK;
 }
 
-sb_status sb_call_team_rank(sb_request *request) {
+static sb_status rank(sb_request *request) {
     return set_ranked(request, true);
 }
 
-sb_status sb_call_team_unrank(sb_request *request) {
+static sb_status unrank(sb_request *request) {
     return set_ranked(request, false);
 }
+
+const sb_call sb_roster_calls[] = {
+    {"team.import", SB_ORGANISER, import},
+    {"team.rank", SB_ORGANISER, rank},
+    {"team.unrank", SB_ORGANISER, unrank},
+    {0},
+};

@@ -1,11 +1,11 @@
 /* The contest's tasks, as the server's requests meet them. */
-#include "server/contest/signing.h"
-#include "server/contest/steps.h"
+#include "server/contest/contest.h"
 
 static bool offers(void *state, const sb_team *team, const char *task) {
     const sb_contest_host *host = state;
     sb_offer offer;
-    return !sb_team_seat(team) && sb_contest_find(&host->contest, team->is.name, task, &offer);
+    return !sb_team_is_confined(host->server, team) &&
+           sb_contest_find(&host->contest, team->is.name, task, &offer);
 }
 
 static sb_status find(const sb_contest_host *host, const sb_team *team, const char *task,
@@ -80,7 +80,6 @@ static sb_status make(sb_maker *maker, sb_error *error) {
 
 static void free_maker(sb_maker *maker) {
     sb_order_free(&((order_maker *)maker)->order);
-    free(maker);
 }
 
 static uint64_t bulk_of(const sb_cell *cell) {
@@ -128,11 +127,20 @@ static bool reveals_score(void *state, const sb_attempt *attempt) {
             !sb_contest_withholds(&host->contest, offer.phase, (sb_moment)sb_now()));
 }
 
+static sb_status check_prune(void *state, sb_error *error) {
+    if (sb_contest_loaded(&((const sb_contest_host *)state)->contest))
+        return sb_fail(error, SB_CONFLICT,
+                       "a contest's archive is made from the journal; take it first, then "
+                       "prune with --all");
+    return SB_OK;
+}
+
 const sb_extension sb_contest_extension = {
     .name = SB_CONTEST,
-    .calls = sb_contest_calls,
+    .state_size = sizeof(sb_contest_host),
     .start = sb_contest_start,
     .stop = sb_contest_stop,
+    .check_prune = check_prune,
     .offers = offers,
     .list = list,
     .describe = describe,

@@ -1,6 +1,8 @@
-/* A connection past the limit still gets in: it drops the one whose latest
- * request is oldest, among those with a token or those without, whichever are more. So neither
- * side can shut the other out. Event streams have limits of their own, and are left alone.
+/* Which HTTP connection gives way when connections or memory run out.
+ *
+ * One past the limit still gets in: it drops the one whose latest request is oldest, among those
+ * with a token or those without, whichever are more. So neither side can shut the other out. Event
+ * streams have limits of their own, and are left alone.
  *
  * Likewise, when half-sent bodies and unread answers fill their memory, the oldest are dropped. */
 #include "server/http/port.h"
@@ -8,31 +10,34 @@
 #include <limits.h>
 #include <netinet/tcp.h>
 
-typedef sb_http_connection visitor;
-
-static visitor *visitor_of(const sb_http_exchange *exchange) {
-    return (visitor *)sb_http_peer_of(exchange);
+static sb_http_connection *connection_of(const sb_http_exchange *exchange) {
+    return MHD_get_connection_info(exchange->connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)
+        ->socket_context;
 }
 
-static void leave_queue(visitor *self) {
+uint64_t *sb_http_known_key(const sb_http_exchange *exchange) {
+    return &connection_of(exchange)->known_key;
+}
+
+static void leave_queue(sb_http_connection *self) {
     if (!self->queue)
         return;
-    TAILQ_REMOVE(&self->queue->visitors, self, link);
+    TAILQ_REMOVE(&self->queue->all, self, link);
     self->queue->count--;
     self->queue = NULL;
 }
 
-static void go_to_back(visitor *self, sb_http_queue *queue) {
+static void go_to_back(sb_http_connection *self, sb_http_queue *queue) {
     leave_queue(self);
     if (self->dropped)
         return;
     if (!queue->count++)
-        TAILQ_INIT(&queue->visitors);
-    TAILQ_INSERT_TAIL(&queue->visitors, self, link);
+        TAILQ_INIT(&queue->all);
+    TAILQ_INSERT_TAIL(&queue->all, self, link);
     self->queue = queue;
 }
 
-static void hold(visitor *self, size_t bytes) {
+static void hold(sb_http_connection *self, size_t bytes) {
     sb_http *http = self->http;
     if (self->held && !bytes)
         TAILQ_REMOVE(&http->holders, self, holder_link);
@@ -42,13 +47,13 @@ static void hold(visitor *self, size_t bytes) {
     self->held = bytes;
 }
 
-void sb_http_drop(visitor *self) {
+void sb_http_drop(sb_http_connection *self) {
     leave_queue(self);
     hold(self, 0);
     self->dropped = true;
     shutdown(self->socket, SHUT_RDWR);
-    if (self->handshake)
-        sb_http_handshake_wake(self->handshake);
+    if (self->relay)
+        sb_relay_drop(self->relay);
     if (self->exchange)
         sb_http_wake(self->exchange);
 }
@@ -57,30 +62,27 @@ static void make_room(sb_http *http) {
     sb_http_queue *longer =
         http->strangers.count >= http->members.count ? &http->strangers : &http->members;
     if (longer->count)
-        sb_http_drop(TAILQ_FIRST(&longer->visitors));
+        sb_http_drop(TAILQ_FIRST(&longer->all));
 }
 
-static visitor *arrive(sb_http *http, struct MHD_Connection *connection) {
+static sb_http_connection *arrive(sb_http *http, struct MHD_Connection *connection) {
     if (++http->connections > http->server->limits.http_connections)
         make_room(http);
-    visitor *self = sb_alloc(1, sizeof *self);
+    sb_http_connection *self = sb_alloc(1, sizeof *self);
     self->http = http;
-    self->connection = connection;
     self->socket =
         MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
-    LIST_INSERT_HEAD(&http->visitors, self, all_link);
     go_to_back(self, &http->strangers);
-    if (http->secure)
-        sb_http_handshake_begin(self);
+    self->lose = sb_http_drop;
+    self->relay = http->relays ? sb_relay_claim(self) : NULL;
     return self;
 }
 
-static void depart(sb_http *http, visitor *self) {
+static void depart(sb_http *http, sb_http_connection *self) {
     http->reopening |= http->connections-- > http->server->limits.http_connections;
-    if (self->handshake)
-        sb_http_handshake_end(self->handshake);
+    if (self->relay)
+        sb_relay_finish(self->relay);
     leave_queue(self);
-    LIST_REMOVE(self, all_link);
     free(self);
 }
 
@@ -94,7 +96,7 @@ void sb_http_on_connection(void *context, struct MHD_Connection *connection, voi
 
 void sb_http_note_activity(sb_http_exchange *exchange, bool under_way) {
     sb_http *http = exchange->http;
-    visitor *self = visitor_of(exchange);
+    sb_http_connection *self = connection_of(exchange);
     self->exchange = under_way ? exchange : NULL;
     if (!under_way)
         hold(self, 0);
@@ -105,12 +107,12 @@ void sb_http_note_activity(sb_http_exchange *exchange, bool under_way) {
 void sb_http_note_memory(const sb_http_exchange *exchange, size_t bytes) {
     const sb_team *team = exchange->play.request.team;
     sb_http *http = exchange->http;
-    visitor *self = visitor_of(exchange);
+    sb_http_connection *self = connection_of(exchange);
     if (self->dropped || (team && team->is.organiser))
         return;
     hold(self, bytes);
     while (http->held > http->server->limits.http_memory && http->held > bytes) {
-        visitor *oldest = TAILQ_FIRST(&http->holders);
+        sb_http_connection *oldest = TAILQ_FIRST(&http->holders);
         sb_http_drop(oldest == self ? TAILQ_NEXT(oldest, holder_link) : oldest);
     }
 }
@@ -118,12 +120,13 @@ void sb_http_note_memory(const sb_http_exchange *exchange, size_t bytes) {
 /* An event stream is never idle, so only its unacknowledged heartbeats can end it. This time-out
  * also drops a peer that is alive and not reading, which is why no other connection has it. */
 void sb_http_spare(const sb_http_exchange *exchange) {
-    visitor *self = visitor_of(exchange);
+    sb_http_connection *self = connection_of(exchange);
     int patience = (int)SB_MIN(self->http->server->limits.silence_seconds, INT_MAX / 1000) * 1000;
-    setsockopt(self->socket, IPPROTO_TCP, TCP_USER_TIMEOUT, &patience, sizeof patience);
-    leave_queue(self);
+    setsockopt(self->relay ? sb_relay_socket(self->relay) : self->socket, IPPROTO_TCP,
+               TCP_USER_TIMEOUT, &patience, sizeof patience);
+    go_to_back(self, &self->http->spared);
 }
 
 bool sb_http_is_dropped(const sb_http_exchange *exchange) {
-    return visitor_of(exchange)->dropped;
+    return connection_of(exchange)->dropped;
 }

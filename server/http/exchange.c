@@ -17,11 +17,6 @@ const struct sockaddr *sb_http_address(const sb_http_exchange *exchange) {
         ->client_addr;
 }
 
-sb_http_peer *sb_http_peer_of(const sb_http_exchange *exchange) {
-    return MHD_get_connection_info(exchange->connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)
-        ->socket_context;
-}
-
 typedef struct {
     json_t *query;
     sb_error *error;
@@ -58,6 +53,7 @@ static void release(sb_http_exchange *exchange) {
         exchange->release(exchange->context);
     if (exchange->response)
         MHD_destroy_response(exchange->response);
+    json_decref(exchange->play.request.arguments); /* of a request that never started */
     sb_play_free(&exchange->play);
     sb_vec_free(&exchange->body);
     free(exchange);
@@ -121,8 +117,8 @@ static bool body_fits(sb_http_exchange *exchange, uint64_t size) {
                                           : SB_MAX_TEAM_BODY;
     if (size <= limit)
         return true;
-    sb_error_set(&exchange->play.request.error, "the body is past the limit of %u bytes", limit);
-    sb_http_send_error(exchange, MHD_HTTP_CONTENT_TOO_LARGE, SB_LIMIT);
+    sb_http_refuse(exchange, MHD_HTTP_CONTENT_TOO_LARGE, SB_LIMIT,
+                   "the body is past the limit of %u bytes", limit);
     return false;
 }
 
@@ -131,8 +127,8 @@ static void screen(sb_http_exchange *exchange) {
     const char *length = sb_http_header(exchange, MHD_HTTP_HEADER_CONTENT_LENGTH);
     uint64_t size;
     if (comes_from_another_site(exchange)) {
-        sb_error_set(&exchange->play.request.error, "pages of other sites may not use this server");
-        sb_http_send_error(exchange, MHD_HTTP_FORBIDDEN, SB_DENIED);
+        sb_http_refuse(exchange, MHD_HTTP_FORBIDDEN, SB_DENIED,
+                       "pages of other sites may not use this server");
     } else if (authenticate(exchange) != SB_OK) {
         sb_http_send_error(exchange, MHD_HTTP_UNAUTHORIZED, SB_DENIED);
     } else if (length && sb_parse_number(length, &size)) {
@@ -168,6 +164,19 @@ static enum MHD_Result deliver(sb_http_exchange *exchange) {
     return MHD_YES;
 }
 
+/* Paths are only ever compared, never opened as files. */
+static void dispatch(sb_http_exchange *exchange) {
+    for (const sb_route_row *row = exchange->http->routes;; row++) {
+        size_t length = strlen(row->path);
+        if (!strncmp(exchange->path, row->path, length) &&
+            (row->is_prefix || !exchange->path[length])) {
+            exchange->path += length;
+            row->serve(exchange);
+            return;
+        }
+    }
+}
+
 /* The token is looked at again, as it may have been revoked while the body came. */
 static void route(sb_http_exchange *exchange) {
     exchange->routed = true;
@@ -175,7 +184,7 @@ static void route(sb_http_exchange *exchange) {
     if (exchange->body.count && authenticate(exchange) != SB_OK)
         sb_http_send_error(exchange, MHD_HTTP_UNAUTHORIZED, SB_DENIED);
     else
-        sb_http_route(exchange);
+        dispatch(exchange);
 }
 
 enum MHD_Result sb_http_on_request(void *http, struct MHD_Connection *connection, const char *path,

@@ -1,5 +1,4 @@
-/* One HTTP request and its answer: all that a route needs. To serve more paths, such as built-in
- * pages, add a row to the table in routes.c. */
+/* One HTTP request and its answer: all that a route needs. server/registry.c lists the routes. */
 #pragma once
 
 #include "server/play/play.h"
@@ -11,11 +10,6 @@ enum {
     SB_MAX_TEAM_BODY = 1 << 20,
     SB_MAX_ORGANISER_BODY = 64 << 20
 };
-
-/* What outlives the requests of one connection. */
-typedef struct {
-    uint64_t zulu_key; /* a short one that it has shown that it knows */
-} sb_http_peer;
 
 typedef struct sb_http_exchange sb_http_exchange;
 
@@ -43,8 +37,12 @@ struct sb_http_exchange {
     bool routed, asleep;
 };
 
-/* The table of routes. */
-sb_route sb_http_route;
+/* In a table of these, the first row that fits is taken, and the last must fit any path. */
+typedef struct {
+    const char *path;
+    bool is_prefix;
+    sb_route *serve;
+} sb_route_row;
 
 /* GET or HEAD. */
 bool sb_http_reads(const sb_http_exchange *exchange);
@@ -52,7 +50,9 @@ bool sb_http_reads(const sb_http_exchange *exchange);
 /* These lend, and give NULL for what is absent. */
 const char *sb_http_header(const sb_http_exchange *exchange, const char *name);
 const struct sockaddr *sb_http_address(const sb_http_exchange *exchange);
-sb_http_peer *sb_http_peer_of(const sb_http_exchange *exchange);
+
+/* A short key that the connection has shown that it knows, or 0. It outlives the request. */
+uint64_t *sb_http_known_key(const sb_http_exchange *exchange);
 
 /* The query string as an object of strings, which the caller releases. Refuses a repeated name and
  * what is not text. */
@@ -71,6 +71,12 @@ void sb_http_send_text(sb_http_exchange *exchange, unsigned code, const char *te
 void sb_http_send_json(sb_http_exchange *exchange, unsigned code, json_t *json);
 /* play.request.error as JSON. A `code` of 0 stands for the status's usual one. */
 void sb_http_send_error(sb_http_exchange *exchange, unsigned code, sb_status status);
+/* The same with this message. */
+#define sb_http_refuse(exchange, code, status, ...)                                                \
+    sb_http_send_error(exchange, code,                                                             \
+                       sb_fail(&(exchange)->play.request.error, status, __VA_ARGS__))
+/* The message is `what`, as in "this takes", and then the `allowed` methods. */
+void sb_http_refuse_method(sb_http_exchange *exchange, const char *what, const char *allowed);
 /* Adds to the answer that was just sent. */
 void sb_http_add_header(sb_http_exchange *exchange, const char *name, const char *value);
 

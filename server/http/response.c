@@ -1,3 +1,4 @@
+/* Answers: their headers, their status codes, and errors as JSON. */
 #include "server/http/port.h"
 
 static const struct {
@@ -76,4 +77,9 @@ void sb_http_send_error(sb_http_exchange *exchange, unsigned code, sb_status sta
         code =
             status == SB_DENIED && !request->team ? MHD_HTTP_UNAUTHORIZED : sb_http_code_of(status);
     sb_http_send_json(exchange, code, sb_http_error_json(status, &request->error));
+}
+
+void sb_http_refuse_method(sb_http_exchange *exchange, const char *what, const char *allowed) {
+    sb_http_refuse(exchange, MHD_HTTP_METHOD_NOT_ALLOWED, SB_INVALID, "%s %s", what, allowed);
+    sb_http_add_header(exchange, MHD_HTTP_HEADER_ALLOW, allowed);
 }

@@ -1,3 +1,4 @@
+/* A leaky bucket for each hashed address. */
 #include "server/http/throttle.h"
 
 #include "common/base/hash.h"
@@ -7,8 +8,7 @@
 #include <netinet/in.h>
 
 void sb_throttle_init(sb_throttle *throttle, double burst, double interval) {
-    sb_random random = sb_random_from(sb_key_fresh());
-    *throttle = (sb_throttle){burst, interval, sb_random_bits(&random)};
+    *throttle = (sb_throttle){burst, interval, sb_random_fresh()};
 }
 
 /* One IPv6 host usually holds a whole /64. */

@@ -5,7 +5,7 @@
 #include <sys/socket.h>
 
 enum {
-    SB_THROTTLE_SLOTS = 4096
+    SB_THROTTLE_SLOTS = 4096 /* so that a few guessers seldom share one with a team */
 };
 
 /* An address has `burst` misses, and gets one back every `interval` seconds. */

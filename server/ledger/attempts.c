@@ -1,8 +1,6 @@
 /* Attempts: the only code that changes a count. */
 #include "server/ledger/entries.h"
 
-#include "server/store/journal.h"
-
 #include <inttypes.h>
 
 sb_attempt *sb_ledger_attempt(const sb_ledger *ledger, uint64_t id) {
@@ -133,7 +131,7 @@ static bool apply_opening(sb_ledger *ledger, const sb_entry *entry) {
     return !entry->position || start_session(attempt, opening->session, entry->position);
 }
 
-static void keep_receipt(sb_session_state *session, uint64_t record, size_t answered) {
+static void note_answered(sb_session_state *session, uint64_t record, size_t answered) {
     size_t slot = session->requests++ % SB_RETRY_WINDOW;
     if (slot >= session->answered.count)
         sb_vec_resize(&session->answered, slot + 1);
@@ -150,7 +148,7 @@ static bool apply_membership(sb_attempt *attempt, const sb_entry *entry) {
     size_t answered = sb_words_count(&query->words);
     sb_counts_charge(&attempt->counts, &attempt->task, &query->words, answered);
     session->cursor = query->cursor;
-    keep_receipt(session, entry->position, answered);
+    note_answered(session, entry->position, answered);
     return true;
 }
 
@@ -163,7 +161,7 @@ static bool apply_equivalence(sb_attempt *attempt, const sb_entry *entry) {
     session->round++;
     sb_verdict_assign(&session->verdict, &query->verdict);
     session->verdict_at = entry->position;
-    keep_receipt(session, entry->position, 1);
+    note_answered(session, entry->position, 1);
     attempt->exact = query->verdict.equal;
     if (attempt->exact)
         end(attempt, entry->record->time);
@@ -265,16 +263,16 @@ sb_status sb_ledger_open(sb_ledger *ledger, sb_team *team, const char *task, con
                         .id = (uint32_t)ledger->attempts.count + 1,
                         .opening = {team->id, hosted->id, latest ? latest->number + 1 : 1, session,
                                     (char *)task, (char *)provider}};
-    SB_TRY(sb_ledger_commit(ledger, &record, error));
+    SB_TRY(sb_ledger_commit(ledger, &record, sb_apply_to_attempt, error));
     *opened = sb_vec_last(&ledger->attempts);
     return SB_OK;
 }
 
-sb_status sb_ledger_play(sb_ledger *ledger, sb_attempt *attempt, sb_record *record,
-                         sb_error *error) {
+sb_status sb_ledger_record(sb_ledger *ledger, sb_attempt *attempt, sb_record *record,
+                           sb_error *error) {
     record->id = attempt->id;
     record->previous = attempt->last;
-    return sb_ledger_commit(ledger, record, error);
+    return sb_ledger_commit(ledger, record, sb_apply_to_attempt, error);
 }
 
 static sb_record amendment(const sb_rules *rules, bool abandoned) {
@@ -285,13 +283,13 @@ static sb_record amendment(const sb_rules *rules, bool abandoned) {
 
 sb_status sb_ledger_abandon(sb_ledger *ledger, sb_attempt *attempt, sb_error *error) {
     sb_record record = amendment(&attempt->task.rules, true);
-    return attempt->ended ? SB_OK : sb_ledger_play(ledger, attempt, &record, error);
+    return attempt->ended ? SB_OK : sb_ledger_record(ledger, attempt, &record, error);
 }
 
 sb_status sb_ledger_set_budgets(sb_ledger *ledger, sb_attempt *attempt, const sb_rules *rules,
                                 sb_error *error) {
     sb_record record = amendment(rules, false);
-    return sb_ledger_play(ledger, attempt, &record, error);
+    return sb_ledger_record(ledger, attempt, &record, error);
 }
 
 /* What an attempt has left in the journal, to within a page. */

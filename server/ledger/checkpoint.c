@@ -1,8 +1,7 @@
+/* Taking, saving and loading checkpoints: a row for each team, target, note and attempt. */
 #include "server/ledger/checkpoint.h"
 
 #include "common/rules/json.h"
-#include "server/ledger/progress.h"
-#include "server/store/journal.h"
 
 #include <inttypes.h>
 

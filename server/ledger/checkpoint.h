@@ -3,7 +3,7 @@
 #pragma once
 
 #include "server/ledger/ledger.h"
-#include "server/store/database.h"
+#include "server/store/store.h"
 
 /* What has changed since the last checkpoint. Zeroed is empty. */
 typedef struct {
@@ -23,3 +23,12 @@ void sb_checkpoint_free(sb_checkpoint *checkpoint, bool saved);
 /* Fills an empty ledger. `*position` is 0 if there has been no checkpoint. */
 sb_status sb_checkpoint_load(sqlite3 *database, sb_ledger *ledger, uint64_t *position,
                              sb_error *error);
+
+/* The same, and then replays the store's journal, to which the ledger writes from then on. */
+sb_status sb_ledger_recover(sb_ledger *ledger, sb_store *store, sb_error *error);
+
+/* An attempt's state beyond its opening, as a checkpoint stores it. */
+void sb_progress_encode(const sb_attempt *attempt, sb_bytes *bytes);
+
+/* Into an attempt that has only been opened; false if the bytes make no sense. */
+bool sb_progress_decode(const uint8_t *bytes, size_t size, bool old_layout, sb_attempt *attempt);

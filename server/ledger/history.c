@@ -1,8 +1,8 @@
-/* Each of an attempt's records names the one before it, so a page is read from its end. */
+/* Reading an attempt's records back. Each names the one before it, so a page is read from its end.
+ */
 #include "server/ledger/history.h"
 
 #include "common/record/fit.h"
-#include "server/store/journal.h"
 
 #include <inttypes.h>
 
@@ -65,6 +65,20 @@ sb_status sb_history_page(const sb_history *history, size_t page, sb_records *re
     sb_reader_free(&reader);
     reverse(records);
     return status == SB_OK ? SB_OK : SB_IO;
+}
+
+sb_status sb_history_each(const sb_history *history,
+                          void (*visit)(void *context, const sb_record *record), void *context,
+                          sb_error *error) {
+    sb_records records = {0};
+    sb_status status = SB_OK;
+    for (size_t page = 0; status == SB_OK && page < history->pages.count; page++) {
+        status = sb_history_page(history, page, &records, error);
+        for (size_t i = 0; i < records.count; i++)
+            visit(context, &records.items[i]);
+    }
+    sb_records_free(&records);
+    return status;
 }
 
 sb_status sb_history_record(const sb_history *history, uint64_t position, sb_record *record,

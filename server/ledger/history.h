@@ -25,6 +25,11 @@ sb_status sb_history_page(const sb_history *history, size_t page, sb_records *re
                           sb_error *error);
 void sb_records_free(sb_records *records);
 
+/* Lends `visit` each record that has not been pruned, oldest first. */
+sb_status sb_history_each(const sb_history *history,
+                          void (*visit)(void *context, const sb_record *record), void *context,
+                          sb_error *error);
+
 /* The record at a position; SB_CONFLICT if it has been pruned. The caller frees it. */
 sb_status sb_history_record(const sb_history *history, uint64_t position, sb_record *record,
                             sb_error *error);

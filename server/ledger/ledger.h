@@ -6,6 +6,7 @@
 #include "common/record/trail.h"
 #include "common/wire/task.h"
 #include "server/ledger/limits.h"
+#include "server/store/journal.h"
 
 enum {
     SB_MAX_LABEL = 200,       /* bytes in the name of a team or a target */
@@ -25,6 +26,7 @@ typedef struct {
     bool unsaved; /* changed since the last checkpoint */
 } sb_team;
 
+/* A target, as the server holds it. */
 typedef struct {
     uint32_t id;
     char *name; /* empty if it was made for one attempt */
@@ -33,9 +35,10 @@ typedef struct {
     sb_listing listing;
     uint64_t added;
     bool unsaved, relisted; /* since the last checkpoint */
-    bool submitted_to;      /* as far as sb_ledger_shed has seen */
+    bool submitted_to;      /* as far as sb_ledger_free_removed has seen */
 } sb_hosted;
 
+/* JSON that an extension keeps in the ledger. */
 typedef struct {
     sb_note_record is;
     uint64_t time;
@@ -48,11 +51,12 @@ typedef struct {
     uint64_t record;   /* in the journal */
 } sb_answered;
 
+/* One run of a client within an attempt. It outlives connections. */
 typedef struct {
     sb_session_record is;
     uint64_t position; /* words and equivalence queries answered */
     uint64_t round;    /* equivalence queries answered */
-    uint64_t requests; /* answered; number r has its receipt at r % SB_RETRY_WINDOW */
+    uint64_t requests; /* answered; number r is kept at r % SB_RETRY_WINDOW */
     uint64_t used;     /* the journal position of its latest record */
     sb_cursor cursor;
     sb_verdict verdict;  /* the latest, which also guides the next */
@@ -90,7 +94,7 @@ struct sb_attempt {
 };
 
 typedef struct sb_ledger {
-    struct sb_journal *journal;
+    sb_journal *journal;
     const sb_limits *limits;
     SB_VEC(sb_team *) teams;     /* by id; the first is the organiser */
     SB_VEC(sb_hosted *) targets; /* by id - 1, as are the next two */
@@ -105,7 +109,7 @@ typedef struct sb_ledger {
     sb_names target_names, task_keys;
     sb_ids target_by_name, latest_by_task;
     sb_bytes scratch;
-    bool may_shed; /* a target has been removed since sb_ledger_shed */
+    bool has_removed; /* a target has been removed since sb_ledger_free_removed */
 } sb_ledger;
 
 void sb_ledger_free(sb_ledger *ledger);
@@ -121,12 +125,6 @@ uint64_t sb_now(void);
 /* Teams. Lookups give NULL where there is none. */
 
 sb_team *sb_ledger_team(const sb_ledger *ledger, const char *name);
-/* A lab's student or lecturer has a seat among its details, and may play nothing else. */
-#define SB_SEAT "classroom"
-static inline json_t *sb_team_seat(const sb_team *team) {
-    json_t *seat = json_object_get(team->is.details, SB_SEAT);
-    return json_is_object(seat) ? seat : NULL;
-}
 /* NULL also for a revoked token. */
 sb_team *sb_ledger_authenticate(const sb_ledger *ledger, const char *token, size_t size);
 
@@ -157,15 +155,15 @@ sb_status sb_ledger_list_target(sb_ledger *ledger, sb_hosted *hosted, sb_listing
 
 /* Frees the tables of removed targets, leaving a machine of one state in the place of each. No job
  * may be under way. */
-void sb_ledger_shed(sb_ledger *ledger);
+void sb_ledger_free_removed(sb_ledger *ledger);
 
 /* The record that added it, borrowing from it. Safe on any thread. */
 sb_record sb_hosted_record(const sb_hosted *hosted);
 
 /* Notes. */
 
-/* Keeps a copy of `value`. With a NULL key the note is always a new one. */
-sb_status sb_ledger_note(sb_ledger *ledger, const char *kind, const char *key, const json_t *value,
+/* Takes over `value`. With a NULL key the note is always a new one. */
+sb_status sb_ledger_note(sb_ledger *ledger, const char *kind, const char *key, json_t *value,
                          sb_error *error);
 /* Lends the value until the note is replaced. */
 const json_t *sb_ledger_find_note(const sb_ledger *ledger, const char *kind, const char *key);
@@ -186,8 +184,8 @@ sb_attempt_state sb_attempt_state_of(const sb_attempt *attempt);
 
 /* Writes and applies a session, a query, a lock or a submission. The caller has checked it against
  * the rules, and has set `type` and the part that goes with it. */
-sb_status sb_ledger_play(sb_ledger *ledger, sb_attempt *attempt, sb_record *record,
-                         sb_error *error);
+sb_status sb_ledger_record(sb_ledger *ledger, sb_attempt *attempt, sb_record *record,
+                           sb_error *error);
 /* Refuses a team whose share of the journal is full. */
 sb_status sb_ledger_check_space(const sb_ledger *ledger, const sb_team *team, sb_error *error);
 /* Works out each team's `journal_bytes` afresh, once the journal has been pruned or loaded. */

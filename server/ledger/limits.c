@@ -1,3 +1,4 @@
+/* The limits' defaults, and reading `--limit`. */
 #include "server/ledger/limits.h"
 
 #include "common/base/text.h"

@@ -1,3 +1,4 @@
+/* Notes: JSON that extensions keep in the ledger, by kind and key. */
 #include "server/ledger/entries.h"
 
 /* A note's place in `note_keys` is its place in `notes`. Keyless ones go by their id. */
@@ -32,7 +33,8 @@ static uint32_t id_of(const sb_ledger *ledger, uint32_t slot) {
     return (slot == SB_NONE ? (uint32_t)ledger->notes.count : slot) + 1;
 }
 
-bool sb_apply_note(sb_ledger *ledger, const sb_record *record) {
+bool sb_apply_note(sb_ledger *ledger, const sb_entry *entry) {
+    const sb_record *record = entry->record;
     uint32_t slot = find(ledger, record->note.kind, record->note.key, record->id);
     if (record->id != id_of(ledger, slot))
         return false;
@@ -45,21 +47,16 @@ bool sb_apply_note(sb_ledger *ledger, const sb_record *record) {
     return true;
 }
 
-void sb_note_free(sb_note *note) {
-    free(note->is.kind);
-    free(note->is.key);
-    json_decref(note->is.value);
-    free(note);
-}
-
-sb_status sb_ledger_note(sb_ledger *ledger, const char *kind, const char *key, const json_t *value,
+sb_status sb_ledger_note(sb_ledger *ledger, const char *kind, const char *key, json_t *value,
                          sb_error *error) {
     if (!key)
         key = "";
-    if (!sb_is_text(key, strlen(key)))
-        return sb_fail(error, SB_INVALID, "`%s` is not UTF-8", key);
     sb_record record = {.type = SB_RECORD_NOTE,
                         .id = id_of(ledger, find(ledger, kind, key, 0)),
-                        .note = {(char *)kind, (char *)key, (json_t *)value}};
-    return sb_ledger_commit(ledger, &record, error);
+                        .note = {(char *)kind, (char *)key, value}};
+    sb_status status = sb_is_text(key, strlen(key))
+                           ? sb_ledger_commit(ledger, &record, sb_apply_note, error)
+                           : sb_fail(error, SB_INVALID, "`%s` is not UTF-8", key);
+    json_decref(value);
+    return status;
 }

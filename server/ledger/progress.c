@@ -1,5 +1,6 @@
-/* The order of the fields here is the stored format. It has the layout of the record beside it. */
-#include "server/ledger/progress.h"
+/* An attempt's progress as bytes. The order of the fields here is the stored format, and it has the
+ * layout of the record beside it. */
+#include "server/ledger/checkpoint.h"
 
 #include "common/record/codec.h"
 

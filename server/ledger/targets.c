@@ -1,3 +1,4 @@
+/* Hosted targets: adding, listing and removing them. */
 #include "server/ledger/entries.h"
 
 sb_hosted *sb_ledger_target(const sb_ledger *ledger, const char *name) {
@@ -27,7 +28,8 @@ static sb_hosted *enter(sb_ledger *ledger, const sb_record *record, sb_target *t
     return hosted;
 }
 
-bool sb_apply_target(sb_ledger *ledger, sb_record *record) {
+bool sb_apply_target(sb_ledger *ledger, const sb_entry *entry) {
+    sb_record *record = entry->record;
     if (record->id != ledger->targets.count + 1)
         return false;
     sb_target_record *target = &record->target;
@@ -38,13 +40,14 @@ bool sb_apply_target(sb_ledger *ledger, sb_record *record) {
     return true;
 }
 
-bool sb_apply_listing(sb_ledger *ledger, const sb_record *record) {
+bool sb_apply_listing(sb_ledger *ledger, const sb_entry *entry) {
+    const sb_record *record = entry->record;
     if (!record->id || record->id > ledger->targets.count)
         return false;
     sb_hosted *hosted = ledger->targets.items[record->id - 1];
     hosted->listing = record->listing;
     hosted->relisted = true;
-    ledger->may_shed |= hosted->listing == SB_REMOVED;
+    ledger->has_removed |= hosted->listing == SB_REMOVED;
     return true;
 }
 
@@ -55,7 +58,7 @@ static bool is_spent(const sb_hosted *hosted) {
            sb_machine_count(&hosted->target->machine) > 1;
 }
 
-static void hollow(sb_hosted *hosted) {
+static void free_table(sb_hosted *hosted) {
     sb_machine *machine = &hosted->target->machine;
     sb_machine_free(machine);
     *machine = sb_machine_new(machine->kind, machine->inputs);
@@ -70,10 +73,10 @@ static void rewind_sessions(sb_attempt *attempt) {
     attempt->unsaved = true;
 }
 
-void sb_ledger_shed(sb_ledger *ledger) {
-    if (!ledger->may_shed)
+void sb_ledger_free_removed(sb_ledger *ledger) {
+    if (!ledger->has_removed)
         return;
-    ledger->may_shed = false;
+    ledger->has_removed = false;
     for (size_t i = 0; i < ledger->attempts.count; i++)
         ledger->attempts.items[i]->hosted->submitted_to |= ledger->attempts.items[i]->submitted;
     for (size_t i = 0; i < ledger->attempts.count; i++)
@@ -81,13 +84,7 @@ void sb_ledger_shed(sb_ledger *ledger) {
             rewind_sessions(ledger->attempts.items[i]);
     for (size_t i = 0; i < ledger->targets.count; i++)
         if (is_spent(ledger->targets.items[i]))
-            hollow(ledger->targets.items[i]);
-}
-
-void sb_hosted_free(sb_hosted *hosted) {
-    sb_target_free(hosted->target);
-    free(hosted->name);
-    free(hosted);
+            free_table(ledger->targets.items[i]);
 }
 
 sb_record sb_hosted_record(const sb_hosted *hosted) {
@@ -129,5 +126,5 @@ sb_status sb_ledger_add_target(sb_ledger *ledger, const char *name, sb_target *t
 sb_status sb_ledger_list_target(sb_ledger *ledger, sb_hosted *hosted, sb_listing listing,
                                 sb_error *error) {
     sb_record record = {.type = SB_RECORD_LISTING, .id = hosted->id, .listing = listing};
-    return sb_ledger_commit(ledger, &record, error);
+    return sb_ledger_commit(ledger, &record, sb_apply_listing, error);
 }

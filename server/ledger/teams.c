@@ -36,7 +36,8 @@ sb_team *sb_ledger_authenticate(const sb_ledger *ledger, const char *token, size
                                                                                        : team;
 }
 
-bool sb_apply_team(sb_ledger *ledger, const sb_record *record) {
+bool sb_apply_team(sb_ledger *ledger, const sb_entry *entry) {
+    const sb_record *record = entry->record;
     uint32_t named = sb_names_find(&ledger->team_names, record->team.name);
     if (record->id != (named == SB_NONE ? ledger->teams.count : named))
         return false;
@@ -56,17 +57,10 @@ bool sb_apply_team(sb_ledger *ledger, const sb_record *record) {
     return true;
 }
 
-void sb_team_free(sb_team *team) {
-    free(team->is.name);
-    json_decref(team->is.details);
-    sb_vec_free(&team->attempts);
-    free(team);
-}
-
 static sb_status commit_team(sb_ledger *ledger, uint32_t id, sb_team_record team, sb_error *error) {
     team.details = team.details ? json_incref(team.details) : json_object();
     sb_record record = {.type = SB_RECORD_TEAM, .id = id, .team = team};
-    sb_status status = sb_ledger_commit(ledger, &record, error);
+    sb_status status = sb_ledger_commit(ledger, &record, sb_apply_team, error);
     json_decref(team.details);
     return status;
 }

@@ -1,3 +1,4 @@
+/* From HOST:PORT to a socket that listens. */
 #include "server/net/endpoint.h"
 
 #include "common/base/text.h"

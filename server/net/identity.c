@@ -1,7 +1,7 @@
+/* Making, keeping and loading the server's certificates. */
 #include "server/net/identity.h"
 
 #include "common/base/file.h"
-#include "server/store/store.h"
 
 #include <unistd.h>
 
@@ -32,18 +32,6 @@ static sb_status load(const char *certificate, const char *key, sb_tls_identity 
     return status;
 }
 
-static sb_status find_own(const char *folder, const char *host, sb_tls_identity *own,
-                          sb_error *error) {
-    char *certificate = sb_format("%s/" SB_CERTIFICATE_FILE, folder);
-    char *key = sb_format("%s/" SB_KEY_FILE, folder);
-    sb_status status = access(certificate, F_OK) == 0 ? SB_OK : make(certificate, key, host, error);
-    if (status == SB_OK)
-        status = load(certificate, key, own, error);
-    free(certificate);
-    free(key);
-    return status;
-}
-
 static sb_status keep(const sb_tls_identity *given, const char *path, sb_error *error) {
     char *both = sb_format("%s\n%s", given->certificate, given->key);
     sb_status status = sb_file_write(path, both, strlen(both), 0600, error);
@@ -61,33 +49,27 @@ static sb_status upgrade(sb_ledger *ledger, const sb_tls_identity *given, const 
     bool has_invited = ledger->teams.count > 1;
     if (given->certificate && has_invited && access(path, F_OK) != 0)
         SB_TRY(keep(given, path, error));
-    json_t *note = json_object();
-    sb_status status = sb_ledger_note(ledger, kind, key, note, error);
-    json_decref(note);
-    return status;
+    return sb_ledger_note(ledger, kind, key, json_object(), error);
 }
 
-static sb_status find_pinned(const char *folder, sb_ledger *ledger, sb_identities *found,
-                             sb_error *error) {
-    char *path = sb_format("%s/" SB_PINNED_FILE, folder);
-    sb_status status = upgrade(ledger, &found->given, path, error);
-    if (status == SB_OK && access(path, F_OK) == 0)
-        status = load(path, path, &found->pinned, error);
-    free(path);
-    return status;
-}
-
-sb_status sb_identities_find(const sb_daemon_options *options, sb_ledger *ledger, const char *host,
-                             sb_identities *found, sb_error *error) {
+sb_status sb_identities_find(sb_server *server, const char *certificate, const char *key,
+                             const char *host, sb_identities *found, sb_error *error) {
     SB_TRY(sb_tls_check_settings(error));
-    if (options->certificate)
-        SB_TRY(load(options->certificate, options->key, &found->given, error));
-    SB_TRY(find_own(options->folder, host, &found->own, error));
-    SB_TRY(find_pinned(options->folder, ledger, found, error));
+    if (certificate)
+        SB_TRY(load(certificate, key, &found->given, error));
+    sb_path own = sb_store_path(server->store, SB_CERTIFICATE_FILE);
+    sb_path own_key = sb_store_path(server->store, SB_KEY_FILE);
+    if (access(own.text, F_OK) != 0)
+        SB_TRY(make(own.text, own_key.text, host, error));
+    SB_TRY(load(own.text, own_key.text, &found->own, error));
+    sb_path pinned = sb_store_path(server->store, SB_PINNED_FILE);
+    SB_TRY(upgrade(&server->ledger, &found->given, pinned.text, error));
+    if (access(pinned.text, F_OK) == 0)
+        SB_TRY(load(pinned.text, pinned.text, &found->pinned, error));
     found->pinned.other = &found->own;
-    found->own.other = options->certificate ? &found->given : NULL;
+    found->own.other = certificate ? &found->given : NULL;
     found->for_learners = found->pinned.certificate ? &found->pinned : &found->own;
-    found->for_browsers = options->certificate ? &found->given : &found->own;
+    found->for_browsers = certificate ? &found->given : &found->own;
     return SB_OK;
 }
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "common/wire/certificate.h"
-#include "server/daemon.h"
+#include "server/play/server.h"
 
 /* Zeroed is none. */
 typedef struct {
@@ -13,8 +13,8 @@ typedef struct {
     const sb_tls_identity *for_learners, *for_browsers;
 } sb_identities;
 
-/* Loads them, first making the server's own for `host` if need be. Free them whatever the outcome.
- */
-sb_status sb_identities_find(const sb_daemon_options *options, sb_ledger *ledger, const char *host,
-                             sb_identities *found, sb_error *error);
+/* Loads them, first making the server's own for `host` if need be. `certificate` and `key` are
+ * files, or both NULL. Free the identities whatever the outcome. */
+sb_status sb_identities_find(sb_server *server, const char *certificate, const char *key,
+                             const char *host, sb_identities *found, sb_error *error);
 void sb_identities_free(sb_identities *identities);

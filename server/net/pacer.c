@@ -1,7 +1,9 @@
+/* The pacer's queue, and its time in each turn. */
 #include "server/net/pacer.h"
 
 #include "common/base/clock.h"
 
+/* A handshake or two, which is as long as connected teams should wait for strangers. */
 static const double turn_seconds = 1e-3;
 
 void sb_pacer_init(sb_pacer *pacer, uv_loop_t *loop) {

@@ -1,8 +1,8 @@
+/* A pipeline's two queues: frames that wait for their turn, and replies that wait for the disk. */
 #include "server/net/pipeline.h"
 
 #include "server/net/protocol.h"
 #include "server/play/shares.h"
-#include "server/store/journal.h"
 
 #include <inttypes.h>
 #include <stddef.h>
@@ -93,21 +93,25 @@ void sb_pipeline_refuse(sb_pipeline *pipeline, sb_status status, const sb_error 
     pipeline->closing = true;
 }
 
-static void unpack_large(sb_request *request) {
-    sb_pipeline *pipeline = (sb_pipeline *)request;
+static sb_status unpack(sb_pipeline *pipeline, const uint8_t *frame) {
     sb_protocol *protocol = &pipeline->protocol;
-    protocol->status =
-        sb_frame_read_request(&protocol->arena, pipeline->large.items + pipeline->large_start,
-                              pipeline->frame_size, &protocol->message, &request->error);
-    sb_vec_free(&pipeline->large);
+    return sb_frame_read_request(&protocol->arena, frame, pipeline->frame_size, &protocol->message,
+                                 &request_of(pipeline)->error);
 }
 
-static sb_status handle(sb_request *request) {
+static sb_status unpack_large(sb_request *request) {
+    sb_pipeline *pipeline = (sb_pipeline *)request;
+    sb_status status = unpack(pipeline, pipeline->large.items + pipeline->large_start);
+    sb_vec_free(&pipeline->large);
+    return status;
+}
+
+static sb_status handle(sb_request *request, sb_status unpacked) {
     sb_pipeline *pipeline = (sb_pipeline *)request;
     const sb_limits *limits = &request->server->limits;
-    if (pipeline->protocol.status != SB_OK) {
+    if (unpacked != SB_OK) {
         pipeline->protocol.message = NULL;
-        return pipeline->protocol.status;
+        return unpacked;
     }
     if (!pipeline->notify)
         return sb_fail(&request->error, SB_UNAVAILABLE, "the connection has closed");
@@ -132,14 +136,11 @@ static sb_status handle_large(sb_pipeline *pipeline) {
 
 static sb_status read_frame(sb_request *request) {
     sb_pipeline *pipeline = (sb_pipeline *)request;
-    sb_protocol *protocol = &pipeline->protocol;
     const uint8_t *frame = pipeline->input.items + pipeline->handled;
     pipeline->handled += pipeline->frame_size;
     if (pipeline->frame_size > SB_LARGE_FRAME)
         return handle_large(pipeline);
-    protocol->status = sb_frame_read_request(&protocol->arena, frame, pipeline->frame_size,
-                                             &protocol->message, &request->error);
-    return handle(request);
+    return handle(request, unpack(pipeline, frame));
 }
 
 static sb_status reserve(sb_pipeline *pipeline, sb_error *error) {

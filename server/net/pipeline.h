@@ -1,4 +1,6 @@
-/* One TCP connection as the protocol sees it: bytes in, bytes out, and no I/O. */
+/* One learner's connection, without its socket. It cuts the bytes that come into frames, has
+ * protocol.h carry them out in order, and lets each reply go once the journal holds what it tells.
+ */
 #pragma once
 
 #include "server/play/server.h"

@@ -1,8 +1,10 @@
+/* Each request of proto/sibyl.proto: a step, a function that tells its reply, and a row in `rows`.
+ */
 #include "server/net/protocol.h"
 
 #include "common/wire/machine.h"
 #include "common/wire/words.h"
-#include "server/play/calls/tables.h"
+#include "server/play/calls/shared.h"
 #include "server/play/shares.h"
 #include "server/play/tasks.h"
 
@@ -102,15 +104,14 @@ static void number_query(sb_protocol *protocol, uint64_t position) {
     protocol->play.position = position;
 }
 
-static void read_batch(sb_request *request) {
+static sb_status read_batch(sb_request *request) {
     sb_protocol *protocol = protocol_of(request);
-    protocol->status =
-        sb_wire_read_batch(protocol->message->membership->words, signature_of(protocol),
-                           &protocol->play.words, &request->error);
+    return sb_wire_read_batch(protocol->message->membership->words, signature_of(protocol),
+                              &protocol->play.words, &request->error);
 }
 
-static sb_status ask_batch(sb_request *request) {
-    SB_TRY(protocol_of(request)->status);
+static sb_status ask_batch(sb_request *request, sb_status read) {
+    SB_TRY(read);
     return sb_play_ask(request);
 }
 
@@ -119,8 +120,7 @@ static sb_status membership(sb_request *request) {
     number_query(protocol_of(request), message->position);
     if (message->words && message->words->symbols.len > SB_LARGE_FRAME)
         return sb_request_defer(request, read_batch, ask_batch);
-    read_batch(request);
-    return ask_batch(request);
+    return ask_batch(request, read_batch(request));
 }
 
 static void tell_answers(sb_protocol *protocol, Sibyl__Reply *reply) {
@@ -174,27 +174,26 @@ static void tell_attempt(sb_protocol *protocol, Sibyl__Reply *reply) {
     reply->attempt = sb_wire_attempt(&protocol->arena, &report);
 }
 
-static void build_target(sb_request *request) {
+static sb_status build_target(sb_request *request) {
     sb_protocol *protocol = protocol_of(request);
     const Sibyl__AddTarget *message = protocol->message->add_target;
     sb_task task;
-    if ((protocol->status = sb_wire_read_task(message->task, &task, &request->error)) != SB_OK)
-        return;
+    SB_TRY(sb_wire_read_task(message->task, &task, &request->error));
     sb_model model = {task.signature};
-    protocol->status =
+    sb_status status =
         sb_wire_read_machine(message->machine, &model.signature, &model.machine, &request->error);
-    if (protocol->status == SB_OK)
+    if (status == SB_OK)
         protocol->target = sb_target_new(&model, &task.rules);
     sb_model_free(&model);
-    if (protocol->status == SB_OK &&
-        (protocol->status = sb_target_check(protocol->target, &request->error)) != SB_OK)
+    if (status == SB_OK && (status = sb_target_check(protocol->target, &request->error)) != SB_OK)
         sb_target_free(protocol->target);
+    return status;
 }
 
-static sb_status host_target(sb_request *request) {
+static sb_status host_target(sb_request *request, sb_status built) {
     sb_protocol *protocol = protocol_of(request);
     const Sibyl__AddTarget *message = protocol->message->add_target;
-    SB_TRY(protocol->status);
+    SB_TRY(built);
     sb_key key = sb_key_fresh();
     if (message->key.len)
         memcpy(key.bytes, message->key.data, sizeof key.bytes);

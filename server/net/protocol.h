@@ -1,10 +1,11 @@
-/* The protocol's requests, one at a time: from a message to steps, and from those to a reply. */
+/* The meaning of the protocol's messages: from a request to the steps of server/play, and from
+ * their outcome to a reply. It takes one at a time; pipeline.h feeds it. */
 #pragma once
 
 #include "server/play/play.h"
 
 enum {
-    SB_LARGE_FRAME = 1 << 16 /* bytes, past which a request is read on a worker */
+    SB_LARGE_FRAME = 1 << 16 /* bytes: more would hold up the loop, so a worker reads them */
 };
 
 /* What one connection has said so far. Zeroed, but for its request, is a new one. */
@@ -16,7 +17,6 @@ typedef struct {
     Sibyl__Request *message; /* in the arena; NULL if the frame could not be read */
 
     /* Between a step and its reply. */
-    sb_status status;
     sb_task_report report;
     sb_target *target;
     sb_text text;

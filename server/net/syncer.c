@@ -1,10 +1,9 @@
+/* The thread that syncs the journal. */
 #include "server/net/syncer.h"
-
-#include "server/store/journal.h"
 
 enum {
     CACHED_BYTES = 16 << 20, /* the journal's tail, which requests that are sent again read back */
-    UNCACHED_AT_ONCE = 2 << 20
+    UNCACHED_AT_ONCE = 2 << 20 /* the largest piece in which the kernel caches a file */
 };
 
 /* Old records are seldom read. Left in the system's cache they would crowd out all else, and each

@@ -1,3 +1,4 @@
+/* Lanes of jobs, and which of them gets the next thread. */
 #include "server/net/workers.h"
 
 #include <stdio.h>
@@ -5,7 +6,9 @@
 #include <unistd.h>
 
 enum {
-    THREADS = 8, /* and one more that the store's lane can always have */
+    /* Enough that a few teams' long jobs leave threads for the rest. The store's lane has one more.
+     */
+    THREADS = 8,
     MAKERS = 4,  /* of them, that may be making targets */
     NICENESS = 5 /* below the loop, so that long jobs do not delay quick answers */
 };

@@ -1,63 +1,39 @@
+/* Finding a call by its name, starting it, and reading its arguments. */
 #include "server/play/calls.h"
-
-#include "server/play/calls/tables.h"
-#include "server/play/extension.h"
 
 #include <stdarg.h>
 
-static const sb_call *find_in(const sb_call *table, const char *name) {
-    for (; table && table->name; table++)
-        if (!strcmp(table->name, name))
-            return table;
+const sb_call *sb_call_find(const sb_server *server, const char *name) {
+    for (const sb_call *const *table = server->calls; *table; table++)
+        for (const sb_call *call = *table; call->name; call++)
+            if (!strcmp(call->name, name))
+                return call;
     return NULL;
 }
 
-const sb_call *sb_call_find(const char *name) {
-    const sb_call *const tables[] = {sb_team_calls, sb_target_calls, sb_attempt_calls,
-                                     sb_data_calls};
-    const sb_call *found = NULL;
-    for (size_t i = 0; !found && i < SB_COUNT(tables); i++)
-        found = find_in(tables[i], name);
-    for (const sb_extension *const *each = sb_extensions; !found && *each; each++)
-        found = find_in((*each)->calls, name);
-    return found;
-}
-
-static void prepare(sb_request *request, const char *name, json_t *arguments) {
+sb_status sb_call_pass(sb_request *request, const char *name, json_t *arguments) {
     request->arguments = arguments ? arguments : json_object();
-    request->call = sb_call_find(name);
-    if (!request->call)
-        sb_error_set(&request->error, "this server has no call named `%s`", name);
-}
-
-static sb_status perform(sb_request *request) {
-    if (!request->call)
-        return SB_NOT_FOUND;
+    if (!(request->call = sb_call_find(request->server, name)))
+        return sb_fail(&request->error, SB_NOT_FOUND, "this server has no call named `%s`", name);
     if (!json_is_object(request->arguments))
         return sb_fail(&request->error, SB_INVALID, "the arguments of a call are a JSON object");
     return sb_request_pass(request, request->call->access, request->call->step);
 }
 
-void sb_call_start(sb_request *request, const char *name, json_t *arguments) {
-    prepare(request, name, arguments);
-    sb_request_start(request, SB_ANYONE, perform);
-}
-
-sb_status sb_call_pass(sb_request *request, const char *name, json_t *arguments) {
-    prepare(request, name, arguments);
-    return perform(request);
-}
-
-sb_status sb_call_unpack(sb_request *request, const char *format, ...) {
+sb_status sb_call_vunpack(sb_request *request, const char *format, va_list values) {
     json_error_t problem;
-    va_list values;
-    va_start(values, format);
-    int failed = json_vunpack_ex(request->arguments, &problem, 0, format, values);
-    va_end(values);
-    if (failed)
+    if (json_vunpack_ex(request->arguments, &problem, 0, format, values) != 0)
         return sb_fail(&request->error, SB_INVALID, "wrong arguments for `%s`: %s",
                        request->call->name, problem.text);
     return SB_OK;
+}
+
+sb_status sb_call_unpack(sb_request *request, const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    sb_status status = sb_call_vunpack(request, format, values);
+    va_end(values);
+    return status;
 }
 
 sb_status sb_call_team(sb_request *request, const char *name, sb_team **team) {

@@ -11,22 +11,6 @@ enum {
     QUICK_WORK = 30000     /* steps of the teacher, likewise */
 };
 
-static sb_share *share_of(const sb_play *play) {
-    return sb_share_of(play->request.server, play->request.team);
-}
-
-void sb_play_forget_base(sb_play *play) {
-    if (play->held)
-        share_of(play)->hypotheses -= play->held;
-    play->held = play->base_at = 0;
-    sb_machine_free(&play->base);
-    play->base = (sb_machine){0};
-    sb_verdict verdict = play->examiner.last; /* a reply may yet need it */
-    play->examiner.last = (sb_verdict){0};
-    sb_examiner_free(&play->examiner);
-    play->examiner = (sb_examiner){.last = verdict};
-}
-
 static uint64_t cells_of(const sb_play *play) {
     const sb_machine *target = &play->attempt->hosted->target->machine;
     return (uint64_t)play->hypothesis.size * (target->width + target->label_width);
@@ -35,16 +19,16 @@ static uint64_t cells_of(const sb_play *play) {
 static sb_status hold_memory(sb_play *play) {
     const sb_task *task = &play->attempt->task;
     SB_TRY(sb_signature_check_size(&task->signature, play->hypothesis.size, &play->request.error));
-    sb_share *share = share_of(play);
+    sb_share *share = sb_share_of(play->request.server, play->request.team);
     uint64_t limit = play->request.server->limits.team_hypotheses;
-    uint64_t bytes = SB_MAX(cells_of(play) * sizeof(uint32_t), play->held);
-    if (share->hypotheses - play->held + bytes > limit)
+    uint64_t bytes = SB_MAX(cells_of(play) * sizeof(uint32_t), play->base_bytes);
+    if (share->hypotheses - play->base_bytes + bytes > limit)
         return sb_fail(&play->request.error, SB_LIMIT,
                        "your team's hypotheses would take more than %" PRIu64
                        " bytes (limit team-hypotheses); close some connections",
                        limit);
-    share->hypotheses += bytes - play->held;
-    play->held = bytes;
+    share->hypotheses += bytes - play->base_bytes;
+    play->base_bytes = bytes;
     return SB_OK;
 }
 
@@ -55,10 +39,12 @@ static bool is_quick(const sb_play *play) {
     return patch->next.count + patch->labels.count <= QUICK_CELLS;
 }
 
-static void apply_patch(sb_play *play) {
-    play->status = sb_patch_apply(&play->hypothesis, &play->attempt->task.signature, &play->base,
-                                  &play->request.error);
-    play->patched = play->status == SB_OK;
+static sb_status apply_patch(sb_request *request) {
+    sb_play *play = sb_play_of(request);
+    SB_TRY(sb_patch_apply(&play->hypothesis, &play->attempt->task.signature, &play->base,
+                          &request->error));
+    play->patched = true;
+    return SB_OK;
 }
 
 /* Whether the patch is changes to the hypothesis of the session's previous round. */
@@ -72,26 +58,22 @@ static bool examine(sb_play *play, uint64_t work) {
                               follows_on(play) ? &play->hypothesis.rows : NULL, work);
 }
 
-static void examine_at_length(sb_request *request) {
+static sb_status examine_at_length(sb_request *request) {
     sb_play *play = sb_play_of(request);
     if (!play->patched)
-        apply_patch(play);
-    if (play->patched && !examine(play, UINT64_MAX))
-        play->status = sb_fail(&request->error, SB_LIMIT,
-                               "checking this hypothesis takes more than %" PRIu64
-                               " steps (limit equivalence-work)",
-                               request->server->limits.equivalence_work);
-}
-
-static void apply_at_length(sb_request *request) {
-    apply_patch(sb_play_of(request));
+        SB_TRY(apply_patch(request));
+    if (!examine(play, UINT64_MAX))
+        return sb_fail(&request->error, SB_LIMIT,
+                       "checking this hypothesis takes more than %" PRIu64
+                       " steps (limit equivalence-work)",
+                       request->server->limits.equivalence_work);
+    return SB_OK;
 }
 
 /* The verdict is in place; the hypothesis that came again is the base for the next changes. */
-static sb_status answer_again(sb_request *request) {
-    sb_play *play = sb_play_of(request);
-    play->base_at = 0;
-    return play->status;
+static sb_status answer_again(sb_request *request, sb_status patched) {
+    sb_play_of(request)->base_at = 0;
+    return patched;
 }
 
 /* The record holds changes only where the journal holds what they change. */
@@ -121,13 +103,13 @@ static sb_status check_budget(sb_play *play) {
 }
 
 /* Whether the query is new and may be answered, or else repeats the session's latest. */
-static sb_status place(sb_play *play, sb_session_state **session, bool *resent) {
-    uint64_t receipt;
-    SB_TRY(sb_play_place_query(play, session, &receipt));
-    *resent = receipt;
-    if (!receipt)
+static sb_status check_query(sb_play *play, sb_session_state **session, bool *resent) {
+    uint64_t earlier;
+    SB_TRY(sb_play_check_query(play, session, &earlier));
+    *resent = earlier;
+    if (!earlier)
         return check_budget(play);
-    if (receipt != (*session)->verdict_at)
+    if (earlier != (*session)->verdict_at)
         return sb_fail(&play->request.error, SB_CONFLICT,
                        "position %" PRIu64 " is not that of the session's latest equivalence query",
                        play->position);
@@ -146,11 +128,11 @@ static void prepare_examiner(sb_play *play, const sb_session_state *session) {
     sb_verdict_assign(&play->examiner.last, &session->verdict);
 }
 
-static sb_status charge_if_unchanged(sb_request *request) {
+static sb_status charge_if_unchanged(sb_request *request, sb_status examined) {
     sb_play *play = sb_play_of(request);
     sb_session_state *session;
     bool resent;
-    sb_status status = play->status == SB_OK ? place(play, &session, &resent) : play->status;
+    sb_status status = examined == SB_OK ? check_query(play, &session, &resent) : examined;
     if (status != SB_OK) {
         if (play->patched)
             sb_play_forget_base(play);
@@ -159,7 +141,7 @@ static sb_status charge_if_unchanged(sb_request *request) {
     if (!resent && session->verdict_at == play->seen && session->is.seed == play->seed)
         return charge(play, session);
     prepare_examiner(play, session);
-    return resent ? answer_again(request)
+    return resent ? answer_again(request, SB_OK)
                   : sb_request_defer(request, examine_at_length, charge_if_unchanged);
 }
 
@@ -167,15 +149,14 @@ sb_status sb_play_compare(sb_request *request) {
     sb_play *play = sb_play_of(request);
     sb_session_state *session;
     bool resent;
-    SB_TRY(place(play, &session, &resent));
+    SB_TRY(check_query(play, &session, &resent));
     SB_TRY(hold_memory(play));
     prepare_examiner(play, session);
     play->patched = false;
     if (resent)
-        return sb_request_defer(request, apply_at_length, answer_again);
+        return sb_request_defer(request, apply_patch, answer_again);
     if (is_quick(play)) {
-        apply_patch(play);
-        SB_TRY(play->status);
+        SB_TRY(apply_patch(request));
         if (examine(play, QUICK_WORK))
             return charge(play, session);
     }

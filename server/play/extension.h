@@ -1,14 +1,14 @@
-/* What a folder adds to the server: calls, and tasks that are not hosted targets. It defines
- * `const sb_extension sb_NAME_extension` and adds NAME to `extensions` in its meson.build. */
+/* An extension is a part of the server with state of its own, and perhaps tasks that are not hosted
+ * targets. server/registry.c lists them. */
 #pragma once
 
 #include "server/play/calls.h"
 
-/* The making of one attempt's target. Embed it in whatever that needs. */
+/* The making of one attempt's target. Embed it at the start of whatever that needs. */
 typedef struct sb_maker {
     /* On a worker. It sets `target`, with its rules, and `key`; the ledger records both. */
     sb_status (*make)(struct sb_maker *maker, sb_error *error);
-    void (*free)(struct sb_maker *maker); /* on the loop; all but `target` */
+    void (*free)(struct sb_maker *maker); /* optional: its own parts, on the loop */
     sb_target *target;
     sb_key key;
 } sb_maker;
@@ -16,12 +16,16 @@ typedef struct sb_maker {
 /* The functions run on the loop. An extension with no tasks leaves `offers` and the rest NULL. */
 struct sb_extension {
     const char *name; /* stored with its attempts, as their provider */
-    const sb_call *calls;
+    size_t state_size;
+    void *state;            /* in a server's own copy: zeroed at first, and freed by the server */
+    const char *own_detail; /* optional: the key of teams' details that it alone may write */
 
-    /* After recovery: the ledger holds every note and attempt. */
-    sb_status (*start)(sb_server *server, void **state, sb_error *error);
-    /* After the last job has finished. */
+    /* Optional. After recovery: the ledger holds every note and attempt. */
+    sb_status (*start)(void *state, sb_server *server, sb_error *error);
+    /* After the last job has finished, or after `start` has failed. */
     void (*stop)(void *state);
+    /* Optional: refuses while it still needs the whole journal. */
+    sb_status (*check_prune)(void *state, sb_error *error);
 
     /* Whether the name is one of its tasks. They contain a '/', which hosted targets cannot. */
     bool (*offers)(void *state, const sb_team *team, const char *task);
@@ -37,11 +41,8 @@ struct sb_extension {
     /* Says how to make the target of attempt `number` (from 1), which `describe` allows. */
     sb_status (*prepare)(void *state, const sb_team *team, const char *task, uint32_t number,
                          sb_maker **maker, sb_error *error);
-    /* Whether the team may see this submitted attempt's score yet. */
+    /* Optional: whether the team may see this submitted attempt's score yet. */
     bool (*reveals_score)(void *state, const sb_attempt *attempt);
     /* Optional: whether `attempt.receipt` serves this attempt. */
     bool (*gives_receipts)(void *state, const sb_attempt *attempt);
 };
-
-/* NULL-terminated. */
-extern const sb_extension *const sb_extensions[];

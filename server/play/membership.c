@@ -5,7 +5,7 @@
 #include <inttypes.h>
 
 enum {
-    LARGE_BATCH = 1 << 16 /* cells */
+    LARGE_BATCH = 1 << 16 /* symbols: more would hold the loop for a good part of a millisecond */
 };
 
 /* The leading words of a batch, borrowing from it. */
@@ -27,9 +27,9 @@ static bool is_same_batch(const sb_membership_record *recorded, const sb_words *
     return true;
 }
 
-static sb_status answer_again(sb_request *request) {
+static sb_status answer_again(sb_request *request, sb_status read) {
     sb_play *play = sb_play_of(request);
-    SB_TRY(play->status);
+    SB_TRY(read);
     sb_membership_record *recorded = &play->record.membership;
     bool same = play->record.type == SB_RECORD_MEMBERSHIP && is_same_batch(recorded, &play->words);
     if (same) {
@@ -45,16 +45,15 @@ static sb_status answer_again(sb_request *request) {
                    play->position);
 }
 
-static void answer(sb_request *request) {
+static sb_status answer(sb_request *request) {
     sb_play *play = sb_play_of(request);
     const sb_target *target = play->attempt->hosted->target;
-    play->status = sb_teacher_check(&target->task, &play->cursor, &play->words, &request->error);
-    if (play->status == SB_OK)
-        sb_teacher_answer(target, &play->cursor, &play->words, play->affordable, &play->answers);
+    SB_TRY(sb_teacher_check(&target->task, &play->cursor, &play->words, &request->error));
+    sb_teacher_answer(target, &play->cursor, &play->words, play->affordable, &play->answers);
+    return SB_OK;
 }
 
 static sb_status charge(sb_play *play) {
-    SB_TRY(play->status);
     if (!play->affordable)
         return SB_OK;
     sb_record record = {.type = SB_RECORD_MEMBERSHIP,
@@ -68,13 +67,13 @@ static size_t afford(const sb_play *play) {
     return sb_counts_afford(&play->attempt->counts, &play->attempt->task, &play->words);
 }
 
-static sb_status charge_if_unchanged(sb_request *request) {
+static sb_status charge_if_unchanged(sb_request *request, sb_status answered) {
     sb_play *play = sb_play_of(request);
     sb_session_state *session;
-    uint64_t receipt;
-    SB_TRY(play->status);
-    SB_TRY(sb_play_place_query(play, &session, &receipt));
-    if (receipt || session->position != play->seen || afford(play) != play->affordable)
+    uint64_t earlier;
+    SB_TRY(answered);
+    SB_TRY(sb_play_check_query(play, &session, &earlier));
+    if (earlier || session->position != play->seen || afford(play) != play->affordable)
         return sb_play_ask(request);
     return charge(play);
 }
@@ -89,16 +88,16 @@ static void start_from_reset(sb_play *play, const sb_session_state *session) {
 sb_status sb_play_ask(sb_request *request) {
     sb_play *play = sb_play_of(request);
     sb_session_state *session;
-    uint64_t receipt;
-    SB_TRY(sb_play_place_query(play, &session, &receipt));
-    if (receipt)
-        return sb_play_recall(play, receipt, answer_again);
+    uint64_t earlier;
+    SB_TRY(sb_play_check_query(play, &session, &earlier));
+    if (earlier)
+        return sb_play_recall(play, earlier, answer_again);
     start_from_reset(play, session);
     play->seen = session->position;
     play->cursor = session->cursor;
     play->affordable = afford(play);
     if (play->words.symbols.count > LARGE_BATCH)
         return sb_request_defer(request, answer, charge_if_unchanged);
-    answer(request);
+    SB_TRY(answer(request));
     return charge(play);
 }

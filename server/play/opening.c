@@ -3,18 +3,6 @@
 
 #include <inttypes.h>
 
-bool sb_attempt_is_held(const sb_server *server, const sb_attempt *attempt) {
-    uint64_t now = sb_now(), heard = SB_MAX(attempt->active, attempt->holder.since);
-    return attempt->holder.play && !attempt->ended &&
-           (now - SB_MIN(now, heard)) / 1000 < server->limits.hold_seconds;
-}
-
-void sb_play_let_go(sb_play *play) {
-    if (play->holds && play->attempt->holder.play == play)
-        play->attempt->holder.play = NULL;
-    play->holds = false;
-}
-
 /* The holder's own session may come back on a new connection before the old one is seen to die. */
 static sb_status check_free(sb_play *play, const sb_attempt *attempt) {
     if (!play->alone || !sb_attempt_is_held(play->request.server, attempt) ||
@@ -37,7 +25,7 @@ static sb_status bind_to(sb_play *play, sb_attempt *attempt) {
         sb_record record = {.type = SB_RECORD_SESSION, .session = play->session};
         SB_TRY(sb_task_admit(&play->request, attempt));
         SB_TRY(sb_ledger_check_space(sb_play_ledger(play), attempt->team, &play->request.error));
-        SB_TRY(sb_ledger_play(sb_play_ledger(play), attempt, &record, &play->request.error));
+        SB_TRY(sb_ledger_record(sb_play_ledger(play), attempt, &record, &play->request.error));
     }
     sb_play_forget_base(play);
     sb_play_let_go(play);
@@ -83,9 +71,9 @@ static sb_status begin(sb_play *play, const char *provider, sb_hosted *hosted) {
     return bind_to(play, attempt);
 }
 
-static void make_target(sb_request *request) {
+static sb_status make_target(sb_request *request) {
     sb_play *play = sb_play_of(request);
-    play->status = play->maker->make(play->maker, &request->error);
+    return play->maker->make(play->maker, &request->error);
 }
 
 static uint32_t next_number(const sb_play *play) {
@@ -96,17 +84,18 @@ static uint32_t next_number(const sb_play *play) {
 
 static sb_status admit(sb_play *play, const sb_extension *provider) {
     sb_request *request = &play->request;
-    SB_TRY(provider->admit(sb_server_state(request->server, provider), request->team, play->task,
-                           &request->error));
+    SB_TRY(provider->admit(provider->state, request->team, play->task, &request->error));
     return check_allowance(play, next_number(play));
 }
 
-static sb_status begin_on_made_target(sb_request *request) {
+static sb_status begin_on_made_target(sb_request *request, sb_status made) {
     sb_play *play = sb_play_of(request);
     sb_target *target = play->maker->target;
     sb_key key = play->maker->key;
-    play->maker->free(play->maker);
-    SB_TRY(play->status);
+    if (play->maker->free)
+        play->maker->free(play->maker);
+    free(play->maker);
+    SB_TRY(made);
     /* Meanwhile, another connection may have opened this attempt, or the task may have closed. */
     const sb_extension *provider = sb_task_provider(request, play->task);
     if (!provider || next_number(play) != play->seen || admit(play, provider) != SB_OK) {
@@ -134,8 +123,8 @@ static sb_status open_new(sb_play *play) {
         return begin(play, "", hosted);
     }
     SB_TRY(admit(play, provider));
-    SB_TRY(provider->prepare(sb_server_state(request->server, provider), request->team, play->task,
-                             number, &play->maker, &request->error));
+    SB_TRY(provider->prepare(provider->state, request->team, play->task, number, &play->maker,
+                             &request->error));
     play->seen = number;
     return sb_request_defer_in(request, SB_LANE_MAKING(request->team->id), make_target,
                                begin_on_made_target);

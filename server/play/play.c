@@ -1,7 +1,26 @@
-/* What the steps of a play have in common. */
+/* What the steps of a play have in common: their checks, their records, and requests sent again. */
+#include "server/play/shares.h"
 #include "server/play/steps.h"
 
 #include <inttypes.h>
+
+void sb_play_let_go(sb_play *play) {
+    if (play->holds && play->attempt->holder.play == play)
+        play->attempt->holder.play = NULL;
+    play->holds = false;
+}
+
+void sb_play_forget_base(sb_play *play) {
+    if (play->base_bytes)
+        sb_share_of(play->request.server, play->request.team)->hypotheses -= play->base_bytes;
+    play->base_bytes = play->base_at = 0;
+    sb_machine_free(&play->base);
+    play->base = (sb_machine){0};
+    sb_verdict verdict = play->examiner.last; /* a reply may yet need it */
+    play->examiner.last = (sb_verdict){0};
+    sb_examiner_free(&play->examiner);
+    play->examiner = (sb_examiner){.last = verdict};
+}
 
 void sb_play_free(sb_play *play) {
     sb_play_let_go(play);
@@ -36,27 +55,27 @@ sb_status sb_play_check_open(sb_play *play) {
 }
 
 sb_status sb_play_commit(sb_play *play, sb_record *record) {
-    SB_TRY(sb_ledger_play(sb_play_ledger(play), play->attempt, record, &play->request.error));
+    SB_TRY(sb_ledger_record(sb_play_ledger(play), play->attempt, record, &play->request.error));
     play->request.durable = play->attempt->durable;
     return SB_OK;
 }
 
-static void read_back(sb_request *request) {
+static sb_status read_back(sb_request *request) {
     sb_play *play = sb_play_of(request);
     sb_record_free(&play->record);
-    play->status = sb_history_record(&play->history, play->seen, &play->record, &request->error);
+    return sb_history_record(&play->history, play->seen, &play->record, &request->error);
 }
 
-sb_status sb_play_recall(sb_play *play, uint64_t position, sb_step *then) {
+sb_status sb_play_recall(sb_play *play, uint64_t position, sb_then *then) {
     sb_history_take(&play->history, sb_play_ledger(play), play->attempt);
     play->seen = position;
     return sb_request_defer(&play->request, read_back, then);
 }
 
-static sb_status find_receipt(sb_play *play, const sb_session_state *session, uint64_t *receipt) {
+static sb_status find_earlier(sb_play *play, const sb_session_state *session, uint64_t *earlier) {
     for (size_t i = 0; i < session->answered.count; i++)
         if (session->answered.items[i].position == play->position) {
-            *receipt = session->answered.items[i].record;
+            *earlier = session->answered.items[i].record;
             return SB_OK;
         }
     return sb_fail(&play->request.error, SB_CONFLICT,
@@ -66,16 +85,16 @@ static sb_status find_receipt(sb_play *play, const sb_session_state *session, ui
                                                       : "");
 }
 
-sb_status sb_play_place_query(sb_play *play, sb_session_state **session, uint64_t *receipt) {
+sb_status sb_play_check_query(sb_play *play, sb_session_state **session, uint64_t *earlier) {
     sb_error *error = &play->request.error;
-    *receipt = 0;
+    *earlier = 0;
     SB_TRY(sb_play_check_owner(play));
     if (!(*session = sb_attempt_session(play->attempt, play->session.id)))
         return sb_fail(error, SB_CONFLICT,
                        "the attempt has forgotten this session, as it keeps only its latest %d",
                        SB_SESSIONS);
     if (play->numbered && play->position != (*session)->position)
-        return find_receipt(play, *session, receipt);
+        return find_earlier(play, *session, earlier);
     SB_TRY(sb_play_check_open(play));
     if (play->attempt->locked)
         return sb_fail(error, SB_DENIED,

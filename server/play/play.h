@@ -1,6 +1,5 @@
-/* Opening and playing attempts, for any transport. Fill in a play, then start it with one of the
- * steps: sb_request_start(&play->request, SB_TEAM, sb_play_ask). The outcome is there in `reply`.
- */
+/* A play is a request about an attempt, with what it takes and gives, in no transport's form. Fill
+ * it in, then start it with a step: sb_request_start(&play->request, SB_TEAM, sb_play_ask). */
 #pragma once
 
 #include "server/ledger/history.h"
@@ -36,11 +35,11 @@ typedef struct sb_play {
     sb_examiner examiner; /* the verdict is its `last` */
 
     /* Private. */
-    bool holds;       /* it was given `attempt` to play alone */
-    sb_machine base;  /* the last hypothesis that got a verdict */
-    uint64_t base_at; /* the position of the record that holds `base`, or 0 */
-    uint64_t seed;    /* the examiner's */
-    uint64_t held;    /* bytes of `base` on the team's account */
+    bool holds;          /* it was given `attempt` to play alone */
+    sb_machine base;     /* the last hypothesis that got a verdict */
+    uint64_t base_at;    /* the position of the record that holds `base`, or 0 */
+    uint64_t seed;       /* the examiner's */
+    uint64_t base_bytes; /* bytes of `base` on the team's account */
     struct sb_maker *maker;
     bool patched;      /* `base` has become this query's hypothesis */
     size_t affordable; /* words of this batch */
@@ -50,7 +49,6 @@ typedef struct sb_play {
     sb_history history;
     sb_record record;
     uint64_t seen; /* what a worker took as given, to be checked when it is done */
-    sb_status status;
 } sb_play;
 
 /* Frees what it holds. */
@@ -59,11 +57,6 @@ void sb_play_free(sb_play *play);
 /* task, mode, number, session -> attempt. A session that the latest attempt has is resumed in any
  * mode, unless it is 0: that one is for clients with no use for sessions. */
 sb_step sb_play_open;
-
-/* Whether a client plays the attempt alone, and has been heard from within `hold-seconds`. */
-bool sb_attempt_is_held(const sb_server *server, const sb_attempt *attempt);
-/* Lets go of its attempt, if it holds it. */
-void sb_play_let_go(sb_play *play);
 
 /* These need `attempt`; the queries also need `session.id` to be one that it has. */
 

@@ -1,8 +1,8 @@
+/* A request's course: wait for its turn, pass the check of access, run its steps, wait for the
+ * disk, reply. */
 #include "server/play/request.h"
 
 #include "server/play/shares.h"
-#include "server/play/upkeep.h"
-#include "server/store/journal.h"
 
 #include <stddef.h>
 
@@ -41,51 +41,39 @@ static void finish(sb_request *request, sb_status status) {
 
 static void settle(sb_request *request, sb_status status) {
     if (request->work)
-        sb_server_submit(request->server, &request->job);
+        request->server->host->submit(request->server->host, &request->job);
     else
         finish(request, status);
 }
 
 static void do_work(sb_job *job) {
     sb_request *request = REQUEST_OF(job, job);
-    request->work(request);
+    request->worked = request->work(request);
 }
 
 static void go_on(sb_request *request) {
     request->work = NULL;
-    settle(request, request->step(request));
+    settle(request, request->then(request, request->worked));
 }
 
 static void resume(sb_job *job) {
     sb_shares_charge(REQUEST_OF(job, job), go_on);
 }
 
-sb_status sb_request_defer_in(sb_request *request, uint32_t lane, void (*work)(sb_request *request),
-                              sb_step *then) {
+sb_status sb_request_defer_in(sb_request *request, uint32_t lane, sb_step *work, sb_then *then) {
     request->work = work;
-    request->step = then;
+    request->then = then;
     request->job = (sb_job){do_work, resume, lane};
     return SB_OK;
 }
 
-sb_status sb_request_defer(sb_request *request, void (*work)(sb_request *request), sb_step *then) {
+sb_status sb_request_defer(sb_request *request, sb_step *work, sb_then *then) {
     return sb_request_defer_in(request, request->team ? request->team->id : SB_LANE_STRANGERS, work,
                                then);
 }
 
 sb_status sb_request_pass(sb_request *request, sb_access access, sb_step *step) {
-    const sb_team *team = request->team;
-    if (access != SB_ANYONE && !team)
-        return sb_fail(&request->error, SB_DENIED, "this needs a token");
-    if (access == SB_ENTRANT && sb_team_seat(team))
-        return sb_fail(&request->error, SB_DENIED, "a lab's token is for that lab alone");
-    if (access == SB_LECTURER && !team->is.organiser &&
-        !json_object_get(sb_team_seat(team), "lecturer"))
-        return sb_fail(&request->error, SB_DENIED, "only the lab's lecturer may do this");
-    if (access == SB_ORGANISER && !team->is.organiser)
-        return sb_fail(&request->error, SB_DENIED,
-                       "only the organiser may do this, and the token is team `%s`'s",
-                       team->is.name);
+    SB_TRY(sb_access_check(request->server, request->team, access, &request->error));
     return step(request);
 }
 
@@ -101,8 +89,6 @@ void sb_request_start(sb_request *request, sb_access access, sb_step *step) {
     sb_shares_take(request, run);
 }
 
-double sb_server_turn(sb_server *server) {
-    double seconds = sb_shares_next(server, run);
-    sb_upkeep_turn(server);
-    return seconds;
+double sb_requests_take_turns(sb_server *server) {
+    return sb_shares_next(server, run);
 }

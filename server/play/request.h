@@ -1,20 +1,16 @@
-/* One request, from any transport. Every one passes through sb_request_start, which checks its
- * permission, gives each team its share of the loop, and holds the reply until it is durable. */
+/* One request, from any transport. Every one passes through sb_request_start, which gives each team
+ * its share of the loop, checks its access, and holds the reply until it is durable. */
 #pragma once
 
-#include "server/play/server.h"
+#include "server/play/access.h"
 
-typedef enum {
-    SB_ANYONE,   /* no token is needed */
-    SB_TEAM,     /* the organiser too */
-    SB_ENTRANT,  /* the same, but for those who belong to a lab */
-    SB_LECTURER, /* a lab's, or the organiser */
-    SB_ORGANISER,
-} sb_access;
+#include <sys/queue.h>
 
 /* A step of a request, on the loop. The request ends with its status, unless it returns
  * sb_request_defer. */
 typedef sb_status sb_step(sb_request *request);
+/* The step after work on a worker, which ended with `worked`. */
+typedef sb_status sb_then(sb_request *request, sb_status worked);
 
 /* The transport zeroes it, fills in the first group, and keeps it alive until `reply`, even if its
  * client has gone. It may embed the request, to give `reply` and its own steps more to work on. */
@@ -31,15 +27,16 @@ struct sb_request {
     json_t *arguments;    /* a call's: an object. Released after `reply`, as is `result`. */
     json_t *result;       /* a call's; NULL stands for {} */
     sb_bytes *attachment; /* for a call's bytes beside its result; NULL unless it came over TCP */
+    const struct sb_call *call;
 
     /* Private. */
-    const struct sb_call *call;
     sb_access access;
-    sb_step *step;
-    void (*work)(sb_request *request);
+    sb_step *step, *work;
+    sb_then *then;
+    sb_status worked;
     sb_job job;
     sb_waiter waiter;
-    sb_request *next;
+    STAILQ_ENTRY(sb_request) link;
 };
 
 void sb_request_start(sb_request *request, sb_access access, sb_step *step);
@@ -49,7 +46,9 @@ sb_status sb_request_pass(sb_request *request, sb_access access, sb_step *step);
 
 /* `return sb_request_defer(...)` runs `work` on a worker, in the team's lane, and then `then`,
  * which always comes. The ledger may have changed by then. `work` may write request->error. */
-sb_status sb_request_defer(sb_request *request, void (*work)(sb_request *request), sb_step *then);
+sb_status sb_request_defer(sb_request *request, sb_step *work, sb_then *then);
 /* The same in another lane. */
-sb_status sb_request_defer_in(sb_request *request, uint32_t lane, void (*work)(sb_request *request),
-                              sb_step *then);
+sb_status sb_request_defer_in(sb_request *request, uint32_t lane, sb_step *work, sb_then *then);
+
+/* Runs the requests whose turn has come. Gives the seconds until the next can run, or INFINITY. */
+double sb_requests_take_turns(sb_server *server);

@@ -1,7 +1,8 @@
-/* A server without its sockets and threads: the net layer, a test or a fuzzer drives it. */
+/* A server without its sockets and threads. Its host drives it: the daemon, a test or a fuzzer. */
 #pragma once
 
 #include "server/ledger/ledger.h"
+#include "server/store/store.h"
 
 #include <signal.h>
 
@@ -39,43 +40,42 @@ typedef struct sb_waiter {
 typedef struct sb_host {
     /* Calls `work` and later `finish`, neither before it returns. */
     void (*submit)(struct sb_host *host, sb_job *job);
-    /* A line for the operator. */
-    void (*warn)(struct sb_host *host, const char *message);
+    void (*warn)(const char *message);
 } sb_host;
+
+/* All that a server offers; server/registry.c has the lists. */
+typedef struct {
+    const struct sb_call *const *calls; /* tables of them, and then NULL */
+    const sb_extension *const *extensions;
+    size_t extension_count;
+} sb_features;
 
 struct sb_server {
     sb_host *host;
+    const struct sb_call *const *calls;
+    sb_extension *extensions; /* copies of those that have started, and then a zeroed one */
     sb_limits limits;
     sb_ledger ledger;
-    struct sb_store *store;
-    const char *folder;
+    sb_store *store;
     char identity[16 + 1]; /* hexadecimal; by it, clients know the server at any address */
-    /* For invitations. The net layer sets them; `fingerprint` is NULL without TLS. */
+    /* For invitations. The daemon sets them; `fingerprint` is NULL without TLS. */
     const char *listen_address, *http_address, *fingerprint;
     bool https;
     volatile sig_atomic_t stopping; /* start no more jobs than a request needs */
 
-    SB_VEC(void *) extension_states;
+    sb_bytes roles; /* by team: see access.h */
     struct sb_upkeep *upkeep;
     struct sb_shares *shares;
     sb_waiter *waiters;
     uint64_t syncs;
 };
 
-/* Locks the data folder, making it if need be, and recovers its state. */
-sb_status sb_server_open(const char *folder, const sb_limits *limits, sb_host *host,
-                         sb_server **opened, sb_error *error);
-/* Saves a checkpoint and frees the server. No job or request may be under way. */
-sb_status sb_server_close(sb_server *server, sb_error *error);
+/* A line for the operator. */
+__attribute__((format(printf, 2, 3))) void sb_server_warn(const sb_server *server,
+                                                          const char *format, ...);
 
-void sb_server_submit(sb_server *server, sb_job *job);
-
-/* What the extension's `start` made. */
+/* The extension's own. */
 void *sb_server_state(const sb_server *server, const sb_extension *extension);
-
-/* The host calls this before it waits for events. It resumes requests whose turn has come, and
- * gives the seconds within which to call it again. */
-double sb_server_turn(sb_server *server);
 
 /* Wakes the waiter from a later sb_server_synced. */
 void sb_server_await(sb_server *server, sb_waiter *waiter);

@@ -1,3 +1,4 @@
+/* Fair shares: when a team's request may run, and the queue of those that must wait. */
 #include "server/play/shares.h"
 
 #include "common/base/clock.h"
@@ -11,37 +12,28 @@ enum {
     BYTES_AN_AWAITED_SYNC = 256 << 10
 };
 
+/* A team's part of one turn: hundreds of small queries, and too short for the others to notice. */
 static const double turn_seconds = 500e-6;
 
-/* A lab's student may have this much of the loop, even if nobody else wants it just then: hundreds
+/* A student may have this much of the loop, even if nobody else wants it just then: hundreds
  * are waiting on it. Each request also stands for the transport's work, which is not timed. */
 static const double student_share = 0.02, transport_seconds = 50e-6;
-
-void sb_queue_push(sb_queue *queue, sb_request *request) {
-    request->next = NULL;
-    *(queue->first ? &queue->last->next : &queue->first) = request;
-    queue->last = request;
-}
-
-sb_request *sb_queue_pop(sb_queue *queue) {
-    sb_request *request = queue->first;
-    if (request)
-        queue->first = request->next;
-    return request;
-}
 
 void sb_shares_free(sb_shares *shares) {
     while (shares->all.count)
         free(sb_vec_pop(&shares->all));
     sb_vec_free(&shares->all);
     sb_vec_free(&shares->queued);
+    free(shares);
 }
 
 sb_share *sb_share_of(const sb_server *server, const sb_team *team) {
     sb_shares *shares = server->shares;
     size_t index = team ? (size_t)team->id + 1 : 0;
-    while (shares->all.count <= index)
+    while (shares->all.count <= index) {
         sb_vec_push(&shares->all, sb_alloc(1, sizeof(sb_share)));
+        STAILQ_INIT(&sb_vec_last(&shares->all)->waiting);
+    }
     shares->all.items[index]->team = team;
     return shares->all.items[index];
 }
@@ -83,7 +75,7 @@ static bool has_time(const sb_server *server, sb_share *share, double now) {
 }
 
 void sb_shares_charge(sb_request *request, void (*run)(sb_request *request)) {
-    if (!request->team || !json_object_get(sb_team_seat(request->team), "name")) {
+    if (!request->team || sb_role_of(request->server, request->team) != SB_ROLE_STUDENT) {
         run(request);
         return;
     }
@@ -100,26 +92,26 @@ static void spend(sb_share *share, sb_request *request, void (*run)(sb_request *
     share->spent += sb_seconds() - now;
 }
 
-static void enlist(sb_shares *shares, sb_share *share) {
-    if (!share->enlisted)
-        sb_vec_push(&shares->queued, share);
-    share->enlisted = true;
-}
-
 void sb_shares_take(sb_request *request, void (*run)(sb_request *request)) {
     sb_share *share = sb_share_of(request->server, request->team);
     double now = sb_seconds();
-    if (!share->waiting.first && has_time(request->server, share, now)) {
+    if (STAILQ_EMPTY(&share->waiting) && has_time(request->server, share, now)) {
         spend(share, request, run, now);
         return;
     }
-    sb_queue_push(&share->waiting, request);
-    enlist(request->server->shares, share);
+    STAILQ_INSERT_TAIL(&share->waiting, request, link);
+    if (!share->enlisted)
+        sb_vec_push(&request->server->shares->queued, share);
+    share->enlisted = true;
 }
 
 static void serve(const sb_server *server, sb_share *share, void (*run)(sb_request *request)) {
-    for (double now; share->waiting.first && has_time(server, share, now = sb_seconds());)
-        spend(share, sb_queue_pop(&share->waiting), run, now);
+    sb_request *request;
+    for (double now; (request = STAILQ_FIRST(&share->waiting)) &&
+                     has_time(server, share, now = sb_seconds());) {
+        STAILQ_REMOVE_HEAD(&share->waiting, link);
+        spend(share, request, run, now);
+    }
 }
 
 double sb_shares_next(sb_server *server, void (*run)(sb_request *request)) {
@@ -131,7 +123,7 @@ double sb_shares_next(sb_server *server, void (*run)(sb_request *request)) {
     size_t kept = 0;
     for (size_t i = 0; i < shares->queued.count; i++) {
         sb_share *share = shares->queued.items[i];
-        share->enlisted = share->waiting.first;
+        share->enlisted = !STAILQ_EMPTY(&share->waiting);
         if (!share->enlisted)
             continue;
         shares->queued.items[kept++] = share;

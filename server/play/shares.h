@@ -4,15 +4,6 @@
 
 #include "server/play/request.h"
 
-/* Zeroed is empty. */
-typedef struct {
-    sb_request *first, *last;
-} sb_queue;
-
-void sb_queue_push(sb_queue *queue, sb_request *request);
-/* NULL if it is empty. */
-sb_request *sb_queue_pop(sb_queue *queue);
-
 typedef struct {
     uint64_t connections;
     uint64_t input, output, hypotheses; /* bytes in memory */
@@ -22,7 +13,7 @@ typedef struct {
     double spent;            /* seconds of the loop in that turn */
     double credit, credited; /* requests that it may make at once, as of that time */
     uint64_t sync, written;  /* its bytes in the journal before that sync's */
-    sb_queue waiting;
+    STAILQ_HEAD(, sb_request) waiting;
     bool enlisted; /* in `queued` */
 } sb_share;
 
@@ -45,7 +36,7 @@ sb_status sb_share_take_input(const sb_request *request, uint64_t bytes, const c
 /* Calls `run` on the request, now if its team has time left and otherwise in a later turn. */
 void sb_shares_take(sb_request *request, void (*run)(sb_request *request));
 
-/* Calls `run` now, which may free the request. A lab's student pays for the time out of her rate.
+/* Calls `run` now, which may free the request. A student pays for the time out of her rate.
  */
 void sb_shares_charge(sb_request *request, void (*run)(sb_request *request));
 

@@ -1,4 +1,4 @@
-/* Shared by the files that implement play.h. */
+/* The parts of which the steps in play.h are made. */
 #pragma once
 
 #include "server/play/play.h"
@@ -21,13 +21,15 @@ sb_status sb_play_check_open(sb_play *play);
 /* Has the ledger write and apply the record, and makes the reply wait for it if need be. */
 sb_status sb_play_commit(sb_play *play, sb_record *record);
 
-/* Reads the attempt's record at `position` into play->record on a worker, then goes on. `then`
- * finds the outcome in play->status. */
-sb_status sb_play_recall(sb_play *play, uint64_t position, sb_step *then);
+/* Reads the attempt's record at `position` into play->record on a worker, then goes on. */
+sb_status sb_play_recall(sb_play *play, uint64_t position, sb_then *then);
 
-/* Whether a query is new and may be answered. If it was answered before, `*receipt` is the position
+/* Whether a query is new and may be answered. If it was answered before, `*earlier` is the position
  * of its record, and otherwise 0. */
-sb_status sb_play_place_query(sb_play *play, sb_session_state **session, uint64_t *receipt);
+sb_status sb_play_check_query(sb_play *play, sb_session_state **session, uint64_t *earlier);
+
+/* Lets go of its attempt, if it holds it. */
+void sb_play_let_go(sb_play *play);
 
 /* Drops the hypothesis that changes would apply to. */
 void sb_play_forget_base(sb_play *play);

@@ -19,37 +19,35 @@ static sb_status check_depth(const sb_asked *asked, sb_error *error) {
                    SB_MAX_TEST_DEPTH);
 }
 
+static void note_asked(void *asked, const sb_record *record) {
+    sb_asked_add(asked, record);
+}
+
 static sb_status draw_test_words(sb_play *play) {
     const sb_hosted *hosted = play->attempt->hosted;
     sb_asked asked = sb_asked_new(hosted->target);
-    sb_records records = {0};
     sb_status status = check_depth(&asked, &play->request.error);
-    size_t pages = asked.task->rules.test == SB_TEST_COVERING ? 0 : play->history.pages.count;
-    for (size_t page = 0; status == SB_OK && page < pages; page++) {
-        status = sb_history_page(&play->history, page, &records, &play->request.error);
-        for (size_t i = 0; i < records.count; i++)
-            sb_asked_add(&asked, &records.items[i]);
-    }
+    if (status == SB_OK && asked.task->rules.test != SB_TEST_COVERING)
+        status = sb_history_each(&play->history, note_asked, &asked, &play->request.error);
     if (status == SB_OK)
         sb_exam_set(hosted->target, &hosted->key, &asked, &play->answers);
-    sb_records_free(&records);
     sb_asked_free(&asked);
     return status;
 }
 
 /* Puts the test words in play->answers: those of the lock if there is one, or else new ones. */
-static void find_test_words(sb_request *request) {
+static sb_status find_test_words(sb_request *request) {
     sb_play *play = sb_play_of(request);
     sb_words_free(&play->answers);
-    sb_record lock;
     if (!play->lock)
-        play->status = draw_test_words(play);
-    else if (!(play->status =
-                   sb_history_record(&play->history, play->lock, &lock, &request->error)))
-        play->answers = lock.test_words;
+        return draw_test_words(play);
+    sb_record lock;
+    SB_TRY(sb_history_record(&play->history, play->lock, &lock, &request->error));
+    play->answers = lock.test_words;
+    return SB_OK;
 }
 
-static sb_status defer(sb_play *play, void (*work)(sb_request *request), sb_step *then) {
+static sb_status defer(sb_play *play, sb_step *work, sb_then *then) {
     sb_history_take(&play->history, sb_play_ledger(play), play->attempt);
     play->lock = play->attempt->lock;
     play->seen = play->attempt->last;
@@ -77,9 +75,9 @@ static sb_status write_lock(sb_play *play) {
     return sb_play_commit(play, &record);
 }
 
-static sb_status lock(sb_request *request) {
+static sb_status lock(sb_request *request, sb_status worked) {
     sb_play *play = sb_play_of(request);
-    SB_TRY(play->status);
+    SB_TRY(worked);
     if (play->lock)
         return SB_OK;
     if (is_overtaken(play))
@@ -115,17 +113,15 @@ static sb_record submission_of(const sb_play *play) {
     return record;
 }
 
-static void mark(sb_request *request) {
+static sb_status mark(sb_request *request) {
     sb_play *play = sb_play_of(request);
-    find_test_words(request);
-    if (play->status == SB_OK && play->read_labels)
-        play->status = play->read_labels(play, &play->answers, &request->error);
-    if (play->status != SB_OK)
-        return;
+    SB_TRY(find_test_words(request));
+    if (play->read_labels)
+        SB_TRY(play->read_labels(play, &play->answers, &request->error));
     play->marked = submission_of(play).submission;
     const sb_hosted *hosted = play->attempt->hosted;
-    play->status =
-        sb_exam_mark(hosted->target, &hosted->key, &play->answers, &play->marked, &request->error);
+    return sb_exam_mark(hosted->target, &hosted->key, &play->answers, &play->marked,
+                        &request->error);
 }
 
 static bool is_same_submission(const sb_record *recorded, sb_record again) {
@@ -141,9 +137,9 @@ static bool is_same_submission(const sb_record *recorded, sb_record again) {
     return same;
 }
 
-static sb_status submit_again(sb_request *request) {
+static sb_status submit_again(sb_request *request, sb_status worked) {
     sb_play *play = sb_play_of(request);
-    SB_TRY(play->status);
+    SB_TRY(worked);
     bool same = is_same_submission(&play->record, submission_of(play));
     sb_record_free(&play->record);
     request->durable = play->attempt->durable;
@@ -163,9 +159,9 @@ static void dock_wrong_hypothesis(sb_play *play) {
         marked->right = SB_MIN(marked->right, marked->total - 1);
 }
 
-static sb_status submit(sb_request *request) {
+static sb_status submit(sb_request *request, sb_status worked) {
     sb_play *play = sb_play_of(request);
-    SB_TRY(play->status);
+    SB_TRY(worked);
     dock_wrong_hypothesis(play);
     if (is_overtaken(play))
         return sb_play_submit(request);

@@ -1,39 +1,45 @@
+/* A task is a hosted target or an extension's. This file asks the right one. */
 #include "server/play/tasks.h"
 
-#include "server/play/play.h"
-
-static const sb_extension *provider_of(const sb_attempt *attempt) {
-    for (const sb_extension *const *each = sb_extensions; *attempt->provider && *each; each++)
-        if (!strcmp((*each)->name, attempt->provider))
-            return *each;
+static const sb_extension *provider_of(const sb_request *request, const sb_attempt *attempt) {
+    for (const sb_extension *each = request->server->extensions; *attempt->provider && each->name;
+         each++)
+        if (!strcmp(each->name, attempt->provider))
+            return each;
     return NULL;
 }
 
 const sb_extension *sb_task_provider(const sb_request *request, const char *name) {
-    for (const sb_extension *const *each = sb_extensions; strchr(name, '/') && *each; each++)
-        if ((*each)->offers &&
-            (*each)->offers(sb_server_state(request->server, *each), request->team, name))
-            return *each;
+    for (const sb_extension *each = request->server->extensions; each->name; each++)
+        if (each->offers && strchr(name, '/') && each->offers(each->state, request->team, name))
+            return each;
     return NULL;
 }
 
 sb_status sb_task_hosted(sb_request *request, const char *name, sb_hosted **hosted) {
     *hosted = sb_ledger_target(&request->server->ledger, name);
-    if (!*hosted || (*hosted)->listing != SB_LISTED || sb_team_seat(request->team))
+    if (!*hosted || (*hosted)->listing != SB_LISTED ||
+        sb_team_is_confined(request->server, request->team))
         return sb_fail(&request->error, SB_NOT_FOUND,
                        "there is no target called `%s`; `sibyl tasks` lists those that are open",
                        name);
     return SB_OK;
 }
 
+bool sb_attempt_is_held(const sb_server *server, const sb_attempt *attempt) {
+    uint64_t now = sb_now(), heard = SB_MAX(attempt->active, attempt->holder.since);
+    return attempt->holder.play && !attempt->ended &&
+           (now - SB_MIN(now, heard)) / 1000 < server->limits.hold_seconds;
+}
+
 sb_attempt_report sb_attempt_tell(const sb_request *request, const sb_attempt *attempt) {
     if (!attempt)
         return (sb_attempt_report){0};
-    const sb_extension *provider = provider_of(attempt);
-    bool scored = attempt->submitted &&
-                  (!*attempt->provider || request->team->is.organiser ||
-                   (provider &&
-                    provider->reveals_score(sb_server_state(request->server, provider), attempt)));
+    const sb_extension *provider = provider_of(request, attempt);
+    bool scored =
+        attempt->submitted && (!*attempt->provider || request->team->is.organiser ||
+                               (provider && (!provider->reveals_score ||
+                                             provider->reveals_score(provider->state, attempt))));
     return (sb_attempt_report){attempt->number,
                                sb_attempt_state_of(attempt),
                                attempt->counts,
@@ -65,16 +71,15 @@ sb_judgement sb_attempt_judge(const sb_request *request, const sb_attempt *attem
 }
 
 bool sb_attempt_has_receipts(const sb_request *request, const sb_attempt *attempt) {
-    const sb_extension *provider = provider_of(attempt);
+    const sb_extension *provider = provider_of(request, attempt);
     return provider && provider->gives_receipts &&
-           provider->gives_receipts(sb_server_state(request->server, provider), attempt);
+           provider->gives_receipts(provider->state, attempt);
 }
 
 static sb_status describe_task(sb_request *request, const char *name, sb_task_report *report) {
     const sb_extension *provider = sb_task_provider(request, name);
     if (provider)
-        return provider->describe(sb_server_state(request->server, provider), request->team, name,
-                                  report, &request->error);
+        return provider->describe(provider->state, request->team, name, report, &request->error);
     sb_hosted *hosted;
     SB_TRY(sb_task_hosted(request, name, &hosted));
     const sb_task *task = &hosted->target->task;
@@ -103,10 +108,9 @@ sb_status sb_task_describe(sb_request *request, const char *name, sb_task_report
 }
 
 sb_status sb_task_admit(sb_request *request, const sb_attempt *attempt) {
-    const sb_extension *provider = provider_of(attempt);
+    const sb_extension *provider = provider_of(request, attempt);
     if (provider)
-        return provider->admit(sb_server_state(request->server, provider), request->team,
-                               attempt->name, &request->error);
+        return provider->admit(provider->state, request->team, attempt->name, &request->error);
     if (attempt->hosted->listing != SB_LISTED)
         return sb_fail(&request->error, SB_NOT_FOUND, "the organiser has withdrawn `%s`",
                        attempt->name);

@@ -27,4 +27,8 @@ sb_judgement sb_attempt_judge(const sb_request *request, const sb_attempt *attem
 /* Makes a description one of this attempt: its own alphabets, budgets and counts. */
 void sb_task_focus(const sb_request *request, const sb_attempt *attempt, sb_task_report *report);
 
+/* Whether `attempt.receipt` serves it. */
 bool sb_attempt_has_receipts(const sb_request *request, const sb_attempt *attempt);
+
+/* Whether a client plays the attempt alone, and has been heard from within `hold-seconds`. */
+bool sb_attempt_is_held(const sb_server *server, const sb_attempt *attempt);

@@ -1,8 +1,7 @@
 /* What the server does for its data unasked: checkpoints, and checking old records. */
 #pragma once
 
-#include "server/play/request.h"
-#include "server/store/store.h"
+#include "server/play/server.h"
 
 typedef struct sb_upkeep sb_upkeep;
 

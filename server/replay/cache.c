@@ -1,3 +1,4 @@
+/* Running a learner for a replay, within a share of one core, and keeping its steps. */
 #include "server/replay/cache.h"
 
 #include "common/base/clock.h"

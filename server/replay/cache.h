@@ -5,7 +5,7 @@
 #include "common/base/json.h"
 
 enum {
-    SB_CACHED_RUNS = 16,
+    SB_CACHED_RUNS = 16,             /* so the cache takes 64 MiB at most */
     SB_REPLAY_PART_BYTES = 32 << 10, /* a part ends with the step that passes this */
     SB_MAX_REPLAY_BYTES = 4 << 20,
     SB_REPLAY_BURST_SECONDS = 3, /* of making new runs, after which */

@@ -1,3 +1,2 @@
 server_sources += files('cache.c', 'calls.c')
 server_sources += embed.process('catalogue.json')
-extensions += ['replay']

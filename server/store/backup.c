@@ -1,3 +1,4 @@
+/* Packing a data folder into a backup, and checking and unpacking one. */
 #include "server/store/backup.h"
 
 #include "common/base/file.h"
@@ -13,7 +14,7 @@
 enum {
     BACKUP_MARK = 0x53696279, /* SQLite's application id */
     BACKUP_VERSION = 2,
-    PIECE = 1 << 20
+    PIECE = 1 << 20 /* bytes a row, so that a file of any size is copied in little memory */
 };
 
 /* The journal is last: a restored folder counts as holding data once that is in place. */
@@ -51,16 +52,14 @@ static sb_status pack_range(packer *self, const char *name, int file, uint64_t o
 }
 
 static sb_status pack_file(packer *self, const sb_store *store, const char *name) {
-    char *path = sb_format("%s/%s", store->path, name);
-    int file = open(path, O_RDONLY | O_CLOEXEC);
-    sb_status status = SB_OK;
-    if (file >= 0) {
-        status = pack_range(self, name, file, 0, UINT64_MAX);
-        close(file);
-    } else if (errno != ENOENT) {
-        status = sb_fail(self->error, SB_IO, "cannot read %s: %s", path, strerror(errno));
-    }
-    free(path);
+    sb_path path = sb_store_path(store, name);
+    int file = open(path.text, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return errno == ENOENT
+                   ? SB_OK
+                   : sb_fail(self->error, SB_IO, "cannot read %s: %s", path.text, strerror(errno));
+    sb_status status = pack_range(self, name, file, 0, UINT64_MAX);
+    close(file);
     return status;
 }
 

@@ -1,3 +1,4 @@
+/* The database's schema and its migrations, and thin helpers for SQLite. */
 #include "server/store/database.h"
 
 #include "common/base/hash.h"

@@ -1,3 +1,4 @@
+/* Appending to the journal's file, syncing it and pruning it. */
 #include "server/store/journal.h"
 
 #include "common/base/file.h"
@@ -9,7 +10,7 @@
 #include <unistd.h>
 
 enum {
-    DISK_BLOCK = 4096
+    DISK_BLOCK = 4096 /* the first holds the header, so pruning leaves it */
 };
 
 int sb_write_at(int file, const uint8_t *bytes, size_t size, uint64_t position) {

@@ -1,8 +1,10 @@
 /* A data folder: its lock, its journal and its checkpoint (docs/server.md). */
 #pragma once
 
-#include "server/ledger/checkpoint.h"
+#include "server/store/database.h"
 #include "server/store/journal.h"
+
+#include <limits.h>
 
 #define SB_JOURNAL_FILE "journal"
 #define SB_DATABASE_FILE "sibyl.db"
@@ -23,12 +25,18 @@ typedef struct sb_store {
     uint64_t unread, unread_end;
 } sb_store;
 
+typedef struct {
+    char text[PATH_MAX + NAME_MAX];
+} sb_path;
+
+/* Of a file in the folder. */
+sb_path sb_store_path(const sb_store *store, const char *name);
+
 /* Makes the folder if need be, and locks it until `*file` is closed. */
 sb_status sb_folder_lock(const char *folder, int *file, sb_error *error);
 
-/* Locks the folder and brings an empty ledger to the state that it holds. On failure there is only
- * the ledger to free. */
-sb_status sb_store_open(sb_store *store, const char *folder, sb_ledger *ledger, sb_error *error);
+/* Locks the folder and opens its files. On failure there is nothing to close. */
+sb_status sb_store_open(sb_store *store, const char *folder, sb_error *error);
 void sb_store_close(sb_store *store);
 
 /* Checks the records from `*position` until it reaches `until`. Safe on any thread. */

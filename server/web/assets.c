@@ -1,3 +1,4 @@
+/* The table of built-in files, and serving them. */
 #include "server/web/assets.h"
 
 #include <microhttpd.h>
@@ -41,19 +42,26 @@ static const sb_asset *page_of(const char *path) {
     return page;
 }
 
-void sb_assets_route(sb_http_exchange *exchange) {
-    sb_error *error = &exchange->play.request.error;
+static void send_asset(sb_http_exchange *exchange, sb_status status) {
     const sb_asset *asset = sb_asset_find(exchange->path);
     if (!asset && exchange->path[0] == '/')
         asset = page_of(exchange->path);
-    if (!asset) {
-        sb_error_set(error, "there is nothing at `%s`", exchange->path);
-        sb_http_send_error(exchange, 0, SB_NOT_FOUND);
-    } else if (!sb_http_reads(exchange)) {
-        sb_error_set(error, "pages take GET, HEAD");
-        sb_http_send_error(exchange, MHD_HTTP_METHOD_NOT_ALLOWED, SB_INVALID);
-        sb_http_add_header(exchange, MHD_HTTP_HEADER_ALLOW, "GET, HEAD");
-    } else {
+    if (status != SB_OK)
+        sb_http_send_error(exchange, 0, status);
+    else if (!asset)
+        sb_http_refuse(exchange, 0, SB_NOT_FOUND, "there is nothing at `%s`", exchange->path);
+    else if (!sb_http_reads(exchange))
+        sb_http_refuse_method(exchange, "pages take", "GET, HEAD");
+    else
         sb_http_send(exchange, MHD_HTTP_OK, type_of(asset), asset->bytes, asset->size);
-    }
+}
+
+static sb_status take_turn(sb_request *request) {
+    request->durable = 0;
+    return SB_OK;
+}
+
+/* Pages need nothing of the ledger, but those who fetch them must share the loop too. */
+void sb_assets_route(sb_http_exchange *exchange) {
+    sb_http_run(exchange, SB_ANYONE, take_turn, send_asset);
 }

@@ -1,5 +1,5 @@
-#include "server/web/snapshot.h"
-
+/* The scoreboard as one file, which needs no server. */
+#include "server/contest/contest.h"
 #include "server/web/assets.h"
 
 static void add_file(sb_text *html, const char *before, const char *path, const char *after) {
@@ -20,7 +20,8 @@ static void add_module(sb_text *html, const char *path) {
     sb_vec_free(&source);
 }
 
-void sb_snapshot_write(json_t *boards, sb_text *html) {
+/* Takes over `boards`, the data that pages/board/snapshot.js reads. */
+static void write_page(json_t *boards, sb_text *html) {
     static const char *const modules[] = {
         "/shared/dom.js",  "/board/format.js", "/board/standings.js", "/board/grid.js",
         "/board/chart.js", "/board/news.js",   "/board/view.js",      "/board/snapshot.js"};
@@ -36,3 +37,15 @@ void sb_snapshot_write(json_t *boards, sb_text *html) {
     sb_text_add(html, "</script>\n");
     sb_vec_free(&data);
 }
+
+static sb_status board_page(sb_request *request) {
+    json_t *boards;
+    SB_TRY(sb_contest_boards(request, &boards));
+    sb_text html = {0};
+    write_page(boards, &html);
+    request->result = json_pack("{ss}", "html", html.items);
+    sb_vec_free(&html);
+    return SB_OK;
+}
+
+const sb_call sb_snapshot_calls[] = {{"board.page", SB_ENTRANT, board_page}, {0}};

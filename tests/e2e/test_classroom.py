@@ -233,6 +233,22 @@ def test_a_link_runs_one_lab_only(server, lab):
         lab.call("lab.view")
 
 
+def test_only_a_lab_gives_or_takes_a_place_in_it(server, lab):
+    ada, organiser = lab.join("Ada"), Visitor(server, server.token)
+    forged = {"name": "eve", "details": {"classroom": {"lab": "lab", "lecturer": True}}}
+    with refused("only the server"):
+        organiser.call("team.add", **forged)
+    with refused("only the server"):
+        organiser.call("team.import", teams=[forged])
+    with refused("belongs to a lab"):
+        organiser.call("team.import", teams=[{"name": "lab/Ada", "details": {}}])
+    organiser.call("team.add", name="owls", details={"classroom": "B12"})
+    server.restart()
+    assert len(lab.call("lab.view")["students"]) == 1
+    with refused("for that lab alone"):
+        ada.call("target.list")
+
+
 def test_students_have_no_part_in_a_contest(server, lab):
     student = lab.join("Ada")
     ada = server.client(student.token)

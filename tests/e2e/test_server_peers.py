@@ -19,6 +19,7 @@ from support.programs import Server, wait_until
 from support.raw import Raw, frame, pb, words
 
 SO_TIMESTAMP = 29
+FOR_HTTPS = 3  # sockets: the client's, and the pair that relays it
 LARGE_PAGE = request("/board/chart.min.js")
 both_ports = pytest.mark.parametrize("port", ["address", "http"])
 
@@ -35,8 +36,9 @@ def start(start_server, tls):
         arguments = [word for limit in limits for word in ("--limit", limit)]
         server = start_server(*["--tls"] * tls, *arguments, **options)
         idle = sockets(server)
-        server.await_connections = lambda count: wait_until(
-            lambda: sockets(server) == idle + count, f"{count} open connections")
+        server.await_connections = lambda learners=0, browsers=0: wait_until(
+            lambda: sockets(server) == idle + learners + browsers * (FOR_HTTPS if tls else 1),
+            f"{learners + browsers} open connections")
         host(server, machine=echo(), kind="MEALY", tls=tls)
         return server
 
@@ -162,6 +164,24 @@ def test_a_tls_goodbye_does_not_cost_the_replies(start_server, held):
     assert b"organiser" in client.recv(4096)
 
 
+def test_a_last_answer_comes_whole_to_a_slow_reader(start, tls, held):
+    server = start()
+    slow = held(dial(server.http, tls, window=4096))
+    slow.sendall(LARGE_PAGE.replace(b"Host:", b"Connection: close\r\nHost:"))
+    headers, _, page = read_to_end(slow).partition(b"\r\n\r\n")
+    assert len(page) > 100000 and b"Content-Length: %d" % len(page) in headers
+    slow.close()
+    server.await_connections(0)
+
+
+def test_an_upload_that_is_refused_midway_hears_why(start, tls, held):
+    server = start()
+    eager = held(dial(server.http, tls))
+    with contextlib.suppress(OSError):
+        eager.sendall(request("/api/standings", body=" " * 300000))
+    assert status(eager) == 413
+
+
 def test_an_idle_http_connection_is_closed_at_any_stage(start, tls, held):
     server = start("http-idle-seconds=1")
     whole = request("/api/tasks", server.token, "{ }")
@@ -172,7 +192,7 @@ def test_an_idle_http_connection_is_closed_at_any_stage(start, tls, held):
         held(dial(server.http, tls)).sendall(whole[:size])
     held(dial(server.http, tls, window=4096)).sendall(LARGE_PAGE * 20)
     assert is_healthy(server, tls)  # so all have been accepted
-    server.await_connections(1)
+    server.await_connections(browsers=1)
     enrol(server, "owls")
     while b"owls" not in (more := stream.recv(4096)):
         assert more
@@ -189,7 +209,7 @@ def test_a_stream_that_is_never_read_is_closed_and_holds_up_no_other(start, tls,
     while b"owls" not in events:
         events += (more := keen.recv(1 << 16))
         assert more
-    server.await_connections(1)
+    server.await_connections(browsers=1)
 
 
 def test_streams_of_one_call_share_its_event(server, held):
@@ -215,7 +235,7 @@ def test_the_oldest_give_way_when_http_memory_is_full(start, tls, text, fitting,
         with contextlib.suppress(OSError):
             held(dial(server.http, tls, window=4096)).sendall(text)
     assert is_healthy(server, tls)
-    server.await_connections(1 + fitting)
+    server.await_connections(browsers=1 + fitting)
     upload.sendall(b"{}")
     assert status(upload) == 200
 
@@ -252,7 +272,7 @@ def test_peers_that_vanish_are_dropped(start, tls, held):
     enrol(server, "news that is never acknowledged")
     wait_until(lambda: organiser.call("server.status")["connections"] == 2, "two to be dropped")
     enrol(server, "news that finds the stream dead")
-    server.await_connections(2)
+    server.await_connections(learners=2)
     assert counts(alive) == counts(held(player(server, token))) == (1, 1, 0)
 
 
@@ -271,7 +291,8 @@ def test_a_crowd_of_handshakes_does_not_keep_a_team_waiting(start_server, port, 
     crowd = [held(dial(getattr(server, port))) for _ in range(200)]
     for each in (team.socket, *crowd):
         each.setsockopt(socket.SOL_SOCKET, SO_TIMESTAMP, 1)
-    wait_until(lambda: sockets(server) == before + len(crowd), "the crowd to be accepted")
+    added = len(crowd) * (FOR_HTTPS if port == "http" else 1)
+    wait_until(lambda: sockets(server) == before + added, "the crowd to be accepted")
     team.call("server.health")
     server.process.send_signal(signal.SIGSTOP)
     for each in crowd:
@@ -288,7 +309,8 @@ def few_descriptors(count):
 
 def test_both_ports_full_leave_descriptors_for_the_data(start, tls, held, tmp_path):
     server = start("checkpoint=1000", **few_descriptors(83))
-    assert "20 learners' connections and 20 over HTTP" in server.output.read_text()
+    browsers = 20 // FOR_HTTPS if tls else 20
+    assert f"20 learners' connections and {browsers} over HTTP" in server.output.read_text()
     greedy = enrol(server, "greedy")
     organiser = held(player(server))
     with refused("LIMIT", "team-connections"):

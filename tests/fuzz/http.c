@@ -1,6 +1,7 @@
 /* Requests to the HTTP port, through libmicrohttpd, each on a connection of its own. In the input,
  * a few bytes stand for what a mutation could not guess. */
 #include "server/http/port.h"
+#include "server/registry.h"
 #include "tests/fuzz/tokens.h"
 #include "tests/support/host.h"
 
@@ -37,9 +38,10 @@ static void set_up(site *self) {
     sb_test_host_enrol(&self->host, "t", self->secrets[TEAM_TOKEN]);
     sb_test_host_add(&self->host, "d", "dfa:n=3,k=2", sb_rules_default());
     int listener = socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK, 0);
-    sb_fuzz_require(!bind(listener, &(struct sockaddr){AF_UNIX}, sizeof(sa_family_t)) &&
-                    !listen(listener, 1) && !uv_loop_init(&self->loop) &&
-                    !sb_http_start(server, &self->loop, listener, NULL, &self->http, &error));
+    sb_fuzz_require(
+        !bind(listener, &(struct sockaddr){AF_UNIX}, sizeof(sa_family_t)) && !listen(listener, 1) &&
+        !uv_loop_init(&self->loop) &&
+        !sb_http_start(server, &self->loop, listener, NULL, sb_all_routes, &self->http, &error));
 }
 
 static sb_text expand(const site *self, const uint8_t *at, const uint8_t *end, size_t body_length) {

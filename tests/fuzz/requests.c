@@ -5,7 +5,7 @@
  * The input is a run of moves: a byte for the connection and what else happens, a byte of length,
  * and a message of that length. */
 #include "common/record/format.h"
-#include "server/ledger/progress.h"
+#include "server/ledger/checkpoint.h"
 #include "server/store/store.h"
 #include "tests/fuzz/caller.h"
 #include "tests/fuzz/fuzz.h"

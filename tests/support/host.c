@@ -1,7 +1,7 @@
 #include "tests/support/host.h"
 
 #include "common/generate/generate.h"
-#include "server/store/journal.h"
+#include "server/registry.h"
 #include "tests/support/scratch.h"
 
 #include <err.h>
@@ -15,8 +15,7 @@ static void submit(sb_host *host, sb_job *job) {
     sb_vec_push(&((sb_test_host *)host)->jobs, job);
 }
 
-static void ignore_warning(sb_host *host, const char *message) {
-    (void)host;
+static void ignore_warning(const char *message) {
     (void)message;
 }
 
@@ -31,7 +30,8 @@ void sb_test_host_free(sb_test_host *self) {
 
 sb_status sb_test_host_open(sb_test_host *self, sb_error *error) {
     sb_limits limits = sb_limits_default();
-    return sb_server_open(self->folder, &limits, &self->host, &self->server, error);
+    return sb_server_open(self->folder, &limits, &sb_all_features, &self->host, &self->server,
+                          error);
 }
 
 void sb_test_host_close(sb_test_host *self) {

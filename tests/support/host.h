@@ -2,7 +2,7 @@
  * the test says so. A failure here ends the program. */
 #pragma once
 
-#include "server/play/server.h"
+#include "server/play/lifecycle.h"
 
 typedef struct {
     sb_host host;

@@ -1,3 +1,4 @@
+/* /api/NAME: from a request's path and body to a call, and from its result to JSON. */
 #include "server/http/routes/api.h"
 
 #include <microhttpd.h>
@@ -15,24 +16,18 @@ static sb_status read_body(sb_http_exchange *exchange, json_t **arguments) {
     return status;
 }
 
-static void refuse_method(sb_http_exchange *exchange, const sb_call *call, bool may_post) {
-    const char *allowed = !call->read_only ? "POST" : may_post ? "GET, HEAD, POST" : "GET, HEAD";
-    sb_error_set(&exchange->play.request.error, "`%s` takes %s%s", call->name, allowed,
-                 may_post || call->read_only ? "" : " at /api/, and cannot be followed");
-    sb_http_send_error(exchange, MHD_HTTP_METHOD_NOT_ALLOWED, SB_INVALID);
-    sb_http_add_header(exchange, MHD_HTTP_HEADER_ALLOW, allowed);
-}
-
 const sb_call *sb_api_find(sb_http_exchange *exchange, bool may_post) {
-    const sb_call *call = sb_call_find(exchange->path);
+    const sb_call *call = sb_call_find(exchange->play.request.server, exchange->path);
     if (!call) {
-        sb_error_set(&exchange->play.request.error, "there is no call `%s`", exchange->path);
-        sb_http_send_error(exchange, 0, SB_NOT_FOUND);
+        sb_http_refuse(exchange, 0, SB_NOT_FOUND, "there is no call `%s`", exchange->path);
         return NULL;
     }
     if ((may_post && is_posted(exchange)) || (call->read_only && sb_http_reads(exchange)))
         return call;
-    refuse_method(exchange, call, may_post);
+    const char *allowed = !call->read_only ? "POST" : may_post ? "GET, HEAD, POST" : "GET, HEAD";
+    sb_http_refuse(exchange, MHD_HTTP_METHOD_NOT_ALLOWED, SB_INVALID, "`%s` takes %s%s", call->name,
+                   allowed, may_post || call->read_only ? "" : " at /api/, and cannot be followed");
+    sb_http_add_header(exchange, MHD_HTTP_HEADER_ALLOW, allowed);
     return NULL;
 }
 
@@ -68,13 +63,12 @@ void sb_api_route(sb_http_exchange *exchange) {
 bool sb_api_expect_post(sb_http_exchange *exchange) {
     if (is_posted(exchange))
         return true;
-    sb_error_set(&exchange->play.request.error, "this takes POST");
-    sb_http_send_error(exchange, MHD_HTTP_METHOD_NOT_ALLOWED, SB_INVALID);
-    sb_http_add_header(exchange, MHD_HTTP_HEADER_ALLOW, "POST");
+    sb_http_refuse_method(exchange, "this takes", "POST");
     return false;
 }
 
-sb_status sb_api_unpack(sb_http_exchange *exchange, json_t **arguments, const char *format, ...) {
+sb_status sb_api_unpack(sb_http_exchange *exchange, const char *format, ...) {
+    json_t **arguments = &exchange->play.request.arguments;
     SB_TRY(read_body(exchange, arguments));
     json_error_t problem;
     va_list values;

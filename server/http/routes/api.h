@@ -1,11 +1,10 @@
-/* The table of calls, as a JSON API. */
+/* The routes of this folder (docs/http.md), and what they share for reading and answering JSON. */
 #pragma once
 
 #include "server/http/exchange.h"
 #include "server/play/calls.h"
 
-/* /api/NAME */
-sb_route sb_api_route;
+sb_route sb_api_route, sb_events_route, sb_play_route, sb_join_route, sb_metrics_route;
 
 /* The call that the path names, if it takes the request's method. NULL once it has refused. */
 const sb_call *sb_api_find(sb_http_exchange *exchange, bool may_post);
@@ -17,5 +16,5 @@ sb_http_then sb_api_reply;
 
 /* For routes that take JSON and are not calls. This refuses any other method. */
 bool sb_api_expect_post(sb_http_exchange *exchange);
-/* json_unpack on the body, which the caller releases as `*arguments`, whatever the status. */
-sb_status sb_api_unpack(sb_http_exchange *exchange, json_t **arguments, const char *format, ...);
+/* json_unpack on the body, which becomes the request's `arguments`. */
+sb_status sb_api_unpack(sb_http_exchange *exchange, const char *format, ...);

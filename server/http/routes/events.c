@@ -1,18 +1,20 @@
-#include "server/http/routes/events.h"
-
+/* /events/NAME: a read-only call's result, sent again whenever it changes. An event can tell no
+ * more than the call would. A channel repeats one call with one token, for all the streams that
+ * follow it. */
 #include "server/http/port.h"
 #include "server/http/routes/api.h"
 
 enum {
-    TICK_MS = 500,
+    SB_MAX_TOKEN_STREAMS = 64,
+    TICK_MS = 500,        /* live to the eye, while a burst of queries costs one call */
     REFRESH_TICKS = 4,    /* a result can change with the time alone, as when a phase ends */
     HEARTBEAT_TICKS = 20, /* only a write shows that a sleeping stream's client has gone */
-    BLOCK = 4096
+    BLOCK = 4096          /* bytes that libmicrohttpd asks for at once */
 };
 
 typedef struct stream stream;
 
-typedef struct channel {
+typedef struct sb_channel {
     sb_request request;
     const sb_call *call;
     json_t *arguments;
@@ -22,7 +24,7 @@ typedef struct channel {
     uint64_t records;
     bool busy, failed;
     LIST_HEAD(, stream) streams;
-    LIST_ENTRY(channel) link;
+    LIST_ENTRY(sb_channel) link;
 } channel;
 
 /* A slow reader skips to the latest event, so it holds one at most. */
@@ -37,14 +39,6 @@ struct stream {
     size_t sent;
     bool heartbeat;
     LIST_ENTRY(stream) link;
-};
-
-struct sb_events {
-    uv_timer_t timer;
-    sb_server *server;
-    LIST_HEAD(, channel) channels;
-    size_t streams;
-    uint64_t ticks;
 };
 
 /* Takes over `json`. */
@@ -84,12 +78,17 @@ static void on_result(sb_request *request, sb_status status) {
     free_if_unused(feed);
 }
 
+static sb_status repeat(sb_request *request) {
+    const channel *feed = (channel *)request;
+    return sb_call_pass(request, feed->call->name, json_deep_copy(feed->arguments));
+}
+
 static void refresh(channel *feed) {
     const sb_ledger *ledger = &feed->request.server->ledger;
     feed->busy = true;
     feed->records = ledger->records;
     feed->request.team = sb_ledger_authenticate(ledger, feed->token, strlen(feed->token));
-    sb_call_start(&feed->request, feed->call->name, json_deep_copy(feed->arguments));
+    sb_request_start(&feed->request, SB_ANYONE, repeat);
 }
 
 static void beat(channel *feed) {
@@ -100,7 +99,7 @@ static void beat(channel *feed) {
 }
 
 static void on_tick(uv_timer_t *timer) {
-    sb_events *events = timer->data;
+    sb_events *events = (sb_events *)timer;
     events->ticks++;
     for (channel *feed = LIST_FIRST(&events->channels); feed; feed = LIST_NEXT(feed, link)) {
         bool stale =
@@ -228,7 +227,7 @@ static sb_status first_result(sb_request *request) {
 }
 
 void sb_events_route(sb_http_exchange *exchange) {
-    stream follower = {exchange, exchange->http->events, sb_api_find(exchange, false)};
+    stream follower = {exchange, &exchange->http->events, sb_api_find(exchange, false)};
     if (!follower.call)
         return;
     if (sb_http_query(exchange, &follower.arguments) != SB_OK) {
@@ -238,20 +237,4 @@ void sb_events_route(sb_http_exchange *exchange) {
     exchange->context = sb_duplicate(&follower, 1, sizeof follower);
     exchange->release = free_stream;
     sb_http_run(exchange, SB_ANYONE, first_result, subscribe);
-}
-
-sb_events *sb_events_new(sb_server *server, uv_loop_t *loop) {
-    sb_events *events = sb_alloc(1, sizeof *events);
-    events->server = server;
-    uv_timer_init(loop, &events->timer);
-    events->timer.data = events;
-    return events;
-}
-
-static void on_closed(uv_handle_t *timer) {
-    free(timer->data);
-}
-
-void sb_events_stop(sb_events *events) {
-    uv_close((uv_handle_t *)&events->timer, on_closed);
 }

@@ -1,39 +1,34 @@
-/* A whole class may share one address with whoever is guessing, so an address that has given too
+/* POST /join: a student gives a lab's code and her name, and gets a token.
+ *
+ * A whole class may share one address with whoever is guessing, so an address that has given too
  * many wrong codes is slowed and never refused. Each of its requests waits before its code is
  * looked at, so that hanging up early tells a guesser nothing. */
-#include "server/http/routes/join.h"
-
 #include "common/base/clock.h"
-#include "server/classroom/steps.h"
+#include "server/classroom/classroom.h"
 #include "server/http/port.h"
 #include "server/http/routes/api.h"
 
 enum {
     SB_MAX_WRONG_CODES = 30,
-    SECONDS_A_MISS = 2,
-    HOLD_MS = 2000
+    SECONDS_A_MISS = 2, /* after which it is forgiven, so a class's slips do not add up */
+    HOLD_MS = 2000      /* bearable once for a student, and hopeless for a guesser */
 };
 
 typedef struct {
     uv_timer_t timer;
-    json_t *arguments;
     const char *code, *name;
     bool held;
-} application;
-
-void sb_join_throttle_init(sb_throttle *throttle) {
-    sb_throttle_init(throttle, SB_MAX_WRONG_CODES, SECONDS_A_MISS);
-}
+} joining;
 
 static sb_status join(sb_request *request) {
-    const application *applied = ((sb_http_exchange *)request)->context;
-    return sb_lab_join(request, applied->code, applied->name);
+    const joining *self = ((sb_http_exchange *)request)->context;
+    return sb_lab_join(request, self->code, self->name);
 }
 
 /* A miss that was held adds nothing to the debt, so the slowing ends soon after the guessing. */
 static void reply(sb_http_exchange *exchange, sb_status status) {
-    const application *applied = exchange->context;
-    if (status == SB_NOT_FOUND && !applied->held)
+    const joining *self = exchange->context;
+    if (status == SB_NOT_FOUND && !self->held)
         sb_throttle_miss(&exchange->http->joins, sb_http_address(exchange), sb_seconds());
     sb_api_reply(exchange, status);
 }
@@ -43,7 +38,6 @@ static void on_held(uv_timer_t *timer) {
 }
 
 static void on_closed(uv_handle_t *timer) {
-    json_decref(((application *)timer)->arguments);
     free(timer);
 }
 
@@ -52,20 +46,22 @@ static void release(void *context) {
 }
 
 void sb_join_route(sb_http_exchange *exchange) {
-    application *applied = exchange->context = sb_alloc(1, sizeof *applied);
-    uv_timer_init(exchange->http->timer.loop, &applied->timer);
-    applied->timer.data = exchange;
+    if (!exchange->http->joins.burst)
+        sb_throttle_init(&exchange->http->joins, SB_MAX_WRONG_CODES, SECONDS_A_MISS);
+    joining *self = exchange->context = sb_alloc(1, sizeof *self);
+    uv_timer_init(exchange->http->timer.loop, &self->timer);
+    self->timer.data = exchange;
     exchange->release = release;
     if (!sb_api_expect_post(exchange))
         return;
-    sb_status status = sb_api_unpack(exchange, &applied->arguments, "{s:s, s:s !}", "code",
-                                     &applied->code, "name", &applied->name);
-    applied->held =
+    sb_status status =
+        sb_api_unpack(exchange, "{s:s, s:s !}", "code", &self->code, "name", &self->name);
+    self->held =
         sb_throttle_wait(&exchange->http->joins, sb_http_address(exchange), sb_seconds()) > 0;
     if (status != SB_OK)
         sb_http_send_error(exchange, 0, status);
-    else if (applied->held)
-        uv_timer_start(&applied->timer, on_held, HOLD_MS, 0);
+    else if (self->held)
+        uv_timer_start(&self->timer, on_held, HOLD_MS, 0);
     else
-        on_held(&applied->timer);
+        on_held(&self->timer);
 }

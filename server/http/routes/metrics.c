@@ -1,7 +1,6 @@
-#include "server/http/routes/metrics.h"
-
+/* The totals of `server.status`, in Prometheus's text format. */
 #include "common/rules/counts.h"
-#include "server/play/calls.h"
+#include "server/http/routes/api.h"
 
 #include <microhttpd.h>
 

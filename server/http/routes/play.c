@@ -1,15 +1,20 @@
-#include "server/http/routes/play.h"
-
+/* POST /play/open, /play/ask and /play/check: queries in JSON, for pages (docs/http.md). */
 #include "common/model/model_json.h"
 #include "common/model/notation.h"
 #include "server/http/routes/api.h"
+#include "server/play/calls/shared.h"
+
+enum {
+    /* In one request, since the loop prints the reply. */
+    SB_MAX_HTTP_WORDS = 1000,
+    SB_MAX_HTTP_SYMBOLS = 20000
+};
 
 /* What a play borrows until its reply. The body is parsed within a step, on the team's time. */
 typedef struct {
     const struct action *action;
-    json_t *arguments;
     sb_machine hypothesis;
-} move;
+} query;
 
 typedef struct action {
     const char *name;
@@ -17,14 +22,13 @@ typedef struct action {
     json_t *(*outcome)(const sb_play *play);
 } action;
 
-static move *move_of(sb_request *request) {
+static query *query_of(sb_request *request) {
     return ((sb_http_exchange *)request)->context;
 }
 
 static sb_status open_attempt(sb_request *request) {
     sb_http_exchange *exchange = (sb_http_exchange *)request;
-    SB_TRY(sb_api_unpack(exchange, &move_of(request)->arguments, "{s:s !}", "task",
-                         &exchange->play.task));
+    SB_TRY(sb_api_unpack(exchange, "{s:s !}", "task", &exchange->play.task));
     return sb_play_open(request);
 }
 
@@ -36,8 +40,7 @@ static json_t *opened(const sb_play *play) {
 static sb_status enter(sb_request *request, const char *key, json_t **value) {
     sb_play *play = (sb_play *)request;
     json_int_t id;
-    SB_TRY(sb_api_unpack((sb_http_exchange *)request, &move_of(request)->arguments, "{s:I, s:o !}",
-                         "attempt", &id, key, value));
+    SB_TRY(sb_api_unpack((sb_http_exchange *)request, "{s:I, s:o !}", "attempt", &id, key, value));
     sb_attempt *attempt = sb_ledger_attempt(&request->server->ledger, (uint64_t)id);
     if (!attempt || attempt->team != request->team)
         return sb_fail(&request->error, SB_NOT_FOUND,
@@ -83,7 +86,7 @@ static json_t *answered(const sb_play *play) {
 
 static sb_status check(sb_request *request) {
     sb_play *play = (sb_play *)request;
-    sb_machine *hypothesis = &move_of(request)->hypothesis;
+    sb_machine *hypothesis = &query_of(request)->hypothesis;
     json_t *json;
     sb_model model;
     SB_TRY(enter(request, "model", &json));
@@ -107,19 +110,18 @@ static const action actions[] = {
 };
 
 static void reply(sb_http_exchange *exchange, sb_status status) {
-    const move *made = exchange->context;
+    const query *asked = exchange->context;
     if (status == SB_OK)
         sb_http_send_json(exchange, sb_http_code_of(status),
-                          made->action->outcome(&exchange->play));
+                          asked->action->outcome(&exchange->play));
     else
         sb_http_send_error(exchange, 0, status);
 }
 
-static void free_move(void *context) {
-    move *made = context;
-    json_decref(made->arguments);
-    sb_machine_free(&made->hypothesis);
-    free(made);
+static void free_query(void *context) {
+    query *asked = context;
+    sb_machine_free(&asked->hypothesis);
+    free(asked);
 }
 
 void sb_play_route(sb_http_exchange *exchange) {
@@ -127,11 +129,10 @@ void sb_play_route(sb_http_exchange *exchange) {
     while (chosen < actions + SB_COUNT(actions) && strcmp(chosen->name, exchange->path) != 0)
         chosen++;
     if (chosen == actions + SB_COUNT(actions)) {
-        sb_error_set(&exchange->play.request.error, "/play/ goes on with open, ask or check");
-        sb_http_send_error(exchange, 0, SB_NOT_FOUND);
+        sb_http_refuse(exchange, 0, SB_NOT_FOUND, "/play/ goes on with open, ask or check");
     } else if (sb_api_expect_post(exchange)) {
-        exchange->context = sb_duplicate(&(move){chosen}, 1, sizeof(move));
-        exchange->release = free_move;
+        exchange->context = sb_duplicate(&(query){chosen}, 1, sizeof(query));
+        exchange->release = free_query;
         sb_http_run(exchange, SB_TEAM, chosen->step, reply);
     }
 }

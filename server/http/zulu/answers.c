@@ -16,7 +16,7 @@ typedef struct {
 typedef SB_VEC(memory) memories;
 typedef SB_VEC(memories) memories_by_team;
 
-extern const sb_extension sb_zulu_memory_extension;
+extern const sb_extension sb_zulu_answers_extension;
 
 static XXH128_hash_t hash_of(sb_word word) {
     return XXH3_128bits(word.symbols, word.length * sizeof *word.symbols);
@@ -41,7 +41,7 @@ static bool recall(const answers *known, const sb_words *word, sb_words *answer)
 }
 
 static memories *memories_of(const sb_request *request) {
-    memories_by_team *all = sb_server_state(request->server, &sb_zulu_memory_extension);
+    memories_by_team *all = sb_server_state(request->server, &sb_zulu_answers_extension);
     while (all->count <= request->team->id)
         sb_vec_push(all, (memories){0});
     return &all->items[request->team->id];
@@ -76,35 +76,29 @@ static bool is_zulu_query(const sb_record *record) {
 }
 
 typedef struct {
-    sb_history history;
     answers known;
     size_t room;
-    sb_status status;
 } reading;
 
-static void read_journal(sb_request *request) {
-    reading *self = request->context;
-    sb_records records = {0};
-    for (size_t page = 0; page < self->history.pages.count && self->status == SB_OK; page++) {
-        self->status = sb_history_page(&self->history, page, &records, &request->error);
-        for (size_t i = 0; i < records.count && self->known.count < self->room; i++)
-            if (is_zulu_query(&records.items[i]))
-                remember(&self->known, &records.items[i].membership.words,
-                         &records.items[i].membership.answers);
-    }
-    sb_records_free(&records);
+static void remember_if_zulu(void *context, const sb_record *record) {
+    reading *self = context;
+    if (self->known.count < self->room && is_zulu_query(record))
+        remember(&self->known, &record->membership.words, &record->membership.answers);
+}
+
+static sb_status read_journal(sb_request *request) {
+    return sb_history_each(&sb_play_of(request)->history, remember_if_zulu, request->context,
+                           &request->error);
 }
 
 /* Another request may have read the same meanwhile, and added to it. */
-static sb_status keep_and_ask(sb_request *request) {
+static sb_status keep_and_ask(sb_request *request, sb_status status) {
     reading *self = request->context;
     sb_play *play = sb_play_of(request);
-    sb_status status = self->status;
     if (status == SB_OK && !answers_of(play, &self->room))
         sb_vec_push(memories_of(request), (memory){play->attempt, self->known});
     else
         sb_map_free(&self->known);
-    sb_history_free(&self->history);
     free(self);
     return status == SB_OK ? sb_zulu_ask(request) : status;
 }
@@ -114,7 +108,7 @@ static sb_status read_and_ask(sb_play *play) {
     reading *self = request->context = sb_alloc(1, sizeof *self);
     forget_ended(memories_of(request));
     answers_of(play, &self->room);
-    sb_history_take(&self->history, sb_play_ledger(play), play->attempt);
+    sb_history_take(&play->history, sb_play_ledger(play), play->attempt);
     return sb_request_defer(request, read_journal, keep_and_ask);
 }
 
@@ -134,13 +128,6 @@ sb_status sb_zulu_ask(sb_request *request) {
     return SB_OK;
 }
 
-static sb_status start(sb_server *server, void **state, sb_error *error) {
-    (void)server;
-    (void)error;
-    *state = sb_alloc(1, sizeof(memories_by_team));
-    return SB_OK;
-}
-
 static void stop(void *state) {
     memories_by_team *all = state;
     for (size_t team = 0; team < all->count; team++) {
@@ -149,7 +136,7 @@ static void stop(void *state) {
         sb_vec_free(&all->items[team]);
     }
     sb_vec_free(all);
-    free(all);
 }
 
-const sb_extension sb_zulu_memory_extension = {"zulu-memory", (const sb_call[]){{0}}, start, stop};
+const sb_extension sb_zulu_answers_extension = {"zulu answers", sizeof(memories_by_team),
+                                                .stop = stop};

@@ -1,7 +1,7 @@
-/* A key derives from the team's hashed token and a random salt, so it is never stored, is the same
- * each time that it is asked for, and dies with the token. A note holds the salt. */
+/* Zulu's keys. A key derives from the team's hashed token and a random salt, so it is never stored,
+ * is the same each time that it is asked for, and dies with the token. A note holds the salt. */
 #include "common/record/exam.h"
-#include "server/contest/host.h"
+#include "server/contest/contest.h"
 #include "server/http/zulu/zulu.h"
 #include "server/play/tasks.h"
 
@@ -17,7 +17,7 @@ enum {
     /* Short keys fill a Java int, and have no leading zero for it to drop. */
     LEAST_SHORT_KEY = 1000000000,
     SB_MAX_WRONG_KEYS = 10,
-    WRONG_KEY_INTERVAL = 10 /* seconds */
+    WRONG_KEY_INTERVAL = 10 /* seconds: it takes months to hit one of a thousand keys by chance */
 };
 
 typedef struct {
@@ -136,11 +136,9 @@ static sb_status add_note(sb_request *request, const char *name, const sb_zulu_p
     json_t *note = json_pack("{sI ss sI ss}", "team", (json_int_t)problem->team->id, "task",
                              problem->task, "attempt", (json_int_t)problem->attempt, "salt",
                              unused_salt(keys, problem->team).text);
-    sb_status status = sb_ledger_note(ledger, note_kind, name, note, &request->error);
-    json_decref(note);
-    if (status == SB_OK)
-        index_note(keys, ledger, (uint32_t)ledger->notes.count - 1);
-    return status;
+    SB_TRY(sb_ledger_note(ledger, note_kind, name, note, &request->error));
+    index_note(keys, ledger, (uint32_t)ledger->notes.count - 1);
+    return SB_OK;
 }
 
 static json_t *describe(const sb_server *server, const sb_zulu_problem *problem,
@@ -170,9 +168,9 @@ static sb_status give_key(sb_request *request) {
     return status;
 }
 
-static sb_status start(sb_server *server, void **state, sb_error *error) {
+static sb_status start(void *state, sb_server *server, sb_error *error) {
     (void)error;
-    keyring *keys = *state = sb_alloc(1, sizeof *keys);
+    keyring *keys = state;
     sb_throttle_init(&keys->throttle, SB_MAX_WRONG_KEYS, WRONG_KEY_INTERVAL);
     for (uint32_t place = 0; place < server->ledger.notes.count; place++)
         index_note(keys, &server->ledger, place);
@@ -181,9 +179,8 @@ static sb_status start(sb_server *server, void **state, sb_error *error) {
 
 static void stop(void *state) {
     sb_map_free(&((keyring *)state)->notes_by_key);
-    free(state);
 }
 
-static const sb_call calls[] = {{"zulu.key", SB_ENTRANT, give_key}, {0}};
+const sb_call sb_zulu_calls[] = {{"zulu.key", SB_ENTRANT, give_key}, {0}};
 
-const sb_extension sb_zulu_extension = {"zulu", calls, start, stop};
+const sb_extension sb_zulu_extension = {"zulu", sizeof(keyring), .start = start, .stop = stop};

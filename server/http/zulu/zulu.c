@@ -1,3 +1,4 @@
+/* oracle.php: from Zulu's parameters to the steps of a play, and their replies as plain text. */
 #include "server/http/zulu/zulu.h"
 
 #include "common/base/clock.h"
@@ -195,9 +196,8 @@ static void refuse_for_now(sb_http_exchange *exchange, double wait) {
 static bool admit(sb_http_exchange *exchange, const char *key, sb_zulu_problem *problem) {
     const sb_server *server = exchange->play.request.server;
     sb_throttle *throttle = sb_zulu_throttle(server);
-    sb_http_peer *peer = sb_http_peer_of(exchange);
-    uint64_t number = 0;
-    bool is_guess = sb_parse_number(key, &number) && (!number || number != peer->zulu_key);
+    uint64_t *known = sb_http_known_key(exchange), number = 0;
+    bool is_guess = sb_parse_number(key, &number) && (!number || number != *known);
     double now = sb_seconds();
     double wait = is_guess ? sb_throttle_wait(throttle, sb_http_address(exchange), now) : 0;
     if (wait > 0) {
@@ -205,7 +205,7 @@ static bool admit(sb_http_exchange *exchange, const char *key, sb_zulu_problem *
         return false;
     }
     if (sb_zulu_find(server, key, problem)) {
-        peer->zulu_key = is_guess ? number : peer->zulu_key;
+        *known = is_guess ? number : *known;
         return true;
     }
     if (is_guess)

@@ -1,5 +1,5 @@
 /* A team's attempts, and the record of each. */
-#include "server/play/calls/tables.h"
+#include "server/play/calls/shared.h"
 
 #include "common/model/notation.h"
 #include "common/rules/json.h"
@@ -10,8 +10,8 @@
 
 enum {
     SB_MAX_LISTED_ATTEMPTS = 2000,
-    REPLY_WEIGHT = 40000, /* symbols in one reply of `attempt.record`, which the loop prints */
-    LINE_WEIGHT = 20,
+    REPLY_WEIGHT = 40000,  /* symbols in one reply of `attempt.record`, which the loop prints */
+    LINE_WEIGHT = 20,      /* a line's keys take about as long to print as so many symbols */
     LINES_A_PAGE = 1 << 20 /* more than any page has; `from` is page * this + line */
 };
 
@@ -79,7 +79,6 @@ typedef struct {
     uint64_t page, line; /* where the reply starts, and then where the next one does */
     json_t *lines;
     size_t weight;
-    sb_status status;
 } reading;
 
 static void set_answer(const sb_task *task, json_t *line, sb_word answer) {
@@ -161,21 +160,22 @@ static bool add_lines(reading *self, const sb_records *records) {
     return true;
 }
 
-static void read_page(sb_request *request) {
+static sb_status read_page(sb_request *request) {
     reading *self = request->context;
     sb_records records = {0};
-    if (self->page < self->history.pages.count)
-        self->status = sb_history_page(&self->history, self->page, &records, &request->error);
-    if (self->status == SB_OK && add_lines(self, &records)) {
+    sb_status status = self->page < self->history.pages.count
+                           ? sb_history_page(&self->history, self->page, &records, &request->error)
+                           : SB_OK;
+    if (status == SB_OK && add_lines(self, &records)) {
         self->page++;
         self->line = 0;
     }
     sb_records_free(&records);
+    return status;
 }
 
-static sb_status tell_page(sb_request *request) {
+static sb_status tell_page(sb_request *request, sb_status status) {
     reading *self = request->context;
-    sb_status status = self->status;
     uint64_t from = self->page * LINES_A_PAGE + self->line;
     json_t *next =
         self->page < self->history.pages.count ? json_integer((json_int_t)from) : json_null();

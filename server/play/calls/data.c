@@ -1,7 +1,8 @@
 /* The server itself and its data folder: status, backups, pruning, and files to fetch. */
-#include "server/play/calls/tables.h"
+#include "server/play/calls/shared.h"
 
 #include "common/rules/json.h"
+#include "server/play/extension.h"
 #include "server/play/shares.h"
 #include "server/play/upkeep.h"
 #include "server/store/backup.h"
@@ -14,27 +15,24 @@
 #include <unistd.h>
 
 enum {
-    EXPORT_PIECE = 384 << 10
+    EXPORT_PIECE = 384 << 10 /* bytes: half a MiB in base64, which the loop prints in no time */
 };
 
 /* A call's state while a worker has it. */
 typedef struct {
     char *name, *path;
     uint64_t position;
-    sb_status status;
-} errand;
+} file_job;
 
-static errand *start_errand(sb_request *request, const char *name, uint64_t position) {
-    errand *self = request->context = sb_alloc(1, sizeof *self);
+static void start_file_job(sb_request *request, const char *name, uint64_t position) {
+    file_job *self = request->context = sb_alloc(1, sizeof *self);
     self->name = name ? sb_strdup(name) : NULL;
     self->path = name ? sb_export_path(request->server, name) : NULL;
     self->position = position;
-    return self;
 }
 
-static sb_status end_errand(sb_request *request) {
-    errand *self = request->context;
-    sb_status status = self->status;
+static sb_status end_file_job(sb_request *request, sb_status status) {
+    file_job *self = request->context;
     free(self->name);
     free(self->path);
     free(self);
@@ -55,7 +53,7 @@ static sb_status health(sb_request *request) {
     return sb_upkeep_health(request->server, &request->error);
 }
 
-static sb_status status(sb_request *request) {
+static sb_status tell_status(sb_request *request) {
     const sb_server *server = request->server;
     const sb_ledger *ledger = &server->ledger;
     uint64_t connections = 0;
@@ -77,11 +75,9 @@ static sb_status status(sb_request *request) {
 }
 
 char *sb_export_path(const sb_server *server, const char *name) {
-    char *folder = sb_format("%s/exports", server->folder);
-    mkdir(folder, 0700); /* a failure shows when the file is written */
-    char *path = sb_format("%s/%s", folder, name);
-    free(folder);
-    return path;
+    sb_path folder = sb_store_path(server->store, "exports");
+    mkdir(folder.text, 0700); /* a failure shows when the file is written */
+    return sb_format("%s/%s", folder.text, name);
 }
 
 static sb_status check_export_name(sb_request *request, const char *name) {
@@ -91,7 +87,7 @@ static sb_status check_export_name(sb_request *request, const char *name) {
 }
 
 static sb_status fail_export(sb_request *request, const char *action) {
-    const errand *self = request->context;
+    const file_job *self = request->context;
     sb_status outcome = errno == ENOENT ? SB_NOT_FOUND : SB_IO;
     return sb_fail(&request->error, outcome, "cannot %s the export `%s`: %s", action, self->name,
                    strerror(errno));
@@ -106,31 +102,25 @@ static json_t *to_base64(const uint8_t *bytes, size_t size) {
     return json;
 }
 
-static void read_piece(sb_request *request, sb_bytes *piece) {
-    errand *self = request->context;
+static sb_status read_piece(sb_request *request) {
+    file_job *self = request->context;
+    sb_bytes own = {0}, *piece = request->attachment ? request->attachment : &own;
     struct stat about;
     sb_vec_reserve(piece, EXPORT_PIECE);
     int file = open(self->path, O_RDONLY | O_CLOEXEC);
     ssize_t size = file < 0 ? -1 : pread(file, piece->items, EXPORT_PIECE, (off_t)self->position);
+    sb_status status = SB_OK;
     if (size < 0 || fstat(file, &about) != 0)
-        self->status = fail_export(request, "read");
+        status = fail_export(request, "read");
     else
         request->result = json_pack("{s:I}", "size", (json_int_t)about.st_size);
     piece->count = (size_t)SB_MAX(size, 0);
+    if (status == SB_OK && !request->attachment)
+        json_object_set_new(request->result, "data", to_base64(own.items, own.count));
+    sb_vec_free(&own);
     if (file >= 0)
         close(file);
-}
-
-static void attach_piece(sb_request *request) {
-    read_piece(request, request->attachment);
-}
-
-static void encode_piece(sb_request *request) {
-    sb_bytes piece = {0};
-    read_piece(request, &piece);
-    if (request->result)
-        json_object_set_new(request->result, "data", to_base64(piece.items, piece.count));
-    sb_vec_free(&piece);
+    return status;
 }
 
 static sb_status read_export(sb_request *request) {
@@ -142,42 +132,41 @@ static sb_status read_export(sb_request *request) {
     SB_TRY(check_export_name(request, name));
     if (raw && !request->attachment)
         return sb_fail(&request->error, SB_INVALID, "`raw` is for TCP; over HTTP, leave it out");
-    start_errand(request, name, (uint64_t)offset);
-    return sb_request_defer(request, raw ? attach_piece : encode_piece, end_errand);
+    request->attachment = raw ? request->attachment : NULL;
+    start_file_job(request, name, (uint64_t)offset);
+    return sb_request_defer(request, read_piece, end_file_job);
 }
 
-static void unlink_export(sb_request *request) {
-    errand *self = request->context;
-    if (unlink(self->path) != 0)
-        self->status = fail_export(request, "remove");
+static sb_status unlink_export(sb_request *request) {
+    file_job *self = request->context;
+    return unlink(self->path) == 0 ? SB_OK : fail_export(request, "remove");
 }
 
 static sb_status remove_export(sb_request *request) {
     const char *name;
     SB_TRY(sb_call_unpack(request, "{s:s !}", "file", &name));
     SB_TRY(check_export_name(request, name));
-    start_errand(request, name, 0);
-    return sb_request_defer(request, unlink_export, end_errand);
+    start_file_job(request, name, 0);
+    return sb_request_defer(request, unlink_export, end_file_job);
 }
 
-static void write_backup(sb_request *request) {
-    errand *self = request->context;
-    const sb_server *server = request->server;
+static sb_status write_backup(sb_request *request) {
+    file_job *self = request->context;
     struct stat about;
-    self->status = sb_backup_write(server->store, self->position, self->path, &request->error);
-    if (self->status == SB_OK && stat(self->path, &about) == 0)
+    SB_TRY(sb_backup_write(request->server->store, self->position, self->path, &request->error));
+    if (stat(self->path, &about) == 0)
         request->result =
             json_pack("{s:s, s:I}", "file", self->name, "size", (json_int_t)about.st_size);
+    return SB_OK;
 }
 
 static sb_status backup(sb_request *request) {
     SB_TRY(sb_call_unpack(request, "{!}"));
-    sb_random unique = sb_random_from(sb_key_fresh()); /* the same millisecond can come twice */
-    char *name =
-        sb_format("backup-%" PRIu64 "-%" PRIx64 ".sibyl", sb_now(), sb_random_bits(&unique));
-    start_errand(request, name, request->server->ledger.journal->end);
+    /* The same millisecond can come twice. */
+    char *name = sb_format("backup-%" PRIu64 "-%" PRIx64 ".sibyl", sb_now(), sb_random_fresh());
+    start_file_job(request, name, request->server->ledger.journal->end);
     free(name);
-    return sb_request_defer_in(request, SB_LANE_STORE, write_backup, end_errand);
+    return sb_request_defer_in(request, SB_LANE_STORE, write_backup, end_file_job);
 }
 
 /* Whether a test may yet be drawn from the attempt's records, or marked. */
@@ -190,11 +179,9 @@ static bool awaits_test(const sb_ledger *ledger, const sb_attempt *attempt) {
 static sb_status first_needed(sb_request *request, bool all, uint64_t *position) {
     const sb_ledger *ledger = &request->server->ledger;
     *position = ledger->journal->end;
-    for (size_t i = 0; i < ledger->notes.count && !all; i++)
-        if (!strcmp(ledger->notes.items[i]->is.kind, "contest"))
-            return sb_fail(&request->error, SB_CONFLICT,
-                           "a contest's archive is made from the journal; take it first, then "
-                           "prune with --all");
+    for (const sb_extension *each = request->server->extensions; each->name; each++)
+        if (!all && each->check_prune)
+            SB_TRY(each->check_prune(each->state, &request->error));
     for (size_t i = 0; i < ledger->attempts.count; i++)
         if (awaits_test(ledger, ledger->attempts.items[i]))
             *position = SB_MIN(*position, ledger->attempts.items[i]->first);
@@ -202,24 +189,24 @@ static sb_status first_needed(sb_request *request, bool all, uint64_t *position)
 }
 
 /* The store's lane has saved the checkpoint by now, and changes nothing while this runs. */
-static void release_space(sb_request *request) {
-    errand *self = request->context;
+static sb_status release_space(sb_request *request) {
+    file_job *self = request->context;
     const sb_store *store = request->server->store;
     self->position = SB_MAX(SB_MIN(self->position, store->saved), store->journal.floor);
-    self->status = sb_journal_release(&store->journal, self->position, &request->error);
+    return sb_journal_release(&store->journal, self->position, &request->error);
 }
 
-static sb_status pruned(sb_request *request) {
-    const errand *self = request->context;
+static sb_status pruned(sb_request *request, sb_status status) {
+    const file_job *self = request->context;
     sb_journal *journal = request->server->ledger.journal;
-    if (self->status == SB_OK) {
+    if (status == SB_OK) {
         request->result =
             json_pack("{s:I, s:I}", "freed_bytes", (json_int_t)(self->position - journal->floor),
                       "journal_bytes", (json_int_t)(journal->end - self->position));
         journal->floor = self->position;
         sb_ledger_recount_space(&request->server->ledger);
     }
-    return end_errand(request);
+    return end_file_job(request, status);
 }
 
 static sb_status prune(sb_request *request) {
@@ -228,14 +215,14 @@ static sb_status prune(sb_request *request) {
     SB_TRY(sb_call_unpack(request, "{s?b !}", "all", &all));
     SB_TRY(first_needed(request, all, &position));
     sb_upkeep_save(request->server);
-    start_errand(request, NULL, position);
+    start_file_job(request, NULL, position);
     return sb_request_defer_in(request, SB_LANE_STORE, release_space, pruned);
 }
 
 const sb_call sb_data_calls[] = {
     {"server.info", SB_TEAM, info, .read_only = true},
     {"server.health", SB_ANYONE, health, .read_only = true},
-    {"server.status", SB_ORGANISER, status, .read_only = true},
+    {"server.status", SB_ORGANISER, tell_status, .read_only = true},
     {"backup", SB_ORGANISER, backup},
     {"export.read", SB_ORGANISER, read_export, .read_only = true},
     {"export.remove", SB_ORGANISER, remove_export},

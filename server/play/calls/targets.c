@@ -1,5 +1,5 @@
 /* Hosted targets, and the tasks that a team can play. */
-#include "server/play/calls/tables.h"
+#include "server/play/calls/shared.h"
 
 #include "common/rules/json.h"
 #include "server/play/tasks.h"
@@ -80,13 +80,13 @@ static void add_task(sb_request *request, json_t *row, bool admitted) {
 }
 
 static void add_extension_tasks(sb_request *request, const sb_extension *extension) {
-    void *state = sb_server_state(request->server, extension);
     json_t *rows = json_array(), *row;
     size_t i;
-    extension->list(state, request->team, rows);
+    extension->list(extension->state, request->team, rows);
     json_array_foreach(rows, i, row) {
         const char *name = sb_json_text(row, "name");
-        add_task(request, row, !extension->admit(state, request->team, name, &request->error));
+        add_task(request, row,
+                 !extension->admit(extension->state, request->team, name, &request->error));
     }
     json_decref(rows);
 }
@@ -100,9 +100,9 @@ static sb_status tasks(sb_request *request) {
         add_task(request, row, true);
         json_decref(row);
     }
-    for (const sb_extension *const *each = sb_extensions; *each; each++)
-        if ((*each)->list)
-            add_extension_tasks(request, *each);
+    for (const sb_extension *each = request->server->extensions; each->name; each++)
+        if (each->list)
+            add_extension_tasks(request, each);
     return SB_OK;
 }
 

@@ -1,4 +1,5 @@
-#include "server/play/calls/tables.h"
+/* The calls that add and list teams, and revoke or reissue their tokens. */
+#include "server/play/calls/shared.h"
 
 static sb_status add(sb_request *request) {
     const char *name;
@@ -8,6 +9,7 @@ static sb_status add(sb_request *request) {
                           &details));
     if (details && !json_is_object(details))
         return sb_fail(&request->error, SB_INVALID, "a team's `details` are an object");
+    SB_TRY(sb_details_check(request->server, details, &request->error));
     char token[SB_TOKEN_SIZE];
     SB_TRY(sb_ledger_add_team(&request->server->ledger, name, ranked, details, token,
                               &request->error));

@@ -1,34 +1,6 @@
-#include "server/contest/signing.h"
-
+/* The signed receipt by which a team can prove what its attempt asked. */
 #include "common/contest/receipt.h"
-
-static const char note_kind[] = "signing key";
-
-static const char *stored_seed(const sb_contest_host *host) {
-    return sb_json_text(sb_ledger_find_note(&host->server->ledger, note_kind, SB_CONTEST), "seed");
-}
-
-void sb_contest_recall_key(sb_contest_host *host) {
-    sb_key seed;
-    if (stored_seed(host) && sb_key_from_hex(stored_seed(host), &seed))
-        host->signer = sb_signer_from(&seed);
-}
-
-sb_status sb_contest_make_key(sb_contest_host *host, sb_error *error) {
-    if (stored_seed(host) || sb_contest_loaded(&host->contest))
-        return SB_OK;
-    sb_key seed = sb_key_fresh();
-    json_t *note = json_pack("{ss}", "seed", sb_key_to_hex(&seed).text);
-    sb_status status = sb_ledger_note(&host->server->ledger, note_kind, SB_CONTEST, note, error);
-    json_decref(note);
-    sb_contest_recall_key(host);
-    return status;
-}
-
-bool sb_contest_gives_receipts(void *state, const sb_attempt *attempt) {
-    const sb_contest_host *host = state;
-    return host->contest.chain.links.count && sb_is_contest_attempt(attempt);
-}
+#include "server/contest/contest.h"
 
 /* Number 0 is the latest. */
 static const sb_attempt *find_attempt(const sb_team *team, const char *task, json_int_t number) {
@@ -40,7 +12,7 @@ static const sb_attempt *find_attempt(const sb_team *team, const char *task, jso
     return NULL;
 }
 
-sb_status sb_call_attempt_receipt(sb_request *request) {
+static sb_status give_receipt(sb_request *request) {
     sb_contest_host *host = sb_contest_host_of(request->server);
     const char *task;
     json_int_t number = 0;
@@ -63,3 +35,8 @@ sb_status sb_call_attempt_receipt(sb_request *request) {
     request->result = sb_receipt_issue(&statement, &host->contest.chain, &host->signer);
     return SB_OK;
 }
+
+const sb_call sb_receipt_calls[] = {
+    {"attempt.receipt", SB_ENTRANT, give_receipt, .read_only = true},
+    {0},
+};
