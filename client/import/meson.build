@@ -8,5 +8,10 @@ client_sources += files(
   'circuits/build.c', 'circuits/clauses.c',
   'circuits/cnf.c', 'circuits/formula.c', 'circuits/lines.c',
   'circuits/load.c', 'circuits/merge.c', 'circuits/netlist.c', 'circuits/order.c', 'circuits/pla.c')
-client_deps += [
-  dependency('libcgraph', include_type: 'system'), dependency('expat'), cc.find_library('bdd')]
+
+cgraph = dependency('libcgraph', include_type: 'system')
+client_deps += [cgraph, dependency('expat'), cc.find_library('bdd')]
+if cc.compiles('#include <cgraph.h>\nvoid *f(void) { return agconcat(0, "", 0, 0); }',
+               dependencies: cgraph, name: 'agconcat with a file name, as in newer Graphviz')
+  client_deps += declare_dependency(compile_args: '-DSB_AGCONCAT_TAKES_NAME')
+endif

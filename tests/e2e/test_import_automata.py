@@ -115,6 +115,7 @@ def test_a_partial_mealy_machine_gets_a_new_output(sibyl):
     (ACCEPT + A_PLUS + "q -> p [label=b]", "could be `q` or `p`"),
     ("q -> q [label=a]; p -> q [label=a];" + ACCEPT.replace("q", "r"), "could be `q` or `p`"),
     ("graph { p -- q [label=a] }", "undirected"),
+    ("graph { p [label=<}>]; p -- q [label=a] }", "undirected"),
     ("digraph { p -> q [label=a] } digraph { r }", "several graphs"),
     ("p -> q [label=a]\np -> [label=b]", "syntax error in line 3"),
     (ACCEPT + START + "p -> 1q [label=a]", "line 2"),

@@ -6,9 +6,11 @@
 #include <unistr.h>
 
 /* libcgraph keeps no line numbers. So it is fed the text one arrow at a time, and an edge that it
- * makes belongs to the line of the last arrow. */
+ * makes belongs to the line of the last arrow. A piece also ends at each closing brace, as newer
+ * releases drop what they have been fed beyond a graph's end. */
 typedef struct {
     const char *at;
+    bool in_arrow; /* the last character fed was an arrow's dash */
     uint32_t line, arrow_line;
     sb_dot_graph *graph;
 } feeder;
@@ -17,12 +19,12 @@ static int feed(void *channel, char *buffer, int room) {
     feeder *feeding = channel;
     int size = 0;
     for (; size < room && *feeding->at; feeding->at++) {
-        bool arrow = feeding->at[0] == '-' && feeding->at[1] == '>';
         buffer[size++] = *feeding->at;
         feeding->line += *feeding->at == '\n';
-        if (size == 1 && *feeding->at == '>')
+        if (feeding->in_arrow)
             feeding->arrow_line = feeding->line;
-        if (arrow)
+        feeding->in_arrow = feeding->at[0] == '-' && feeding->at[1] == '>';
+        if (feeding->in_arrow || *feeding->at == '}')
             room = size;
     }
     return size;
@@ -162,12 +164,16 @@ static sb_status check_syntax(sb_error *error) {
 sb_status sb_dot_parse(const sb_input *input, sb_dot_graph *graph, sb_error *error) {
     feeder feeding = {input->text, .line = 1, .graph = graph};
     Agiodisc_t io = {.afread = feed};
-    Agdisc_t discipline = {&AgMemDisc, &AgIdDisc, &io};
+    Agdisc_t discipline = {.id = &AgIdDisc, .io = &io};
     Agcbdisc_t callbacks = {.edge.ins = on_edge};
     agseterr(AGMAX);
     Agraph_t *root = agopen("file", Agdirected, &discipline);
     agpushdisc(root, &callbacks, &feeding);
+#ifdef SB_AGCONCAT_TAKES_NAME
+    graph->object = agconcat(root, NULL, &feeding, &discipline);
+#else
     graph->object = agconcat(root, &feeding, &discipline);
+#endif
     SB_TRY(check_syntax(error));
     if (agread(&feeding, &discipline))
         return sb_fail(error, SB_INVALID, "it holds several graphs; put each in a file of its own");
