@@ -1,92 +1,157 @@
+/* Batches are read by yajl, which streams. A tree of jansson's, with a value for each symbol, takes
+ * seven times as long, and longer than answering them. */
 #include "client/program/batch.h"
 
 #include "common/base/limits.h"
-#include "common/model/assignment.h"
 #include "common/model/notation.h"
 #include "common/model/quoted.h"
 
-/* WORD, or {"continue": WORD}. */
-static sb_status read_query(const sb_signature *signature, const json_t *query, sb_words *words,
-                            sb_error *error) {
-    const json_t *continued = json_object_get(query, "continue");
-    if (continued && signature->kind == SB_OBDD)
-        return sb_fail(error, SB_INVALID, "an OBDD's queries cannot be continued");
-    SB_TRY(sb_word_from_json(signature, continued ? continued : query, &words->symbols, error));
-    sb_words_end(words);
-    if (continued)
-        sb_words_mark_continued(words);
-    return SB_OK;
+#include <limits.h>
+#include <yajl_parse.h>
+
+/* Where the parser is in {"membership": [WORD, {"continue": WORD}]}. */
+typedef enum {
+    OUTSIDE,
+    IN_MESSAGE,
+    BEFORE_BATCH,
+    IN_BATCH,
+    IN_CONTINUATION,
+    BEFORE_CONTINUED,
+    IN_WORD,
+    AFTER_CONTINUED,
+    AFTER_BATCH,
+} place;
+
+typedef struct {
+    const sb_signature *signature;
+    sb_words *words;
+    place at, after_word;
+    size_t length;                   /* of the word so far */
+    uint32_t by_byte[UCHAR_MAX + 1]; /* one more than the symbol of a one-byte name, once found */
+    sb_text assignment;
+    sb_error unused;
+} reader;
+
+static bool go(reader *in, place from, place to) {
+    if (in->at != from)
+        return false;
+    in->at = to;
+    return true;
 }
 
-sb_status sb_batch_from_json(const sb_signature *signature, const json_t *queries, sb_words *words,
-                             sb_error *error) {
+/* Each callback gives false for what does not belong at that place, which ends the parse. */
+static int open_object(void *in) {
+    return go(in, OUTSIDE, IN_MESSAGE) || go(in, IN_BATCH, IN_CONTINUATION);
+}
+
+static bool is(const char *name, const unsigned char *key, size_t size) {
+    return size == strlen(name) && !memcmp(key, name, size);
+}
+
+static int read_key(void *in, const unsigned char *key, size_t size) {
+    return (is("membership", key, size) && go(in, IN_MESSAGE, BEFORE_BATCH)) ||
+           (is("continue", key, size) && go(in, IN_CONTINUATION, BEFORE_CONTINUED));
+}
+
+static int close_object(void *context) {
+    reader *in = context;
+    if (!go(in, AFTER_CONTINUED, IN_BATCH))
+        return in->at == AFTER_BATCH;
+    sb_words_end(in->words);
+    sb_words_mark_continued(in->words);
+    return true;
+}
+
+static int open_array(void *context) {
+    reader *in = context;
+    if (go(in, BEFORE_BATCH, IN_BATCH))
+        return true;
+    in->after_word = in->at == IN_BATCH ? IN_BATCH : AFTER_CONTINUED;
+    in->length = 0;
+    return in->signature->kind != SB_OBDD &&
+           (go(in, IN_BATCH, IN_WORD) || go(in, BEFORE_CONTINUED, IN_WORD));
+}
+
+static int close_array(void *context) {
+    reader *in = context;
+    if (!go(in, IN_WORD, in->after_word))
+        return go(in, IN_BATCH, AFTER_BATCH);
+    if (in->at == IN_BATCH)
+        sb_words_end(in->words);
+    return true;
+}
+
+static bool read_assignment(reader *in, const unsigned char *digits, size_t size) {
+    in->assignment.count = 0;
+    sb_text_add_bytes(&in->assignment, digits, size);
+    if (strlen(in->assignment.items) < size ||
+        sb_word_parse(in->signature, in->assignment.items, &in->words->symbols, &in->unused) !=
+            SB_OK)
+        return false;
+    sb_words_end(in->words);
+    return true;
+}
+
+static uint32_t find_symbol(reader *in, const unsigned char *name, size_t size) {
+    uint32_t *known = size == 1 ? &in->by_byte[*name] : &(uint32_t){0};
+    if (!*known)
+        *known = sb_names_find_bytes(&in->signature->input_names, name, size) + 1;
+    return *known - 1;
+}
+
+static int read_string(void *context, const unsigned char *text, size_t size) {
+    reader *in = context;
+    if (in->at != IN_WORD)
+        return in->at == IN_BATCH && in->signature->kind == SB_OBDD &&
+               read_assignment(in, text, size);
+    uint32_t symbol = find_symbol(in, text, size);
+    sb_vec_push(&in->words->symbols, (sb_symbol)symbol);
+    return symbol != SB_NONE && ++in->length <= SB_MAX_WORD;
+}
+
+static int refuse_null(void *in) {
+    (void)in;
+    return false;
+}
+
+static int refuse_boolean(void *in, int value) {
+    (void)value;
+    return refuse_null(in);
+}
+
+static int refuse_number(void *in, const char *digits, size_t size) {
+    (void)digits, (void)size;
+    return refuse_null(in);
+}
+
+bool sb_batch_read(const sb_signature *signature, const char *line, size_t size, sb_words *words) {
+    static const yajl_callbacks callbacks = {refuse_null,   refuse_boolean, NULL,        NULL,
+                                             refuse_number, read_string,    open_object, read_key,
+                                             close_object,  open_array,     close_array};
+    reader in = {signature, words};
+    sb_words_clear(words);
+    yajl_handle parser = yajl_alloc(&callbacks, NULL, &in);
+    yajl_config(parser, yajl_dont_validate_strings, true); /* each must match a valid one */
+    bool read = yajl_parse(parser, (const unsigned char *)line, size) == yajl_status_ok &&
+                yajl_complete_parse(parser) == yajl_status_ok;
+    yajl_free(parser);
+    sb_vec_free(&in.assignment);
+    return read;
+}
+
+sb_status sb_batch_explain(const sb_signature *signature, const json_t *queries, sb_words *read,
+                           sb_error *error) {
     if (!json_is_array(queries))
         return sb_fail(error, SB_INVALID, "`membership` must be an array of words");
-    sb_words_clear(words);
-    for (size_t i = 0; i < json_array_size(queries); i++)
-        if (read_query(signature, json_array_get(queries, i), words, error) != SB_OK) {
-            sb_error_locate(error, "word %zu", i + 1);
-            return SB_INVALID;
-        }
-    return SB_OK;
-}
-
-/* Moves past any spaces, and past the token if it is next. */
-static inline bool skip(const char **at, const char *token) {
-    while (**at == ' ')
-        ++*at;
-    bool found = !strncmp(*at, token, strlen(token));
-    *at += found ? strlen(token) : 0;
-    return found;
-}
-
-static bool scan_symbol(const char **at, const sb_names *alphabet, sb_words *words) {
-    if (!skip(at, "\""))
-        return false;
-    const char *name = *at;
-    while ((unsigned char)**at >= ' ' && **at != '"' && **at != '\\')
-        ++*at;
-    uint32_t symbol = sb_names_find_bytes(alphabet, name, (size_t)(*at - name));
-    sb_vec_push(&words->symbols, (sb_symbol)symbol);
-    return symbol != SB_NONE && *(*at)++ == '"';
-}
-
-static bool scan_word(const char **at, const sb_names *alphabet, sb_words *words) {
-    if (!skip(at, "["))
-        return false;
-    size_t length = 0;
-    for (; !skip(at, "]"); length++)
-        if ((length && !skip(at, ",")) || !scan_symbol(at, alphabet, words))
-            return false;
-    sb_words_end(words);
-    return length <= SB_MAX_WORD;
-}
-
-static bool scan_assignment(const char **at, uint32_t variables, sb_words *words) {
-    if (!skip(at, "\"") || strspn(*at, "01") != variables)
-        return false;
-    size_t first = words->symbols.count;
-    sb_vec_resize(&words->symbols, first + sb_assignment_cells(variables));
-    sb_symbol *cells = words->symbols.items + first;
-    for (uint32_t variable = 0; variable < variables; variable++)
-        cells[variable / SB_CELL_BITS] |=
-            (sb_symbol)(((*at)[variable] - '0') << variable % SB_CELL_BITS);
-    sb_words_end(words);
-    *at += variables;
-    return *(*at)++ == '"';
-}
-
-bool sb_batch_scan(const sb_signature *signature, const char *line, size_t size, sb_words *words) {
-    const char *at = line;
-    if (!(skip(&at, "{") && skip(&at, "\"membership\"") && skip(&at, ":") && skip(&at, "[")))
-        return false;
-    sb_words_clear(words);
-    while (!skip(&at, "]"))
-        if ((sb_words_count(words) && !skip(&at, ",")) ||
-            !(signature->kind == SB_OBDD ? scan_assignment(&at, signature->inputs, words)
-                                         : scan_word(&at, &signature->input_names, words)))
-            return false;
-    return skip(&at, "}") && at + strspn(at, " \r") == line + size;
+    const json_t *query = json_array_get(queries, sb_words_count(read));
+    const json_t *continued = json_object_get(query, "continue");
+    if (continued && signature->kind == SB_OBDD)
+        sb_error_set(error, "an OBDD's queries cannot be continued");
+    else if (sb_word_from_json(signature, continued ? continued : query, &read->symbols, error) ==
+             SB_OK)
+        sb_error_set(error, "a continued query has no key but `continue`");
+    sb_error_locate(error, "word %zu", sb_words_count(read) + 1);
+    return SB_INVALID;
 }
 
 void sb_batch_add_answers(sb_text *reply, sb_kind kind, const sb_names *outputs,

@@ -93,13 +93,13 @@ static sb_status read_message(program *self, const json_t *message) {
                   : json_object_get(message, "final")    ? CONCLUDED
                                                          : PROPOSED;
     return self->stage == ASKING
-               ? sb_batch_from_json(self->signature, value, &self->words, self->error)
+               ? sb_batch_explain(self->signature, value, &self->words, self->error)
                : read_model(self, value);
 }
 
 static sb_status read_line(program *self, const char *line, size_t size) {
     self->lines++;
-    if (sb_batch_scan(self->signature, line, size, &self->words))
+    if (sb_batch_read(self->signature, line, size, &self->words))
         return SB_OK;
     json_t *message;
     if (sb_json_parse(line, size, &message, self->error) != SB_OK)

@@ -78,6 +78,14 @@ static sb_status parse_assignment(uint32_t variables, const char *typed, sb_symb
                                   sb_error *error) {
     size_t first = word->count, given = 0;
     sb_vec_resize(word, first + sb_assignment_cells(variables));
+    /* Whole cells of plain digits are the usual case, and go without a test for each. */
+    for (size_t plain = SB_MIN(strspn(typed, "01"), variables); given + SB_CELL_BITS <= plain;
+         given += SB_CELL_BITS) {
+        unsigned cell = 0;
+        for (unsigned bit = 0; bit < SB_CELL_BITS; bit++)
+            cell |= (*typed++ & 1U) << bit;
+        word->items[first + given / SB_CELL_BITS] = (sb_symbol)cell;
+    }
     for (; *typed; typed++) {
         if (*typed == ' ')
             continue;

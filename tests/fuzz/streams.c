@@ -3,25 +3,22 @@
 #include "client/program/batch.h"
 #include "client/program/line_buffer.h"
 #include "client/remote/cache_file.h"
+#include "common/teacher/teacher.h"
 #include "tests/fuzz/folder.h"
 #include "tests/fuzz/shapes.h"
 #include "tests/fuzz/tls.h"
 
-/* Whatever the quick scanner takes, the general reader must take as the same words. */
+/* Whatever is read as a batch, the teacher must take. Any other JSON is explained. */
 static void check_batch(const sb_signature *signature, const char *line, size_t size) {
-    sb_words quick = {0}, general = {0};
+    sb_words words = {0};
     json_t *json = NULL;
     sb_error error;
-    if (sb_batch_scan(signature, line, size, &quick))
-        sb_fuzz_require(
-            !sb_json_parse(line, size, &json, &error) &&
-            !sb_batch_from_json(signature, json_object_get(json, "membership"), &general, &error) &&
-            sb_words_count(&quick) == sb_words_count(&general));
-    for (size_t i = 0; i < sb_words_count(&general); i++)
-        sb_fuzz_require(sb_word_equal(sb_words_at(&quick, i), sb_words_at(&general, i)));
+    if (sb_batch_read(signature, line, size, &words))
+        sb_fuzz_require(!sb_teacher_check(&(sb_task){*signature}, &(sb_cursor){0}, &words, &error));
+    else if (!sb_json_parse(line, size, &json, &error))
+        sb_batch_explain(signature, json_object_get(json, "membership"), &words, &error);
     json_decref(json);
-    sb_words_free(&quick);
-    sb_words_free(&general);
+    sb_words_free(&words);
 }
 
 static sb_text cut_lines(const sb_text *text, size_t step, const sb_signature *signature) {
