@@ -142,13 +142,19 @@ static bool mark(void *context, const sb_machine *hypothesis, const sb_tally *ta
     return true;
 }
 
+static void note_silence(void *progress) {
+    ((sb_run_progress *)progress)->silent = true;
+}
+
 static sb_status choose_learner(run *self, const sb_task *task) {
     const sb_suite_learner *learner = self->spec->learner;
     self->plan =
         (sb_plan){.seed = self->spec->seed, .watch = {.progress = publish, .context = self}};
     if (learner->program) {
         /* The experiment's time limit is the one that counts. */
-        self->program = (sb_program_settings){learner->program, learner->folder, UINT32_MAX};
+        self->program =
+            (sb_program_settings){learner->program, learner->folder, UINT32_MAX,
+                                  .on_silence = note_silence, .context = self->progress};
         self->plan.settings = &self->program;
     }
     return sb_suite_learner_plan(learner, task, &self->plan, &self->error);

@@ -8,6 +8,7 @@
 typedef struct {
     double started; /* moved on once the target is made */
     sb_tally tally;
+    bool silent;           /* its program has been slow to send a line */
     const char *generator; /* a constant, and so valid in the parent too */
     uint64_t target_hash;
     uint32_t target_size; /* 0 until the target is made */

@@ -244,6 +244,8 @@ static sb_status supervise(pool *self, sb_sweep_progress *progress,
         progress->done = self->shared->done;
         progress->failed = self->shared->failed;
         progress->seconds = sb_seconds() - started;
+        for (size_t i = 0; i < self->slots; i++)
+            progress->silent |= self->shared->slots[i].progress.silent;
         show(context, progress);
         if (busy)
             sigtimedwait(&exits, NULL, &(struct timespec){.tv_nsec = WATCH_NANOSECONDS});

@@ -21,6 +21,7 @@ typedef struct {
     size_t kept;                 /* runs that had their rows already */
     size_t wanted, done, failed; /* of the rest */
     double seconds;
+    bool silent; /* some program has been slow to send a line */
 } sb_sweep_progress;
 
 /* Calls `show` at the start, many times a second, and at the end. A failed run is a row, and no

@@ -12,12 +12,12 @@
 #include <unistd.h>
 
 enum {
-    READ_STEP = 1 << 16,
-    TICK_MS = 250,
-    STUCK_TICKS = 8,   /* seen waiting for us this many times running, it will wait for ever */
-    GRACE_SECONDS = 2, /* to end by itself, once its input is closed */
-    SHELL_NOT_FOUND = 127,
-    SHELL_SIGNALLED = 128,
+    READ_STEP = 1 << 16,   /* bytes: all that a pipe holds */
+    TICK_MS = 250,         /* between looks at a silent program */
+    HINT_SECONDS = 5,      /* of silence: longer than a runtime takes to start */
+    GRACE_SECONDS = 2,     /* to end by itself, once its input is closed */
+    SHELL_NOT_FOUND = 127, /* a shell's status for a missing command; one less if it cannot run */
+    SHELL_SIGNALLED = 128, /* a shell adds this to the signal that ended its command */
 };
 
 struct sb_child {
@@ -26,7 +26,7 @@ struct sb_child {
     pid_t process;
     int input[2]; /* we keep the reading end too, so that no write raises SIGPIPE */
     int output;
-    bool exited, unresponsive;
+    bool exited, unresponsive, hinted;
     int wait_status;
     sb_text unsent;
     size_t sent; /* bytes of `unsent` that have gone */
@@ -134,25 +134,23 @@ static sb_status explain_end(sb_child *child) {
     return SB_NOT_FOUND;
 }
 
-static sb_status explain_silence(sb_child *child, bool stuck, double seconds) {
+static sb_status explain_silence(sb_child *child, double seconds) {
     child->unresponsive = true;
-    if (!stuck)
-        return sb_fail(child->error, SB_LIMIT,
-                       "the program seems to hang: it has sent no line for %.0f s, its time-out "
-                       "(--program-timeout)",
-                       seconds);
-    if (sb_line_buffer_waiting(&child->received))
-        return sb_fail(child->error, SB_INVALID,
-                       "the program sent part of a line and is waiting for a reply: end each "
-                       "message with a newline, then flush");
-    return sb_fail(child->error, SB_INVALID,
-                   "the program is waiting for a reply, but has sent nothing: it must flush its "
-                   "standard output after each line");
+    return sb_fail(child->error, SB_LIMIT,
+                   "the program seems to hang: it has sent no line for %.0f s, its time-out "
+                   "(--program-timeout). " SB_SILENCE_HINT,
+                   seconds);
+}
+
+static void hint_once(sb_child *child) {
+    if (!child->hinted && child->settings->on_silence)
+        child->settings->on_silence(child->settings->context);
+    child->hinted = true;
 }
 
 static sb_status await_line(sb_child *child, double seconds, const char **line, size_t *size) {
-    double deadline = sb_seconds() + seconds;
-    for (int stuck = 0; !sb_line_buffer_take(&child->received, line, size);) {
+    double start = sb_seconds();
+    while (!sb_line_buffer_take(&child->received, line, size)) {
         if (child->received.ended)
             return explain_end(child);
         if (sb_line_buffer_waiting(&child->received) > SB_MAX_PROGRAM_LINE) {
@@ -164,14 +162,14 @@ static sb_status await_line(sb_child *child, double seconds, const char **line, 
             child->unresponsive = true;
             return sb_fail(child->error, SB_INTERRUPTED, "interrupted");
         }
-        if (stuck == STUCK_TICKS || sb_seconds() > deadline)
-            return explain_silence(child, stuck > 0, seconds);
-        if (pump(child))
-            stuck = 0;
-        else if (await_exit(child, 0)) /* a process that it left behind holds its output open */
+        double silence = sb_seconds() - start;
+        if (silence > seconds)
+            return explain_silence(child, seconds);
+        if (silence > HINT_SECONDS)
+            hint_once(child);
+        /* A process that it left behind may hold its output open. */
+        if (!pump(child) && await_exit(child, 0))
             child->received.ended = !pump(child);
-        else
-            stuck = sb_process_tree_awaits_input(child->process) ? stuck + 1 : 0;
     }
     return SB_OK;
 }

@@ -4,13 +4,12 @@
 
 #include <glob.h>
 #include <signal.h>
-#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* Appends one of each thread's files, a line each. A thread that has just ended is left out. */
-static void read_threads(pid_t process, const char *name, sb_text *lines) {
-    char *pattern = sb_format("/proc/%d/task/*/%s", process, name);
+/* Appends each thread's list of children. A thread that has just ended is left out. */
+static void read_children(pid_t process, sb_text *lines) {
+    char *pattern = sb_format("/proc/%d/task/*/children", process);
     glob_t found = {0};
     glob(pattern, GLOB_NOSORT, NULL, &found);
     for (size_t i = 0; i < found.gl_pathc; i++) {
@@ -28,7 +27,7 @@ static sb_ids members(pid_t root) {
     sb_vec_push(&tree, (uint32_t)root);
     for (size_t i = 0; i < tree.count; i++) {
         sb_text children = {0};
-        read_threads((pid_t)tree.items[i], "children", &children);
+        read_children((pid_t)tree.items[i], &children);
         char *rest = (char *)sb_text_string(&children);
         for (unsigned long child; (child = strtoul(rest, &rest, 10));)
             sb_vec_push(&tree, (uint32_t)child);
@@ -56,50 +55,6 @@ uint64_t sb_process_tree_memory(pid_t root) {
         pages += resident_pages(tree.items[i]);
     sb_vec_free(&tree);
     return pages * (uint64_t)sysconf(_SC_PAGESIZE);
-}
-
-typedef enum {
-    PARKED, /* on a lock, as a runtime's helper threads are */
-    AWAITS_CHILD,
-    READS_INPUT,
-    BUSY,
-} activity;
-
-/* From "NUMBER ARGUMENT...", or "running". */
-static activity thread_activity(const char *call) {
-    char *arguments;
-    long number = strtol(call, &arguments, 10);
-    if (arguments == call)
-        return BUSY;
-    if (number == SYS_read || number == SYS_readv)
-        return strtol(arguments, NULL, 16) == STDIN_FILENO ? READS_INPUT : BUSY;
-    if (number == SYS_wait4 || number == SYS_waitid)
-        return AWAITS_CHILD;
-    return number == SYS_futex ? PARKED : BUSY;
-}
-
-static activity process_activity(pid_t process) {
-    sb_text calls = {0};
-    read_threads(process, "syscall", &calls);
-    activity most = PARKED;
-    char *rest = (char *)sb_text_string(&calls);
-    for (const char *call; (call = strtok_r(rest, "\n", &rest));) {
-        activity thread = thread_activity(call);
-        most = SB_MAX(most, thread);
-    }
-    sb_vec_free(&calls);
-    return most == PARKED ? BUSY : most; /* with no other thread, a lock is a timed sleep */
-}
-
-bool sb_process_tree_awaits_input(pid_t root) {
-    sb_ids tree = members(root);
-    activity most = PARKED;
-    for (size_t i = 0; i < tree.count; i++) {
-        activity process = process_activity((pid_t)tree.items[i]);
-        most = SB_MAX(most, process);
-    }
-    sb_vec_free(&tree);
-    return most == READS_INPUT;
 }
 
 void sb_process_tree_kill(pid_t root) {

@@ -1,15 +1,11 @@
 /* A process and its descendants, as Linux's /proc shows them. */
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 #include <sys/types.h>
 
 /* Their resident memory, in bytes. */
 uint64_t sb_process_tree_memory(pid_t root);
-
-/* Whether each is asleep, reading its standard input or waiting for a child, and one reads. */
-bool sb_process_tree_awaits_input(pid_t root);
 
 void sb_process_tree_kill(pid_t root);
 

@@ -10,6 +10,10 @@ enum {
     SB_MAX_UNHEEDED = 10000, /* counterexamples in a row that a program may ignore */
 };
 
+/* A missing flush cannot be told from slow thought, so a silence gets this advice. */
+#define SB_SILENCE_HINT                                                                            \
+    "If it is waiting for a reply, it must end each message with a newline and then flush"
+
 /* The plan's `settings` for sb_learner_program. */
 typedef struct {
     const char *command;               /* for /bin/sh */
@@ -17,6 +21,8 @@ typedef struct {
     uint64_t timeout;                  /* seconds to wait for a line; 0 for SB_PROGRAM_TIMEOUT */
     const volatile sig_atomic_t *stop; /* optional, as in sb_watch: it ends a wait too */
     bool rehearsal;                    /* end it by SIGTERM: a closed input looks like a crash */
+    void (*on_silence)(void *context); /* optional: called once, if a line is slow to come */
+    void *context;
 } sb_program_settings;
 
 /* Not a listed learner: choose it by address. Its `free` ends every process that it started. */

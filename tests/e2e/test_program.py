@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from support.programs import read_log, wait_until
-from support.sweeps import PYTHON_STARTER, STARTERS, is_running, program
+from support.sweeps import PYTHON_STARTER, STARTERS, is_running, program, write_suite
 
 ENDS_IN_A = {"kind": "dfa", "alphabet": ["a", "b"], "initial": 0, "accepting": [1],
              "transitions": [[1, 0], [1, 0]]}
@@ -113,8 +113,6 @@ def test_a_program_may_send_batches_before_it_reads_the_answers(sibyl):
     ("sys.exit()", "exited before it had sent a final"),
     ("time.sleep(100)", "seems to hang"),
     ("os.write(1, b'{\"membership\": []}'); input()", "end each message with a newline"),
-    ("out = open(1, 'w'); out.write('{}\\n'); os.read(0, 1)",
-     "must flush"),
     ("print('hello \\x1b[2J')", "line 2 from the program is not valid JSON: `hello ?[2J`"),
     ("say(member=[])", "unknown key `member`"),
     ("say(membership=[['a'], ['c']])", "line 2 from the program: word 2: "),
@@ -139,9 +137,20 @@ def test_a_missing_program_is_named(sibyl):
     assert "cannot find or run the program `./absent`" in sibyl.refusal(*learning("./absent"))
 
 
-def test_a_slow_program_behind_a_pipe_is_left_to_think(sibyl):
-    command = program(sibyl, f"time.sleep(2.6); say(equivalence={ENDS_IN_A})")
-    assert sibyl.json(*learning(f"cat | {command}"))["exact"]
+@pytest.mark.parametrize("in_a_sweep", [False, True])
+def test_a_silent_program_gets_a_hint_and_is_left_to_think(sibyl, in_a_sweep):
+    command = program(sibyl, f"""
+        while not os.path.exists("go"):
+            time.sleep(0.05)
+        say(equivalence={ENDS_IN_A})""")
+    suite = write_suite(sibyl, targets=["regex:(a|b)*a"], algorithms=[{"program": command}])
+    run = sibyl.spawn(*(["bench", suite, "--out", "out"] if in_a_sweep else learning(command)),
+                      "--json")
+    hint = run.stderr.readline()
+    (sibyl.folder / "go").touch()
+    result, later = run.communicate()
+    assert "flush" in hint and "flush" not in later
+    assert json.loads(result)["right" if in_a_sweep else "correct"]
 
 
 def test_an_interrupt_ends_the_program_and_what_it_started(sibyl):

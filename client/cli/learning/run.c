@@ -1,6 +1,7 @@
 #include "client/cli/learning/run.h"
 
 #include "client/arguments/options.h"
+#include "client/arguments/print.h"
 #include "client/cli/learning/oom_backup.h"
 #include "client/cli/learning/progress.h"
 #include "client/log/result.h"
@@ -37,10 +38,17 @@ const volatile sig_atomic_t *sb_catch_signals(void) {
     return &stop_requested;
 }
 
+static void note_silence(void *unused) {
+    (void)unused;
+    sb_progress_clear(&(sb_progress){.visible = isatty(STDERR_FILENO)});
+    sb_note("note: the program is silent. " SB_SILENCE_HINT ".");
+}
+
 static sb_status parse_program(const sb_args *args, sb_run *run, sb_error *error) {
     if (run->algorithm)
         return sb_fail(error, SB_USAGE, "--program takes the place of --algorithm");
     run->program.stop = run->plan.watch.stop;
+    run->program.on_silence = note_silence;
     run->plan.settings = &run->program;
     return sb_args_number(args, "program-timeout", 1, INT32_MAX / 1000, &run->program.timeout,
                           error);

@@ -2,6 +2,7 @@
 
 #include "client/bench/summary.h"
 #include "client/cli/output.h"
+#include "client/program/program.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -30,6 +31,11 @@ void sb_sweep_bar_show(void *context, const sb_sweep_progress *progress) {
                 progress->kept, progress->wanted);
     if (!bar->begun)
         *bar = (sb_sweep_bar){true, terminal ? 0 : QUIET_SECONDS};
+    if (progress->silent && !bar->hinted) {
+        sb_sweep_bar_clear();
+        sb_note("note: a program is silent. " SB_SILENCE_HINT ".");
+        bar->hinted = true;
+    }
     if (progress->seconds < bar->next || !progress->wanted)
         return;
     bar->next = progress->seconds + (terminal ? 0.2 : QUIET_SECONDS);

@@ -6,6 +6,7 @@
 typedef struct {
     bool begun;
     double next; /* seconds into the sweep */
+    bool hinted;
 } sb_sweep_bar;
 
 /* A bar where standard error is a terminal, and otherwise a line now and then. `context` is
