@@ -83,13 +83,10 @@ static sb_status pump(sb_link *link, sb_error *error) {
         return take_in(link, bytes, (size_t)size, error);
     if (size < 0 && (errno == EAGAIN || errno == EINTR))
         return SB_OK;
-    const char *cause = size ? strerror(errno) : "it closed the connection";
-    bool shaking_hands = link->tls && !sb_tls_ready(link->tls);
-    return sb_fail(error, SB_IO, "%s%s", cause,
-                   shaking_hands ? "; is that its port for browsers?" : "");
+    return sb_fail(error, SB_IO, "%s", size ? strerror(errno) : "it closed the connection");
 }
 
-static sb_status shake_hands(sb_link *link, const sb_fingerprint *pinned, sb_error *error) {
+sb_status sb_link_secure(sb_link *link, const sb_fingerprint *pinned, sb_error *error) {
     SB_TRY(sb_tls_check_settings(error));
     link->tls = sb_tls_connect(pinned);
     link->deadline->answer_by = sb_seconds() + SB_GREETING_TIME;
@@ -102,20 +99,14 @@ static sb_status shake_hands(sb_link *link, const sb_fingerprint *pinned, sb_err
     return status;
 }
 
-sb_status sb_link_open(const char *address, const sb_fingerprint *pinned, bool plaintext,
-                       sb_deadline *deadline, sb_link **link, sb_error *error) {
+sb_status sb_link_open(const char *address, bool local, sb_deadline *deadline, sb_link **link,
+                       sb_error *error) {
     int fd;
-    SB_TRY(sb_socket_connect(address, !pinned && !plaintext, deadline, &fd, error));
-    sb_link *opened = sb_alloc(1, sizeof *opened);
-    opened->fd = fd;
-    opened->deadline = deadline;
-    sb_vec_reserve(&opened->input.bytes, SB_FRAME_HEADER);
-    sb_status status = pinned ? shake_hands(opened, pinned, error) : SB_OK;
-    if (status == SB_OK)
-        *link = opened;
-    else
-        sb_link_free(opened);
-    return status;
+    SB_TRY(sb_socket_connect(address, local, deadline, &fd, error));
+    *link = sb_alloc(1, sizeof **link);
+    **link = (sb_link){.fd = fd, .deadline = deadline};
+    sb_vec_reserve(&(*link)->input.bytes, SB_FRAME_HEADER);
+    return SB_OK;
 }
 
 void sb_link_free(sb_link *link) {
@@ -142,12 +133,9 @@ void sb_link_send(sb_link *link, const Sibyl__Request *request) {
 
 static sb_status refuse_stranger(const uint8_t *bytes, sb_error *error) {
     if (sb_tls_starts(*bytes))
-        return sb_fail(error, SB_INVALID,
+        return sb_fail(error, SB_DENIED,
                        "it speaks TLS: use `sibyl join INVITATION`, or give its --fingerprint");
-    if (!memcmp(bytes, "HTTP", SB_FRAME_HEADER))
-        return sb_fail(error, SB_INVALID,
-                       "that port is for browsers; give the one for learners (7411 by default)");
-    return sb_fail(error, SB_INVALID, "it does not speak Sibyl's protocol; is the port right?");
+    return sb_fail(error, SB_INVALID, "it does not speak Sibyl's protocol");
 }
 
 sb_status sb_link_receive(sb_link *link, size_t limit, Sibyl__Reply **reply, sb_error *error) {

@@ -14,7 +14,7 @@ static sb_status first_dial(sb_remote *remote, sb_error *error) {
         if (status != SB_IO || remote->last_id < tries || sb_seconds() > end)
             return status;
         if (tries == FIRST_TRIES)
-            return sb_fail(error, SB_IO, "it hangs up on a hello; is that its port for browsers?");
+            return sb_fail(error, SB_IO, "it hangs up on a hello");
     }
 }
 
@@ -33,6 +33,11 @@ sb_status sb_remote_connect(const sb_remote_options *options, sb_remote **remote
         *remote = made;
         return SB_OK;
     }
+    if (made->stranger && (status == SB_IO || status == SB_INVALID))
+        sb_error_set(
+            error,
+            "%s. Is that its port for learners (7411 by default), and not the one for browsers?",
+            error->message);
     sb_error_locate(error, "cannot connect to the server at %s", options->address);
     sb_remote_free(made);
     return status;

@@ -37,6 +37,8 @@ static sb_status receive(sb_remote *remote, sb_rpc *rpc, sb_error *error) {
     while (status == SB_OK && rpc->reply->id && rpc->reply->id < rpc->request.id);
     if (status != SB_OK)
         hang_up(remote, status != SB_IO);
+    else
+        remote->stranger = false;
     return status;
 }
 
@@ -81,10 +83,13 @@ static sb_status greet(sb_remote *remote, sb_error *error) {
 }
 
 sb_status sb_remote_dial(sb_remote *remote, sb_error *error) {
-    const sb_fingerprint *pinned = remote->options.fingerprint ? &remote->pinned : NULL;
+    const sb_remote_options *options = &remote->options;
     double give_up_at = remote->give_up_at;
-    sb_status status = sb_link_open(remote->options.address, pinned, remote->options.plaintext,
+    sb_status status = sb_link_open(options->address, !options->fingerprint && !options->plaintext,
                                     &remote->deadline, &remote->link, error);
+    remote->stranger = status == SB_OK;
+    if (status == SB_OK && options->fingerprint)
+        status = sb_link_secure(remote->link, &remote->pinned, error);
     if (status == SB_OK)
         status = greet(remote, error);
     if (status == SB_OK && remote->rebind)

@@ -11,6 +11,7 @@ struct sb_remote {
     sb_deadline deadline;
     sb_link *link; /* NULL while it is down */
     bool hopeless; /* it went down in a way that reconnecting would not mend */
+    bool stranger; /* the peer took the connection, and has sent no reply of Sibyl's */
     uint64_t last_id;
     /* Since the last reply that moved the caller forward; 0 if nothing has gone wrong. */
     double give_up_at, pause;

@@ -223,8 +223,7 @@ static void keep_oracle(sb_oracle *oracle) {
 }
 
 uint64_t sb_remote_session_fresh_id(void) {
-    sb_random random = sb_random_from(sb_key_fresh());
-    return sb_random_bits(&random) | 1;
+    return sb_random_fresh() | 1;
 }
 
 sb_status sb_remote_session_open(sb_remote *remote, const sb_opening *opening,

@@ -24,9 +24,7 @@ sb_status sb_deadline_check(sb_deadline *deadline, sb_error *error) {
     if (deadline->stop_by && now > deadline->stop_by)
         return sb_fail(error, SB_INTERRUPTED, "stopped while waiting for the server");
     if (deadline->answer_by && now > deadline->answer_by)
-        return sb_fail(error, SB_IO,
-                       "it gave no answer in %d seconds; is that its port for learners?",
-                       SB_GREETING_TIME);
+        return sb_fail(error, SB_IO, "it gave no answer in %d seconds", SB_GREETING_TIME);
     return SB_OK;
 }
 

@@ -15,7 +15,7 @@ struct sb_tls {
     gnutls_certificate_credentials_t credentials; /* a client's */
     const sb_tls_identity *identity;              /* a server's */
     sb_fingerprint pinned, seen;
-    bool heard, ready;
+    bool ready;
     /* The buffers of the call in progress. */
     const uint8_t *incoming;
     size_t incoming_size;
@@ -161,9 +161,6 @@ static int step(sb_tls *tls, sb_bytes *plain) {
 
 sb_status sb_tls_receive(sb_tls *tls, const uint8_t *bytes, size_t size, sb_bytes *plain,
                          sb_bytes *wire, sb_error *error) {
-    if (!tls->heard && size >= strlen("HTTP/") && !memcmp(bytes, "HTTP/", strlen("HTTP/")))
-        return sb_fail(error, SB_IO, "that port is for browsers; give the one for learners");
-    tls->heard |= size > 0;
     tls->incoming = bytes;
     tls->incoming_size = size;
     tls->wire = wire;
