@@ -55,3 +55,15 @@ void sb_random_shuffle(sb_random *random, uint32_t *ids, size_t count) {
         ids[count - 1] = picked;
     }
 }
+
+sb_hex sb_key_to_hex(const sb_key *key) {
+    sb_hex hex;
+    sodium_bin2hex(hex.text, sizeof hex.text, key->bytes, sizeof key->bytes);
+    return hex;
+}
+
+bool sb_key_from_hex(const char *text, sb_key *key) {
+    size_t digits = 2 * sizeof key->bytes;
+    return strlen(text) == digits &&
+           sodium_hex2bin(key->bytes, sizeof key->bytes, text, digits, NULL, NULL, NULL) == 0;
+}

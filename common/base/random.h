@@ -2,6 +2,7 @@
  * of it, so the same streams serve hidden targets and seeded experiments. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -14,6 +15,14 @@ sb_key sb_key_fresh(void);
 sb_key sb_key_from_seed(uint64_t seed);
 /* An independent key for each purpose and index, by keyed hash. */
 sb_key sb_key_derive(const sb_key *key, const char *purpose, uint64_t index);
+
+/* 256 bits in lower-case hexadecimal. */
+typedef struct {
+    char text[65];
+} sb_hex;
+
+sb_hex sb_key_to_hex(const sb_key *key);
+bool sb_key_from_hex(const char *text, sb_key *key);
 
 typedef struct {
     sb_key key;

@@ -2,20 +2,6 @@
 
 #include "common/contest/calibrate.h"
 
-#include <sodium.h>
-
-sb_hex sb_key_to_hex(const sb_key *key) {
-    sb_hex hex;
-    sodium_bin2hex(hex.text, sizeof hex.text, key->bytes, sizeof key->bytes);
-    return hex;
-}
-
-bool sb_key_from_hex(const char *text, sb_key *key) {
-    size_t digits = 2 * sizeof key->bytes;
-    return strlen(text) == digits &&
-           sodium_hex2bin(key->bytes, sizeof key->bytes, text, digits, NULL, NULL, NULL) == 0;
-}
-
 /* The size is hidden, yet the same for every team, so that none has the luck of a small target. */
 static uint32_t draw_size(const sb_recipe *recipe, const sb_key *task_key) {
     sb_random random = sb_random_from(sb_key_derive(task_key, "size", 0));

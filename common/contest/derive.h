@@ -6,14 +6,6 @@
 
 #include <signal.h>
 
-/* 256 bits in lower-case hexadecimal. */
-typedef struct {
-    char text[65];
-} sb_hex;
-
-sb_hex sb_key_to_hex(const sb_key *key);
-bool sb_key_from_hex(const char *text, sb_key *key);
-
 /* All that making one target takes. It shares nothing, so any thread may fill it. */
 typedef struct {
     sb_recipe recipe;
