@@ -2,7 +2,6 @@
 
 #include "client/bench/feasibility.h"
 #include "client/bench/hosted.h"
-#include "client/bench/marker.h"
 #include "client/log/result.h"
 #include "client/program/program.h"
 #include "client/remote/session.h"
@@ -11,10 +10,15 @@
 #include "common/contest/calibrate.h"
 #include "common/oracle/local.h"
 #include "common/rules/json.h"
+#include "common/teacher/marker.h"
 
 #include <fcntl.h>
 #include <inttypes.h>
 #include <unistd.h>
+
+enum {
+    CURVE_STEPS = 40 /* a curve keeps a point each time the queries grow by this fraction */
+};
 
 struct sb_runner {
     const sb_sweep *sweep;
@@ -31,12 +35,19 @@ struct sb_runner {
 };
 
 typedef struct {
+    sb_oracle noting; /* a filter that tells the marker what was asked */
     sb_runner *runner;
     const sb_suite_run *spec;
     sb_run_progress *progress;
     sb_program_settings program;
     sb_plan plan;
     sb_marker marker;
+    struct {
+        sb_text text;   /* "QUERIES:ACCURACY", with spaces between the points */
+        size_t last;    /* where the last point starts */
+        uint64_t next;  /* a point before this many queries replaces that one */
+        double seconds; /* spent on it */
+    } curve;
     sb_outcome outcome;
     json_t *row;
     bool hindered; /* by the server, and not through the learner's fault */
@@ -137,8 +148,24 @@ static sb_status publish(void *context, const sb_tally *tally) {
     return SB_OK;
 }
 
-static bool mark(void *context, const sb_machine *hypothesis, const sb_tally *tally) {
-    sb_marker_add_point(&((run *)context)->marker, hypothesis, tally->counts.membership);
+static sb_status note_words(sb_oracle *oracle, const sb_words *words, sb_words *answers) {
+    sb_status status = sb_oracle_ask(oracle->below, words, answers);
+    sb_marker_note(&((run *)oracle)->marker, words, sb_words_count(answers));
+    return status;
+}
+
+static bool add_point(void *context, const sb_machine *hypothesis, const sb_tally *tally) {
+    run *self = context;
+    uint64_t queries = tally->counts.membership;
+    double start = sb_seconds();
+    if (queries >= self->curve.next) {
+        self->curve.last = self->curve.text.count;
+        self->curve.next = queries + queries / CURVE_STEPS + 1;
+    }
+    self->curve.text.count = self->curve.last;
+    sb_text_printf(&self->curve.text, "%s%" PRIu64 ":%.3f", self->curve.last ? " " : "", queries,
+                   sb_marker_accuracy(&self->marker, hypothesis));
+    self->curve.seconds += sb_seconds() - start;
     return true;
 }
 
@@ -176,14 +203,14 @@ static sb_status learn_logged(run *self, sb_oracle *teacher) {
 }
 
 /* `target` is NULL if it is a server's. */
-static sb_status learn(run *self, sb_oracle *teacher, const sb_machine *target) {
+static sb_status learn(run *self, sb_oracle *teacher, const sb_target *target) {
     self->progress->started = sb_seconds();
     sb_status status = self->runner->sweep->logs || self->plan.settings
                            ? learn_logged(self, teacher)
                            : sb_learn(&self->plan, teacher, &self->outcome);
     if (!self->outcome.hypothesis.size)
         return status;
-    self->outcome.seconds -= self->marker.seconds;
+    self->outcome.seconds -= self->curve.seconds;
     const sb_rules *rules = &teacher->task->rules;
     self->row = sb_result_json(&self->plan, rules, target, &self->outcome);
     sb_result_add_tests(self->row, &self->outcome);
@@ -252,8 +279,8 @@ static void add_marks(run *self, bool followed) {
     set_real(self->row, SB_C_ACCURACY, sb_marker_accuracy(&self->marker, hypothesis));
     if (!followed)
         return;
-    sb_marker_add_point(&self->marker, hypothesis, self->outcome.tally.counts.membership);
-    json_object_set_new(self->row, sb_column_name(SB_C_CURVE), sb_marker_curve(&self->marker));
+    add_point(self, hypothesis, &self->outcome.tally);
+    set_text(self->row, SB_C_CURVE, self->curve.text.items);
     set_real(self->row, SB_C_SCORE, sb_marker_score(&self->marker, hypothesis));
 }
 
@@ -267,14 +294,16 @@ static sb_status run_locally(run *self) {
     SB_TRY(apply_rules(runner, self->spec, &self->error));
     SB_TRY(choose_learner(self, &target->task));
     bool followed = self->spec->experiment->accuracy || may_end_inexact(self, &target->task.rules);
-    self->plan.on_hypothesis = followed ? mark : NULL;
+    self->plan.on_hypothesis = followed ? add_point : NULL;
     sb_oracle *teacher =
         sb_local_oracle_new(target, &runner->made.key, self->plan.seed, &self->error);
-    self->marker = sb_marker_new(teacher, target, &runner->made.key);
-    sb_status status = learn(self, followed ? &self->marker.oracle : teacher, &target->machine);
+    self->marker = sb_marker_new(target, &runner->made.key);
+    self->noting = sb_oracle_filter(teacher, note_words, sb_oracle_pass_equivalence, NULL);
+    sb_status status = learn(self, followed ? &self->noting : teacher, target);
     if (status == SB_OK)
         add_marks(self, followed);
     sb_marker_free(&self->marker);
+    sb_vec_free(&self->curve.text);
     teacher->free(teacher);
     return status;
 }

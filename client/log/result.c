@@ -15,9 +15,9 @@ sb_status sb_learn_logged(const sb_plan *plan, sb_oracle *teacher, const char *p
     return flushed != SB_OK ? flushed : status;
 }
 
-json_t *sb_result_correctness(const sb_machine *target, const sb_outcome *outcome) {
+json_t *sb_result_correctness(const sb_target *target, const sb_outcome *outcome) {
     if (target)
-        return json_boolean(sb_machine_identical(target, &outcome->hypothesis));
+        return json_boolean(sb_teacher_is_exact(target, &outcome->hypothesis));
     if (outcome->ending == SB_END_EXACT || outcome->refuted)
         return json_boolean(!outcome->refuted);
     return json_null();
@@ -28,22 +28,21 @@ void sb_result_add_judgement(json_t *result, const sb_attempt_report *attempt) {
         json_object_set_new(result, "correct", json_boolean(attempt->judgement == SB_RIGHT));
 }
 
-json_t *sb_result_json(const sb_plan *plan, const sb_rules *rules, const sb_machine *target,
+json_t *sb_result_json(const sb_plan *plan, const sb_rules *rules, const sb_target *target,
                        const sb_outcome *outcome) {
     const sb_tally *tally = &outcome->tally;
     json_t *result = json_pack("{ss ss sI}", "algorithm", plan->learner->name, "kind",
                                sb_kind_name(outcome->hypothesis.kind), "size",
                                (json_int_t)sb_machine_count(&outcome->hypothesis));
+    json_t *correct = sb_result_correctness(target, outcome);
     sb_counts_write(result, &tally->counts);
     json_object_update_new(
         result,
-        json_pack("{sI sI sf sf so so ss}", "testing", (json_int_t)outcome->testing, "round_trips",
+        json_pack("{sI sI sf sf sO so ss}", "testing", (json_int_t)outcome->testing, "round_trips",
                   (json_int_t)tally->round_trips, "learner_seconds",
                   outcome->seconds - tally->equivalence_seconds, "seconds", outcome->seconds,
-                  "exact",
-                  rules->equivalence_budget ? sb_result_correctness(target, outcome) : json_null(),
-                  "correct", sb_result_correctness(target, outcome), "ending",
-                  sb_ending_name(outcome->ending)));
+                  "exact", rules->equivalence_budget ? correct : json_null(), "correct", correct,
+                  "ending", sb_ending_name(outcome->ending)));
     return result;
 }
 
@@ -53,7 +52,7 @@ void sb_result_add_comparison(json_t *result, const sb_target *target, const sb_
                         json_real(sb_teacher_accuracy(target, key, hypothesis)));
     json_object_set_new(result, "target_size", json_integer(sb_machine_count(&target->machine)));
     sb_symbols word = {0};
-    if (sb_machines_differ(&target->machine, hypothesis, &word))
+    if (sb_teacher_differs(target, hypothesis, &word))
         json_object_set_new(result, "difference",
                             sb_word_to_json(&target->task.signature, sb_word_of(&word)));
     sb_vec_free(&word);

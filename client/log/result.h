@@ -11,12 +11,12 @@
 sb_status sb_learn_logged(const sb_plan *plan, sb_oracle *teacher, const char *path,
                           sb_outcome *outcome);
 
-/* `target` is the machine that was learned, where this process has it, and otherwise NULL. */
-json_t *sb_result_json(const sb_plan *plan, const sb_rules *rules, const sb_machine *target,
+/* `target` is what was learned, where this process has it, and otherwise NULL. */
+json_t *sb_result_json(const sb_plan *plan, const sb_rules *rules, const sb_target *target,
                        const sb_outcome *outcome);
 
 /* The value of `correct`, as far as this process knows it. */
-json_t *sb_result_correctness(const sb_machine *target, const sb_outcome *outcome);
+json_t *sb_result_correctness(const sb_target *target, const sb_outcome *outcome);
 
 /* Settles `correct` by what the server told of the ended attempt, if it told. */
 void sb_result_add_judgement(json_t *result, const sb_attempt_report *attempt);

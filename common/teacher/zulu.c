@@ -144,10 +144,14 @@ size_t sb_teacher_mark(const sb_target *target, const sb_key *key, const sb_mach
     return SB_MIN(right, SB_TEST_WORDS - 1);
 }
 
+bool sb_teacher_differs(const sb_target *target, const sb_machine *hypothesis, sb_symbols *word) {
+    return !sb_machine_identical(&target->machine, hypothesis) &&
+           sb_machines_differ(&target->machine, hypothesis, word);
+}
+
 bool sb_teacher_is_exact(const sb_target *target, const sb_machine *hypothesis) {
     sb_symbols difference = {0};
-    bool exact = sb_machine_identical(&target->machine, hypothesis) ||
-                 !sb_machines_differ(&target->machine, hypothesis, &difference);
+    bool exact = !sb_teacher_differs(target, hypothesis, &difference);
     sb_vec_free(&difference);
     return exact;
 }

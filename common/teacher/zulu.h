@@ -29,6 +29,8 @@ size_t sb_teacher_score(const sb_target *target, const sb_words *words,
 sb_status sb_teacher_score_labels(const sb_target *target, const sb_words *words,
                                   const sb_words *labels, uint32_t *right, sb_error *error);
 
+/* Whether the hypothesis is wrong anywhere; `word` is then a shortest difference. */
+bool sb_teacher_differs(const sb_target *target, const sb_machine *hypothesis, sb_symbols *word);
 bool sb_teacher_is_exact(const sb_target *target, const sb_machine *hypothesis);
 
 /* How many words of a test, with nothing excluded, the hypothesis gets right. One that is not exact

@@ -170,8 +170,7 @@ static sb_status learn_target(job *j, const sb_target *target, const sb_key *key
     teacher->free(teacher);
     if (!j->outcome.hypothesis.size)
         return status;
-    json_t *result =
-        sb_result_json(&j->run.plan, &target->task.rules, &target->machine, &j->outcome);
+    json_t *result = sb_result_json(&j->run.plan, &target->task.rules, target, &j->outcome);
     sb_result_add_comparison(result, target, key, &j->outcome.hypothesis);
     return report(j, status, &target->task.signature, result);
 }
