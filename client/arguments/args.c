@@ -13,7 +13,7 @@ sb_option_set sb_options_gather(const sb_option *const *lists) {
         {"help", NULL, "show this help"},
     };
     sb_option_set set = {0};
-    for (size_t list = 0; list < SB_MAX_OPTION_LISTS && lists[list]; list++)
+    for (size_t list = 0; list < SB_OPTION_LISTS && lists[list]; list++)
         for (const sb_option *option = lists[list]; option->name; option++)
             sb_vec_push(&set, option);
     for (size_t i = 0; i < SB_COUNT(common); i++)

@@ -17,14 +17,14 @@ typedef struct {
 
 enum {
     SB_ANY_NUMBER = -1,
-    SB_MAX_OPTION_LISTS = 6
+    SB_OPTION_LISTS = 6
 };
 
 typedef struct {
     const char *name;                /* one word or two, such as "target add" */
     const char *arguments;           /* such as "NAME SOURCE" */
     int least, most;                 /* how many arguments; `most` may be SB_ANY_NUMBER */
-    const sb_option *const *options; /* SB_MAX_OPTION_LISTS lists, or fewer and then NULL */
+    const sb_option *const *options; /* SB_OPTION_LISTS lists, or fewer and then NULL */
 } sb_syntax;
 
 typedef SB_VEC(const sb_option *) sb_option_set;

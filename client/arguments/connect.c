@@ -11,7 +11,9 @@
 static const char default_server[] = "127.0.0.1:7411";
 
 enum {
+    /* Limit (commands): bytes in a token. */
     SB_MAX_TOKEN = 512,
+    /* Limit (commands): the seconds of `--patience`: 30 days. */
     SB_MAX_PATIENCE = 30 * 24 * 60 * 60
 };
 

@@ -12,6 +12,7 @@
 
 enum {
     SUITE_FORMAT = 1,
+    /* Limit (commands): an experiment's `repeats`. */
     SB_MAX_REPEATS = 1000,
     REPEAT_STRIDE = 1000000, /* between the seeds of one target's runs */
 };

@@ -8,9 +8,13 @@
 #include "common/learn/test/tester.h"
 
 enum {
+    /* Limit (commands): runs in a sweep. */
     SB_MAX_RUNS = 1000000,
-    SB_DEFAULT_TIME_LIMIT = 600,    /* seconds a run */
-    SB_DEFAULT_MEMORY_LIMIT = 4096, /* MiB a run */
+    /* Limit (commands): the seconds of one run of a sweep; `time_limit` changes it. */
+    SB_DEFAULT_TIME_LIMIT = 600,
+    /* Limit (commands): the MiB of memory of one run of a sweep; `memory_limit` changes it. */
+    SB_DEFAULT_MEMORY_LIMIT = 4096,
+    /* Limit (commands): a suite's `memory_limit`. */
     SB_MAX_MEMORY_LIMIT = 1 << 30,
 };
 

@@ -4,7 +4,8 @@
 #include "client/bench/suite.h"
 
 enum {
-    SB_MAX_SUITE_TARGETS = 10000 /* in one experiment */
+    /* Limit (commands): targets in one experiment of a sweep. */
+    SB_MAX_SUITE_TARGETS = 10000
 };
 
 /* Appends the targets that one entry stands for: itself, each choice from a generated source's

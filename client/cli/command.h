@@ -7,10 +7,10 @@
 typedef struct {
     const char *name, *arguments; /* these four as in sb_syntax */
     int least, most;
-    const char *summary;                           /* one line */
-    const char *details;                           /* optional, for --help */
-    const char *examples;                          /* a line each */
-    const sb_option *options[SB_MAX_OPTION_LISTS]; /* every command also has --json and --help */
+    const char *summary;                       /* one line */
+    const char *details;                       /* optional, for --help */
+    const char *examples;                      /* a line each */
+    const sb_option *options[SB_OPTION_LISTS]; /* every command also has --json and --help */
     /* SB_USAGE exits with 2, any other failure with 1. A message that is not empty is printed. */
     sb_status (*run)(const sb_args *args, sb_error *error);
 } sb_command;

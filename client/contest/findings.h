@@ -4,7 +4,8 @@
 #include "common/base/json.h"
 
 enum {
-    SB_MAX_FINDINGS = 100 /* that are spelled out; the rest are counted */
+    /* Limit (contests): the mismatches that an audit spells out; it counts the rest. */
+    SB_MAX_FINDINGS = 100
 };
 
 /* Zeroed is none. */

@@ -9,6 +9,7 @@
 #include <unistr.h>
 
 enum {
+    /* Limit (contests): bytes in a roster's CSV file. */
     SB_MAX_ROSTER_FILE = 16 << 20 /* no call could carry more */
 };
 

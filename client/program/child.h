@@ -4,6 +4,7 @@
 #include "client/program/program.h"
 #include "common/base/text.h"
 
+/* Limit (commands): bytes in a line from a learner's program. */
 #define SB_MAX_PROGRAM_LINE (256U << 20)
 
 typedef struct sb_child sb_child;

@@ -6,8 +6,12 @@
 #include <signal.h>
 
 enum {
-    SB_PROGRAM_TIMEOUT = 60, /* seconds */
-    SB_MAX_UNHEEDED = 10000, /* counterexamples in a row that a program may ignore */
+    /* Limit (commands): the seconds that a learner's program may send nothing; `--program-timeout`
+     * changes it. */
+    SB_PROGRAM_TIMEOUT = 60,
+    /* Limit (commands): the counterexamples in a row that, if a learner's program ignores them, end
+     * its run. */
+    SB_MAX_UNHEEDED = 10000,
 };
 
 /* A missing flush cannot be told from slow thought, so a silence gets this advice. */

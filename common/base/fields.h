@@ -5,7 +5,8 @@
 #include "common/base/json.h"
 
 enum {
-    SB_MAX_PART_NAME = 40 /* bytes in the name of a contest, a phase, a category or an axis */
+    /* Limit (contests): bytes in the name of a contest, phase, category, axis, lab or exercise. */
+    SB_MAX_PART_NAME = 40
 };
 
 /* Refuses what is not an object, or has a key outside the NULL-terminated list. */

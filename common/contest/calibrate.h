@@ -9,7 +9,9 @@
 enum {
     SB_CALIBRATION_PERCENT = 70, /* the baseline's score must pass this */
     SB_BUDGET_FLOOR = 100,
-    SB_MAX_CALIBRATION = 5000000 /* the baseline's queries on one target */
+    /* Limit (contests): the baseline's queries on one target; if it needs more, this is the
+     * budget. */
+    SB_MAX_CALIBRATION = 5000000
 };
 
 typedef enum {

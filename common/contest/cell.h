@@ -6,10 +6,15 @@
 #include "common/rules/counts.h"
 
 enum {
+    /* Limit (contests): a category's `targets`. */
     SB_MAX_CELL_TARGETS = 100,
+    /* Limit (contests): a category's `attempts`. */
     SB_MAX_CELL_ATTEMPTS = 1000,
+    /* Limit (contests): a category's `weight`. */
     SB_MAX_WEIGHT = 1000,
+    /* Limit (contests): a category's `equivalence_cost`. */
     SB_MAX_EQUIVALENCE_COST = 1000000,
+    /* Limit (contests): a category's `spread`. */
     SB_MAX_SPREAD = 50,
     SB_DEFAULT_SPREAD = 10,
 };

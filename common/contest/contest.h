@@ -9,12 +9,19 @@
 #define SB_CONTEST "contest"
 
 enum {
-    SB_MAX_REMARK = 4000, /* bytes in an announcement or a reason */
+    /* Limit (contests): bytes in an announcement, a reason or a practice task's settings. */
+    SB_MAX_REMARK = 4000,
+    /* Limit (contests): the practice tasks that a team creates. */
     SB_MAX_PRACTICE_TASKS = 1000,
+    /* Limit (contests): the states or nodes of a practice target. */
     SB_MAX_PRACTICE_SIZE = 5000,
+    /* Limit (contests): the symbols or variables of a practice target. */
     SB_MAX_PRACTICE_INPUTS = 10000,
+    /* Limit (contests): the transitions of a practice target. */
     SB_MAX_PRACTICE_TRANSITIONS = 50000,
-    SB_MAX_PRACTICE_TOTAL = 10000000, /* transitions and inputs, over all of a team's attempts */
+    /* Limit (contests): transitions and inputs, over all of a team's attempts at practice tasks
+     * that it created. */
+    SB_MAX_PRACTICE_TOTAL = 10000000,
 };
 
 /* A task that a team made for itself, called PHASE/own.NUMBER. */

@@ -6,8 +6,10 @@
 
 enum {
     SB_CONTEST_FORMAT = 1,
+    /* Limit (contests): a contest's phases. */
     SB_MAX_PHASES = 32,
-    SB_MAX_TASKS = 10000, /* of one team, over all phases */
+    /* Limit (contests): one team's tasks, over all phases. */
+    SB_MAX_TASKS = 10000,
 };
 
 typedef struct {

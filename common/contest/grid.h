@@ -4,7 +4,9 @@
 #include "common/contest/cell.h"
 
 enum {
+    /* Limit (contests): cells, over all categories. */
     SB_MAX_CELLS = 1000,
+    /* Limit (contests): lists in a `grid`. */
     SB_MAX_AXES = 4
 };
 

@@ -6,9 +6,12 @@
 
 /* Laying out a random DFA takes 2 s at 100 states and over 12 s at 200. An OBDD comes already
  * ranked, and is far quicker. */
+/* Limit (files): states in a picture. */
 #define SB_MAX_PICTURE_STATES 100U
+/* Limit (files): nodes in a picture. */
 #define SB_MAX_PICTURE_NODES 2000U
-#define SB_MAX_PICTURE_SECONDS 20 /* for a file that a user asked for */
+/* Limit (files): time for Graphviz to lay out a picture that a user asked for. */
+#define SB_MAX_PICTURE_SECONDS 20
 
 /* Appends the picture; `format` is "svg" or "png". Blocks for at most `seconds`, and may be called
  * from any thread. SB_LIMIT if the machine is too large or the time runs out; SB_UNAVAILABLE if

@@ -3,7 +3,10 @@
 
 #include <math.h>
 
-#define SB_MAX_BUDGET (1ULL << 53) /* exact in a browser */
+/* Limit (contests): a category's `budget`, `cost_budget` and `equivalence`, which a browser must
+ * show exactly. */
+#define SB_MAX_BUDGET (1ULL << 53)
+/* Limit (contests): the multiple in a `budget` such as `{"baseline": 1.5}`. */
 #define SB_MAX_BASELINE_MULTIPLE 1000
 
 static bool is_report(sb_rule_place place) {

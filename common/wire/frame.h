@@ -11,11 +11,16 @@
 enum {
     SB_PROTOCOL_VERSION = 1,
     SB_FRAME_HEADER = 4,
-    SB_MAX_HELLO = 1024,      /* bytes in a frame before the welcome */
+    /* Limit (protocol): bytes in a frame before the welcome. */
+    SB_MAX_HELLO = 1024,
+    /* Limit (protocol): bytes in a frame after the welcome, in either direction. */
     SB_MAX_FRAME = 256 << 20, /* room for the largest machine */
+    /* Limit (protocol): words in a batch. */
     SB_MAX_BATCH_WORDS = 65536,
-    SB_MAX_BATCH_BYTES = 4 << 20, /* of Words.symbols */
-    SB_RETRY_WINDOW = 32          /* a session's answered requests that may be sent again */
+    /* Limit (protocol): bytes in a batch's `symbols`. */
+    SB_MAX_BATCH_BYTES = 4 << 20,
+    /* Limit (protocol): a session's latest answered queries, which may be sent again. */
+    SB_RETRY_WINDOW = 32
 };
 
 /* SB_REQUEST(OPEN, open, &message) is a request with that body and no id. */

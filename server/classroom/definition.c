@@ -9,7 +9,9 @@ enum {
     /* More than anyone asks by hand, so that they stop only a runaway program. */
     DEFAULT_BUDGET = 1000,
     DEFAULT_HYPOTHESES = 100,
+    /* Limit (labs): an exercise's `points`. */
     SB_MAX_POINTS = 1000,
+    /* Limit (labs): paragraphs in a handout. */
     SB_MAX_PARAGRAPHS = 40
 };
 

@@ -7,11 +7,18 @@
 #include "common/rules/rules.h"
 
 enum {
+    /* Limit (labs): exercises in a lab. */
     SB_MAX_EXERCISES = 12,
-    SB_MAX_EXERCISE_SIZE = 1000, /* states or nodes */
+    /* Limit (labs): the states or nodes of an exercise's target. */
+    SB_MAX_EXERCISE_SIZE = 1000,
+    /* Limit (labs): the symbols or variables of an exercise's target. */
     SB_MAX_EXERCISE_INPUTS = 32,
+    /* Limit (labs): an exercise's `budget`, its `equivalence`, and the queries of one `lab
+     * extend`. */
     SB_MAX_EXERCISE_QUERIES = 100000,
-    SB_MAX_LAB_TEXT = 2000, /* bytes in a title, a hint or a paragraph */
+    /* Limit (labs): bytes in a title, hint, solution or paragraph. */
+    SB_MAX_LAB_TEXT = 2000,
+    /* Limit (labs): a lab's `minutes`, and those of one `lab extend`: a year. */
     SB_MAX_LAB_MINUTES = 366 * 24 * 60
 };
 

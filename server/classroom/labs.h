@@ -19,8 +19,10 @@
 #define SB_SEAT "classroom"
 
 enum {
-    SB_MAX_STUDENTS = 2000,    /* in one lab */
-    SB_MAX_STUDENT_NAME = 120, /* bytes */
+    /* Limit (labs): students in a lab; `lab sweep` frees unused seats. */
+    SB_MAX_STUDENTS = 2000,
+    /* Limit (labs): bytes in a student's name. */
+    SB_MAX_STUDENT_NAME = 120,
     SB_CODE_LENGTH = 9,
     SB_MINUTE = 60 * 1000
 };

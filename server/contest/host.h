@@ -6,7 +6,9 @@
 #include "server/play/extension.h"
 
 enum {
-    SB_MAX_STANDINGS = 250000 /* teams times a phase's cells: the scores in one table */
+    /* Limit (contests): teams times a phase's cells, when loading, amending or importing a roster
+     * would raise it. */
+    SB_MAX_STANDINGS = 250000 /* the scores in one table */
 };
 
 /* A reply that stays true until the ledger or the cutoff changes. */

@@ -2,6 +2,7 @@
 #include "server/contest/contest.h"
 
 enum {
+    /* Limit (contests): teams in one roster. */
     SB_MAX_ROSTER = 10000
 };
 

@@ -4,10 +4,14 @@
 #include "server/play/play.h"
 
 enum {
+    /* Limit (http): bytes in a request's line and headers, with about 1 KiB of the server's notes
+     * on them; the refusal is a bare 431. */
     SB_MAX_HTTP_HEADERS = 32 << 10,
-    /* Bytes in a request's body, by who sends it. */
+    /* Limit (http): bytes in a body that comes with no token. */
     SB_MAX_STRANGER_BODY = 64 << 10,
+    /* Limit (http): bytes in the body of a team's request. */
     SB_MAX_TEAM_BODY = 1 << 20,
+    /* Limit (http): bytes in the body of the organiser's request. */
     SB_MAX_ORGANISER_BODY = 64 << 20
 };
 

@@ -9,9 +9,12 @@
 #include "server/store/journal.h"
 
 enum {
-    SB_MAX_LABEL = 200,       /* bytes in the name of a team or a target */
-    SB_TOKEN_SIZE = 64 + 1,   /* hexadecimal digits and a NUL */
-    SB_SESSIONS = 256,        /* that an attempt remembers: the most recently used */
+    /* Limit (protocol): bytes in the name of a team or a target. */
+    SB_MAX_LABEL = 200,
+    SB_TOKEN_SIZE = 64 + 1, /* hexadecimal digits and a NUL */
+    /* Limit (protocol): the sessions that an attempt remembers; it forgets the least recently
+     * used. */
+    SB_SESSIONS = 256,
     SB_PAGE_BYTES = 256 << 10 /* of an attempt's records, between two entries of `pages` */
 };
 

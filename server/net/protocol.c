@@ -11,7 +11,9 @@
 #include <inttypes.h>
 
 enum {
-    SB_MAX_TEAM_ARGUMENTS = 256 << 10, /* bytes of JSON in a call, which is parsed on the loop */
+    /* Limit (protocol): bytes in the arguments of a team's call. */
+    SB_MAX_TEAM_ARGUMENTS = 256 << 10, /* low, since the loop parses them */
+    /* Limit (protocol): bytes in the arguments of the organiser's call. */
     SB_MAX_ORGANISER_ARGUMENTS = 16 << 20,
     KEPT_CELLS = 1 << 11 /* an idle connection keeps no more room for words */
 };

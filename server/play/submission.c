@@ -6,6 +6,8 @@
 #include "server/play/tasks.h"
 
 enum {
+    /* Limit (protocol): the depth of an automaton that is tested, since its test words are about
+     * that long. */
     SB_MAX_TEST_DEPTH = 100000
 };
 

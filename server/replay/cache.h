@@ -7,9 +7,12 @@
 enum {
     SB_CACHED_RUNS = 16,             /* so the cache takes 64 MiB at most */
     SB_REPLAY_PART_BYTES = 32 << 10, /* a part ends with the step that passes this */
+    /* Limit (replays): bytes in a replayed run's steps, as JSON. */
     SB_MAX_REPLAY_BYTES = 4 << 20,
-    SB_REPLAY_BURST_SECONDS = 3, /* of making new runs, after which */
-    SB_REPLAY_PERCENT = 20       /* they get this much of one core */
+    /* Limit (replays): time spent making new runs, which then get a fifth of one core; kept runs
+     * are still served. */
+    SB_REPLAY_BURST_SECONDS = 3,
+    SB_REPLAY_PERCENT = 20 /* of one core, for new runs after a burst */
 };
 
 typedef struct {

@@ -1,4 +1,4 @@
-"""Everything that users can run, at its usual size and at ten times that (docs/speed.md).
+"""What costs more as its input grows, at its usual size and at ten times that (docs/speed.md).
 
 Arguments are regular expressions that pick rows by "SCENE: ROW"; --short picks those of the docs.
 Each file of growth_rows lists its SCENES."""
@@ -8,7 +8,6 @@ import sys
 from pathlib import Path
 
 from growth_rows.frame import FACTOR, measure
-from growth_rows.inventory import without_a_row
 from support.measure import print_table
 
 SPARE = 2  # times what the job needs: room for logarithms, caches and noise
@@ -61,5 +60,3 @@ if __name__ == "__main__":
     patterns = SHORT if sys.argv[1:] == ["--short"] else sys.argv[1:]
     print_table(["what grows", "sizes", "row", "client ms", "server ms", "of it, loop", "MB",
                  "time ×", "job ×", "too much"], lines(scenes, re.compile("|".join(patterns))))
-    if missing := without_a_row(scenes):
-        sys.exit(f"these have no row: {', '.join(missing)}")

@@ -11,7 +11,7 @@ import pytest
 from selenium.webdriver import ActionChains, Keys
 
 from support.labs import Lab
-from trials.table import STATED
+from support.limits import LIMITS
 
 HOSTILE = ["<script>alert(1)</script>", '"];', "=1+1", "<img src=x onerror=alert(1)>"]
 BY_HAND = {"name": "hand", "minutes": 30, "exercises": [
@@ -105,7 +105,7 @@ def test_the_observation_table_leads_to_the_target(page, server, source, flaw):
 
 def test_the_tables_stop_at_their_limits(page, server):
     """The largest table also has more symbols in its first 400 words than one request takes."""
-    rows, columns = STATED["SB_MAX_PAGE_ROWS"], STATED["SB_MAX_PAGE_COLUMNS"]
+    rows, columns = LIMITS["SB_MAX_PAGE_ROWS"], LIMITS["SB_MAX_PAGE_COLUMNS"]
     lab = Lab(server, {"name": "lab", "exercises": [{"name": "e", "source": "regex:(a|b)*"}]})
     join(page, lab, "Ada")
     page.click("#observations summary")

@@ -57,7 +57,8 @@ BLANKS = {
 }
 
 
-NOT_CODE = example("architecture.md", "remote end"), example("best-learners.md", "odds =")
+NOT_CODE = (example("architecture.md", "remote end"), example("best-learners.md", "odds ="),
+            example("contests.md", "mismatch:"))
 
 CLAIMS = {claim[1::2] for test in ROOT.glob("tests/**/*.py") for claim in re.findall(
     r"""\bexample\((["'])(.+?)\1,\s+(["'])(.+?)\3\)""", test.read_text())}
@@ -134,14 +135,6 @@ def test_the_contest_loads(server):
     organiser = server.organiser
     organiser.run("contest", "load", saved(organiser, "c.json", example("contests.md", '"zone"')))
     assert "spring" in organiser.run("contest", "show").stdout
-
-
-def test_the_audit_has_the_sentence_that_is_shown():
-    """tests/unit/contest/audit_test.c forges the record that draws it."""
-    where, what = example("contests.md", "mismatch:").strip().split(": ")[1:]
-    sources = "".join(path.read_text() for path in ROOT.glob("client/**/*.c"))
-    assert re.sub(r"\d+", "%u", re.sub("`.*?`", "`%s`", where)) in sources
-    assert what.split(" 17 ")[1] in sources
 
 
 def test_the_lab_starts_and_says_what_is_shown(server):

@@ -47,8 +47,8 @@ def test_links_resolve(page):
 
 
 def test_the_readme_leads_to_every_page():
-    linked = {link.partition("#")[0].removeprefix("docs/") for link in links("README.md")}
-    assert {path.name for path in ROOT.glob("docs/*.md")} <= linked
+    linked = {ROOT / link.partition("#")[0] for link in links("README.md")}
+    assert set(ROOT.glob("docs/**/*.md")) <= linked
 
 
 @each_page

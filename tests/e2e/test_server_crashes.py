@@ -90,7 +90,6 @@ def play_through_crashes(server):
                            or any(game.done() and game.exception() for game in games), "play")
                 up.clear()
                 server.kill()
-                server.address = server.http = "127.0.0.1:0"
                 server.start()
         finally:
             up.set()

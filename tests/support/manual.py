@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 
 from support.programs import PATIENCE, ROOT, SIBYL, SIBYLD
 
-PAGES = {path.name: path for path in sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])}
+PAGES = {path.name: path for path in sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")])}
 
 
 class Block(NamedTuple):

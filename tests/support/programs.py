@@ -2,8 +2,10 @@
 import json
 import os
 import signal
+import socket
 import subprocess
 import time
+import weakref
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -23,6 +25,21 @@ def wait_until(condition, what):
 
 def read_log(path):
     return [json.loads(line) for line in Path(path).read_text().splitlines()]
+
+
+def reserved(address, owner):
+    """HOST:PORT, where a port of 0 becomes a free one that stays `owner`'s while that lives.
+
+    Linux gives no other socket a port that is bound. Since this socket never listens, a server can
+    bind the port too, and connections are refused while there is none."""
+    host, port = address.rsplit(":", 1)
+    if port != "0":
+        return address
+    holder = socket.socket()
+    weakref.finalize(owner, holder.close)
+    holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    holder.bind((host, 0))
+    return f"{host}:{holder.getsockname()[1]}"
 
 
 class Sibyl:
@@ -60,7 +77,7 @@ class Sibyl:
 
 
 class Server:
-    """`sibyld` on free loopback ports, which it keeps when started again."""
+    """`sibyld` on free loopback ports, which stay its own while it is stopped."""
 
     def __init__(self, folder, name="data", *arguments, **options):
         self.folder = Path(folder)
@@ -74,6 +91,7 @@ class Server:
     def start(self):
         ready = self.data / "server.json"
         ready.unlink(missing_ok=True)
+        self.address, self.http = reserved(self.address, self), reserved(self.http, self)
         command = [SIBYLD, "--data", self.data, "--listen", self.address, "--http", self.http]
         with self.output.open("a") as output:
             self.process = subprocess.Popen([*command, *self.arguments], stdout=output,

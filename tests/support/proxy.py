@@ -5,6 +5,8 @@ import socket
 import threading
 import time
 
+from support.programs import reserved
+
 
 class Proxy:
     """`allowance()` gives each new connection the bytes that it may carry (up, down) before it is
@@ -14,8 +16,8 @@ class Proxy:
     def __init__(self, address, allowance=lambda: (1 << 62, 1 << 62), delay=0):
         host, port = address.rsplit(":", 1)
         self.target, self.allowance, self.delay = (host, int(port)), allowance, delay
-        self.listener = socket.create_server(("127.0.0.1", 0))
-        self.address = "127.0.0.1:%d" % self.listener.getsockname()[1]
+        self.address = reserved("127.0.0.1:0", self)
+        self.listener = socket.create_server(("127.0.0.1", int(self.address.split(":")[1])))
         self.cuts, self.carried = 0, [0, 0]
         self.flowing, self.holding, self.closing = (threading.Event() for _ in range(3))
         self.flowing.set()

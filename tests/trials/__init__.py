@@ -1,4 +1,4 @@
-"""Every limit of docs/limits.md, tried through the real programs at its value and just past it.
+"""Limits, tried through the real programs at their value and just past it.
 
 tests/e2e/test_limits.py runs the cheap trials, and `./run bench limits` runs them all.
 """

@@ -3,8 +3,9 @@ import json
 
 from support.contests import TASK, close_and_archive, contest_file, load
 from support.hosting import enrol
+from support.limits import LIMITS
 from trials.protocol import open_many
-from trials.table import STATED, sized, trial
+from trials.table import sized, trial
 
 
 def with_phases(count):
@@ -162,7 +163,7 @@ def findings(rig, most):
 for cells in 25, 1000:
     @trial("SB_MAX_STANDINGS", f"of {cells} cells", heavy=True, seconds=30, megabytes=768)
     def standings(rig, most, cells=cells):
-        load(rig.server, with_cells(cells, targets=min(100, STATED["SB_MAX_TASKS"] // cells)))
+        load(rig.server, with_cells(cells, targets=min(100, LIMITS["SB_MAX_TASKS"] // cells)))
         rig.both(lambda size: roster(rig, size), most // cells, 1)
         assert len(rig.connect().call("board")["standings"]["teams"]) == most // cells
         assert rig.sibyl("audit", close_and_archive(rig.server))["agrees"]

@@ -2,7 +2,8 @@
 from concurrent.futures import ThreadPoolExecutor
 
 from support.labs import Lab
-from trials.table import STATED, sized, trial
+from support.limits import LIMITS
+from trials.table import sized, trial
 
 
 def lab_file(exercises=1, lab=(), **exercise):
@@ -44,7 +45,7 @@ for limit, option in [("SB_MAX_LAB_MINUTES", "--minutes"),
 
 @trial("SB_MAX_STUDENTS")
 def students(rig, most):
-    lab = Lab(rig.server, lab_file(STATED["SB_MAX_EXERCISES"]))
+    lab = Lab(rig.server, lab_file(LIMITS["SB_MAX_EXERCISES"]))
     with ThreadPoolExecutor(8) as pool:
         list(pool.map(lab.join, map(str, range(most))))
     with rig.refusing():
@@ -55,5 +56,5 @@ def students(rig, most):
 
 @trial("SB_MAX_STUDENT_NAME")
 def student_name(rig, most):
-    lab = Lab(rig.server, lab_file(lab={"name": "n" * STATED["SB_MAX_PART_NAME"]}))
+    lab = Lab(rig.server, lab_file(lab={"name": "n" * LIMITS["SB_MAX_PART_NAME"]}))
     rig.both(lambda size: lab.join("x" * size), most, most + 1)

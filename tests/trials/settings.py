@@ -3,11 +3,12 @@ import shutil
 import time
 
 from support.hosting import call, counter, echo, enrol
+from support.limits import LIMITS
 from support.programs import wait_until
 from support.raw import Raw, Refused, frame, pb, words
 from trials.protocol import answer, frames, open_many, padded_frame, player
 from trials.rig import Unfit
-from trials.table import STATED, lowered, setting
+from trials.table import lowered, setting
 
 SPARE_DESCRIPTORS = 4500
 
@@ -25,7 +26,7 @@ def writer(rig, token=None):
     if not call(rig.server, "target.list"):
         rig.organise("target", "add", "t", "dfa:n=2,k=256")
     team = player(rig, token)
-    return lambda count: team.ask([b"\xff" * STATED["SB_MAX_WORD"]] * count)
+    return lambda count: team.ask([b"\xff" * LIMITS["SB_MAX_WORD"]] * count)
 
 
 setting("frame", 2000, megabytes=1024)(frames)
@@ -104,7 +105,7 @@ def team_output(rig, most):
     """The system holds some replies too, so the limit is passed at no exact request."""
     token, deaf = enrol(rig.server), []
     last = player(rig, token, machine=echo(), kind="MEALY")
-    size = STATED["SB_MAX_BATCH_BYTES"]
+    size = LIMITS["SB_MAX_BATCH_BYTES"]
     while succeeds(lambda: last.ask([[0]])):
         deaf.append(player(rig, token))
         assert len(deaf) * size < 100 * most + (64 << 20)
@@ -141,8 +142,8 @@ def team_attempts(rig, most):
 
 @setting("team-hypotheses", 24000, seconds=60, megabytes=3072)
 def team_hypotheses(rig, most):
-    whole, rest = divmod(most // 12, STATED["SB_MAX_STATES"])  # a state here has three cells
-    for machine in [counter(STATED["SB_MAX_STATES"] if whole else 1)] * whole + [counter(rest)]:
+    whole, rest = divmod(most // 12, LIMITS["SB_MAX_STATES"])  # a state here has three cells
+    for machine in [counter(LIMITS["SB_MAX_STATES"] if whole else 1)] * whole + [counter(rest)]:
         (holder := player(rig)).equivalence(machine)
     last = player(rig)
     with rig.refusing("team-hypotheses"):
@@ -165,8 +166,8 @@ def checkpoint(rig, most):
     def to_replay():
         return call(rig.server, "server.status")["replay_bytes"]
 
-    for count in range(1, most // STATED["SB_MAX_WORD"] + 1):
-        assert to_replay() >= (count - 1) * STATED["SB_MAX_WORD"]
+    for count in range(1, most // LIMITS["SB_MAX_WORD"] + 1):
+        assert to_replay() >= (count - 1) * LIMITS["SB_MAX_WORD"]
         ask(1)
     with rig.past():
         ask(1)

@@ -1,13 +1,9 @@
-"""The limits as the manual states them, and the list of their trials."""
-import re
+"""The list of trials, and the decorators that add to it."""
 from dataclasses import dataclass
 from typing import Callable
 
-from support.programs import ROOT
+from support.limits import LIMITS
 
-UNITS = {"": 1, "KiB": 1 << 10, "MiB": 1 << 20, "GiB": 1 << 30}
-ROWS = re.findall(r"^\| `(.+?)` \| ([\d,]+) ?(\w*) \|", (ROOT / "docs/limits.md").read_text(), re.M)
-STATED = {name: int(digits.replace(",", "")) * UNITS[unit] for name, digits, unit in ROWS}
 TRIALS = []
 LOWERED = "lowered"
 
@@ -29,7 +25,7 @@ class Trial:
 def trial(limit, case="", **costs):
     """Lists body(rig, most), which must reach the limit and then pass it."""
     def enter(body):
-        TRIALS.append(Trial(limit, body, STATED[limit], case, **costs))
+        TRIALS.append(Trial(limit, body, LIMITS[limit], case, **costs))
         return body
     return enter
 

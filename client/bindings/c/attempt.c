@@ -20,9 +20,9 @@ static const sb_syntax syntax = {
     .arguments = "NAME or --local SOURCE",
     .least = 1,
     .most = 1,
-    .options = (const sb_option *const[SB_MAX_OPTION_LISTS]){options, sb_server_options,
-                                                             sb_attempt_options, sb_rule_options,
-                                                             sb_source_option_list},
+    .options =
+        (const sb_option *const[SB_OPTION_LISTS]){options, sb_server_options, sb_attempt_options,
+                                                  sb_rule_options, sb_source_option_list},
 };
 
 static sb_status open_local(sibyl_attempt *attempt, const sb_args *args, uint64_t seed) {

@@ -4,6 +4,7 @@
 #include "common/oracle/counter.h"
 
 enum {
+    /* Limit (commands): the rows of a hypothesis that is typed into `sibyl play`. */
     SB_MAX_TYPED_ROWS = 1000
 };
 

@@ -5,6 +5,7 @@
 #include "client/import/circuits/circuits.h"
 
 enum {
+    /* Limit (commands): `minimize --effort`. */
     SB_MAX_EFFORT = 1000
 };
 

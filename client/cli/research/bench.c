@@ -10,6 +10,7 @@
 #include <sched.h>
 
 enum {
+    /* Limit (commands): `bench --jobs`. */
     SB_MAX_JOBS = 1024
 };
 

@@ -28,8 +28,10 @@ uint32_t sb_diagram_state(sb_diagram *diagram, const char *name);
 /* Makes the complete, deterministic model. Of named states, notes what that took. */
 sb_status sb_diagram_finish(const sb_diagram *diagram, sb_source *loaded, sb_error *error);
 
-/* Limits on the subset construction (docs/formats.md). Each arc drawn adds a few steps. */
+/* Each arc drawn adds a few steps to the subset construction. */
+/* Limit (files): steps to determinise an automaton. */
 #define SB_MAX_SUBSET_STEPS 200000000U
+/* Limit (files): states in all the subsets together, while determinising. */
 #define SB_MAX_SUBSET_MEMBERS 32000000U
 
 typedef struct {

@@ -5,7 +5,7 @@
 #include <ctype.h>
 #include <unistr.h>
 
-/* States and arcs together, once counts such as {100} are written out. */
+/* Limit (files): states and arcs of an expression, with counts such as `{100}` written out. */
 #define SB_MAX_REGEX_SIZE 8000000U
 
 #define UNBOUNDED UINT64_MAX

@@ -5,9 +5,13 @@
 #include "common/oracle/counter.h"
 
 enum {
-    SB_MAX_SHOWN_SIZE = 64,    /* past this, a step leaves out the hypothesis, table and trees */
-    SB_MAX_SHOWN_CELLS = 4096, /* likewise, in transitions */
-    SB_MAX_SHOWN_QUERIES = 64  /* in one step; the rest are only counted */
+    /* Limit (replays): the states or nodes of a hypothesis that a step shows; a larger one is left
+     * out, with its table and trees. */
+    SB_MAX_SHOWN_SIZE = 64,
+    /* Limit (replays): the transitions of a hypothesis that a step shows. */
+    SB_MAX_SHOWN_CELLS = 4096,
+    /* Limit (replays): the queries that a step lists; it counts the rest. */
+    SB_MAX_SHOWN_QUERIES = 64
 };
 
 typedef struct json_t json_t; /* so that the driver need not include jansson */

@@ -6,8 +6,11 @@
 #include "common/teacher/teacher.h"
 
 enum {
-    SB_MAX_REPLAY_SIZE = 40, /* of the target */
+    /* Limit (replays): the states or nodes of a target that a browser replays. */
+    SB_MAX_REPLAY_SIZE = 40,
+    /* Limit (replays): the symbols or variables of a replayed target. */
     SB_MAX_REPLAY_INPUTS = 32,
+    /* Limit (replays): a replayed run's membership queries. */
     SB_MAX_REPLAY_QUERIES = 20000
 };
 

@@ -5,6 +5,8 @@
 #include "server/http/routes/api.h"
 
 enum {
+    /* Limit (http): event streams with any one token, or an eighth of `http-connections` if that is
+     * fewer. */
     SB_MAX_TOKEN_STREAMS = 64,
     TICK_MS = 500,        /* live to the eye, while a burst of queries costs one call */
     REFRESH_TICKS = 4,    /* a result can change with the time alone, as when a phase ends */

@@ -9,6 +9,8 @@
 #include "server/http/routes/api.h"
 
 enum {
+    /* Limit (http): wrong join codes from an address, less one every two seconds; each further try
+     * waits two seconds. */
     SB_MAX_WRONG_CODES = 30,
     SECONDS_A_MISS = 2, /* after which it is forgiven, so a class's slips do not add up */
     HOLD_MS = 2000      /* bearable once for a student, and hopeless for a guesser */

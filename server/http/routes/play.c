@@ -5,8 +5,10 @@
 #include "server/play/calls/shared.h"
 
 enum {
-    /* In one request, since the loop prints the reply. */
+    /* These are low, since the loop prints the reply. */
+    /* Limit (http): words in one `/play/ask`. */
     SB_MAX_HTTP_WORDS = 1000,
+    /* Limit (http): symbols in one `/play/ask`. */
     SB_MAX_HTTP_SYMBOLS = 20000
 };
 

@@ -16,6 +16,7 @@ enum {
     LONG_KEY_BYTES = 16,
     /* Short keys fill a Java int, and have no leading zero for it to drop. */
     LEAST_SHORT_KEY = 1000000000,
+    /* Limit (http): wrong short Zulu keys from an address, which then gets one every 10 seconds. */
     SB_MAX_WRONG_KEYS = 10,
     WRONG_KEY_INTERVAL = 10 /* seconds: it takes months to hit one of a thousand keys by chance */
 };

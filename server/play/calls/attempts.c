@@ -9,6 +9,7 @@
 #include <inttypes.h>
 
 enum {
+    /* Limit (protocol): attempts in one answer of `attempt.list`; `after` gives the next. */
     SB_MAX_LISTED_ATTEMPTS = 2000,
     REPLY_WEIGHT = 40000,  /* symbols in one reply of `attempt.record`, which the loop prints */
     LINE_WEIGHT = 20,      /* a line's keys take about as long to print as so many symbols */

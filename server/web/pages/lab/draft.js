@@ -3,6 +3,8 @@
 // state's outputs, or an OBDD node's variable. An OBDD's row i is node i + 2.
 import {SINKS, isAcceptor, isObdd, traitsOf} from "../shared/model.js";
 
+/* Limit (labs): on a student's page, the rows of her hypothesis and the upper rows of her
+ * observation table. */
 export const SB_MAX_PAGE_ROWS = 64;
 
 export const firstId = (exercise) => (isObdd(exercise) ? SINKS : 0);

@@ -5,6 +5,7 @@ import {hasOutputs, parseWord} from "../shared/model.js";
 import {SB_MAX_PAGE_ROWS} from "./draft.js";
 import {Observations, firstTable, has} from "./observations.js";
 
+/* Limit (labs): on a student's page, the columns of her observation table. */
 const SB_MAX_PAGE_COLUMNS = 32;
 
 const prefixesOf = (word) => word.map((_, i) => word.slice(0, i + 1));
