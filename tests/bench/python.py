@@ -1,13 +1,10 @@
 """Queries a second through the Python package, over loopback, with the journal on."""
 import random
-import sys
 import tempfile
 import time
 
-from support.programs import ROOT, Server
-
-sys.path.insert(0, str(ROOT / "client/bindings/python"))
-import sibyl  # noqa: E402
+from support.package import package
+from support.programs import Server
 
 BATCH, LENGTH, SECONDS = 1000, 20, 0.7
 CASES = [
@@ -41,7 +38,7 @@ def main():
             token_file = server.data / "organiser.token"
             fingerprint = server.info.get("fingerprint") or ""
             organiser = server.organiser.using(SIBYL_FINGERPRINT=fingerprint)
-            with sibyl.connect(token_file=token_file) as client:
+            with package.connect(token_file=token_file) as client:
                 for number, (title, source, spell) in enumerate(CASES):
                     organiser.run("target", "add", number, source)
                     batched, single = measure(client, str(number), spell)

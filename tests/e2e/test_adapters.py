@@ -15,11 +15,10 @@ import pytest
 from support.learnlib import CLASSPATH, LearnLib
 from support.manual import example, run_shell
 from support.models import answer, converted, saved
+from support.package import package
 from support.programs import ROOT
 
-sys.path.insert(0, str(ROOT / "client/bindings/python"))
 sys.path += filter(None, [os.environ.get("AALPY_PATH")])
-import sibyl as package  # noqa: E402
 
 SOURCES = {"dfa": "dfa:n=40,k=3,seed=2", "mealy": "mealy:n=25,k=3,outputs=2,seed=2"}
 SHORTEST = ["--counterexamples", "shortest"]

@@ -7,7 +7,7 @@ import pytest
 
 from support.contests import TASK, amend, close_and_archive, connect, contest_file, load, table
 from support.labs import Lab
-from support.programs import ROOT
+from support.package import package
 from support.raw import words
 from support.sweeps import sweep
 
@@ -55,9 +55,7 @@ def test_continued_symbols_are_charged_and_the_count_survives_a_restart(server):
     assert (status["membership"], status["cost"], status["cost_budget"]) == (2, 20, 20)
 
 
-def test_the_python_package_knows_cost(server, monkeypatch):
-    monkeypatch.syspath_prepend(ROOT / "client/bindings/python")
-    import sibyl as package
+def test_the_python_package_knows_cost(server):
     server.organiser.run("target", "add", "m", MEALY, "--cost-budget", 10)
     with package.connect(server.address, token=server.token) as client:
         attempt = client.open("m")

@@ -16,6 +16,7 @@ import pytest
 
 from support.manual import PAGES, blocks, example, run_shell
 from support.models import converted, saved
+from support.package import write_protobuf_wheel
 from support.programs import BUILD, ROOT, read_log
 from support.sweeps import STARTERS, results
 
@@ -85,6 +86,8 @@ def test_the_commands_run(page, sibyl, tmp_path):
         script = re.sub(blank, filling, script, flags=re.M)
     for folder in ["docs/examples", "client/program/starters"]:
         shutil.copytree(ROOT / folder, tmp_path / folder)
+    if "pip install" in script:
+        write_protobuf_wheel(tmp_path)
     (tmp_path / "build").symlink_to(BUILD)
     run_shell(sibyl, script, GIVEN.get(page, ""))
 

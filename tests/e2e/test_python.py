@@ -13,12 +13,9 @@ import pytest
 from support import models
 from support.contests import TASK, close_and_archive, contest_file, load
 from support.manual import example
+from support.package import PACKAGE, package
 from support.programs import ROOT
 from support.proxy import Proxy
-
-PACKAGE = ROOT / "client/bindings/python"
-sys.path.insert(0, str(PACKAGE))
-import sibyl as package  # noqa: E402
 
 
 def answer_of(model, word):
@@ -164,7 +161,7 @@ def test_tls_is_pinned_and_a_joined_invitation_is_found(start_server, sibyl):
 def test_the_pages_examples_run(server):
     def run(script, *arguments):
         return subprocess.check_output(
-            [sys.executable, "-S", "-c", script, *arguments], text=True,
+            [sys.executable, "-c", script, *arguments], text=True,
             env={**server.organiser.env, "PYTHONPATH": str(PACKAGE)})
 
     server.organiser.run("target", "add", "lock", "regex:(a|b)*abb")
@@ -172,6 +169,32 @@ def test_the_pages_examples_run(server):
     host(server, "dfa:n=30,k=3,seed=1")
     assert run(example("python.md", "access, suffixes"), "t").startswith("30 states")
     assert server.organiser.json("status", "t")["state"] == "solved"
+
+
+def test_it_has_the_current_messages(tmp_path):
+    compiled = tmp_path / "sibyl.binpb"
+    subprocess.run(["protoc", f"-I{ROOT / 'proto'}", f"-o{compiled}", "sibyl.proto"], check=True)
+    held = PACKAGE / "sibyl" / compiled.name
+    assert held.read_bytes() == compiled.read_bytes(), "run ./run generate"
+
+
+def test_a_refusal_that_is_cut_short_inside_a_character_is_still_read(client):
+    for padding in range(3):
+        with pytest.raises(package.NotFound):
+            client.call("x" * padding + "€" * 2000)
+
+
+@pytest.mark.parametrize("payload", [b"\x08", b"\x08\x01\x1a\x03\x1a\x01\xff"])
+def test_a_malformed_reply_is_named(payload):
+    def reply(listener):
+        with listener.accept()[0] as peer:
+            peer.sendall(len(payload).to_bytes(4, "big") + payload)
+            peer.makefile("rb").read()
+
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        threading.Thread(target=reply, args=[listener], daemon=True).start()
+        with pytest.raises(package.ConnectionFailed, match="malformed"):
+            package.connect("127.0.0.1:%d" % listener.getsockname()[1], "token")
 
 
 def test_it_has_the_programs_version(sibyl):

@@ -7,7 +7,8 @@ import sys
 
 import pytest
 
-from support.programs import ROOT, Server
+from support.package import PACKAGE
+from support.programs import Server
 
 
 @pytest.fixture
@@ -38,8 +39,7 @@ def accepted(sibyl, invitation):
     ours = sibyl.run("tasks", "--server", invitation, status=None)
     python = subprocess.run(
         [sys.executable, "-c", "import sibyl, sys; sibyl.connect(sys.argv[1]).close()", invitation],
-        env={**sibyl.env, "PYTHONPATH": str(ROOT / "client/bindings/python")}, capture_output=True,
-        text=True)
+        env={**sibyl.env, "PYTHONPATH": str(PACKAGE)}, capture_output=True, text=True)
     assert ours.returncode == python.returncode, (ours.stderr, python.stderr)
     if ours.returncode:
         assert "The token was not sent" in ours.stderr and "The token was not sent" in python.stderr

@@ -55,7 +55,7 @@ sibyl() {
 }
 curl() { command curl --fail --noproxy '*' "${@/#http:\/\/127.0.0.1:7412\//$http}"; }
 wget() { command wget --no-proxy "${@/#http:\/\/127.0.0.1:7412\//$http}"; }
-export PIP_NO_INDEX=1 PIP_FIND_LINKS=/usr/share/python-wheels
+export PIP_NO_INDEX=1 PIP_FIND_LINKS="/usr/share/python-wheels $PWD"
 """
 
 REDIRECTED = re.compile(r"http://127\.0\.0\.1:7412/|--(listen|http|address) \S+")

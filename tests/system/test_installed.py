@@ -3,6 +3,7 @@ import json
 import re
 
 from support.manual import example
+from support.package import write_protobuf_wheel
 
 ORGANISER = "sudo sibyl --token-file /var/lib/sibyl/organiser.token"
 PAGES = "http://127.0.0.1:7412"
@@ -59,7 +60,8 @@ def test_from_git(debian, source):
         # The README's other command runs the suite, which has run before this.
         "cd sibyl\n" + example("README.md", "./run demo").replace("./run test", ""))
     debian.install(*TOOLS, "python3-venv", "python3-wheel-whl")
-    debian.run("""export PIP_NO_INDEX=1 PIP_FIND_LINKS=/usr/share/python-wheels
+    write_protobuf_wheel(debian.home)
+    debian.run("""export PIP_NO_INDEX=1 PIP_FIND_LINKS="/usr/share/python-wheels $PWD"
                   python3 -m venv env; env/bin/pip install sibyl/client/bindings/python
                   mv sibyl elsewhere; rm -rf origin""")
     check_the_whole(debian, source, "env/bin/python")

@@ -4,11 +4,11 @@ from itertools import chain
 from operator import index
 from typing import Any, NamedTuple, Optional
 
-from . import _protobuf as pb
+from ._messages import Fields
 from .errors import Invalid
 from .task import Model, Task
 
-_NO_OUTPUT = 65535
+_NO_OUTPUT = 65535  # the protocol's label for an output that the target never gives
 Row = tuple[tuple[int, ...], tuple[int, ...]]  # successors, labels
 
 
@@ -82,15 +82,15 @@ def _checked(numbers: Sequence[Any]) -> list[int]:
     return list(map(index, numbers))
 
 
-def message_of(table: Table, base: Optional[Table] = None) -> bytes:
+def machine_fields(table: Table, base: Optional[Table] = None) -> Fields:
     """Only the rows that differ from `base`, where that can be said."""
     rows = table.rows
-    message = pb.number(1, len(rows)) + pb.number(2, _checked([table.start])[0])
+    fields: Fields = {"size": len(rows), "start": _checked([table.start])[0]}
     if base and len(base.rows) <= len(rows):
         changed = [number for number, row in enumerate(base.rows) if row != rows[number]]
         changed += range(len(base.rows), len(rows))
         rows = [rows[number] for number in changed]
-        message += pb.number(5, True) + pb.packed(6, changed)
+        fields.update(changes=True, rows=changed)
     successors = _checked(list(chain.from_iterable(row[0] for row in rows)))
     labels = _checked(list(chain.from_iterable(row[1] for row in rows)))
-    return message + pb.packed(3, successors) + pb.packed(4, labels)
+    return {**fields, "next": successors, "labels": labels}

@@ -3,18 +3,19 @@ functions, which is what makes it quick."""
 import struct
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence, Sized
+from contextlib import suppress
 from functools import reduce
-from itertools import accumulate, chain, islice
+from itertools import accumulate
 from operator import iadd, itemgetter
-from typing import Any, NamedTuple, NoReturn, TypeVar, Union, cast
+from typing import Any, NoReturn, TypeVar, Union, cast
 
-from . import _protobuf as pb
+from ._messages import Fields, Message
 from .errors import ConnectionFailed, Invalid
 from .task import Answer, Task, Word
 
-MAX_BATCH_WORDS, MAX_BATCH_BYTES = 65536, 4 << 20
+MAX_BATCH_WORDS, MAX_BATCH_BYTES = 65536, 4 << 20  # the protocol's limits on one request
 
-_BITS_OF = [tuple(bool(byte >> bit & 1) for bit in range(8)) for byte in range(256)]
+_BITS_OF = [bytes(byte >> bit & 1 for bit in range(8)) for byte in range(256)]
 _DIGIT_OF = b"01" + b"?" * 254
 T = TypeVar("T")
 
@@ -26,7 +27,8 @@ def pack_bits(bits: Iterable[object]) -> bytes:
 
 def _unpack_bits(data: bytes, count: int) -> list[bool]:
     _expect(len(data) == (count + 7) // 8)
-    return list(islice(chain.from_iterable(map(_BITS_OF.__getitem__, data)), count))
+    bits = memoryview(b"".join(map(_BITS_OF.__getitem__, data))).cast("?")
+    return cast(list[bool], bits[:count].tolist())
 
 
 def _cut(items: Sequence[T], lengths: Iterable[int]) -> list[Sequence[T]]:
@@ -42,13 +44,13 @@ def _look_up(table: Any, keys: Sequence[Any]) -> tuple[Any, ...]:
     return tuple(itemgetter(*keys)(table) if len(keys) > 1 else (table[key] for key in keys))
 
 
-def _misfit() -> ConnectionFailed:
+def _bad_reply() -> ConnectionFailed:
     return ConnectionFailed("the server sent words or answers that do not fit the task")
 
 
 def _expect(condition: bool) -> None:
     if not condition:
-        raise _misfit()
+        raise _bad_reply()
 
 
 def batch_of(words: Iterable[Word], continues: Sequence[bool]) -> tuple[list[Word], list[bool]]:
@@ -85,7 +87,13 @@ class Alphabet:
             return list(word)
         return [word] if word in self.codes else word.split()
 
-    def pack_text(self, text: str) -> bytes:
+    def pack_words(self, words: Sequence[Any]) -> bytes:
+        with suppress(TypeError):  # unless a word is no string, they join at once
+            if self.run_together:
+                return self._pack_text("".join(words))
+        return self.pack(_flattened(words))
+
+    def _pack_text(self, text: str) -> bytes:
         return text.translate(self._characters).encode(self._encoding, "surrogatepass")
 
     def pack(self, symbols: Sequence[Any]) -> bytes:
@@ -95,7 +103,7 @@ class Alphabet:
         spaced = "\0".join(symbols)
         if len(spaced) != 2 * len(symbols) - 1:
             raise ValueError(symbols)
-        return self.pack_text(spaced[::2])
+        return self._pack_text(spaced[::2])
 
     def unpack(self, data: bytes, lengths: Sequence[int]) -> list[tuple[str, ...]]:
         _expect(len(data) == sum(lengths) * self.width)
@@ -103,51 +111,41 @@ class Alphabet:
         try:
             return cast(list[tuple[str, ...]], _cut(_look_up(self.names, numbers), lengths))
         except IndexError:
-            raise _misfit() from None
+            raise _bad_reply() from None
 
 
-class Piece(NamedTuple):
-    """As many words as one request takes."""
+class WordCodec:
+    """Packs a task's words and labels, and unpacks its words and answers."""
 
-    message: bytes
-    lengths: Sequence[int]
-
-
-class Codec:
     def __init__(self, task: Task) -> None:
         self.task = task
         self.inputs, self.outputs = Alphabet(task.alphabet), Alphabet(task.outputs)
         self._assignment_size = (task.inputs + 7) // 8
 
-    def pieces(self, words: Sequence[Word], continues: Sequence[bool]) -> list[Piece]:
-        """Checks every word first, so that a slip costs nothing."""
+    def batches(self, words: Sequence[Word], continues: Sequence[bool]) -> list[Fields]:
+        """The Words of each request. Every word is checked first, so that a slip costs nothing."""
         if self.task.kind == "obdd":
             blob, lengths = self._assignments(words), [self.task.inputs] * len(words)
             sizes: Iterable[int] = [self._assignment_size] * len(words)
         else:
             blob, lengths = self._strings(words)
             sizes = lengths if self.inputs.width == 1 else map((2).__mul__, lengths)
-        return [Piece(pb.sized(1, symbols) + pb.packed(2, lengths[part])
-                      + (pb.sized(3, pack_bits(continues[part])) if continues else b""),
-                      lengths[part])
+        return [{"symbols": symbols, "lengths": lengths[part],
+                 "continues": pack_bits(continues[part]) if continues else b""}
                 for part, symbols in _split(blob, len(words), sizes)]
 
     def _strings(self, words: Sequence[Word]) -> tuple[bytes, list[int]]:
-        types = set(map(type, words))
-        if not self.inputs.run_together and str in types:
+        if not self.inputs.run_together and str in set(map(type, words)):
             words = [self.inputs.spell(word) if isinstance(word, str) else word for word in words]
         try:
             lengths = list(map(len, words))
-            if self.inputs.run_together and types == {str}:
-                blob = self.inputs.pack_text("".join(cast(Sequence[str], words)))
-            else:
-                blob = self.inputs.pack(_flattened(words))
+            blob = self.inputs.pack_words(words)
         except (KeyError, TypeError, ValueError):
-            self._name_stranger(words)
+            self._refuse_unknown_symbol(words)
             raise
         return blob, lengths
 
-    def _name_stranger(self, words: Sequence[Word]) -> None:
+    def _refuse_unknown_symbol(self, words: Sequence[Word]) -> None:
         for number, word in enumerate(words, 1):
             if not isinstance(word, Sized):
                 raise Invalid(f"word {number}: {word!r} is not a list of symbols") from None
@@ -166,8 +164,8 @@ class Codec:
             raise Invalid(f"word {wrong} is not a 0 or 1 for each of {count} variables")
         return int(digits[::-1] or b"0", 2).to_bytes(size * len(words), "little")
 
-    def read_words(self, message: pb.Message) -> Sequence[Union[str, tuple[str, ...]]]:
-        blob, lengths = message.blob(1), message.packed(2)
+    def read_words(self, message: Message) -> Sequence[Union[str, tuple[str, ...]]]:
+        blob, lengths = message.symbols, list(message.lengths)
         if self.task.kind != "obdd":
             return self.inputs.unpack(blob, lengths)
         size, count = self._assignment_size, self.task.inputs
@@ -175,30 +173,30 @@ class Codec:
         return [format(int.from_bytes(bits, "little"), f"0{count}b")[::-1][:count]
                 for bits in _cut(blob, [size] * len(lengths))]
 
-    def read_prefixes(self, message: pb.Message, lengths: Sequence[int]) -> list[Sequence[bool]]:
-        _expect(message.number(1) <= len(lengths))
-        counts = [length + 1 for length in lengths[:message.number(1)]]
-        return _cut(tuple(_unpack_bits(message.blob(2), sum(counts))), counts)
+    def read_prefixes(self, message: Message, lengths: Sequence[int]) -> list[Sequence[bool]]:
+        _expect(message.count <= len(lengths))
+        counts = [length + 1 for length in lengths[:message.count]]
+        return _cut(tuple(_unpack_bits(message.values, sum(counts))), counts)
 
-    def read_answers(self, message: pb.Message, lengths: Sequence[int]) -> Sequence[Answer]:
-        count = message.number(1)
+    def read_answers(self, message: Message, lengths: Sequence[int]) -> Sequence[Answer]:
+        count = message.count
         _expect(count <= len(lengths))
         if self.task.kind == "mealy":
-            return self.outputs.unpack(message.blob(2), lengths[:count])
+            return self.outputs.unpack(message.values, lengths[:count])
         if self.task.kind == "dfa" and self.task.prefix_labels:
             return [labels[-1] for labels in self.read_prefixes(message, lengths)]
-        return _unpack_bits(message.blob(2), count)
+        return _unpack_bits(message.values, count)
 
-    def labels(self, labels: Sequence[Any]) -> bytes:
+    def labels(self, labels: Sequence[Any]) -> Fields:
         if self.task.kind != "mealy":
             if any(label not in (False, True) for label in labels):
                 raise Invalid("each label must be True or False")
-            return pb.number(1, len(labels)) + pb.sized(2, pack_bits(labels))
+            return {"count": len(labels), "values": pack_bits(labels)}
         try:
-            values = self.outputs.pack(_flattened(labels))
+            values = self.outputs.pack_words(labels)
         except (KeyError, TypeError, ValueError):
             raise Invalid(f"each label must be a list of outputs: {self.task.outputs}") from None
-        return pb.number(1, len(labels)) + pb.sized(2, values)
+        return {"count": len(labels), "values": values}
 
 
 def digits_of(word: Word) -> bytes:

@@ -2,11 +2,11 @@
 import json
 from typing import Any, Optional
 
-from . import _protobuf as pb
 from . import _settings
-from ._connection import Connection
-from ._link import Dropped, Kind, Link
-from .attempt import Attempt, Mode
+from ._channel import Channel
+from ._connection import Connection, Dropped
+from ._messages import Message
+from .attempt import Attempt
 from .errors import ConnectionFailed, Invalid
 from .task import Status, read_status
 
@@ -14,9 +14,9 @@ from .task import Status, read_status
 class Client:
     """One connection, for one thread at a time. It is a context manager."""
 
-    def __init__(self, connection: Connection) -> None:
-        self._connection = connection
-        self.team = connection.team
+    def __init__(self, channel: Channel) -> None:
+        self._channel = channel
+        self.team = channel.team
 
     def __enter__(self) -> "Client":
         return self
@@ -26,12 +26,12 @@ class Client:
 
     def close(self) -> None:
         """Open attempts stay open on the server."""
-        self._connection.close()
+        self._channel.close()
 
     def status(self, target: str) -> Status:
         """The task and the team's latest attempt. It costs nothing."""
-        request = pb.sized(1, target.encode())
-        return read_status(self._connection.run(lambda link: link.exchange(Kind.STATUS, request)))
+        return read_status(
+            self._channel.run(lambda connection: connection.request("status", {"target": target})))
 
     def open(self, target: str, *, new: Optional[bool] = None, seed: int = 1) -> Attempt:
         """Opens a new attempt if `new` is true, and joins the open one, if any, if it is false. By
@@ -41,20 +41,20 @@ class Client:
             raise Invalid("a seed is a number from 0 to 2**64 - 1")
         if new is None:
             new = not _worth_keeping(self.status(target))
-        return Attempt(self._connection, target, Mode.NEW if new else Mode.CURRENT, seed)
+        return Attempt(self._channel, target, "NEW" if new else "CURRENT", seed)
 
     def call(self, name: str, /, **arguments: Any) -> Any:
         """One of the calls in docs/http.md, such as "tasks". It is never sent twice."""
-        request = pb.sized(1, name.encode()) + pb.sized(2, json.dumps(arguments).encode())
+        call = {"name": name, "arguments": json.dumps(arguments)}
 
-        def once(link: Link) -> pb.Message:
+        def once(connection: Connection) -> Message:
             try:
-                return link.exchange(Kind.CALL, request)
+                return connection.request("call", call)
             except Dropped as cause:
                 raise ConnectionFailed(
                     f"lost the server, which may have carried out the call: {cause}") from None
 
-        return json.loads(self._connection.run(once).text(1))
+        return json.loads(self._channel.run(once).json)
 
 
 def _worth_keeping(status: Status) -> bool:
@@ -72,4 +72,4 @@ def connect(server: Optional[str] = None, token: Optional[str] = None, *,
     SIBYL_TOKEN and SIBYL_FINGERPRINT, or else from `sibyl join`. A dropped connection is tried
     again for `patience` seconds."""
     settings = _settings.find(server, token, token_file, fingerprint, plaintext)
-    return Client(Connection(settings, patience))
+    return Client(Channel(settings, patience))

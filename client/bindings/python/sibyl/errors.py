@@ -41,5 +41,6 @@ class ConnectionFailed(Error, ConnectionError):
     """The server cannot be reached, or does not keep to the protocol."""
 
 
-BY_CODE = {1: Invalid, 2: PastLimit, 3: BudgetSpent, 4: Denied, 5: NotFound, 6: Conflict,
-           7: Unavailable, 8: Unavailable}
+BY_CODE = {"invalid": Invalid, "limit": PastLimit, "budget": BudgetSpent, "denied": Denied,
+           "not_found": NotFound, "conflict": Conflict, "unavailable": Unavailable,
+           "io": Unavailable}

@@ -3,8 +3,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Optional, Union
 
-from ._protobuf import Message
-from .errors import BudgetSpent
+from ._messages import Message, enum_name
+from .errors import BudgetSpent, ConnectionFailed
 
 Word = Union[str, Sequence[str], Sequence[int]]
 """Symbols by name, or as one string; for an OBDD, a 0 or 1 for each variable."""
@@ -72,43 +72,46 @@ def budget_spent(task: Task) -> BudgetSpent:
     return BudgetSpent(message)
 
 
-def _read_limit(rules: Message, field: int) -> Optional[int]:
-    return rules.message(field).number(1) if rules.has(field) else None
+def _read_limit(rules: Message, field: str) -> Optional[int]:
+    return getattr(rules, field).most if rules.HasField(field) else None
 
 
-def _read_task(message: Message, tested: bool) -> Task:
-    signature, rules = message.message(1), message.message(2)
+def _read_task(task: Message, tested: bool) -> Task:
+    signature, rules = task.signature, task.rules
+    kind = enum_name(signature, "kind")
+    if kind == "unknown":
+        raise ConnectionFailed("this package is older than the task's kind of machine; upgrade it")
     return Task(
-        kind=signature.choice(1, ("dfa", "mealy", "obdd")),
-        inputs=signature.number(2),
-        alphabet=signature.texts(3),
-        outputs=signature.texts(4),
-        budget=_read_limit(rules, 1),
-        equivalence_budget=_read_limit(rules, 2),
-        attempts=_read_limit(rules, 3),
-        counterexamples=rules.choice(4, ("random", "shortest", "long")),
-        prefix_labels=bool(rules.number(5)),
-        size_bound=rules.number(6) or None,
+        kind=kind,
+        inputs=signature.inputs,
+        alphabet=tuple(signature.input_names),
+        outputs=tuple(signature.output_names),
+        budget=_read_limit(rules, "budget"),
+        equivalence_budget=_read_limit(rules, "equivalence_budget"),
+        attempts=_read_limit(rules, "attempts"),
+        counterexamples=enum_name(rules, "counterexamples"),
+        prefix_labels=rules.prefix_labels,
+        size_bound=rules.size_bound or None,
         tested=tested,
-        cost_budget=_read_limit(rules, 7),
-        hidden_test=rules.choice(8, ("suiting", "zulu", "covering")) == "covering",
+        cost_budget=_read_limit(rules, "cost_budget"),
+        hidden_test=enum_name(rules, "test") == "covering",
     )
 
 
-def read_progress(message: Message) -> Progress:
-    counts, score = message.message(3), message.message(4)
+def read_progress(attempt: Message) -> Progress:
+    counts, score = attempt.counts, attempt.score
     return Progress(
-        number=message.number(1),
-        state=message.choice(2, ("open", "locked", "solved", "submitted", "closed")),
-        membership=counts.number(1),
-        resets=counts.number(2),
-        symbols=counts.number(3),
-        equivalence=counts.number(4),
-        score=100 * score.number(1) / score.number(2) if score.number(2) else None,
-        correct={1: True, 2: False}.get(message.number(8)),
+        number=attempt.number,
+        state=enum_name(attempt, "state"),
+        membership=counts.membership,
+        resets=counts.resets,
+        symbols=counts.symbols,
+        equivalence=counts.equivalence,
+        score=100 * score.correct / score.total if score.total else None,
+        correct={"right": True, "wrong": False}.get(enum_name(attempt, "judgement")),
     )
 
 
-def read_status(message: Message) -> Status:
-    attempt = read_progress(message.message(2)) if message.has(2) else None
-    return Status(_read_task(message.message(1), bool(message.number(3))), attempt)
+def read_status(status: Message) -> Status:
+    attempt = read_progress(status.attempt) if status.HasField("attempt") else None
+    return Status(_read_task(status.task, status.tested), attempt)
