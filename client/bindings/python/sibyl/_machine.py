@@ -4,6 +4,7 @@ from itertools import chain
 from operator import index
 from typing import Any, NamedTuple, Optional
 
+from ._kinds import kind_named
 from ._messages import Fields
 from .errors import Invalid
 from .task import Model, Task
@@ -39,7 +40,7 @@ def _reordered(model: Model, key: str, columns: list[int]) -> list[tuple[Any, ..
 def _automaton(model: Model, task: Task) -> Table:
     columns = _columns(model, task)
     successors = _reordered(model, "transitions", columns)
-    if task.kind == "dfa":
+    if kind_named(task.kind).is_acceptor:
         accepting = set(model["accepting"])
         if not accepting.issubset(range(len(successors))):
             raise Invalid(f"`accepting` must list states from 0 to {len(successors) - 1}")
@@ -67,7 +68,8 @@ def table_of(model: Model, task: Task) -> Table:
     try:
         if model["kind"] != task.kind:
             raise Invalid(f"the model's kind is {model['kind']!r}, the task's {task.kind!r}")
-        return _obdd(model, task) if task.kind == "obdd" else _automaton(model, task)
+        read = _obdd if kind_named(task.kind).reads_assignments else _automaton
+        return read(model, task)
     except KeyError as key:
         raise Invalid(f"the model has no {key}") from None
     except TypeError as error:

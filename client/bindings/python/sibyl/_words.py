@@ -9,6 +9,7 @@ from itertools import accumulate
 from operator import iadd, itemgetter
 from typing import Any, NoReturn, TypeVar, Union, cast
 
+from ._kinds import kind_named
 from ._messages import Fields, Message
 from .errors import ConnectionFailed, Invalid
 from .task import Answer, Task, Word
@@ -118,13 +119,14 @@ class WordCodec:
     """Packs a task's words and labels, and unpacks its words and answers."""
 
     def __init__(self, task: Task) -> None:
-        self.task = task
+        self.task, self.kind = task, kind_named(task.kind)
+        self.labels_prefixes = self.kind.is_acceptor and task.prefix_labels
         self.inputs, self.outputs = Alphabet(task.alphabet), Alphabet(task.outputs)
         self._assignment_size = (task.inputs + 7) // 8
 
     def batches(self, words: Sequence[Word], continues: Sequence[bool]) -> list[Fields]:
         """The Words of each request. Every word is checked first, so that a slip costs nothing."""
-        if self.task.kind == "obdd":
+        if self.kind.reads_assignments:
             blob, lengths = self._assignments(words), [self.task.inputs] * len(words)
             sizes: Iterable[int] = [self._assignment_size] * len(words)
         else:
@@ -166,7 +168,7 @@ class WordCodec:
 
     def read_words(self, message: Message) -> Sequence[Union[str, tuple[str, ...]]]:
         blob, lengths = message.symbols, list(message.lengths)
-        if self.task.kind != "obdd":
+        if not self.kind.reads_assignments:
             return self.inputs.unpack(blob, lengths)
         size, count = self._assignment_size, self.task.inputs
         _expect(len(blob) == size * len(lengths))
@@ -181,14 +183,14 @@ class WordCodec:
     def read_answers(self, message: Message, lengths: Sequence[int]) -> Sequence[Answer]:
         count = message.count
         _expect(count <= len(lengths))
-        if self.task.kind == "mealy":
+        if self.kind.has_outputs:
             return self.outputs.unpack(message.values, lengths[:count])
-        if self.task.kind == "dfa" and self.task.prefix_labels:
+        if self.labels_prefixes:
             return [labels[-1] for labels in self.read_prefixes(message, lengths)]
         return _unpack_bits(message.values, count)
 
     def labels(self, labels: Sequence[Any]) -> Fields:
-        if self.task.kind != "mealy":
+        if not self.kind.has_outputs:
             if any(label not in (False, True) for label in labels):
                 raise Invalid("each label must be True or False")
             return {"count": len(labels), "values": pack_bits(labels)}

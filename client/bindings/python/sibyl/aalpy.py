@@ -4,6 +4,7 @@ from typing import Any, Optional, Union, cast
 
 from aalpy.base import SUL, Oracle  # type: ignore[import]
 
+from ._kinds import kind_named
 from .attempt import Attempt
 from .errors import Invalid
 from .program import Program
@@ -18,7 +19,8 @@ class RemoteSUL(SUL):  # type: ignore[misc]
 
     def __init__(self, attempt: Union[Attempt, Program]) -> None:
         super().__init__()
-        if attempt.task.kind == "obdd":
+        self._kind = kind_named(attempt.task.kind)
+        if self._kind.reads_assignments:
             raise Invalid("AALpy learns automata, and this target is an OBDD")
         self._attempt = attempt
         self._labels: dict[Symbols, Any] = {}
@@ -44,7 +46,7 @@ class RemoteSUL(SUL):  # type: ignore[misc]
         """One for each further symbol, or with none, the present state's."""
         attempt, before = self._attempt, self._stepped
         continues = [bool(before)]
-        if attempt.task.kind == "mealy":
+        if self._kind.has_outputs:
             outputs = cast(Symbols, attempt.ask([symbols], continues)[0]) if symbols else ()
             labels: Sequence[Any] = [None, *outputs]
         elif isinstance(attempt, Attempt) and attempt.task.prefix_labels:
@@ -89,7 +91,7 @@ def model_of(automaton: Any, task: Task) -> Model:
              "initial": number[id(automaton.initial_state)],
              "transitions": [[number[id(state.transitions[symbol])] for symbol in task.alphabet]
                              for state in states]}
-    if task.kind == "dfa":
+    if kind_named(task.kind).is_acceptor:
         return {**model, "accepting": [i for i, state in enumerate(states) if state.is_accepting]}
     return {**model, "outputs": [[state.output_fun[symbol] for symbol in task.alphabet]
                                  for state in states]}

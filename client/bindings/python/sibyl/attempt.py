@@ -46,7 +46,7 @@ class Attempt:
     def ask_prefixes(self, words: Iterable[Word],
                      continues: Sequence[bool] = ()) -> list[Sequence[bool]]:
         """Of a DFA under the prefix-label rule: each prefix's verdict, the empty one first."""
-        if self.task.kind != "dfa" or not self.task.prefix_labels:
+        if not self._codec.labels_prefixes:
             raise Denied("this task's answers do not label prefixes")
         return self._ask(words, continues, self._codec.read_prefixes)
 

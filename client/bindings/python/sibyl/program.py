@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 from typing import Any, Optional
 
+from ._kinds import kind_named
 from ._words import Alphabet, batch_of, digits_of
 from .attempt import Counterexample
 from .errors import ConnectionFailed
@@ -21,6 +22,7 @@ class Program:
         hello = self._receive()
         alphabet = tuple(hello.get("alphabet", ()))
         self._alphabet = Alphabet(alphabet)
+        self._kind = kind_named(hello["kind"])
         self.seed: int = hello["seed"]
         self.task = Task(
             kind=hello["kind"], inputs=hello.get("variables", len(alphabet)), alphabet=alphabet,
@@ -56,7 +58,7 @@ class Program:
         self._send("final", hypothesis)
 
     def _as_json(self, word: Word) -> Word:
-        if self.task.kind == "obdd":
+        if self._kind.reads_assignments:
             return digits_of(word).decode()
         return self._alphabet.spell(word) if isinstance(word, str) else word
 

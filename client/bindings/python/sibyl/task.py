@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any, Optional, Union
 
 from ._messages import Message, enum_name
-from .errors import BudgetSpent, ConnectionFailed
+from .errors import BudgetSpent
 
 Word = Union[str, Sequence[str], Sequence[int]]
 """Symbols by name, or as one string; for an OBDD, a 0 or 1 for each variable."""
@@ -78,11 +78,8 @@ def _read_limit(rules: Message, field: str) -> Optional[int]:
 
 def _read_task(task: Message, tested: bool) -> Task:
     signature, rules = task.signature, task.rules
-    kind = enum_name(signature, "kind")
-    if kind == "unknown":
-        raise ConnectionFailed("this package is older than the task's kind of machine; upgrade it")
     return Task(
-        kind=kind,
+        kind=enum_name(signature, "kind"),
         inputs=signature.inputs,
         alphabet=tuple(signature.input_names),
         outputs=tuple(signature.output_names),
