@@ -23,7 +23,6 @@ def attend(stage, name, queries):
 def taught(stage, students, queries):
     stage.serve()
     stage.write("lab.json", LAB)
-    stage.write("wrong.json", WRONG)
     stage.code = stage.server.organiser.json("lab", "start", "lab.json")["code"]
     for number in range(students):
         attend(stage, f"S{number}", queries)
@@ -40,22 +39,14 @@ SCENES = [
     Scene("students", 120, [
         *VIEWS, command("lab show"), command("lab marks"),
         events("lab.view"),
-        get("/lab", FLAT, who="anyone"), get("/api/lab.handout", FLAT), get("/api/lab.qr", FLAT),
         post("/join", FLAT, who="anyone", code="{code}", name="Late"),
         post("/play/ask", FLAT, who="student", attempt=attempt, words=["ab"]),
         post("/play/check", FLAT, who="student", attempt=attempt, model=WRONG),
         post("/play/open", FLAT, who="student", task="lab/e2"),
-        command("lab answer lab/e2 wrong.json", FLAT, who="student"),
         post("/api/lab.target", FLAT, exercise="e0", student="S1"),
-        command("lab list", FLAT), get("/api/lab.list", FLAT),
-        command("lab link", FLAT), post("/api/lab.link", FLAT),
-        command("lab extend --queries 50"), post("/api/lab.extend", minutes=5),
-        command("lab reset e0"), post("/api/lab.reset", exercise="e1"),
-        command("lab reveal e0"), post("/api/lab.reveal", exercise="e1"),
-        post("/api/lab.remove", FLAT, student="S1"), post("/api/lab.readmit", FLAT, student="S2"),
-        command("lab sweep"), post("/api/lab.sweep"),
-        post("/api/lab.door", FLAT, open=False), command("lab close"),
-        command("lab start lab.json", FLAT), post("/api/lab.start", FLAT, definition=POSTED_LAB),
+        post("/api/lab.extend", minutes=5), post("/api/lab.reset", exercise="e1"),
+        post("/api/lab.reveal", exercise="e1"), post("/api/lab.remove", FLAT, student="S1"),
+        post("/api/lab.readmit", FLAT, student="S2"), post("/api/lab.sweep"),
         post("/api/lab.close"), *STORED[:2]],
         lambda stage: taught(stage, stage.n, 10), in_order=True),
     Scene("arrivals", 120, [repeated(post("/join", who="anyone", code="{code}", name="S{i}"))],

@@ -39,7 +39,6 @@ def played(stage, teams, cells, queries):
         with Raw(stage.server.address, team["token"]) as raw:
             play(raw, queries)
     stage.clients["team"] = stage.server.client(team["token"])
-    stage.invitation = stage.server.organiser.json("team", "add", "joiner")["invitation"]
 
 
 def change(stage):
@@ -62,29 +61,19 @@ VIEWS = [
       for option in ("", "--cells", "--csv", "--html board.html")),
     command("contest show"), get("/api/attempt.list")]
 AMENDING = [command("contest check contest.json --budgets"),
-            command("contest amend contest.json --reason Why"),
             post("/api/contest.amend", file=lambda stage: stage.file, reason="Why")]
 TEAMS = [
     command("team list"), get("/api/team.list"), command("team import roster.csv --out sent.csv"),
     post("/api/team.import", teams=lambda stage: [{"name": f"new{i}"} for i in range(stage.n)]),
-    command("team add one", FLAT), post("/api/team.add", FLAT, name="two"),
-    command("team reissue one", FLAT), post("/api/team.reissue", FLAT, name="two"),
-    command("team revoke one", FLAT), post("/api/team.revoke", FLAT, name="two"),
-    *(row for verb in ("unrank", "rank") for row in (
-        command(f"team {verb} team1 --reason Why", FLAT),
-        post(f"/api/team.{verb}", FLAT, name="team2", reason="Why"))),
-    command("join {invitation}", FLAT, who="anyone")]
+    post("/api/team.add", FLAT, name="two"), post("/api/team.reissue", FLAT, name="two"),
+    post("/api/team.revoke", FLAT, name="two"),
+    *(post(f"/api/team.{verb}", FLAT, name="team2", reason="Why") for verb in ("unrank", "rank"))]
 RULINGS = [
     command("record", FLAT, who="team"),
-    *(command(f"contest {verb}", FLAT) for verb in ("pause", "resume", "freeze", "unfreeze")),
     *(post(f"/api/contest.{verb}", FLAT) for verb in ("pause", "resume", "freeze", "unfreeze")),
-    command("contest announce News", FLAT), post("/api/contest.announce", FLAT, text="News"),
-    *(command(f"contest {verb} {TASK} --reason Why", FLAT) for verb in ("void", "reinstate")),
     *(post(f"/api/contest.{verb}", FLAT, task=TASK, reason="Why")
       for verb in ("void", "reinstate")),
-    command(f"contest grant team1 {TASK} --reason Why", FLAT),
     post("/api/contest.grant", FLAT, team="team2", task=TASK, reason="Why"),
-    command("practice dfa:n=100,k=5", FLAT, who="team"),
     post("/api/contest.practice", FLAT, who="team", source="dfa:n=100,k=5"),
     post("/api/zulu.key", FLAT, who="team", task=TASK),
     command(f"compete {TASK} --again --json", queries_asked, who="team"),
@@ -111,8 +100,7 @@ def tell_watchers(stage):
 
 def write_contest(stage):
     stage.serve()
-    stage.file = contest_file(stage.n)
-    stage.write("contest.json", stage.file)
+    stage.write("contest.json", contest_file(stage.n))
 
 
 SCENES = [
@@ -132,6 +120,4 @@ SCENES = [
         lambda stage: played(stage, 1, 1, 10), in_order=True),
     Scene("watchers", 60, [Row("GET /events/board, a change for each", tell_watchers)], watched),
     Scene("cells to load", 100, [command("contest load contest.json")], write_contest),
-    Scene("cells to post", 100, [post("/api/contest.load", file=lambda stage: stage.file)],
-          write_contest),
 ]

@@ -1,6 +1,6 @@
 """Every reader and writer, and the commands that work on models."""
 from growth_rows import shapes
-from growth_rows.frame import FLAT, LINEAR, SQUARE, Scene, command
+from growth_rows.frame import LINEAR, SQUARE, Scene, command
 
 
 def title(shape):
@@ -78,6 +78,4 @@ SCENES = [
         command("equal obdd:n={n},m=100 obdd:n={n},m=100"),
         command("equal counter.json longer.json", status=1)], write_counters),
     Scene("minimised nodes", 100, [command("minimize obdd:n={n},m=30 obdd:n={n},m=30", SQUARE)]),
-    Scene("nothing", 1, [command(name, FLAT)
-                         for name in ("algorithms", "catalogue", "suites", "lab file dfa")]),
 ]

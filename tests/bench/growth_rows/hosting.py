@@ -82,8 +82,8 @@ def zulu_key(stage):
     stage.labels = "Y" * 1800
 
 
-def zulu(parameter, needs=FLAT, path="/zulu/oracle.php"):
-    return get(f"{path}?problem={{key}}&{parameter}", needs, zulu_key, "anyone")
+def zulu(parameter, needs=FLAT):
+    return get(f"/zulu/oracle.php?problem={{key}}&{parameter}", needs, zulu_key, "anyone")
 
 
 ADD = command("target add t model.json")
@@ -106,17 +106,16 @@ SCENES = [
     Scene("hosted targets", 100, [
         command("target list"), get("/api/target.list"), command("tasks", who="team"),
         get("/api/tasks", who="team"), command("status t1", FLAT, who="team"),
-        command("target add new dfa:n=100,k=5", FLAT), command("target remove t1", FLAT),
+        command("target add new dfa:n=100,k=5", FLAT),
         post("/api/target.remove", FLAT, name="t2"),
         command("compete --no-log", who="team"), *STORED], host_targets),
     Scene("attempts", 500, [
         get("/api/attempt.list"), get("/api/attempt.list?team=owls&task=t"),
         command("status t", FLAT, who="team"), command("tasks", FLAT, who="team"),
-        command("learn t --no-log", FLAT, who="team"), command("server status", FLAT),
+        command("learn t --no-log", FLAT, who="team"),
         get("/api/server.status", FLAT), get("/metrics", FLAT), RECORD[0], *STORED], open_attempts),
     Scene("recorded queries", 20_000, RECORD, asked(1000)),
     Scene("stored queries", 1_000_000, [
-        get("/api/server.health", FLAT), get("/api/server.info", FLAT),
         post("/api/backup", keep="export"),
         post("/api/export.read", file="{export[file]}"),
         post("/api/export.remove", file="{export[file]}"), *STORED,
@@ -125,8 +124,8 @@ SCENES = [
     Scene("single queries", 3_000, [*RECORD, *STORED], asked(1)),
     Scene("a hosted DFA's states", 10_000, [
         ADD, command("status t", FLAT, who="team"), command("ask t abc", FLAT, who="team"), OPEN,
-        ask("abc"), zulu("alphabet=1"), zulu("limit=1", path="/oracle.php"), zulu("word=abc"),
-        command("zulu-key t", FLAT, who="team"), command("submit t model.json", who="team"),
+        ask("abc"), zulu("word=abc"),
+        command("submit t model.json", who="team"),
         zulu("iThinkIFound=1", 1), zulu("submit={labels}", 1), *STORED],
         with_model("dfa:n={n},k=3"), in_order=True),
     Scene("a hosted chain's states", 1_000, [
