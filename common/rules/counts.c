@@ -25,8 +25,8 @@ static size_t afford_queries(const sb_counts *counts, const sb_task *task, const
 
 /* The symbols in the first `count` words, of which there is at least one. */
 static uint64_t symbols_in(const sb_task *task, const sb_words *words, size_t count) {
-    return task->signature.kind == SB_OBDD ? count * task->signature.inputs
-                                           : words->ends.items[count - 1];
+    return sb_kind_reads_assignments(task->signature.kind) ? count * task->signature.inputs
+                                                           : words->ends.items[count - 1];
 }
 
 size_t sb_counts_afford(const sb_counts *counts, const sb_task *task, const sb_words *words) {
@@ -43,7 +43,8 @@ size_t sb_counts_afford(const sb_counts *counts, const sb_task *task, const sb_w
 }
 
 bool sb_counts_spent(const sb_counts *counts, const sb_task *task) {
-    uint64_t cheapest = 1 + (task->signature.kind == SB_OBDD ? task->signature.inputs : 0);
+    uint64_t cheapest =
+        1 + (sb_kind_reads_assignments(task->signature.kind) ? task->signature.inputs : 0);
     return counts->membership >= task->rules.budget ||
            left_of(task->rules.cost_budget, sb_counts_cost(counts)) < cheapest;
 }

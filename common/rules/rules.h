@@ -33,7 +33,7 @@ extern const char *const sb_test_names[];
 
 /* The test of a target that is drawn at random. */
 static inline sb_test sb_test_of_random(sb_kind kind) {
-    return kind == SB_OBDD ? SB_TEST_COVERING : SB_TEST_ZULU;
+    return sb_kind_is_automaton(kind) ? SB_TEST_ZULU : SB_TEST_COVERING;
 }
 
 /* The places that hold only some of the rules. */
@@ -123,13 +123,11 @@ typedef struct {
 
 /* Whether the answer to a word gives away the answers to its prefixes. */
 static inline bool sb_task_answers_prefixes(const sb_task *task) {
-    return task->signature.kind == SB_MEALY ||
-           (task->signature.kind == SB_DFA && task->rules.prefix_labels);
+    return sb_kind_answer(task->signature.kind, task->rules.prefix_labels) != SB_ANSWER_VERDICT;
 }
 
 /* The cells in the answer to a word. */
 static inline size_t sb_task_answer_length(const sb_task *task, sb_word word) {
-    if (task->signature.kind == SB_MEALY)
-        return word.length;
-    return sb_task_answers_prefixes(task) ? word.length + 1 : 1;
+    return sb_answer_length(sb_kind_answer(task->signature.kind, task->rules.prefix_labels),
+                            word.length);
 }

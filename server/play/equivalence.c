@@ -34,7 +34,8 @@ static sb_status hold_memory(sb_play *play) {
 
 static bool is_quick(const sb_play *play) {
     const sb_patch *patch = &play->hypothesis;
-    if (play->attempt->task.signature.kind == SB_OBDD) /* its order is checked throughout */
+    if (!sb_kind_is_automaton(
+            play->attempt->task.signature.kind)) /* its order is checked throughout */
         return cells_of(play) <= QUICK_CELLS;
     return patch->next.count + patch->labels.count <= QUICK_CELLS;
 }

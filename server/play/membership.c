@@ -81,7 +81,7 @@ static sb_status charge_if_unchanged(sb_request *request, sb_status answered) {
 /* A session's first word starts from the beginning whatever it claims, so it must pay for that. */
 static void start_from_reset(sb_play *play, const sb_session_state *session) {
     if (session->position == session->round && sb_words_continues(&play->words, 0) &&
-        play->attempt->task.signature.kind != SB_OBDD)
+        sb_kind_is_automaton(play->attempt->task.signature.kind))
         play->words.continues.items[0] = false;
 }
 

@@ -12,7 +12,7 @@ enum {
 };
 
 static sb_status check_depth(const sb_asked *asked, sb_error *error) {
-    if (asked->task->signature.kind == SB_OBDD ||
+    if (sb_kind_reads_assignments(asked->task->signature.kind) ||
         asked->longest <= SB_MAX_TEST_DEPTH + SB_ZULU_MARGIN)
         return SB_OK;
     return sb_fail(error, SB_LIMIT,

@@ -10,7 +10,7 @@ static void print_status(const sb_args *args, const sb_remote *remote,
     json_t *facts = json_pack("{ss ss}", "target", args->words[0], "team", sb_remote_team(remote));
     sb_describe_attempt(facts, &report->attempt);
     sb_task_write(facts, &report->task);
-    if (signature->kind != SB_OBDD)
+    if (sb_kind_is_automaton(signature->kind))
         json_object_set_new(facts, "alphabet", sb_names_to_json(&signature->input_names));
     sb_print_object(args, facts);
 }

@@ -97,7 +97,7 @@ bool sb_zulu_find(const sb_server *server, const char *key, sb_zulu_problem *pro
 }
 
 static sb_status check_suits(const char *task, const sb_signature *signature, sb_error *error) {
-    if (signature->kind != SB_DFA)
+    if (!sb_kind_is_acceptor(signature->kind))
         return sb_fail(error, SB_INVALID, "Zulu's calls are for DFAs, and `%s` is not one", task);
     for (uint32_t id = 0; id < signature->inputs; id++) {
         const char *name = sb_names_at(&signature->input_names, id);
