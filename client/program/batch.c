@@ -20,6 +20,7 @@ typedef enum {
     IN_WORD,
     AFTER_CONTINUED,
     AFTER_BATCH,
+    AFTER_MESSAGE,
 } place;
 
 typedef struct {
@@ -39,7 +40,7 @@ static bool go(reader *in, place from, place to) {
     return true;
 }
 
-/* Each callback gives false for what does not belong at that place, which ends the parse. */
+/* A callback ends the parse by giving false: at what does not belong, or at the message's end. */
 static int open_object(void *in) {
     return go(in, OUTSIDE, IN_MESSAGE) || go(in, IN_BATCH, IN_CONTINUATION);
 }
@@ -55,8 +56,8 @@ static int read_key(void *in, const unsigned char *key, size_t size) {
 
 static int close_object(void *context) {
     reader *in = context;
-    if (!go(in, AFTER_CONTINUED, IN_BATCH))
-        return in->at == AFTER_BATCH;
+    if (go(in, AFTER_BATCH, AFTER_MESSAGE) || !go(in, AFTER_CONTINUED, IN_BATCH))
+        return false;
     sb_words_end(in->words);
     sb_words_mark_continued(in->words);
     return true;
@@ -132,11 +133,12 @@ bool sb_batch_read(const sb_signature *signature, const char *line, size_t size,
     sb_words_clear(words);
     yajl_handle parser = yajl_alloc(&callbacks, NULL, &in);
     yajl_config(parser, yajl_dont_validate_strings, true); /* each must match a valid one */
-    bool read = yajl_parse(parser, (const unsigned char *)line, size) == yajl_status_ok &&
-                yajl_complete_parse(parser) == yajl_status_ok;
+    yajl_parse(parser, (const unsigned char *)line, size);
+    /* The rest is checked here, as yajl lets an unclosed string pass after a value. */
+    size_t used = yajl_get_bytes_consumed(parser);
     yajl_free(parser);
     sb_vec_free(&in.assignment);
-    return read;
+    return in.at == AFTER_MESSAGE && used + strspn(line + used, " \t\r") == size;
 }
 
 sb_status sb_batch_explain(const sb_signature *signature, const json_t *queries, sb_words *read,

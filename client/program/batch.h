@@ -4,8 +4,8 @@
 #include "common/base/json.h"
 #include "common/model/signature.h"
 
-/* Whether the line is a valid `membership` message. Its words replace `words`, up to the first
- * that is at fault. */
+/* Whether the NUL-terminated line is a valid `membership` message. Its words replace `words`, up to
+ * the first that is at fault. */
 bool sb_batch_read(const sb_signature *signature, const char *line, size_t size, sb_words *words);
 
 /* Refuses the value of a `membership` message that gave only the words `read`, saying why. */
