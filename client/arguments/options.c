@@ -1,3 +1,4 @@
+/* Reads the options that give rules and sources. */
 #include "client/arguments/options.h"
 
 #include "client/arguments/print.h"

@@ -40,9 +40,9 @@ bool sb_cell_is_right(const json_t *cell) {
 
 char *sb_cell_rightness(const json_t *cell) {
     sb_text text = {0};
-    json_int_t unknown = json_integer_value(json_object_get(cell, "unknown"));
-    sb_text_printf(&text, "%lld/%lld", json_integer_value(json_object_get(cell, "right")),
-                   json_integer_value(json_object_get(cell, "runs")));
+    json_int_t unknown = sb_json_integer(cell, "unknown");
+    sb_text_printf(&text, "%lld/%lld", sb_json_integer(cell, "right"),
+                   sb_json_integer(cell, "runs"));
     if (unknown)
         sb_text_printf(&text, " (%lld unknown)", unknown);
     return text.items;

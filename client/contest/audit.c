@@ -21,19 +21,19 @@ static void report(sb_audit *audit, sb_replay *replay, const sb_error *mismatch)
     replay->faulty = true;
 }
 
-static sb_status find_offer(const sb_audit *audit, const sb_result *result, sb_offer *offer,
-                            sb_error *error) {
+static sb_status find_team_task(const sb_audit *audit, const sb_result *result,
+                                sb_team_task *team_task, sb_error *error) {
     const char *team = sb_names_at(&audit->teams, result->entrant);
-    if (!sb_contest_find(&audit->contest, team, result->task, offer))
+    if (!sb_contest_find(&audit->contest, team, result->task, team_task))
         return sb_fail(error, SB_INVALID, "the contest has no such task");
     return SB_OK;
 }
 
 static void check_time(sb_audit *audit, sb_replay *replay, sb_moment time) {
-    sb_offer offer;
+    sb_team_task team_task;
     sb_error mismatch;
-    if (find_offer(audit, &replay->result, &offer, &mismatch) == SB_OK &&
-        sb_contest_admit(&audit->contest, &offer, time, GRACE, &mismatch) == SB_OK)
+    if (find_team_task(audit, &replay->result, &team_task, &mismatch) == SB_OK &&
+        sb_contest_admit(&audit->contest, &team_task, time, GRACE, &mismatch) == SB_OK)
         return;
     sb_error_locate(&mismatch, "it was played at %s", sb_moment_format(time).text);
     report(audit, replay, &mismatch);
@@ -41,14 +41,14 @@ static void check_time(sb_audit *audit, sb_replay *replay, sb_moment time) {
 
 static sb_status derive_target(sb_audit *audit, sb_replay *replay, sb_error *error) {
     sb_result *result = &replay->result;
-    sb_offer offer;
-    sb_order order;
-    SB_TRY(find_offer(audit, result, &offer, error));
-    SB_TRY(sb_contest_order(&audit->contest, sb_names_at(&audit->teams, result->entrant), &offer,
-                            result->number, &order, error));
-    replay->key = order.key;
-    sb_status status = sb_order_fill(&order, NULL, &replay->target, error);
-    sb_order_free(&order);
+    sb_team_task team_task;
+    sb_target_spec spec;
+    SB_TRY(find_team_task(audit, result, &team_task, error));
+    SB_TRY(sb_contest_specify_target(&audit->contest, sb_names_at(&audit->teams, result->entrant),
+                                     &team_task, result->number, &spec, error));
+    replay->key = spec.key;
+    sb_status status = sb_target_spec_make(&spec, NULL, &replay->target, error);
+    sb_target_spec_free(&spec);
     return status;
 }
 
@@ -148,11 +148,10 @@ static void list_amendment(sb_audit *audit, const json_t *event, json_t *before)
                                                               changes.count - SB_MAX_FINDINGS));
     if (!audit->amendments)
         audit->amendments = json_array();
-    json_array_append_new(
-        audit->amendments,
-        json_pack("{so ss so}", "time",
-                  sb_moment_to_json(json_integer_value(json_object_get(event, "time"))), "reason",
-                  sb_json_text(event, "reason"), "changes", changes.sentences));
+    json_array_append_new(audit->amendments,
+                          json_pack("{so ss so}", "time",
+                                    sb_moment_to_json(sb_json_integer(event, "time")), "reason",
+                                    sb_json_text(event, "reason"), "changes", changes.sentences));
 }
 
 /* Each link depends on all before it, so only the first bad signature is reported. */

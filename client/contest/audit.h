@@ -34,7 +34,7 @@ sb_scorebook sb_audit_scorebook(const sb_audit *audit);
 json_t *sb_audit_unranked(const sb_audit *audit);
 
 static inline json_int_t sb_archive_format(const json_t *results) {
-    return json_integer_value(json_object_get(results, "format"));
+    return sb_json_integer(results, "format");
 }
 
 /* False for a key or a column that was added after the format of these results. */

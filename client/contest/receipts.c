@@ -139,7 +139,7 @@ static sb_status compare(const sb_held_receipt *held, uint64_t requests, const s
                     : result->ended && result->ended < says->time - CLOCK_SLIP)
         return sb_fail(error, SB_INVALID, "the attempt was %s then, but not in the record",
                        says->ended ? "over" : "open");
-    if (json_is_true(json_object_get(held->json, "disputed")))
+    if (sb_json_flag(held->json, "disputed"))
         return sb_fail(error, SB_INVALID,
                        "the client that kept it says that it saw other queries or answers");
     return SB_OK;

@@ -154,8 +154,7 @@ sb_status sb_source_load(const char *source, const sb_source_options *options, s
 }
 
 sb_rules sb_source_rules(const sb_source *source, sb_rules rules) {
-    rules.test =
-        source->generator ? sb_test_of_random(source->model.signature.kind) : SB_TEST_SUITING;
+    rules.test = source->generator ? sb_test_of_random(source->model.signature.kind) : SB_TEST_AUTO;
     return rules;
 }
 

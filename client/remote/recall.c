@@ -16,10 +16,6 @@ typedef struct {
     sb_symbols answer;
 } reading;
 
-static json_int_t number_at(const json_t *object, const char *key) {
-    return json_integer_value(json_object_get(object, key));
-}
-
 /* `*id` stays 0 if the server lists no such attempt. */
 static sb_status find_attempt(reading *in, const char *name, uint32_t number, json_int_t *id) {
     json_int_t after = 0;
@@ -32,10 +28,10 @@ static sb_status find_attempt(reading *in, const char *name, uint32_t number, js
                               &rows, in->error));
         more = false;
         json_array_foreach(rows, i, row) {
-            more |= number_at(row, "id") > after;
-            after = SB_MAX(after, number_at(row, "id"));
-            if (number_at(row, "number") == number)
-                *id = number_at(row, "id");
+            more |= sb_json_integer(row, "id") > after;
+            after = SB_MAX(after, sb_json_integer(row, "id"));
+            if (sb_json_integer(row, "number") == number)
+                *id = sb_json_integer(row, "id");
         }
         json_decref(rows);
     }
@@ -91,7 +87,7 @@ static sb_status read_line(reading *in, const json_t *line) {
     const char *session = sb_json_text(line, "session");
     if (word && session) {
         SB_TRY(read_pair(in, line, word));
-        learn_answer(in, session, json_is_true(json_object_get(line, "continues")));
+        learn_answer(in, session, sb_json_flag(line, "continues"));
     } else if (counterexample && !json_is_null(counterexample)) {
         SB_TRY(read_pair(in, line, counterexample));
         sb_words_add(&in->counterexamples, sb_words_at(&in->word, 0));
@@ -111,7 +107,7 @@ static sb_status read_record(reading *in, json_int_t id) {
         const json_t *lines = json_object_get(page, "queries");
         for (size_t i = 0; i < json_array_size(lines) && status == SB_OK; i++)
             status = read_line(in, json_array_get(lines, i));
-        from = number_at(page, "next") > from ? number_at(page, "next") : 0;
+        from = sb_json_integer(page, "next") > from ? sb_json_integer(page, "next") : 0;
         json_decref(page);
     } while (from && status == SB_OK);
     return sb_remote_check_reply(in->remote, status, in->error);

@@ -1,3 +1,4 @@
+/* Writes CSV through libcsv, with formulas made inert. */
 #include "common/base/csv.h"
 
 #include <csv.h>

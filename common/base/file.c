@@ -1,3 +1,4 @@
+/* Reads whole files within a limit, and replaces them through a draft and a rename. */
 #include "common/base/file.h"
 
 #include "common/base/limits.h"
@@ -12,7 +13,7 @@
 #include <unistd.h>
 
 enum {
-    READ_STEP = 1 << 16
+    READ_STEP = 1 << 16 /* what a pipe holds */
 };
 
 static sb_status read_all(FILE *file, const char *path, sb_text *contents, sb_error *error) {

@@ -1,3 +1,4 @@
+/* Parses JSON with errors that a person can act on, and prints it into text. */
 #include "common/base/json.h"
 
 #include "common/base/file.h"

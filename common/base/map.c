@@ -1,9 +1,14 @@
+/* A hash table with open addressing and linear probing. Nothing is ever removed. */
 #include "common/base/map.h"
 
 #include "common/base/hash.h"
 #include "common/base/memory.h"
 
 #include <stdbool.h>
+
+enum {
+    FIRST_CAPACITY = 16 /* any power of two would do */
+};
 
 struct sb_map_slot {
     uint64_t key;
@@ -21,7 +26,7 @@ static struct sb_map_slot *probe(const sb_map *map, uint64_t key) {
 
 static void grow(sb_map *map) {
     sb_map old = *map;
-    map->capacity = SB_MAX(16, old.capacity * 2);
+    map->capacity = SB_MAX(FIRST_CAPACITY, old.capacity * 2);
     map->slots = sb_alloc(map->capacity, sizeof *map->slots);
     for (size_t i = 0; i < old.capacity; i++)
         if (old.slots[i].used)
@@ -35,7 +40,7 @@ uint32_t sb_map_get(const sb_map *map, uint64_t key) {
 }
 
 uint32_t *sb_map_at(sb_map *map, uint64_t key) {
-    if (map->count * 3 >= map->capacity * 2)
+    if (map->count * 3 >= map->capacity * 2) /* past two thirds full, probes grow long */
         grow(map);
     struct sb_map_slot *slot = probe(map, key);
     if (!slot->used) {

@@ -1,3 +1,4 @@
+/* The C library's allocator, ending the process where it fails. */
 #include "common/base/memory.h"
 
 #include <stdio.h>

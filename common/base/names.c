@@ -1,3 +1,4 @@
+/* Numbered strings, stored end to end and found by their hash. */
 #include "common/base/names.h"
 
 #include "common/base/hash.h"

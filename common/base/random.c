@@ -1,3 +1,4 @@
+/* Keys by BLAKE2b and streams by ChaCha20, the same on every byte order. */
 #include "common/base/random.h"
 
 #include <endian.h>

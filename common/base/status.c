@@ -1,3 +1,4 @@
+/* The names of statuses, and the building of error messages. */
 #include "common/base/status.h"
 
 #include "common/base/text.h"
@@ -25,7 +26,7 @@ void sb_error_set(sb_error *error, const char *format, ...) {
 }
 
 void sb_error_locate(sb_error *error, const char *format, ...) {
-    char place[400];
+    char place[sizeof error->message / 2]; /* a long place must leave room for the cause */
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(place, sizeof place, format, arguments);

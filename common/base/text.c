@@ -1,3 +1,4 @@
+/* Appending to text, and checking text that comes from outside. */
 #include "common/base/text.h"
 
 #include <errno.h>

@@ -1,3 +1,4 @@
+/* Runs the baseline learner on a target, to set that target's budget. */
 #include "common/contest/calibrate.h"
 
 #include "common/learn/driver.h"
@@ -10,11 +11,11 @@
 typedef struct {
     const sb_target *target;
     sb_words test;
-} trial;
+} calibration;
 
 static bool still_poor(void *context, const sb_machine *hypothesis, const sb_tally *tally) {
     (void)tally;
-    const trial *run = context;
+    const calibration *run = context;
     size_t right = sb_teacher_score(run->target, &run->test, hypothesis);
     return 100 * right <= SB_CALIBRATION_PERCENT * sb_words_count(&run->test);
 }
@@ -27,7 +28,7 @@ sb_status sb_calibrate(const sb_target *target, const sb_key *key, sb_spending u
     plain.task.rules.budget = SB_MAX_CALIBRATION;
     plain.task.rules.equivalence_budget = 0;
 
-    trial run = {.target = &plain};
+    calibration run = {.target = &plain};
     sb_key test_key = sb_key_derive(key, "calibration test", 0);
     sb_random seeds = sb_random_from(sb_key_derive(key, "calibration run", 0));
     sb_plan plan = {

@@ -7,7 +7,8 @@
 #include <signal.h>
 
 enum {
-    SB_CALIBRATION_PERCENT = 70, /* the baseline's score must pass this */
+    SB_CALIBRATION_PERCENT = 70, /* the score that the baseline must pass, as in Zulu */
+    /* A first guess can pass that score, which would leave nothing to play for. */
     SB_BUDGET_FLOOR = 100,
     /* Limit (contests): the baseline's queries on one target; if it needs more, this is the
      * budget. */

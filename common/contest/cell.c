@@ -1,3 +1,4 @@
+/* Reads, checks and describes the settings of one cell. */
 #include "common/contest/cell.h"
 
 #include "common/model/model_json.h"
@@ -137,7 +138,7 @@ static sb_test test_of(const sb_cell *cell) {
         return SB_TEST_ZULU;
     if (cell->recipe.shape.family)
         return sb_test_of_random(cell->recipe.shape.kind);
-    return cell->model ? sb_test_suiting(&cell->model->machine) : SB_TEST_SUITING;
+    return cell->model ? sb_test_choose(&cell->model->machine) : SB_TEST_AUTO;
 }
 
 sb_status sb_cell_parse(const json_t *category, const char *source, sb_edition edition,

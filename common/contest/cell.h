@@ -16,7 +16,7 @@ enum {
     SB_MAX_EQUIVALENCE_COST = 1000000,
     /* Limit (contests): a category's `spread`. */
     SB_MAX_SPREAD = 50,
-    SB_DEFAULT_SPREAD = 10,
+    SB_DEFAULT_SPREAD = 10, /* percent: the size bound then does not tell a learner when to stop */
 };
 
 /* Lends the NAME of "hosted:NAME"; NULL for any other source. */
@@ -66,7 +66,7 @@ sb_status sb_cell_parse(const json_t *category, const char *source, sb_edition e
                         const sb_model_finder *finder, sb_cell *cell, sb_error *error);
 void sb_cell_free(sb_cell *cell);
 
-/* Refuses a new cell that could order a target which no machine fits. Parsing does not, since a
+/* Refuses a new cell that could ask for a target which no machine fits. Parsing does not, since a
  * stored contest may hold such a cell. */
 sb_status sb_cell_check(const sb_cell *cell, sb_error *error);
 

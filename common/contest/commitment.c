@@ -1,3 +1,4 @@
+/* Signatures, and the hash chain over a contest's events. */
 #include "common/contest/commitment.h"
 
 #include <sodium.h>
@@ -67,8 +68,7 @@ static sb_key digest_event(const sb_key *secret, const json_t *event) {
 }
 
 static void add_link(sb_chain *chain, sb_key digest, const json_t *event) {
-    sb_vec_push(&chain->links,
-                (sb_chain_link){digest, json_integer_value(json_object_get(event, "time"))});
+    sb_vec_push(&chain->links, (sb_chain_link){digest, sb_json_integer(event, "time")});
 }
 
 void sb_chain_start(sb_chain *chain, const sb_key *secret, const json_t *load) {

@@ -1,3 +1,4 @@
+/* What a contest's state allows and shows at a given moment. events.c changes that state. */
 #include "common/contest/contest.h"
 
 #include <inttypes.h>
@@ -30,11 +31,11 @@ static const json_t *look_up(const json_t *table, const char *team, const char *
 }
 
 bool sb_contest_find(const sb_contest *contest, const char *team, const char *task,
-                     sb_offer *found) {
+                     sb_team_task *found) {
     const sb_definition *definition = &contest->definition;
     uint32_t index = sb_names_find(&definition->slot_names, task);
     const json_t *own = look_up(contest->own_by_team, team, task);
-    *found = (sb_offer){.name = task, .slot = index};
+    *found = (sb_team_task){.name = task, .slot = index};
     if (index != SB_NONE) {
         const sb_slot *slot = &definition->slots.items[index];
         found->phase = &definition->phases.items[slot->phase];
@@ -61,7 +62,7 @@ static bool in_force(sb_moment since, sb_moment now, sb_moment grace) {
     return since && (!grace || now - grace >= since);
 }
 
-sb_status sb_contest_admit(const sb_contest *contest, const sb_offer *task, sb_moment now,
+sb_status sb_contest_admit(const sb_contest *contest, const sb_team_task *task, sb_moment now,
                            sb_moment grace, sb_error *error) {
     const sb_phase *phase = task->phase;
     if (in_force(contest->closed, now, grace))
@@ -82,14 +83,14 @@ sb_status sb_contest_admit(const sb_contest *contest, const sb_offer *task, sb_m
     return SB_OK;
 }
 
-sb_status sb_contest_order(sb_contest *contest, const char *team, const sb_offer *task,
-                           uint64_t attempt, sb_order *order, sb_error *error) {
+sb_status sb_contest_specify_target(sb_contest *contest, const char *team, const sb_team_task *task,
+                                    uint64_t attempt, sb_target_spec *spec, sb_error *error) {
     if (attempt > task->attempts)
         return sb_fail(error, SB_DENIED, "`%s` allows %" PRIu64 " attempt%s, and none is left",
                        task->name, task->attempts, task->attempts == 1 ? "" : "s");
     if (task->slot != SB_NONE)
         contest->played.items[task->slot] = true;
-    *order = sb_order_new(&contest->secret, task->cell, task->name, team, attempt);
+    *spec = sb_target_spec_new(&contest->secret, task->cell, task->name, team, attempt);
     return SB_OK;
 }
 

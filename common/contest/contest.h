@@ -81,19 +81,19 @@ typedef struct {
     uint32_t slot;     /* SB_NONE for a team's own task */
     uint64_t attempts; /* granted ones included */
     bool voided;
-} sb_offer;
+} sb_team_task;
 
 bool sb_contest_find(const sb_contest *contest, const char *team, const char *task,
-                     sb_offer *found);
+                     sb_team_task *found);
 
 /* Whether the task could be played at `now`, or up to `grace` milliseconds before. */
-sb_status sb_contest_admit(const sb_contest *contest, const sb_offer *task, sb_moment now,
+sb_status sb_contest_admit(const sb_contest *contest, const sb_team_task *task, sb_moment now,
                            sb_moment grace, sb_error *error);
 
-/* Refuses an attempt that the team does not have, or else orders its target. From then on, an
+/* Refuses an attempt that the team does not have, or else specifies its target. From then on, an
  * amendment must keep the task as it is. */
-sb_status sb_contest_order(sb_contest *contest, const char *team, const sb_offer *task,
-                           uint64_t attempt, sb_order *order, sb_error *error);
+sb_status sb_contest_specify_target(sb_contest *contest, const char *team, const sb_team_task *task,
+                                    uint64_t attempt, sb_target_spec *spec, sb_error *error);
 
 /* "upcoming", "open", "paused" or "ended". */
 const char *sb_contest_phase_state(const sb_contest *contest, const sb_phase *phase, sb_moment now);

@@ -1,3 +1,4 @@
+/* Reads a contest file's heading, phases and tie-breaks. grid.c reads its categories. */
 #include "common/contest/definition.h"
 
 #include "common/base/fields.h"
@@ -185,7 +186,7 @@ static sb_status parse_heading(sb_definition *definition, sb_error *error) {
     static const char *const lengths[] = {"long", "short", NULL};
     unsigned length = 0;
     const json_t *json = definition->json;
-    if (json_integer_value(json_object_get(json, "format")) > SB_CONTEST_FORMAT)
+    if (sb_json_integer(json, "format") > SB_CONTEST_FORMAT)
         return sb_fail(error, SB_INVALID, "this contest's `format` needs a newer Sibyl");
     SB_TRY(sb_fields_check(json, keys, error));
     SB_TRY(sb_field_name(json, &definition->name, error));

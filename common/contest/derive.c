@@ -1,3 +1,4 @@
+/* Derives each attempt's keys from the secret, and makes its target from them. */
 #include "common/contest/derive.h"
 
 #include "common/contest/calibrate.h"
@@ -9,34 +10,34 @@ static uint32_t draw_size(const sb_recipe *recipe, const sb_key *task_key) {
     return recipe->shape.size - (uint32_t)sb_random_below(&random, slack + 1);
 }
 
-sb_order sb_order_new(const sb_key *secret, const sb_cell *cell, const char *task, const char *team,
-                      uint64_t attempt) {
+sb_target_spec sb_target_spec_new(const sb_key *secret, const sb_cell *cell, const char *task,
+                                  const char *team, uint64_t attempt) {
     sb_key task_key = sb_key_derive(secret, task, 0);
     sb_key teams_key = sb_key_derive(&task_key, "teams", attempt);
     sb_key own_key = sb_key_derive(&teams_key, team, 0);
-    sb_order order = {
+    sb_target_spec spec = {
         .recipe = cell->recipe,
         .key = sb_key_derive(&own_key, "attempt", 0),
         .drawing = sb_key_derive(cell->recipe.shared ? &task_key : &own_key, "target", attempt),
     };
-    order.recipe.shape.size = draw_size(&cell->recipe, &task_key);
+    spec.recipe.shape.size = draw_size(&cell->recipe, &task_key);
     if (cell->model)
-        order.model = (sb_model){sb_signature_copy(&cell->model->signature),
-                                 sb_machine_copy(&cell->model->machine)};
-    return order;
+        spec.model = (sb_model){sb_signature_copy(&cell->model->signature),
+                                sb_machine_copy(&cell->model->machine)};
+    return spec;
 }
 
-sb_status sb_order_fill(sb_order *order, const volatile sig_atomic_t *stop, sb_target **target,
-                        sb_error *error) {
-    const sb_recipe *recipe = &order->recipe;
+sb_status sb_target_spec_make(sb_target_spec *spec, const volatile sig_atomic_t *stop,
+                              sb_target **target, sb_error *error) {
+    const sb_recipe *recipe = &spec->recipe;
     if (recipe->shape.family)
-        SB_TRY(sb_generate(&recipe->shape, &order->drawing, &order->model, NULL, error));
-    *target = sb_target_new(&order->model, &recipe->rules);
+        SB_TRY(sb_generate(&recipe->shape, &spec->drawing, &spec->model, NULL, error));
+    *target = sb_target_new(&spec->model, &recipe->rules);
     if (recipe->baseline_multiple == 0)
         return SB_OK;
     uint64_t spent;
     sb_spending unit = recipe->budget_bounds_cost ? SB_IN_COST : SB_IN_QUERIES;
-    sb_status status = sb_calibrate(*target, &order->drawing, unit, stop, &spent, error);
+    sb_status status = sb_calibrate(*target, &spec->drawing, unit, stop, &spent, error);
     if (status != SB_OK) {
         sb_target_free(*target);
         *target = NULL;
@@ -49,6 +50,6 @@ sb_status sb_order_fill(sb_order *order, const volatile sig_atomic_t *stop, sb_t
     return SB_OK;
 }
 
-void sb_order_free(sb_order *order) {
-    sb_model_free(&order->model);
+void sb_target_spec_free(sb_target_spec *spec) {
+    sb_model_free(&spec->model);
 }

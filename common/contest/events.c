@@ -203,19 +203,19 @@ static sb_status reinstate(const event *it) {
 
 static sb_status grant(const event *it) {
     const char *team, *task;
-    sb_offer offer;
+    sb_team_task team_task;
     SB_TRY(sb_field_text(it->json, "team", &team, it->error));
     SB_TRY(sb_field_text(it->json, "task", &task, it->error));
-    if (!sb_contest_find(it->contest, team, task, &offer))
+    if (!sb_contest_find(it->contest, team, task, &team_task))
         return sb_fail(it->error, SB_NOT_FOUND, "there is no task `%s`; name it PHASE/CELL/NUMBER",
                        task);
-    if (it->time >= offer.phase->end)
+    if (it->time >= team_task.phase->end)
         return sb_fail(it->error, SB_CONFLICT,
                        "the phase `%s` has ended, so the attempt could not be played; first move "
                        "its end with `sibyl contest amend`",
-                       offer.phase->name);
+                       team_task.phase->name);
     json_t *granted = entry_of(it->contest->grants, team);
-    json_int_t before = json_integer_value(json_object_get(granted, task));
+    json_int_t before = sb_json_integer(granted, task);
     json_object_set_new(granted, task, json_integer(before + 1));
     return SB_OK;
 }
@@ -225,7 +225,7 @@ static sb_status find_practice_phase(const event *it, uint32_t *index) {
     sb_error_set(it->error, "this contest has no practice phase");
     sb_status status = SB_DENIED;
     for (*index = 0; *index < definition->phases.count; ++*index) {
-        sb_offer any = {.phase = &definition->phases.items[*index]};
+        sb_team_task any = {.phase = &definition->phases.items[*index]};
         if (any.phase->practice)
             status = sb_contest_admit(it->contest, &any, it->time, 0, it->error);
         if (status == SB_OK)
@@ -331,7 +331,7 @@ static void publish(const event *it) {
 sb_status sb_contest_apply(sb_contest *contest, const json_t *json, sb_error *error) {
     const char *name;
     SB_TRY(sb_field_text(json, "event", &name, error));
-    event it = {contest, json, json_integer_value(json_object_get(json, "time")), error};
+    event it = {contest, json, sb_json_integer(json, "time"), error};
     for (const event_kind *kind = kinds; it.time > 0 && kind < kinds + SB_COUNT(kinds); kind++) {
         if (strcmp(kind->name, name) != 0)
             continue;

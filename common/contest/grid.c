@@ -1,3 +1,4 @@
+/* Fills a category's source from each point of its grid, and names the cells. */
 #include "common/contest/grid.h"
 
 #include "common/base/fields.h"

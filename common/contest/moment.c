@@ -1,3 +1,4 @@
+/* Reads and writes dates and times. */
 #include "common/contest/moment.h"
 
 #include <string.h>

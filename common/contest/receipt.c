@@ -1,3 +1,4 @@
+/* Signs a statement about an attempt, and checks a signed one. */
 #include "common/contest/receipt.h"
 
 #include "common/rules/json.h"

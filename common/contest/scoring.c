@@ -1,3 +1,4 @@
+/* Scores each entrant's best attempts, by task, then by cell, then for the phase. */
 #include "common/contest/scoring.h"
 
 #include "common/base/hash.h"
@@ -14,7 +15,7 @@ bool sb_result_counts(const sb_contest *contest, const sb_result *result, uint32
            !contest->voided.items[result->slot];
 }
 
-static uint64_t asking_of(const sb_cell *cell, const sb_counts *counts) {
+static uint64_t spending_of(const sb_cell *cell, const sb_counts *counts) {
     return sb_recipe_counts_cost(&cell->recipe) ? sb_counts_cost(counts) : counts->membership;
 }
 
@@ -23,8 +24,8 @@ static double merit(const sb_cell *cell, const sb_result *result) {
     if (cell->scoring == SB_BY_ACCURACY)
         return result->exact ? 100 : 100.0 * result->right / SB_MAX(result->total, 1);
     const sb_counts *counts = &result->counts;
-    uint64_t asking = asking_of(cell, counts);
-    double cost = (double)asking + (double)counts->equivalence * (double)cell->equivalence_cost;
+    uint64_t spending = spending_of(cell, counts);
+    double cost = (double)spending + (double)counts->equivalence * (double)cell->equivalence_cost;
     return result->exact ? 1 / fmax(cost, 1) : 0;
 }
 
@@ -66,7 +67,7 @@ static void score_task(const sb_cell *cell, const entries *played, size_t column
         const entry *at = &played->items[i];
         credit(&scores->totals[at->entrant], column, at, at->merit * scale);
         if (at->best)
-            scores->totals[at->entrant].asking += asking_of(cell, &at->best->counts);
+            scores->totals[at->entrant].spending += spending_of(cell, &at->best->counts);
     }
     scores->tasks[column]++;
 }

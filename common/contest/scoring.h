@@ -12,8 +12,8 @@ typedef struct {
     const sb_entrant *entrant;
     double score; /* rounded as it is shown, so that equal figures are a tie */
     uint32_t finished, pending;
-    sb_counts counts; /* of the attempts that count */
-    uint64_t asking;  /* their membership queries, or their cost in cells that go by cost */
+    sb_counts counts;  /* of the attempts that count */
+    uint64_t spending; /* their membership queries, or their cost in cells that go by cost */
     sb_moment last;
     sb_cell_score *cells; /* in the phase's order */
 } sb_total;

@@ -1,3 +1,4 @@
+/* Ranks the scores, and writes standings, progress and results as JSON. */
 #include "common/contest/standings.h"
 
 #include "common/contest/scoring.h"
@@ -15,7 +16,7 @@ static int break_tie(sb_tie_break rule, const sb_total *a, const sb_total *b) {
     case SB_TIE_FINISHED:
         return ORDER(b->finished, a->finished);
     case SB_TIE_MEMBERSHIP:
-        return ORDER(a->asking, b->asking);
+        return ORDER(a->spending, b->spending);
     case SB_TIE_EQUIVALENCE:
         return ORDER(a->counts.equivalence, b->counts.equivalence);
     case SB_TIE_SYMBOLS:

@@ -4,7 +4,7 @@
 #include "common/contest/contest.h"
 
 enum {
-    SB_PROGRESS_POINTS = 60,
+    SB_PROGRESS_POINTS = 60, /* enough for a chart; each one scores the phase afresh */
     SB_ARCHIVE_FORMAT = 2
 };
 

@@ -62,7 +62,7 @@ static void code_target(sb_codec *codec, sb_target_record *target) {
     code_task(codec, &target->task);
     /* An attempt's own target keeps its test, as an audit expects. */
     if (codec->old_layout && !codec->output)
-        target->task.rules.test = target->name && *target->name ? SB_TEST_SUITING : SB_TEST_ZULU;
+        target->task.rules.test = target->name && *target->name ? SB_TEST_AUTO : SB_TEST_ZULU;
     sb_patch patch = sb_patch_view(&target->machine);
     code_patch(codec, &patch);
     if (codec->output)

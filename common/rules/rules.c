@@ -2,7 +2,7 @@
 #include "common/rules/rules.h"
 
 const char *const sb_policy_names[] = {"random", "shortest", "long", NULL};
-const char *const sb_test_names[] = {"suiting", "zulu", "covering", NULL};
+const char *const sb_test_names[] = {"auto", "zulu", "covering", NULL};
 
 const sb_rule sb_rule_table[] = {
 #define X(type, field, flag, value, help, ...)                                                     \

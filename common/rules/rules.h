@@ -22,7 +22,7 @@ static inline const char *sb_policy_name(sb_policy policy) {
 
 /* The words on which a submission is marked. The numbers are stored and sent. */
 typedef enum {
-    SB_TEST_SUITING, /* whichever of these suits the target; sb_target_new settles it */
+    SB_TEST_AUTO, /* whichever of these suits the target; sb_target_new settles it */
     /* Uniform, and handed out on request. Only the first edition of a contest's rules gives this to
      * an OBDD, which then has 900 uniform assignments of each value. */
     SB_TEST_ZULU,
@@ -51,13 +51,13 @@ typedef enum {
  * sibyl.proto; the option, its value and its help; and then members of sb_rule. The journal holds
  * the rules in this order, so a new one goes last. */
 #define SB_RULE_OPTIONS(X)                                                                         \
-    X(uint64_t, budget, "budget", "N", "allow N membership queries an attempt", SB_LIMIT_FROM(0),  \
+    X(uint64_t, budget, "budget", "N", "allow N membership queries an attempt", SB_BUDGET_RANGE,   \
       .places = SB_IN_FILES | SB_IN_GREETING | SB_IN_ATTEMPT)                                      \
     X(uint64_t, cost_budget, "cost-budget", "N",                                                   \
-      "allow N resets and input symbols, together, an attempt", SB_LIMIT_FROM(0),                  \
+      "allow N resets and input symbols, together, an attempt", SB_BUDGET_RANGE,                   \
       .places = SB_IN_FILES | SB_IN_GREETING | SB_IN_ATTEMPT)                                      \
     X(uint64_t, equivalence_budget, "equivalence-budget", "N",                                     \
-      "allow N equivalence queries an attempt", SB_LIMIT_FROM(0),                                  \
+      "allow N equivalence queries an attempt", SB_BUDGET_RANGE,                                   \
       .places = SB_IN_FILES | SB_IN_ATTEMPT, .permission = "equivalence")                          \
     X(sb_policy, counterexamples, "counterexamples", "POLICY",                                     \
       "random (the default), shortest or long", .choices = sb_policy_names,                        \
@@ -70,7 +70,7 @@ typedef enum {
       "tell learners that the target has at most N states or nodes", .least = 1,                   \
       .most = SB_MAX_STATES, .places = SB_IN_CONTEST | SB_IN_SUITE | SB_IN_GREETING)
 
-#define SB_LIMIT_FROM(lowest) .unset = SB_UNLIMITED, .least = (lowest), .most = INT64_MAX
+#define SB_BUDGET_RANGE .unset = SB_UNLIMITED, .most = INT64_MAX
 
 /* The test follows from the target, so it has no option. */
 #define SB_RULES(X)                                                                                \
@@ -90,9 +90,8 @@ typedef struct {
     const char *const *choices; /* the names of an enum's values */
     uint64_t unset;             /* its value where nobody gave one */
     uint64_t least, most;       /* what may be given */
-
-    unsigned places;
-    const char *permission; /* its key in files, if there it also takes true and false */
+    unsigned places;            /* of sb_rule_place */
+    const char *permission;     /* its key in files, if there it also takes true and false */
 } sb_rule;
 
 extern const sb_rule sb_rule_table[];

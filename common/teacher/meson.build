@@ -1,1 +1,1 @@
-common_sources += files('covering.c', 'examiner.c', 'marker.c', 'suiting.c', 'teacher.c', 'zulu.c')
+common_sources += files('covering.c', 'examiner.c', 'marker.c', 'teacher.c', 'test_choice.c', 'zulu.c')

@@ -11,8 +11,8 @@ sb_target *sb_target_new(sb_model *model, const sb_rules *rules) {
     sb_target *target = sb_alloc(1, sizeof *target);
     target->task = (sb_task){model->signature, *rules};
     target->machine = sb_machine_minimal(&model->machine);
-    if (rules->test == SB_TEST_SUITING)
-        target->task.rules.test = sb_test_suiting(&target->machine);
+    if (rules->test == SB_TEST_AUTO)
+        target->task.rules.test = sb_test_choose(&target->machine);
     sb_machine_free(&model->machine);
     *model = (sb_model){0};
     return target;

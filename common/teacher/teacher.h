@@ -17,7 +17,7 @@ sb_target *sb_target_new(sb_model *model, const sb_rules *rules);
 void sb_target_free(sb_target *target);
 
 /* The test for a machine that was not drawn at random. */
-sb_test sb_test_suiting(const sb_machine *minimal);
+sb_test sb_test_choose(const sb_machine *minimal);
 
 /* Refuses rules that would mislead a learner about this target. */
 sb_status sb_target_check(const sb_target *target, sb_error *error);

@@ -1,3 +1,4 @@
+/* Tasks and attempts to their messages, and back with every value checked. */
 #include "common/wire/task.h"
 
 #include "common/base/limits.h"

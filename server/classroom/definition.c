@@ -43,8 +43,8 @@ static sb_status read_target(const json_t *json, bool marked, sb_exercise *exerc
         return sb_fail(error, SB_LIMIT,
                        "the target has size %u and %u inputs, and a lab's limits are %d and %d",
                        size, inputs, SB_MAX_EXERCISE_SIZE, SB_MAX_EXERCISE_INPUTS);
-    exercise->rules.test = marked ? sb_test_of_random(exercise->shape.kind)
-                                  : sb_test_suiting(&exercise->model.machine);
+    exercise->rules.test =
+        marked ? sb_test_of_random(exercise->shape.kind) : sb_test_choose(&exercise->model.machine);
     bool show_size = true;
     SB_TRY(sb_field_flag(json, "show_size", &show_size, error));
     exercise->rules.size_bound = show_size ? size : 0;

@@ -43,7 +43,7 @@ static sb_lab *add_lab(sb_classroom *room, const char *name, const json_t *note,
 }
 
 static sb_status restore_lab(sb_classroom *room, const sb_note_record *note, sb_error *error) {
-    if (sb_member_number(note->value, "version") != NOTE_VERSION)
+    if ((uint64_t)sb_json_integer(note->value, "version") != NOTE_VERSION)
         return sb_fail(error, SB_INVALID, "a later release of Sibyl started it");
     sb_lab_definition definition;
     sb_edition edition;
@@ -208,7 +208,7 @@ const json_t *sb_lab_state(const sb_classroom *room, const sb_lab *lab) {
 }
 
 uint64_t sb_lab_now(const sb_classroom *room, const sb_lab *lab) {
-    uint64_t now = sb_now(), closed = sb_member_number(sb_lab_state(room, lab), "closed");
+    uint64_t now = sb_now(), closed = (uint64_t)sb_json_integer(sb_lab_state(room, lab), "closed");
     return SB_MAX(now, closed);
 }
 

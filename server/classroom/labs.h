@@ -86,11 +86,6 @@ sb_status sb_seat_change(sb_classroom *room, sb_team *student, json_t *changes, 
 /* Whether this team is the first to be given such a target for the exercise. Safe on any thread. */
 bool sb_lab_claim_target(sb_lab *lab, uint32_t exercise, uint32_t team, const sb_machine *target);
 
-/* 0 where the member is absent. */
-static inline uint64_t sb_member_number(const json_t *object, const char *key) {
-    return (uint64_t)json_integer_value(json_object_get(object, key));
-}
-
 /* NULL for a team that is in no lab. */
 static inline json_t *sb_team_seat(const sb_team *team) {
     json_t *seat = json_object_get(team->is.details, SB_SEAT);
@@ -102,5 +97,5 @@ static inline const char *sb_seat_text(const sb_team *team, const char *key) {
 }
 
 static inline bool sb_seat_flag(const sb_team *team, const char *key) {
-    return json_is_true(json_object_get(sb_team_seat(team), key));
+    return sb_json_flag(sb_team_seat(team), key);
 }

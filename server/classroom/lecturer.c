@@ -51,7 +51,7 @@ static json_t *ending(uint64_t ends) {
 static sb_status add_time(sb_request *request, const sb_student *who, uint64_t time) {
     sb_classroom *room = sb_classroom_of(request);
     uint64_t now = sb_lab_now(room, who->lab),
-             ends = sb_member_number(sb_lab_state(room, who->lab), "ends");
+             ends = (uint64_t)sb_json_integer(sb_lab_state(room, who->lab), "ends");
     if (!ends)
         return sb_fail(&request->error, SB_CONFLICT, "`%s` has no time limit", who->lab->name);
     for (size_t i = 0; i < who->lab->students.count; i++) {
@@ -110,7 +110,7 @@ static sb_status close_lab(sb_request *request) {
     sb_lab *lab;
     SB_TRY(sb_lab_unpack(request, &lab, "{!}"));
     for (size_t i = 0; i < lab->students.count; i++)
-        if (sb_member_number(sb_team_seat(lab->students.items[i]), "ends"))
+        if ((uint64_t)sb_json_integer(sb_team_seat(lab->students.items[i]), "ends"))
             SB_TRY(sb_seat_change(room, lab->students.items[i], ending(0), &request->error));
     json_int_t now = (json_int_t)sb_lab_now(room, lab);
     return sb_lab_change(room, lab, json_pack("{sI sI}", "ends", now, "closed", now),

@@ -15,8 +15,8 @@ enum {
 
 uint32_t sb_student_resets(const sb_student *student, uint32_t exercise) {
     const json_t *resets = json_object_get(sb_team_seat(student->team), "resets");
-    return (uint32_t)sb_member_number(resets,
-                                      student->lab->definition.exercises.items[exercise].name);
+    return (uint32_t)sb_json_integer(resets,
+                                     student->lab->definition.exercises.items[exercise].name);
 }
 
 sb_attempt *sb_student_attempt(const sb_student *student, uint32_t exercise) {
@@ -30,8 +30,8 @@ sb_attempt *sb_student_attempt(const sb_student *student, uint32_t exercise) {
 }
 
 uint64_t sb_student_deadline(const sb_student *student) {
-    uint64_t ends = sb_member_number(sb_lab_state(student->room, student->lab), "ends");
-    return ends ? SB_MAX(ends, sb_member_number(sb_team_seat(student->team), "ends")) : 0;
+    uint64_t ends = (uint64_t)sb_json_integer(sb_lab_state(student->room, student->lab), "ends");
+    return ends ? SB_MAX(ends, (uint64_t)sb_json_integer(sb_team_seat(student->team), "ends")) : 0;
 }
 
 bool sb_exercise_is_revealed(const sb_classroom *room, const sb_lab *lab, uint32_t exercise) {
@@ -40,10 +40,11 @@ bool sb_exercise_is_revealed(const sb_classroom *room, const sb_lab *lab, uint32
 }
 
 static bool is_running(const sb_classroom *room, const sb_lab *lab) {
-    uint64_t ends = sb_member_number(sb_lab_state(room, lab), "ends"), now = sb_lab_now(room, lab);
+    uint64_t ends = (uint64_t)sb_json_integer(sb_lab_state(room, lab), "ends"),
+             now = sb_lab_now(room, lab);
     bool running = !ends || now < ends;
     for (size_t i = 0; !running && i < lab->students.count; i++)
-        running = now < sb_member_number(sb_team_seat(lab->students.items[i]), "ends");
+        running = now < (uint64_t)sb_json_integer(sb_team_seat(lab->students.items[i]), "ends");
     return running;
 }
 
@@ -120,7 +121,8 @@ typedef struct {
 
 static tally tally_of(const sb_student *student) {
     const sb_lab_definition *definition = &student->lab->definition;
-    tally sum = {json_array(), .active = sb_member_number(sb_team_seat(student->team), "joined")};
+    tally sum = {json_array(),
+                 .active = (uint64_t)sb_json_integer(sb_team_seat(student->team), "joined")};
     for (uint32_t i = 0; i < definition->exercises.count; i++) {
         const sb_attempt *attempt = sb_student_attempt(student, i);
         bool solved = attempt && attempt->exact;

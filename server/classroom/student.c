@@ -39,10 +39,10 @@ static json_t *fold(const char *name) {
 
 static sb_status check_door(const sb_classroom *room, const sb_lab *lab, sb_error *error) {
     const json_t *state = sb_lab_state(room, lab);
-    uint64_t ends = sb_member_number(state, "ends");
+    uint64_t ends = (uint64_t)sb_json_integer(state, "ends");
     if (ends && sb_lab_now(room, lab) >= ends)
         return sb_fail(error, SB_DENIED, "that lab is over");
-    if (!json_is_true(json_object_get(state, "joining")))
+    if (!sb_json_flag(state, "joining"))
         return sb_fail(error, SB_DENIED, "your lecturer has closed that lab to newcomers");
     if (lab->students.count >= SB_MAX_STUDENTS && sb_lab_headcount(lab) >= SB_MAX_STUDENTS)
         return sb_fail(
@@ -150,7 +150,7 @@ static sb_status tell_student(sb_request *request) {
         json_pack("{ss ss sb ss ss sI sI sI so}", "lab", me.lab->name, "title", definition->title,
                   "marked", definition->marked, "name", sb_seat_text(me.team, "name"), "pseudonym",
                   sb_seat_text(me.team, "pseudonym"), "joined",
-                  (json_int_t)sb_member_number(sb_team_seat(me.team), "joined"), "now",
+                  (json_int_t)(uint64_t)sb_json_integer(sb_team_seat(me.team), "joined"), "now",
                   (json_int_t)sb_lab_now(room, me.lab), "ends",
                   (json_int_t)sb_student_deadline(&me), "exercises", exercises);
     return SB_OK;

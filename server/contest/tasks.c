@@ -3,33 +3,34 @@
 
 static bool offers(void *state, const sb_team *team, const char *task) {
     const sb_contest_host *host = state;
-    sb_offer offer;
+    sb_team_task team_task;
     return !sb_team_is_confined(host->server, team) &&
-           sb_contest_find(&host->contest, team->is.name, task, &offer);
+           sb_contest_find(&host->contest, team->is.name, task, &team_task);
 }
 
 static sb_status find(const sb_contest_host *host, const sb_team *team, const char *task,
-                      sb_offer *offer, sb_error *error) {
-    if (!sb_contest_find(&host->contest, team->is.name, task, offer))
+                      sb_team_task *team_task, sb_error *error) {
+    if (!sb_contest_find(&host->contest, team->is.name, task, team_task))
         return sb_fail(error, SB_NOT_FOUND, "the contest has no task `%s`", task);
     return SB_OK;
 }
 
 json_t *sb_contest_task_row(const sb_contest_host *host, const sb_team *team, const char *task) {
-    sb_offer offer;
+    sb_team_task team_task;
     sb_error unused;
-    if (find(host, team, task, &offer, &unused) != SB_OK)
+    if (find(host, team, task, &team_task, &unused) != SB_OK)
         return NULL;
     const sb_attempt *latest = sb_ledger_latest(&host->server->ledger, team, task);
-    uint64_t used = SB_MIN(latest ? latest->number : 0, offer.attempts);
-    bool open = sb_contest_admit(&host->contest, &offer, (sb_moment)sb_now(), 0, &unused) == SB_OK;
-    return json_pack("{ss ss ss ss sb sb sb so so sI sI}", "name", task, "phase", offer.phase->name,
-                     "category", offer.cell->category, "scoring",
-                     sb_scoring_name(offer.cell->scoring), "calibrated",
-                     offer.cell->recipe.baseline_multiple > 0, "open", open, "void", offer.voided,
-                     "opens", sb_moment_to_json(offer.phase->start), "closes",
-                     sb_moment_to_json(offer.phase->end), "attempts", (json_int_t)offer.attempts,
-                     "attempts_left", (json_int_t)(offer.attempts - used));
+    uint64_t used = SB_MIN(latest ? latest->number : 0, team_task.attempts);
+    bool open =
+        sb_contest_admit(&host->contest, &team_task, (sb_moment)sb_now(), 0, &unused) == SB_OK;
+    return json_pack(
+        "{ss ss ss ss sb sb sb so so sI sI}", "name", task, "phase", team_task.phase->name,
+        "category", team_task.cell->category, "scoring", sb_scoring_name(team_task.cell->scoring),
+        "calibrated", team_task.cell->recipe.baseline_multiple > 0, "open", open, "void",
+        team_task.voided, "opens", sb_moment_to_json(team_task.phase->start), "closes",
+        sb_moment_to_json(team_task.phase->end), "attempts", (json_int_t)team_task.attempts,
+        "attempts_left", (json_int_t)(team_task.attempts - used));
 }
 
 static void list(void *state, const sb_team *team, json_t *rows) {
@@ -45,41 +46,41 @@ static void list(void *state, const sb_team *team, json_t *rows) {
 
 static sb_status describe(void *state, const sb_team *team, const char *task,
                           sb_task_report *report, sb_error *error) {
-    sb_offer offer;
-    SB_TRY(find(state, team, task, &offer, error));
-    const sb_cell *cell = offer.cell;
+    sb_team_task team_task;
+    SB_TRY(find(state, team, task, &team_task, error));
+    const sb_cell *cell = team_task.cell;
     report->task.signature = cell->model ? sb_signature_copy(&cell->model->signature)
                                          : sb_shape_signature(&cell->recipe.shape);
     report->task.rules = cell->recipe.rules;
-    report->task.rules.attempts = offer.attempts;
+    report->task.rules.attempts = team_task.attempts;
     report->tested = cell->scoring == SB_BY_ACCURACY;
     return SB_OK;
 }
 
 static sb_status admit(void *state, const sb_team *team, const char *task, sb_error *error) {
     const sb_contest_host *host = state;
-    sb_offer offer;
-    SB_TRY(find(host, team, task, &offer, error));
-    return sb_contest_admit(&host->contest, &offer, (sb_moment)sb_now(), 0, error);
+    sb_team_task team_task;
+    SB_TRY(find(host, team, task, &team_task, error));
+    return sb_contest_admit(&host->contest, &team_task, (sb_moment)sb_now(), 0, error);
 }
 
 typedef struct {
     sb_maker maker;
-    sb_order order;
+    sb_target_spec spec;
     const volatile sig_atomic_t *stop;
-} order_maker;
+} spec_maker;
 
 static sb_status make(sb_maker *maker, sb_error *error) {
-    order_maker *own = (order_maker *)maker;
-    maker->key = own->order.key;
-    sb_status status = sb_order_fill(&own->order, own->stop, &maker->target, error);
+    spec_maker *own = (spec_maker *)maker;
+    maker->key = own->spec.key;
+    sb_status status = sb_target_spec_make(&own->spec, own->stop, &maker->target, error);
     if (status == SB_INTERRUPTED)
         return sb_fail(error, SB_UNAVAILABLE, "the server is stopping; no attempt was spent");
     return status;
 }
 
 static void free_maker(sb_maker *maker) {
-    sb_order_free(&((order_maker *)maker)->order);
+    sb_target_spec_free(&((spec_maker *)maker)->spec);
 }
 
 static uint64_t bulk_of(const sb_cell *cell) {
@@ -109,22 +110,23 @@ static sb_status check_room(const sb_contest_host *host, const sb_team *team, co
 static sb_status prepare(void *state, const sb_team *team, const char *task, uint32_t number,
                          sb_maker **maker, sb_error *error) {
     sb_contest_host *host = state;
-    sb_offer offer;
-    order_maker own = {{.make = make, .free = free_maker}, .stop = &host->server->stopping};
-    SB_TRY(find(host, team, task, &offer, error));
-    if (offer.slot == SB_NONE)
-        SB_TRY(check_room(host, team, offer.cell, error));
-    SB_TRY(sb_contest_order(&host->contest, team->is.name, &offer, number, &own.order, error));
+    sb_team_task team_task;
+    spec_maker own = {{.make = make, .free = free_maker}, .stop = &host->server->stopping};
+    SB_TRY(find(host, team, task, &team_task, error));
+    if (team_task.slot == SB_NONE)
+        SB_TRY(check_room(host, team, team_task.cell, error));
+    SB_TRY(sb_contest_specify_target(&host->contest, team->is.name, &team_task, number, &own.spec,
+                                     error));
     *maker = sb_duplicate(&own, 1, sizeof own);
     return SB_OK;
 }
 
 static bool reveals_score(void *state, const sb_attempt *attempt) {
     const sb_contest_host *host = state;
-    sb_offer offer;
-    return sb_contest_find(&host->contest, attempt->team->is.name, attempt->name, &offer) &&
-           (offer.slot == SB_NONE ||
-            !sb_contest_withholds(&host->contest, offer.phase, (sb_moment)sb_now()));
+    sb_team_task team_task;
+    return sb_contest_find(&host->contest, attempt->team->is.name, attempt->name, &team_task) &&
+           (team_task.slot == SB_NONE ||
+            !sb_contest_withholds(&host->contest, team_task.phase, (sb_moment)sb_now()));
 }
 
 static sb_status check_prune(void *state, sb_error *error) {

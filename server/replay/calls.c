@@ -26,7 +26,7 @@ static replays *replays_of(const sb_request *request) {
 }
 
 static bool is_replayable(const json_t *entry) {
-    return json_integer_value(json_object_get(entry, "size")) <= SB_MAX_REPLAY_SIZE;
+    return sb_json_integer(entry, "size") <= SB_MAX_REPLAY_SIZE;
 }
 
 /* To refuse just a lab's own target would be to name it, so all of its kind are refused. */

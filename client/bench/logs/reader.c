@@ -36,7 +36,7 @@ static sb_status visit_query(reader *self, sb_logged_type type, const json_t *js
                        json_object_get(json, key),
                        json_object_get(json, "answer"),
                        sb_json_text(json, "prefixes"),
-                       json_integer_value(json_object_get(json, "size"))};
+                       sb_json_integer(json, "size")};
     if (equivalence && !json_is_integer(json_object_get(json, "size")))
         return sb_fail(self->error, SB_INVALID, "`size` must be a whole number");
     if (equivalence && json_is_null(query.word))

@@ -73,7 +73,7 @@ static void add_caption(sb_text *latex, const json_t *summary, const json_t *sec
                    score  ? "Score in percent"
                    : cost ? "Resets plus input symbols"
                           : "Membership queries",
-                   json_integer_value(json_object_get(section, "seeds")),
+                   sb_json_integer(section, "seeds"),
                    score ? "A run that failed scores 0."
                          : "Only right runs count; brackets show what was spent where none was.");
 }

@@ -53,11 +53,10 @@ static bool starts_with(const char *text, const char *start) {
 static json_t *link_of(const json_t *lab, const char *reached) {
     if (starts_with(reached, "0.0.0.0:") || starts_with(reached, "[::]:"))
         reached = "127.0.0.1:";
-    const char *port = strrchr(sb_member_text(lab, "http"), ':');
-    return json_sprintf("%s://%.*s%s/teach#token=%s",
-                        json_is_true(json_object_get(lab, "https")) ? "https" : "http",
+    const char *port = strrchr(sb_json_text_or_empty(lab, "http"), ':');
+    return json_sprintf("%s://%.*s%s/teach#token=%s", sb_json_flag(lab, "https") ? "https" : "http",
                         (int)(strrchr(reached, ':') - reached), reached, port ? port : "",
-                        sb_member_text(lab, "token"));
+                        sb_json_text_or_empty(lab, "token"));
 }
 
 static void advise(const char *site) {
@@ -72,12 +71,12 @@ static void advise(const char *site) {
 }
 
 static void show(const json_t *lab) {
-    sb_print("%s (%s%s)", sb_member_text(lab, "title"), sb_member_text(lab, "lab"),
-             json_is_true(json_object_get(lab, "marked")) ? ", marked" : "");
-    sb_print("  Students go to  %s", sb_member_text(lab, "site"));
-    sb_print("  Join code       %s", sb_member_text(lab, "code"));
-    sb_print("  Your view       %s", sb_member_text(lab, "link"));
-    advise(sb_member_text(lab, "site"));
+    sb_print("%s (%s%s)", sb_json_text_or_empty(lab, "title"), sb_json_text_or_empty(lab, "lab"),
+             sb_json_flag(lab, "marked") ? ", marked" : "");
+    sb_print("  Students go to  %s", sb_json_text_or_empty(lab, "site"));
+    sb_print("  Join code       %s", sb_json_text_or_empty(lab, "code"));
+    sb_print("  Your view       %s", sb_json_text_or_empty(lab, "link"));
+    advise(sb_json_text_or_empty(lab, "site"));
 }
 
 /* Makes a call that gives a lecturer's token, and prints the join code and her link. */
@@ -256,8 +255,8 @@ const sb_command sb_command_lab_reveal = {
 static sb_status run_sweep(const sb_args *args, sb_error *error) {
     json_t *result;
     SB_TRY(call_lab(args, "lab.sweep", NULL, &result, error));
-    char *done = sb_format("Seats freed: %" JSON_INTEGER_FORMAT ".",
-                           json_integer_value(json_object_get(result, "freed")));
+    char *done =
+        sb_format("Seats freed: %" JSON_INTEGER_FORMAT ".", sb_json_integer(result, "freed"));
     sb_report_done(args, result, done);
     free(done);
     return SB_OK;
@@ -291,7 +290,7 @@ static sb_status run_marks(const sb_args *args, sb_error *error) {
     if (sb_args_flag(args, "json"))
         sb_print_json(json_incref(marks));
     else
-        fputs(sb_member_text(marks, "csv"), stdout);
+        fputs(sb_json_text_or_empty(marks, "csv"), stdout);
     json_decref(marks);
     return SB_OK;
 }

@@ -76,13 +76,11 @@ static void show_remarks(const sb_audit *audit) {
         json_array_foreach(json_object_get(row, "changes"), k, change)
             sb_note("  %s", json_string_value(change));
     }
-    json_array_foreach(audit->receipts.unseen, i, row)
-        sb_note("team `%s`, task `%s`, attempt %lld: %lld of its %lld requests were seen by no run "
-                "that kept one of these receipts",
-                sb_json_text(row, "team"), sb_json_text(row, "task"),
-                json_integer_value(json_object_get(row, "attempt")),
-                json_integer_value(json_object_get(row, "unseen")),
-                json_integer_value(json_object_get(row, "requests")));
+    json_array_foreach(audit->receipts.unseen, i, row) sb_note(
+        "team `%s`, task `%s`, attempt %lld: %lld of its %lld requests were seen by no run "
+        "that kept one of these receipts",
+        sb_json_text(row, "team"), sb_json_text(row, "task"), sb_json_integer(row, "attempt"),
+        sb_json_integer(row, "unseen"), sb_json_integer(row, "requests"));
     if (sb_contest_loaded(&audit->contest) && !audit->contest.chain.links.count)
         sb_note("This contest was loaded before Sibyl 0.3.0. Its commitment covers the secret, but "
                 "not the file, its models or the rulings.");

@@ -6,7 +6,7 @@ static sb_status run(const sb_args *args, sb_error *error) {
     const char *path = args->words[0];
     json_t *reply;
     SB_TRY(sb_download(args, "backup", path, 0600, &reply, error));
-    json_int_t size = json_integer_value(json_object_get(reply, "size"));
+    json_int_t size = sb_json_integer(reply, "size");
     if (sb_args_flag(args, "json"))
         sb_print_json(json_pack("{sI}", "size", size));
     else

@@ -10,7 +10,7 @@
 static sb_status check_closed(const sb_args *args, sb_error *error) {
     json_t *contest;
     SB_TRY(sb_args_call(args, "contest", NULL, &contest, error));
-    bool closed = *sb_member_text(contest, "closed");
+    bool closed = *sb_json_text_or_empty(contest, "closed");
     json_decref(contest);
     if (!closed)
         return sb_fail(error, SB_CONFLICT,

@@ -58,10 +58,10 @@ static sb_status try_budget(const sb_cell *cell, json_t *row, sb_error *error) {
     if (cell->recipe.baseline_multiple == 0 || !(cell->recipe.shape.family || cell->model))
         return SB_OK;
     sb_key secret = sb_key_fresh();
-    sb_order order = sb_order_new(&secret, cell, cell->name, "", 1);
+    sb_target_spec spec = sb_target_spec_new(&secret, cell, cell->name, "", 1);
     sb_target *target;
-    sb_status status = sb_order_fill(&order, NULL, &target, error);
-    sb_order_free(&order);
+    sb_status status = sb_target_spec_make(&spec, NULL, &target, error);
+    sb_target_spec_free(&spec);
     SB_TRY(status);
     json_object_set_new(row, "budget", json_integer((json_int_t)target->task.rules.budget));
     json_object_set_new(row, "cost_budget", sb_limit_to_json(target->task.rules.cost_budget));

@@ -26,8 +26,8 @@ static sb_status fetch_piece(sb_remote *remote, const char *name, FILE *file, sb
 }
 
 static sb_status fetch(sb_remote *remote, const json_t *reply, FILE *file, sb_error *error) {
-    while (ftello(file) < json_integer_value(json_object_get(reply, "size")))
-        SB_TRY(fetch_piece(remote, sb_member_text(reply, "file"), file, error));
+    while (ftello(file) < sb_json_integer(reply, "size"))
+        SB_TRY(fetch_piece(remote, sb_json_text_or_empty(reply, "file"), file, error));
     if (fflush(file) != 0 || fsync(fileno(file)) != 0)
         return sb_fail(error, SB_IO, "cannot write: %s", strerror(errno));
     return SB_OK;
@@ -40,7 +40,7 @@ static sb_status transfer(sb_remote *remote, const char *call, FILE *file, json_
     json_t *removed;
     sb_error unused;
     if (sb_remote_call(remote, "export.remove",
-                       json_pack("{ss}", "file", sb_member_text(*reply, "file")), &removed,
+                       json_pack("{ss}", "file", sb_json_text_or_empty(*reply, "file")), &removed,
                        &unused) == SB_OK)
         json_decref(removed);
     if (status != SB_OK)

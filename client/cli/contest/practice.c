@@ -22,8 +22,8 @@ static sb_status run(const sb_args *args, sb_error *error) {
     if (sb_args_flag(args, "json")) {
         sb_print_json(json_incref(task));
     } else {
-        sb_print("%s", sb_member_text(task, "name"));
-        sb_note("Play it with `sibyl compete %s`.", sb_member_text(task, "name"));
+        sb_print("%s", sb_json_text_or_empty(task, "name"));
+        sb_note("Play it with `sibyl compete %s`.", sb_json_text_or_empty(task, "name"));
     }
     json_decref(task);
     return SB_OK;

@@ -32,7 +32,7 @@ static void print_lines(listing *list, json_t *lines) {
 /* A whole record starts with the attempt's opening. */
 static void note_if_pruned(const json_t *first_page, json_int_t id) {
     const json_t *first = json_array_get(json_object_get(first_page, "queries"), 0);
-    if (strcmp(sb_member_text(first, "type"), "open") != 0)
+    if (strcmp(sb_json_text_or_empty(first, "type"), "open") != 0)
         sb_note("note: the attempt with id %" JSON_INTEGER_FORMAT " is not shown whole, since the "
                 "journal was pruned",
                 id);
@@ -50,7 +50,7 @@ static sb_status print_queries(listing *list, json_int_t id, sb_transcript *tran
             note_if_pruned(page, id);
         json_array_foreach(json_object_get(page, "queries"), i, query)
             sb_transcript_add(transcript, query);
-        from = json_integer_value(json_object_get(page, "next"));
+        from = sb_json_integer(page, "next");
         json_decref(page);
         if (!from)
             sb_transcript_flush(transcript);
@@ -65,8 +65,7 @@ static sb_status print_attempt(listing *list, json_t *attempt, sb_error *error) 
     print_entry(list, heading);
     json_decref(heading);
     sb_transcript transcript = sb_transcript_new();
-    sb_status status =
-        print_queries(list, json_integer_value(json_object_get(attempt, "id")), &transcript, error);
+    sb_status status = print_queries(list, sb_json_integer(attempt, "id"), &transcript, error);
     sb_transcript_free(&transcript);
     return status;
 }
@@ -83,7 +82,7 @@ static sb_status print_part(const sb_args *args, listing *list, json_int_t *afte
     *after = 0;
     for (size_t i = 0; status == SB_OK && i < json_array_size(attempts); i++) {
         status = print_attempt(list, json_array_get(attempts, i), error);
-        *after = json_integer_value(json_object_get(json_array_get(attempts, i), "id"));
+        *after = sb_json_integer(json_array_get(attempts, i), "id");
     }
     json_decref(attempts);
     return status;

@@ -68,8 +68,3 @@ void sb_report_done(const sb_args *args, json_t *result, const char *done) {
         sb_note("%s", done);
     json_decref(result);
 }
-
-const char *sb_member_text(const json_t *object, const char *key) {
-    const char *text = sb_json_text(object, key);
-    return text ? text : "";
-}

@@ -24,6 +24,3 @@ void sb_note_still_frozen(const json_t *reply);
 
 /* Prints a result as JSON, or else notes `done`. It releases `result`. */
 void sb_report_done(const sb_args *args, json_t *result, const char *done);
-
-/* Lends a member of a reply; "" if it is not a string. */
-const char *sb_member_text(const json_t *object, const char *key);

@@ -36,7 +36,7 @@ static void show_heading(const json_t *contest) {
     static const char *const keys[] = {"title", "now", "closed", "commitment", "chain", "secret"};
     json_t *fields = json_object(), *rule;
     for (size_t i = 0; i < SB_COUNT(keys); i++)
-        if (*sb_member_text(contest, keys[i]))
+        if (*sb_json_text_or_empty(contest, keys[i]))
             json_object_set(fields, keys[i], json_object_get(contest, keys[i]));
     sb_text ties = {0};
     size_t i;
@@ -99,12 +99,12 @@ static void show_cells(const json_t *standings) {
 }
 
 static void note_view(const json_t *standings) {
-    const char *phase = sb_member_text(standings, "phase");
-    if (json_is_true(json_object_get(standings, "withheld")))
+    const char *phase = sb_json_text_or_empty(standings, "phase");
+    if (sb_json_flag(standings, "withheld"))
         sb_note("Phase `%s`: scores are withheld for now.", phase);
-    else if (*sb_member_text(standings, "frozen"))
+    else if (*sb_json_text_or_empty(standings, "frozen"))
         sb_note("Phase `%s`, frozen at %s: later results are pending.", phase,
-                sb_member_text(standings, "frozen"));
+                sb_json_text_or_empty(standings, "frozen"));
     else
         sb_note("Phase `%s`.", phase);
 }

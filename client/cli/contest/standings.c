@@ -13,7 +13,7 @@ static sb_status write_page(const sb_args *args, const char *path, json_t *argum
                             sb_error *error) {
     json_t *page;
     SB_TRY(sb_args_call(args, "board.page", arguments, &page, error));
-    const char *html = sb_member_text(page, "html");
+    const char *html = sb_json_text_or_empty(page, "html");
     size_t size = strlen(html);
     sb_status status = sb_file_write(path, html, size, 0666, error);
     json_decref(page);

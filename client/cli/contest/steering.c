@@ -180,12 +180,14 @@ static sb_status check_all_ended(const sb_args *args, sb_error *error) {
     SB_TRY(sb_args_call(args, "contest", NULL, &contest, error));
     sb_status status = SB_OK;
     json_array_foreach(json_object_get(contest, "phases"), i, phase) {
-        const char *state = sb_member_text(phase, "state"), *end = sb_member_text(phase, "end");
+        const char *state = sb_json_text_or_empty(phase, "state"),
+                   *end = sb_json_text_or_empty(phase, "end");
         if (strcmp(state, "ended") != 0 && (*end || !strcmp(state, "upcoming")))
-            status = sb_fail(error, SB_CONFLICT,
-                             "the phase `%s` is still %s%s%s, and closing cannot be undone; add "
-                             "--early to close all the same",
-                             sb_member_text(phase, "name"), state, *end ? ", ending " : "", end);
+            status =
+                sb_fail(error, SB_CONFLICT,
+                        "the phase `%s` is still %s%s%s, and closing cannot be undone; add "
+                        "--early to close all the same",
+                        sb_json_text_or_empty(phase, "name"), state, *end ? ", ending " : "", end);
     }
     json_decref(contest);
     return status;

@@ -20,12 +20,12 @@ static json_t *invite(const json_t *roster, const json_t *entered, const char *b
     json_t *rows = json_array();
     for (size_t i = 0; i < json_array_size(entered); i++) {
         const json_t *team = json_array_get(entered, i);
-        const char *token = sb_member_text(team, "token");
+        const char *token = sb_json_text_or_empty(team, "token");
         if (!*token)
             continue;
         char *invitation = sb_invitation_for(base, token);
-        json_t *row = json_pack("{ss ss ss}", "team", sb_member_text(team, "name"), "invitation",
-                                invitation, "token", token);
+        json_t *row = json_pack("{ss ss ss}", "team", sb_json_text_or_empty(team, "name"),
+                                "invitation", invitation, "token", token);
         json_object_update_missing(row, json_object_get(json_array_get(roster, i), "details"));
         json_array_append_new(rows, row);
         free(invitation);
@@ -70,7 +70,7 @@ static void note_kept_ranks(const json_t *roster, const json_t *entered) {
         const json_t *wanted = json_object_get(json_array_get(roster, i), "ranked");
         if (wanted && !json_equal(wanted, json_object_get(team, "ranked")))
             sb_note("note: `%s` stays %sranked; `sibyl team %srank` changes that",
-                    sb_member_text(team, "name"), json_is_true(wanted) ? "un" : "",
+                    sb_json_text_or_empty(team, "name"), json_is_true(wanted) ? "un" : "",
                     json_is_true(wanted) ? "" : "un");
     }
 }
@@ -86,9 +86,9 @@ static sb_status enter(const sb_args *args, sb_remote *remote, json_t *roster, c
     note_kept_ranks(roster, entered);
     sb_note("New teams: %zu. Known already, and keeping their tokens: %zu.", json_array_size(rows),
             json_array_size(entered) - json_array_size(rows));
-    if (*sb_member_text(reply, "failure"))
-        status =
-            sb_fail(error, SB_IO, "the rest were not added: %s", sb_member_text(reply, "failure"));
+    if (*sb_json_text_or_empty(reply, "failure"))
+        status = sb_fail(error, SB_IO, "the rest were not added: %s",
+                         sb_json_text_or_empty(reply, "failure"));
     json_decref(rows);
     json_decref(reply);
     return status;

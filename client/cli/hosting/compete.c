@@ -17,7 +17,7 @@ static bool matches(const char *pattern, const char *task) {
 
 /* A hosted target with no attempts left is not open, but a rerun should still report on it. */
 static bool is_current(const json_t *task) {
-    return json_is_true(json_object_get(task, "open")) || !json_object_get(task, "phase");
+    return sb_json_flag(task, "open") || !json_object_get(task, "phase");
 }
 
 /* Adds the open tasks that fit the pattern to an object that serves as an ordered set. */
@@ -46,7 +46,7 @@ static bool is_paused(sb_remote *remote) {
     sb_error unused;
     if (sb_remote_look_up(remote, "contest", &contest, &unused) != SB_OK)
         return false;
-    bool paused = json_is_true(json_object_get(contest, "paused"));
+    bool paused = sb_json_flag(contest, "paused");
     json_decref(contest);
     return paused;
 }

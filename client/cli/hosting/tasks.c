@@ -2,15 +2,12 @@
 #include "client/cli/hosting/describe.h"
 #include "client/cli/output.h"
 
-static uint64_t number_at(const json_t *task, const char *key) {
-    return (uint64_t)json_integer_value(json_object_get(task, key));
-}
-
 /* In the table, a budget that is not yet known must not pass for no budget. */
 static void complete(json_t *task, bool as_json) {
-    json_object_set_new(task, "score",
-                        sb_score_json(number_at(task, "correct"), number_at(task, "total")));
-    if (!as_json && json_is_true(json_object_get(task, "calibrated")) &&
+    json_object_set_new(
+        task, "score",
+        sb_score_json(sb_json_integer(task, "correct"), sb_json_integer(task, "total")));
+    if (!as_json && sb_json_flag(task, "calibrated") &&
         json_is_null(json_object_get(task, "budget")))
         json_object_set_new(task, "budget", json_string("calibrated"));
 }

@@ -7,11 +7,10 @@ static void add_url(json_t *key, const sb_remote_options *server) {
     const char *port = http ? strrchr(http, ':') : NULL, *address = server->address;
     size_t host = *address == '[' ? strcspn(address, "]") + 1 : strcspn(address, ":");
     if (port)
-        json_object_set_new(
-            key, "url",
-            json_sprintf("%s://%.*s%s/zulu/oracle.php",
-                         json_is_true(json_object_get(key, "tls")) ? "https" : "http", (int)host,
-                         address, port));
+        json_object_set_new(key, "url",
+                            json_sprintf("%s://%.*s%s/zulu/oracle.php",
+                                         sb_json_flag(key, "tls") ? "https" : "http", (int)host,
+                                         address, port));
     json_object_del(key, "http");
     json_object_del(key, "tls");
 }

@@ -9,7 +9,7 @@ enum {
 };
 
 static const char *mark_of(const json_t *item) {
-    return json_is_true(json_object_get(item, "new")) ? "*" : "";
+    return sb_json_flag(item, "new") ? "*" : "";
 }
 
 static void print_queries(const json_t *step) {
@@ -20,7 +20,7 @@ static void print_queries(const json_t *step) {
         sb_print(SB_INDENT "? %s → %s%s", sb_json_text(query, "word"),
                  sb_json_text(query, "answer"), *mark_of(query) ? "" : "  (asked before)");
     }
-    json_int_t more = json_integer_value(json_object_get(step, "asked")) - (json_int_t)listed;
+    json_int_t more = sb_json_integer(step, "asked") - (json_int_t)listed;
     if (more)
         sb_print(SB_INDENT "? and %lld more", more);
 }
@@ -33,7 +33,7 @@ static void print_observations(const json_t *columns, const json_t *rows) {
     for (size_t i = 0; i < json_array_size(rows); i++) {
         const json_t *row = json_array_get(rows, i);
         sb_grid_add_line(grid);
-        sb_grid_add(grid, "%s", json_is_true(json_object_get(row, "in_s")) ? "S" : "S·A");
+        sb_grid_add(grid, "%s", sb_json_flag(row, "in_s") ? "S" : "S·A");
         sb_grid_add(grid, "%s%s", sb_json_text(row, "word"), mark_of(row));
         json_array_extend(json_array_get(grid, i + 1), json_object_get(row, "cells"));
     }
@@ -66,8 +66,7 @@ static void print_tree(const json_t *tree) {
         visit at = sb_vec_pop(&stack);
         print_node(json_array_get(nodes, at.node), at.depth);
         for (size_t child = json_array_size(nodes) - 1; child > at.node; child--)
-            if (json_integer_value(json_object_get(json_array_get(nodes, child), "parent")) ==
-                (json_int_t)at.node)
+            if (sb_json_integer(json_array_get(nodes, child), "parent") == (json_int_t)at.node)
                 sb_vec_push(&stack, (visit){child, at.depth + 1});
     }
     sb_vec_free(&stack);
@@ -96,7 +95,7 @@ void sb_print_step(size_t number, const json_t *step, const json_t *previous) {
     print_queries(step);
     if (rows && !is_verdict &&
         (has_news(rows) || has_news(json_object_get(step, "columns")) ||
-         json_integer_value(json_object_get(step, "asked"))))
+         sb_json_integer(step, "asked")))
         print_observations(json_object_get(step, "columns"), rows);
     for (size_t i = 0; i < json_array_size(trees); i++)
         if (has_news(json_object_get(json_array_get(trees, i), "nodes")))

@@ -11,10 +11,6 @@ enum {
     RULE_OF_THREE = 3
 };
 
-static json_int_t count_at(const json_t *result, const char *key) {
-    return json_integer_value(json_object_get(result, key));
-}
-
 static const char *how_it_ended(const json_t *result) {
     const char *ending = sb_json_text(result, "ending");
     if (!strcmp(ending, "tested"))
@@ -29,7 +25,7 @@ static void add_difference(const sb_signature *signature, const json_t *result, 
     if (difference && sb_word_from_json(signature, difference, &word, &(sb_error){""}) == SB_OK) {
         sb_word_format(signature, sb_word_of(&word), &typed);
         sb_text_printf(line, "; the target has %lld, and they differ on %s",
-                       count_at(result, "target_size"),
+                       sb_json_integer(result, "target_size"),
                        typed.count > LONGEST_DIFFERENCE ? "a long word, which --json gives"
                                                         : sb_text_string(&typed));
     }
@@ -44,7 +40,7 @@ static void print_headline(const char *target, const sb_signature *signature,
                           : json_is_false(correct) ? "The model is wrong"
                                                    : "The model may be wrong";
     const sb_kind_traits *kind = &sb_kinds[signature->kind];
-    json_int_t size = count_at(result, "size");
+    json_int_t size = sb_json_integer(result, "size");
     sb_text line = {0};
     sb_text_printf(&line, "%s: %s, as %s %s of %lld %s%s", verdict, target, kind->article,
                    kind->title, size, kind->row, size == 1 ? "" : "s");
@@ -57,8 +53,8 @@ static void print_headline(const char *target, const sb_signature *signature,
 
 /* All that can be said for a model that nobody has compared with its target. */
 static void print_evidence(const json_t *result) {
-    json_int_t passed = count_at(result, "tests_passed");
-    json_int_t covered = count_at(result, "states_covered");
+    json_int_t passed = sb_json_integer(result, "tests_passed");
+    json_int_t covered = sb_json_integer(result, "states_covered");
     if (!passed && !covered) {
         sb_print("  tested       no round of tests was finished, so no mistake is ruled out");
         return;
@@ -74,17 +70,17 @@ static void print_evidence(const json_t *result) {
 }
 
 static void print_counts(const json_t *result) {
-    sb_print("  membership   %lld queries, %lld symbols", count_at(result, "membership"),
-             count_at(result, "symbols"));
-    if (count_at(result, "testing"))
-        sb_print("  testing      %lld of those queries", count_at(result, "testing"));
-    sb_print("  cost         %lld resets and symbols", count_at(result, "cost"));
-    sb_print("  equivalence  %lld", count_at(result, "equivalence"));
+    sb_print("  membership   %lld queries, %lld symbols", sb_json_integer(result, "membership"),
+             sb_json_integer(result, "symbols"));
+    if (sb_json_integer(result, "testing"))
+        sb_print("  testing      %lld of those queries", sb_json_integer(result, "testing"));
+    sb_print("  cost         %lld resets and symbols", sb_json_integer(result, "cost"));
+    sb_print("  equivalence  %lld", sb_json_integer(result, "equivalence"));
     const json_t *earlier = json_object_get(result, "earlier");
     if (earlier)
         sb_print("  earlier      %lld membership and %lld equivalence queries in this attempt",
-                 count_at(earlier, "membership"), count_at(earlier, "equivalence"));
-    sb_print("  round trips  %lld", count_at(result, "round_trips"));
+                 sb_json_integer(earlier, "membership"), sb_json_integer(earlier, "equivalence"));
+    sb_print("  round trips  %lld", sb_json_integer(result, "round_trips"));
 }
 
 void sb_print_summary(const char *target, const sb_signature *signature, const json_t *result) {

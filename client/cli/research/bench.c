@@ -99,15 +99,14 @@ static sb_status do_runs(const sb_args *args, sb_suite *suite, sb_sweep sweep, s
 
 static sb_status show(const sb_args *args, const sb_sweep *sweep, json_t *summary,
                       sb_error *error) {
-    json_int_t failed = json_integer_value(json_object_get(summary, "failed"));
-    json_int_t missing = json_integer_value(json_object_get(summary, "missing"));
+    json_int_t failed = sb_json_integer(summary, "failed");
+    json_int_t missing = sb_json_integer(summary, "missing");
     if (sb_args_flag(args, "json")) {
         sb_print_json(json_incref(summary));
     } else {
         sb_print_sweep(summary);
         sb_print("%zu runs, %lld right, %lld failed. The report is %s/report.html",
-                 sweep->suite->runs, json_integer_value(json_object_get(summary, "right")), failed,
-                 sweep->folder);
+                 sweep->suite->runs, sb_json_integer(summary, "right"), failed, sweep->folder);
     }
     return missing
                ? sb_fail(error, SB_NOT_FOUND,

@@ -63,7 +63,7 @@ static sb_status run(const sb_args *args, sb_error *error) {
         sb_print_json(json_incref(result));
     else
         print(result);
-    json_int_t wrong = json_integer_value(json_object_get(result, "wrong"));
+    json_int_t wrong = sb_json_integer(result, "wrong");
     json_decref(result);
     return wrong ? sb_fail(error, SB_CONFLICT, "the model disagrees with %lld of the log's answers",
                            wrong)

@@ -109,8 +109,7 @@ uint32_t sb_show_node(sb_narrator *narrator, sb_shown_node node) {
     const json_t *parent = node.parent == SB_NONE ? NULL : json_array_get(nodes, node.parent);
     const char *above = parent ? sb_json_text(parent, "label") : "";
     bool added = is_new(narrator, sb_format("%s %lld %s under %s", kinds[node.kind],
-                                            json_integer_value(json_object_get(tree, "level")),
-                                            node.label, above));
+                                            sb_json_integer(tree, "level"), node.label, above));
     json_array_append_new(
         nodes,
         json_pack("{ss ss so ss? so sb}", "kind", kinds[node.kind], "label", node.label, "parent",

@@ -38,7 +38,7 @@ static void send_metrics(sb_http_exchange *exchange, sb_status status) {
     sb_text text = {0};
     add_metric(&text, &health, json_is_null(json_object_get(result, health.key)));
     for (const metric *each = totals; each < totals + SB_COUNT(totals); each++)
-        add_metric(&text, each, json_integer_value(json_object_get(result, each->key)));
+        add_metric(&text, each, sb_json_integer(result, each->key));
     sb_http_send(exchange, MHD_HTTP_OK, "text/plain; version=0.0.4; charset=utf-8", text.items,
                  text.count);
     sb_vec_free(&text);

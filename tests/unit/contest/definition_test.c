@@ -120,8 +120,9 @@ static void sizes_vary_below_the_bound_but_not_between_teams(void **state) {
     for (uint32_t i = 0; i < contest.definition.slots.count; i++) {
         const char *task = sb_names_at(&contest.definition.slot_names, i);
         const sb_cell *cell = contest.definition.cells.items;
-        uint32_t size = sb_order_new(&contest.secret, cell, task, "a", 1).recipe.shape.size;
-        assert_int_equal(size, sb_order_new(&contest.secret, cell, task, "b", 2).recipe.shape.size);
+        uint32_t size = sb_target_spec_new(&contest.secret, cell, task, "a", 1).recipe.shape.size;
+        assert_int_equal(size,
+                         sb_target_spec_new(&contest.secret, cell, task, "b", 2).recipe.shape.size);
         least = SB_MIN(least, size);
         most = SB_MAX(most, size);
     }
@@ -132,13 +133,14 @@ static void sizes_vary_below_the_bound_but_not_between_teams(void **state) {
 
 static uint64_t budget_of(const char *members) {
     sb_contest contest = loaded_contest(members);
-    sb_order order = sb_order_new(&contest.secret, contest.definition.cells.items, "p/c/1", "a", 1);
+    sb_target_spec spec =
+        sb_target_spec_new(&contest.secret, contest.definition.cells.items, "p/c/1", "a", 1);
     sb_target *target;
     sb_error error;
-    assert_ok(sb_order_fill(&order, NULL, &target, &error), &error);
+    assert_ok(sb_target_spec_make(&spec, NULL, &target, &error), &error);
     uint64_t budget = target->task.rules.budget;
     sb_target_free(target);
-    sb_order_free(&order);
+    sb_target_spec_free(&spec);
     sb_contest_free(&contest);
     return budget;
 }

@@ -67,9 +67,9 @@ static void a_constant_scores_half_on_any_dfa_or_obdd(void **state) {
 
 static void a_small_model_of_a_sparse_target_scores_badly(void **state) {
     (void)state;
-    sb_target *dfa = host(test_named(lock(SB_DFA, 200)), SB_TEST_SUITING);
-    sb_target *mealy = host(test_named(lock(SB_MEALY, 200)), SB_TEST_SUITING);
-    sb_target *obdd = host(test_named(conjunction(100, 100)), SB_TEST_SUITING);
+    sb_target *dfa = host(test_named(lock(SB_DFA, 200)), SB_TEST_AUTO);
+    sb_target *mealy = host(test_named(lock(SB_MEALY, 200)), SB_TEST_AUTO);
+    sb_target *obdd = host(test_named(conjunction(100, 100)), SB_TEST_AUTO);
     assert_int_equal(mark(dfa, constant(SB_DFA, 4, 0)), SB_TEST_WORDS / 2);
     assert_in_range(mark(dfa, lock(SB_DFA, 20)), 0, SB_TEST_WORDS * 6 / 10);
     assert_int_equal(mark(mealy, constant(SB_MEALY, 4, 0)), 0);
@@ -82,7 +82,7 @@ static void a_small_model_of_a_sparse_target_scores_badly(void **state) {
 
 static void the_words_take_every_transition_of_a_small_lock(void **state) {
     (void)state;
-    sb_target *target = host(test_named(lock(SB_MEALY, 20)), SB_TEST_SUITING);
+    sb_target *target = host(test_named(lock(SB_MEALY, 20)), SB_TEST_AUTO);
     for (size_t cell = 0; cell < target->machine.labels.count; cell++) {
         sb_machine changed = sb_machine_copy(&target->machine);
         changed.labels.items[cell] = 2;
@@ -104,7 +104,7 @@ static void a_saved_random_automaton_keeps_zulus_words(void **state) {
     for (size_t i = 0; i < SB_COUNT(shapes); i++) {
         int kept = 0;
         for (uint64_t seed = 0; seed < 40; seed++) {
-            sb_target *target = host(test_generated(shapes[i], seed), SB_TEST_SUITING);
+            sb_target *target = host(test_generated(shapes[i], seed), SB_TEST_AUTO);
             kept += target->task.rules.test == SB_TEST_ZULU;
             sb_target_free(target);
         }

@@ -69,7 +69,7 @@ static double constant_misses(const sb_machine *automaton, const double *ends) {
     abort();
 }
 
-sb_test sb_test_suiting(const sb_machine *minimal) {
+sb_test sb_test_choose(const sb_machine *minimal) {
     if (!sb_kind_is_automaton(minimal->kind))
         return SB_TEST_COVERING;
     uint32_t depth = sb_machine_depth(minimal);
