@@ -43,7 +43,7 @@ static void *create(const sb_learner_setup *setup) {
     self->outputs = sb_names_quoted(&self->signature->output_names);
     self->error = setup->oracle->error;
     self->hypothesis = sb_hypothesis_new(self->signature->kind, self->signature->inputs);
-    if (self->signature->kind != SB_OBDD)
+    if (sb_kind_is_automaton(self->signature->kind))
         sb_hypothesis_add(&self->hypothesis);
     return self;
 }
@@ -58,7 +58,7 @@ static json_t *greeting(const program *self) {
     const sb_rules *rules = &self->setup.oracle->task->rules;
     const sb_signature *signature = self->signature;
     json_t *hello = json_pack("{ss}", "kind", sb_kind_name(signature->kind));
-    if (signature->kind == SB_OBDD)
+    if (sb_kind_reads_assignments(signature->kind))
         json_object_set_new(hello, "variables", json_integer(signature->inputs));
     else
         json_object_set_new(hello, "alphabet", sb_names_to_json(&signature->input_names));
@@ -216,7 +216,7 @@ static void release(void *learner) {
 const sb_learner sb_learner_program = {
     .name = "program",
     .summary = "a learner in another process",
-    .kinds = SB_FOR_AUTOMATA | SB_FOR(SB_OBDD),
+    .kinds = SB_FOR_ANY_KIND,
     .create = create,
     .start = start,
     .refine = refine,

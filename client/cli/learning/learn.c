@@ -53,7 +53,7 @@ static sb_status choose_learner(job *j, const sb_task *task) {
     if (!sb_args_flag(j->args, "explain"))
         return sb_run_choose(&j->run, task, j->error);
     if (j->run.algorithm && !strcmp(j->run.algorithm, "auto"))
-        j->run.algorithm = task->signature.kind == SB_OBDD ? "qlearn" : "kv";
+        j->run.algorithm = sb_kind_is_automaton(task->signature.kind) ? "kv" : "qlearn";
     j->steps = json_array();
     j->run.plan.narrator = sb_narrator_new(j->target, take_step, j);
     SB_TRY(sb_run_choose(&j->run, task, j->error));
