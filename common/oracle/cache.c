@@ -1,7 +1,7 @@
 /* Passes down the words that its store lacks, continued where the teacher is on its way. */
 #include "common/oracle/cache.h"
 
-#include "common/oracle/store.h"
+#include "common/oracle/bit_store.h"
 
 typedef struct {
     sb_oracle oracle;

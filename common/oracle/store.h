@@ -17,8 +17,5 @@ struct sb_answer_store {
     void (*free)(sb_answer_store *store);
 };
 
-/* For answers of one bit. */
-sb_answer_store *sb_bit_store_new(void);
-
-/* For answers that cover prefixes. */
+/* For answers that cover prefixes. bit_store.h has the other store. */
 sb_answer_store *sb_trace_store_new(const sb_signature *signature);

@@ -1,8 +1,7 @@
 #include "common/learn/explain/qlearn.h"
 
 const char *sb_part_text(const sb_qlearn *q, sb_string string, uint32_t first, uint32_t end) {
-    return sb_bits_text(q->strings.oracle->narrator, sb_strings_word(&q->strings, string), first,
-                        end);
+    return sb_bits_text(q->queries.oracle->narrator, sb_pool_word(&q->pool, string), first, end);
 }
 
 const char *sb_node_text(const sb_qlearn *q, uint32_t node) {
@@ -12,7 +11,7 @@ const char *sb_node_text(const sb_qlearn *q, uint32_t node) {
 static sb_shown_node describe(const sb_qlearn *q, const sb_trees_node *node, uint32_t level) {
     if (node->kind != SB_LEAF)
         return (sb_shown_node){node->kind == SB_TWIN_TEST ? SB_SHOWN_TWIN_TEST : SB_SHOWN_TEST,
-                               .label = sb_part_text(q, node->label, level, q->strings.m)};
+                               .label = sb_part_text(q, node->label, level, q->pool.m)};
     if (node->label == SB_MU)
         return (sb_shown_node){SB_SHOWN_MU, .label = "μ"};
     return (sb_shown_node){SB_SHOWN_LEAF, .label = sb_node_text(q, node->label),
@@ -48,7 +47,7 @@ void sb_qlearn_show(void *learner, sb_narrator *narrator) {
     bool begun = q->s.nodes.count > SB_SINKS;
     for (uint32_t node = 0; node < q->s.nodes.count; node++)
         sb_show_access(narrator, begun ? sb_node_text(q, node) : NULL);
-    for (uint32_t level = 0; begun && level <= q->strings.m; level++)
+    for (uint32_t level = 0; begun && level <= q->pool.m; level++)
         if (q->trees.nodes.items[level].kind != SB_LEAF)
             show_tree(q, level, narrator);
 }

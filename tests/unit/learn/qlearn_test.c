@@ -22,7 +22,7 @@ static uint32_t prefix(uint32_t a, uint32_t length) {
 }
 
 static uint32_t number(const table *d, sb_string string) {
-    return sb_strings_word(&d->learner->strings, string).symbols[0];
+    return sb_pool_word(&d->learner->pool, string).symbols[0];
 }
 
 static bool value(const table *d, uint32_t a, uint32_t length, uint32_t r) {

@@ -100,18 +100,17 @@ static void insert_test(chain *c, sb_string r, const uint8_t *answers) {
 }
 
 static sb_status part(chain *c) {
-    sb_strings *strings = &c->draft->strings;
+    sb_queries *queries = &c->draft->queries;
     list_entries(c);
     sb_string r = choose_test(c);
     if (r == SB_NONE)
         return SB_OK;
     for (size_t i = 0; i < c->nodes.count; i++)
-        sb_strings_queue(
-            strings, (sb_splice){c->draft->s.nodes.items[c->nodes.items[i]].access, c->level, r});
-    SB_TRY(sb_strings_run(strings));
+        sb_queries_add(queries, sb_obddas_from(&c->draft->s, c->nodes.items[i], r, false));
+    SB_TRY(sb_queries_run(queries));
     /* The twin test on r gave some node 1, so only a 0 is in doubt. */
-    if (memchr(strings->results.items, 0, strings->results.count))
-        insert_test(c, r, strings->results.items);
+    if (memchr(queries->results.items, 0, queries->results.count))
+        insert_test(c, r, queries->results.items);
     return SB_OK;
 }
 

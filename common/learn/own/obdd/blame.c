@@ -1,5 +1,7 @@
 #include "common/learn/own/obdd/blame.h"
 
+#include "common/learn/parts/bisection.h"
+
 /* The share of the weight that is spread evenly, which bounds the search when the odds mislead. */
 #define EVEN_SHARE (1.0 / 64)
 
@@ -117,7 +119,7 @@ static void add_stretch(const inquiry *x, uint32_t edge, size_t first, size_t en
             it.weights[kind] = sb_odds_of(&blame->odds, &traits);
         }
     /* The empty levels share their odds, so that the number of variables does not tilt them. */
-    it.weights[EMPTY] *= (double)x->draft->used.count / x->draft->strings.m;
+    it.weights[EMPTY] *= (double)x->draft->used.count / x->draft->pool.m;
     double sum = sb_vec_last(&blame->before), *before = sb_vec_extend(&blame->before, end - first);
     for (size_t i = first; i < end; i++)
         *before++ = sum += it.weights[sites[i]];
@@ -141,8 +143,8 @@ static uint32_t last_alike(const sb_draft *draft, uint32_t edge, uint32_t level,
 static void add_bit_links(const inquiry *x, uint32_t edge, uint32_t end) {
     sb_blame *blame = x->blame;
     size_t first = blame->levels.count;
-    sb_strings_list_mismatches(&x->draft->strings, x->draft->s.edges.items[edge].string, x->e,
-                               sb_obddas_first_skipped(&x->draft->s, edge), end, &blame->levels);
+    sb_pool_list_mismatches(&x->draft->pool, x->draft->s.edges.items[edge].string, x->e,
+                            sb_obddas_first_skipped(&x->draft->s, edge), end, &blame->levels);
     sb_vec_resize(&blame->sites, blame->levels.count);
     const uint32_t *levels = blame->levels.items;
     for (size_t next = first; first < blame->levels.count; first = next) {
@@ -159,7 +161,7 @@ static void add_links(const inquiry *x, uint32_t edge) {
     uint32_t end = sb_obddas_level(&x->draft->s, x->draft->s.edges.items[edge].to);
     if (sb_obddas_first_skipped(&x->draft->s, edge) < end)
         add_bit_links(x, edge, end);
-    if (x->draft->history.items[edge].joins) {
+    if (x->draft->history.items[edge].is_cross) {
         sb_vec_push(&blame->levels, end);
         sb_vec_push(&blame->sites, SWAP);
         add_stretch(x, edge, blame->levels.count - 1, blame->levels.count);
@@ -191,25 +193,13 @@ static sb_splice hybrid_after(const inquiry *x, size_t link) {
     const sb_obddas_edge *edge = &s->edges.items[stretch_of(x->blame, link)->edge];
     uint32_t level = x->blame->levels.items[link];
     if (x->blame->sites.items[link] == SWAP)
-        return (sb_splice){s->nodes.items[edge->to].access, level, x->e};
+        return sb_obddas_from(s, edge->to, x->e, false);
     return (sb_splice){edge->string, level + 1, x->e};
 }
 
-static double share_before(const inquiry *x, size_t link) {
+static double share_before(const void *context, size_t link) {
+    const inquiry *x = context;
     return x->blame->before.items[link] * x->scale + x->even * (double)link;
-}
-
-/* The cut between links `low` and `high` that is nearest to halving their share. */
-static size_t halfway(const inquiry *x, size_t low, size_t high) {
-    double sum = share_before(x, low) + share_before(x, high);
-    for (low++, high--; low < high;) {
-        size_t cut = low + (high - low) / 2;
-        if (share_before(x, cut) + share_before(x, cut + 1) < sum)
-            low = cut + 1;
-        else
-            high = cut;
-    }
-    return low;
 }
 
 static void observe(const inquiry *x, const stretch *it, site kind, double surprise) {
@@ -232,18 +222,18 @@ static void learn_odds(const inquiry *x, size_t blamed) {
 }
 
 sb_status sb_blame_find(sb_blame *blame, sb_draft *draft, sb_string e, sb_link *link) {
-    inquiry x = {blame, draft, e, sb_strings_word(&draft->strings, e),
-                 sb_strings_value(&draft->strings, e)};
+    inquiry x = {blame, draft, e, sb_pool_word(&draft->pool, e),
+                 sb_queries_value(&draft->queries, e)};
     lay_chain(&x);
-    size_t low = 0, high = blame->levels.count;
-    if (!high)
-        return sb_contradiction(draft->strings.oracle);
-    while (high - low > 1) {
-        size_t cut = halfway(&x, low, high);
+    if (!blame->levels.count)
+        return sb_contradiction(draft->queries.oracle);
+    sb_bisection search = {0, blame->levels.count, sb_cut_by_weight, share_before, &x};
+    while (sb_bisection_next(&search)) {
         bool value;
-        SB_TRY(sb_strings_ask(&draft->strings, hybrid_after(&x, cut - 1), &value));
-        *(value == x.value ? &low : &high) = cut;
+        SB_TRY(sb_queries_ask(&draft->queries, hybrid_after(&x, search.at - 1), &value));
+        sb_bisection_narrow(&search, value == x.value);
     }
+    size_t low = search.low;
     *link = (sb_link){stretch_of(blame, low)->edge, blame->levels.items[low], SB_NONE};
     if (blame->sites.items[low] != SWAP)
         site_of(&x, link, SIZE_MAX);

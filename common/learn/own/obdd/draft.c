@@ -14,7 +14,7 @@ static bool evaluate(const sb_draft *draft, uint32_t node, sb_word assignment) {
 }
 
 bool sb_draft_predict(const sb_draft *draft, uint32_t node, sb_string string) {
-    return evaluate(draft, node, sb_strings_word(&draft->strings, string));
+    return evaluate(draft, node, sb_pool_word(&draft->pool, string));
 }
 
 bool sb_draft_refuted_by(const sb_draft *draft, sb_word assignment, bool value) {
@@ -24,18 +24,11 @@ bool sb_draft_refuted_by(const sb_draft *draft, sb_word assignment, bool value) 
 bool sb_draft_is_on_way(const sb_draft *draft, uint32_t edge, uint32_t node) {
     const sb_obddas *s = &draft->s;
     const sb_obddas_edge *it = &s->edges.items[edge];
-    sb_word string = sb_strings_word(&draft->strings, it->string);
+    sb_word string = sb_pool_word(&draft->pool, it->string);
     uint32_t end = sb_obddas_level(s, it->to);
     for (int steps = 0; steps < LONGEST_WAY && sb_obddas_level(s, node) < end; steps++)
         node = s->edges.items[sb_obddas_exit(s, node, string)].to;
     return node == it->to;
-}
-
-static bool joins(const sb_draft *draft, uint32_t edge) {
-    const sb_obddas_edge *it = &draft->s.edges.items[edge];
-    return it->to >= SB_SINKS &&
-           !sb_strings_agree(&draft->strings, it->string, draft->s.nodes.items[it->to].access,
-                             sb_obddas_level(&draft->s, it->to));
 }
 
 void sb_draft_set_edge(sb_draft *draft, uint32_t edge, sb_string string, uint32_t to,
@@ -44,7 +37,7 @@ void sb_draft_set_edge(sb_draft *draft, uint32_t edge, sb_string string, uint32_
         sb_vec_push(&draft->moved, edge);
     sb_obddas_set_edge(&draft->s, edge, string, to);
     draft->history.items[edge] =
-        (sb_edge_history){origin, joins(draft, edge), witness, .urgency = 1};
+        (sb_edge_history){origin, sb_obddas_is_cross_edge(&draft->s, edge), witness, .urgency = 1};
 }
 
 void sb_draft_move(sb_draft *draft, uint32_t edge, uint32_t to, sb_edge_origin origin,
@@ -52,7 +45,7 @@ void sb_draft_move(sb_draft *draft, uint32_t edge, uint32_t to, sb_edge_origin o
     sb_obddas_redirect(&draft->s, edge, to);
     sb_edge_history *history = &draft->history.items[edge];
     history->origin = origin;
-    history->joins = joins(draft, edge);
+    history->is_cross = sb_obddas_is_cross_edge(&draft->s, edge);
     history->witness = witness;
     history->cleared = history->probed = 0;
     if (origin != SB_EDGE_SCANNED)
@@ -60,7 +53,7 @@ void sb_draft_move(sb_draft *draft, uint32_t edge, uint32_t to, sb_edge_origin o
 }
 
 static void use_level(sb_draft *draft, uint32_t level) {
-    uint32_t rank = draft->rank[level], m = draft->strings.m;
+    uint32_t rank = draft->rank[level], m = draft->pool.m;
     (void)sb_vec_extend(&draft->used, 1);
     uint32_t *place = draft->used.items + rank;
     memmove(place + 1, place, (draft->used.count - 1 - rank) * sizeof *place);
@@ -85,10 +78,10 @@ uint32_t sb_draft_add_node(sb_draft *draft, uint32_t edge, uint32_t level, sb_st
 static bool hat_first(void *context, const sb_string_sift *sift, sb_string r) {
     sb_draft *draft = context;
     sb_splice experiment = {sift->string, sift->level, r};
-    if (sb_strings_recall(&draft->strings, experiment) != SB_UNANSWERED)
+    if (sb_queries_recall(&draft->queries, experiment) != SB_UNANSWERED)
         return false;
     experiment.flipped = true;
-    return sb_strings_recall(&draft->strings, experiment) != SB_UNANSWERED ||
+    return sb_queries_recall(&draft->queries, experiment) != SB_UNANSWERED ||
            sb_draft_predict(draft, draft->s.edges.items[sift->edge].to, r);
 }
 
@@ -99,16 +92,16 @@ static void queue_test(sb_draft *draft, sb_string_sift sift) {
     if (test->kind == SB_TWIN_TEST) {
         sift.hat_first = hat_first(draft, &sift, test->label);
         sb_splice first = sb_trees_experiment(&draft->trees, &sift);
-        sift.halfway = sb_strings_recall(&draft->strings, first) == !first.flipped;
+        sift.halfway = sb_queries_recall(&draft->queries, first) == !first.flipped;
     }
-    sb_strings_queue(&draft->strings, sb_trees_experiment(&draft->trees, &sift));
+    sb_queries_add(&draft->queries, sb_trees_experiment(&draft->trees, &sift));
 }
 
 /* Where nodes differ only rarely, a tree is a chain that would take a round trip a test. So a sift
  * that has come far, and has to ask anyway, also asks the tests that it will very likely meet. */
 static void look_ahead(void *context, const sb_string_sift *sift) {
     sb_draft *draft = context;
-    if (sift->steps < FIRST_LOOK || !sb_words_count(&draft->strings.batch))
+    if (sift->steps < FIRST_LOOK || !sb_words_count(&draft->queries.batch))
         return;
     const sb_trees_node *nodes = draft->trees.nodes.items;
     uint32_t least = nodes[sift->at].size - nodes[sift->at].size / UNLIKELY;
@@ -123,11 +116,11 @@ static void look_ahead(void *context, const sb_string_sift *sift) {
 }
 
 void sb_draft_init(sb_draft *draft, sb_oracle *oracle) {
-    *draft = (sb_draft){sb_strings_new(oracle, true)};
-    uint32_t m = draft->strings.m;
-    draft->s = sb_obddas_new(m);
-    draft->s.hypothesis.machine.start = 1;
-    draft->trees = sb_trees_new(m, sb_strings_zeros(&draft->strings));
+    uint32_t m = oracle->task->signature.inputs;
+    *draft = (sb_draft){sb_pool_new(m)};
+    draft->queries = sb_queries_new(oracle, &draft->pool, true);
+    draft->s = sb_obddas_new(&draft->pool);
+    draft->trees = sb_trees_new(&draft->queries);
     draft->trees.hat_first = hat_first;
     draft->trees.look_ahead = look_ahead;
     draft->trees.context = draft;
@@ -138,11 +131,12 @@ void sb_draft_init(sb_draft *draft, sb_oracle *oracle) {
 }
 
 void sb_draft_free(sb_draft *draft) {
-    for (uint32_t level = 0; level < draft->strings.m; level++)
+    for (uint32_t level = 0; level < draft->pool.m; level++)
         sb_vec_free(&draft->levels[level]);
     free(draft->levels);
     free(draft->rank);
-    sb_strings_free(&draft->strings);
+    sb_queries_free(&draft->queries);
+    sb_pool_free(&draft->pool);
     sb_obddas_free(&draft->s);
     sb_trees_free(&draft->trees);
     sb_vec_free(&draft->history);

@@ -17,7 +17,7 @@ typedef enum {
 typedef struct {
     /* Since it last moved: */
     sb_edge_origin origin;
-    bool joins;        /* its string reaches its end by another way than the access string */
+    bool is_cross;     /* sb_obddas_is_cross_edge, which compares whole strings */
     sb_string witness; /* a twin test that its string passes at its end's level */
     uint32_t cleared;  /* counterexamples that passed it, and blamed another edge */
     uint32_t probed;   /* probes that started from it */
@@ -28,7 +28,8 @@ typedef struct {
 } sb_edge_history;
 
 typedef struct {
-    sb_strings strings;
+    sb_string_pool pool;
+    sb_queries queries;
     sb_obddas s;
     sb_trees trees;
     SB_VEC(sb_edge_history) history; /* of each edge */

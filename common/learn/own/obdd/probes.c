@@ -34,7 +34,7 @@ static void flip_some(sb_probes *probes, uint32_t m) {
 /* Mostly fair bits. Thresholds and long conjunctions need lopsided ones, and narrow cases need the
  * neighbours of a string that is known to matter. */
 static void draw_bits(sb_probes *probes, const sb_draft *draft) {
-    uint32_t m = draft->strings.m, kind = below(probes, 8);
+    uint32_t m = draft->pool.m, kind = below(probes, 8);
     sb_symbol *cells = probes->assignment.items;
     if (kind > 1) {
         sb_assignment_randomise(cells, m, &probes->random);
@@ -43,7 +43,7 @@ static void draw_bits(sb_probes *probes, const sb_draft *draft) {
     if (kind) {
         uint32_t edge = SB_ROOT_EDGE + below(probes, draft->s.edges.count - SB_ROOT_EDGE);
         sb_string known = draft->s.edges.items[edge].string;
-        sb_assignment_copy(cells, sb_strings_word(&draft->strings, known).symbols, 0, m);
+        sb_assignment_copy(cells, sb_pool_word(&draft->pool, known).symbols, 0, m);
     } else {
         for (uint32_t variable = 0, bit = below(probes, 2); variable < m; variable++)
             sb_assignment_set(cells, variable, bit);
@@ -81,13 +81,13 @@ static void draw_probe(sb_probes *probes, const sb_draft *draft, uint32_t edge) 
     draw_bits(probes, draft);
     uint32_t from = possible_end(probes, draft, edge);
     steer(probes, s, from, to < SB_SINKS ? !to : below(probes, 2));
-    sb_word string = sb_strings_word(&draft->strings, s->edges.items[edge].string);
+    sb_word string = sb_pool_word(&draft->pool, s->edges.items[edge].string);
     sb_assignment_copy(probes->assignment.items, string.symbols, 0,
                        sb_obddas_first_skipped(s, edge));
 }
 
 static uint32_t patience(const sb_draft *draft) {
-    bool budgeted = sb_rules_have_budget(&draft->strings.oracle->task->rules);
+    bool budgeted = sb_rules_have_budget(&draft->queries.oracle->task->rules);
     uint32_t edges = (uint32_t)draft->s.edges.count - SB_ROOT_EDGE;
     return (budgeted ? BUDGETED_PATIENCE : PATIENCE) * SB_MAX(FEWEST_EDGES / edges, 1);
 }
@@ -121,7 +121,7 @@ static void add_probe(sb_probes *probes, sb_draft *draft, uint32_t edge) {
     sb_word probe = sb_word_of(&probes->assignment);
     sb_words_add(&probes->batch, probe);
     sb_vec_push(&probes->edges, edge);
-    sb_strings_queue_word(&draft->strings, probe);
+    sb_queries_add_word(&draft->queries, probe);
 }
 
 static bool probe_an_edge(sb_probes *probes, sb_draft *draft) {
@@ -139,7 +139,7 @@ static bool is_constant(const sb_draft *draft) {
 
 /* Fair bits, but the first variables never have the same setting twice: the stride is odd. */
 static bool hunt(sb_probes *probes, sb_draft *draft) {
-    uint32_t m = draft->strings.m, varied = SB_MIN(m, HUNTED_VARIABLES);
+    uint32_t m = draft->pool.m, varied = SB_MIN(m, HUNTED_VARIABLES);
     if (probes->hunted >= SB_MIN(1U << varied, HUNT_BITS / m) ||
         (!is_constant(draft) && probes->hunted >= HUNT_FACTOR * probes->rarity))
         return false;
@@ -157,11 +157,11 @@ static sb_string judge_batch(sb_probes *probes, sb_draft *draft) {
     for (size_t i = 0; i < probes->edges.count; i++) {
         uint32_t edge = probes->edges.items[i];
         sb_word probe = sb_words_at(&probes->batch, i);
-        bool failed = sb_draft_refuted_by(draft, probe, draft->strings.results.items[i]);
+        bool failed = sb_draft_refuted_by(draft, probe, draft->queries.results.items[i]);
         if (edge == SB_ROOT_EDGE)
             probes->quiet = failed ? probes->quiet / 2 : probes->quiet + 1;
         if (failed) {
-            e = sb_strings_keep(&draft->strings, probe);
+            e = sb_pool_intern(&draft->pool, probe);
             sb_vec_push(&probes->failed, e);
             draft->history.items[edge].probed = 0;
             sb_vec_push(&probes->due, edge);
@@ -182,7 +182,7 @@ static sb_status search_with(sb_probes *probes, sb_draft *draft, prober *add, sb
         probes->edges.count = 0;
         while (most && add(probes, draft))
             most--;
-        SB_TRY(sb_strings_run(&draft->strings));
+        SB_TRY(sb_queries_run(&draft->queries));
         passed += probes->edges.count;
         *e = judge_batch(probes, draft);
     } while (*e == SB_NONE && probes->edges.count);
@@ -193,15 +193,15 @@ static sb_status search_with(sb_probes *probes, sb_draft *draft, prober *add, sb
 static sb_string unmended(sb_probes *probes, const sb_draft *draft) {
     for (; probes->mended < probes->failed.count; probes->mended++) {
         sb_string e = probes->failed.items[probes->mended];
-        if (sb_draft_refuted_by(draft, sb_strings_word(&draft->strings, e),
-                                sb_strings_value(&draft->strings, e)))
+        if (sb_draft_refuted_by(draft, sb_pool_word(&draft->pool, e),
+                                sb_queries_value(&draft->queries, e)))
             return e;
     }
     return SB_NONE;
 }
 
 sb_status sb_probes_search(sb_probes *probes, sb_draft *draft, sb_string *e) {
-    sb_vec_resize(&probes->assignment, draft->strings.cells);
+    sb_vec_resize(&probes->assignment, draft->pool.cells);
     if ((*e = unmended(probes, draft)) != SB_NONE)
         return SB_OK;
     SB_TRY(search_with(probes, draft, probe_an_edge, e));
@@ -210,7 +210,7 @@ sb_status sb_probes_search(sb_probes *probes, sb_draft *draft, sb_string *e) {
     if (*e == SB_NONE)
         SB_TRY(search_with(probes, draft, hunt, e));
     if (*e != SB_NONE) {
-        probes->rarity = draft->strings.answered;
+        probes->rarity = draft->queries.answered;
     } else { /* a later repair may have undone an earlier one */
         probes->mended = 0;
         *e = unmended(probes, draft);

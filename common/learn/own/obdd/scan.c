@@ -71,7 +71,7 @@ static void conclude(sb_scan *scan, sb_draft *draft, const sb_string_sift *sift,
         sb_vec_push(&draft->moved, sift->edge);
     else
         sb_draft_move(draft, sift->edge, node, SB_EDGE_SCANNED,
-                      sb_trees_branch(&draft->trees, node));
+                      sb_trees_last_twin(&draft->trees, node));
 }
 
 sb_status sb_scan_moved(sb_scan *scan, sb_draft *draft) {
@@ -79,7 +79,7 @@ sb_status sb_scan_moved(sb_scan *scan, sb_draft *draft) {
         scan->sifts.count = scan->cases.count = 0;
         while (draft->moved.count)
             enlist(scan, draft, sb_vec_pop(&draft->moved));
-        SB_TRY(sb_trees_sift(&draft->trees, &draft->strings, scan->sifts.items, scan->sifts.count));
+        SB_TRY(sb_trees_sift(&draft->trees, scan->sifts.items, scan->sifts.count));
         for (size_t i = 0; i < scan->sifts.count; i++)
             conclude(scan, draft, &scan->sifts.items[i], &scan->cases.items[i]);
         sb_odds_fit(&scan->odds);

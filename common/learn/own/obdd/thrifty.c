@@ -25,15 +25,11 @@ typedef struct {
     sb_probes probes;
 } thrifty;
 
-static uint32_t edge_of(const sb_draft *draft, uint32_t v, sb_string string) {
-    return sb_obddas_exit(&draft->s, v, sb_strings_word(&draft->strings, string));
-}
-
 /* Gives v an edge labelled r or r^, straight to the sink that this string is known to reach. */
 static void guess_edge(sb_draft *draft, uint32_t v, sb_string r, bool hat, bool value) {
-    sb_splice splice = {draft->s.nodes.items[v].access, sb_obddas_level(&draft->s, v), r, hat};
-    sb_string string = sb_strings_join(&draft->strings, splice);
-    sb_draft_set_edge(draft, edge_of(draft, v, string), string, value, SB_EDGE_GUESSED, string);
+    sb_string string = sb_pool_join(&draft->pool, sb_obddas_from(&draft->s, v, r, hat));
+    sb_draft_set_edge(draft, sb_obddas_edge_of(&draft->s, v, string), string, value,
+                      SB_EDGE_GUESSED, string);
 }
 
 /* The node that the edge's string reaches at `level`, where it passes the twin test on r. */
@@ -51,7 +47,7 @@ static void new_branching_node(sb_draft *draft, uint32_t edge, uint32_t level, s
     uint32_t v = add_node(draft, edge, level, r);
     sb_trees_add_twin_test(&draft->trees, level, r, v);
     if (level < sb_obddas_level(&draft->s, old.to))
-        sb_draft_set_edge(draft, edge_of(draft, v, old.string), old.string, old.to,
+        sb_draft_set_edge(draft, sb_obddas_edge_of(&draft->s, v, old.string), old.string, old.to,
                           old.to < SB_SINKS ? SB_EDGE_GUESSED : SB_EDGE_INHERITED, witness);
 }
 
@@ -59,8 +55,8 @@ static void new_branching_node(sb_draft *draft, uint32_t edge, uint32_t level, s
  * apart. */
 static void node_split(sb_draft *draft, uint32_t edge, sb_string e) {
     uint32_t old = draft->s.edges.items[edge].to, level = sb_obddas_level(&draft->s, old);
-    uint32_t v = add_node(draft, edge, level, sb_trees_branch(&draft->trees, old));
-    bool value = sb_strings_value(&draft->strings, e);
+    uint32_t v = add_node(draft, edge, level, sb_trees_last_twin(&draft->trees, old));
+    bool value = sb_queries_value(&draft->queries, e);
     sb_trees_add_single_test(&draft->trees, old, e, v, value);
     guess_edge(draft, v, e, false, value);
 }
@@ -73,7 +69,7 @@ static sb_status classify(sb_draft *draft, const sb_link *link, uint32_t *node) 
         return SB_OK;
     sb_string string = draft->s.edges.items[link->edge].string;
     sb_string_sift sift = {string, link->level, .at = link->level, link->edge};
-    SB_TRY(sb_trees_sift(&draft->trees, &draft->strings, &sift, 1));
+    SB_TRY(sb_trees_sift(&draft->trees, &sift, 1));
     *node = sb_trees_result(&draft->trees, &sift);
     if (*node == SB_MU) /* of a balanced tree's leaves mu, this is the one to grow */
         draft->trees.mu_leaves.items[link->level] = sift.at;
@@ -89,9 +85,9 @@ static sb_status repair(thrifty *t, sb_string e) {
     sb_obddas_edge edge = draft->s.edges.items[link.edge];
     sb_edge_history *history = &draft->history.items[link.edge];
     bool is_swap = link.level == sb_obddas_level(&draft->s, edge.to);
-    sb_splice gives_one = {edge.string, link.level, e, !sb_strings_value(&draft->strings, e)};
-    sb_string witness = is_swap ? history->witness : sb_strings_join(&draft->strings, gives_one);
-    size_t asked = draft->strings.answered;
+    sb_splice gives_one = {edge.string, link.level, e, !sb_queries_value(&draft->queries, e)};
+    sb_string witness = is_swap ? history->witness : sb_pool_join(&draft->pool, gives_one);
+    size_t asked = draft->queries.answered;
     uint32_t node;
     SB_TRY(classify(draft, &link, &node));
     if (node == SB_MU) {
@@ -101,7 +97,7 @@ static sb_status repair(thrifty *t, sb_string e) {
     if (node == edge.to) {
         node_split(draft, link.edge, e);
     } else {
-        sb_scan_note_climb(&t->scan, history, (uint32_t)(draft->strings.answered - asked));
+        sb_scan_note_climb(&t->scan, history, (uint32_t)(draft->queries.answered - asked));
         sb_draft_move(draft, link.edge, node, SB_EDGE_BLAMED, witness);
     }
     return SB_OK;
@@ -109,13 +105,13 @@ static sb_status repair(thrifty *t, sb_string e) {
 
 /* An answer already paid for that D(S) gets wrong, or SB_NONE. */
 static sb_string free_counterexample(thrifty *t) {
-    sb_strings *strings = &t->draft.strings;
+    const sb_queries *queries = &t->draft.queries;
     size_t most = SB_MIN(1 + REPLAY_STEPS / t->blame.path.count, SB_RECENT);
-    for (size_t age = 0; age < most && age < strings->answered; age++) {
+    for (size_t age = 0; age < most && age < queries->answered; age++) {
         bool value;
-        sb_word assignment = sb_strings_recent(strings, age, &value);
+        sb_word assignment = sb_queries_recent(queries, age, &value);
         if (sb_draft_refuted_by(&t->draft, assignment, value))
-            return sb_strings_keep(strings, assignment);
+            return sb_pool_intern(&t->draft.pool, assignment);
     }
     return SB_NONE;
 }
@@ -126,7 +122,7 @@ static bool has_root_edge(const sb_draft *draft) {
 
 /* The first answer labels the dummy root's edge, which goes to the sink that it names. */
 static void set_root_edge(sb_draft *draft, sb_string string) {
-    sb_draft_set_edge(draft, SB_ROOT_EDGE, string, sb_strings_value(&draft->strings, string),
+    sb_draft_set_edge(draft, SB_ROOT_EDGE, string, sb_queries_value(&draft->queries, string),
                       SB_EDGE_GUESSED, string);
     draft->moved.count = 0;
 }
@@ -134,7 +130,7 @@ static void set_root_edge(sb_draft *draft, sb_string string) {
 static sb_status refine(void *learner, sb_word counterexample, sb_word answer) {
     thrifty *t = learner;
     sb_string e;
-    SB_TRY(sb_strings_keep_answered(&t->draft.strings, counterexample, answer.symbols[0], &e));
+    SB_TRY(sb_queries_record(&t->draft.queries, counterexample, answer.symbols[0], &e));
     if (!has_root_edge(&t->draft)) {
         set_root_edge(&t->draft, e);
         return SB_OK;
@@ -148,18 +144,18 @@ static sb_status refine(void *learner, sb_word counterexample, sb_word answer) {
 
 static sb_status search(void *learner, sb_verdict *verdict) {
     thrifty *t = learner;
-    sb_strings *strings = &t->draft.strings;
-    sb_string e = sb_strings_zeros(strings);
+    sb_queries *queries = &t->draft.queries;
+    sb_string e = sb_pool_zeros(&t->draft.pool);
     bool value;
     if (!has_root_edge(&t->draft)) {
-        SB_TRY(sb_strings_ask(strings, (sb_splice){.tail = e}, &value));
+        SB_TRY(sb_queries_ask(queries, (sb_splice){.tail = e}, &value));
         set_root_edge(&t->draft, e);
     }
     SB_TRY(sb_probes_search(&t->probes, &t->draft, &e));
     verdict->equal = e == SB_NONE;
     if (e != SB_NONE) {
-        sb_symbols_set(&verdict->counterexample, sb_strings_word(strings, e));
-        sb_symbols_set(&verdict->answer, (sb_word){&(sb_symbol){sb_strings_value(strings, e)}, 1});
+        sb_symbols_set(&verdict->counterexample, sb_pool_word(&t->draft.pool, e));
+        sb_symbols_set(&verdict->answer, (sb_word){&(sb_symbol){sb_queries_value(queries, e)}, 1});
     }
     return SB_OK;
 }

@@ -1,1 +1,1 @@
-common_sources += files('obddas.c', 'strings.c', 'trees.c')
+common_sources += files('obddas.c', 'queries.c', 'string_pool.c', 'trees.c')

@@ -1,3 +1,4 @@
+/* Adds nodes and edges to S, and keeps D(S) in step. */
 #include "common/learn/parts/obdd/obddas.h"
 
 static void append_node(sb_obddas *s, sb_string access) {
@@ -6,8 +7,9 @@ static void append_node(sb_obddas *s, sb_string access) {
         sb_vec_push(&s->edges, (sb_obddas_edge){.to = SB_NONE});
 }
 
-sb_obddas sb_obddas_new(uint32_t m) {
-    sb_obddas s = {sb_hypothesis_new(SB_OBDD, m)};
+sb_obddas sb_obddas_new(sb_string_pool *pool) {
+    sb_obddas s = {sb_hypothesis_new(SB_OBDD, pool->m), pool};
+    s.hypothesis.machine.start = 1;
     for (int sink = 0; sink < SB_SINKS; sink++)
         append_node(&s, SB_NONE);
     return s;
@@ -51,6 +53,12 @@ void sb_obddas_set_edge(sb_obddas *s, uint32_t edge, sb_string string, uint32_t 
         s->hypothesis.machine.start = to;
     else
         sb_hypothesis_set_next(&s->hypothesis, edge / 2, edge % 2, to);
+}
+
+bool sb_obddas_is_cross_edge(const sb_obddas *s, uint32_t edge) {
+    const sb_obddas_edge *it = &s->edges.items[edge];
+    return it->to >= SB_SINKS && !sb_pool_agree(s->pool, it->string, s->nodes.items[it->to].access,
+                                                sb_obddas_level(s, it->to));
 }
 
 void sb_obddas_path(const sb_obddas *s, sb_word assignment, sb_ids *edges) {

@@ -1,11 +1,14 @@
-/* An OBDD with access strings (Nakamura, section 4.2).
+/* S, an OBDD with access strings (Nakamura, section 4.2). A node is known by its access string, a
+ * prefix that reaches it in the target D. An edge (u, v) has a label l(u, v) of |v| - |u| bits.
+ * D(S) is the plain OBDD that keeps only the first bit of each label.
  *
  * Nodes are the rows of the hypothesis, so D(S) is always at hand. A node's level is the length of
  * its access string: its variable, or m for a sink. The dummy root has no row, only its edge,
  * SB_ROOT_EDGE, whose label is empty once the first variable has a node. */
 #pragma once
 
-#include "common/learn/parts/obdd/strings.h"
+#include "common/learn/parts/obdd/string_pool.h"
+#include "common/model/hypothesis.h"
 #include "common/model/obdd.h"
 
 /* Node u's edges are 2u and 2u + 1, by their first bit. The sinks have none. */
@@ -26,12 +29,13 @@ typedef struct {
 
 typedef struct {
     sb_hypothesis hypothesis; /* D(S) */
+    sb_string_pool *pool;
     SB_VEC(sb_obddas_node) nodes;
     SB_VEC(sb_obddas_edge) edges;
 } sb_obddas;
 
-/* The two sinks, with no access strings yet; D(S) is the constant 0. */
-sb_obddas sb_obddas_new(uint32_t m);
+/* The two sinks, with no access strings yet; D(S) is the constant 1. Borrows the pool. */
+sb_obddas sb_obddas_new(sb_string_pool *pool);
 void sb_obddas_free(sb_obddas *s);
 
 /* Until its edges are set, both lead to `like` in D(S), which so stays a usable guess. */
@@ -64,6 +68,20 @@ static inline bool sb_obddas_skips(const sb_obddas *s, uint32_t edge, uint32_t v
 static inline uint32_t sb_obddas_exit(const sb_obddas *s, uint32_t node, sb_word assignment) {
     return 2 * node + sb_assignment_get(assignment.symbols, sb_obddas_level(s, node));
 }
+
+/* The edge by which a stored string leaves a node. */
+static inline uint32_t sb_obddas_edge_of(const sb_obddas *s, uint32_t node, sb_string string) {
+    return sb_obddas_exit(s, node, sb_pool_word(s->pool, string));
+}
+
+/* v · suf(r, m - |v|). With `hat`, the suffix has its first bit flipped. */
+static inline sb_splice sb_obddas_from(const sb_obddas *s, uint32_t v, sb_string r, bool hat) {
+    return (sb_splice){s->nodes.items[v].access, sb_obddas_level(s, v), r, hat};
+}
+
+/* Whether u · l(u, v) is another string than v, which is no sink. Only such an edge can end at the
+ * wrong node of its level. */
+bool sb_obddas_is_cross_edge(const sb_obddas *s, uint32_t edge);
 
 /* Replaces `edges` with those that the assignment passes, from SB_ROOT_EDGE to a sink. */
 void sb_obddas_path(const sb_obddas *s, sb_word assignment, sb_ids *edges);

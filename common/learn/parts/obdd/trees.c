@@ -1,3 +1,4 @@
+/* Grows the classification trees, and sifts strings through them. */
 #include "common/learn/parts/obdd/trees.h"
 
 /* Turns a leaf into a test, with `node` on `side` and the leaf's old label on the other. */
@@ -5,7 +6,7 @@ static void grow(sb_trees *trees, uint32_t *leaf, sb_trees_kind kind, sb_string 
                  bool side) {
     uint32_t test = *leaf, sides = (uint32_t)trees->nodes.count;
     sb_trees_node old = trees->nodes.items[test];
-    sb_trees_node added = {SB_LEAF, node, 0, kind == SB_TWIN_TEST ? r : old.branch, test, 1};
+    sb_trees_node added = {SB_LEAF, node, 0, kind == SB_TWIN_TEST ? r : old.last_twin, test, 1};
     sb_trees_node grown = {kind, r, sides, .parent = old.parent, .size = 1};
     old.parent = test;
     sb_vec_push(&trees->nodes, side ? old : added);
@@ -18,15 +19,16 @@ static void grow(sb_trees *trees, uint32_t *leaf, sb_trees_kind kind, sb_string 
     trees->leaves.items[node] = sides + side;
 }
 
-sb_trees sb_trees_new(uint32_t m, sb_string any) {
-    sb_trees trees = {0};
+sb_trees sb_trees_new(sb_queries *queries) {
+    sb_trees trees = {queries};
+    uint32_t m = queries->pool->m;
     for (uint32_t level = 0; level < m; level++) {
         sb_vec_push(&trees.nodes, (sb_trees_node){SB_LEAF, SB_MU, .parent = SB_NONE, .size = 1});
         sb_vec_push(&trees.mu_leaves, level);
     }
     sb_vec_push(&trees.nodes, (sb_trees_node){SB_LEAF, 0, .parent = SB_NONE, .size = 1});
     sb_vec_push(&trees.leaves, m);
-    sb_trees_add_single_test(&trees, 0, any, 1, true);
+    sb_trees_add_single_test(&trees, 0, sb_pool_zeros(queries->pool), 1, true);
     return trees;
 }
 
@@ -62,11 +64,11 @@ sb_splice sb_trees_experiment(const sb_trees *trees, const sb_string_sift *sift)
     return (sb_splice){sift->string, sift->level, test->label, hat};
 }
 
-static void queue_experiment(const sb_trees *trees, sb_strings *strings, sb_string_sift *sift) {
+static void queue_experiment(const sb_trees *trees, sb_string_sift *sift) {
     const sb_trees_node *test = &trees->nodes.items[sift->at];
     if (trees->hat_first && test->kind == SB_TWIN_TEST && !sift->halfway)
         sift->hat_first = trees->hat_first(trees->context, sift, test->label);
-    sb_strings_queue(strings, sb_trees_experiment(trees, sift));
+    sb_queries_add(trees->queries, sb_trees_experiment(trees, sift));
 }
 
 static void descend(const sb_trees *trees, sb_string_sift *sift, bool value) {
@@ -79,7 +81,7 @@ static void descend(const sb_trees *trees, sb_string_sift *sift, bool value) {
     }
 }
 
-sb_status sb_trees_sift(sb_trees *trees, sb_strings *strings, sb_string_sift *sifts, size_t count) {
+sb_status sb_trees_sift(sb_trees *trees, sb_string_sift *sifts, size_t count) {
     sb_vec_resize(&trees->active, count);
     uint32_t *active = trees->active.items;
     for (uint32_t i = 0; i < count; i++)
@@ -88,15 +90,15 @@ sb_status sb_trees_sift(sb_trees *trees, sb_strings *strings, sb_string_sift *si
         size_t going = 0;
         for (size_t i = 0; i < count; i++)
             if (trees->nodes.items[sifts[active[i]].at].kind != SB_LEAF) {
-                queue_experiment(trees, strings, &sifts[active[i]]);
+                queue_experiment(trees, &sifts[active[i]]);
                 active[going++] = active[i];
             }
         count = going;
         for (size_t i = 0; i < count && trees->look_ahead; i++)
             trees->look_ahead(trees->context, &sifts[active[i]]);
-        SB_TRY(sb_strings_run(strings));
+        SB_TRY(sb_queries_run(trees->queries));
         for (size_t i = 0; i < count; i++)
-            descend(trees, &sifts[active[i]], strings->results.items[i]);
+            descend(trees, &sifts[active[i]], trees->queries->results.items[i]);
     }
     return SB_OK;
 }

@@ -1,3 +1,4 @@
+/* Drops the states that only skip a variable from a layered DFA, which leaves an OBDD. */
 #include "common/learn/published/obdd/layers.h"
 
 #include "common/model/obdd.h"

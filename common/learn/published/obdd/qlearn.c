@@ -4,12 +4,19 @@
  * For a reduced target D of n nodes over m variables it asks at most n equivalence queries and
  * 2n(ceil(log2 m) + 3n) membership queries (Theorem 5). Each counterexample adds one node of D to
  * S, and conditions C1 to C3 of Lemma 3 hold between counterexamples. The loop of Fig. 3 is the
- * driver's. The steps of NodeSplit follow the proofs of Lemma 4 and Theorem 5. */
+ * driver's. The steps of NodeSplit follow the proofs of Lemma 4 and Theorem 5.
+ *
+ * The names are the paper's. S is the OBDD with access strings (obddas.h), and T_i the tree of
+ * level i (trees.h). pre(a, i) and suf(a, i) are the first and the last i bits of a, and r^ is r
+ * with its first bit flipped. A splice {a, i, e} is pre(a, i) · suf(e, m - i). A counterexample e
+ * passes the nodes p_1, ..., p_k of S; e_i is what is left of it at p_i, and q = l(p_i, p_i+1).
+ * Start reading at `refine`. */
 #include "common/learn/published/obdd/qlearn.h"
 
 #include "common/learn/explain/qlearn.h"
+#include "common/learn/parts/bisection.h"
 
-#define TELL(q, ...) SB_EXPLAIN((q)->strings.oracle, __VA_ARGS__)
+#define EXPLAIN(q, ...) SB_EXPLAIN((q)->queries.oracle, __VA_ARGS__)
 
 /* A counterexample e, and D(e). */
 typedef struct {
@@ -21,46 +28,41 @@ typedef struct {
  * D(e) and at i + 1 is not, so that pre(a, i) reaches a node of D. */
 static sb_status find_branching(sb_qlearn *q, sb_string a, example x, uint32_t low, uint32_t high,
                                 uint32_t *i) {
-    while (high - low > 1) {
-        uint32_t middle = low + (high - low) / 2;
+    sb_bisection search = {low, high};
+    while (sb_bisection_next(&search)) {
         bool value;
-        SB_TRY(sb_strings_ask(&q->strings, (sb_splice){a, middle, x.e}, &value));
-        *(value == x.value ? &low : &high) = middle;
+        SB_TRY(sb_queries_ask(&q->queries, (sb_splice){a, (uint32_t)search.at, x.e}, &value));
+        sb_bisection_narrow(&search, value == x.value);
     }
-    *i = low;
-    TELL(q,
-         "Binary search between two strings finds where their values part: the target has a node "
-         "at the end of %s.",
-         sb_part_text(q, a, 0, low));
+    *i = (uint32_t)search.low;
+    EXPLAIN(
+        q,
+        "Binary search between two strings finds where their values part: the target has a node "
+        "at the end of %s.",
+        sb_part_text(q, a, 0, *i));
     return SB_OK;
-}
-
-/* The edge by which a string leaves v. */
-static uint32_t edge_of(const sb_qlearn *q, uint32_t v, sb_string string) {
-    return sb_obddas_exit(&q->s, v, sb_strings_word(&q->strings, string));
 }
 
 /* v · r, or v · r^. */
 static sb_string extend(sb_qlearn *q, uint32_t v, sb_string r, bool hat) {
-    sb_splice splice = {q->s.nodes.items[v].access, sb_obddas_level(&q->s, v), r, hat};
-    return sb_strings_join(&q->strings, splice);
+    return sb_pool_join(&q->pool, sb_obddas_from(&q->s, v, r, hat));
 }
 
-/* Fig. 4, with e1 as the example. */
+/* Fig. 4, Initial-Hypothesis, with e1 as the example. */
 static sb_status initial_hypothesis(sb_qlearn *q, example x) {
     uint32_t level;
-    SB_TRY(find_branching(q, q->e0, x, 0, q->strings.m, &level));
+    SB_TRY(find_branching(q, q->e0, x, 0, q->pool.m, &level));
     uint32_t v = sb_obddas_add(&q->s, q->e0, level, 0);
     sb_obddas_set_edge(&q->s, SB_ROOT_EDGE, q->e0, v);
     sb_trees_add_twin_test(&q->trees, level, x.e, v);
     for (uint32_t sink = 0; sink < SB_SINKS; sink++) {
         sb_string access = q->s.nodes.items[sink].access = extend(q, v, x.e, !sink);
-        sb_obddas_set_edge(&q->s, edge_of(q, v, access), access, sink);
+        sb_obddas_set_edge(&q->s, sb_obddas_edge_of(&q->s, v, access), access, sink);
     }
-    TELL(q,
-         "Initial-Hypothesis: that node gets an edge to each sink, and the tree T%u a twin test "
-         "that tells it from μ.",
-         level);
+    EXPLAIN(q,
+            "Initial-Hypothesis: that node gets an edge to each sink, and the tree T%u a twin test "
+            "that tells it from μ.",
+            level);
     return SB_OK;
 }
 
@@ -72,43 +74,47 @@ static sb_status add_edges(sb_qlearn *q, uint32_t v, sb_string *strings, size_t 
         sb_string_sift sifts[2];
         for (size_t i = 0; i < count; i++)
             sifts[i] = (sb_string_sift){strings[i], level, .at = level};
-        SB_TRY(sb_trees_sift(&q->trees, &q->strings, sifts, count));
+        SB_TRY(sb_trees_sift(&q->trees, sifts, count));
         for (size_t i = count; i--;) {
             uint32_t to = sb_trees_result(&q->trees, &sifts[i]);
             if (to != SB_MU) {
-                sb_obddas_set_edge(&q->s, edge_of(q, v, strings[i]), strings[i], to);
+                sb_obddas_set_edge(&q->s, sb_obddas_edge_of(&q->s, v, strings[i]), strings[i], to);
                 strings[i] = strings[--count];
             }
         }
     }
-    TELL(q,
-         "Each new edge from %s is sifted through the later trees, and ends at the first leaf that "
-         "is not μ.",
-         sb_node_text(q, v));
+    EXPLAIN(
+        q,
+        "Each new edge from %s is sifted through the later trees, and ends at the first leaf that "
+        "is not μ.",
+        sb_node_text(q, v));
     return SB_OK;
 }
 
-static void enlist(sb_qlearn *q, uint32_t edge, uint32_t v, uint32_t test) {
+/* Queues an edge for the test that was just added for v. */
+static void queue_edge(sb_qlearn *q, uint32_t edge, uint32_t v, uint32_t test) {
     sb_string string = q->s.edges.items[edge].string;
     sb_vec_push(&q->sifts, (sb_string_sift){string, sb_obddas_level(&q->s, v), test, edge});
 }
 
-/* Runs v's new test on the enlisted edges, and redirects those that it classifies as v. */
-static sb_status redirect_enlisted(sb_qlearn *q, uint32_t v) {
-    SB_TRY(sb_trees_sift(&q->trees, &q->strings, q->sifts.items, q->sifts.count));
+/* Runs v's new test on the queued edges, in one batch, and redirects those that it classifies as v.
+ */
+static sb_status redirect_queued(sb_qlearn *q, uint32_t v) {
+    SB_TRY(sb_trees_sift(&q->trees, q->sifts.items, q->sifts.count));
     for (size_t i = 0; i < q->sifts.count; i++)
         if (sb_trees_result(&q->trees, &q->sifts.items[i]) == v)
             sb_obddas_redirect(&q->s, q->sifts.items[i].edge, v);
     if (q->sifts.count)
-        TELL(q,
-             "The new test is put to the other edges that might enter the new node %s, and "
-             "those that pass are redirected to it.",
-             sb_node_text(q, v));
+        EXPLAIN(q,
+                "The new test is put to the other edges that might enter the new node %s, and "
+                "those that pass are redirected to it.",
+                sb_node_text(q, v));
     q->sifts.count = 0;
     return SB_OK;
 }
 
-/* Fig. 6. `edge` is (p_i, p_i+1), and p_i · q reaches another node of D than p_i+1 does. */
+/* Fig. 6, NodeSplit. `edge` is (p_i, p_i+1), and p_i · q reaches another node of D than p_i+1 does.
+ */
 static sb_status node_split(sb_qlearn *q, example x, uint32_t edge) {
     sb_obddas *s = &q->s;
     uint32_t old = s->edges.items[edge].to;
@@ -117,22 +123,22 @@ static sb_status node_split(sb_qlearn *q, example x, uint32_t edge) {
     sb_obddas_redirect(s, edge, v);
     /* Steps 3 and 4: a single test on e_i+1 tells v from p_i+1. */
     uint32_t test = sb_trees_add_single_test(&q->trees, old, x.e, v, x.value);
-    TELL(q,
-         "NodeSplit: %s and %s are different nodes, so a single test on %s takes the place of "
-         "their leaf.",
-         sb_node_text(q, v), sb_node_text(q, old),
-         sb_part_text(q, x.e, sb_obddas_level(s, v), q->strings.m));
+    EXPLAIN(q,
+            "NodeSplit: %s and %s are different nodes, so a single test on %s takes the place of "
+            "their leaf.",
+            sb_node_text(q, v), sb_node_text(q, old),
+            sb_part_text(q, x.e, sb_obddas_level(s, v), q->pool.m));
     /* Step 5: the other edges into p_i+1. */
     for (uint32_t in = s->nodes.items[old].first_in; in != SB_NONE; in = s->edges.items[in].next)
-        enlist(q, in, v, test);
-    SB_TRY(redirect_enlisted(q, v));
+        queue_edge(q, in, v, test);
+    SB_TRY(redirect_queued(q, v));
     /* Steps 6 and 7: the edges from v, along the last twin test's t and t^. */
-    sb_string t = sb_trees_branch(&q->trees, v);
+    sb_string t = sb_trees_last_twin(&q->trees, v);
     sb_string strings[] = {extend(q, v, t, false), extend(q, v, t, true)};
     return add_edges(q, v, strings, 2);
 }
 
-/* Fig. 7. `edge` is (p_i, p_i+1), and D has a node on it. */
+/* Fig. 7, NewBranchingNode. `edge` is (p_i, p_i+1), and D has a node on it. */
 static sb_status new_branching_node(sb_qlearn *q, example x, uint32_t edge) {
     sb_obddas *s = &q->s;
     sb_obddas_edge old = s->edges.items[edge];
@@ -143,92 +149,89 @@ static sb_status new_branching_node(sb_qlearn *q, example x, uint32_t edge) {
     /* Steps 4 to 8: v cuts the edge in two. */
     uint32_t v = sb_obddas_add(s, old.string, level, old.to);
     sb_obddas_redirect(s, edge, v);
-    sb_obddas_set_edge(s, edge_of(q, v, old.string), old.string, old.to);
+    sb_obddas_set_edge(s, sb_obddas_edge_of(&q->s, v, old.string), old.string, old.to);
     /* Steps 9 to 13: a twin test on r or r^, whichever gives 1, takes the place of mu. */
     uint32_t test = sb_trees_add_twin_test(&q->trees, level, extend(q, v, x.e, !x.value), v);
-    TELL(q,
-         "NewBranchingNode: the node %s goes on that edge, and a twin test takes the place of μ in "
-         "T%u.",
-         sb_node_text(q, v), level);
+    EXPLAIN(
+        q,
+        "NewBranchingNode: the node %s goes on that edge, and a twin test takes the place of μ in "
+        "T%u.",
+        sb_node_text(q, v), level);
     /* Step 14: every edge that crosses v's level. */
     for (uint32_t other = SB_ROOT_EDGE; other < s->edges.count; other++)
         if (sb_obddas_skips(s, other, level))
-            enlist(q, other, v, test);
-    SB_TRY(redirect_enlisted(q, v));
+            queue_edge(q, other, v, test);
+    SB_TRY(redirect_queued(q, v));
     /* Step 15: v's other edge. */
     sb_string string = extend(q, v, x.e, false);
     return add_edges(q, v, &string, 1);
 }
 
-/* p · suf(e, m - |p|). */
-static sb_splice rest_from(const sb_qlearn *q, uint32_t p, sb_string e) {
-    return (sb_splice){q->s.nodes.items[p].access, sb_obddas_level(&q->s, p), e};
-}
-
-/* An edge that spells its end's access string has the right end, and one of a single bit skips
- * nothing. */
-static bool can_be_wrong(const sb_qlearn *q, uint32_t edge, bool in_its_end) {
-    const sb_obddas_edge *it = &q->s.edges.items[edge];
-    uint32_t end = sb_obddas_level(&q->s, it->to);
-    if (!in_its_end)
-        return sb_obddas_first_skipped(&q->s, edge) < end;
-    return it->to >= SB_SINKS &&
-           !sb_strings_agree(&q->strings, it->string, q->s.nodes.items[it->to].access, end);
-}
-
-/* Fig. 5. Edge i of the path leaves p_i, so p_0 is the dummy root. */
-static sb_status update_hypothesis(sb_qlearn *q, example x) {
-    /* Step 1. */
-    sb_obddas_path(&q->s, sb_strings_word(&q->strings, x.e), &q->path);
-    const uint32_t *path = q->path.items;
-    /* Step 2: an i with D(e) = D(p_i e_i) != D(p_i+1 e_i+1). */
-    size_t i = sb_obddas_level(&q->s, q->s.hypothesis.machine.start) == 0;
-    bool value;
-    for (size_t end = q->path.count; end - i > 1;) {
-        size_t middle = i + (end - i) / 2;
-        SB_TRY(sb_strings_ask(&q->strings, rest_from(q, path[middle] / 2, x.e), &value));
-        *(value == x.value ? &i : &end) = middle;
+/* Step 2 of Fig. 5: an i with D(e) = D(p_i e_i) != D(p_i+1 e_i+1), as an index into the path. The
+ * path begins with the dummy root's edge, which is passed over once its label is empty. */
+static sb_status find_wrong_edge(sb_qlearn *q, example x, size_t *i) {
+    bool root_is_real = sb_obddas_level(&q->s, q->s.hypothesis.machine.start) == 0;
+    sb_bisection search = {root_is_real, q->path.count};
+    while (sb_bisection_next(&search)) {
+        uint32_t p = q->path.items[search.at] / 2;
+        bool value;
+        SB_TRY(sb_queries_ask(&q->queries, sb_obddas_from(&q->s, p, x.e, false), &value));
+        sb_bisection_narrow(&search, value == x.value);
     }
-    sb_obddas_edge edge = q->s.edges.items[path[i]];
-    TELL(q,
-         "Binary search along the counterexample's path, swapping its start for access strings, "
-         "blames the edge from %s to %s.",
-         i ? sb_node_text(q, path[i] / 2) : "the dummy root", sb_node_text(q, edge.to));
+    *i = search.low;
+    return SB_OK;
+}
+
+/* Fig. 5, Update-Hypothesis. */
+static sb_status update_hypothesis(sb_qlearn *q, example x) {
+    /* Steps 1 and 2. */
+    sb_obddas_path(&q->s, sb_pool_word(&q->pool, x.e), &q->path);
+    size_t i;
+    SB_TRY(find_wrong_edge(q, x, &i));
+    uint32_t edge = q->path.items[i], to = q->s.edges.items[edge].to;
+    EXPLAIN(q,
+            "Binary search along the counterexample's path, swapping its start for access strings, "
+            "blames the edge from %s to %s.",
+            i ? sb_node_text(q, edge / 2) : "the dummy root", sb_node_text(q, to));
     /* Steps 3 to 7, by D(p_i q e_i+1). */
-    sb_splice along = {edge.string, sb_obddas_level(&q->s, edge.to), x.e};
-    SB_TRY(sb_strings_ask(&q->strings, along, &value));
-    TELL(q, "Following that edge's own label %s.",
-         value == x.value ? "keeps the counterexample's value, so the edge ends at the wrong node"
-                          : "changes the value, so the edge skips a variable that matters");
-    if (!can_be_wrong(q, path[i], value == x.value))
-        return sb_contradiction(q->strings.oracle);
-    return value == x.value ? node_split(q, x, path[i]) : new_branching_node(q, x, path[i]);
+    sb_splice along = {q->s.edges.items[edge].string, sb_obddas_level(&q->s, to), x.e};
+    bool value;
+    SB_TRY(sb_queries_ask(&q->queries, along, &value));
+    EXPLAIN(q, "Following that edge's own label %s.",
+            value == x.value
+                ? "keeps the counterexample's value, so the edge ends at the wrong node"
+                : "changes the value, so the edge skips a variable that matters");
+    if (value == x.value && sb_obddas_is_cross_edge(&q->s, edge))
+        return node_split(q, x, edge);
+    if (value != x.value && sb_obddas_first_skipped(&q->s, edge) < along.cut)
+        return new_branching_node(q, x, edge);
+    return sb_contradiction(q->queries.oracle); /* no one function gives these answers */
 }
 
 /* Lines 1 to 10 of Fig. 3: the constant 1, the constant 0, then the OBDDs. */
 static sb_status refine(void *learner, sb_word counterexample, sb_word answer) {
     sb_qlearn *q = learner;
-    example x = {sb_strings_keep(&q->strings, counterexample), answer.symbols[0]};
+    example x = {sb_pool_intern(&q->pool, counterexample), answer.symbols[0]};
     if (q->e0 != SB_NONE)
         return q->s.nodes.count == SB_SINKS ? initial_hypothesis(q, x) : update_hypothesis(q, x);
     q->e0 = x.e;
     q->s.hypothesis.machine.start = 0;
-    TELL(q, "The constant 1 is wrong, so the next guess is the constant 0.");
+    EXPLAIN(q, "The constant 1 is wrong, so the next guess is the constant 0.");
     return SB_OK;
 }
 
 static void *create(const sb_learner_setup *setup) {
     sb_qlearn *q = sb_alloc(1, sizeof *q);
-    q->strings = sb_strings_new(setup->oracle, false);
-    q->s = sb_obddas_new(q->strings.m);
-    q->trees = sb_trees_new(q->strings.m, sb_strings_zeros(&q->strings));
+    q->pool = sb_pool_new(setup->oracle->task->signature.inputs);
+    q->queries = sb_queries_new(setup->oracle, &q->pool, false);
+    q->s = sb_obddas_new(&q->pool);
+    q->trees = sb_trees_new(&q->queries);
     q->e0 = SB_NONE;
-    q->s.hypothesis.machine.start = 1;
     return q;
 }
 
 static sb_status start(void *learner) {
-    TELL((sb_qlearn *)learner, "The first guess is the constant 1.");
+    EXPLAIN((sb_qlearn *)learner, "The first guess is the constant 1.");
     return SB_OK;
 }
 
@@ -238,7 +241,8 @@ static sb_hypothesis *hypothesis(void *learner) {
 
 static void destroy(void *learner) {
     sb_qlearn *q = learner;
-    sb_strings_free(&q->strings);
+    sb_queries_free(&q->queries);
+    sb_pool_free(&q->pool);
     sb_obddas_free(&q->s);
     sb_trees_free(&q->trees);
     sb_vec_free(&q->path);

@@ -6,12 +6,13 @@
 #include "common/learn/parts/obdd/trees.h"
 
 typedef struct {
-    sb_strings strings;
+    sb_string_pool pool;
+    sb_queries queries;
     sb_obddas s;
     sb_trees trees;
-    sb_string e0; /* the counterexample to the constant 1; SB_NONE before it comes */
-    sb_ids path;
-    sb_string_sifts sifts;
+    sb_string e0;          /* the counterexample to the constant 1; SB_NONE before it comes */
+    sb_ids path;           /* the edges that the counterexample passes */
+    sb_string_sifts sifts; /* of the edges that may enter a new node */
 } sb_qlearn;
 
 extern const sb_learner sb_learner_qlearn;
