@@ -1,3 +1,4 @@
+/* Walks a function, its care set and a candidate together, within a bound on the work. */
 #include "common/learn/own/minimize/care.h"
 
 #include "common/base/limits.h"
@@ -11,7 +12,8 @@ enum {
 
 enum {
     NODE_BITS = 21,
-    VISITS_A_STEP = 400000
+    VISITS_A_STEP = 400000, /* keeps the default effort within about 100 MB; see is_new */
+    BOTH_EDGES = 3
 };
 
 _Static_assert(SB_MAX_STATES < 1 << NODE_BITS, "three nodes make one key");
@@ -110,7 +112,7 @@ sb_machine sb_care_compact(sb_care_check *check) {
     mark_used_edges(check, used);
     for (uint32_t node = SB_SINKS; node < obdd.size && check->work < check->most_work; node++) {
         uint32_t *children = sb_machine_next(&obdd, node);
-        if (used[node] != 3)
+        if (used[node] != BOTH_EDGES)
             children[0] = children[1] = children[used[node] / 2];
     }
     sb_machine reduced = sb_machine_minimal(&obdd);

@@ -13,8 +13,12 @@
 
 enum {
     STEPS_AN_EFFORT = 1000000,
+    /* What other work takes, in steps of a comparison, so that effort stays in line with time. */
     STEPS_A_QUERY = 8, /* and one for each cell of its assignment */
-    PATIENCE = 64      /* rounds in a row that gain nothing */
+    NODES_A_STEP = 64, /* looked over for another node of a variable */
+    /* Rounds in a row that gain nothing, after which the search ends. Small inputs end this way,
+     * long before their effort is spent. */
+    PATIENCE = 64
 };
 
 typedef struct {
@@ -82,7 +86,7 @@ static void prune(teacher *t, sb_machine *obdd) {
     for (uint32_t node = obdd->size; node-- > SB_SINKS && has_work(t);) {
         for (int bit = 0; bit < 2 && !gone.items[node]; bit++)
             gone.items[node] = replace(t, obdd, node, sb_machine_next(obdd, node)[bit]);
-        t->check.work += obdd->size / 64;
+        t->check.work += obdd->size / NODES_A_STEP;
         for (uint32_t other = SB_SINKS; other < obdd->size && !gone.items[node] && has_work(t);
              other++)
             if (other != node && !gone.items[other] &&
@@ -106,6 +110,8 @@ static bool consider(teacher *t, sb_machine candidate) {
     return size < best;
 }
 
+/* Every other round completes with the best so far, to refine it. The rest start elsewhere: from
+ * its values in the care set alone, or from the function, by turns. */
 static bool learn_round(teacher *t, uint64_t round) {
     t->completion = round % 4 == 2 ? t->check.function : &t->best;
     t->nearest = round % 4 == 0;

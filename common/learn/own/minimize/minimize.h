@@ -4,7 +4,7 @@
 #include "common/model/machine.h"
 
 enum {
-    SB_MINIMIZE_EFFORT = 10 /* the default */
+    SB_MINIMIZE_EFFORT = 10 /* the default: a few seconds on a large input */
 };
 
 /* Both diagrams are reduced, over the same variables. The result is reduced, equals `function`

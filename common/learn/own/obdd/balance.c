@@ -1,22 +1,27 @@
+/* Picks a single test that parts a chain of twin tests evenly, and rebuilds the tree under it. */
 #include "common/learn/own/obdd/balance.h"
 
 enum {
-    LONG_CHAIN = 8, /* a chain is looked at whenever its length is a multiple of this */
-    CANDIDATES = 8, /* of its twin tests' strings, tried as the single test */
-    SAMPLE = 32,    /* of its nodes, on which D(S) judges a candidate */
-    LOPSIDED = 5    /* a candidate must part off one node in this many */
+    /* A chain is looked at when its length is a multiple of this. A shorter one is cheap to sift.
+     */
+    LONG_CHAIN = 8,
+    /* So many of its strings are judged, on so many of its nodes. That bounds the time. */
+    CANDIDATES = 8,
+    SAMPLE = 32,
+    /* The test costs a query for each node, so it must part off more than one in this many. */
+    LOPSIDED = 5
 };
 
 /* A tree node under the chain's top. They are listed breadth first. */
 typedef struct {
     uint32_t at;
     uint32_t sides; /* a test's side 0 in the list */
-    sb_trees_node
-        pruned[2]; /* what is left of it on each side of the new test; size 0 if nothing */
+    /* What is left of it on each side of the new test; size 0 if nothing. */
+    sb_trees_node pruned[2];
 } entry;
 
 typedef struct {
-    sb_draft *draft;
+    sb_lazy_obddas *lazy;
     uint32_t level;
     sb_ids twins; /* from the end of the chain to its top */
     SB_VEC(entry) entries;
@@ -24,7 +29,7 @@ typedef struct {
 } chain;
 
 static sb_trees_node *tree_node(const chain *c, uint32_t at) {
-    return &c->draft->trees.nodes.items[at];
+    return &c->lazy->trees.nodes.items[at];
 }
 
 static void list_entries(chain *c) {
@@ -47,7 +52,7 @@ static sb_string choose_test(const chain *c) {
         sb_string r = tree_node(c, c->twins.items[i * c->twins.count / CANDIDATES])->label;
         size_t ones = 0;
         for (size_t k = 0; k < sample; k++)
-            ones += sb_draft_predict(c->draft, c->nodes.items[k * c->nodes.count / sample], r);
+            ones += sb_lazy_predict(c->lazy, c->nodes.items[k * c->nodes.count / sample], r);
         if (SB_MIN(ones, sample - ones) > most) {
             most = SB_MIN(ones, sample - ones);
             best = r;
@@ -62,7 +67,7 @@ static void place(const chain *c, uint32_t at, sb_trees_node it) {
     if (it.kind != SB_LEAF)
         tree_node(c, it.sides)->parent = tree_node(c, it.sides + 1)->parent = at;
     else if (it.label != SB_MU)
-        c->draft->trees.leaves.items[it.label] = at;
+        c->lazy->trees.leaves.items[it.label] = at;
 }
 
 /* The test over these two sides, or the one side that is not empty. */
@@ -70,9 +75,9 @@ static sb_trees_node join(const chain *c, sb_trees_node test, sb_trees_node zero
                           sb_trees_node one) {
     if (!zero.size || !one.size)
         return zero.size ? zero : one;
-    test.sides = (uint32_t)c->draft->trees.nodes.count;
+    test.sides = (uint32_t)c->lazy->trees.nodes.count;
     test.size = zero.size + one.size;
-    (void)sb_vec_extend(&c->draft->trees.nodes, 2);
+    (void)sb_vec_extend(&c->lazy->trees.nodes, 2);
     place(c, test.sides, zero);
     place(c, test.sides + 1, one);
     return test;
@@ -100,13 +105,13 @@ static void insert_test(chain *c, sb_string r, const uint8_t *answers) {
 }
 
 static sb_status part(chain *c) {
-    sb_queries *queries = &c->draft->queries;
+    sb_queries *queries = &c->lazy->queries;
     list_entries(c);
     sb_string r = choose_test(c);
     if (r == SB_NONE)
         return SB_OK;
     for (size_t i = 0; i < c->nodes.count; i++)
-        sb_queries_add(queries, sb_obddas_from(&c->draft->s, c->nodes.items[i], r, false));
+        sb_queries_add(queries, sb_obddas_from(&c->lazy->s, c->nodes.items[i], r, false));
     SB_TRY(sb_queries_run(queries));
     /* The twin test on r gave some node 1, so only a 0 is in doubt. */
     if (memchr(queries->results.items, 0, queries->results.count))
@@ -114,9 +119,9 @@ static sb_status part(chain *c) {
     return SB_OK;
 }
 
-sb_status sb_balance(sb_draft *draft, uint32_t level) {
-    chain c = {draft, level};
-    for (uint32_t at = tree_node(&c, draft->trees.mu_leaves.items[level])->parent;
+sb_status sb_balance(sb_lazy_obddas *lazy, uint32_t level) {
+    chain c = {lazy, level};
+    for (uint32_t at = tree_node(&c, lazy->trees.mu_leaves.items[level])->parent;
          at != SB_NONE && tree_node(&c, at)->kind == SB_TWIN_TEST; at = tree_node(&c, at)->parent)
         sb_vec_push(&c.twins, at);
     sb_status status = c.twins.count && c.twins.count % LONG_CHAIN == 0 ? part(&c) : SB_OK;

@@ -6,7 +6,7 @@
  * holds. */
 #pragma once
 
-#include "common/learn/own/obdd/draft.h"
+#include "common/learn/own/obdd/lazy_obddas.h"
 
 /* Parts the chain that has just grown at this level, if it is long and a good test is at hand. */
-sb_status sb_balance(sb_draft *draft, uint32_t level);
+sb_status sb_balance(sb_lazy_obddas *lazy, uint32_t level);

@@ -6,27 +6,27 @@
  * edges that have been probed least.
  *
  * Where one value is rare, parts of the function lie far from all that is known. So last comes a
- * hunt through all assignments, which is the longer the rarer that value has proved. */
+ * sweep through all assignments, which is the longer the rarer that value has proved. */
 #pragma once
 
-#include "common/learn/own/obdd/draft.h"
+#include "common/learn/own/obdd/lazy_obddas.h"
 
 /* Zeroed, but for `random`, is new. */
 typedef struct {
     sb_random random;
     sb_symbols assignment;
     sb_words batch;
-    sb_ids edges;    /* where each of the batch starts */
-    sb_ids due;      /* edges that may have had fewer than `depth` probes */
-    uint32_t depth;  /* the probes that every edge is to have had */
-    sb_ids failed;   /* every probe that has, as a string */
-    size_t mended;   /* D(S) has been seen to be right on this many of them */
-    uint32_t hunted; /* the hunt's probes so far */
-    size_t rarity;   /* the queries that it took to meet both values, or to the hunt's last find */
-    size_t quiet;    /* about how many probes from the root have passed of late */
+    sb_ids edges;   /* where each of the batch starts */
+    sb_ids due;     /* edges that may have had fewer than `depth` probes */
+    uint32_t depth; /* the probes that every edge is to have had */
+    sb_ids failed;  /* every probe that has failed, as a string */
+    size_t fixed;   /* D(S) has been seen to be right on this many of them */
+    uint32_t swept; /* the sweep's probes so far */
+    size_t rarity;  /* the queries that it took to meet both values, or to the sweep's last find */
+    size_t root_passes; /* about how many probes from the root have passed of late */
 } sb_probes;
 
 void sb_probes_free(sb_probes *probes);
 
 /* Finds an answered string on which D(S) is wrong, or gives up with SB_NONE. */
-sb_status sb_probes_search(sb_probes *probes, sb_draft *draft, sb_string *e);
+sb_status sb_probes_search(sb_probes *probes, sb_lazy_obddas *lazy, sb_string *e);

@@ -1,4 +1,5 @@
-/* Step 15 of Nakamura's Fig. 7, taken only as far as it is likely to pay.
+/* The search for an edge's first node (step 15 of Nakamura's Fig. 7), taken only as far as it is
+ * likely to pay.
  *
  * An edge's string is sifted at the used levels that it skips, from the top. Where that finds the
  * edge's true end, it saves the counterexamples that would have moved the edge there; where not, it
@@ -6,14 +7,14 @@
  * hardly at all. */
 #pragma once
 
-#include "common/learn/own/obdd/draft.h"
-#include "common/learn/own/obdd/odds.h"
+#include "common/learn/own/obdd/lazy_obddas.h"
+#include "common/learn/own/obdd/log_linear.h"
 
 typedef struct {
-    sb_odds odds;
-    double saving; /* the recent mean of the queries wasted on an edge that had to climb */
+    sb_log_linear model;
+    double saving; /* the queries that a find is reckoned to save: a mean over recent corrections */
     sb_string_sifts sifts;
-    SB_VEC(sb_case) cases; /* one a sift */
+    SB_VEC(sb_features) features; /* one a sift */
 } sb_scan;
 
 void sb_scan_init(sb_scan *scan);
@@ -21,7 +22,7 @@ void sb_scan_free(sb_scan *scan);
 
 /* Notes that a counterexample is about to move an edge to a known node, after a sift of this many
  * queries. */
-void sb_scan_note_climb(sb_scan *scan, sb_edge_history *history, uint32_t sifted);
+void sb_scan_note_correction(sb_scan *scan, sb_edge_history *history, uint32_t sifted);
 
-/* Scans the edges in draft->moved together, and empties it. */
-sb_status sb_scan_moved(sb_scan *scan, sb_draft *draft);
+/* Scans the edges in lazy->moved together, and empties it. */
+sb_status sb_scan_moved(sb_scan *scan, sb_lazy_obddas *lazy);
