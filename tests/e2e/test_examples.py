@@ -14,7 +14,7 @@ import sys
 
 import pytest
 
-from support.manual import PAGES, blocks, example, run_shell
+from support.manual import PAGES, blocks, claims, example, run_shell
 from support.models import converted, saved
 from support.package import write_protobuf_wheel
 from support.programs import BUILD, ROOT, read_log
@@ -61,8 +61,7 @@ BLANKS = {
 NOT_CODE = (example("architecture.md", "remote end"), example("best-learners.md", "odds ="),
             example("contests.md", "mismatch:"))
 
-CLAIMS = {claim[1::2] for test in ROOT.glob("tests/**/*.py") for claim in re.findall(
-    r"""\bexample\((["'])(.+?)\1,\s+(["'])(.+?)\3\)""", test.read_text())}
+CLAIMS = claims("tests")
 
 
 def unclaimed(page):

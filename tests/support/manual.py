@@ -36,6 +36,12 @@ def example(page, words):
     return found[0]
 
 
+def claims(folder):
+    """The arguments of each call of `example` under a folder."""
+    return {claim[1::2] for test in (ROOT / folder).rglob("*.py") for claim in re.findall(
+        r"""\bexample\((["'])(.+?)\1,\s+(["'])(.+?)\3\)""", test.read_text())}
+
+
 # Servers take free loopback ports, clients follow them, and a sweep runs only a slice.
 SHELL = r"""
 set -eu -o pipefail
