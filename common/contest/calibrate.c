@@ -49,7 +49,7 @@ sb_status sb_calibrate(const sb_target *target, const sb_key *key, sb_spending u
     oracle->free(oracle);
     sb_machine_free(&outcome.hypothesis);
     sb_words_free(&run.test);
-    return stop && __atomic_load_n(stop, __ATOMIC_RELAXED)
+    return sb_watch_is_stopped(&plan.watch)
                ? sb_fail(error, SB_INTERRUPTED, "calibration was stopped")
                : status;
 }

@@ -23,7 +23,7 @@ enum {
     SB_MAX_STUDENTS = 2000,
     /* Limit (labs): bytes in a student's name. */
     SB_MAX_STUDENT_NAME = 120,
-    SB_CODE_LENGTH = 9,
+    SB_CODE_LENGTH = 9, /* 40 bits: too many to guess, and few enough to read off a projector */
     SB_MINUTE = 60 * 1000
 };
 

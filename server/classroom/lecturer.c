@@ -100,7 +100,7 @@ static sb_status extend(sb_request *request) {
     if (minutes)
         SB_TRY(add_time(request, &who, minutes * SB_MINUTE));
     for (size_t i = 0; queries && i < lab->students.count; i++)
-        if (!name || who.team == lab->students.items[i])
+        if (!who.team || who.team == lab->students.items[i])
             SB_TRY(add_queries(request, lab->students.items[i], queries));
     return SB_OK;
 }
@@ -151,7 +151,7 @@ static sb_status reset_exercise(sb_request *request) {
         return sb_fail(&request->error, SB_CONFLICT,
                        "`%s` has been revealed, so nobody could do it again", exercise_name);
     for (size_t i = 0; i < lab->students.count; i++)
-        if (!name || who.team == lab->students.items[i])
+        if (!who.team || who.team == lab->students.items[i])
             SB_TRY(reset(request, &(sb_student){room, lab, lab->students.items[i]}, exercise));
     return SB_OK;
 }

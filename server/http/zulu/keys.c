@@ -13,7 +13,7 @@
 static const char note_kind[] = "zulu-key";
 
 enum {
-    LONG_KEY_BYTES = 16,
+    LONG_KEY_BYTES = 16, /* beyond guessing, so long keys need no throttle */
     /* Short keys fill a Java int, and have no leading zero for it to drop. */
     LEAST_SHORT_KEY = 1000000000,
     /* Limit (http): wrong short Zulu keys from an address, which then gets one every 10 seconds. */

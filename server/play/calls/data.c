@@ -65,7 +65,6 @@ static sb_status tell_status(sb_request *request) {
     request->result = json_pack(
         "{s:I, s:I, s:I, s:I, s:I, s:I, s:s?}", "teams", (json_int_t)ledger->teams.count - 1,
         "attempts", (json_int_t)ledger->attempts.count, "connections", (json_int_t)connections,
-
         "journal_bytes", (json_int_t)(ledger->journal->end - ledger->journal->floor),
         "replay_bytes", (json_int_t)(ledger->journal->end - server->store->saved), "syncs",
         (json_int_t)server->syncs, "trouble",
