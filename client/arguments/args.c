@@ -1,3 +1,4 @@
+/* Parses a command line with getopt_long, and reads the options' values. */
 #include "client/arguments/args.h"
 
 #include <getopt.h>

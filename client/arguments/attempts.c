@@ -1,3 +1,4 @@
+/* Chooses between the team's open attempt and a new one, and opens it. */
 #include "client/arguments/attempts.h"
 
 #include "client/arguments/options.h"

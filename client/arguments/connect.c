@@ -1,3 +1,4 @@
+/* Takes the server and the token from options, the environment or a saved invitation. */
 #include "client/arguments/connect.h"
 
 #include "client/arguments/print.h"

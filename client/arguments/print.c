@@ -1,3 +1,4 @@
+/* Prints a line with its control characters made harmless. */
 #include "client/arguments/print.h"
 
 #include "common/base/text.h"

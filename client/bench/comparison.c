@@ -101,7 +101,7 @@ static sb_estimate estimate_effect(const comparison *self) {
     if ((mean.value <= 0 && self->forfeits[0]) || (mean.value >= 0 && self->forfeits[1]))
         return (sb_estimate){NAN, NAN, NAN};
     /* Equal differences, give or take rounding, leave Student's t undefined and not certain. */
-    if (mean.margin < fabs(mean.value) * 1e-9)
+    if (mean.margin < fabs(mean.value) * SB_ROUNDING)
         mean.p = NAN;
     return mean;
 }

@@ -1,3 +1,4 @@
+/* Reads a suite's learners and rules, and hashes what their runs depend on. */
 #include "client/bench/entries.h"
 
 #include "common/base/file.h"

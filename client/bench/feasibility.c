@@ -1,3 +1,4 @@
+/* Checks that a suite's learners can handle its targets under its rules. */
 #include "client/bench/feasibility.h"
 
 #include "client/program/program.h"

@@ -1,3 +1,4 @@
+/* Checks a server's targets, and the team's attempts at them, for a sweep. */
 #include "client/bench/hosted.h"
 
 #include "client/bench/feasibility.h"

@@ -14,7 +14,7 @@
 #include <unistd.h>
 
 enum {
-    ID_DIGITS = 16
+    ID_DIGITS = 16 /* 64 bits in hexadecimal */
 };
 
 static const char format_line[] = "sibyl rows 1";

@@ -1,3 +1,4 @@
+/* Does one run of a sweep, in this process or against a server, and makes its row. */
 #include "client/bench/runner.h"
 
 #include "client/bench/feasibility.h"

@@ -1,10 +1,11 @@
+/* Samples, growth fits and mean curves from the rows of one section. */
 #include "client/bench/section.h"
 
 #include <math.h>
 
 enum {
-    CURVE_POINTS = 60,
-    LEAST_GROWTH_POINTS = 3,
+    CURVE_POINTS = 60,       /* smooth at the width of the report's plots */
+    LEAST_GROWTH_POINTS = 3, /* two always lie on a line */
 };
 
 json_t *sb_real_json(double value) {

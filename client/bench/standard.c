@@ -1,3 +1,4 @@
+/* Embeds the standard suites' files. */
 #include "client/bench/standard.h"
 
 #include "common/base/memory.h"

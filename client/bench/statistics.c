@@ -1,9 +1,10 @@
+/* Student's t, least squares, Wilcoxon's signed-rank test and Holm's correction. */
 #include "client/bench/statistics.h"
 
 #include <math.h>
 
 enum {
-    MOST_EXACT_RANKS = 50
+    MOST_EXACT_RANKS = 50 /* beyond this the normal approximation is close */
 };
 
 static const double significance = 0.05;
@@ -23,7 +24,7 @@ static double student_tails(double t, size_t freedom) {
 
 static double student_critical(size_t freedom) {
     double low = 1.9, high = 13; /* between infinitely many degrees of freedom and one */
-    while (high - low > 1e-7) {
+    while (high - low > 1e-7) {  /* finer than any interval is printed */
         double middle = (low + high) / 2;
         *(student_tails(middle, freedom) > significance ? &low : &high) = middle;
     }
@@ -91,7 +92,7 @@ static sb_ids doubled_ranks(const sb_sample *sorted) {
     sb_ids ranks = {0};
     for (size_t first = 0, end = 0; first < sorted->count; first = end) {
         while (end < sorted->count &&
-               fabs(sorted->items[end]) <= fabs(sorted->items[first]) * (1 + 1e-9))
+               fabs(sorted->items[end]) <= fabs(sorted->items[first]) * (1 + SB_ROUNDING))
             end++;
         while (ranks.count < end)
             sb_vec_push(&ranks, (uint32_t)(first + end + 1));

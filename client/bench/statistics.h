@@ -4,6 +4,9 @@
 
 #include "common/base/vec.h"
 
+/* Values that differ by a smaller share than this differ only by rounding. */
+#define SB_ROUNDING 1e-9
+
 typedef SB_VEC(double) sb_sample;
 
 typedef struct {

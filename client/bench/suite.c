@@ -1,3 +1,4 @@
+/* Reads a suite's file, and numbers its runs. */
 #include "client/bench/suite.h"
 
 #include "client/bench/entries.h"
@@ -17,7 +18,7 @@ enum {
     REPEAT_STRIDE = 1000000, /* between the seeds of one target's runs */
 };
 
-static const uint64_t greatest_seed = UINT64_C(1) << 52;
+static const uint64_t greatest_seed = UINT64_C(1) << 52; /* with its repeats, exact in a browser */
 
 #define EXPERIMENT_KEYS                                                                            \
     "title", "description", "targets", "algorithms", "rules", "seeds", "repeats", "time_limit",    \

@@ -1,3 +1,4 @@
+/* Builds summary.json from a sweep's rows. */
 #include "client/bench/summary.h"
 
 #include "client/bench/comparison.h"

@@ -16,14 +16,15 @@
 #include <unistd.h>
 
 enum {
-    WATCH_NANOSECONDS = 50 * 1000 * 1000,
-    SHARES = 4, /* a worker takes at most this fraction of its share of what is left */
+    WATCH_NANOSECONDS = 50 * 1000 * 1000, /* so that a run passes a cap by little */
+    SHARES = 4,      /* a worker takes at most this fraction of its share of what is left */
+    CACHE_LINE = 64, /* bytes; workers that shared one would slow each other */
     MEBIBYTE = 1 << 20,
 };
 
 typedef struct {
     /* The run in hand, plus 1. Whoever swaps it for 0 writes that run's row. */
-    _Alignas(64) atomic_size_t ticket;
+    _Alignas(CACHE_LINE) atomic_size_t ticket;
     size_t next, end; /* the runs that it has taken, as places in `pending` */
     size_t died_on;   /* the ticket that its last worker died with */
     sb_run_progress progress;

@@ -1,3 +1,4 @@
+/* Expands a suite's target entries into targets. */
 #include "client/bench/targets.h"
 
 #include "common/base/fields.h"

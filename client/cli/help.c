@@ -1,8 +1,9 @@
+/* Lays out the text of --help from the commands' tables. */
 #include "client/cli/help.h"
 
 enum {
-    NAME_WIDTH = 18,
-    OPTION_WIDTH = 26
+    NAME_WIDTH = 18,  /* columns: the longest command fits */
+    OPTION_WIDTH = 26 /* columns: a longer option has its help on the next line */
 };
 
 static void list_command(FILE *stream, const sb_command *command) {

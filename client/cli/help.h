@@ -1,3 +1,4 @@
+/* What --help prints. */
 #pragma once
 
 #include "client/cli/command.h"

@@ -1,3 +1,4 @@
+/* Prints JSON results as they are, as tables or as lists of fields. */
 #include "client/cli/output.h"
 
 #include <stdio.h>

@@ -1,3 +1,4 @@
+/* Writes a contest's archive, and reads one back for an audit. */
 #include "client/contest/archive.h"
 
 #include "client/contest/tables.h"

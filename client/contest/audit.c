@@ -1,3 +1,4 @@
+/* Replays a contest's record, and compares the results with those that were claimed. */
 #include "client/contest/audit.h"
 
 #include <errno.h>

@@ -1,3 +1,4 @@
+/* Collects an audit's mismatches. */
 #include "client/contest/findings.h"
 
 #include <stdarg.h>

@@ -1,3 +1,4 @@
+/* Reads teams' receipts, and compares them with the replayed record. */
 #include "client/contest/receipts.h"
 
 #include "common/base/file.h"

@@ -1,3 +1,4 @@
+/* Replays one attempt's records against its target. */
 #include "client/contest/replay.h"
 
 #include "common/record/exam.h"

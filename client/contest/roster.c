@@ -1,3 +1,4 @@
+/* Reads a roster's CSV into teams. */
 #include "client/contest/roster.h"
 
 #include "common/base/file.h"

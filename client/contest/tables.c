@@ -1,3 +1,4 @@
+/* Writes rows and standings as CSV. */
 #include "client/contest/tables.h"
 
 #include "common/base/csv.h"

@@ -1,3 +1,4 @@
+/* Joins the pieces of continued words in a server's record. */
 #include "client/contest/transcript.h"
 
 sb_transcript sb_transcript_new(void) {

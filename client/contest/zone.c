@@ -1,3 +1,4 @@
+/* Resolves a contest file's times in its named zone. */
 #include "client/contest/zone.h"
 
 #include "common/base/fields.h"

@@ -1,3 +1,4 @@
+/* The sources of the built-in targets. */
 #include "client/import/catalogue.h"
 
 #define MEALY(edges) DFA("", edges)

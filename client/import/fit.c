@@ -1,3 +1,4 @@
+/* Widens a DFA's alphabet, or rebuilds an OBDD over other variables. */
 #include "client/import/fit.h"
 
 #include "client/import/circuits/circuits.h"

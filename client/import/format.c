@@ -1,3 +1,4 @@
+/* The table of readers, and finding a file's row by its extension or its first words. */
 #include "client/import/format.h"
 
 #include "client/import/automata/automata.h"

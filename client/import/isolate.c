@@ -1,3 +1,4 @@
+/* Forks for a read, and copies its result back through a file in memory. */
 #include "client/import/isolate.h"
 
 #include <errno.h>

@@ -1,3 +1,4 @@
+/* Notes, and the handling of text that several readers need. */
 #include "client/import/reader.h"
 
 #include <ctype.h>

@@ -1,3 +1,4 @@
+/* Tells what a SOURCE is, and sends it to its generator or reader. */
 #include "client/import/automata/automata.h"
 #include "client/import/catalogue.h"
 #include "client/import/circuits/circuits.h"

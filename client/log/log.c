@@ -1,3 +1,4 @@
+/* Writes queries and their answers as JSON Lines. */
 #include "client/log/log.h"
 
 #include "common/base/file.h"

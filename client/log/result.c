@@ -1,3 +1,4 @@
+/* Runs a learner with a log, and builds the JSON of its result. */
 #include "client/log/result.h"
 
 #include "client/log/log.h"

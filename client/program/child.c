@@ -1,3 +1,4 @@
+/* Starts a program, pumps its pipes and ends it. */
 #include "client/program/child.h"
 
 #include "client/program/line_buffer.h"
@@ -12,12 +13,14 @@
 #include <unistd.h>
 
 enum {
-    READ_STEP = 1 << 16,   /* bytes: all that a pipe holds */
-    TICK_MS = 250,         /* between looks at a silent program */
-    HINT_SECONDS = 5,      /* of silence: longer than a runtime takes to start */
-    GRACE_SECONDS = 2,     /* to end by itself, once its input is closed */
-    SHELL_NOT_FOUND = 127, /* a shell's status for a missing command; one less if it cannot run */
-    SHELL_SIGNALLED = 128, /* a shell adds this to the signal that ended its command */
+    READ_STEP = 1 << 16,     /* bytes: all that a pipe holds */
+    TICK_MS = 250,           /* between looks at a silent program */
+    HINT_SECONDS = 5,        /* of silence: longer than a runtime takes to start */
+    GRACE_SECONDS = 2,       /* to end by itself, once its input is closed */
+    FIRST_PAUSE_US = 50,     /* for an exit: most come at once, and a sweep waits for each */
+    LONGEST_PAUSE_US = 5000, /* the pause doubles up to this */
+    SHELL_NOT_FOUND = 127,   /* a shell's status for a missing command; one less if it cannot run */
+    SHELL_SIGNALLED = 128,   /* a shell adds this to the signal that ended its command */
 };
 
 struct sb_child {
@@ -73,7 +76,8 @@ sb_status sb_child_start(const sb_program_settings *settings, sb_error *error, s
 
 static bool await_exit(sb_child *child, double seconds) {
     double deadline = sb_seconds() + seconds;
-    for (useconds_t pause = 50; !child->exited; pause = SB_MIN(2 * pause, 5000)) {
+    for (useconds_t pause = FIRST_PAUSE_US; !child->exited;
+         pause = SB_MIN(2 * pause, LONGEST_PAUSE_US)) {
         child->exited = waitpid(child->process, &child->wait_status, WNOHANG) != 0;
         if (child->exited || sb_seconds() >= deadline)
             break;

@@ -1,3 +1,4 @@
+/* Cuts received bytes into lines. */
 #include "client/program/line_buffer.h"
 
 char *sb_line_buffer_room(sb_line_buffer *buffer, size_t size) {

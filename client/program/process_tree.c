@@ -1,3 +1,4 @@
+/* Finds a process's descendants, to measure or kill them. */
 #include "client/program/process_tree.h"
 
 #include "common/base/file.h"

@@ -13,7 +13,7 @@
 #include <inttypes.h>
 
 enum {
-    QUOTED_BYTES = 60
+    QUOTED_BYTES = 60 /* of a faulty line: enough to recognise it */
 };
 
 typedef enum {

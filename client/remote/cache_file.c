@@ -1,3 +1,4 @@
+/* Reads and writes the entries of a disk cache's file. */
 #include "client/remote/cache_file.h"
 
 static const char heading[] = "sibyl casebook 1\n";

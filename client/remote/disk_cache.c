@@ -1,3 +1,4 @@
+/* Answers from the saved file where it can, and saves all that it has to ask. */
 #include "client/remote/disk_cache.h"
 
 #include "common/model/compare.h"

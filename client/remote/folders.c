@@ -1,3 +1,4 @@
+/* Builds paths in the user's configuration and state folders. */
 #include "client/remote/folders.h"
 
 #include "common/base/file.h"

@@ -1,3 +1,4 @@
+/* Parses, saves and loads invitations. */
 #include "client/remote/invitation.h"
 
 #include "client/remote/folders.h"

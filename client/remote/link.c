@@ -1,3 +1,4 @@
+/* Moves frames between a socket and its queues, through TLS if need be. */
 #include "client/remote/link.h"
 
 #include "common/base/busy_poll.h"
@@ -9,7 +10,7 @@
 #include <unistd.h>
 
 enum {
-    READ_SIZE = 65536
+    READ_SIZE = 65536 /* bytes: several TLS records in one call */
 };
 
 typedef struct {

@@ -1,3 +1,4 @@
+/* Reads an attempt's record from the server into a disk cache. */
 #include "client/remote/recall.h"
 
 #include "client/remote/rpc.h"

@@ -1,9 +1,10 @@
+/* Connects to a server, and makes the calls that need no attempt. */
 #include "client/remote/rpc.h"
 #include "common/base/clock.h"
 #include "common/wire/machine.h"
 
 enum {
-    FIRST_TRIES = 4
+    FIRST_TRIES = 4 /* a restart cuts off one hello; a stranger cuts off all */
 };
 
 /* Only a hello that went out and was cut off is worth another try. */

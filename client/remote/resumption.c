@@ -1,3 +1,4 @@
+/* Finds an attempt's disk cache, and goes on from where it ends. */
 #include "client/remote/resumption.h"
 
 #include "client/remote/folders.h"

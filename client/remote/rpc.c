@@ -1,3 +1,4 @@
+/* Matches replies to requests, and reconnects after a drop. */
 #include "client/remote/rpc.h"
 
 #include "common/base/clock.h"
@@ -5,9 +6,10 @@
 #include <poll.h>
 
 enum {
-    MAX_WELCOME = 65536
+    MAX_WELCOME = 65536 /* bytes; another protocol's text reads as a longer frame */
 };
 
+/* Seconds. The pause doubles, so a restart costs little and an outage little polling. */
 static const double first_pause = 0.01, longest_pause = 0.5;
 
 static void hang_up(sb_remote *remote, bool hopeless) {

@@ -1,3 +1,4 @@
+/* Sends an attempt's queries to the server, and sends them again after a drop. */
 #include "client/remote/session.h"
 
 #include "client/remote/rpc.h"
@@ -8,7 +9,7 @@
 #include <inttypes.h>
 
 enum {
-    PIPELINE_DEPTH = 16,
+    PIPELINE_DEPTH = 16,    /* 4 MiB in flight keeps a distant server busy */
     PIECE_BYTES = 256 << 10 /* small enough that both ends are at work at once */
 };
 

@@ -1,3 +1,4 @@
+/* Resolves an address, and connects to it within a deadline. */
 #include "client/remote/socket.h"
 
 #include "common/base/clock.h"
@@ -13,8 +14,8 @@
 static const char default_port[] = "7411";
 
 enum {
-    PROBE_SECONDS = 10, /* between keep-alive probes */
-    DEAD_AFTER_MS = 40000
+    PROBE_SECONDS = 10,   /* between keep-alive probes */
+    DEAD_AFTER_MS = 40000 /* the time of three lost probes */
 };
 
 sb_status sb_deadline_check(sb_deadline *deadline, sb_error *error) {

@@ -1,3 +1,4 @@
+/* Fetches a receipt, compares it with what the run saw, and keeps it. */
 #include "client/remote/witness.h"
 
 #include "client/remote/rpc.h"

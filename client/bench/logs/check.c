@@ -1,9 +1,10 @@
+/* Checks each answer in a query log against a model. */
 #include "client/bench/logs/logs.h"
 #include "client/bench/logs/reader.h"
 #include "common/model/notation.h"
 
 enum {
-    LISTED_MISMATCHES = 10
+    LISTED_MISMATCHES = 10 /* enough to show a pattern; all are counted */
 };
 
 typedef struct {

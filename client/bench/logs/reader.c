@@ -1,3 +1,4 @@
+/* Parses the lines of a query log. */
 #include "client/bench/logs/reader.h"
 
 #include <errno.h>

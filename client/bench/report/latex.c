@@ -1,3 +1,4 @@
+/* Writes a sweep's summary as LaTeX tables. */
 #include "client/bench/report/report.h"
 
 #include "client/bench/summary.h"

@@ -1,3 +1,4 @@
+/* Writes a sweep's results, summary, table and page. */
 #include "client/bench/report/report.h"
 
 #include "common/base/csv.h"

@@ -1,3 +1,4 @@
+/* Reads a lab file, and resolves its sources into models or shapes. */
 #include "client/cli/classroom/file.h"
 
 #include "client/arguments/options.h"

@@ -1,3 +1,4 @@
+/* `sibyl lab answer`: a student's file as an equivalence query. */
 #include "client/arguments/options.h"
 #include "client/cli/hosting/submission.h"
 #include "client/cli/output.h"

@@ -1,3 +1,4 @@
+/* `sibyl lab file`: prints a ready lab. */
 #include "client/cli/classroom/file.h"
 #include "client/cli/command.h"
 

@@ -1,3 +1,4 @@
+/* `sibyl audit`: checks a contest's archive, with no server. */
 #include "client/cli/contest/show.h"
 #include "client/cli/output.h"
 #include "client/contest/archive.h"

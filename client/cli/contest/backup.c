@@ -1,3 +1,4 @@
+/* `sibyl backup`: downloads all that a server holds. */
 #include "client/arguments/connect.h"
 #include "client/cli/contest/download.h"
 #include "client/cli/output.h"

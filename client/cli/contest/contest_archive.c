@@ -1,3 +1,4 @@
+/* `sibyl contest archive`: writes a closed contest's record, to publish. */
 #include "client/cli/contest/download.h"
 #include "client/cli/contest/ruling.h"
 #include "client/cli/output.h"

@@ -1,3 +1,4 @@
+/* `sibyl contest check`: explains a contest file, and warns of likely slips. */
 #include "client/cli/contest/file.h"
 #include "client/cli/contest/show.h"
 #include "client/cli/output.h"

@@ -1,3 +1,4 @@
+/* `sibyl contest load`: starts a contest. */
 #include "client/arguments/connect.h"
 #include "client/cli/contest/file.h"
 #include "client/cli/output.h"

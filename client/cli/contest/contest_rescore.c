@@ -1,3 +1,4 @@
+/* `sibyl contest rescore`: recomputes the standings from the server's record. */
 #include "client/cli/contest/download.h"
 #include "client/cli/contest/file.h"
 #include "client/cli/contest/ruling.h"

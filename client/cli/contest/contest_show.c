@@ -1,3 +1,4 @@
+/* `sibyl contest show`: the contest as its server has it. */
 #include "client/arguments/connect.h"
 #include "client/cli/contest/show.h"
 

@@ -1,3 +1,4 @@
+/* Downloads a server's file in pieces. */
 #include "client/cli/contest/download.h"
 
 #include "client/cli/contest/ruling.h"

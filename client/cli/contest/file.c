@@ -1,3 +1,4 @@
+/* Reads a contest file with the models that it names, and sends it. */
 #include "client/cli/contest/file.h"
 
 #include "client/arguments/options.h"

@@ -1,3 +1,4 @@
+/* `sibyl practice`: a team's own practice target. */
 #include "client/arguments/options.h"
 #include "client/cli/contest/ruling.h"
 #include "client/cli/output.h"

@@ -1,3 +1,4 @@
+/* `sibyl record`: a team's queries, as the server recorded them. */
 #include "client/cli/contest/ruling.h"
 #include "client/cli/output.h"
 #include "client/contest/transcript.h"

@@ -1,3 +1,4 @@
+/* Makes an organiser's call from a command's arguments, and reports its result. */
 #include "client/cli/contest/ruling.h"
 
 #include "client/cli/output.h"

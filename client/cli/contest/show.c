@@ -1,3 +1,4 @@
+/* Prints contests, standings and an audit's findings. */
 #include "client/cli/contest/show.h"
 
 #include "client/cli/contest/ruling.h"

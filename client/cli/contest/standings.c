@@ -1,3 +1,4 @@
+/* `sibyl standings`: the standings as a table, as CSV or as a page. */
 #include "client/cli/contest/ruling.h"
 #include "client/cli/contest/show.h"
 #include "client/cli/output.h"

@@ -1,3 +1,4 @@
+/* `sibyl team import`: a roster in, and invitations out. */
 #include "client/cli/contest/ruling.h"
 #include "client/cli/hosting/teams.h"
 #include "client/cli/output.h"

@@ -1,3 +1,4 @@
+/* `sibyl ask`: membership queries by hand. */
 #include "client/arguments/attempts.h"
 #include "client/arguments/connect.h"
 #include "client/cli/output.h"

@@ -1,3 +1,4 @@
+/* `sibyl compete`: picks the open tasks and plays each in turn. */
 #include "client/arguments/connect.h"
 #include "client/cli/hosting/competitor.h"
 #include "client/cli/output.h"

@@ -1,3 +1,4 @@
+/* Plays one task for `compete`, from checking the learner to the submission. */
 #include "client/cli/hosting/competitor.h"
 
 #include "client/cli/hosting/describe.h"

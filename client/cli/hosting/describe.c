@@ -1,3 +1,4 @@
+/* Describes a task or an attempt as JSON. */
 #include "client/cli/hosting/describe.h"
 
 #include "common/rules/json.h"

@@ -1,3 +1,4 @@
+/* `sibyl join`: tries an invitation and saves it. */
 #include "client/cli/output.h"
 #include "client/remote/invitation.h"
 #include "client/remote/remote.h"

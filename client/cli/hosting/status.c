@@ -1,3 +1,4 @@
+/* `sibyl status`: a target's rules and the team's latest attempt. */
 #include "client/arguments/connect.h"
 #include "client/cli/hosting/describe.h"
 #include "client/cli/output.h"

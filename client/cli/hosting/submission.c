@@ -1,3 +1,4 @@
+/* Fits a model to a server's task, and opens the attempt that it goes to. */
 #include "client/cli/hosting/submission.h"
 
 #include "client/arguments/options.h"

@@ -1,3 +1,4 @@
+/* `sibyl submit`: ends an attempt with a model. */
 #include "client/arguments/options.h"
 #include "client/cli/hosting/describe.h"
 #include "client/cli/hosting/submission.h"

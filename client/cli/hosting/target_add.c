@@ -1,3 +1,4 @@
+/* `sibyl target add`: loads a source here and uploads it as a target. */
 #include "client/arguments/connect.h"
 #include "client/arguments/options.h"
 #include "client/cli/output.h"

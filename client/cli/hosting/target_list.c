@@ -1,3 +1,4 @@
+/* `sibyl target list`: a server's targets. */
 #include "client/arguments/connect.h"
 #include "client/cli/output.h"
 

@@ -1,3 +1,4 @@
+/* `sibyl target remove`: stops hosting a target. */
 #include "client/arguments/connect.h"
 #include "client/cli/output.h"
 

@@ -1,3 +1,4 @@
+/* `sibyl tasks`: what a team can play. */
 #include "client/arguments/connect.h"
 #include "client/cli/hosting/describe.h"
 #include "client/cli/output.h"

@@ -1,3 +1,4 @@
+/* `sibyl zulu-key`: the address and key for a Zulu client. */
 #include "client/arguments/connect.h"
 #include "client/cli/output.h"
 

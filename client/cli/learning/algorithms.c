@@ -1,3 +1,4 @@
+/* `sibyl algorithms`: the list of learners. */
 #include "client/cli/command.h"
 #include "client/cli/output.h"
 #include "common/learn/registry.h"

@@ -1,3 +1,4 @@
+/* Prints an explained step, with its queries and its table or trees. */
 #include "client/cli/learning/explain.h"
 
 #include "client/cli/learning/grid.h"
@@ -5,7 +6,7 @@
 #include "common/model/model_json.h"
 
 enum {
-    LISTED_QUERIES = 12
+    LISTED_QUERIES = 12 /* so that a step fits a screen */
 };
 
 static const char *mark_of(const json_t *item) {

@@ -1,3 +1,4 @@
+/* The steps of `learn --explain`, for a terminal. */
 #pragma once
 
 #include "common/base/json.h"

@@ -1,3 +1,4 @@
+/* The moves of `sibyl play`, and those of them that ask the teacher. */
 #include "client/cli/learning/game.h"
 
 #include "client/cli/learning/grid.h"

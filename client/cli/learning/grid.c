@@ -1,3 +1,4 @@
+/* Aligns and prints a grid of text. */
 #include "client/cli/learning/grid.h"
 
 #include "client/cli/output.h"

@@ -1,3 +1,4 @@
+/* `sibyl learn`: one run of a learner, its log, its model and its result. */
 #include "client/arguments/attempts.h"
 #include "client/arguments/connect.h"
 #include "client/arguments/options.h"

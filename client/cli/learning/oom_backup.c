@@ -1,3 +1,4 @@
+/* Keeps a copy of the hypothesis, and the memory that saving it would take. */
 #include "client/cli/learning/oom_backup.h"
 
 #include "client/arguments/options.h"
@@ -8,9 +9,9 @@
 #include <unistd.h>
 
 enum {
-    GROWTH = 8,          /* a copy each time it grows by an eighth: nine times its size in all */
-    RESERVE_A_CELL = 32, /* bytes: a transition's JSON, in a buffer that grows by doubling */
-    LEAST_RESERVE = 1 << 20
+    GROWTH = 8,             /* a copy each time it grows by an eighth: nine times its size in all */
+    RESERVE_A_CELL = 32,    /* bytes: a transition's JSON, in a buffer that grows by doubling */
+    LEAST_RESERVE = 1 << 20 /* bytes, for the file's name and buffers */
 };
 
 static size_t reserve_for(const sb_oom_backup *backup) {

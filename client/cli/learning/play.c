@@ -1,3 +1,4 @@
+/* `sibyl play`: opens a target, and passes typed lines to the game. */
 #include "client/arguments/attempts.h"
 #include "client/arguments/connect.h"
 #include "client/arguments/options.h"

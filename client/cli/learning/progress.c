@@ -1,3 +1,4 @@
+/* Redraws the line of live counts. */
 #include "client/cli/learning/progress.h"
 
 #include "common/base/clock.h"

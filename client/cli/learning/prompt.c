@@ -1,3 +1,4 @@
+/* Reads lines, through libedit on a terminal. */
 #include "client/cli/learning/prompt.h"
 
 #include "client/cli/output.h"
@@ -7,8 +8,8 @@
 #include <locale.h>
 
 enum {
-    REMEMBERED_LINES = 1000,
-    LISTED_MATCHES = 40
+    REMEMBERED_LINES = 1000, /* more than one sitting takes */
+    LISTED_MATCHES = 40      /* so that completions fit a screen */
 };
 
 struct sb_prompt {

@@ -1,3 +1,4 @@
+/* Turns the learner's options into a plan, and runs it. */
 #include "client/cli/learning/run.h"
 
 #include "client/arguments/options.h"

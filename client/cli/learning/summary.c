@@ -1,3 +1,4 @@
+/* Puts a run's result into sentences. */
 #include "client/cli/learning/summary.h"
 
 #include "client/cli/output.h"

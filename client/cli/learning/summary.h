@@ -1,3 +1,4 @@
+/* What `sibyl learn` prints at its end. */
 #pragma once
 
 #include "common/base/json.h"

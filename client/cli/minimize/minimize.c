@@ -1,3 +1,4 @@
+/* `sibyl minimize`: a small OBDD for a function with don't-cares. */
 #include "common/learn/own/minimize/minimize.h"
 
 #include "client/arguments/options.h"

@@ -1,3 +1,4 @@
+/* `sibyl catalogue`: the list of built-in targets. */
 #include "client/import/catalogue.h"
 #include "client/arguments/options.h"
 #include "client/cli/output.h"

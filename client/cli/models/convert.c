@@ -1,3 +1,4 @@
+/* `sibyl convert`: a source into another format. */
 #include "client/arguments/options.h"
 #include "client/cli/output.h"
 

@@ -1,3 +1,4 @@
+/* `sibyl equal`: whether two sources are equivalent. */
 #include "client/arguments/options.h"
 #include "client/cli/output.h"
 #include "client/import/fit.h"

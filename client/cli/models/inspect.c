@@ -1,10 +1,11 @@
+/* `sibyl inspect`: a source's kind, inputs and size. */
 #include "client/arguments/options.h"
 #include "client/cli/output.h"
 #include "common/model/notation.h"
 #include "common/model/obdd.h"
 
 enum {
-    SHOWN_NAMES = 32
+    SHOWN_NAMES = 32 /* a line or two of them */
 };
 
 static void add_count(json_t *facts, const char *key, const sb_machine *obdd) {

@@ -1,3 +1,4 @@
+/* `sibyl bench`: runs a suite and writes its report. */
 #include "client/arguments/connect.h"
 #include "client/arguments/options.h"
 #include "client/bench/hosted.h"

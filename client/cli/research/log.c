@@ -1,3 +1,4 @@
+/* `sibyl log`: summarises, checks or compares query logs. */
 #include "client/arguments/options.h"
 #include "client/bench/logs/logs.h"
 #include "client/cli/output.h"

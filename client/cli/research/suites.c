@@ -1,3 +1,4 @@
+/* `sibyl suites`: the standard suites. */
 #include "client/bench/standard.h"
 #include "client/bench/suite.h"
 #include "client/cli/command.h"

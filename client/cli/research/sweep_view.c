@@ -1,3 +1,4 @@
+/* Draws a sweep's progress bar, and prints its tables. */
 #include "client/cli/research/sweep_view.h"
 
 #include "client/bench/summary.h"
@@ -9,9 +10,10 @@
 #include <unistd.h>
 
 enum {
-    BAR_WIDTH = 24,
+    BAR_WIDTH = 24,     /* with the counts, it fits 80 columns */
+    DRAWS_A_SECOND = 5, /* as fast as the counts can be read */
     QUIET_SECONDS = 30, /* between lines, where there is no terminal */
-    SHOWN_FAILURES = 3,
+    SHOWN_FAILURES = 3, /* results.csv has them all */
 };
 
 static void draw_bar(const sb_sweep_progress *progress, const char *counts) {
@@ -38,7 +40,7 @@ void sb_sweep_bar_show(void *context, const sb_sweep_progress *progress) {
     }
     if (progress->seconds < bar->next || !progress->wanted)
         return;
-    bar->next = progress->seconds + (terminal ? 0.2 : QUIET_SECONDS);
+    bar->next = progress->seconds + (terminal ? 1.0 / DRAWS_A_SECOND : QUIET_SECONDS);
     char *counts =
         sb_format("%zu of %zu runs, %zu failed, %.0f s", progress->kept + progress->done,
                   progress->kept + progress->wanted, progress->failed, progress->seconds);

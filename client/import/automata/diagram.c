@@ -1,3 +1,4 @@
+/* Turns a drawn automaton into a complete, deterministic machine. */
 #include "client/import/automata/diagram.h"
 
 void sb_diagram_free(sb_diagram *diagram) {

@@ -1,3 +1,4 @@
+/* Reads a DOT file, step by step, in a child process. */
 #include "client/import/automata/automata.h"
 #include "client/import/automata/dot_graph.h"
 #include "client/import/isolate.h"

@@ -4,7 +4,7 @@
 #include <ctype.h>
 
 enum {
-    MARGIN = 80,
+    MARGIN = 80, /* pixels, as are the next: room for a state and its labels */
     COLUMN = 160,
     ROW = 110,
     STAGGER = 45 /* keeps an arrow that skips a column clear of the state between */

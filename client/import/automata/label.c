@@ -1,3 +1,4 @@
+/* Reads the labels of a drawing's arrows as symbols. */
 #include "client/import/automata/label.h"
 
 #include <ctype.h>

@@ -5,7 +5,7 @@
 #include "common/base/limits.h"
 
 enum {
-    STEPS_PER_ARC = 4
+    STEPS_PER_ARC = 4 /* allowed on top of the limit, so that a large DFA passes */
 };
 
 /* The arcs of one kind, by the state that they leave. */

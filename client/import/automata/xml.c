@@ -1,3 +1,4 @@
+/* Collects an XML document's elements through expat. */
 #include "client/import/automata/xml.h"
 
 #include <expat.h>

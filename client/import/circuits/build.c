@@ -11,12 +11,12 @@
 #include <sys/time.h>
 
 enum {
-    FIRST_NODES = 100000, /* the caches go by the table, and parities thrash small ones */
-    FEW_NODES = 5000,     /* quicker to set up; and sifting starts whenever the table fills */
-    FEW_VARIABLES = 16,
-    NODES_PER_CACHE_ENTRY = 4,
-    LEAST_FREE_PERCENT = 50,
-    STACK_BYTES = 64 << 20, /* BuDDy recurses once a variable */
+    FIRST_NODES = 100000,      /* the caches go by the table, and parities thrash small ones */
+    FEW_NODES = 5000,          /* quicker to set up; and sifting starts whenever the table fills */
+    FEW_VARIABLES = 16,        /* so few seldom outgrow the small table */
+    NODES_PER_CACHE_ENTRY = 4, /* the caches grow with the table */
+    LEAST_FREE_PERCENT = 50,   /* grow early, as each collection clears the caches */
+    STACK_BYTES = 64 << 20,    /* BuDDy recurses once a variable */
 };
 
 #define ADVICE "try --order sift, or an order that keeps related variables together"

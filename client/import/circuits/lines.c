@@ -1,3 +1,4 @@
+/* Splits a circuit file into lines and words. */
 #include "client/import/circuits/lines.h"
 
 static char *take_any(sb_lines *lines) {

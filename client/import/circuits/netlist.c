@@ -1,3 +1,4 @@
+/* Builds and checks netlists. */
 #include "client/import/circuits/netlist.h"
 
 #include "common/model/obdd.h"

@@ -1,3 +1,4 @@
+/* Reads the variable order that --order gives. */
 #include "client/import/circuits/plan.h"
 
 #include <ctype.h>
