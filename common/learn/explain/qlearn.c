@@ -1,3 +1,4 @@
+/* Writes out `qlearn`'s access strings and trees for an explanation. */
 #include "common/learn/explain/qlearn.h"
 
 const char *sb_part_text(const sb_qlearn *q, sb_string string, uint32_t first, uint32_t end) {

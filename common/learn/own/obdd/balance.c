@@ -2,8 +2,7 @@
 #include "common/learn/own/obdd/balance.h"
 
 enum {
-    /* A chain is looked at when its length is a multiple of this. A shorter one is cheap to sift.
-     */
+    /* A chain is looked at when its length is a multiple of this. Short ones are cheap to sift. */
     LONG_CHAIN = 8,
     /* So many of its strings are judged, on so many of its nodes. That bounds the time. */
     CANDIDATES = 8,
