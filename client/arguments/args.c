@@ -1,6 +1,7 @@
 /* Parses a command line with getopt_long, and reads the options' values. */
 #include "client/arguments/args.h"
 
+#include <ctype.h>
 #include <getopt.h>
 #include <inttypes.h>
 
@@ -47,11 +48,17 @@ static sb_status read_options(const struct option *table, int argc, char **argv,
 }
 
 static sb_status check_count(const sb_syntax *syntax, const sb_args *args, sb_error *error) {
-    if (args->count < (size_t)syntax->least)
+    size_t least = 0, most = 0;
+    for (const char *at = syntax->arguments; at && (isupper(*at) || *at == '['); most++) {
+        least += *at != '[';
+        at += strcspn(at, " ");
+        at += *at == ' ';
+    }
+    if (args->count < least)
         return sb_fail(error, SB_USAGE, "`%s` needs %s", syntax->name, syntax->arguments);
-    if (syntax->most != SB_ANY_NUMBER && args->count > (size_t)syntax->most)
-        return sb_fail(error, SB_USAGE, "`%s` is one argument too many for `%s`",
-                       args->words[syntax->most], syntax->name);
+    if (args->count > most && !(most && strstr(syntax->arguments, "...")))
+        return sb_fail(error, SB_USAGE, "`%s` is one argument too many for `%s`", args->words[most],
+                       syntax->name);
     return SB_OK;
 }
 

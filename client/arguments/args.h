@@ -16,14 +16,12 @@ typedef struct {
 } sb_args;
 
 enum {
-    SB_ANY_NUMBER = -1,
     SB_OPTION_LISTS = 6
 };
 
 typedef struct {
-    const char *name;                /* one word or two, such as "target add" */
-    const char *arguments;           /* such as "NAME SOURCE" */
-    int least, most;                 /* how many arguments; `most` may be SB_ANY_NUMBER */
+    const char *name;      /* one word or two, such as "target add" */
+    const char *arguments; /* such as "NAME [WORD...]"; the leading names in capitals are counted */
     const sb_option *const *options; /* SB_OPTION_LISTS lists, or fewer and then NULL */
 } sb_syntax;
 

@@ -11,6 +11,19 @@ const sb_option sb_attempt_options[] = {
     {0},
 };
 
+sb_status sb_args_remote_task(const sb_args *args, const volatile sig_atomic_t *stop,
+                              sb_remote_task *task, sb_error *error) {
+    *task = (sb_remote_task){0};
+    SB_TRY(sb_args_connect(args, stop, &task->remote, error));
+    return sb_remote_status(task->remote, args->words[0], &task->status, error);
+}
+
+void sb_remote_task_free(sb_remote_task *task) {
+    sb_remote_session_free(task->session);
+    sb_signature_free(&task->status.task.signature);
+    sb_remote_free(task->remote);
+}
+
 static bool is_limited(const sb_task_report *status) {
     return status->task.rules.attempts != SB_UNLIMITED;
 }
@@ -41,15 +54,15 @@ static void note_earlier_cost(const sb_remote_session *session) {
                 attempt->number, attempt->counts.membership, attempt->counts.equivalence);
 }
 
-sb_status sb_run_open(const sb_args *args, sb_remote *remote, const char *target,
-                      const sb_task_report *status, uint64_t seed, sb_remote_session **session,
-                      sb_error *error) {
+sb_status sb_run_open(const sb_args *args, sb_remote_task *task, uint64_t seed, sb_error *error) {
+    const sb_task_report *status = &task->status;
     bool precious = is_precious(args, status), keep = precious && takes_queries(status);
     if (precious && !keep && (status->tested || status->attempt.state == SB_ATTEMPT_LOCKED))
         return refuse_unsubmitted(status, error);
-    sb_opening opening = {target, keep ? SIBYL__OPEN__MODE__CURRENT : SIBYL__OPEN__MODE__NEW, seed};
-    SB_TRY(sb_remote_session_open(remote, &opening, session, error));
-    note_earlier_cost(*session);
+    sb_opening opening = {args->words[0],
+                          keep ? SIBYL__OPEN__MODE__CURRENT : SIBYL__OPEN__MODE__NEW, seed};
+    SB_TRY(sb_remote_session_open(task->remote, &opening, &task->session, error));
+    note_earlier_cost(task->session);
     return SB_OK;
 }
 
@@ -91,8 +104,8 @@ sb_status sb_run_resume(const sb_args *args, sb_resumption *attempt, const sb_ta
     return SB_OK;
 }
 
-sb_status sb_ask_open(const sb_args *args, sb_remote *remote, const char *target,
-                      const sb_task_report *status, sb_remote_session **session, sb_error *error) {
+sb_status sb_ask_open(const sb_args *args, sb_remote_task *task, sb_error *error) {
+    const sb_task_report *status = &task->status;
     const sb_attempt_report *latest = &status->attempt;
     bool fresh = sb_args_flag(args, "new-attempt");
     bool ended = latest->number && !sb_attempt_live(latest);
@@ -101,12 +114,13 @@ sb_status sb_ask_open(const sb_args *args, sb_remote *remote, const char *target
                        "attempt %u of %" PRIu64 " is %s; --new-attempt spends the next one",
                        latest->number, status->task.rules.attempts,
                        sb_attempt_state_name(latest->state));
-    sb_opening opening = {target, fresh ? SIBYL__OPEN__MODE__NEW : SIBYL__OPEN__MODE__CURRENT,
+    sb_opening opening = {args->words[0],
+                          fresh ? SIBYL__OPEN__MODE__NEW : SIBYL__OPEN__MODE__CURRENT,
                           SB_DEFAULT_SEED};
-    SB_TRY(sb_remote_session_open(remote, &opening, session, error));
+    SB_TRY(sb_remote_session_open(task->remote, &opening, &task->session, error));
     if (ended && !fresh)
         sb_note("Attempt %u is %s, so this is attempt %u.", latest->number,
                 sb_attempt_state_name(latest->state),
-                sb_remote_session_opened(*session)->attempt.number);
+                sb_remote_session_opened(task->session)->attempt.number);
     return SB_OK;
 }

@@ -5,8 +5,7 @@
 #include "client/arguments/args.h"
 
 typedef struct {
-    const char *name, *arguments; /* these four as in sb_syntax */
-    int least, most;
+    const char *name, *arguments;              /* as in sb_syntax */
     const char *summary;                       /* one line */
     const char *details;                       /* optional, for --help */
     const char *examples;                      /* a line each */

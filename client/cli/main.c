@@ -79,8 +79,7 @@ static int explain_unknown(char **words, bool wants_help) {
 static int run(const sb_command *command, int argc, char **argv, bool wants_help) {
     sb_args args;
     sb_error error = {""};
-    sb_syntax syntax = {command->name, command->arguments, command->least, command->most,
-                        command->options};
+    sb_syntax syntax = {command->name, command->arguments, command->options};
     sb_status status = sb_args_parse(&syntax, argc, argv, &args, &error);
     if (wants_help || sb_args_flag(&args, "help")) {
         sb_help_command(command);

@@ -8,7 +8,6 @@ headings = {
   'hosting': 'With a server',
   'serving': 'With a server',
   'models': 'Models',
-  'minimize': 'Models',
   'contest': 'Contests',
   'classroom': 'Teaching',
   'research': 'Benchmarks',

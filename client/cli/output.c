@@ -101,3 +101,17 @@ void sb_print_rows(const sb_args *args, json_t *rows, const char *const *columns
         sb_note("%s", if_none);
     json_decref(rows);
 }
+
+void sb_report_done(const sb_args *args, json_t *result, const char *format, ...) {
+    sb_text note = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    sb_text_vprintf(&note, format, arguments);
+    va_end(arguments);
+    if (sb_args_flag(args, "json"))
+        sb_print_json(json_incref(result));
+    else
+        sb_note("%s", note.items);
+    json_decref(result);
+    sb_vec_free(&note);
+}

@@ -19,3 +19,7 @@ void sb_print_object(const sb_args *args, json_t *object);
 /* The same for an array of rows, with a note in place of an empty table. */
 void sb_print_rows(const sb_args *args, json_t *rows, const char *const *columns,
                    const char *if_none);
+
+/* The same for a result that a person needs only as a note. */
+__attribute__((format(printf, 3, 4))) void sb_report_done(const sb_args *args, json_t *result,
+                                                          const char *format, ...);

@@ -70,15 +70,21 @@ sb_status sb_export_check(const char *path, sb_kind kind, sb_error *error) {
     return SB_USAGE;
 }
 
+sb_status sb_export_text(const char *path, const sb_signature *signature, const sb_machine *machine,
+                         sb_text *text, sb_error *error) {
+    SB_TRY(sb_export_check(path, machine->kind, error));
+    sb_status status = format_of(path)->write(signature, machine, text, error);
+    if (status != SB_OK)
+        sb_error_locate(error, "cannot write %s", path);
+    return status;
+}
+
 sb_status sb_export(const char *path, const sb_signature *signature, const sb_machine *machine,
                     sb_error *error) {
-    SB_TRY(sb_export_check(path, machine->kind, error));
     sb_text text = {0};
-    sb_status status = format_of(path)->write(signature, machine, &text, error);
+    sb_status status = sb_export_text(path, signature, machine, &text, error);
     if (status == SB_OK)
         status = sb_file_write(path, text.items, text.count, 0666, error);
-    else
-        sb_error_locate(error, "cannot write %s", path);
     sb_vec_free(&text);
     return status;
 }

@@ -41,3 +41,6 @@ sb_status sb_export_check(const char *path, sb_kind kind, sb_error *error);
 /* Writes the machine in the format that the extension picks. */
 sb_status sb_export(const char *path, const sb_signature *signature, const sb_machine *machine,
                     sb_error *error);
+/* Appends what that would write. */
+sb_status sb_export_text(const char *path, const sb_signature *signature, const sb_machine *machine,
+                         sb_text *text, sb_error *error);

@@ -36,10 +36,10 @@ static sb_status read_options(const sb_args *args, sb_error *error) {
     return sb_args_rules(args, &(sb_rules){0}, error);
 }
 
-const sb_command sb_command_idle = {
-    "idle", "NAME", 1, 2, "", .options = {sb_rule_options}, .run = read_options};
-const sb_command sb_command_idle_too = {
-    "also idle", "", 0, SB_ANY_NUMBER, "", .options = {sb_learner_options}, .run = read_options};
+const sb_command sb_command_idle = {"idle", "NAME [OTHER]", "", .options = {sb_rule_options},
+                                    .run = read_options};
+const sb_command sb_command_idle_too = {"also idle", "[WORD...]", "",
+                                        .options = {sb_learner_options}, .run = read_options};
 
 static void read_command_line(const sb_fuzz_input *input) {
     SB_VEC(char *) words = {0};
@@ -123,8 +123,8 @@ static void read_suite(const sb_fuzz_input *input) {
     if (sb_suite_load(FOLDER "input", &(sb_suite_changes){0}, &suite, &(sb_error){0}) != SB_OK)
         return;
     if (suite.runs) {
-        sb_trial last = sb_suite_trial(&suite, suite.runs - 1);
-        sb_trial_id(&last);
+        sb_suite_run last = sb_suite_run_at(&suite, suite.runs - 1);
+        sb_suite_run_id(&last);
     }
     sb_suite_free(&suite);
 }
@@ -138,8 +138,8 @@ static void read_rows(const sb_fuzz_input *input) {
     sb_fuzz_require(!sb_suite_load(FOLDER "suite", &(sb_suite_changes){0}, &suite, &(sb_error){0}));
     for (size_t at = 0, next = 0; at < input->text.count; at++)
         if (input->text.items[at] == '#') {
-            sb_trial trial = sb_suite_trial(&suite, next++ % suite.runs);
-            sb_text_printf(&rows, "%016llx", (unsigned long long)sb_trial_id(&trial));
+            sb_suite_run run = sb_suite_run_at(&suite, next++ % suite.runs);
+            sb_text_printf(&rows, "%016llx", (unsigned long long)sb_suite_run_id(&run));
         } else {
             sb_vec_push(&rows, input->text.items[at]);
         }

@@ -42,13 +42,13 @@ sb_status fake_sb_isolate(sb_isolated_job *run, void *job, sb_source *loaded, sb
     return status;
 }
 
-static void check_round_trip(const sb_model *model, const sb_format_row *format) {
+static void check_round_trip(const sb_model *model, const char *extension) {
+    const sb_format_row *format = sb_format_of_path(extension);
     sb_text text = {0};
     sb_source again = {0};
     sb_symbols word = {0};
     sb_error error;
-    if (format->kinds >> model->signature.kind & 1 &&
-        format->write(&model->signature, &model->machine, &text, &error) == SB_OK) {
+    if (sb_export_text(extension, &model->signature, &model->machine, &text, &error) == SB_OK) {
         sb_input input = {text.items, text.count, &(sb_source_options){0}};
         sb_fuzz_require(!(format->read
                               ? format->read(&input, &again, &error)
@@ -75,8 +75,7 @@ static void load(const char *source, const char *order) {
     if (model->machine.next.count <= MOST_TRANSITIONS) {
         sb_model_normalise(model);
         static const char *const formats[] = {".json", ".dot", ".jff", ".blif"};
-        check_round_trip(model,
-                         sb_format_of_path(formats[model->machine.size % SB_COUNT(formats)]));
+        check_round_trip(model, formats[model->machine.size % SB_COUNT(formats)]);
     }
     sb_source_free(&loaded);
 }

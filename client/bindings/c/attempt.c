@@ -2,7 +2,6 @@
 #include "client/bindings/c/attempt.h"
 
 #include "client/arguments/attempts.h"
-#include "client/arguments/connect.h"
 #include "client/arguments/options.h"
 #include "client/log/log.h"
 #include "common/base/file.h"
@@ -18,8 +17,6 @@ static const sb_option options[] = {
 static const sb_syntax syntax = {
     .name = "sibyl_open",
     .arguments = "NAME or --local SOURCE",
-    .least = 1,
-    .most = 1,
     .options =
         (const sb_option *const[SB_OPTION_LISTS]){options, sb_server_options, sb_attempt_options,
                                                   sb_rule_options, sb_source_option_list},
@@ -35,16 +32,11 @@ static sb_status open_local(sibyl_attempt *attempt, const sb_args *args, uint64_
 }
 
 static sb_status open_remote(sibyl_attempt *attempt, const sb_args *args, uint64_t seed) {
-    sb_task_report report;
     SB_TRY(sb_args_refuse_local(args, &attempt->error));
-    SB_TRY(sb_args_connect(args, NULL, &attempt->remote, &attempt->error));
-    SB_TRY(sb_remote_status(attempt->remote, args->words[0], &report, &attempt->error));
-    sb_status status = sb_run_open(args, attempt->remote, args->words[0], &report, seed,
-                                   &attempt->session, &attempt->error);
-    sb_signature_free(&report.task.signature);
-    if (status == SB_OK)
-        attempt->top = sb_remote_session_oracle(attempt->session);
-    return status;
+    SB_TRY(sb_args_remote_task(args, NULL, &attempt->served, &attempt->error));
+    SB_TRY(sb_run_open(args, &attempt->served, seed, &attempt->error));
+    attempt->top = sb_remote_session_oracle(attempt->served.session);
+    return SB_OK;
 }
 
 static sb_status add_filters(sibyl_attempt *attempt, const sb_args *args) {
@@ -113,10 +105,9 @@ sibyl_status sibyl_close(sibyl_attempt *attempt) {
         attempt->top = layer->below;
         layer->free(layer);
     }
-    sb_remote_session_free(attempt->session);
+    sb_remote_task_free(&attempt->served);
     if (attempt->target)
         sb_target_free(attempt->target);
-    sb_remote_free(attempt->remote);
     sb_hypothesis_free(&attempt->hypothesis);
     sb_verdict_free(&attempt->verdict);
     sb_words_free(&attempt->words);
@@ -160,8 +151,8 @@ const char *sibyl_output_name(const sibyl_attempt *attempt, uint32_t output) {
 
 sibyl_status sibyl_receipt(sibyl_attempt *attempt, const char **receipt) {
     json_t *json;
-    sb_status status = attempt->session
-                           ? sb_remote_session_receipt(attempt->session, &json)
+    sb_status status = attempt->served.session
+                           ? sb_remote_session_receipt(attempt->served.session, &json)
                            : sb_fail(&attempt->error, SB_DENIED, "a local attempt has no receipts");
     attempt->lent_receipt.count = 0;
     if (status == SB_OK)

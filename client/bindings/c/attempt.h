@@ -1,16 +1,15 @@
 /* The inside of libsibyl's attempt. */
 #pragma once
 
+#include "client/arguments/attempts.h"
 #include "client/bindings/c/sibyl.h"
-#include "client/remote/session.h"
 #include "common/oracle/counter.h"
 #include "common/teacher/teacher.h"
 
 struct sibyl_attempt {
     sb_error error;
     sibyl_task task;
-    sb_remote *remote;
-    sb_remote_session *session;
+    sb_remote_task served;
     sb_target *target; /* of a local attempt, which has no session */
     sb_key key;
     sb_oracle *top, *log;

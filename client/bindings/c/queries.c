@@ -140,7 +140,7 @@ static sb_status submit(sibyl_attempt *attempt, const sibyl_machine *given, doub
         return SB_OK;
     }
     sb_attempt_report report;
-    SB_TRY(sb_remote_session_submit(attempt->session, &machine, &report));
+    SB_TRY(sb_remote_session_submit(attempt->served.session, &machine, &report));
     if (report.total)
         *accuracy = (double)report.correct / report.total;
     return SB_OK;

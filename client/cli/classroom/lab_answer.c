@@ -47,8 +47,6 @@ static sb_status run(const sb_args *args, sb_error *error) {
 const sb_command sb_command_lab_answer = {
     .name = "lab answer",
     .arguments = "TASK SOURCE",
-    .least = 2,
-    .most = 2,
     .summary = "Hand in a JFLAP, DOT or other model as a hypothesis (student)",
     .details = "It is one equivalence query: a wrong model gets a counterexample, and the attempt\n"
                "goes on. The lab's page shows this command under \"Answer from a file\".",

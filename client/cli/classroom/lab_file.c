@@ -16,8 +16,6 @@ static sb_status run(const sb_args *args, sb_error *error) {
 const sb_command sb_command_lab_file = {
     .name = "lab file",
     .arguments = "LAB",
-    .least = 1,
-    .most = 1,
     .summary = "Print the file of a ready lab (dfa, mealy or obdd), to start your own from",
     .examples = "sibyl lab file dfa > week-3.json",
     .run = run,

@@ -41,7 +41,7 @@ static sb_status change_lab(const sb_args *args, const char *call, json_t *argum
                             const char *done, sb_error *error) {
     json_t *result;
     SB_TRY(call_lab(args, call, arguments, &result, error));
-    sb_report_done(args, result, done);
+    sb_report_done(args, result, "%s", done);
     return SB_OK;
 }
 
@@ -135,8 +135,6 @@ static sb_status run_start(const sb_args *args, sb_error *error) {
 const sb_command sb_command_lab_start = {
     .name = "lab start",
     .arguments = "LAB",
-    .least = 1,
-    .most = 1,
     .summary = "Start a lab, and show its join code and the lecturer's link (organiser)",
     .details = "LAB is a ready one (dfa, mealy or obdd) or a lab file.",
     .examples = "sibyl lab start dfa --token-file course/organiser.token\n"
@@ -227,8 +225,6 @@ static sb_status run_reset(const sb_args *args, sb_error *error) {
 const sb_command sb_command_lab_reset = {
     .name = "lab reset",
     .arguments = "EXERCISE",
-    .least = 1,
-    .most = 1,
     .summary = "Let the class, or one student, start an exercise again",
     .details = "The earlier attempt no longer counts. In a marked lab the target is new too.",
     .examples = "sibyl lab reset first --student 'Ada Lovelace'",
@@ -243,8 +239,6 @@ static sb_status run_reveal(const sb_args *args, sb_error *error) {
 const sb_command sb_command_lab_reveal = {
     .name = "lab reveal",
     .arguments = "EXERCISE",
-    .least = 1,
-    .most = 1,
     .summary = "End an exercise, and show each student her target",
     .details = "It cannot be undone. Points that were earned are kept.",
     .examples = "sibyl lab reveal first",
@@ -255,10 +249,8 @@ const sb_command sb_command_lab_reveal = {
 static sb_status run_sweep(const sb_args *args, sb_error *error) {
     json_t *result;
     SB_TRY(call_lab(args, "lab.sweep", NULL, &result, error));
-    char *done =
-        sb_format("Seats freed: %" JSON_INTEGER_FORMAT ".", sb_json_integer(result, "freed"));
-    sb_report_done(args, result, done);
-    free(done);
+    sb_report_done(args, result, "Seats freed: %" JSON_INTEGER_FORMAT ".",
+                   sb_json_integer(result, "freed"));
     return SB_OK;
 }
 

@@ -142,8 +142,6 @@ static sb_status run(const sb_args *args, sb_error *error) {
 const sb_command sb_command_audit = {
     .name = "audit",
     .arguments = "FOLDER",
-    .least = 1,
-    .most = 1,
     .summary = "Recompute a contest from its archive, and name any mismatch",
     .details =
         "It needs no server. It also checks the receipts that this machine has kept for the\n"

@@ -8,11 +8,9 @@ static sb_status run(const sb_args *args, sb_error *error) {
     json_t *reply;
     SB_TRY(sb_download(args, "backup", path, 0600, &reply, error));
     json_int_t size = sb_json_integer(reply, "size");
-    if (sb_args_flag(args, "json"))
-        sb_print_json(json_pack("{sI}", "size", size));
-    else
-        sb_note("Wrote %s, %lld bytes. It holds the hidden targets, so keep it private.", path,
-                size);
+    sb_report_done(args, json_pack("{sI}", "size", size),
+                   "Wrote %s, %lld bytes. It holds the hidden targets, so keep it private.", path,
+                   size);
     json_decref(reply);
     return SB_OK;
 }
@@ -20,8 +18,6 @@ static sb_status run(const sb_args *args, sb_error *error) {
 const sb_command sb_command_backup = {
     .name = "backup",
     .arguments = "FILE",
-    .least = 1,
-    .most = 1,
     .summary = "Save all that a running server holds, in one file (organiser)",
     .details = "Play goes on meanwhile. To restore it: sibyld --data NEW_FOLDER --restore FILE",
     .examples = "sibyl backup monday.backup",

@@ -53,8 +53,6 @@ static sb_status run(const sb_args *args, sb_error *error) {
 const sb_command sb_command_contest_archive = {
     .name = "contest archive",
     .arguments = "FOLDER",
-    .least = 1,
-    .most = 1,
     .summary = "Write a closed contest's results and whole record, to publish (organiser)",
     .details = "It holds no token and nothing of the roster but the teams' names.",
     .examples = "sibyl contest archive results",

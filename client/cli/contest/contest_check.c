@@ -94,8 +94,6 @@ static sb_status run(const sb_args *args, sb_error *error) {
 const sb_command sb_command_contest_check = {
     .name = "contest check",
     .arguments = "FILE",
-    .least = 1,
-    .most = 1,
     .summary = "Check a contest file and show what it means, with no server",
     .examples = "sibyl contest check docs/examples/zulu.json --budgets",
     .options = {options},

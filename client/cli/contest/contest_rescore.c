@@ -76,7 +76,6 @@ static sb_status run(const sb_args *args, sb_error *error) {
 const sb_command sb_command_contest_rescore = {
     .name = "contest rescore",
     .arguments = "[FILE]",
-    .most = 1,
     .summary = "Recompute the standings from the record of queries (organiser)",
     .details =
         "It audits the running contest, on this machine, and hides no result. With a FILE it\n"

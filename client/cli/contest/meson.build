@@ -5,5 +5,5 @@ commands += [
   'team_import', 'team_list', 'team_revoke', 'team_rank', 'team_unrank',
   'standings', 'practice', 'record', 'backup', 'audit']
 cli_sources += files('audit.c', 'backup.c', 'contest_archive.c', 'contest_check.c',
-  'contest_load.c', 'contest_rescore.c', 'contest_show.c', 'download.c', 'file.c', 'practice.c',
+  'contest_rescore.c', 'download.c', 'file.c', 'practice.c',
   'record.c', 'ruling.c', 'show.c', 'standings.c', 'steering.c', 'team_import.c', 'teams.c')

@@ -33,8 +33,6 @@ static sb_status run(const sb_args *args, sb_error *error) {
 const sb_command sb_command_practice = {
     .name = "practice",
     .arguments = "SOURCE",
-    .least = 1,
-    .most = 1,
     .summary = "Create a hidden target for your own team, in a practice phase",
     .details =
         "SOURCE is a random one, with no seed. With --no-equivalence the task is a Zulu round:\n"

@@ -112,7 +112,6 @@ static sb_status run(const sb_args *args, sb_error *error) {
 const sb_command sb_command_record = {
     .name = "record",
     .arguments = "[TEAM]",
-    .most = 1,
     .summary = "Print every query and answer that the server has recorded for a team",
     .details = "JSON Lines, as in a query log, with times, and a line before each attempt. A team\n"
                "reads its own record; the organiser reads anyone's.",

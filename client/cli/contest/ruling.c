@@ -43,7 +43,7 @@ sb_status sb_ruling_run(const sb_args *args, const char *call, const char *const
     json_t *arguments, *result;
     SB_TRY(sb_args_pack(args, keys, &arguments, error));
     SB_TRY(sb_args_call(args, call, arguments, &result, error));
-    sb_report_done(args, result, done);
+    sb_report_done(args, result, "%s", done);
     return SB_OK;
 }
 
@@ -60,12 +60,4 @@ void sb_note_still_frozen(const json_t *reply) {
     sb_note_phases(
         "Hidden results wait for `sibyl contest unfreeze --phase NAME`, or the close, in",
         json_object_get(reply, "frozen"));
-}
-
-void sb_report_done(const sb_args *args, json_t *result, const char *done) {
-    if (sb_args_flag(args, "json"))
-        sb_print_json(json_incref(result));
-    else
-        sb_note("%s", done);
-    json_decref(result);
 }

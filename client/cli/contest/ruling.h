@@ -21,6 +21,3 @@ sb_status sb_ruling_run(const sb_args *args, const char *call, const char *const
 void sb_note_phases(const char *opening, const json_t *names);
 /* Notes the phases that a reply lists as `frozen`, if any. */
 void sb_note_still_frozen(const json_t *reply);
-
-/* Prints a result as JSON, or else notes `done`. It releases `result`. */
-void sb_report_done(const sb_args *args, json_t *result, const char *done);

@@ -19,10 +19,7 @@ static sb_status write_page(const sb_args *args, const char *path, json_t *argum
     sb_status status = sb_file_write(path, html, size, 0666, error);
     json_decref(page);
     SB_TRY(status);
-    if (sb_args_flag(args, "json"))
-        sb_print_json(json_pack("{sI}", "bytes", (json_int_t)size));
-    else
-        sb_note("Wrote %s.", path);
+    sb_report_done(args, json_pack("{sI}", "bytes", (json_int_t)size), "Wrote %s.", path);
     return SB_OK;
 }
 

@@ -1,8 +1,40 @@
-/* The organiser's commands that steer a running contest: `sibyl contest pause`, `void` and so on.
+/* The organiser's commands that steer a contest: `sibyl contest load`, `pause`, `void` and so on.
  */
 #include "client/cli/contest/file.h"
 #include "client/cli/contest/ruling.h"
+#include "client/cli/contest/show.h"
 #include "client/cli/output.h"
+
+static sb_status run_load(const sb_args *args, sb_error *error) {
+    SB_TRY(sb_contest_file_send(args, "contest.load", error));
+    sb_note("Loaded. Publish the commitment now: it will show any change to a target or a rule.");
+    return SB_OK;
+}
+
+const sb_command sb_command_contest_load = {
+    .name = "contest load",
+    .arguments = "FILE",
+    .summary = "Start a contest from its file (organiser)",
+    .details = "The server draws the contest's secret. A data folder holds one contest.",
+    .examples = "sibyl contest load contest.json --token-file data/organiser.token",
+    .options = {sb_server_options},
+    .run = run_load,
+};
+
+static sb_status run_show(const sb_args *args, sb_error *error) {
+    json_t *contest;
+    SB_TRY(sb_args_call(args, "contest", NULL, &contest, error));
+    sb_show_contest(args, contest);
+    return SB_OK;
+}
+
+const sb_command sb_command_contest_show = {
+    .name = "contest show",
+    .summary = "Show the contest's phases, grid, commitment, rulings and announcements",
+    .examples = "sibyl contest show",
+    .options = {sb_server_options},
+    .run = run_show,
+};
 
 static sb_status run_amend(const sb_args *args, sb_error *error) {
     SB_TRY(sb_args_need_reason(args, error));
@@ -12,8 +44,6 @@ static sb_status run_amend(const sb_args *args, sb_error *error) {
 const sb_command sb_command_contest_amend = {
     .name = "contest amend",
     .arguments = "FILE",
-    .least = 1,
-    .most = 1,
     .summary = "Replace the contest's file, and score everything by the new one (organiser)",
     .details = "Times, weights, costs and tie-breaks may change, and phases and categories may be\n"
                "added. A task that any team has played keeps its targets and rules.",
@@ -105,8 +135,6 @@ static sb_status run_announce(const sb_args *args, sb_error *error) {
 const sb_command sb_command_contest_announce = {
     .name = "contest announce",
     .arguments = "TEXT",
-    .least = 1,
-    .most = 1,
     .summary = "Tell every team something (organiser)",
     .examples = "sibyl contest announce 'The final closes a day later.'",
     .options = {sb_server_options},
@@ -124,8 +152,6 @@ static sb_status run_void(const sb_args *args, sb_error *error) {
 const sb_command sb_command_contest_void = {
     .name = "contest void",
     .arguments = "TASK",
-    .least = 1,
-    .most = 1,
     .summary = "Take a task out of play and out of the scores (organiser)",
     .details = "TASK is PHASE/CELL/NUMBER, or PHASE/CELL for all of a cell's tasks.",
     .examples = "sibyl contest void final/dfa-n50-k2/3 --reason 'opened early by mistake'",
@@ -142,8 +168,6 @@ static sb_status run_reinstate(const sb_args *args, sb_error *error) {
 const sb_command sb_command_contest_reinstate = {
     .name = "contest reinstate",
     .arguments = "TASK",
-    .least = 1,
-    .most = 1,
     .summary = "Bring back a void task with its results (organiser)",
     .examples = "sibyl contest reinstate final/dfa-n50-k2/3 --reason 'appeal upheld'",
     .options = {sb_reason_option, sb_server_options},
@@ -160,8 +184,6 @@ static sb_status run_grant(const sb_args *args, sb_error *error) {
 const sb_command sb_command_contest_grant = {
     .name = "contest grant",
     .arguments = "TEAM TASK",
-    .least = 2,
-    .most = 2,
     .summary = "Give a team one more attempt at a task (organiser)",
     .details = "The new attempt has a new target, unless the task is one fixed model.",
     .examples = "sibyl contest grant owls final/dfa-n50-k2/3 --reason 'power cut, confirmed'",

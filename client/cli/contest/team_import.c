@@ -129,8 +129,6 @@ static sb_status run(const sb_args *args, sb_error *error) {
 const sb_command sb_command_team_import = {
     .name = "team import",
     .arguments = "ROSTER.csv",
-    .least = 1,
-    .most = 1,
     .summary = "Add the teams of a spreadsheet, and write their invitations (organiser)",
     .details =
         "It needs a column headed `team` or `name`. A column `ranked` may say yes or no; the\n"

@@ -27,8 +27,6 @@ static sb_status run_revoke(const sb_args *args, sb_error *error) {
 const sb_command sb_command_team_revoke = {
     .name = "team revoke",
     .arguments = "NAME",
-    .least = 1,
-    .most = 1,
     .summary = "Stop a team's token from working (organiser)",
     .details = "It holds at once, on open connections too. The team's results stay.",
     .examples = "sibyl team revoke owls",
@@ -45,8 +43,6 @@ static sb_status run_rank(const sb_args *args, sb_error *error) {
 const sb_command sb_command_team_rank = {
     .name = "team rank",
     .arguments = "NAME",
-    .least = 1,
-    .most = 1,
     .summary = "Give an unranked team a place again (organiser)",
     .examples = "sibyl team rank owls --reason 'appeal upheld'",
     .options = {sb_reason_option, sb_server_options},
@@ -62,8 +58,6 @@ static sb_status run_unrank(const sb_args *args, sb_error *error) {
 const sb_command sb_command_team_unrank = {
     .name = "team unrank",
     .arguments = "NAME",
-    .least = 1,
-    .most = 1,
     .summary = "Keep a team in the standings, but with no place (organiser)",
     .examples = "sibyl team unrank owls --reason 'members of the jury'",
     .options = {sb_reason_option, sb_server_options},

@@ -1,13 +1,10 @@
 /* `sibyl ask`: membership queries by hand. */
 #include "client/arguments/attempts.h"
-#include "client/arguments/connect.h"
 #include "client/cli/output.h"
 #include "common/model/notation.h"
 
 typedef struct {
-    sb_remote *remote;
-    sb_task_report status;
-    sb_remote_session *session;
+    sb_remote_task task;
     sb_words words, answers;
 } asking;
 
@@ -41,14 +38,12 @@ static void print_json(const sb_task_report *opened, const sb_words *answers) {
 
 /* Every word is checked before an attempt is opened, so that a slip costs nothing. */
 static sb_status ask(const sb_args *args, asking *job, sb_error *error) {
-    const char *target = args->words[0];
-    SB_TRY(sb_args_connect(args, NULL, &job->remote, error));
-    SB_TRY(sb_remote_status(job->remote, target, &job->status, error));
-    SB_TRY(parse_words(args, &job->status.task.signature, &job->words, error));
-    SB_TRY(sb_ask_open(args, job->remote, target, &job->status, &job->session, error));
+    SB_TRY(sb_args_remote_task(args, NULL, &job->task, error));
+    SB_TRY(parse_words(args, &job->task.status.task.signature, &job->words, error));
+    SB_TRY(sb_ask_open(args, &job->task, error));
     sb_status status =
-        sb_oracle_ask(sb_remote_session_oracle(job->session), &job->words, &job->answers);
-    const sb_task_report *opened = sb_remote_session_opened(job->session);
+        sb_oracle_ask(sb_remote_session_oracle(job->task.session), &job->words, &job->answers);
+    const sb_task_report *opened = sb_remote_session_opened(job->task.session);
     size_t answered = sb_words_count(&job->answers);
     if (!sb_args_flag(args, "json"))
         print_lines(&opened->task.signature, &job->answers);
@@ -64,17 +59,13 @@ static sb_status run(const sb_args *args, sb_error *error) {
     sb_status status = ask(args, &job, error);
     sb_words_free(&job.words);
     sb_words_free(&job.answers);
-    sb_remote_session_free(job.session);
-    sb_signature_free(&job.status.task.signature);
-    sb_remote_free(job.remote);
+    sb_remote_task_free(&job.task);
     return status;
 }
 
 const sb_command sb_command_ask = {
     .name = "ask",
     .arguments = "NAME WORD...",
-    .least = 2,
-    .most = SB_ANY_NUMBER,
     .summary = "Ask a server's target some words, one answer a line",
     .details = "Every word is charged to the team's open attempt, which is opened if need be.\n"
                "A WORD is its symbols run together, or with spaces between them if any is longer\n"

@@ -125,7 +125,6 @@ static sb_status run(const sb_args *args, sb_error *error) {
 const sb_command sb_command_compete = {
     .name = "compete",
     .arguments = "[TASK...]",
-    .most = SB_ANY_NUMBER,
     .summary = "Play every open task, or those named, and submit the results",
     .details = "A TASK may be the start of a name, up to a slash, or a pattern with * and ?.\n"
                "After a crash or Ctrl-C, run it again: no answer is paid for twice. A task that\n"

@@ -54,8 +54,6 @@ static sb_status run(const sb_args *args, sb_error *error) {
 const sb_command sb_command_join = {
     .name = "join",
     .arguments = "INVITATION",
-    .least = 1,
-    .most = 1,
     .summary = "Check an invitation and keep it, so that other commands need no options",
     .details = "It is kept in ~/.config/sibyl/invitation, in place of any earlier one.\n"
                "Give - to read it from standard input, out of sight of the shell's history.",

@@ -1,5 +1,5 @@
 /* `sibyl status`: a target's rules and the team's latest attempt. */
-#include "client/arguments/connect.h"
+#include "client/arguments/attempts.h"
 #include "client/cli/hosting/describe.h"
 #include "client/cli/output.h"
 #include "common/model/notation.h"
@@ -17,22 +17,17 @@ static void print_status(const sb_args *args, const sb_remote *remote,
 }
 
 static sb_status run(const sb_args *args, sb_error *error) {
-    sb_remote *remote;
-    SB_TRY(sb_args_connect(args, NULL, &remote, error));
-    sb_task_report report;
-    sb_status status = sb_remote_status(remote, args->words[0], &report, error);
+    sb_remote_task task;
+    sb_status status = sb_args_remote_task(args, NULL, &task, error);
     if (status == SB_OK)
-        print_status(args, remote, &report);
-    sb_signature_free(&report.task.signature);
-    sb_remote_free(remote);
+        print_status(args, task.remote, &task.status);
+    sb_remote_task_free(&task);
     return status;
 }
 
 const sb_command sb_command_status = {
     .name = "status",
     .arguments = "NAME",
-    .least = 1,
-    .most = 1,
     .summary = "Show a target's rules, and the server's counts for the team's latest attempt",
     .examples = "sibyl status lock\n"
                 "sibyl status lock --json",

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "client/arguments/attempts.h"
-#include "client/arguments/connect.h"
 
 /* Failures are explained in the session's error. */
 typedef sb_status sb_submitter(const sb_args *args, const sb_signature *signature,

@@ -25,8 +25,6 @@ static sb_status run(const sb_args *args, sb_error *error) {
 const sb_command sb_command_submit = {
     .name = "submit",
     .arguments = "NAME SOURCE",
-    .least = 2,
-    .most = 2,
     .summary = "End the open attempt by submitting a model, which is scored on 1,800 test words",
     .details = "An attempt has one submission. The score is a percentage, unless it is withheld.",
     .examples = "sibyl submit final/dfa-n100-k5/1 learned.json\n"

@@ -76,8 +76,6 @@ static sb_status add(const sb_args *args, sb_error *error) {
 const sb_command sb_command_team_add = {
     .name = "team add",
     .arguments = "NAME",
-    .least = 1,
-    .most = 1,
     .summary = "Add a team, and show its token and invitation (organiser)",
     .examples = "sibyl team add owls --token-file data/organiser.token\n"
                 "sibyl team add owls --address contest.example.org:7411 --json",
@@ -94,8 +92,6 @@ static sb_status reissue(const sb_args *args, sb_error *error) {
 const sb_command sb_command_team_reissue = {
     .name = "team reissue",
     .arguments = "NAME",
-    .least = 1,
-    .most = 1,
     .summary = "Replace a team's token, and show its new invitation (organiser)",
     .details = "The old token stops working at once. The team keeps its attempts and results.",
     .examples = "sibyl team reissue owls --address contest.example.org:7411",

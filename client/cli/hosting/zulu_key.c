@@ -34,8 +34,6 @@ static sb_status run(const sb_args *args, sb_error *error) {
 const sb_command sb_command_zulu_key = {
     .name = "zulu-key",
     .arguments = "NAME",
-    .least = 1,
-    .most = 1,
     .summary = "Show the address and key with which a Zulu client plays a DFA over HTTP",
     .details = "The key is for the open attempt, or else for the next, which its first use opens.",
     .examples = "sibyl zulu-key practice/warm-up-k2/1\n"

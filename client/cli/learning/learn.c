@@ -1,6 +1,5 @@
 /* `sibyl learn`: one run of a learner, its log, its model and its result. */
 #include "client/arguments/attempts.h"
-#include "client/arguments/connect.h"
 #include "client/arguments/options.h"
 #include "client/cli/learning/explain.h"
 #include "client/cli/learning/run.h"
@@ -265,15 +264,11 @@ static sb_status learn_task(job *j, sb_remote *remote, const sb_task_report *tas
 
 static sb_status learn_remotely(job *j) {
     SB_TRY(sb_args_refuse_local(j->args, j->error));
-    sb_remote *remote;
-    sb_task_report task;
-    SB_TRY(sb_args_connect(j->args, j->run.plan.watch.stop, &remote, j->error));
-    sb_status status = sb_remote_status(remote, j->name, &task, j->error);
-    if (status == SB_OK) {
-        status = learn_task(j, remote, &task);
-        sb_signature_free(&task.task.signature);
-    }
-    sb_remote_free(remote);
+    sb_remote_task task;
+    sb_status status = sb_args_remote_task(j->args, j->run.plan.watch.stop, &task, j->error);
+    if (status == SB_OK)
+        status = learn_task(j, task.remote, &task.status);
+    sb_remote_task_free(&task);
     return status;
 }
 
@@ -293,8 +288,6 @@ static sb_status run(const sb_args *args, sb_error *error) {
 const sb_command sb_command_learn = {
     .name = "learn",
     .arguments = "NAME | --local SOURCE",
-    .least = 1,
-    .most = 1,
     .summary = "Learn a server's target, or a local one, counting every query",
     .details = "A spent budget is a normal end, with the best hypothesis so far. Ctrl-C leaves a\n"
                "whole log and the last hypothesis, and against a server the same command then\n"

@@ -1,6 +1,5 @@
 /* `sibyl play`: opens a target, and passes typed lines to the game. */
 #include "client/arguments/attempts.h"
-#include "client/arguments/connect.h"
 #include "client/arguments/options.h"
 #include "client/cli/learning/game.h"
 #include "client/cli/learning/prompt.h"
@@ -56,19 +55,14 @@ static sb_status play_locally(const sb_args *args, sb_error *error) {
 }
 
 static sb_status play_remotely(const sb_args *args, sb_error *error) {
-    sb_remote *remote;
-    sb_task_report task = {0};
-    sb_remote_session *session = NULL;
     SB_TRY(sb_args_refuse_local(args, error));
-    SB_TRY(sb_args_connect(args, NULL, &remote, error));
-    sb_status status = sb_remote_status(remote, args->words[0], &task, error);
+    sb_remote_task task;
+    sb_status status = sb_args_remote_task(args, NULL, &task, error);
     if (status == SB_OK)
-        status = sb_ask_open(args, remote, args->words[0], &task, &session, error);
+        status = sb_ask_open(args, &task, error);
     if (status == SB_OK)
-        play_against(sb_remote_session_oracle(session));
-    sb_remote_session_free(session);
-    sb_signature_free(&task.task.signature);
-    sb_remote_free(remote);
+        play_against(sb_remote_session_oracle(task.session));
+    sb_remote_task_free(&task);
     return status;
 }
 
@@ -81,8 +75,6 @@ static sb_status run(const sb_args *args, sb_error *error) {
 const sb_command sb_command_play = {
     .name = "play",
     .arguments = "NAME | --local SOURCE",
-    .least = 1,
-    .most = 1,
     .summary = "Be the learner, at a prompt",
     .details =
         "Ask words, type in a hypothesis and check it. Tab completes, and the arrow keys bring\n"

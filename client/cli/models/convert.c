@@ -4,12 +4,11 @@
 
 static void report(const sb_args *args, const char *path, const sb_machine *machine) {
     uint32_t size = sb_machine_count(machine);
-    if (sb_args_flag(args, "json"))
-        sb_print_json(json_pack("{ss si si}", "kind", sb_kind_name(machine->kind), "inputs",
-                                (int)machine->inputs, "size", (int)size));
-    else
-        sb_note("wrote %s: %s, %u %s%s", path, sb_kind_title(machine->kind), size,
-                sb_kinds[machine->kind].row, size == 1 ? "" : "s");
+    sb_report_done(args,
+                   json_pack("{ss si si}", "kind", sb_kind_name(machine->kind), "inputs",
+                             (int)machine->inputs, "size", (int)size),
+                   "wrote %s: %s, %u %s%s", path, sb_kind_title(machine->kind), size,
+                   sb_kinds[machine->kind].row, size == 1 ? "" : "s");
 }
 
 static sb_status run(const sb_args *args, sb_error *error) {
@@ -27,8 +26,6 @@ static sb_status run(const sb_args *args, sb_error *error) {
 const sb_command sb_command_convert = {
     .name = "convert",
     .arguments = "SOURCE FILE",
-    .least = 2,
-    .most = 2,
     .summary = "Write a minimal model in another format, or as a picture",
     .details =
         "The extension picks the format: .json, .dot or .gv, .jff (automata), .blif (OBDDs),\n"

@@ -57,8 +57,6 @@ static sb_status run(const sb_args *args, sb_error *error) {
 const sb_command sb_command_inspect = {
     .name = "inspect",
     .arguments = "SOURCE",
-    .least = 1,
-    .most = 1,
     .summary = "Show a model's kind, inputs and minimal size",
     .details =
         "A SOURCE is a file (model JSON, DOT, JFLAP, BLIF, PLA, AIGER, .bench, DIMACS CNF),\n"

@@ -1,2 +1,2 @@
-commands += ['catalogue', 'convert', 'equal', 'inspect']
-cli_sources += files('catalogue.c', 'convert.c', 'equal.c', 'inspect.c')
+commands += ['catalogue', 'convert', 'equal', 'inspect', 'minimize']
+cli_sources += files('catalogue.c', 'convert.c', 'equal.c', 'inspect.c', 'minimize.c')

@@ -152,8 +152,6 @@ static sb_status run(const sb_args *args, sb_error *error) {
 const sb_command sb_command_bench = {
     .name = "bench",
     .arguments = "SUITE",
-    .least = 1,
-    .most = 1,
     .summary = "Run a suite of targets, learners, rules and seeds, and write a report",
     .details =
         "A SUITE is a JSON file, or one of `sibyl suites`. The least one is\n"

@@ -74,8 +74,6 @@ static sb_status run(const sb_args *args, sb_error *error) {
 const sb_command sb_command_log = {
     .name = "log",
     .arguments = "FILE [OTHER]",
-    .least = 1,
-    .most = 2,
     .summary = "Summarise a query log, check it against a model, or compare two",
     .details = "With --check, the exit status is 1 if the model gives any word another answer.",
     .examples = "sibyl log queries.jsonl\n"

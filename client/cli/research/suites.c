@@ -41,7 +41,6 @@ static sb_status run(const sb_args *args, sb_error *error) {
 const sb_command sb_command_suites = {
     .name = "suites",
     .arguments = "[NAME]",
-    .most = 1,
     .summary = "List the standard suites of `sibyl bench`, or print one",
     .examples = "sibyl suites\n"
                 "sibyl suites zulu > my_suite.json",

@@ -111,8 +111,6 @@ static sb_status run(const sb_args *args, sb_error *error) {
 const sb_command sb_command_minimize = {
     .name = "minimize",
     .arguments = "SOURCE [CARE]",
-    .least = 1,
-    .most = 2,
     .summary = "Find a small OBDD that agrees with a function on a care set",
     .details = "The care set is where CARE is 1, or else all but the don't-cares of a PLA file.\n"
                "The result agrees with SOURCE there, and never has more nodes.",

@@ -1,4 +1,4 @@
-/* `sibyl target add`: loads a source here and uploads it as a target. */
+/* `sibyl target add`, `list` and `remove`. A source is loaded here, and uploaded as a machine. */
 #include "client/arguments/connect.h"
 #include "client/arguments/options.h"
 #include "client/cli/output.h"
@@ -42,12 +42,52 @@ static sb_status run(const sb_args *args, sb_error *error) {
 const sb_command sb_command_target_add = {
     .name = "target add",
     .arguments = "NAME SOURCE",
-    .least = 2,
-    .most = 2,
     .summary = "Host a hidden target, for every team (organiser)",
     .details = "A generated target with no seed= is secret: nobody can draw it again.",
     .examples = "sibyl target add lock dfa:n=100,k=5 --token-file data/organiser.token\n"
                 "sibyl target add tcp tcp.dot --budget 5000 --no-equivalence --attempts 1",
     .options = {sb_rule_options, sb_source_option_list, sb_server_options},
     .run = run,
+};
+
+static sb_status run_list(const sb_args *args, sb_error *error) {
+    static const char *const columns[] = {
+        "name",     "kind", "inputs", "size", "budget", "cost_budget", "equivalence_budget",
+        "attempts", NULL};
+    json_t *targets;
+    SB_TRY(sb_args_call(args, "target.list", NULL, &targets, error));
+    sb_print_rows(args, targets, columns,
+                  "The server hosts no targets; the organiser adds one with `sibyl target add`.");
+    return SB_OK;
+}
+
+const sb_command sb_command_target_list = {
+    .name = "target list",
+    .summary = "List a server's targets and their rules",
+    .details = "Only the organiser is told their sizes.",
+    .examples = "sibyl target list",
+    .options = {sb_server_options},
+    .run = run_list,
+};
+
+static sb_status run_remove(const sb_args *args, sb_error *error) {
+    json_t *arguments, *result;
+    SB_TRY(sb_name_arguments("name", args->words[0], &arguments, error));
+    SB_TRY(sb_args_call(args, "target.remove", arguments, &result, error));
+    if (sb_args_flag(args, "json"))
+        sb_print_json(json_incref(result));
+    else
+        sb_print("Removed %s", args->words[0]);
+    json_decref(result);
+    return SB_OK;
+}
+
+const sb_command sb_command_target_remove = {
+    .name = "target remove",
+    .arguments = "NAME",
+    .summary = "Stop hosting a target (organiser)",
+    .details = "Its attempts take no more queries. Their record is kept.",
+    .examples = "sibyl target remove lock",
+    .options = {sb_server_options},
+    .run = run_remove,
 };

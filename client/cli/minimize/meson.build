@@ -1,2 +1,0 @@
-commands += ['minimize']
-cli_sources += files('minimize.c')
