@@ -171,3 +171,18 @@ def test_a_labs_budget_bounds_cost_and_an_extension_outlasts_a_restart(server):
     assert (attempt["cost"], attempt["cost_budget"]) == (27, 50)
     assert len(ada.ask("b" * 22, "")) == 1
     assert lab.join("Bob").open("e").ask("a" * 30) == []
+
+
+def test_marks_show_each_exercises_cost_after_the_older_columns(server):
+    lab = Lab(server, {"name": "lab", "exercises": [{"name": name, "source": MEALY}
+                                                    for name in "ef"]})
+    lab.join("Ada").open("e").ask("aab", "b")
+    row, = csv.DictReader(server.organiser.run("lab", "marks").stdout.splitlines())
+    assert list(row.items())[-3:] == [("removed", "false"), ("e cost", "6"), ("f cost", "0")]
+
+
+def test_competes_table_shows_cost(server):
+    load(server, contest_file(source=MEALY))
+    owls = server.team("owls")
+    heading, row = (line.split() for line in owls.run("compete").stdout.splitlines())
+    assert int(row[heading.index("cost")]) == owls.json("status", TASK)["cost"] > 0

@@ -54,6 +54,7 @@ def test_metrics_are_the_organisers_and_count_queries(server):
     server.client(token).run("ask", "maze", "a", "b", "ab")
     assert {"sibyl_healthy 1", "sibyl_teams 1", "sibyl_attempts_total 1",
             "# TYPE sibyl_membership_queries_total counter",
-            "sibyl_membership_queries_total 3"} <= set(scrape(server.token))
+            "sibyl_membership_queries_total 3", "sibyl_resets_total 3", "sibyl_symbols_total 4",
+            "sibyl_cost_total 7"} <= set(scrape(server.token))
     with pytest.raises(urllib.error.HTTPError, match="403"):
         scrape(token)
