@@ -98,7 +98,7 @@ extern const sb_rule sb_rule_table[];
 extern const size_t sb_rule_count;
 
 #define SB_FOR_EACH_RULE(rule)                                                                     \
-    for (const sb_rule *rule = sb_rule_table; (rule) < sb_rule_table + sb_rule_count; (rule)++)
+    for (const sb_rule *(rule) = sb_rule_table; (rule) < sb_rule_table + sb_rule_count; (rule)++)
 
 uint64_t sb_rule_get(const sb_rule *rule, const sb_rules *rules);
 void sb_rule_set(const sb_rule *rule, sb_rules *rules, uint64_t value);
