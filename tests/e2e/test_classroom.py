@@ -277,7 +277,7 @@ def test_students_have_no_part_in_a_contest(server, lab):
     (one("dfa:n=1001,k=2"), [], "limits are 1000 and 32"),
     (one("dfa:n=3,k=33"), [], "limits are 1000 and 32"),
     (one(budget=100001), [], "exercise 1: `budget`"),
-    (one(hint="x" * 2001), [], "longer than 2000 bytes"),
+    (one(hint="x" * 2001), [], "over the limit of 2000 bytes"),
     (one(bugdet=3), [], "bugdet"),
     (one("absent.jff"), [], "absent.jff"),
     ({"name": "lab", "exercises": one()["exercises"] * 2}, [], "exercise 2: an earlier"),
