@@ -69,7 +69,7 @@ static int open_array(void *context) {
         return true;
     in->after_word = in->at == IN_BATCH ? IN_BATCH : AFTER_CONTINUED;
     in->length = 0;
-    return in->signature->kind != SB_OBDD &&
+    return sb_kind_is_automaton(in->signature->kind) &&
            (go(in, IN_BATCH, IN_WORD) || go(in, BEFORE_CONTINUED, IN_WORD));
 }
 
@@ -103,7 +103,7 @@ static uint32_t find_symbol(reader *in, const unsigned char *name, size_t size) 
 static int read_string(void *context, const unsigned char *text, size_t size) {
     reader *in = context;
     if (in->at != IN_WORD)
-        return in->at == IN_BATCH && in->signature->kind == SB_OBDD &&
+        return in->at == IN_BATCH && sb_kind_reads_assignments(in->signature->kind) &&
                read_assignment(in, text, size);
     uint32_t symbol = find_symbol(in, text, size);
     sb_vec_push(&in->words->symbols, (sb_symbol)symbol);
@@ -147,7 +147,7 @@ sb_status sb_batch_explain(const sb_signature *signature, const json_t *queries,
         return sb_fail(error, SB_INVALID, "`membership` must be an array of words");
     const json_t *query = json_array_get(queries, sb_words_count(read));
     const json_t *continued = json_object_get(query, "continue");
-    if (continued && signature->kind == SB_OBDD)
+    if (continued && sb_kind_reads_assignments(signature->kind))
         sb_error_set(error, "an OBDD's queries cannot be continued");
     else if (sb_word_from_json(signature, continued ? continued : query, &read->symbols, error) ==
              SB_OK)
@@ -161,7 +161,7 @@ void sb_batch_add_answers(sb_text *reply, sb_kind kind, const sb_names *outputs,
     sb_text_add(reply, "{\"answers\": [");
     for (size_t i = 0; i < sb_words_count(answers); i++) {
         sb_text_add(reply, i ? ", " : "");
-        if (kind == SB_MEALY)
+        if (sb_kind_has_outputs(kind))
             sb_quoted_add_word(reply, outputs, sb_words_at(answers, i));
         else
             sb_text_add(reply, sb_words_last(answers, i) ? "true" : "false");

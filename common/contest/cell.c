@@ -125,10 +125,10 @@ static sb_status check_rules(const sb_recipe *recipe, sb_error *error) {
     if (bound && bound < recipe->shape.size)
         return sb_fail(error, SB_INVALID, "`size_bound` is below the target's size, %u",
                        recipe->shape.size);
-    if (recipe->baseline_multiple > 0 && recipe->shape.kind == SB_OBDD)
+    if (recipe->baseline_multiple > 0 && !sb_kind_is_automaton(recipe->shape.kind))
         return sb_fail(error, SB_INVALID,
                        "the baseline learns automata, so an OBDD's `budget` must be a number");
-    if (recipe->rules.prefix_labels && recipe->shape.kind != SB_DFA)
+    if (recipe->rules.prefix_labels && !sb_kind_is_acceptor(recipe->shape.kind))
         return sb_fail(error, SB_INVALID, "`prefix_labels` is a rule for DFAs only");
     return SB_OK;
 }
@@ -185,7 +185,7 @@ void sb_cell_free(sb_cell *cell) {
 
 uint64_t sb_cell_transitions(const sb_cell *cell) {
     const sb_shape *shape = &cell->recipe.shape;
-    return (uint64_t)shape->size * (shape->kind == SB_OBDD ? 2 : shape->inputs);
+    return (uint64_t)shape->size * sb_kind_width(shape->kind, shape->inputs);
 }
 
 bool sb_cell_plays_alike(const sb_cell *a, const sb_cell *b) {

@@ -1,3 +1,4 @@
+/* Notes the words that a run asks, and scores its hypotheses on test words. */
 #include "common/teacher/marker.h"
 
 #include "common/teacher/zulu.h"

@@ -3,6 +3,8 @@
 
 #include "common/base/limits.h"
 
+_Static_assert(SIBYL__KIND__OBDD + 1 == SB_KIND_COUNT, "the protocol numbers the kinds as we do");
+
 static char **wire_names(sb_arena *arena, const sb_names *names) {
     char **strings = sb_arena_take(arena, names->count, sizeof *strings);
     for (uint32_t id = 0; id < names->count; id++)
@@ -61,14 +63,14 @@ static sb_status read_signature(const Sibyl__Signature *message, sb_signature *s
                                 sb_error *error) {
     if (!message)
         return sb_fail(error, SB_INVALID, "the task has no signature");
-    if ((unsigned)message->kind > SB_OBDD)
+    if ((unsigned)message->kind >= SB_KIND_COUNT)
         return sb_fail(error, SB_INVALID, "%d is not a kind of machine", message->kind);
     signature->kind = (sb_kind)message->kind;
     signature->inputs = message->inputs;
     size_t named = message->n_input_names;
-    if (named != message->inputs && (named || signature->kind != SB_OBDD))
+    if (named != message->inputs && (named || sb_kind_is_automaton(signature->kind)))
         return sb_fail(error, SB_INVALID, "%u inputs have %zu names", message->inputs, named);
-    if (message->n_output_names && signature->kind != SB_MEALY)
+    if (message->n_output_names && !sb_kind_has_outputs(signature->kind))
         return sb_fail(error, SB_INVALID, "only a Mealy machine has names for its outputs");
     SB_TRY(read_names(message->input_names, named, "input", &signature->input_names, error));
     SB_TRY(read_names(message->output_names, message->n_output_names, "output",

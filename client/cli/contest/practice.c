@@ -17,7 +17,8 @@ static sb_status run(const sb_args *args, sb_error *error) {
                                                 rules.equivalence_budget ? "queries" : "accuracy",
                                                 "spread", 0));
     sb_rules_write(arguments, &rules, SB_IN_CONTEST);
-    if (!rules.equivalence_budget && !sb_rules_have_budget(&rules) && shape.kind != SB_OBDD)
+    if (!rules.equivalence_budget && !sb_rules_have_budget(&rules) &&
+        sb_kind_is_automaton(shape.kind))
         json_object_set_new(arguments, "budget", json_string("baseline"));
     SB_TRY(sb_args_call(args, "contest.practice", arguments, &task, error));
     if (sb_args_flag(args, "json")) {
