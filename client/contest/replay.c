@@ -6,7 +6,7 @@
 #include <inttypes.h>
 
 static void free_session(sb_replayed_session *session) {
-    sb_examiner_free(&session->examiner);
+    sb_equivalence_state_free(&session->equivalence);
     sb_machine_free(&session->hypothesis);
 }
 
@@ -18,7 +18,7 @@ void sb_replay_start_session(sb_replay *replay, sb_session_record session) {
     }
     free_session(&replay->sessions.items[*place]);
     replay->sessions.items[*place] =
-        (sb_replayed_session){.examiner = sb_examiner_new(&replay->key, session.seed)};
+        (sb_replayed_session){.equivalence = sb_equivalence_state_new(&replay->key, session.seed)};
 }
 
 static sb_status find_session(sb_replay *replay, uint64_t id, sb_replayed_session **session,
@@ -91,10 +91,10 @@ static sb_status take_equivalence(sb_replay *replay, const sb_equivalence_record
         return sb_fail(error, SB_INVALID, "equivalence query %" PRIu64 " changes nothing known",
                        number);
     SB_TRY(sb_patch_apply(&query->hypothesis, &task->signature, &session->hypothesis, error));
-    sb_teacher_examine(replay->target, &session->examiner, &session->hypothesis,
+    sb_teacher_compare(replay->target, &session->equivalence, &session->hypothesis,
                        query->hypothesis.whole ? NULL : &query->hypothesis.rows, UINT64_MAX);
-    replay->result.exact = session->examiner.last.equal;
-    if (!same_verdict(&session->examiner.last, &query->verdict))
+    replay->result.exact = session->equivalence.last.equal;
+    if (!same_verdict(&session->equivalence.last, &query->verdict))
         return sb_fail(error, SB_INVALID,
                        "the reply to equivalence query %" PRIu64 " is not what the rules give",
                        number);

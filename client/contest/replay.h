@@ -6,7 +6,7 @@
 
 typedef struct {
     sb_cursor cursor;
-    sb_examiner examiner;
+    sb_equivalence_state equivalence;
     sb_machine hypothesis;
 } sb_replayed_session;
 

@@ -4,7 +4,7 @@
 #include "client/log/log.h"
 #include "common/model/notation.h"
 #include "common/rules/json.h"
-#include "common/teacher/zulu.h"
+#include "common/teacher/scoring.h"
 
 sb_status sb_learn_logged(const sb_plan *plan, sb_oracle *teacher, const char *path,
                           sb_outcome *outcome) {

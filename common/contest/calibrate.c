@@ -4,7 +4,7 @@
 #include "common/learn/driver.h"
 #include "common/learn/registry.h"
 #include "common/oracle/local.h"
-#include "common/teacher/zulu.h"
+#include "common/teacher/scoring.h"
 
 #include <math.h>
 

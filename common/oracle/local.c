@@ -5,7 +5,7 @@ typedef struct {
     sb_oracle oracle;
     const sb_target *target;
     sb_cursor cursor;
-    sb_examiner examiner;
+    sb_equivalence_state equivalence;
     sb_counts counts;
 } local;
 
@@ -26,10 +26,10 @@ static sb_status equivalence(sb_oracle *oracle, const sb_hypothesis *hypothesis,
     local *self = (local *)oracle;
     if (self->counts.equivalence >= oracle->task->rules.equivalence_budget)
         return sb_fail(oracle->error, SB_BUDGET, "the rules allow no more equivalence queries");
-    sb_teacher_examine(self->target, &self->examiner, &hypothesis->machine,
+    sb_teacher_compare(self->target, &self->equivalence, &hypothesis->machine,
                        hypothesis->whole ? NULL : &hypothesis->changed, UINT64_MAX);
     self->counts.equivalence++;
-    const sb_verdict *last = &self->examiner.last;
+    const sb_verdict *last = &self->equivalence.last;
     verdict->equal = last->equal;
     sb_symbols_set(&verdict->counterexample, sb_word_of(&last->counterexample));
     sb_symbols_set(&verdict->answer, sb_word_of(&last->answer));
@@ -37,7 +37,7 @@ static sb_status equivalence(sb_oracle *oracle, const sb_hypothesis *hypothesis,
 }
 
 static void release(sb_oracle *oracle) {
-    sb_examiner_free(&((local *)oracle)->examiner);
+    sb_equivalence_state_free(&((local *)oracle)->equivalence);
     free(oracle);
 }
 
@@ -46,6 +46,6 @@ sb_oracle *sb_local_oracle_new(const sb_target *target, const sb_key *target_key
     local *self = sb_alloc(1, sizeof *self);
     self->oracle = (sb_oracle){&target->task, error, NULL, membership, equivalence, release};
     self->target = target;
-    self->examiner = sb_examiner_new(target_key, seed);
+    self->equivalence = sb_equivalence_state_new(target_key, seed);
     return &self->oracle;
 }

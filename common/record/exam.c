@@ -2,7 +2,7 @@
 #include "common/record/exam.h"
 
 #include "common/model/zulu_word.h"
-#include "common/teacher/zulu.h"
+#include "common/teacher/scoring.h"
 
 enum {
     FILTER_BITS = 25, /* 4 MiB: of a million words, 6 in 10,000 others are taken for asked */

@@ -1,2 +1,2 @@
-common_sources += files('codec.c', 'exam.c', 'fit.c', 'format.c', 'patch.c', 'reader.c', 'record.c',
+common_sources += files('codec.c', 'exam.c', 'fit.c', 'framing.c', 'patch.c', 'reader.c', 'record.c',
   'trail.c')

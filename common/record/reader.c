@@ -1,7 +1,7 @@
 /* Reads records through a window on the file, and tells a torn end from damage. */
 #include "common/record/reader.h"
 
-#include "common/record/format.h"
+#include "common/record/framing.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -50,7 +50,7 @@ sb_status sb_reader_open(sb_reader *reader, int file, uint64_t base, uint64_t si
     const uint8_t *header;
     sb_status status = view(reader, 0, SB_JOURNAL_HEADER, &header, error);
     if (status == SB_OK)
-        status = sb_format_read_header(header, &reader->version, &reader->floor, error);
+        status = sb_framing_read_header(header, &reader->version, &reader->floor, error);
     reader->position = reader->floor;
     sb_reader_free(reader);
     return status;
@@ -63,11 +63,11 @@ void sb_reader_free(sb_reader *reader) {
 static sb_status read_record(sb_reader *reader, sb_record *record, sb_error *error) {
     const uint8_t *bytes;
     SB_TRY(view(reader, reader->position, SB_RECORD_HEADER, &bytes, error));
-    uint64_t size = sb_format_measure(bytes);
+    uint64_t size = sb_framing_measure(bytes);
     if (!size)
         return sb_fail(error, SB_INVALID, "no record starts there");
     SB_TRY(view(reader, reader->position, size, &bytes, error));
-    if (!sb_format_intact(bytes, size, reader->position))
+    if (!sb_framing_intact(bytes, size, reader->position))
         return sb_fail(error, SB_INVALID, "the record there fails its checksum");
     if (record)
         SB_TRY(sb_record_decode(bytes + SB_RECORD_HEADER, size - SB_RECORD_HEADER, record, error));
@@ -89,9 +89,9 @@ static uint64_t end_of_bad_record(sb_reader *reader) {
     const uint8_t *bytes;
     uint64_t at = reader->position, size = 0;
     if (view(reader, at, SB_RECORD_HEADER, &bytes, &unused) == SB_OK)
-        size = sb_format_measure(bytes);
+        size = sb_framing_measure(bytes);
     if (size && view(reader, at, size, &bytes, &unused) == SB_OK &&
-        sb_format_intact(bytes, size, at))
+        sb_framing_intact(bytes, size, at))
         return 0;
     return at + SB_MAX(size, 1);
 }
@@ -104,7 +104,7 @@ bool sb_reader_is_torn(sb_reader *reader) {
         sb_error unused;
         const uint8_t *header;
         if (view(reader, at, SB_RECORD_HEADER, &header, &unused) != SB_OK ||
-            sb_format_measure(header))
+            sb_framing_measure(header))
             return false;
     }
     return true;

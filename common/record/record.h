@@ -47,8 +47,8 @@ typedef struct {
     json_t *value;
 } sb_note_record;
 
-/* One client's run of queries within an attempt, with its own cursor and its own examiner. An id
- * that comes again, after the server has forgotten it, starts afresh. */
+/* One client's run of queries within an attempt, with its own cursor and its own equivalence state.
+ * An id that comes again, after the server has forgotten it, starts afresh. */
 typedef struct {
     uint64_t id, seed;
 } sb_session_record;

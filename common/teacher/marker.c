@@ -1,7 +1,7 @@
 /* Notes the words that a run asks, and scores its hypotheses on test words. */
 #include "common/teacher/marker.h"
 
-#include "common/teacher/zulu.h"
+#include "common/teacher/scoring.h"
 
 sb_marker sb_marker_new(const sb_target *target, const sb_key *key) {
     return (sb_marker){target, key, sb_machine_depth(&target->machine) + SB_ZULU_MARGIN};

@@ -1,1 +1,2 @@
-common_sources += files('covering.c', 'examiner.c', 'marker.c', 'teacher.c', 'test_choice.c', 'zulu.c')
+common_sources += files('covering.c', 'equivalence.c', 'marker.c', 'scoring.c', 'teacher.c',
+  'test_choice.c')

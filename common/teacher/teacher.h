@@ -45,17 +45,17 @@ typedef struct {
     sb_verdict last; /* the latest outcome */
     sb_comparer scratch;
     sb_tracker *tracker;
-} sb_examiner;
+} sb_equivalence_state;
 
 /* The same target key and seed give the same counterexamples, on a server or in process. */
-sb_examiner sb_examiner_new(const sb_key *target_key, uint64_t seed);
-void sb_examiner_free(sb_examiner *examiner);
+sb_equivalence_state sb_equivalence_state_new(const sb_key *target_key, uint64_t seed);
+void sb_equivalence_state_free(sb_equivalence_state *equivalence);
 
-/* Answers an equivalence query on a valid hypothesis, in examiner->last, by the target's policy.
+/* Answers an equivalence query on a valid hypothesis, in equivalence->last, by the target's policy.
  * `work` bounds the steps, about 10 ns each. If they run out, it returns false and changes nothing,
  * so the query can be put again with more.
  *
  * `changed`, unless NULL, lists every row that differs from the hypothesis of the last answered
  * query. It changes no answer, and makes `shortest` far faster. */
-bool sb_teacher_examine(const sb_target *target, sb_examiner *examiner,
+bool sb_teacher_compare(const sb_target *target, sb_equivalence_state *equivalence,
                         const sb_machine *hypothesis, const sb_ids *changed, uint64_t work);

@@ -1,6 +1,6 @@
 /* The contest's record, fit to publish: a journal of its own that holds the teams' names, the
  * contest's events and the teams' attempts, and no token, address or other target. */
-#include "common/record/format.h"
+#include "common/record/framing.h"
 #include "server/contest/contest.h"
 #include "server/play/calls/shared.h"
 
@@ -25,7 +25,7 @@ typedef struct {
 } copy;
 
 static void put(copy *job, const sb_record *record) {
-    sb_format_record(record, job->end, &job->framed);
+    sb_framing_record(record, job->end, &job->framed);
     job->end += fwrite(job->framed.items, 1, job->framed.count, job->file);
 }
 
@@ -59,7 +59,7 @@ static void put_if_kept(copy *job, sb_record *record) {
 
 static sb_status put_all(copy *job, sb_error *error) {
     uint8_t header[SB_JOURNAL_HEADER];
-    sb_format_header(SB_JOURNAL_HEADER, header);
+    sb_framing_header(SB_JOURNAL_HEADER, header);
     job->end = fwrite(header, 1, sizeof header, job->file);
     put_teams(job);
     while (!sb_reader_done(&job->reader) && !ferror(job->file)) {

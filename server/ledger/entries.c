@@ -1,7 +1,7 @@
 /* The one way in which the ledger changes: a record goes to the journal, and is then applied. */
 #include "server/ledger/entries.h"
 
-#include "common/record/format.h"
+#include "common/record/framing.h"
 
 #include <assert.h>
 #include <time.h>
@@ -18,7 +18,7 @@ uint64_t sb_now(void) {
 
 sb_status sb_ledger_write(sb_ledger *ledger, sb_record *record, sb_entry *entry, sb_error *error) {
     record->time = sb_now();
-    sb_format_record(record, ledger->journal->end, &ledger->scratch);
+    sb_framing_record(record, ledger->journal->end, &ledger->scratch);
     *entry = (sb_entry){record, ledger->journal->end, ledger->scratch.count};
     sb_status status = sb_journal_append(ledger->journal, &ledger->scratch, error);
     if (ledger->scratch.capacity > KEPT_SCRATCH)

@@ -1,5 +1,5 @@
 /* Recovery: load the checkpoint, then apply the journal's later records as if they were new. */
-#include "common/record/format.h"
+#include "common/record/framing.h"
 #include "server/ledger/checkpoint.h"
 
 #include <inttypes.h>

@@ -146,7 +146,7 @@ static sb_status equivalence(sb_request *request) {
 
 static void tell_verdict(sb_protocol *protocol, Sibyl__Reply *reply) {
     reply->verdict =
-        sb_wire_verdict(&protocol->arena, signature_of(protocol), &protocol->play.examiner.last);
+        sb_wire_verdict(&protocol->arena, signature_of(protocol), &protocol->play.equivalence.last);
 }
 
 static void tell_test_words(sb_protocol *protocol, Sibyl__Reply *reply) {

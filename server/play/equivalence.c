@@ -1,5 +1,6 @@
 /* Equivalence queries. A quick one is answered on the loop. The rest go to a worker, which touches
- * only the play's own hypothesis and examiner; the session is checked again when it comes back. */
+ * only the play's own hypothesis and equivalence; the session is checked again when it comes back.
+ */
 #include "server/play/steps.h"
 
 #include "server/play/shares.h"
@@ -55,7 +56,7 @@ static bool follows_on(const sb_play *play) {
 
 static bool examine(sb_play *play, uint64_t work) {
     work = SB_MIN(work, play->request.server->limits.equivalence_work);
-    return sb_teacher_examine(play->attempt->hosted->target, &play->examiner, &play->base,
+    return sb_teacher_compare(play->attempt->hosted->target, &play->equivalence, &play->base,
                               follows_on(play) ? &play->hypothesis.rows : NULL, work);
 }
 
@@ -83,7 +84,7 @@ static sb_status charge(sb_play *play, const sb_session_state *session) {
         .type = SB_RECORD_EQUIVALENCE,
         .equivalence = {play->session.id,
                         follows_on(play) ? play->hypothesis : sb_patch_view(&play->base),
-                        play->examiner.last}};
+                        play->equivalence.last}};
     sb_status status = sb_play_commit(play, &record);
     play->base_at = session->verdict_at;
     if (status != SB_OK || play->attempt->ended)
@@ -120,13 +121,13 @@ static sb_status check_query(sb_play *play, sb_session_state **session, bool *re
 static void prepare_examiner(sb_play *play, const sb_session_state *session) {
     /* A session that was forgotten can be started again, under its old id and another seed. */
     if (!play->base.size || play->seed != session->is.seed) {
-        sb_examiner_free(&play->examiner);
-        play->examiner = sb_examiner_new(&play->attempt->hosted->key, session->is.seed);
+        sb_equivalence_state_free(&play->equivalence);
+        play->equivalence = sb_equivalence_state_new(&play->attempt->hosted->key, session->is.seed);
     }
     play->seed = session->is.seed;
     play->seen = session->verdict_at;
-    play->examiner.round = session->round;
-    sb_verdict_assign(&play->examiner.last, &session->verdict);
+    play->equivalence.round = session->round;
+    sb_verdict_assign(&play->equivalence.last, &session->verdict);
 }
 
 static sb_status charge_if_unchanged(sb_request *request, sb_status examined) {

@@ -16,10 +16,10 @@ void sb_play_forget_base(sb_play *play) {
     play->base_bytes = play->base_at = 0;
     sb_machine_free(&play->base);
     play->base = (sb_machine){0};
-    sb_verdict verdict = play->examiner.last; /* a reply may yet need it */
-    play->examiner.last = (sb_verdict){0};
-    sb_examiner_free(&play->examiner);
-    play->examiner = (sb_examiner){.last = verdict};
+    sb_verdict verdict = play->equivalence.last; /* a reply may yet need it */
+    play->equivalence.last = (sb_verdict){0};
+    sb_equivalence_state_free(&play->equivalence);
+    play->equivalence = (sb_equivalence_state){.last = verdict};
 }
 
 void sb_play_free(sb_play *play) {
@@ -27,7 +27,7 @@ void sb_play_free(sb_play *play) {
     sb_play_forget_base(play);
     sb_words_free(&play->words);
     sb_words_free(&play->answers);
-    sb_examiner_free(&play->examiner);
+    sb_equivalence_state_free(&play->equivalence);
     sb_history_free(&play->history);
     sb_record_free(&play->record);
 }

@@ -31,14 +31,14 @@ typedef struct sb_play {
     /* For a submission of labels in place of `hypothesis`: puts them in `words`, on a worker. */
     sb_status (*read_labels)(struct sb_play *play, const sb_words *test_words, sb_error *error);
 
-    sb_words answers;     /* to the leading words, as far as the budget goes; or the test words */
-    sb_examiner examiner; /* the verdict is its `last` */
+    sb_words answers; /* to the leading words, as far as the budget goes; or the test words */
+    sb_equivalence_state equivalence; /* the verdict is its `last` */
 
     /* Private. */
     bool holds;          /* it was given `attempt` to play alone */
     sb_machine base;     /* the last hypothesis that got a verdict */
     uint64_t base_at;    /* the position of the record that holds `base`, or 0 */
-    uint64_t seed;       /* the examiner's */
+    uint64_t seed;       /* of the counterexamples */
     uint64_t base_bytes; /* bytes of `base` on the team's account */
     struct sb_maker *maker;
     bool patched;      /* `base` has become this query's hypothesis */
@@ -62,7 +62,7 @@ sb_step sb_play_open;
 
 /* position, words -> answers. Fewer answers than words is still SB_OK. */
 sb_step sb_play_ask;
-/* position, hypothesis -> examiner.last */
+/* position, hypothesis -> equivalence.last */
 sb_step sb_play_compare;
 /* -> answers, which are the test words */
 sb_step sb_play_lock;

@@ -3,7 +3,7 @@
 
 #include "common/base/file.h"
 #include "common/base/hash.h"
-#include "common/record/format.h"
+#include "common/record/framing.h"
 
 #include <errno.h>
 #include <fcntl.h>

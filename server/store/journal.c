@@ -2,7 +2,7 @@
 #include "server/store/journal.h"
 
 #include "common/base/file.h"
-#include "common/record/format.h"
+#include "common/record/framing.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -30,7 +30,7 @@ static sb_status fail(const sb_journal *journal, const char *action, int cause, 
 /* Gives 0 or an errno. */
 static int write_header(const sb_journal *journal, uint64_t floor) {
     uint8_t header[SB_JOURNAL_HEADER];
-    sb_format_header(floor, header);
+    sb_framing_header(floor, header);
     int cause = sb_write_at(journal->file, header, sizeof header, 0);
     return cause ? cause : sb_journal_flush(journal);
 }
@@ -38,7 +38,7 @@ static int write_header(const sb_journal *journal, uint64_t floor) {
 static sb_status open_file(sb_journal *journal, sb_error *error) {
     if (access(journal->path, F_OK) != 0) {
         uint8_t header[SB_JOURNAL_HEADER];
-        sb_format_header(SB_JOURNAL_HEADER, header);
+        sb_framing_header(SB_JOURNAL_HEADER, header);
         SB_TRY(sb_file_write(journal->path, header, sizeof header, 0600, error));
     }
     struct stat info;

@@ -24,7 +24,7 @@ void sb_journal_close(sb_journal *journal);
 /* Why the journal is refusing records, if it is. */
 sb_status sb_journal_check(const sb_journal *journal, sb_error *error);
 
-/* Appends a record framed by sb_format_record. A failure leaves the journal as it was. */
+/* Appends a record framed by sb_framing_record. A failure leaves the journal as it was. */
 sb_status sb_journal_append(sb_journal *journal, const sb_bytes *framed, sb_error *error);
 
 /* Cuts off a torn tail. */

@@ -5,7 +5,7 @@
  * reads a hypothesis's size, start and number of changed rows, and each of those rows (id, label,
  * successors), and sends 1 and the shortest counterexample, or 0; and so on to the end of input. */
 #include "client/arguments/options.h"
-#include "common/teacher/zulu.h"
+#include "common/teacher/scoring.h"
 
 #include <arpa/inet.h>
 #include <stdio.h>
@@ -66,16 +66,16 @@ int main(int argc, char **argv) {
     sb_rules rules = sb_source_rules(&source, sb_rules_default());
     rules.counterexamples = SB_POLICY_SHORTEST;
     sb_target *target = sb_target_new(&source.model, &rules);
-    sb_examiner examiner = sb_examiner_new(&source.key, SB_DEFAULT_SEED);
+    sb_equivalence_state equivalence = sb_equivalence_state_new(&source.key, SB_DEFAULT_SEED);
     sb_machine hypothesis = sb_machine_new(SB_DFA, target->machine.inputs);
     sb_ids changed = {0};
     introduce(target, &source.key);
     while (fflush(stdout) == 0) {
         get_changes(&hypothesis, &changed);
-        sb_teacher_examine(target, &examiner, &hypothesis, &changed, UINT64_MAX);
-        put(!examiner.last.equal);
-        if (!examiner.last.equal)
-            put_word(sb_word_of(&examiner.last.counterexample));
+        sb_teacher_compare(target, &equivalence, &hypothesis, &changed, UINT64_MAX);
+        put(!equivalence.last.equal);
+        if (!equivalence.last.equal)
+            put_word(sb_word_of(&equivalence.last.counterexample));
     }
     return EXIT_FAILURE;
 }

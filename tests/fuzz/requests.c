@@ -4,7 +4,7 @@
  *
  * The input is a run of moves: a byte for the connection and what else happens, a byte of length,
  * and a message of that length. */
-#include "common/record/format.h"
+#include "common/record/framing.h"
 #include "server/ledger/checkpoint.h"
 #include "server/store/store.h"
 #include "tests/fuzz/caller.h"

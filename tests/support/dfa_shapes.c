@@ -2,7 +2,7 @@
 
 #include "common/learn/registry.h"
 #include "common/oracle/local.h"
-#include "common/teacher/zulu.h"
+#include "common/teacher/scoring.h"
 
 #include <stdio.h>
 

@@ -1,7 +1,7 @@
 /* From the public words and machines to the oracle's, and back. */
 #include "client/bindings/c/attempt.h"
 #include "common/model/assignment.h"
-#include "common/teacher/zulu.h"
+#include "common/teacher/scoring.h"
 
 #include <math.h>
 

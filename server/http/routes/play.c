@@ -102,7 +102,7 @@ static sb_status check(sb_request *request) {
 }
 
 static json_t *checked(const sb_play *play) {
-    return sb_verdict_to_json(&play->attempt->task, &play->hypothesis, &play->examiner.last);
+    return sb_verdict_to_json(&play->attempt->task, &play->hypothesis, &play->equivalence.last);
 }
 
 static const action actions[] = {

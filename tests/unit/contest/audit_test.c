@@ -1,7 +1,7 @@
 /* Forgeries with good checksums: each changes one thing in the stored archive's record, as a
  * dishonest server would, and the audit must name it. */
 #include "client/contest/archive.h"
-#include "common/record/format.h"
+#include "common/record/framing.h"
 #include "tests/support/test.h"
 
 #include <fcntl.h>
@@ -80,7 +80,7 @@ static bool rule_unranked(sb_record *record) {
 
 static void put(int file, const sb_record *record) {
     sb_bytes framed = {0};
-    sb_format_record(record, (uint64_t)lseek(file, 0, SEEK_END), &framed);
+    sb_framing_record(record, (uint64_t)lseek(file, 0, SEEK_END), &framed);
     assert_int_equal(write(file, framed.items, framed.count), framed.count);
     sb_vec_free(&framed);
 }
@@ -88,7 +88,7 @@ static void put(int file, const sb_record *record) {
 static int forge(const forgery *plan) {
     int from = open(ARCHIVE "/record", O_RDONLY), to = memfd_create("forged", 0);
     uint8_t header[SB_JOURNAL_HEADER];
-    sb_format_header(sizeof header, header);
+    sb_framing_header(sizeof header, header);
     assert_int_equal(write(to, header, sizeof header), sizeof header);
     sb_reader reader;
     sb_error error;

@@ -1,5 +1,5 @@
 #include "common/model/obdd.h"
-#include "common/teacher/zulu.h"
+#include "common/teacher/scoring.h"
 #include "tests/support/machines.h"
 #include "tests/support/test.h"
 

@@ -1,5 +1,5 @@
 #include "common/base/limits.h"
-#include "common/teacher/zulu.h"
+#include "common/teacher/scoring.h"
 #include "tests/support/machines.h"
 #include "tests/support/test.h"
 
@@ -12,11 +12,11 @@ static sb_target *host(sb_model model, sb_policy policy) {
 /* The caller frees the verdict. */
 static sb_verdict examine(const sb_target *target, const sb_machine *hypothesis, uint64_t seed) {
     sb_key key = sb_key_from_seed(0);
-    sb_examiner examiner = sb_examiner_new(&key, seed);
-    assert_true(sb_teacher_examine(target, &examiner, hypothesis, NULL, UINT64_MAX));
-    sb_verdict verdict = examiner.last;
-    examiner.last = (sb_verdict){0};
-    sb_examiner_free(&examiner);
+    sb_equivalence_state equivalence = sb_equivalence_state_new(&key, seed);
+    assert_true(sb_teacher_compare(target, &equivalence, hypothesis, NULL, UINT64_MAX));
+    sb_verdict verdict = equivalence.last;
+    equivalence.last = (sb_verdict){0};
+    sb_equivalence_state_free(&equivalence);
     return verdict;
 }
 
@@ -101,14 +101,14 @@ static void a_query_that_runs_out_of_work_changes_nothing(void **state) {
         sb_machine guess = sb_machine_copy(&target->machine);
         sb_vec_last(&guess.labels) ^= 1;
         sb_key key = sb_key_from_seed(0);
-        sb_examiner examiner = sb_examiner_new(&key, 7);
-        assert_false(sb_teacher_examine(target, &examiner, &guess, NULL, 3));
-        assert_true(sb_teacher_examine(target, &examiner, &guess, NULL, UINT64_MAX));
+        sb_equivalence_state equivalence = sb_equivalence_state_new(&key, 7);
+        assert_false(sb_teacher_compare(target, &equivalence, &guess, NULL, 3));
+        assert_true(sb_teacher_compare(target, &equivalence, &guess, NULL, UINT64_MAX));
         sb_verdict direct = examine(target, &guess, 7);
         assert_true(sb_word_equal(sb_word_of(&direct.counterexample),
-                                  sb_word_of(&examiner.last.counterexample)));
+                                  sb_word_of(&equivalence.last.counterexample)));
         sb_verdict_free(&direct);
-        sb_examiner_free(&examiner);
+        sb_equivalence_state_free(&equivalence);
         sb_machine_free(&guess);
         sb_target_free(target);
     }
@@ -121,21 +121,22 @@ static void telling_the_changes_alters_no_counterexample(void **state) {
         sb_machine guess = sb_machine_copy(&target->machine);
         sb_key key = sb_key_from_seed(0);
         sb_random random = sb_random_from(key);
-        sb_examiner told = sb_examiner_new(&key, 1), untold = sb_examiner_new(&key, 1);
+        sb_equivalence_state told = sb_equivalence_state_new(&key, 1),
+                             untold = sb_equivalence_state_new(&key, 1);
         uint32_t rows[2] = {0, 0};
         for (int round = 0; round < 60; round++) { /* each mends one fault and makes another */
             rows[0] = rows[1];
             rows[1] = (uint32_t)sb_random_below(&random, guess.size);
             sb_machine_next(&guess, rows[0])[0] = sb_machine_next(&target->machine, rows[0])[0];
             sb_machine_next(&guess, rows[1])[0] = 0;
-            assert_true(sb_teacher_examine(target, &told, &guess, &(sb_ids){rows, 2}, UINT64_MAX));
-            assert_true(sb_teacher_examine(target, &untold, &guess, NULL, UINT64_MAX));
+            assert_true(sb_teacher_compare(target, &told, &guess, &(sb_ids){rows, 2}, UINT64_MAX));
+            assert_true(sb_teacher_compare(target, &untold, &guess, NULL, UINT64_MAX));
             assert_false(told.last.equal);
             assert_true(sb_word_equal(sb_word_of(&told.last.counterexample),
                                       sb_word_of(&untold.last.counterexample)));
         }
-        sb_examiner_free(&told);
-        sb_examiner_free(&untold);
+        sb_equivalence_state_free(&told);
+        sb_equivalence_state_free(&untold);
         sb_machine_free(&guess);
         sb_target_free(target);
     }

@@ -1,7 +1,7 @@
 /* Records survive the round trip, and no bytes can upset the decoder. */
 #include "common/record/exam.h"
 #include "common/record/fit.h"
-#include "common/teacher/zulu.h"
+#include "common/teacher/scoring.h"
 #include "tests/support/test.h"
 
 static void draw_words(sb_random *random, uint32_t symbols, size_t count, sb_words *words) {

@@ -1,5 +1,5 @@
 /* Draws a test from a target and its key, and marks answers against the target. */
-#include "common/teacher/zulu.h"
+#include "common/teacher/scoring.h"
 
 #include "common/model/assignment.h"
 #include "common/teacher/covering.h"

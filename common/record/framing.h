@@ -16,15 +16,15 @@ enum {
     SB_RECORD_HEADER = 16
 };
 
-void sb_format_header(uint64_t floor, uint8_t header[SB_JOURNAL_HEADER]);
-sb_status sb_format_read_header(const uint8_t header[SB_JOURNAL_HEADER], uint64_t *version,
-                                uint64_t *floor, sb_error *error);
+void sb_framing_header(uint64_t floor, uint8_t header[SB_JOURNAL_HEADER]);
+sb_status sb_framing_read_header(const uint8_t header[SB_JOURNAL_HEADER], uint64_t *version,
+                                 uint64_t *floor, sb_error *error);
 
 /* Replaces `framed` with the record as it is to stand at `position`. */
-void sb_format_record(const sb_record *record, uint64_t position, sb_bytes *framed);
+void sb_framing_record(const sb_record *record, uint64_t position, sb_bytes *framed);
 
 /* The size, header included, of the record that starts with these bytes; 0 if the seal is wrong. */
-uint64_t sb_format_measure(const uint8_t header[SB_RECORD_HEADER]);
+uint64_t sb_framing_measure(const uint8_t header[SB_RECORD_HEADER]);
 
 /* Whether a whole record matches its checksum. */
-bool sb_format_intact(const uint8_t *framed, size_t size, uint64_t position);
+bool sb_framing_intact(const uint8_t *framed, size_t size, uint64_t position);

@@ -19,22 +19,22 @@ enum {
 
 typedef struct {
     const sb_machine *target, *hypothesis;
-    sb_examiner *examiner;
+    sb_equivalence_state *equivalence;
     const sb_ids *changed;
     sb_random random;
     uint64_t work;
     sb_symbols word;
 } search;
 
-sb_examiner sb_examiner_new(const sb_key *target_key, uint64_t seed) {
-    return (sb_examiner){.key = sb_key_derive(target_key, "counterexamples", seed)};
+sb_equivalence_state sb_equivalence_state_new(const sb_key *target_key, uint64_t seed) {
+    return (sb_equivalence_state){.key = sb_key_derive(target_key, "counterexamples", seed)};
 }
 
-void sb_examiner_free(sb_examiner *examiner) {
-    sb_verdict_free(&examiner->last);
-    sb_comparer_free(&examiner->scratch);
-    sb_tracker_free(examiner->tracker);
-    examiner->tracker = NULL;
+void sb_equivalence_state_free(sb_equivalence_state *equivalence) {
+    sb_verdict_free(&equivalence->last);
+    sb_comparer_free(&equivalence->scratch);
+    sb_tracker_free(equivalence->tracker);
+    equivalence->tracker = NULL;
 }
 
 static bool spend(search *s, uint64_t steps) {
@@ -79,15 +79,15 @@ static bool cut_at_mismatch(search *s, bool lengthy) {
 }
 
 static sb_comparison search_in_order(search *s) {
-    sb_examiner *examiner = s->examiner;
+    sb_equivalence_state *equivalence = s->equivalence;
     if (s->changed && s->hypothesis->next.count >= TRACKED_TRANSITIONS) {
-        examiner->tracker = examiner->tracker ? examiner->tracker : sb_tracker_new();
+        equivalence->tracker = equivalence->tracker ? equivalence->tracker : sb_tracker_new();
         sb_comparison result =
-            sb_tracker_compare(examiner->tracker, s->target, s->hypothesis, &s->work, &s->word);
-        if (!sb_tracker_gave_up(examiner->tracker))
+            sb_tracker_compare(equivalence->tracker, s->target, s->hypothesis, &s->work, &s->word);
+        if (!sb_tracker_gave_up(equivalence->tracker))
             return result;
     }
-    return sb_automata_compare(&examiner->scratch, s->target, s->hypothesis, NULL, &s->work,
+    return sb_automata_compare(&equivalence->scratch, s->target, s->hypothesis, NULL, &s->work,
                                &s->word);
 }
 
@@ -110,7 +110,7 @@ static sb_comparison walk(search *s, bool lengthy) {
     s->word.count = 0;
     if (transitions > MOST_WALKING)
         return search_in_order(s);
-    return sb_automata_compare(&s->examiner->scratch, s->target, s->hypothesis, &s->random,
+    return sb_automata_compare(&s->equivalence->scratch, s->target, s->hypothesis, &s->random,
                                &s->work, &s->word);
 }
 
@@ -157,13 +157,13 @@ static sb_comparison search_obdds(search *s, sb_policy policy) {
 }
 
 /* A drawn counterexample stands until it is mended, so asking again teaches nothing new. */
-static bool last_still_stands(const sb_target *target, const sb_examiner *examiner,
+static bool last_still_stands(const sb_target *target, const sb_equivalence_state *equivalence,
                               const sb_machine *hypothesis) {
     sb_policy policy = target->task.rules.counterexamples;
     bool drawn = policy == SB_POLICY_RANDOM ||
                  (policy == SB_POLICY_LONG && sb_kind_is_automaton(hypothesis->kind));
-    const sb_verdict *last = &examiner->last;
-    return drawn && examiner->round && !last->equal &&
+    const sb_verdict *last = &equivalence->last;
+    return drawn && equivalence->round && !last->equal &&
            !sb_machine_agrees(hypothesis, sb_word_of(&last->counterexample),
                               sb_word_of(&last->answer));
 }
@@ -178,34 +178,34 @@ static void record(const sb_target *target, const search *s, bool equal, sb_verd
                       target->task.rules.prefix_labels, &verdict->answer);
 }
 
-static void follow_changes(sb_examiner *examiner, const sb_ids *changed) {
-    if (changed && examiner->tracker) {
-        sb_tracker_note(examiner->tracker, changed);
+static void follow_changes(sb_equivalence_state *equivalence, const sb_ids *changed) {
+    if (changed && equivalence->tracker) {
+        sb_tracker_note(equivalence->tracker, changed);
     } else {
-        sb_tracker_free(examiner->tracker);
-        examiner->tracker = NULL;
+        sb_tracker_free(equivalence->tracker);
+        equivalence->tracker = NULL;
     }
 }
 
-bool sb_teacher_examine(const sb_target *target, sb_examiner *examiner,
+bool sb_teacher_compare(const sb_target *target, sb_equivalence_state *equivalence,
                         const sb_machine *hypothesis, const sb_ids *changed, uint64_t work) {
-    follow_changes(examiner, changed);
-    if (!last_still_stands(target, examiner, hypothesis)) {
+    follow_changes(equivalence, changed);
+    if (!last_still_stands(target, equivalence, hypothesis)) {
         sb_policy policy = target->task.rules.counterexamples;
         search s = {&target->machine,
                     hypothesis,
-                    examiner,
+                    equivalence,
                     changed,
-                    sb_random_from(sb_key_derive(&examiner->key, "round", examiner->round)),
+                    sb_random_from(sb_key_derive(&equivalence->key, "round", equivalence->round)),
                     work};
         sb_comparison result = sb_kind_is_automaton(hypothesis->kind) ? search_automata(&s, policy)
                                                                       : search_obdds(&s, policy);
         if (result != SB_UNDECIDED)
-            record(target, &s, result == SB_SAME, &examiner->last);
+            record(target, &s, result == SB_SAME, &equivalence->last);
         sb_vec_free(&s.word);
         if (result == SB_UNDECIDED)
             return false;
     }
-    examiner->round++;
+    equivalence->round++;
     return true;
 }
