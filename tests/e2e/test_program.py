@@ -184,7 +184,8 @@ def test_a_starter_plays_a_zulu_round(server):
 
 
 @pytest.mark.parametrize("key, accepting, equivalence, state", [
-    ("equivalence", [0], 1, "solved"), ("equivalence", [], 1, "submitted"), ("final", [0], 0, "submitted")])
+    ("equivalence", [0], 1, "solved"), ("equivalence", [], 1, "submitted"),
+    ("final", [0], 0, "submitted")])
 def test_a_model_offered_after_the_budget_is_judged(server, key, accepting, equivalence, state):
     server.organiser.run("target", "add", "t", "regex:a*", "--budget", 1)
     team = server.team("ada")
