@@ -61,7 +61,7 @@ void sb_result_add_comparison(json_t *result, const sb_target *target, const sb_
 
 void sb_result_add_tests(json_t *result, const sb_outcome *outcome) {
     if (outcome->passed)
-        json_object_set_new(result, "tests_passed", json_integer((json_int_t)outcome->passed));
+        sb_json_set_count(result, "tests_passed", outcome->passed);
     if (outcome->covered)
         json_object_set_new(result, "states_covered", json_integer(outcome->covered));
 }

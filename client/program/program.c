@@ -66,8 +66,7 @@ static json_t *greeting(const program *self) {
     json_object_set_new(hello, "equivalence", json_boolean(rules->equivalence_budget));
     sb_rules_write(hello, rules, SB_IN_GREETING);
     sb_random random = sb_random_from(self->setup.key);
-    json_object_set_new(hello, "seed",
-                        json_integer((json_int_t)sb_random_below(&random, INT32_MAX)));
+    sb_json_set_count(hello, "seed", sb_random_below(&random, INT32_MAX));
     return hello;
 }
 

@@ -52,7 +52,7 @@ static void annotate(const sb_witness *witness, const sb_trail *stated, const sb
         sb_remote_tell(remote, doubt.message);
         json_object_set_new(receipt, "disputed", json_true());
     } else {
-        json_object_set_new(receipt, "seen_from", json_integer((json_int_t)witness->seen_from));
+        sb_json_set_count(receipt, "seen_from", witness->seen_from);
     }
 }
 

@@ -90,7 +90,7 @@ static sb_status write_copy(sb_request *request) {
 
 static sb_status finish(sb_request *request, sb_status status) {
     copy *job = request->context;
-    json_object_set_new(job->reply, "size", json_integer((json_int_t)job->end));
+    sb_json_set_count(job->reply, "size", job->end);
     request->result = job->reply;
     sb_reader_free(&job->reader);
     sb_vec_free(&job->keeps_attempt);

@@ -54,7 +54,7 @@ static sb_status replay_notes(sb_contest_host *host, sb_error *error) {
 }
 
 sb_status sb_contest_host_record(sb_contest_host *host, json_t *event, sb_error *error) {
-    json_object_set_new(event, "time", json_integer((json_int_t)sb_now()));
+    sb_json_set_count(event, "time", sb_now());
     const sb_chain *chain = &host->contest.chain;
     size_t links = chain->links.count;
     sb_status status = sb_contest_apply(&host->contest, event, error);

@@ -127,7 +127,7 @@ static sb_status run_start(const sb_args *args, sb_error *error) {
     SB_TRY(sb_args_number(args, "minutes", 0, UINT32_MAX, &minutes, error));
     SB_TRY(sb_lab_file_read(args->words[0], sb_args_flag(args, "marked"), &lab, error));
     if (sb_args_text(args, "minutes"))
-        json_object_set_new(lab, "minutes", json_integer((json_int_t)minutes));
+        sb_json_set_count(lab, "minutes", minutes);
     return announce(args, "lab.start", json_pack("{so ss*}", "definition", lab, "site", site),
                     error);
 }

@@ -89,7 +89,7 @@ static void show_remarks(const sb_audit *audit) {
 
 static sb_status report(const sb_args *args, sb_audit *audit, const sb_hex *seal, sb_error *error) {
     json_t *summary = summarise(audit, seal);
-    json_object_set_new(summary, "receipts", json_integer((json_int_t)audit->receipts.all.count));
+    sb_json_set_count(summary, "receipts", audit->receipts.all.count);
     compare_published(args, summary, &audit->findings);
     check_link(sb_args_text(args, "chain"), audit);
     if (sb_args_flag(args, "json")) {

@@ -64,8 +64,8 @@ static sb_status try_budget(const sb_cell *cell, json_t *row, sb_error *error) {
     sb_status status = sb_target_spec_make(&spec, NULL, &target, error);
     sb_target_spec_free(&spec);
     SB_TRY(status);
-    json_object_set_new(row, "budget", json_integer((json_int_t)target->task.rules.budget));
-    json_object_set_new(row, "cost_budget", sb_limit_to_json(target->task.rules.cost_budget));
+    sb_json_set_count(row, "budget", target->task.rules.budget);
+    sb_json_set_count(row, "cost_budget", target->task.rules.cost_budget);
     sb_target_free(target);
     return SB_OK;
 }

@@ -89,8 +89,7 @@ static sb_status prepare_log(play *p) {
 static sb_status learn_and_submit(play *p) {
     const sb_run *run = &p->competitor->run;
     json_object_set_new(p->row, "algorithm", json_string(run->plan.learner->name));
-    json_object_set_new(p->row, "recalled",
-                        json_integer((json_int_t)p->attempt.recalled.membership));
+    sb_json_set_count(p->row, "recalled", p->attempt.recalled.membership);
     SB_TRY(sb_run_learn(run, p->name, p->attempt.oracle, p->log_path, &p->outcome));
     json_object_set_new(p->row, "size", json_integer(sb_machine_count(&p->outcome.hypothesis)));
     json_object_set_new(p->row, "correct", sb_result_correctness(NULL, &p->outcome));

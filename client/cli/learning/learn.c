@@ -195,7 +195,7 @@ static void add_attempt(const sb_resumption *resumed, json_t *result) {
     if (before->membership || before->equivalence)
         json_object_set_new(result, "earlier", sb_counts_write(json_object(), before));
     if (reused)
-        json_object_set_new(result, "reused", json_integer((json_int_t)reused));
+        sb_json_set_count(result, "reused", reused);
     if (sb_remote_session_unanswered(session))
         sb_note("note: %" PRIu64 " queries got no answer, and the server may have counted them",
                 sb_remote_session_unanswered(session));

@@ -137,7 +137,7 @@ static json_t *line_of(reading *self, const sb_record *record, size_t index) {
         record->type == SB_RECORD_MEMBERSHIP    ? membership_line(self, &record->membership, index)
         : record->type == SB_RECORD_EQUIVALENCE ? equivalence_line(self, &record->equivalence)
                                                 : json_pack("{s:s}", "type", events[record->type]);
-    json_object_set_new(line, "time", json_integer((json_int_t)record->time));
+    sb_json_set_count(line, "time", record->time);
     self->weight += LINE_WEIGHT;
     return line;
 }
