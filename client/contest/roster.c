@@ -75,6 +75,22 @@ static void find_header(sheet *read) {
                 }
 }
 
+/* In a form's export, `Name` is whoever filled it in, and the team has a question of its own. */
+static sb_status check_choice(const sheet *read, sb_error *error) {
+    const char *chosen = field_at(read, read->header, read->name);
+    if (strcasecmp(chosen, "name") != 0)
+        return SB_OK;
+    for (size_t column = 0; column < json_array_size(fields_of(read, read->header)); column++) {
+        const char *rival = field_at(read, read->header, column);
+        if (strcasestr(rival, "team") || (strcasestr(rival, "group") && strcasestr(rival, "name")))
+            return sb_fail(error, SB_INVALID,
+                           "the teams' names could be under `%s` or under `%s`; change the heading "
+                           "of the right column to `team`",
+                           chosen, rival);
+    }
+    return SB_OK;
+}
+
 /* Fed a line at a time, to know the lines' numbers. */
 static sheet split(const char *text, unsigned char delimiter) {
     sheet read = {json_array(), json_array(), .blank = true, .header = SIZE_MAX};
@@ -165,6 +181,7 @@ static sb_status read_teams(const sheet *read, json_t *teams, json_t *lines, sb_
                        read->line);
     if (read->header == SIZE_MAX)
         return sb_fail(error, SB_INVALID, "no column is headed `team` or `name`; add a header row");
+    SB_TRY(check_choice(read, error));
     for (size_t row = read->header + 1; row < json_array_size(read->rows); row++) {
         json_t *line = json_object_get(json_array_get(read->rows, row), "line");
         const char *name = field_at(read, row, read->name);

@@ -31,6 +31,8 @@ def test_every_way_of_saving_reads_alike(sibyl, text):
 
 @pytest.mark.parametrize("data, cause", [
     (b"owls\nfoxes\n", "no column is headed"),
+    (b"Time,Name,What is your team name?\n1,Ann,Otters\n", "`Name` or under `What is your team"),
+    (b"Group name;NAME\nOtters;Ann\n", "`NAME` or under `Group name`"),
     (b"team\n", "lists no teams"),
     (b"team\nowls\n\nowls\n", "line 4: `owls` is also on line 2"),
     (b"team,mail\r\nowls,a\r\n,b\r\n", "line 3: the team has no name"),
