@@ -1,4 +1,4 @@
-# A server that keeps its data in a volume, and the organiser's client beside it (docs/install.md).
+# A server that keeps its data in a volume, and the organiser's client (docs/guide/install.md).
 name: sibyl
 
 services:

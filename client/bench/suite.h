@@ -1,4 +1,5 @@
-/* A suite: experiments, each of which is targets x seeds x rules x learners (docs/benchmarks.md).
+/* A suite: experiments, each of which is targets x seeds x rules x learners
+ * (docs/reference/suites.md).
  */
 #pragma once
 

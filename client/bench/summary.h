@@ -1,5 +1,5 @@
-/* What a sweep's rows add up to: the content of summary.json (docs/benchmarks.md), from which the
- * report and the tables are drawn. */
+/* What a sweep's rows add up to: the content of summary.json (docs/reference/suites.md), from which
+ * the report and the tables are drawn. */
 #pragma once
 
 #include "client/bench/rows.h"

@@ -1,5 +1,5 @@
 /* The closing archive: a folder of the record, the results and their checksums
- * (docs/contests.md). */
+ * (docs/reference/contests.md). */
 #pragma once
 
 #include "client/contest/audit.h"

@@ -1,4 +1,4 @@
-/* A list of teams, as a spreadsheet saves it (docs/organising.md). */
+/* A list of teams, as a spreadsheet saves it (docs/guide/run-a-contest.md). */
 #pragma once
 
 #include "common/base/json.h"

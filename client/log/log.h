@@ -1,4 +1,5 @@
-/* A filter that writes each query that reaches the teacher as a line of JSON (docs/commands.md). */
+/* A filter that writes each query that reaches the teacher as a line of JSON
+ * (docs/reference/runs.md). */
 #pragma once
 
 #include "common/oracle/oracle.h"

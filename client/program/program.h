@@ -1,4 +1,4 @@
-/* A learner in another process, spoken to in JSON Lines (docs/programs.md). */
+/* A learner in another process, spoken to in JSON Lines (docs/reference/programs.md). */
 #pragma once
 
 #include "common/learn/learner.h"

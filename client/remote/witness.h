@@ -1,5 +1,5 @@
 /* A run's own account of its part in a contest's attempt. A receipt is checked against it, and then
- * kept (docs/audits.md). */
+ * kept (docs/reference/audits.md). */
 #pragma once
 
 #include "client/remote/remote.h"

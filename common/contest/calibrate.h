@@ -1,4 +1,5 @@
-/* Zulu's budgets: what the baseline learner spends on that very target (docs/contests.md). */
+/* Zulu's budgets: what the baseline learner spends on that very target
+ * (docs/reference/contests.md). */
 #pragma once
 
 #include "common/base/random.h"

@@ -1,5 +1,5 @@
-/* What binds an organiser (docs/audits.md): the commitment, the chain of events that starts at it,
- * and the key that signs events and receipts. */
+/* What binds an organiser (docs/reference/audits.md): the commitment, the chain of events that
+ * starts at it, and the key that signs events and receipts. */
 #pragma once
 
 #include "common/base/json.h"

@@ -1,4 +1,4 @@
-/* The contest file (docs/contests.md), checked and with its grids laid out. */
+/* The contest file (docs/reference/contests.md), checked and with its grids laid out. */
 #pragma once
 
 #include "common/contest/grid.h"

@@ -1,4 +1,4 @@
-/* A server's signed statement of what an attempt has held so far (docs/audits.md). */
+/* A server's signed statement of what an attempt has held so far (docs/reference/audits.md). */
 #pragma once
 
 #include "common/contest/commitment.h"

@@ -1,4 +1,4 @@
-/* Scores and places, computed afresh from the attempts' results (docs/contests.md). */
+/* Scores and places, computed afresh from the attempts' results (docs/reference/contests.md). */
 #pragma once
 
 #include "common/contest/contest.h"

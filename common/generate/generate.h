@@ -1,4 +1,4 @@
-/* Random targets with exactly the size asked for (docs/models.md). */
+/* Random targets with exactly the size asked for (docs/reference/models.md). */
 #pragma once
 
 #include "common/base/random.h"

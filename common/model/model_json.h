@@ -1,4 +1,4 @@
-/* Model JSON (docs/models.md). */
+/* Model JSON (docs/reference/models.md). */
 #pragma once
 
 #include "common/base/json.h"

@@ -1,4 +1,4 @@
-/* Words and answers as people type and read them, and as JSON (docs/models.md). */
+/* Words and answers as people type and read them, and as JSON (docs/reference/models.md). */
 #pragma once
 
 #include "common/base/json.h"

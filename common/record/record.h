@@ -1,4 +1,5 @@
-/* What the journal holds: one record for each change to a server's state (docs/server.md). */
+/* What the journal holds: one record for each change to a server's state
+ * (docs/reference/server.md). */
 #pragma once
 
 #include "common/base/json.h"

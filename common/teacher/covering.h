@@ -1,5 +1,5 @@
-/* Test words that reach all of a target and balance its answers (docs/contests.md). They are made
- * from the target, and would give it away, so no team is ever shown them. */
+/* Test words that reach all of a target and balance its answers (docs/reference/contests.md). They
+ * are made from the target, and would give it away, so no team is ever shown them. */
 #pragma once
 
 #include "common/base/random.h"

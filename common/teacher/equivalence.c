@@ -1,5 +1,5 @@
-/* Counterexample policies (docs/models.md). Every choice here is made from words, the target and
- * the keyed stream, so the hypothesis's state numbers never matter. */
+/* Counterexample policies (docs/reference/models.md). Every choice here is made from words, the
+ * target and the keyed stream, so the hypothesis's state numbers never matter. */
 #include "common/teacher/teacher.h"
 
 #include "common/model/assignment.h"

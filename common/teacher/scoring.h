@@ -1,4 +1,5 @@
-/* A target's test words, Zulu's or covering ones as its rules say, and scoring (docs/contests.md).
+/* A target's test words, Zulu's or covering ones as its rules say, and scoring
+ * (docs/reference/contests.md).
  */
 #pragma once
 

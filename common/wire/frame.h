@@ -1,4 +1,4 @@
-/* Frames, the protocol's limits, and errors (docs/protocol.md). No I/O happens here.
+/* Frames, the protocol's limits, and errors (docs/reference/protocol.md). No I/O happens here.
  *
  * Throughout common/wire, sb_wire_X builds a message in an arena, borrowing from its arguments, and
  * sb_wire_read_X checks one from outside; a NULL message reads as an empty one. */

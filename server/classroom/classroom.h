@@ -1,4 +1,4 @@
-/* The classroom as an extension of the server, and what its calls share (docs/teaching.md). */
+/* The classroom as an extension of the server, and what its calls share (docs/guide/teach.md). */
 #pragma once
 
 #include "server/classroom/progress.h"

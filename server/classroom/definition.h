@@ -1,4 +1,4 @@
-/* A lab as `lab.start` takes it: the lab file (docs/teaching.md), with a `model` or a `shape` in
+/* A lab as `lab.start` takes it: the lab file (docs/guide/teach.md), with a `model` or a `shape` in
  * place of each source. */
 #pragma once
 

@@ -1,5 +1,5 @@
 /* The calls that load and amend a contest, make the organiser's rulings, or add a practice task.
- * Each becomes an event (docs/contests.md). */
+ * Each becomes an event (docs/reference/contests.md). */
 #include "common/base/fields.h"
 #include "common/model/model_json.h"
 #include "server/contest/contest.h"

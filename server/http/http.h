@@ -1,4 +1,4 @@
-/* The HTTP port (docs/http.md): libmicrohttpd, run by the server's loop. */
+/* The HTTP port (docs/reference/http.md): libmicrohttpd, run by the server's loop. */
 #pragma once
 
 #include "common/wire/certificate.h"

@@ -1,4 +1,4 @@
-/* The server's limits, which `--limit NAME=VALUE` changes (docs/server.md). */
+/* The server's limits, which `--limit NAME=VALUE` changes (docs/reference/server.md). */
 #pragma once
 
 #include "common/wire/frame.h"

@@ -1,4 +1,4 @@
-/* A data folder: its lock, its journal and its checkpoint (docs/server.md). */
+/* A data folder: its lock, its journal and its checkpoint (docs/reference/server.md). */
 #pragma once
 
 #include "server/store/database.h"

@@ -1,4 +1,4 @@
-"""The query counts in docs/automaton-learners.md and docs/mealy-learner.md.
+"""The query counts in docs/learners/automata.md and docs/learners/mealy.md.
 
 Arguments pick tables: dfa, baselines, protocols, shapes.
 """

@@ -1,4 +1,4 @@
-"""The figures in docs/best-learners.md.
+"""The figures in docs/learners/dfa.md.
 
 Arguments pick parts: queries, time, shapes, budgets, grid.
 """

@@ -1,4 +1,4 @@
-/* Measures a DFA learner in this process (docs/best-learners.md). */
+/* Measures a DFA learner in this process (docs/learners/dfa.md). */
 #include "common/base/text.h"
 #include "tests/support/dfa_shapes.h"
 

@@ -1,4 +1,4 @@
-"""The tables in docs/comparison.md. Arguments pick some: dfa, mealy, zulu, delay.
+"""The tables in docs/results.md. Arguments pick some: dfa, mealy, zulu, delay.
 
 LearnLib's rows need LEARNLIB_CLASSPATH. SEED is the first of the targets' seeds.
 """

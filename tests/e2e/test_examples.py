@@ -34,8 +34,8 @@ GIVEN = {
     "audits.md": CONTEST + """
         export SIBYL_TOKEN=$(cat data/organiser.token)
         sibyl contest close && sibyl contest archive results""",
-    "benchmarks.md": LEARNER,
-    "competing.md": CONTEST + LEARNER + "unset SIBYL_TOKEN",
+    "suites.md": LEARNER,
+    "enter-a-contest.md": CONTEST + LEARNER + "unset SIBYL_TOKEN",
     "formats.md": HOSTING + """
         sibyl convert 'regex:(a|b)*abb' homework.jff
         sibyl convert mealy:n=3,k=2,outputs=2 OpenSSH.dot
@@ -58,7 +58,7 @@ BLANKS = {
 }
 
 
-NOT_CODE = (example("architecture.md", "remote end"), example("best-learners.md", "odds ="),
+NOT_CODE = (example("architecture.md", "remote end"), example("dfa.md", "odds ="),
             example("contests.md", "mismatch:"))
 
 CLAIMS = claims("tests")
@@ -102,7 +102,7 @@ def test_a_command_prints_what_is_shown_after_it(sibyl):
 
 
 def test_the_game_goes_as_shown(sibyl):
-    command, *lines = example("commands.md", "$ sibyl play").splitlines()
+    command, *lines = example("runs.md", "$ sibyl play").splitlines()
     sibyl.run("convert", "regex:(a|b)*a", "answer.jff")
     moves = "".join(line[2:] + "\n" for line in lines if line.startswith("> "))
     game = sibyl.spawn(*shlex.split(command)[2:], stdin=subprocess.PIPE, stderr=subprocess.STDOUT)
@@ -113,7 +113,7 @@ def test_the_game_goes_as_shown(sibyl):
 def test_the_log_is_written_as_shown(sibyl):
     sibyl.run("learn", "--local", "regex:(a|b)*abb", "--algorithm", "kv", "--log", "log")
     shapes = [(line["type"], line.keys()) for line in read_log(sibyl.folder / "log")]
-    for line in map(json.loads, example("commands.md", '"membership"').splitlines()):
+    for line in map(json.loads, example("runs.md", '"membership"').splitlines()):
         assert (line["type"], line.keys()) in shapes
 
 
@@ -124,7 +124,7 @@ def test_the_models_are_read(sibyl):
 
 
 def test_the_suite_runs(sibyl):
-    saved(sibyl, "suite.json", example("benchmarks.md", '"targets"'))
+    saved(sibyl, "suite.json", example("suites.md", '"targets"'))
     shutil.copy(STARTERS / "learner.py", sibyl.folder)
     (sibyl.folder / "models").mkdir()
     sibyl.run("convert", "mealy:n=5,k=2,outputs=2", "models/small.dot")
@@ -144,10 +144,10 @@ def test_the_lab_starts_and_says_what_is_shown(server):
         return re.sub(r"http://\S+?:\d+|(?<=token=).*|\w{3}-\w{3}-\w{3}", "", text).strip()
 
     organiser = server.organiser
-    assert outline(example("teaching.md", "Join code")) in outline(
+    assert outline(example("teach.md", "Join code")) in outline(
         organiser.run("lab", "start", "dfa").stdout)
     organiser.run("convert", "regex:a*b", "lock.jff")
-    lab = saved(organiser, "lab.json", example("teaching.md", '"exercises"'))
+    lab = saved(organiser, "lab.json", example("teach.md", '"exercises"'))
     assert "Suffixes" in organiser.run("lab", "start", lab).stdout
 
 

@@ -1,4 +1,4 @@
-"""One test for each route to unfair play in docs/contests.md, in the table's order."""
+"""One test for each route to unfair play in docs/reference/contests.md, in the table's order."""
 import itertools
 import json
 import urllib.error

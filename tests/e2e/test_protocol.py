@@ -1,4 +1,4 @@
-"""Each duty of docs/protocol.md, through a client that shares no code with the programs."""
+"""Each duty of docs/reference/protocol.md, by a client that shares no code with the programs."""
 import random
 import re
 import struct
@@ -60,7 +60,7 @@ def client(connect):
 
 
 def test_the_page_gives_every_field_its_number():
-    page = (ROOT / "docs" / "protocol.md").read_text()
+    page = (ROOT / "docs" / "reference" / "protocol.md").read_text()
     for message in pb.DESCRIPTOR.message_types_by_name.values():
         for field in message.fields:
             assert f"{field.name} = {field.number}`" in page, field.full_name

@@ -1,4 +1,4 @@
-"""A bare client of docs/protocol.md, on the stock protobuf library."""
+"""A bare client of docs/reference/protocol.md, on the stock protobuf library."""
 import importlib.util
 import json
 import random

@@ -1,4 +1,4 @@
-"""Sibyl as docs/install.md installs it, from git and from its packages."""
+"""Sibyl as docs/guide/install.md installs it, from git and from its packages."""
 import json
 import re
 

@@ -1,4 +1,4 @@
-/* What `sibyl log` finds in query logs (docs/commands.md). The caller releases `*result`. */
+/* What `sibyl log` finds in query logs (docs/reference/runs.md). The caller releases `*result`. */
 #pragma once
 
 #include "common/base/json.h"

@@ -1,4 +1,5 @@
-/* libsibyl: membership and equivalence queries, to a server or in this process (docs/library.md).
+/* libsibyl: membership and equivalence queries, to a server or in this process
+ * (docs/reference/library.md).
  *
  * An attempt serves one thread at a time. Getters lend: what they give lasts until sibyl_close, and
  * answers and counterexamples until the next query. */

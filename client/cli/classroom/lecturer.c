@@ -62,10 +62,10 @@ static json_t *link_of(const json_t *lab, const char *reached) {
 static void advise(const char *site) {
     if (strstr(site, "://127.") || strstr(site, "://[::1]"))
         sb_note("Only this machine can reach that address. For a class, start sibyld with "
-                "--http 0.0.0.0:7412, and --plaintext or --certificate (docs/teaching.md).");
+                "--http 0.0.0.0:7412, and --plaintext or --certificate (docs/guide/teach.md).");
     else if (starts_with(site, "https:"))
         sb_note("Browsers will warn unless the server has a certificate from an authority "
-                "(docs/teaching.md).");
+                "(docs/guide/teach.md).");
     sb_note("Keep your link off the projector: whoever has it runs the lab. `sibyl lab link` "
             "replaces it.");
 }

@@ -1,4 +1,4 @@
-/* Sources that give a DFA or a Mealy machine (docs/formats.md). */
+/* Sources that give a DFA or a Mealy machine (docs/reference/formats.md). */
 #pragma once
 
 #include "client/import/reader.h"

@@ -4,7 +4,7 @@
 
 #include "client/import/automata/label.h"
 
-/* libcgraph needs some 15 times a file's size in memory (docs/formats.md). */
+/* libcgraph needs some 15 times a file's size in memory (docs/reference/formats.md). */
 /* Limit (files): bytes in a DOT file to be read. */
 #define SB_MAX_DOT_FILE (64U << 20)
 

@@ -1,4 +1,4 @@
-/* Sources that give an OBDD (docs/formats.md). */
+/* Sources that give an OBDD (docs/reference/formats.md). */
 #pragma once
 
 #include "client/import/circuits/netlist.h"

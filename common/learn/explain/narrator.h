@@ -1,4 +1,4 @@
-/* Turns what a learner tells into steps, each a JSON object (docs/commands.md). */
+/* Turns what a learner tells into steps, each a JSON object (docs/reference/runs.md). */
 #pragma once
 
 #include "common/learn/learner.h"

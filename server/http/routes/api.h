@@ -1,4 +1,5 @@
-/* The routes of this folder (docs/http.md), and what they share for reading and answering JSON. */
+/* The routes of this folder (docs/reference/http.md), and what they share for reading and answering
+ * JSON. */
 #pragma once
 
 #include "server/http/exchange.h"

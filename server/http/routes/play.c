@@ -1,4 +1,5 @@
-/* POST /play/open, /play/ask and /play/check: queries in JSON, for pages (docs/http.md). */
+/* POST /play/open, /play/ask and /play/check: queries in JSON, for pages (docs/reference/http.md).
+ */
 #include "common/model/model_json.h"
 #include "common/model/notation.h"
 #include "server/http/routes/api.h"

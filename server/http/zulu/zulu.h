@@ -1,4 +1,4 @@
-/* Zulu's HTTP calls, and the keys that they take in place of a token (docs/http.md). */
+/* Zulu's HTTP calls, and the keys that they take in place of a token (docs/reference/http.md). */
 #pragma once
 
 #include "server/http/exchange.h"

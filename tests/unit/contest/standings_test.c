@@ -38,7 +38,7 @@ static sb_result random_result(sb_random *random) {
     return result;
 }
 
-/* The rules as docs/contests.md words them. A `team` of -1 stands for the ranked ones. */
+/* The rules as docs/reference/contests.md words them. A `team` of -1 stands for the ranked ones. */
 static double least_cost(const sb_scorebook *book, int team, uint32_t slot, sb_moment cutoff) {
     double least = INFINITY;
     for (const sb_result *r = book->results.items; r < book->results.items + book->results.count;

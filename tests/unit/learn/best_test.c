@@ -1,4 +1,4 @@
-/* The learners behind `auto` for DFAs, against the marks in docs/best-learners.md. */
+/* The learners behind `auto` for DFAs, against the marks in docs/learners/dfa.md. */
 #include "common/learn/own/dfa/row_index.h"
 #include "common/learn/registry.h"
 #include "common/oracle/cache.h"

@@ -32,7 +32,7 @@ import net.automatalib.automaton.UniversalDeterministicAutomaton;
 import net.automatalib.automaton.concept.StateIDs;
 import net.automatalib.word.Word;
 
-/** LearnLib's oracles, for a program that Sibyl runs with `--program`: see docs/adapters.md. */
+/** LearnLib's oracles, for use with `--program` (docs/reference/adapters.md). */
 public final class Sibyl {
     /** Thrown through the learner once the budget of queries or of cost is spent. */
     public static final class BudgetSpent extends RuntimeException {

@@ -1,4 +1,4 @@
-"""A client of sibyld: see docs/python.md.
+"""A client of sibyld: see docs/reference/python.md.
 
     with sibyl.connect() as client:
         attempt = client.open("lock")

@@ -1,4 +1,4 @@
-"""AALpy's learners against Sibyl: see docs/adapters.md. Only this module needs AALpy."""
+"""AALpy's learners against Sibyl: see docs/reference/adapters.md. Only this module needs AALpy."""
 from collections.abc import Sequence
 from typing import Any, Optional, Union, cast
 

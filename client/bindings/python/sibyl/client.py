@@ -44,7 +44,7 @@ class Client:
         return Attempt(self._channel, target, "NEW" if new else "CURRENT", seed)
 
     def call(self, name: str, /, **arguments: Any) -> Any:
-        """One of the calls in docs/http.md, such as "tasks". It is never sent twice."""
+        """One of the calls in docs/reference/http.md, such as "tasks". It is never sent twice."""
         call = {"name": name, "arguments": json.dumps(arguments)}
 
         def once(connection: Connection) -> Message:

@@ -1,4 +1,4 @@
-"""Asking the `sibyl` that started this process with --program (docs/programs.md)."""
+"""Asking the `sibyl` that started this process with --program (docs/reference/programs.md)."""
 import json
 import operator
 import sys

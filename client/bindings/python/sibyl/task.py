@@ -13,7 +13,7 @@ Answer = Union[bool, tuple[str, ...]]
 """A DFA's or an OBDD's verdict, or a Mealy machine's outputs."""
 
 Model = Mapping[str, Any]
-"""Model JSON (docs/models.md), as json.load gives it."""
+"""Model JSON (docs/reference/models.md), as json.load gives it."""
 
 
 @dataclass(frozen=True)

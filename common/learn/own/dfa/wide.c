@@ -1,4 +1,4 @@
-/* `wide`, the DFA learner behind `auto` (docs/best-learners.md). It keeps a discrimination tree
+/* `wide`, the DFA learner behind `auto` (docs/learners/dfa.md). It keeps a discrimination tree
  * as `kv` does, over the rows of a sparse table (sparse_table.h), and sifts them in waves of one
  * round trip. A leaf that is likely to hide a second state is probed: one of its rows is asked a
  * suffix whose answer for the leaf's state is known. A mismatch splits the leaf, with no
@@ -319,7 +319,7 @@ const sb_learner sb_learner_wide = {
     .name = "wide",
     .summary = "a tree learner that sifts in waves and probes crowded leaves",
     .bounds = "at most n equivalence queries; O(kn^2 + n log m) membership queries",
-    .source = "Sibyl, docs/best-learners.md",
+    .source = "Sibyl, docs/learners/dfa.md",
     .kinds = SB_FOR(SB_DFA),
     .create = create,
     .start = start,

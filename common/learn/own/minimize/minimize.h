@@ -1,4 +1,4 @@
-/* A small OBDD that agrees with a function on a care set (docs/obdd-learners.md). */
+/* A small OBDD that agrees with a function on a care set (docs/learners/obdd.md). */
 #pragma once
 
 #include "common/model/machine.h"

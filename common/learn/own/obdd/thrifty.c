@@ -20,7 +20,7 @@
  * That is at most 4n^2(ceil(log2 m) + 10) in all.
  *
  * The constants in this folder change only the cost of learning, except those that end the probes.
- * They were fitted on random targets, common functions and circuits (docs/obdd-learners.md). */
+ * They were fitted on random targets, common functions and circuits (docs/learners/obdd.md). */
 #include "common/learn/own/obdd/thrifty.h"
 
 #include "common/learn/own/obdd/analysis.h"
@@ -209,7 +209,7 @@ const sb_learner sb_learner_thrifty = {
     .name = "thrifty",
     .summary = "QLearn that repairs edges on demand, and searches by odds that it learns",
     .bounds = "at most 4n^2 equivalence and 4n^2(ceil(log2 m) + 10) membership queries",
-    .source = "Sibyl, docs/obdd-learners.md",
+    .source = "Sibyl, docs/learners/obdd.md",
     .kinds = SB_FOR(SB_OBDD),
     .create = create,
     .start = start,

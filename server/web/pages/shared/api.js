@@ -1,4 +1,4 @@
-// The server's calls and live events (docs/http.md).
+// The server's calls and live events (docs/reference/http.md).
 
 const RETRY_MS = 2000;
 const PATIENCE_MS = 60000;

@@ -1,4 +1,4 @@
-// Model JSON (docs/models.md) as pages need it. A successor may be null, in an unfinished model.
+// Model JSON (docs/reference/models.md) for pages. In an unfinished model a successor may be null.
 
 // The table of kinds, as in common/model/kind.c. Pages ask it, and never compare a kind's name.
 const KINDS = {
