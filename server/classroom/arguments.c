@@ -30,10 +30,10 @@ sb_status sb_lab_student(sb_request *request, sb_lab *lab, const char *name, sb_
     *student = (sb_student){sb_classroom_of(request), lab};
     if (!name)
         return SB_OK;
-    char *team = sb_student_team_name(lab, name);
-    student->team = sb_ledger_team(student->room->ledger, team);
-    free(team);
-    if (!student->team || sb_lab_of_student(student->room, student->team) != lab)
+    json_t *folded = sb_name_fold(name);
+    student->team = sb_lab_namesake(lab, json_string_value(folded));
+    json_decref(folded);
+    if (!student->team)
         return sb_fail(&request->error, SB_NOT_FOUND, "`%s` has not joined `%s`", name, lab->name);
     return SB_OK;
 }

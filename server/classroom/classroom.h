@@ -15,9 +15,16 @@ sb_status sb_lab_student(sb_request *request, sb_lab *lab, const char *name, sb_
 sb_status sb_lab_exercise(sb_request *request, const sb_lab *lab, const char *name,
                           uint32_t *exercise);
 
-/* The outcome is {token}. It is no call, so that guesses at codes can come only through the HTTP
- * route that throttles them. SB_NOT_FOUND means a wrong code. */
-sb_status sb_lab_join(sb_request *request, const char *code, const char *name);
+/* A name with single spaces between its words, and none round them. The caller frees it. */
+char *sb_name_tidy(const char *typed);
+/* A name as it is compared, whatever its case and however its accents were typed. */
+json_t *sb_name_fold(const char *name);
+bool sb_name_is_fit(const char *name);
+
+/* The outcome is {token, lab}. It is no call, so that guesses at codes can come only through the
+ * HTTP route that throttles them. SB_NOT_FOUND means a wrong code. `ticket` is NULL, or a secret of
+ * her own with which she may join again until she leaves. */
+sb_status sb_lab_join(sb_request *request, const char *code, const char *name, const char *ticket);
 
 /* Where students go, such as "http://192.168.1.20:7412". */
 json_t *sb_lab_site(const sb_server *server, const sb_lab *lab);

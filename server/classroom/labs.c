@@ -199,10 +199,6 @@ size_t sb_lab_headcount(const sb_lab *lab) {
     return count;
 }
 
-char *sb_student_team_name(const sb_lab *lab, const char *name) {
-    return sb_format("%s/%s", lab->name, name);
-}
-
 const json_t *sb_lab_state(const sb_classroom *room, const sb_lab *lab) {
     return sb_ledger_find_note(room->ledger, state_note, lab->name);
 }

@@ -2,9 +2,11 @@
  * arrives at the same state:
  *
  *   note "lab"        {version, definition, code, secret, site, started}, written once
- *   note "lab state"  {ends, closed?, joining, revealed: {EXERCISE: true}}; `ends` is 0 for never
- *   a student's seat  {lab, name, folded, pseudonym, joined, ends, readmitted, swept,
- *                     resets: {EXERCISE: N}}, where N of her attempts no longer count
+ *   note "lab state"  {ends, closed?, joining, granted?, revealed: {EXERCISE: true}}; `ends` is 0
+ *                     for never, and `granted` is {queries, hypotheses} added to every budget
+ *   note "lab work"   {revision, saved, work}, under an attempt's id; `saved` counts bytes
+ *   a student's seat  {lab, name, folded, pseudonym, ticket, joined, ends, granted, readmitted,
+ *                     swept, resets: {EXERCISE: N}}, where N of her attempts no longer count
  *   a lecturer's      {lab, lecturer: true}
  *
  * A seat is the member `classroom` of a team's details (sb_team_seat). */
@@ -70,9 +72,6 @@ sb_team *sb_lab_namesake(const sb_lab *lab, const char *folded);
 /* Those who have not been swept away. */
 size_t sb_lab_headcount(const sb_lab *lab);
 
-/* A student's team is called LAB/NAME. The caller frees it. */
-char *sb_student_team_name(const sb_lab *lab, const char *name);
-
 /* Lent until it next changes. */
 const json_t *sb_lab_state(const sb_classroom *room, const sb_lab *lab);
 
@@ -98,4 +97,10 @@ static inline const char *sb_seat_text(const sb_team *team, const char *key) {
 
 static inline bool sb_seat_flag(const sb_team *team, const char *key) {
     return sb_json_flag(sb_team_seat(team), key);
+}
+
+/* Until when anyone may join under her name; 0 if that is not allowed `now`. */
+static inline uint64_t sb_seat_readmitted(const sb_team *team, uint64_t now) {
+    uint64_t until = (uint64_t)sb_json_integer(sb_team_seat(team), "readmitted");
+    return now < until ? until : 0;
 }

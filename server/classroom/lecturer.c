@@ -3,7 +3,9 @@
 #include "server/classroom/classroom.h"
 
 enum {
-    QUERIES_A_HYPOTHESIS = 10 /* a grant keeps the ratio of an exercise's default budgets */
+    QUERIES_A_HYPOTHESIS = 10, /* a grant keeps the ratio of an exercise's default budgets */
+    /* Limit (labs): minutes for which "Let rejoin" leaves a student's name open. */
+    SB_MAX_REJOIN_MINUTES = 10
 };
 
 /* The lecturer is a team of her own, so that her link gives away no more than her lab. */
@@ -43,6 +45,13 @@ static sb_status link_again(sb_request *request) {
     return give_link(request, lab);
 }
 
+/* A change says whom it reached, as the organiser's call may have named no lab. */
+static sb_status tell_changed(sb_request *request, const sb_lab *lab, const sb_team *student) {
+    request->result = json_pack("{ss ss*}", "lab", lab->name, "student",
+                                student ? sb_seat_text(student, "name") : NULL);
+    return SB_OK;
+}
+
 static json_t *ending(uint64_t ends) {
     return json_pack("{sI}", "ends", (json_int_t)ends);
 }
@@ -65,22 +74,30 @@ static sb_status add_time(sb_request *request, const sb_student *who, uint64_t t
                : sb_lab_change(room, who->lab, ending(SB_MAX(now, ends) + time), &request->error);
 }
 
-static sb_status add_queries(sb_request *request, sb_team *student, uint64_t queries) {
-    uint64_t hypotheses = (queries + QUERIES_A_HYPOTHESIS - 1) / QUERIES_A_HYPOTHESIS;
+static sb_status raise_budgets(sb_request *request, const sb_team *student, sb_grant grant) {
     for (size_t i = 0; i < student->attempts.count; i++) {
         sb_attempt *attempt = student->attempts.items[i];
-        sb_rules rules = attempt->task.rules;
-        /* One budget that is both stays so, or else the count would bind and reward packing. */
-        bool is_one = rules.budget == rules.cost_budget;
-        rules.equivalence_budget += hypotheses;
-        if (rules.cost_budget != SB_UNLIMITED)
-            rules.cost_budget += queries * SB_TYPICAL_QUERY_COST;
-        rules.budget = is_one ? rules.cost_budget : rules.budget + queries;
+        sb_rules rules = sb_grant_apply(grant, attempt->task.rules);
         if (!attempt->ended)
             SB_TRY(
                 sb_ledger_set_budgets(&request->server->ledger, attempt, &rules, &request->error));
     }
     return SB_OK;
+}
+
+/* The grant is kept too, for exercises not yet begun and for those who join later. */
+static sb_status add_queries(sb_request *request, const sb_student *who, uint64_t queries) {
+    sb_classroom *room = sb_classroom_of(request);
+    sb_grant grant = {queries, (queries + QUERIES_A_HYPOTHESIS - 1) / QUERIES_A_HYPOTHESIS};
+    for (size_t i = 0; i < who->lab->students.count; i++)
+        if (!who->team || who->team == who->lab->students.items[i])
+            SB_TRY(raise_budgets(request, who->lab->students.items[i], grant));
+    sb_grant had = sb_grant_of(who->team ? sb_team_seat(who->team) : sb_lab_state(room, who->lab));
+    sb_grant sum = {had.queries + grant.queries, had.hypotheses + grant.hypotheses};
+    json_t *total = json_pack("{s{sI sI}}", "granted", "queries", (json_int_t)sum.queries,
+                              "hypotheses", (json_int_t)sum.hypotheses);
+    return who->team ? sb_seat_change(room, who->team, total, &request->error)
+                     : sb_lab_change(room, who->lab, total, &request->error);
 }
 
 static sb_status extend(sb_request *request) {
@@ -99,10 +116,9 @@ static sb_status extend(sb_request *request) {
     SB_TRY(sb_lab_student(request, lab, name, &who));
     if (minutes)
         SB_TRY(add_time(request, &who, minutes * SB_MINUTE));
-    for (size_t i = 0; queries && i < lab->students.count; i++)
-        if (!who.team || who.team == lab->students.items[i])
-            SB_TRY(add_queries(request, lab->students.items[i], queries));
-    return SB_OK;
+    if (queries)
+        SB_TRY(add_queries(request, &who, queries));
+    return tell_changed(request, lab, who.team);
 }
 
 static sb_status close_lab(sb_request *request) {
@@ -113,8 +129,9 @@ static sb_status close_lab(sb_request *request) {
         if ((uint64_t)sb_json_integer(sb_team_seat(lab->students.items[i]), "ends"))
             SB_TRY(sb_seat_change(room, lab->students.items[i], ending(0), &request->error));
     json_int_t now = (json_int_t)sb_lab_now(room, lab);
-    return sb_lab_change(room, lab, json_pack("{sI sI}", "ends", now, "closed", now),
-                         &request->error);
+    SB_TRY(sb_lab_change(room, lab, json_pack("{sI sI}", "ends", now, "closed", now),
+                         &request->error));
+    return tell_changed(request, lab, NULL);
 }
 
 static sb_status door(sb_request *request) {
@@ -137,23 +154,39 @@ static sb_status reset(sb_request *request, const sb_student *student, uint32_t 
                           &request->error);
 }
 
+/* Once her time is up, she could not earn the marks again. */
+static sb_status check_time_to_redo(const sb_student *who, sb_error *error) {
+    for (size_t i = 0; i < who->lab->students.count; i++) {
+        sb_student student = {who->room, who->lab, who->lab->students.items[i]};
+        if ((!who->team || who->team == student.team) && sb_student_is_out_of_time(&student))
+            return sb_fail(error, SB_CONFLICT,
+                           "`%s` has ended, so a reset would take back its marks for good; first "
+                           "give it more time, or use --force",
+                           who->lab->name);
+    }
+    return SB_OK;
+}
+
 static sb_status reset_exercise(sb_request *request) {
     const sb_classroom *room = sb_classroom_of(request);
     const char *name = NULL, *exercise_name;
+    int force = false;
     uint32_t exercise;
     sb_lab *lab;
     sb_student who;
-    SB_TRY(
-        sb_lab_unpack(request, &lab, "{s:s, s?s !}", "exercise", &exercise_name, "student", &name));
+    SB_TRY(sb_lab_unpack(request, &lab, "{s:s, s?s, s?b !}", "exercise", &exercise_name, "student",
+                         &name, "force", &force));
     SB_TRY(sb_lab_exercise(request, lab, exercise_name, &exercise));
     SB_TRY(sb_lab_student(request, lab, name, &who));
     if (sb_exercise_is_revealed(room, lab, exercise))
         return sb_fail(&request->error, SB_CONFLICT,
                        "`%s` has been revealed, so nobody could do it again", exercise_name);
+    if (!force)
+        SB_TRY(check_time_to_redo(&who, &request->error));
     for (size_t i = 0; i < lab->students.count; i++)
         if (!who.team || who.team == lab->students.items[i])
             SB_TRY(reset(request, &(sb_student){room, lab, lab->students.items[i]}, exercise));
-    return SB_OK;
+    return tell_changed(request, lab, who.team);
 }
 
 static sb_status reveal(sb_request *request) {
@@ -162,36 +195,36 @@ static sb_status reveal(sb_request *request) {
     sb_lab *lab;
     SB_TRY(sb_lab_unpack(request, &lab, "{s:s !}", "exercise", &name));
     SB_TRY(sb_lab_exercise(request, lab, name, &exercise));
-    return sb_lab_change(sb_classroom_of(request), lab,
-                         json_pack("{s{sb}}", "revealed", name, true), &request->error);
+    SB_TRY(sb_lab_change(sb_classroom_of(request), lab,
+                         json_pack("{s{sb}}", "revealed", name, true), &request->error));
+    return tell_changed(request, lab, NULL);
 }
 
-static sb_status set_readmitted(sb_request *request, bool readmitted, sb_student *student) {
+static sb_status set_readmitted(sb_request *request, uint64_t until, sb_student *student) {
     const char *name;
     sb_lab *lab;
     SB_TRY(sb_lab_unpack(request, &lab, "{s:s !}", "student", &name));
     SB_TRY(sb_lab_student(request, lab, name, student));
     return sb_seat_change(sb_classroom_of(request), student->team,
-                          json_pack("{sb}", "readmitted", readmitted), &request->error);
+                          json_pack("{sI}", "readmitted", (json_int_t)until), &request->error);
 }
 
 static sb_status readmit(sb_request *request) {
     sb_student student;
-    return set_readmitted(request, true, &student);
+    return set_readmitted(request, sb_now() + (uint64_t)SB_MAX_REJOIN_MINUTES * SB_MINUTE,
+                          &student);
 }
 
 static sb_status remove_student(sb_request *request) {
     sb_student student;
-    SB_TRY(set_readmitted(request, false, &student));
+    SB_TRY(set_readmitted(request, 0, &student));
     return sb_ledger_revoke(&request->server->ledger, student.team, &request->error);
 }
 
 static bool has_done_nothing(const sb_team *student) {
-    for (size_t i = 0; i < student->attempts.count; i++) {
-        const sb_attempt *attempt = student->attempts.items[i];
-        if (attempt->counts.membership || attempt->counts.equivalence || attempt->submitted)
+    for (size_t i = 0; i < student->attempts.count; i++)
+        if (sb_attempt_has_work(student->attempts.items[i]))
             return false;
-    }
     return true;
 }
 

@@ -29,9 +29,40 @@ sb_attempt *sb_student_attempt(const sb_student *student, uint32_t exercise) {
     return NULL;
 }
 
+bool sb_attempt_has_work(const sb_attempt *attempt) {
+    return attempt->counts.membership || attempt->counts.equivalence || attempt->submitted;
+}
+
 uint64_t sb_student_deadline(const sb_student *student) {
     uint64_t ends = (uint64_t)sb_json_integer(sb_lab_state(student->room, student->lab), "ends");
     return ends ? SB_MAX(ends, (uint64_t)sb_json_integer(sb_team_seat(student->team), "ends")) : 0;
+}
+
+bool sb_student_is_out_of_time(const sb_student *student) {
+    uint64_t deadline = sb_student_deadline(student);
+    return deadline && sb_lab_now(student->room, student->lab) >= deadline;
+}
+
+sb_grant sb_grant_of(const json_t *holder) {
+    const json_t *granted = json_object_get(holder, "granted");
+    return (sb_grant){(uint64_t)sb_json_integer(granted, "queries"),
+                      (uint64_t)sb_json_integer(granted, "hypotheses")};
+}
+
+sb_rules sb_grant_apply(sb_grant grant, sb_rules rules) {
+    /* One budget that is both stays so, or else the count would bind and reward packing. */
+    bool is_one = rules.budget == rules.cost_budget;
+    rules.equivalence_budget += grant.hypotheses;
+    if (rules.cost_budget != SB_UNLIMITED)
+        rules.cost_budget += grant.queries * SB_TYPICAL_QUERY_COST;
+    rules.budget = is_one ? rules.cost_budget : rules.budget + grant.queries;
+    return rules;
+}
+
+sb_rules sb_student_rules(const sb_student *student, uint32_t exercise) {
+    sb_rules rules = student->lab->definition.exercises.items[exercise].rules;
+    rules = sb_grant_apply(sb_grant_of(sb_lab_state(student->room, student->lab)), rules);
+    return sb_grant_apply(sb_grant_of(sb_team_seat(student->team)), rules);
 }
 
 bool sb_exercise_is_revealed(const sb_classroom *room, const sb_lab *lab, uint32_t exercise) {
@@ -39,7 +70,7 @@ bool sb_exercise_is_revealed(const sb_classroom *room, const sb_lab *lab, uint32
     return json_object_get(revealed, lab->definition.exercises.items[exercise].name);
 }
 
-static bool is_running(const sb_classroom *room, const sb_lab *lab) {
+bool sb_lab_is_running(const sb_classroom *room, const sb_lab *lab) {
     uint64_t ends = (uint64_t)sb_json_integer(sb_lab_state(room, lab), "ends"),
              now = sb_lab_now(room, lab);
     bool running = !ends || now < ends;
@@ -51,7 +82,7 @@ static bool is_running(const sb_classroom *room, const sb_lab *lab) {
 bool sb_classroom_hides(const sb_classroom *room, sb_kind kind) {
     for (size_t place = 0; place < room->labs.count; place++) {
         const sb_lab *lab = room->labs.items[place];
-        if (lab->definition.marked || !is_running(room, lab))
+        if (lab->definition.marked || !sb_lab_is_running(room, lab))
             continue;
         for (uint32_t i = 0; i < lab->definition.exercises.count; i++)
             if (lab->definition.exercises.items[i].model.signature.kind == kind &&
@@ -98,7 +129,7 @@ static bool is_nearly_spent(const sb_attempt *attempt) {
     return sb_counts_spent(&after_one_more, &attempt->task);
 }
 
-/* NULL if she is not stuck. `current` is the unsolved attempt that she touched last, if any. */
+/* NULL if she is not stuck. `current` is the unsolved attempt in which she asked last, if any. */
 static json_t *why_stuck(const sb_attempt *current, uint64_t quiet) {
     if (current && (current->ended || current->locked))
         return json_string("submitted a wrong answer");
@@ -117,12 +148,25 @@ typedef struct {
     uint64_t points, queries, active;
     size_t solved, left; /* exercises; a revealed one is not left */
     const sb_attempt *current;
+    uint32_t exercise; /* its place */
 } tally;
+
+/* Opening an exercise is only a glance at it. */
+static uint64_t last_worked(const sb_attempt *attempt) {
+    return sb_attempt_has_work(attempt) || attempt->locked ? attempt->active : 0;
+}
+
+/* Attempts that were reset count here, so that a reset does not make her look idle. */
+static uint64_t last_active(const sb_team *student) {
+    uint64_t active = (uint64_t)sb_json_integer(sb_team_seat(student), "joined");
+    for (size_t i = 0; i < student->attempts.count; i++)
+        active = SB_MAX(active, last_worked(student->attempts.items[i]));
+    return active;
+}
 
 static tally tally_of(const sb_student *student) {
     const sb_lab_definition *definition = &student->lab->definition;
-    tally sum = {json_array(),
-                 .active = (uint64_t)sb_json_integer(sb_team_seat(student->team), "joined")};
+    tally sum = {json_array(), .active = last_active(student->team)};
     for (uint32_t i = 0; i < definition->exercises.count; i++) {
         const sb_attempt *attempt = sb_student_attempt(student, i);
         bool solved = attempt && attempt->exact;
@@ -132,9 +176,9 @@ static tally tally_of(const sb_student *student) {
         sum.solved += solved;
         sum.left += left;
         sum.queries += attempt ? attempt->counts.membership + attempt->counts.equivalence : 0;
-        if (attempt && attempt->active >= sum.active) {
-            sum.active = attempt->active;
-            sum.current = left ? attempt : NULL;
+        if (attempt && left && last_worked(attempt) == sum.active) {
+            sum.current = attempt;
+            sum.exercise = i;
         }
     }
     return sum;
@@ -143,15 +187,18 @@ static tally tally_of(const sb_student *student) {
 json_t *sb_student_to_json(const sb_student *student, uint64_t now) {
     const json_t *seat = sb_team_seat(student->team);
     tally sum = tally_of(student);
-    uint64_t deadline = sb_student_deadline(student);
-    bool may_work = sum.left && (!deadline || now < deadline);
+    bool removed = student->team->is.revoked;
+    bool may_work = !removed && sum.left && !sb_student_is_out_of_time(student);
     json_t *why = may_work ? why_stuck(sum.current, now - SB_MIN(now, sum.active)) : NULL;
-    const char *state = sum.solved == json_array_size(sum.attempts) ? "done"
-                        : why                                       ? "stuck"
-                        : sum.queries                               ? "working"
-                                                                    : "joined";
-    return json_pack("{sO sO ss so? sI sI sb so}", "name", json_object_get(seat, "name"),
+    const char *state = removed                                       ? "removed"
+                        : sum.solved == json_array_size(sum.attempts) ? "done"
+                        : why                                         ? "stuck"
+                        : sum.queries                                 ? "working"
+                                                                      : "joined";
+    return json_pack("{sO sO ss so? so? sI sI sI sb so}", "name", json_object_get(seat, "name"),
                      "pseudonym", json_object_get(seat, "pseudonym"), "state", state, "why", why,
-                     "points", (json_int_t)sum.points, "ends", (json_int_t)deadline, "removed",
-                     student->team->is.revoked, "attempts", sum.attempts);
+                     "exercise", sum.current ? json_integer(sum.exercise) : NULL, "points",
+                     (json_int_t)sum.points, "ends", (json_int_t)sb_student_deadline(student),
+                     "readmitted", (json_int_t)sb_seat_readmitted(student->team, now), "removed",
+                     removed, "attempts", sum.attempts);
 }

@@ -41,7 +41,8 @@ static sb_status describe(void *state, const sb_team *team, const char *task,
     uint32_t index;
     SB_TRY(require(state, team, task, &student, &index, error));
     const sb_exercise *exercise = &student.lab->definition.exercises.items[index];
-    report->task = (sb_task){sb_signature_copy(&exercise->model.signature), exercise->rules};
+    report->task =
+        (sb_task){sb_signature_copy(&exercise->model.signature), sb_student_rules(&student, index)};
     report->task.rules.attempts = sb_student_resets(&student, index) + 1;
     return SB_OK;
 }
@@ -50,10 +51,9 @@ static sb_status admit(void *state, const sb_team *team, const char *task, sb_er
     sb_student student;
     uint32_t exercise;
     SB_TRY(require(state, team, task, &student, &exercise, error));
-    uint64_t deadline = sb_student_deadline(&student);
     if (sb_exercise_is_revealed(state, student.lab, exercise))
         return sb_fail(error, SB_DENIED, "the answer to `%s` has been revealed", task);
-    if (deadline && sb_lab_now(state, student.lab) >= deadline)
+    if (sb_student_is_out_of_time(&student))
         return sb_fail(error, SB_DENIED, "the lab is over");
     return SB_OK;
 }
@@ -62,6 +62,7 @@ typedef struct {
     sb_maker maker;
     sb_lab *lab;
     uint32_t exercise, team;
+    sb_rules rules;
 } target_maker;
 
 static sb_status draw_unshared(target_maker *own, const sb_exercise *exercise, sb_error *error) {
@@ -69,7 +70,7 @@ static sb_status draw_unshared(target_maker *own, const sb_exercise *exercise, s
         sb_key key = sb_key_derive(&own->maker.key, "target", draw);
         sb_model model;
         SB_TRY(sb_generate(&exercise->shape, &key, &model, NULL, error));
-        sb_target *target = own->maker.target = sb_target_new(&model, &exercise->rules);
+        sb_target *target = own->maker.target = sb_target_new(&model, &own->rules);
         if (sb_lab_claim_target(own->lab, own->exercise, own->team, &target->machine) ||
             draw == MOST_DRAWS)
             return SB_OK;
@@ -85,7 +86,7 @@ static sb_status make(sb_maker *maker, sb_error *error) {
         return draw_unshared(own, exercise, error);
     sb_model model = {sb_signature_copy(&exercise->model.signature),
                       sb_machine_copy(&exercise->model.machine)};
-    maker->target = sb_target_new(&model, &exercise->rules);
+    maker->target = sb_target_new(&model, &own->rules);
     return SB_OK;
 }
 
@@ -95,7 +96,8 @@ static sb_status prepare(void *state, const sb_team *team, const char *task, uin
     uint32_t exercise;
     SB_TRY(require(state, team, task, &student, &exercise, error));
     sb_key key = sb_key_derive(&student.lab->secret, task, sb_pair(team->id, number));
-    target_maker own = {{make, .key = key}, student.lab, exercise, team->id};
+    target_maker own = {
+        {make, .key = key}, student.lab, exercise, team->id, sb_student_rules(&student, exercise)};
     *maker = sb_duplicate(&own, 1, sizeof own);
     return SB_OK;
 }

@@ -53,7 +53,8 @@ static sb_status view(sb_request *request) {
                 sb_student_to_json(&(sb_student){room, lab, lab->students.items[i]}, now));
     request->result = sb_lab_to_json(request, lab);
     json_object_update_new(request->result,
-                           json_pack("{sI so so}", "now", (json_int_t)now, "exercises",
+                           json_pack("{sI sb so so}", "now", (json_int_t)now, "running",
+                                     sb_lab_is_running(room, lab), "exercises",
                                      exercises_of(room, lab), "students", students));
     return SB_OK;
 }

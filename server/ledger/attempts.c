@@ -222,7 +222,8 @@ static void file_entry(sb_ledger *ledger, sb_attempt *attempt, const sb_entry *e
         ledger->durable = attempt->durable = entry->position + entry->size;
     if (*attempt->provider)
         sb_trail_add_record(&attempt->trail, entry->record);
-    attempt->active = entry->record->time;
+    if (type != SB_RECORD_AMENDMENT) /* which is not the team's doing */
+        attempt->active = entry->record->time;
     attempt->last = entry->position;
     attempt->unsaved = true;
     attempt->bytes += entry->size;

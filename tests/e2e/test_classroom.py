@@ -10,6 +10,7 @@ import pytest
 
 from support.contests import load
 from support.labs import Lab, Refused, Visitor
+from support.limits import LIMITS
 from support.raw import Raw
 
 NOTHING = {"kind": "dfa", "alphabet": ["0", "1"], "initial": 0, "accepting": [],
@@ -130,6 +131,76 @@ def test_a_name_is_one_student_until_the_lecturer_lets_her_rejoin(lab):
     for name in ("", " ", "\u200b", "x" * 121, "bell\a"):
         with refused("give your name"):
             lab.join(name)
+
+
+def test_a_join_can_be_repeated_with_its_ticket_until_she_leaves(server, lab):
+    def join(ticket):
+        body = {"code": lab.code, "name": "Ada", "ticket": ticket}
+        return Visitor(server, Visitor(server).post("/join", body)["token"])
+
+    join("a" * 32)
+    with refused("someone has joined"):
+        join("b" * 32)
+    with refused("16 or more"):
+        join("a")
+    ada = join("a" * 32)
+    ada.call("lab.leave")
+    with refused("401"):
+        ada.call("lab.me")
+    with refused("someone has joined"):
+        join("a" * 32)
+    assert marks(server)["Ada"]["removed"] == "false"
+    with refused("403"):
+        Visitor(server, server.token).call("lab.leave")
+
+
+def test_her_work_is_kept_for_her_alone(server, lab):
+    ada, bob = lab.join("Ada").open("e"), lab.join("Bob")
+    for work in "old", "new":
+        ada.call("lab.save", attempt=ada.attempt, work=work)
+    with refused("at most"):
+        ada.call("lab.save", attempt=ada.attempt, work="x" * (LIMITS["SB_MAX_WORK"] + 1))
+    for name, more in [("lab.work", {}), ("lab.save", {"work": ""})]:
+        with refused("404"):
+            bob.call(name, attempt=ada.attempt, **more)
+    server.restart()
+    assert ada.call("lab.work", attempt=ada.attempt) == {"revision": 2, "work": "new"}
+
+
+def test_a_glance_or_a_grant_leaves_her_stuck_and_a_grant_reaches_every_exercise(server):
+    lab = Lab(server)
+    ada = lab.join("Ada").open("first")
+    second, third = (each["name"] for each in lab.call("lab.view")["exercises"][1:3])
+    for _ in range(5):
+        ada.check(NOTHING)
+    ada.open(second)
+    server.organiser.run("lab", "extend", "--queries", 20)
+    server.organiser.run("lab", "extend", "--queries", 5, "--student", "ADA")
+    server.restart()
+    ada.open(third)
+    lab.join("Late").open("first")
+    row, late = lab.students().values()
+    assert (row["why"], row["exercise"]) == ("5 wrong hypotheses", 0)
+    assert [(each["budget"], each["equivalence_budget"])
+            for each in row["attempts"][:3] + late["attempts"][:1]] == [
+        (1025, 103)] * 3 + [(1020, 102)]
+
+
+def test_commands_name_what_they_change_and_spare_an_ended_lab(server, lab):
+    def said(*words):
+        return server.organiser.run("lab", *words).stderr
+
+    zoe = lab.join("Zoë")
+    assert "Reset `e` in the lab `lab` for Zoë." in said("reset", "e", "--student", "ZOE\u0308")
+    zoe.open("e").check(lab.target("e"))
+    assert "Closed the lab `lab`." in said("close")
+    assert "--force" in server.organiser.refusal("lab", "reset", "e")
+    assert marks(server)["Zoë"]["points"] == "5"
+    said("reset", "e", "--force")
+    assert marks(server)["Zoë"]["points"] == "0"
+    assert "Revealed `e` in the lab `lab`." in said("reveal", "e")
+    lab.call("lab.remove", student="zoë")
+    assert "removed" in server.organiser.run("lab", "show").stdout
 
 
 def test_hostile_names_stay_text_in_the_marks(server, lab):

@@ -133,6 +133,19 @@ def test_a_lab_that_was_closed_stays_closed_when_the_clock_goes_back(server, clo
         student.ask("")
 
 
+def test_leave_to_rejoin_runs_out_and_a_quiet_student_stays_stuck(server, clock):
+    lab = labs.Lab(server)
+    ada = lab.join("Ada").open("first")
+    ada.ask("")
+    lab.call("lab.readmit", student="Ada")
+    clock.shift(11 * 60)
+    ada.open(ada.call("lab.me")["exercises"][1]["name"])
+    lab.call("lab.extend", queries=20)
+    assert lab.students()["Ada"]["why"] == "quiet for 11 min"
+    with pytest.raises(labs.Refused, match="someone has joined"):
+        lab.join("Ada")
+
+
 def test_a_clock_that_is_set_back_shows_no_frozen_result(server, clock):
     load(server, contest_file({"freeze": moment(hours=-1)}))
     owls = server.team("owls")

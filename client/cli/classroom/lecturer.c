@@ -41,7 +41,15 @@ static sb_status change_lab(const sb_args *args, const char *call, json_t *argum
                             const char *done, sb_error *error) {
     json_t *result;
     SB_TRY(call_lab(args, call, arguments, &result, error));
-    sb_report_done(args, result, "%s", done);
+    const char *student = sb_json_text(result, "student");
+    sb_text what = {0};
+    if (args->count)
+        sb_text_printf(&what, "`%s` in ", args->words[0]);
+    sb_text_printf(&what, "the lab `%s`", sb_json_text_or_empty(result, "lab"));
+    if (student)
+        sb_text_printf(&what, " for %s", student);
+    sb_report_done(args, result, "%s %s.", done, what.items);
+    sb_vec_free(&what);
     return SB_OK;
 }
 
@@ -192,7 +200,7 @@ const sb_command sb_command_lab_link = {
 
 static const sb_option extend_options[] = {
     {"minutes", "N", "more time; once the lab is over, from now"},
-    {"queries", "N", "more membership queries in each exercise under way, and N/10 hypotheses"},
+    {"queries", "N", "more membership queries in each exercise, and N/10 hypotheses"},
     {0},
 };
 
@@ -205,7 +213,7 @@ static sb_status run_extend(const sb_args *args, sb_error *error) {
     json_t *more =
         json_pack("{so* so*}", "minutes", minutes ? json_integer((json_int_t)minutes) : NULL,
                   "queries", queries ? json_integer((json_int_t)queries) : NULL);
-    return change_lab(args, "lab.extend", more, "Extended.", error);
+    return change_lab(args, "lab.extend", more, "Extended", error);
 }
 
 const sb_command sb_command_lab_extend = {
@@ -218,8 +226,15 @@ const sb_command sb_command_lab_extend = {
     .run = run_extend,
 };
 
+static const sb_option reset_options[] = {
+    {"force", NULL, "even if the lab has ended, so that the marks cannot be earned again"},
+    {0},
+};
+
 static sb_status run_reset(const sb_args *args, sb_error *error) {
-    return change_lab(args, "lab.reset", NULL, "Reset.", error);
+    return change_lab(args, "lab.reset",
+                      sb_args_flag(args, "force") ? json_pack("{sb}", "force", true) : NULL,
+                      "Reset", error);
 }
 
 const sb_command sb_command_lab_reset = {
@@ -228,12 +243,12 @@ const sb_command sb_command_lab_reset = {
     .summary = "Let the class, or one student, start an exercise again",
     .details = "The earlier attempt no longer counts. In a marked lab the target is new too.",
     .examples = "sibyl lab reset first --student 'Ada Lovelace'",
-    .options = {student_option, lab_option, sb_server_options},
+    .options = {reset_options, student_option, lab_option, sb_server_options},
     .run = run_reset,
 };
 
 static sb_status run_reveal(const sb_args *args, sb_error *error) {
-    return change_lab(args, "lab.reveal", NULL, "Revealed.", error);
+    return change_lab(args, "lab.reveal", NULL, "Revealed", error);
 }
 
 const sb_command sb_command_lab_reveal = {
@@ -264,7 +279,7 @@ const sb_command sb_command_lab_sweep = {
 };
 
 static sb_status run_close(const sb_args *args, sb_error *error) {
-    return change_lab(args, "lab.close", NULL, "Closed.", error);
+    return change_lab(args, "lab.close", NULL, "Closed", error);
 }
 
 const sb_command sb_command_lab_close = {

@@ -18,13 +18,13 @@ enum {
 
 typedef struct {
     uv_timer_t timer;
-    const char *code, *name;
+    const char *code, *name, *ticket;
     bool held;
 } joining;
 
 static sb_status join(sb_request *request) {
     const joining *self = ((sb_http_exchange *)request)->context;
-    return sb_lab_join(request, self->code, self->name);
+    return sb_lab_join(request, self->code, self->name, self->ticket);
 }
 
 /* A miss that was held adds nothing to the debt, so the slowing ends soon after the guessing. */
@@ -56,8 +56,8 @@ void sb_join_route(sb_http_exchange *exchange) {
     exchange->release = release;
     if (!sb_api_expect_post(exchange))
         return;
-    sb_status status =
-        sb_api_unpack(exchange, "{s:s, s:s !}", "code", &self->code, "name", &self->name);
+    sb_status status = sb_api_unpack(exchange, "{s:s, s:s, s?s !}", "code", &self->code, "name",
+                                     &self->name, "ticket", &self->ticket);
     self->held =
         sb_throttle_wait(&exchange->http->joins, sb_http_address(exchange), sb_seconds()) > 0;
     if (status != SB_OK)
