@@ -85,7 +85,8 @@ static int run(const sb_command *command, int argc, char **argv, bool wants_help
         sb_help_command(command);
         status = SB_OK;
     } else if (status == SB_OK) {
-        status = command->run(&args, &error);
+        status = command->run ? command->run(&args, &error)
+                              : sb_plain_call_run(&command->call, &args, &error);
     }
     json_decref(args.given);
     if (fflush(stdout) != 0 || ferror(stdout)) {

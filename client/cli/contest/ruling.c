@@ -38,12 +38,16 @@ sb_status sb_args_need_reason(const sb_args *args, sb_error *error) {
     return SB_OK;
 }
 
-sb_status sb_ruling_run(const sb_args *args, const char *call, const char *const *keys,
-                        const char *done, sb_error *error) {
+sb_status sb_plain_call_run(const sb_plain_call *call, const sb_args *args, sb_error *error) {
     json_t *arguments, *result;
-    SB_TRY(sb_args_pack(args, keys, &arguments, error));
-    SB_TRY(sb_args_call(args, call, arguments, &result, error));
-    sb_report_done(args, result, "%s", done);
+    if (call->needs_reason)
+        SB_TRY(sb_args_need_reason(args, error));
+    SB_TRY(sb_args_pack(args, call->keys, &arguments, error));
+    SB_TRY(sb_args_call(args, call->name, arguments, &result, error));
+    if (call->columns[0])
+        sb_print_rows(args, result, call->columns, call->note);
+    else
+        sb_report_done(args, result, "%s", call->note);
     return SB_OK;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "client/arguments/connect.h"
+#include "client/cli/command.h"
 
 /* --reason and --phase. */
 extern const sb_option sb_reason_option[], sb_phase_option[];
@@ -12,10 +13,6 @@ sb_status sb_args_pack(const sb_args *args, const char *const *keys, json_t **ar
                        sb_error *error);
 
 sb_status sb_args_need_reason(const sb_args *args, sb_error *error);
-
-/* Makes the call with those arguments, and prints its result as JSON or else notes `done`. */
-sb_status sb_ruling_run(const sb_args *args, const char *call, const char *const *keys,
-                        const char *done, sb_error *error);
 
 /* Notes the phases' names after `opening`, if there are any. */
 void sb_note_phases(const char *opening, const json_t *names);

@@ -52,30 +52,21 @@ const sb_command sb_command_contest_amend = {
     .run = run_amend,
 };
 
-static sb_status run_pause(const sb_args *args, sb_error *error) {
-    return sb_ruling_run(args, "contest.pause", NULL,
-                         "Paused; `sibyl contest resume` lets play go on.", error);
-}
-
 const sb_command sb_command_contest_pause = {
     .name = "contest pause",
     .summary = "Stop all play for now (organiser)",
     .details = "Open attempts are kept. No deadline moves; `sibyl contest amend` does that.",
     .examples = "sibyl contest pause --reason 'moving the server'",
     .options = {sb_reason_option, sb_server_options},
-    .run = run_pause,
+    .call = {"contest.pause", .note = "Paused; `sibyl contest resume` lets play go on."},
 };
-
-static sb_status run_resume(const sb_args *args, sb_error *error) {
-    return sb_ruling_run(args, "contest.resume", NULL, "Play has resumed.", error);
-}
 
 const sb_command sb_command_contest_resume = {
     .name = "contest resume",
     .summary = "Let play go on after a pause (organiser)",
     .examples = "sibyl contest resume",
     .options = {sb_reason_option, sb_server_options},
-    .run = run_resume,
+    .call = {"contest.resume", .note = "Play has resumed."},
 };
 
 static const sb_option freeze_options[] = {
@@ -126,28 +117,16 @@ const sb_command sb_command_contest_unfreeze = {
     .run = run_unfreeze,
 };
 
-static sb_status run_announce(const sb_args *args, sb_error *error) {
-    static const char *const keys[] = {"text", NULL};
-    return sb_ruling_run(args, "contest.announce", keys,
-                         "Announced; teams read it with `sibyl contest show`.", error);
-}
-
 const sb_command sb_command_contest_announce = {
     .name = "contest announce",
     .arguments = "TEXT",
     .summary = "Tell every team something (organiser)",
     .examples = "sibyl contest announce 'The final closes a day later.'",
     .options = {sb_server_options},
-    .run = run_announce,
+    .call = {"contest.announce",
+             {"text"},
+             .note = "Announced; teams read it with `sibyl contest show`."},
 };
-
-static sb_status run_void(const sb_args *args, sb_error *error) {
-    static const char *const keys[] = {"task", NULL};
-    SB_TRY(sb_args_need_reason(args, error));
-    return sb_ruling_run(args, "contest.void", keys,
-                         "It is void for every team; `sibyl contest reinstate` undoes this.",
-                         error);
-}
 
 const sb_command sb_command_contest_void = {
     .name = "contest void",
@@ -156,14 +135,11 @@ const sb_command sb_command_contest_void = {
     .details = "TASK is PHASE/CELL/NUMBER, or PHASE/CELL for all of a cell's tasks.",
     .examples = "sibyl contest void final/dfa-n50-k2/3 --reason 'opened early by mistake'",
     .options = {sb_reason_option, sb_server_options},
-    .run = run_void,
+    .call = {"contest.void",
+             {"task"},
+             .needs_reason = true,
+             .note = "It is void for every team; `sibyl contest reinstate` undoes this."},
 };
-
-static sb_status run_reinstate(const sb_args *args, sb_error *error) {
-    static const char *const keys[] = {"task", NULL};
-    SB_TRY(sb_args_need_reason(args, error));
-    return sb_ruling_run(args, "contest.reinstate", keys, "It counts again.", error);
-}
 
 const sb_command sb_command_contest_reinstate = {
     .name = "contest reinstate",
@@ -171,15 +147,8 @@ const sb_command sb_command_contest_reinstate = {
     .summary = "Bring back a void task with its results (organiser)",
     .examples = "sibyl contest reinstate final/dfa-n50-k2/3 --reason 'appeal upheld'",
     .options = {sb_reason_option, sb_server_options},
-    .run = run_reinstate,
+    .call = {"contest.reinstate", {"task"}, .needs_reason = true, .note = "It counts again."},
 };
-
-static sb_status run_grant(const sb_args *args, sb_error *error) {
-    static const char *const keys[] = {"team", "task", NULL};
-    SB_TRY(sb_args_need_reason(args, error));
-    return sb_ruling_run(args, "contest.grant", keys,
-                         "Granted; the team's best attempt will count.", error);
-}
 
 const sb_command sb_command_contest_grant = {
     .name = "contest grant",
@@ -188,7 +157,10 @@ const sb_command sb_command_contest_grant = {
     .details = "The new attempt has a new target, unless the task is one fixed model.",
     .examples = "sibyl contest grant owls final/dfa-n50-k2/3 --reason 'power cut, confirmed'",
     .options = {sb_reason_option, sb_server_options},
-    .run = run_grant,
+    .call = {"contest.grant",
+             {"team", "task"},
+             .needs_reason = true,
+             .note = "Granted; the team's best attempt will count."},
 };
 
 static const sb_option close_options[] = {
@@ -218,10 +190,10 @@ static sb_status check_all_ended(const sb_args *args, sb_error *error) {
 static sb_status run_close(const sb_args *args, sb_error *error) {
     if (!sb_args_flag(args, "early"))
         SB_TRY(check_all_ended(args, error));
-    return sb_ruling_run(args, "contest.close", NULL,
-                         "Closed; every score and the secret are now public. Next: "
-                         "`sibyl contest archive FOLDER`.",
-                         error);
+    static const sb_plain_call call = {"contest.close",
+                                       .note = "Closed; every score and the secret are now public. "
+                                               "Next: `sibyl contest archive FOLDER`."};
+    return sb_plain_call_run(&call, args, error);
 }
 
 const sb_command sb_command_contest_close = {

@@ -1,28 +1,14 @@
 /* `sibyl team list`, `revoke`, `rank` and `unrank`. */
 #include "client/cli/contest/ruling.h"
-#include "client/cli/output.h"
-
-static sb_status run_list(const sb_args *args, sb_error *error) {
-    static const char *const keys[] = {"name", "ranked", "revoked", "attempts", "details", NULL};
-    json_t *teams;
-    SB_TRY(sb_args_call(args, "team.list", NULL, &teams, error));
-    sb_print_rows(args, teams, keys, "There are no teams yet.");
-    return SB_OK;
-}
 
 const sb_command sb_command_team_list = {
     .name = "team list",
     .summary = "List the teams (organiser)",
     .examples = "sibyl team list",
     .options = {sb_server_options},
-    .run = run_list,
+    .call = {"team.list", .columns = {"name", "ranked", "revoked", "attempts", "details"},
+             .note = "There are no teams yet."},
 };
-
-static sb_status run_revoke(const sb_args *args, sb_error *error) {
-    static const char *const keys[] = {"name", NULL};
-    return sb_ruling_run(args, "team.revoke", keys,
-                         "The token is revoked; `sibyl team reissue` makes a new one.", error);
-}
 
 const sb_command sb_command_team_revoke = {
     .name = "team revoke",
@@ -31,14 +17,10 @@ const sb_command sb_command_team_revoke = {
     .details = "It holds at once, on open connections too. The team's results stay.",
     .examples = "sibyl team revoke owls",
     .options = {sb_server_options},
-    .run = run_revoke,
+    .call = {"team.revoke",
+             {"name"},
+             .note = "The token is revoked; `sibyl team reissue` makes a new one."},
 };
-
-static sb_status run_rank(const sb_args *args, sb_error *error) {
-    static const char *const keys[] = {"name", NULL};
-    SB_TRY(sb_args_need_reason(args, error));
-    return sb_ruling_run(args, "team.rank", keys, "The team is ranked.", error);
-}
 
 const sb_command sb_command_team_rank = {
     .name = "team rank",
@@ -46,14 +28,8 @@ const sb_command sb_command_team_rank = {
     .summary = "Give an unranked team a place again (organiser)",
     .examples = "sibyl team rank owls --reason 'appeal upheld'",
     .options = {sb_reason_option, sb_server_options},
-    .run = run_rank,
+    .call = {"team.rank", {"name"}, .needs_reason = true, .note = "The team is ranked."},
 };
-
-static sb_status run_unrank(const sb_args *args, sb_error *error) {
-    static const char *const keys[] = {"name", NULL};
-    SB_TRY(sb_args_need_reason(args, error));
-    return sb_ruling_run(args, "team.unrank", keys, "The team is unranked.", error);
-}
 
 const sb_command sb_command_team_unrank = {
     .name = "team unrank",
@@ -61,5 +37,5 @@ const sb_command sb_command_team_unrank = {
     .summary = "Keep a team in the standings, but with no place (organiser)",
     .examples = "sibyl team unrank owls --reason 'members of the jury'",
     .options = {sb_reason_option, sb_server_options},
-    .run = run_unrank,
+    .call = {"team.unrank", {"name"}, .needs_reason = true, .note = "The team is unranked."},
 };
