@@ -11,7 +11,7 @@
 static const char usage[] =
     "usage: sibyld --data DIR [OPTIONS]\n"
     "\n"
-    "Hosts hidden DFAs, Mealy machines and OBDDs, and answers and records queries about them.\n"
+    "Hosts hidden DFAs, Mealy and Moore machines and OBDDs, and answers and records queries.\n"
     "\n"
     "  --data DIR            where it keeps everything; made if need be\n"
     "  --listen HOST:PORT    for learners (default 127.0.0.1:7411); port 0 picks a free one\n"

@@ -19,7 +19,8 @@ void sb_help_list(FILE *stream, const sb_command *const *commands, const char *p
 void sb_help_overview(FILE *stream, const sb_command *const *commands,
                       const char *const *headings) {
     fputs("Usage: sibyl COMMAND [ARGUMENTS] [OPTIONS]\n\n"
-          "Learns hidden DFAs, Mealy machines and OBDDs by asking queries, and runs a sibyld.\n",
+          "Learns hidden DFAs, Mealy and Moore machines and OBDDs by asking queries, and runs a "
+          "sibyld.\n",
           stream);
     for (size_t i = 0; commands[i]; i++) {
         if (!i || strcmp(headings[i], headings[i - 1]) != 0)

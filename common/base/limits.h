@@ -6,7 +6,7 @@
 #define SB_MAX_STATES 1000000U
 /* Limit (models): a model's states times its symbols. */
 #define SB_MAX_TRANSITIONS 32000000U
-/* Limit (models): input symbols, and a Mealy machine's outputs. */
+/* Limit (models): input symbols, and a Mealy or Moore machine's outputs. */
 #define SB_MAX_SYMBOLS 65535U
 /* Limit (models): an OBDD's variables. */
 #define SB_MAX_VARIABLES 100000U

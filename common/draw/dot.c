@@ -135,15 +135,37 @@ static void add_merged_edges(const writer *out, uint32_t state) {
     sb_map_free(&drawn);
 }
 
+static void add_state(const writer *out, uint32_t state) {
+    const sb_machine *machine = out->machine;
+    bool accepting = sb_kind_is_acceptor(machine->kind) && *sb_machine_labels(machine, state);
+    sb_text_printf(out->text, "s%u [label=\"s%u\", shape=%s];\n", state, state,
+                   accepting ? "doublecircle" : "circle");
+}
+
+/* AALpy reads the first label, as `state|output`. LearnLib and Graphviz read the last, which
+ * LearnLib wants as `state / output`. Our reader takes the `output` attribute as it stands. */
+static void add_moore_state(const writer *out, uint32_t state) {
+    const char *output =
+        sb_signature_output(out->signature, *sb_machine_labels(out->machine, state));
+    sb_text_printf(out->text, "s%u [", state);
+    if (!out->picture) {
+        sb_text_printf(out->text, "label=\"s%u|", state);
+        add_name(out, output);
+        sb_text_add(out->text, "\", output=\"");
+        add_name(out, output);
+        sb_text_add(out->text, "\", ");
+    }
+    sb_text_printf(out->text, "label=\"s%u / ", state);
+    add_name(out, output);
+    sb_text_add(out->text, "\", shape=box, style=rounded];\n");
+}
+
 static void add_automaton(const writer *out) {
     const sb_machine *machine = out->machine;
     if (out->picture)
         sb_text_add(out->text, "rankdir=LR;\n");
-    for (uint32_t state = 0; state < machine->size; state++) {
-        bool accepting = sb_kind_is_acceptor(machine->kind) && *sb_machine_labels(machine, state);
-        sb_text_printf(out->text, "s%u [label=\"s%u\", shape=%s];\n", state, state,
-                       accepting ? "doublecircle" : "circle");
-    }
+    for (uint32_t state = 0; state < machine->size; state++)
+        (sb_kind_has_state_outputs(machine->kind) ? add_moore_state : add_state)(out, state);
     for (uint32_t state = 0; state < machine->size; state++)
         (out->picture ? add_merged_edges : add_edges)(out, state);
     sb_text_printf(out->text,
@@ -205,6 +227,7 @@ void sb_dot_write(const sb_signature *signature, const sb_machine *machine, sb_d
     switch (machine->kind) {
     case SB_DFA:
     case SB_MEALY:
+    case SB_MOORE:
         add_automaton(&out);
         break;
     case SB_OBDD:

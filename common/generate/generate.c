@@ -17,6 +17,7 @@ struct sb_family {
 static const struct sb_family families[] = {
     {"dfa", SB_DFA, "dfa:n=100,k=5", sb_random_automaton_check, sb_random_automaton},
     {"mealy", SB_MEALY, "mealy:n=50,k=5,outputs=3", sb_random_automaton_check, sb_random_automaton},
+    {"moore", SB_MOORE, "moore:n=50,k=5,outputs=3", sb_random_automaton_check, sb_random_automaton},
     {"obdd", SB_OBDD, "obdd:n=100,m=1000", sb_random_obdd_check, sb_random_obdd},
     {"theorem1", SB_OBDD, "theorem1:n=40,m=200", sb_theorem1_check, sb_theorem1_obdd},
 };

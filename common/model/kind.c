@@ -12,6 +12,8 @@ const sb_kind_traits sb_kinds[SB_KIND_COUNT] = {
                   SB_ANSWER_TRANSITIONS, SB_MAX_SYMBOLS, "symbol", "state", "initial state"},
     [SB_OBDD] = {"obdd", "an", "OBDD", SB_WORD_ASSIGNMENT, SB_LABEL_VARIABLE, SB_ANSWER_VERDICT,
                  SB_MAX_VARIABLES, "variable", "node", "root"},
+    [SB_MOORE] = {"moore", "a", "Moore machine", SB_WORD_SYMBOLS, SB_LABEL_OUTPUT, SB_ANSWER_STATES,
+                  SB_MAX_SYMBOLS, "symbol", "state", "initial state"},
 };
 
 bool sb_kind_parse(const char *name, sb_kind *kind) {

@@ -14,13 +14,15 @@ typedef enum {
     SB_DFA,
     SB_MEALY,
     SB_OBDD,
+    SB_MOORE,
 } sb_kind;
 
-#define SB_KIND_COUNT (SB_OBDD + 1)
+#define SB_KIND_COUNT (SB_MOORE + 1)
 
 /* Sets of kinds, a bit for each. */
 #define SB_FOR(kind) (1U << (kind))
-#define SB_FOR_AUTOMATA (SB_FOR(SB_DFA) | SB_FOR(SB_MEALY))
+#define SB_FOR_TRANSDUCERS (SB_FOR(SB_MEALY) | SB_FOR(SB_MOORE))
+#define SB_FOR_AUTOMATA (SB_FOR(SB_DFA) | SB_FOR_TRANSDUCERS)
 #define SB_FOR_ANY_KIND (SB_FOR(SB_KIND_COUNT) - 1)
 
 typedef enum {
@@ -78,6 +80,11 @@ static inline bool sb_kind_has_outputs(sb_kind kind) {
 /* If not, each state or node has one label. */
 static inline bool sb_kind_labels_transitions(sb_kind kind) {
     return sb_kinds[kind].answer == SB_ANSWER_TRANSITIONS;
+}
+
+/* As a Moore machine does. */
+static inline bool sb_kind_has_state_outputs(sb_kind kind) {
+    return sb_kind_has_outputs(kind) && !sb_kind_labels_transitions(kind);
 }
 
 /* Under the rule of prefix labels, an acceptor gives its verdict on every prefix. */

@@ -90,23 +90,21 @@ uint32_t sb_machine_answer(const sb_machine *machine, uint32_t from, sb_word wor
     return end;
 }
 
-size_t sb_mealy_agreement(const sb_machine *mealy, sb_word word, sb_word outputs) {
-    uint32_t state = mealy->start;
-    size_t i = 0;
+size_t sb_outputs_agreement(const sb_machine *machine, sb_word word, sb_word outputs) {
+    uint32_t state = machine->start;
+    size_t initial = !sb_kind_labels_transitions(machine->kind), i = 0;
+    if (initial && *sb_machine_labels(machine, state) != outputs.symbols[0])
+        return 0;
     while (i < word.length &&
-           sb_machine_labels(mealy, state)[word.symbols[i]] == outputs.symbols[i])
-        state = sb_machine_next(mealy, state)[word.symbols[i++]];
-    return i;
+           sb_step_label(machine, state, word.symbols[i]) == outputs.symbols[initial + i])
+        state = sb_machine_next(machine, state)[word.symbols[i++]];
+    return initial + i;
 }
 
 bool sb_machine_agrees(const sb_machine *machine, sb_word word, sb_word answer) {
-    switch (machine->kind) {
-    case SB_MEALY:
-        return sb_mealy_agreement(machine, word, answer) == word.length;
-    case SB_DFA:
-    case SB_OBDD:
-        break;
-    }
+    if (sb_kind_has_outputs(machine->kind))
+        return sb_outputs_agreement(machine, word, answer) ==
+               sb_answer_length(sb_kinds[machine->kind].answer, word.length);
     return sb_machine_accepts(machine, word) == answer.symbols[answer.length - 1];
 }
 

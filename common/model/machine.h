@@ -1,9 +1,10 @@
-/* DFAs, Mealy machines and OBDDs as one flat table with a row for each state or node, so that
+/* Automata and OBDDs as one flat table with a row for each state or node, so that
  * copying, sending, storing and patching a machine are written once.
  *
  *   kind    successors a row   labels a row
  *   DFA     one an input       one: 1 if accepting
  *   Mealy   one an input       one an input: the output
+ *   Moore   one an input       one: the output
  *   OBDD    low, high          one: the variable
  *
  * Rows 0 and 1 of an OBDD are its sinks: they lead to themselves and their label is `inputs`. */
@@ -79,8 +80,8 @@ uint32_t sb_machine_answer(const sb_machine *machine, uint32_t from, sb_word wor
 /* Whether the machine gives a whole word this answer; of a DFA, only the verdict counts. */
 bool sb_machine_agrees(const sb_machine *machine, sb_word word, sb_word answer);
 
-/* How many of a word's outputs, from the first, a Mealy machine gets right. */
-size_t sb_mealy_agreement(const sb_machine *mealy, sb_word word, sb_word outputs);
+/* How many of a word's outputs, from the first, a Mealy or Moore machine gets right. */
+size_t sb_outputs_agreement(const sb_machine *machine, sb_word word, sb_word outputs);
 
 /* Appends the rows reachable from the start, breadth first. Gives the depth: the greatest distance
  * of a row from the start. */

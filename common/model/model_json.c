@@ -103,6 +103,25 @@ static sb_status read_outputs(const json_t *json, sb_model *model, sb_error *err
     return sb_signature_check(&model->signature, error);
 }
 
+static sb_status read_state_outputs(const json_t *json, sb_model *model, sb_error *error) {
+    sb_machine *moore = &model->machine;
+    const json_t *outputs;
+    SB_TRY(get_array(json, "outputs", &outputs, error));
+    if (json_array_size(outputs) != moore->size)
+        return sb_fail(error, SB_INVALID,
+                       "`outputs` has %zu entries, but `transitions` has %u rows",
+                       json_array_size(outputs), moore->size);
+    for (uint32_t state = 0; state < moore->size; state++) {
+        const char *name = json_string_value(json_array_get(outputs, state));
+        if (!name)
+            return sb_fail(error, SB_INVALID,
+                           "outputs[%u] must be a string: a Moore machine has one output a state",
+                           state);
+        *sb_machine_labels(moore, state) = sb_names_add(&model->signature.output_names, name);
+    }
+    return sb_signature_check(&model->signature, error);
+}
+
 static sb_status read_automaton(const json_t *json, sb_model *model, sb_error *error) {
     sb_signature *signature = &model->signature;
     const json_t *table;
@@ -142,8 +161,9 @@ static sb_status read_obdd(const json_t *json, sb_model *model, sb_error *error)
 static sb_status read_model(const json_t *json, sb_model *model, sb_error *error) {
     const char *kind = sb_json_text(json, "kind");
     if (!kind || !sb_kind_parse(kind, &model->signature.kind))
-        return sb_fail(error, SB_INVALID,
-                       "a model is an object whose `kind` is \"dfa\", \"mealy\" or \"obdd\"");
+        return sb_fail(
+            error, SB_INVALID,
+            "a model is an object whose `kind` is \"dfa\", \"mealy\", \"moore\" or \"obdd\"");
     switch (model->signature.kind) {
     case SB_DFA:
         SB_TRY(read_automaton(json, model, error));
@@ -152,6 +172,10 @@ static sb_status read_model(const json_t *json, sb_model *model, sb_error *error
     case SB_MEALY:
         SB_TRY(read_automaton(json, model, error));
         SB_TRY(read_outputs(json, model, error));
+        break;
+    case SB_MOORE:
+        SB_TRY(read_automaton(json, model, error));
+        SB_TRY(read_state_outputs(json, model, error));
         break;
     case SB_OBDD:
         SB_TRY(read_obdd(json, model, error));
@@ -204,18 +228,20 @@ static void write_accepting(const sb_machine *dfa, sb_text *text) {
     sb_vec_free(&accepting);
 }
 
-static void write_outputs(const sb_signature *signature, const sb_machine *mealy, sb_text *text) {
+/* A Mealy machine has a list for each state, and a Moore machine one list in all. */
+static void write_outputs(const sb_signature *signature, const sb_machine *machine, sb_text *text) {
+    bool nested = sb_kind_labels_transitions(machine->kind);
     sb_names quoted = sb_names_quoted(&signature->output_names);
     sb_symbols row = {0};
-    sb_vec_resize(&row, mealy->width);
-    sb_text_add(text, ", \"outputs\": [");
-    for (uint32_t state = 0; state < mealy->size; state++) {
-        for (uint32_t a = 0; a < mealy->width; a++)
-            row.items[a] = (sb_symbol)sb_machine_labels(mealy, state)[a];
-        sb_text_add(text, state ? ", " : "");
+    sb_vec_resize(&row, nested ? machine->width : machine->size);
+    sb_text_add(text, nested ? ", \"outputs\": [" : ", \"outputs\": ");
+    for (size_t first = 0; first < machine->labels.count; first += row.count) {
+        for (size_t i = 0; i < row.count; i++)
+            row.items[i] = (sb_symbol)machine->labels.items[first + i];
+        sb_text_add(text, first ? ", " : "");
         sb_quoted_add_word(text, &quoted, sb_word_of(&row));
     }
-    sb_text_add(text, "]");
+    sb_text_add(text, nested ? "]" : "");
     sb_vec_free(&row);
     sb_names_free(&quoted);
 }
@@ -242,6 +268,7 @@ void sb_model_write_json(const sb_signature *signature, const sb_machine *machin
         write_automaton(signature, machine, text);
         break;
     case SB_MEALY:
+    case SB_MOORE:
         write_automaton(signature, machine, text);
         write_outputs(signature, machine, text);
         break;

@@ -107,10 +107,14 @@ static sb_status check_transitions(const sb_signature *signature, uint32_t size,
     return SB_OK;
 }
 
+static bool is_output(const sb_signature *signature, uint32_t label) {
+    return label < signature->output_names.count || label == SB_NO_OUTPUT;
+}
+
 static sb_status check_outputs(const sb_signature *signature, uint32_t state,
                                const uint32_t *outputs, sb_error *error) {
     for (uint32_t a = 0; a < signature->inputs; a++)
-        if (outputs[a] >= signature->output_names.count && outputs[a] != SB_NO_OUTPUT)
+        if (!is_output(signature, outputs[a]))
             return sb_fail(error, SB_INVALID, "state %u gives output %u on `%s`, but there are %u",
                            state, outputs[a], sb_names_at(&signature->input_names, a),
                            signature->output_names.count);
@@ -127,6 +131,11 @@ sb_status sb_signature_check_row(const sb_signature *signature, uint32_t size, u
         break;
     case SB_MEALY:
         SB_TRY(check_outputs(signature, row, labels, error));
+        break;
+    case SB_MOORE:
+        if (!is_output(signature, labels[0]))
+            return sb_fail(error, SB_INVALID, "state %u gives output %u, but there are %u", row,
+                           labels[0], signature->output_names.count);
         break;
     case SB_OBDD:
         return check_node(signature, size, row, next, labels[0], error);

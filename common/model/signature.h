@@ -9,7 +9,7 @@ typedef struct {
     sb_kind kind;
     uint32_t inputs;       /* symbols, or variables */
     sb_names input_names;  /* one an input; an OBDD may have none */
-    sb_names output_names; /* a Mealy machine's */
+    sb_names output_names; /* a Mealy or Moore machine's */
 } sb_signature;
 
 sb_signature sb_signature_copy(const sb_signature *signature);

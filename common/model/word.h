@@ -3,7 +3,8 @@
  * An automaton's word holds one symbol a cell. An OBDD's word is a whole assignment, packed
  * sixteen variables a cell (see assignment.h), so its `length` counts cells. An answer is a word
  * too: one bit for an OBDD or a DFA, a bit for every prefix (the empty one first) for a DFA under
- * the prefix-label rule, and one output a symbol for a Mealy machine. */
+ * the prefix-label rule, one output a symbol for a Mealy machine, and an output for every prefix
+ * for a Moore machine. */
 #pragma once
 
 #include "common/base/vec.h"

@@ -3,7 +3,7 @@
  *
  * A DFA's or an OBDD's words come as twins, nearly alike but with opposite answers. Unrelated
  * words would not do: a few letters tell a sparse target's accepted words from random ones. A Mealy
- * word goes on to an output that is unusual for its input. */
+ * or Moore word goes on to an output that is unusual for its input. */
 #include "common/teacher/covering.h"
 
 #include "common/model/assignment.h"
@@ -27,7 +27,7 @@ struct sb_covering {
     sb_ids live;        /* the rows that are not sinks */
     bool *is_sink;      /* by row */
     in_edges access;    /* of an automaton, only those on a shortest way from the start */
-    uint32_t *usual;    /* a Mealy machine's outputs */
+    uint32_t *usual;    /* outputs, by input; NULL where a change of label is what informs */
     uint32_t *distance; /* steps until an automaton takes an informative transition */
     sb_symbols word, twin;
 };
@@ -139,6 +139,15 @@ static void find_sinks(sb_covering *self) {
     }
 }
 
+/* Not so in a Moore machine that only shows its last input. */
+static bool has_unusual_output(const sb_machine *machine) {
+    for (uint32_t state = 1; state < machine->size; state++)
+        for (uint32_t input = 0; input < machine->inputs; input++)
+            if (sb_step_label(machine, state, input) != sb_step_label(machine, 0, input))
+                return true;
+    return false;
+}
+
 sb_covering *sb_covering_new(const sb_machine *machine, sb_key key) {
     sb_covering *self = sb_alloc(1, sizeof *self);
     self->machine = machine;
@@ -146,7 +155,7 @@ sb_covering *sb_covering_new(const sb_machine *machine, sb_key key) {
     find_sinks(self);
     self->access = sb_kind_is_automaton(machine->kind) ? shortest_in_edges(machine)
                                                        : in_edges_new(machine, NULL);
-    if (sb_kind_labels_transitions(machine->kind))
+    if (sb_kind_has_outputs(machine->kind) && has_unusual_output(machine))
         self->usual = sb_usual_outputs(machine, NULL);
     if (sb_kind_is_automaton(machine->kind))
         measure_distances(self);
@@ -218,7 +227,7 @@ static void steer(sb_covering *self, uint32_t state) {
         state = step(self, state, comes_nearer);
 }
 
-static void draw_mealy_word(sb_covering *self) {
+static void draw_output_word(sb_covering *self) {
     steer(self, start_word(self));
     for (uint32_t left = below(self, MOST_TAIL + 1); left; left--)
         sb_vec_push(&self->word, (sb_symbol)below(self, self->machine->inputs));
@@ -311,8 +320,9 @@ void sb_covering_draw(sb_covering *covering, sb_words *words) {
         draw_dfa_twins(covering);
         break;
     case SB_MEALY:
+    case SB_MOORE:
         for (int i = 0; i < 2; i++) {
-            draw_mealy_word(covering);
+            draw_output_word(covering);
             sb_words_add(words, sb_word_of(&covering->word));
         }
         return;

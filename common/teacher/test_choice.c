@@ -62,6 +62,7 @@ static double constant_misses(const sb_machine *automaton, const double *ends) {
     case SB_DFA:
         return constant_dfa_misses(automaton, ends);
     case SB_MEALY:
+    case SB_MOORE: /* a constant for each input, as for a Mealy machine */
         return constant_mealy_misses(automaton, ends);
     case SB_OBDD:
         break;

@@ -3,7 +3,7 @@
 
 #include "common/base/limits.h"
 
-_Static_assert(SIBYL__KIND__OBDD + 1 == SB_KIND_COUNT, "the protocol numbers the kinds as we do");
+_Static_assert(SIBYL__KIND__MOORE + 1 == SB_KIND_COUNT, "the protocol numbers the kinds as we do");
 
 static char **wire_names(sb_arena *arena, const sb_names *names) {
     char **strings = sb_arena_take(arena, names->count, sizeof *strings);
@@ -71,7 +71,8 @@ static sb_status read_signature(const Sibyl__Signature *message, sb_signature *s
     if (named != message->inputs && (named || sb_kind_is_automaton(signature->kind)))
         return sb_fail(error, SB_INVALID, "%u inputs have %zu names", message->inputs, named);
     if (message->n_output_names && !sb_kind_has_outputs(signature->kind))
-        return sb_fail(error, SB_INVALID, "only a Mealy machine has names for its outputs");
+        return sb_fail(error, SB_INVALID,
+                       "only Mealy and Moore machines have names for their outputs");
     SB_TRY(read_names(message->input_names, named, "input", &signature->input_names, error));
     SB_TRY(read_names(message->output_names, message->n_output_names, "output",
                       &signature->output_names, error));

@@ -52,8 +52,10 @@ static sb_status add_filters(sibyl_attempt *attempt, const sb_args *args) {
 }
 
 static sibyl_task public_task(const sb_task *task) {
-    static const sibyl_kind kinds[] = {
-        [SB_DFA] = SIBYL_DFA, [SB_MEALY] = SIBYL_MEALY, [SB_OBDD] = SIBYL_OBDD};
+    static const sibyl_kind kinds[] = {[SB_DFA] = SIBYL_DFA,
+                                       [SB_MEALY] = SIBYL_MEALY,
+                                       [SB_OBDD] = SIBYL_OBDD,
+                                       [SB_MOORE] = SIBYL_MOORE};
     _Static_assert(SB_COUNT(kinds) == SB_KIND_COUNT, "each kind has a public name");
     return (sibyl_task){.kind = kinds[task->signature.kind],
                         .inputs = task->signature.inputs,

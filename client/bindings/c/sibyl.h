@@ -31,6 +31,7 @@ typedef enum {
     SIBYL_DFA,
     SIBYL_MEALY,
     SIBYL_OBDD,
+    SIBYL_MOORE,
 } sibyl_kind;
 
 #define SIBYL_UNLIMITED UINT64_MAX
@@ -38,7 +39,7 @@ typedef enum {
 typedef struct {
     sibyl_kind kind;
     uint32_t inputs;  /* symbols, or variables */
-    uint32_t outputs; /* a Mealy machine's */
+    uint32_t outputs; /* a Mealy or Moore machine's */
     uint64_t budget, equivalence_budget;
     uint32_t size_bound; /* the most states or nodes; 0 where it is not told */
     bool prefix_labels;
@@ -48,7 +49,8 @@ typedef struct {
 /* Symbols are indexes into the alphabet; an OBDD's word has a 0 or 1 for each variable.
  *
  * An answer is a word too: one 0 or 1; under prefix_labels, one for each prefix of a DFA's word,
- * the empty one first; or a Mealy machine's outputs. */
+ * the empty one first; a Mealy machine's outputs; or the output of each state that a Moore machine
+ * passes, the first included. */
 typedef struct {
     const uint16_t *symbols;
     size_t length;
@@ -60,6 +62,7 @@ typedef struct {
  *   kind    `next`, for each row         `labels`, for each row
  *   DFA     a successor for each input   1 if accepting, else 0
  *   Mealy   a successor for each input   an output for each input
+ *   Moore   a successor for each input   its output
  *   OBDD    the low child, the high      its variable, less than its children's
  *
  * Rows 0 and 1 of an OBDD are its sinks: they lead to themselves, and their label is `inputs`. */

@@ -14,13 +14,16 @@ static const unsigned char dfa_lab[] = {
 static const unsigned char mealy_lab[] = {
 #include "mealy-lab.json.inc"
     , 0};
+static const unsigned char moore_lab[] = {
+#include "moore-lab.json.inc"
+    , 0};
 static const unsigned char obdd_lab[] = {
 #include "obdd-lab.json.inc"
     , 0};
 
 const char *sb_ready_lab(const char *name) {
     static const unsigned char *const labs[] = {
-        [SB_DFA] = dfa_lab, [SB_MEALY] = mealy_lab, [SB_OBDD] = obdd_lab};
+        [SB_DFA] = dfa_lab, [SB_MEALY] = mealy_lab, [SB_OBDD] = obdd_lab, [SB_MOORE] = moore_lab};
     _Static_assert(SB_COUNT(labs) == SB_KIND_COUNT, "each kind has a ready lab");
     sb_kind kind;
     return sb_kind_parse(name, &kind) ? (const char *)labs[kind] : NULL;
@@ -96,7 +99,7 @@ sb_status sb_lab_file_read(const char *name, bool marked, json_t **lab, sb_error
     const char *ready = sb_ready_lab(name);
     if (!ready && !strpbrk(name, "./") && access(name, F_OK) != 0)
         return sb_fail(error, SB_NOT_FOUND,
-                       "`%s` is neither a file nor a ready lab: dfa, mealy or obdd", name);
+                       "`%s` is neither a file nor a ready lab: dfa, mealy, moore or obdd", name);
     SB_TRY(ready ? sb_json_parse(ready, strlen(ready), lab, error)
                  : sb_json_read_file(name, lab, error));
     sb_status status = resolve_all(name, *lab, marked, error);

@@ -3,7 +3,7 @@
 
 #include "common/base/json.h"
 
-/* The text of the ready lab `dfa`, `mealy` or `obdd`; NULL for any other name. */
+/* The text of the ready lab `dfa`, `mealy`, `moore` or `obdd`; NULL for any other name. */
 const char *sb_ready_lab(const char *name);
 
 /* Reads a ready lab or a file, as `lab.start` takes it: each source becomes a model, or in a marked

@@ -144,7 +144,7 @@ const sb_command sb_command_lab_start = {
     .name = "lab start",
     .arguments = "LAB",
     .summary = "Start a lab, and show its join code and the lecturer's link (organiser)",
-    .details = "LAB is a ready one (dfa, mealy or obdd) or a lab file.",
+    .details = "LAB is a ready one (dfa, mealy, moore or obdd) or a lab file.",
     .examples = "sibyl lab start dfa --token-file course/organiser.token\n"
                 "sibyl lab start week-3.json --marked --minutes 90",
     .options = {start_options, sb_server_options},

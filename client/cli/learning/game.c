@@ -74,9 +74,17 @@ static void trace_assignment(const sb_game *game, sb_word word, sb_text *path) {
     }
 }
 
+static void trace_state_output(const sb_game *game, uint32_t state, sb_text *path) {
+    const sb_machine *machine = &game->guess.machine;
+    if (sb_kind_has_state_outputs(machine->kind))
+        sb_text_printf(path, "/%s",
+                       sb_signature_output(game->signature, *sb_machine_labels(machine, state)));
+}
+
 static void trace_word(const sb_game *game, sb_word word, sb_text *path) {
     const sb_machine *machine = &game->guess.machine;
     uint32_t state = machine->start;
+    trace_state_output(game, state, path);
     for (size_t i = 0; i < word.length; i++) {
         sb_symbol symbol = word.symbols[i];
         sb_text_printf(path, " -%s", sb_names_at(&game->signature->input_names, symbol));
@@ -86,6 +94,7 @@ static void trace_word(const sb_game *game, sb_word word, sb_text *path) {
                 sb_signature_output(game->signature, sb_step_label(machine, state, symbol)));
         state = sb_machine_next(machine, state)[symbol];
         sb_text_printf(path, "→ %u", state);
+        trace_state_output(game, state, path);
     }
 }
 
@@ -98,6 +107,7 @@ static void print_trace(const sb_game *game, sb_word word) {
                                                                           : ", which rejects");
         break;
     case SB_MEALY:
+    case SB_MOORE:
         trace_word(game, word, &path);
         break;
     case SB_OBDD:
@@ -195,14 +205,15 @@ const sb_move sb_moves[] = {
     {"ask", "BITS", "a membership query, with a 0 or 1 a variable; the bits alone will do",
      SB_FOR(SB_OBDD), ask},
     {"answers", "", "all that the teacher has said", SB_FOR_ANY_KIND, list_answers},
-    {"set", "FROM SYMBOL TO", "a transition; states are numbers from 0", SB_FOR(SB_DFA),
-     sb_play_set},
+    {"set", "FROM SYMBOL TO", "a transition; states are numbers from 0",
+     SB_FOR(SB_DFA) | SB_FOR(SB_MOORE), sb_play_set},
     {"set", "FROM SYMBOL/OUTPUT TO", "a transition; states are numbers from 0", SB_FOR(SB_MEALY),
      sb_play_set},
     {"node", "ID VARIABLE LOW HIGH", "a node; 0 and 1 are the sinks", SB_FOR(SB_OBDD),
      sb_play_node},
     {"accept", "STATE", "make it accept", SB_FOR(SB_DFA), sb_play_accept},
     {"reject", "STATE", "make it reject", SB_FOR(SB_DFA), sb_play_reject},
+    {"output", "STATE OUTPUT", "what the state shows", SB_FOR(SB_MOORE), sb_play_output},
     {"start", "ID", "where the hypothesis starts", SB_FOR_ANY_KIND, sb_play_start},
     {"show", "", "your hypothesis, as a table", SB_FOR_ANY_KIND, show},
     {"try", "WORD", "trace a word through your hypothesis, for free", SB_FOR_ANY_KIND, try_word},

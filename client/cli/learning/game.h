@@ -31,7 +31,8 @@ typedef struct {
 
 extern const sb_move sb_moves[];
 
-sb_play sb_play_set, sb_play_node, sb_play_accept, sb_play_reject, sb_play_start, sb_play_load;
+sb_play sb_play_set, sb_play_node, sb_play_accept, sb_play_reject, sb_play_output, sb_play_start,
+    sb_play_load;
 
 /* Borrows the teacher. The game must then stay where it is. */
 void sb_game_begin(sb_game *game, sb_oracle *teacher);

@@ -125,11 +125,11 @@ sb_status sb_play_node(sb_game *game, char *rest) {
     return SB_OK;
 }
 
-static sb_status label_state(sb_game *game, const char *typed, bool accepts) {
+static sb_status label_state(sb_game *game, const char *typed, uint32_t label) {
     uint32_t state;
     SB_TRY(parse_row(game, typed, &state));
     make_row(game, state);
-    sb_hypothesis_set_label(&game->guess, state, 0, accepts);
+    sb_hypothesis_set_label(&game->guess, state, 0, label);
     return SB_OK;
 }
 
@@ -139,6 +139,16 @@ sb_status sb_play_accept(sb_game *game, char *rest) {
 
 sb_status sb_play_reject(sb_game *game, char *rest) {
     return label_state(game, rest, false);
+}
+
+sb_status sb_play_output(sb_game *game, char *rest) {
+    const char *state = strsep(&rest, " ");
+    uint32_t output = sb_names_find(&game->signature->output_names, rest ? trimmed(rest) : "");
+    if (output == SB_NONE)
+        return sb_fail(
+            game->error, SB_INVALID,
+            "the form is: output STATE OUTPUT, with one of the outputs that `help` lists");
+    return label_state(game, state, output);
 }
 
 sb_status sb_play_start(sb_game *game, char *rest) {

@@ -63,6 +63,9 @@ static void add_label(json_t *grid, const sb_signature *signature, const sb_mach
         break;
     case SB_MEALY: /* its labels are shown with its transitions */
         break;
+    case SB_MOORE:
+        sb_grid_add(grid, "%s", sb_signature_output(signature, label));
+        break;
     case SB_OBDD:
         if (row < SB_SINKS)
             sb_grid_add(grid, "sink %u", row);
@@ -108,7 +111,10 @@ void sb_print_machine(const sb_signature *signature, const sb_machine *machine,
     if (step)
         sb_grid_add(grid, "access");
     if (!sb_kind_labels_transitions(kind))
-        sb_grid_add(grid, "%s", sb_kind_is_acceptor(kind) ? "accepts" : "tests");
+        sb_grid_add(grid, "%s",
+                    sb_kind_is_acceptor(kind)   ? "accepts"
+                    : sb_kind_has_outputs(kind) ? "output"
+                                                : "tests");
     for (uint32_t column = 0; column < machine->width; column++)
         sb_grid_add(grid, "%s",
                     sb_kind_is_automaton(kind) ? sb_names_at(&signature->input_names, column)

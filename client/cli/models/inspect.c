@@ -60,7 +60,7 @@ const sb_command sb_command_inspect = {
     .summary = "Show a model's kind, inputs and minimal size",
     .details =
         "A SOURCE is a file (model JSON, DOT, JFLAP, BLIF, PLA, AIGER, .bench, DIMACS CNF),\n"
-        "or starts with dfa:, mealy:, obdd:, regex:, formula: or catalogue:.",
+        "or starts with dfa:, mealy:, moore:, obdd:, regex:, formula: or catalogue:.",
     .examples = "sibyl inspect 'regex:(a|b)*abb'\n"
                 "sibyl inspect obdd:n=100,m=1000,seed=7 --json\n"
                 "sibyl inspect adder.blif --output carry --order sift",

@@ -115,6 +115,7 @@ sb_status sb_diagram_finish(const sb_diagram *diagram, sb_source *loaded, sb_err
         return finish_dfa(diagram, loaded, error);
     case SB_MEALY:
         return finish_mealy(diagram, loaded, error);
+    case SB_MOORE:
     case SB_OBDD:
         break;
     }

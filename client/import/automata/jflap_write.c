@@ -48,13 +48,16 @@ static const char *type_of(sb_kind kind) {
         return "fa";
     case SB_MEALY:
         return "mealy";
+    case SB_MOORE:
+        return "moore";
     case SB_OBDD:
         break;
     }
     abort();
 }
 
-static void add_states(const sb_machine *machine, const sb_ids *states, sb_text *text) {
+static void add_states(const sb_signature *signature, const sb_machine *machine,
+                       const sb_ids *states, sb_text *text) {
     uint32_t *columns = sb_alloc(machine->size, sizeof *columns); /* from 1 */
     uint32_t column = columns[machine->start] = 1, row = 0;
     for (size_t i = 0; i < states->count; i++, row++) {
@@ -65,10 +68,14 @@ static void add_states(const sb_machine *machine, const sb_ids *states, sb_text 
             if (!columns[sb_machine_next(machine, state)[symbol]])
                 columns[sb_machine_next(machine, state)[symbol]] = column + 1;
         bool accepting = sb_kind_is_acceptor(machine->kind) && *sb_machine_labels(machine, state);
-        sb_text_printf(
-            text, "\t\t<state id=\"%u\" name=\"q%u\"><x>%u.0</x><y>%u.0</y>%s%s</state>\n", state,
-            state, MARGIN + (column - 1) * COLUMN, MARGIN + row * ROW + column % 2 * STAGGER,
-            i ? "" : "<initial/>", accepting ? "<final/>" : "");
+        sb_text_printf(text, "\t\t<state id=\"%u\" name=\"q%u\"><x>%u.0</x><y>%u.0</y>%s%s", state,
+                       state, MARGIN + (column - 1) * COLUMN,
+                       MARGIN + row * ROW + column % 2 * STAGGER, i ? "" : "<initial/>",
+                       accepting ? "<final/>" : "");
+        if (sb_kind_has_state_outputs(machine->kind))
+            add_name(text, "output",
+                     sb_signature_output(signature, *sb_machine_labels(machine, state)));
+        sb_text_add(text, "</state>\n");
     }
     free(columns);
 }
@@ -79,9 +86,9 @@ static void add_transitions(const sb_signature *signature, const sb_machine *mac
         sb_text_printf(text, "\t\t<transition><from>%u</from><to>%u</to>", state,
                        sb_machine_next(machine, state)[symbol]);
         add_name(text, "read", sb_names_at(&signature->input_names, symbol));
-        if (sb_kind_labels_transitions(machine->kind))
+        if (sb_kind_has_outputs(machine->kind)) /* JFLAP repeats a Moore state's output here */
             add_name(text, "transout",
-                     sb_signature_output(signature, sb_machine_labels(machine, state)[symbol]));
+                     sb_signature_output(signature, sb_step_label(machine, state, symbol)));
         sb_text_add(text, "</transition>\n");
     }
 }
@@ -96,7 +103,7 @@ sb_status sb_write_jflap(const sb_signature *signature, const sb_machine *machin
                    type_of(machine->kind));
     sb_ids states = {0};
     sb_machine_reach(machine, &states);
-    add_states(machine, &states, text);
+    add_states(signature, machine, &states, text);
     for (size_t i = 0; i < states.count; i++)
         add_transitions(signature, machine, states.items[i], text);
     sb_vec_free(&states);

@@ -7,7 +7,7 @@ bool sb_refutes(const sb_machine *machine, sb_word *word, sb_word *answer) {
     if (sb_machine_agrees(machine, *word, *answer))
         return false;
     if (sb_kind_has_outputs(machine->kind)) {
-        size_t after = answer->length - (sb_mealy_agreement(machine, *word, *answer) + 1);
+        size_t after = answer->length - (sb_outputs_agreement(machine, *word, *answer) + 1);
         word->length -= after;
         answer->length -= after;
     }

@@ -4,8 +4,8 @@
 #include "common/learn/parts/bisection.h"
 #include "common/learn/parts/conjecture.h"
 
-/* Whether the machine is wrong on the word. If so, a Mealy word and its answer are cut after the
- * first mismatch, so that for either kind the last cell of the answer is the wrong one. */
+/* Whether the machine is wrong on the word. If so, a word with outputs and its answer are cut after
+ * the first mismatch, so that for every kind the last cell of the answer is the wrong one. */
 bool sb_refutes(const sb_machine *machine, sb_word *word, sb_word *answer);
 
 /* The first word of a batch on which the machine is wrong; false if there is none. */

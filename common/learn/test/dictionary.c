@@ -7,6 +7,9 @@ static void note(sb_dictionary *dictionary, sb_word word, sb_word answer, bool c
     /* A DFA's verdict is all that is compared, and the newest one is the whole word's. */
     if (!continues || sb_kind_is_acceptor(dictionary->oracle.task->signature.kind))
         dictionary->answer.count = 0;
+    /* A continued Moore answer starts with the output that the last one ended with. */
+    if (continues && sb_kind_has_state_outputs(dictionary->oracle.task->signature.kind))
+        answer = sb_word_from(answer, 1);
     sb_symbols_add(&dictionary->word, word);
     sb_symbols_add(&dictionary->answer, answer);
 
