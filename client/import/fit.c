@@ -3,30 +3,19 @@
 
 #include "client/import/circuits/circuits.h"
 
-static bool includes(const sb_names *all, const sb_names *some) {
-    for (uint32_t id = 0; id < some->count; id++)
-        if (sb_names_find(all, sb_names_at(some, id)) == SB_NONE)
-            return false;
-    return true;
-}
-
 bool sb_variables_nest(const sb_signature *a, const sb_signature *b) {
     sb_names first = sb_variable_names(a), second = sb_variable_names(b);
-    bool nested = includes(&first, &second) || includes(&second, &first);
+    bool nested =
+        !sb_names_first_missing(&second, &first) || !sb_names_first_missing(&first, &second);
     sb_names_free(&first);
     sb_names_free(&second);
     return nested;
 }
 
-static void add_names(sb_names *names, const sb_names *more) {
-    for (uint32_t id = 0; id < more->count; id++)
-        sb_names_add(names, sb_names_at(more, id));
-}
-
 static sb_status widen_dfa(sb_source *source, const sb_names *alphabet, sb_error *error) {
     sb_signature *signature = &source->model.signature;
     sb_machine *old = &source->model.machine;
-    add_names(&signature->input_names, alphabet);
+    sb_names_add_all(&signature->input_names, alphabet);
     signature->inputs = signature->input_names.count;
     SB_TRY(sb_signature_check(signature, error));
     SB_TRY(sb_signature_check_size(signature, old->size, error));
@@ -76,7 +65,8 @@ sb_status sb_source_fit(sb_source *source, const sb_signature *task, sb_error *e
     if (signature->kind != task->kind || !signature->input_names.count)
         return SB_OK;
     sb_names own = sb_names_copy(&signature->input_names), wanted = sb_variable_names(task);
-    sb_status status = includes(&wanted, &own) ? fit(source, &own, &wanted, error) : SB_OK;
+    sb_status status =
+        !sb_names_first_missing(&own, &wanted) ? fit(source, &own, &wanted, error) : SB_OK;
     sb_names_free(&own);
     sb_names_free(&wanted);
     return status;
@@ -86,8 +76,8 @@ sb_status sb_sources_unite(sb_source *a, sb_source *b, sb_error *error) {
     sb_names first = sb_variable_names(&a->model.signature);
     sb_names second = sb_variable_names(&b->model.signature);
     sb_names all = sb_names_copy(first.count < second.count ? &second : &first);
-    add_names(&all, &first);
-    add_names(&all, &second);
+    sb_names_add_all(&all, &first);
+    sb_names_add_all(&all, &second);
     sb_status status = fit(a, &first, &all, error);
     if (status == SB_OK)
         status = fit(b, &second, &all, error);

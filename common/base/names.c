@@ -54,10 +54,21 @@ uint32_t sb_names_add(sb_names *names, const char *name) {
     return sb_names_add_bytes(names, name, strlen(name));
 }
 
+void sb_names_add_all(sb_names *names, const sb_names *more) {
+    for (uint32_t id = 0; id < more->count; id++)
+        sb_names_add_bytes(names, sb_names_at(more, id), sb_names_size(more, id));
+}
+
+const char *sb_names_first_missing(const sb_names *names, const sb_names *others) {
+    for (uint32_t id = 0; id < names->count; id++)
+        if (sb_names_find(others, sb_names_at(names, id)) == SB_NONE)
+            return sb_names_at(names, id);
+    return NULL;
+}
+
 sb_names sb_names_copy(const sb_names *names) {
     sb_names copy = {0};
-    for (uint32_t id = 0; id < names->count; id++)
-        sb_names_add_bytes(&copy, sb_names_at(names, id), sb_names_size(names, id));
+    sb_names_add_all(&copy, names);
     return copy;
 }
 

@@ -16,10 +16,13 @@ typedef struct {
 /* The string's id, which is the old count if it is new. */
 uint32_t sb_names_add(sb_names *names, const char *name);
 uint32_t sb_names_add_bytes(sb_names *names, const void *bytes, size_t size);
+void sb_names_add_all(sb_names *names, const sb_names *more);
 
 /* SB_NONE where the string is absent. */
 uint32_t sb_names_find(const sb_names *names, const char *name);
 uint32_t sb_names_find_bytes(const sb_names *names, const void *bytes, size_t size);
+/* Lends the first of `names` that `others` lacks, or gives NULL. */
+const char *sb_names_first_missing(const sb_names *names, const sb_names *others);
 
 /* Lends the string, NUL-terminated and unaligned, until the next one is added. */
 const char *sb_names_at(const sb_names *names, uint32_t id);

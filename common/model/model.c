@@ -76,21 +76,13 @@ void sb_model_normalise(sb_model *model) {
     model->machine = minimal;
 }
 
-/* The first of `names` that `others` lacks, or NULL. */
-static const char *first_missing(const sb_names *names, const sb_names *others) {
-    for (uint32_t id = 0; id < names->count; id++)
-        if (sb_names_find(others, sb_names_at(names, id)) == SB_NONE)
-            return sb_names_at(names, id);
-    return NULL;
-}
-
 /* Variables go by position. Names matter only where they show the same variables reordered. */
 static sb_status check_variables(const sb_signature *given, const sb_signature *wanted,
                                  sb_error *error) {
     if (given->inputs != wanted->inputs)
         return sb_fail(error, SB_INVALID, "it has %u variables, where %u are expected",
                        given->inputs, wanted->inputs);
-    if (first_missing(&given->input_names, &wanted->input_names))
+    if (sb_names_first_missing(&given->input_names, &wanted->input_names))
         return SB_OK;
     for (uint32_t v = 0; v < given->input_names.count; v++) {
         const char *name = sb_names_at(&given->input_names, v);
@@ -113,10 +105,10 @@ sb_status sb_model_translate(const sb_model *model, const sb_signature *signatur
         *machine = sb_machine_copy(&model->machine);
         return SB_OK;
     }
-    const char *extra = first_missing(&given->input_names, &signature->input_names);
+    const char *extra = sb_names_first_missing(&given->input_names, &signature->input_names);
     if (extra)
         return sb_fail(error, SB_INVALID, "its symbol `%s` is not in the expected alphabet", extra);
-    const char *lacking = first_missing(&signature->input_names, &given->input_names);
+    const char *lacking = sb_names_first_missing(&signature->input_names, &given->input_names);
     if (lacking)
         return sb_fail(error, SB_INVALID, "its alphabet lacks the symbol `%s`", lacking);
     *machine = renumbered(model, signature);

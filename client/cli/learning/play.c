@@ -12,19 +12,14 @@ static const sb_option options[] = {
     {0},
 };
 
-static void add_all(sb_names *to, const sb_names *names) {
-    for (uint32_t id = 0; id < names->count; id++)
-        sb_names_add(to, sb_names_at(names, id));
-}
-
 /* A mistake is told, and the game goes on. */
 static void converse(sb_game *game) {
     sb_names moves = {0}, names = {0};
     for (const sb_move *move = sb_moves; move->name; move++)
         if (move->kinds & SB_FOR(game->signature->kind))
             sb_names_add(&moves, move->name);
-    add_all(&names, &game->signature->input_names);
-    add_all(&names, &game->signature->output_names);
+    sb_names_add_all(&names, &game->signature->input_names);
+    sb_names_add_all(&names, &game->signature->output_names);
     sb_print("Find the hidden %s.", sb_kind_title(game->signature->kind));
     sb_game_play(game, (char[]){"help"});
     sb_prompt *prompt = sb_prompt_new(&moves, &names);

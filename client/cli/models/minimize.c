@@ -30,8 +30,7 @@ static sb_status check_kind(const sb_source *source, const char *name, sb_error 
 static sb_status share_variables(sb_source *function, sb_source *care, sb_error *error) {
     sb_signature all = {SB_OBDD, .input_names = sb_variable_names(&function->model.signature)};
     sb_names more = sb_variable_names(&care->model.signature);
-    for (uint32_t id = 0; id < more.count; id++)
-        sb_names_add(&all.input_names, sb_names_at(&more, id));
+    sb_names_add_all(&all.input_names, &more);
     all.inputs = all.input_names.count;
     sb_status status = sb_source_fit(function, &all, error);
     if (status == SB_OK)
