@@ -29,7 +29,7 @@ typedef struct {
     sb_server *server;
     sb_endpoint tcp, web;
     sb_identities identities;
-    sb_path address_file;
+    sb_pathname address_file;
     double clock_offset; /* of the wall clock from the steady one */
 
     uv_loop_t loop;

@@ -306,7 +306,7 @@ sb_status sb_remote_session_submit(sb_remote_session *session, const sb_machine 
     return SB_OK;
 }
 
-sb_status sb_remote_session_finish(sb_remote_session *session, sb_attempt_report *attempt) {
+static sb_status finish(sb_remote_session *session, sb_attempt_report *attempt) {
     Sibyl__Empty empty = SIBYL__EMPTY__INIT;
     return end_attempt(session, SB_RPC(FINISH, finish, &empty, ATTEMPT), attempt);
 }
@@ -315,5 +315,5 @@ sb_status sb_remote_session_conclude(sb_remote_session *session, const sb_machin
                                      sb_attempt_report *attempt) {
     sb_status status = sb_remote_session_submit(session, hypothesis, attempt);
     bool refused = status == SB_LIMIT || status == SB_DENIED || status == SB_CONFLICT;
-    return refused ? sb_remote_session_finish(session, attempt) : status;
+    return refused ? finish(session, attempt) : status;
 }

@@ -46,7 +46,6 @@ bool sb_remote_session_is_behind(const sb_remote_session *session);
 /* Each ends the attempt. */
 sb_status sb_remote_session_submit(sb_remote_session *session, const sb_machine *hypothesis,
                                    sb_attempt_report *attempt);
-sb_status sb_remote_session_finish(sb_remote_session *session, sb_attempt_report *attempt);
 /* For a task that needs no submission: submits, to hear whether the hypothesis is right, or else
  * finishes where the server cannot mark it. */
 sb_status sb_remote_session_conclude(sb_remote_session *session, const sb_machine *hypothesis,

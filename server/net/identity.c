@@ -57,12 +57,12 @@ sb_status sb_identities_find(sb_server *server, const char *certificate, const c
     SB_TRY(sb_tls_check_settings(error));
     if (certificate)
         SB_TRY(load(certificate, key, &found->given, error));
-    sb_path own = sb_store_path(server->store, SB_CERTIFICATE_FILE);
-    sb_path own_key = sb_store_path(server->store, SB_KEY_FILE);
+    sb_pathname own = sb_store_path(server->store, SB_CERTIFICATE_FILE);
+    sb_pathname own_key = sb_store_path(server->store, SB_KEY_FILE);
     if (access(own.text, F_OK) != 0)
         SB_TRY(make(own.text, own_key.text, host, error));
     SB_TRY(load(own.text, own_key.text, &found->own, error));
-    sb_path pinned = sb_store_path(server->store, SB_PINNED_FILE);
+    sb_pathname pinned = sb_store_path(server->store, SB_PINNED_FILE);
     SB_TRY(upgrade(&server->ledger, &found->given, pinned.text, error));
     if (access(pinned.text, F_OK) == 0)
         SB_TRY(load(pinned.text, pinned.text, &found->pinned, error));

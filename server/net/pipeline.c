@@ -19,7 +19,7 @@ typedef struct {
 } hold;
 
 struct sb_pipeline {
-    sb_protocol protocol;
+    sb_protocol protocol; /* first, and so is its request: steps cast that to the pipeline */
     void (*notify)(void *context); /* NULL once it is released */
     void *context;
 
@@ -36,7 +36,12 @@ struct sb_pipeline {
     size_t unsent; /* `output`, and what is taken but not delivered: on the team's account */
     sb_waiter waiter;
 
-    bool busy, awaiting, pumping, starved, input_ended, closing;
+    bool busy;        /* a request is under way */
+    bool awaiting;    /* `waiter` is waiting for the disk */
+    bool pumping;     /* so a reply that comes at once must not pump again */
+    bool starved;     /* the next frame has not arrived whole */
+    bool input_ended; /* the peer will send no more */
+    bool closing;     /* no further request starts */
 };
 
 static sb_request *request_of(sb_pipeline *pipeline) {
@@ -188,6 +193,8 @@ static void compact_input(sb_pipeline *pipeline) {
         sb_vec_free(input);
 }
 
+/* Starts a request for each whole frame, one at a time. The access that it needs is not known until
+ * its message is read, so sb_protocol_handle checks that. */
 static void pump(sb_pipeline *pipeline) {
     pipeline->pumping = true;
     pipeline->starved = false;

@@ -67,6 +67,7 @@ static size_t afford(const sb_play *play) {
     return sb_counts_afford(&play->attempt->counts, &play->attempt->task, &play->words);
 }
 
+/* While the worker answered, another request may have moved the session or spent the budget. */
 static sb_status charge_if_unchanged(sb_request *request, sb_status answered) {
     sb_play *play = sb_play_of(request);
     sb_session_state *session;
@@ -85,6 +86,7 @@ static void start_from_reset(sb_play *play, const sb_session_state *session) {
         play->words.continues.items[0] = false;
 }
 
+/* A batch that was answered `earlier` is read back from the journal, and costs nothing. */
 sb_status sb_play_ask(sb_request *request) {
     sb_play *play = sb_play_of(request);
     sb_session_state *session;

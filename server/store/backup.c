@@ -52,7 +52,7 @@ static sb_status pack_range(packer *self, const char *name, int file, uint64_t o
 }
 
 static sb_status pack_file(packer *self, const sb_store *store, const char *name) {
-    sb_path path = sb_store_path(store, name);
+    sb_pathname path = sb_store_path(store, name);
     int file = open(path.text, O_RDONLY | O_CLOEXEC);
     if (file < 0)
         return errno == ENOENT

@@ -48,8 +48,8 @@ sb_status sb_store_verify(const sb_store *store, uint64_t *position, uint64_t un
     return status;
 }
 
-sb_path sb_store_path(const sb_store *store, const char *name) {
-    sb_path path;
+sb_pathname sb_store_path(const sb_store *store, const char *name) {
+    sb_pathname path;
     snprintf(path.text, sizeof path.text, "%s/%s", store->path, name);
     return path;
 }

@@ -27,10 +27,10 @@ typedef struct sb_store {
 
 typedef struct {
     char text[PATH_MAX + NAME_MAX];
-} sb_path;
+} sb_pathname;
 
 /* Of a file in the folder. */
-sb_path sb_store_path(const sb_store *store, const char *name);
+sb_pathname sb_store_path(const sb_store *store, const char *name);
 
 /* Makes the folder if need be, and locks it until `*file` is closed. */
 sb_status sb_folder_lock(const char *folder, int *file, sb_error *error);

@@ -74,7 +74,7 @@ static sb_status tell_status(sb_request *request) {
 }
 
 char *sb_export_path(const sb_server *server, const char *name) {
-    sb_path folder = sb_store_path(server->store, "exports");
+    sb_pathname folder = sb_store_path(server->store, "exports");
     mkdir(folder.text, 0700); /* a failure shows when the file is written */
     return sb_format("%s/%s", folder.text, name);
 }

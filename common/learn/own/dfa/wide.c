@@ -35,9 +35,9 @@ static const double LEAST_LOG_ODDS = -1.6, LOG_ODDS_A_LOG_SYMBOL = 0.7;
 
 /* What goes with a state's leaf. Its members are the frontier rows that have sifted to it. */
 typedef struct {
-    uint64_t path; /* the short suffixes above it */
+    uint64_t path; /* the short suffixes (suffixes.h) that are tested above it, as a set */
     uint32_t first_member;
-    bool due, unsplit; /* which of those lists hold it */
+    bool due, unsplit; /* whether wide.due and wide.unsplit hold it */
 } tree_leaf;
 
 typedef struct {
@@ -155,7 +155,8 @@ static bool split_on_difference(wide *self, uint32_t state) {
     return false;
 }
 
-/* What a leaf's members say of a second state hiding among them. */
+/* What a leaf's members say of a second state hiding among them. A member passes a suffix if it is
+ * known to answer as the state does. */
 typedef struct {
     uint64_t usable; /* suffixes off the path whose answer for the state is known */
     uint64_t tried;  /* those that some member has passed */
@@ -273,6 +274,7 @@ static sb_status shorten(wide *self, sb_sparse_cell *witness) {
     return SB_OK;
 }
 
+/* A counterexample has shown that the breakpoint's row differs from its state on its suffix. */
 static sb_status mend(void *learner, sb_sparse_cell breakpoint) {
     SB_TRY(shorten(learner, &breakpoint));
     split(learner, breakpoint);

@@ -86,14 +86,14 @@ static link_type type_of(sb_analysis *self, sb_edge_fault *fault, size_t widest)
 
 /* Empty levels, used levels and swaps each have their own weights for every feature. Distances
  * count used levels. */
-static sb_features features_of(const sb_lazy_obddas *lazy, uint32_t edge, uint32_t level,
-                               link_type type) {
+static sb_feature_vector features_of(const sb_lazy_obddas *lazy, uint32_t edge, uint32_t level,
+                                     link_type type) {
     const sb_edge_history *history = &lazy->history.items[edge];
     uint32_t to = lazy->s.edges.items[edge].to;
     uint32_t length = sb_lazy_distance(lazy, edge, sb_obddas_level(&lazy->s, to));
     uint32_t distance = sb_lazy_distance(lazy, edge, level);
     uint8_t group = SB_MAGNITUDES * ((type != EMPTY) + (type == SWAP));
-    return (sb_features){{
+    return (sb_feature_vector){{
         type + LINK_TYPES * (to < SB_SINKS),
         group + sb_magnitude(distance),
         group + sb_magnitude(type == SWAP ? lazy->levels[level].count : length - distance),
@@ -111,7 +111,7 @@ static void add_segment(sb_analysis *self, uint32_t edge, size_t first, size_t e
         it.counts[types[i]]++;
     for (link_type type = 0; type < LINK_TYPES; type++)
         if (it.counts[type]) {
-            sb_features features = features_of(self->lazy, edge, it.level, type);
+            sb_feature_vector features = features_of(self->lazy, edge, it.level, type);
             it.weights[type] = sb_log_linear_odds(&self->model, &features);
         }
     /* The empty levels share their odds, so that the number of variables does not tilt them. */
@@ -200,7 +200,7 @@ static double share_before(const void *context, size_t link) {
 }
 
 static void observe(sb_analysis *self, const segment *it, link_type type, double residual) {
-    sb_features features = features_of(self->lazy, it->edge, it->level, type);
+    sb_feature_vector features = features_of(self->lazy, it->edge, it->level, type);
     sb_log_linear_observe(&self->model, &features, residual);
 }
 

@@ -16,7 +16,7 @@ enum {
 
 typedef struct {
     uint8_t values[SB_FEATURES];
-} sb_features;
+} sb_feature_vector;
 
 typedef struct {
     float factor;   /* by which the feature's value multiplies the odds */
@@ -30,7 +30,7 @@ typedef struct {
 
 void sb_log_linear_init(sb_log_linear *model);
 
-static inline double sb_log_linear_odds(const sb_log_linear *model, const sb_features *c) {
+static inline double sb_log_linear_odds(const sb_log_linear *model, const sb_feature_vector *c) {
     double product = 1;
     for (int feature = 0; feature < SB_FEATURES; feature++)
         product *= model->weights[feature][c->values[feature]].factor;
@@ -38,7 +38,7 @@ static inline double sb_log_linear_odds(const sb_log_linear *model, const sb_fea
 }
 
 /* `residual` is 1 if the case happened and 0 if not, less the chance that it was given. */
-static inline void sb_log_linear_observe(sb_log_linear *model, const sb_features *c,
+static inline void sb_log_linear_observe(sb_log_linear *model, const sb_feature_vector *c,
                                          double residual) {
     for (int feature = 0; feature < SB_FEATURES; feature++)
         model->weights[feature][c->values[feature]].gradient += (float)residual;

@@ -34,14 +34,14 @@ void sb_scan_note_correction(sb_scan *scan, sb_edge_history *history, uint32_t s
 }
 
 /* The first used level that an edge skips has its own weights, for the last three features. */
-static sb_features features_of(const sb_lazy_obddas *lazy, uint32_t edge, uint32_t level) {
+static sb_feature_vector features_of(const sb_lazy_obddas *lazy, uint32_t edge, uint32_t level) {
     const sb_edge_history *history = &lazy->history.items[edge];
     const sb_ids *nodes = &lazy->levels[level];
     uint32_t distance = sb_lazy_distance(lazy, edge, level), to = lazy->s.edges.items[edge].to;
     uint32_t other = edge == SB_ROOT_EDGE ? 0 : lazy->s.edges.items[edge ^ 1].to;
     uint32_t other_level = sb_obddas_level(&lazy->s, other);
     uint8_t group = distance ? SB_MAGNITUDES : 0;
-    return (sb_features){{
+    return (sb_feature_vector){{
         sb_magnitude(distance),
         2 * (to < SB_SINKS) + sb_lazy_is_on_path(lazy, edge, nodes->items[0]),
         group + history->origin,
@@ -58,7 +58,7 @@ static void queue_sift(sb_scan *scan, sb_lazy_obddas *lazy, uint32_t edge) {
         uint32_t level = lazy->used.items[rank];
         if (!sb_obddas_skips(&lazy->s, edge, level))
             return;
-        sb_features features = features_of(lazy, edge, level);
+        sb_feature_vector features = features_of(lazy, edge, level);
         if (sb_log_linear_odds(&scan->model, &features) * scan->saving * history->boost >=
             MISS_COST) {
             sb_string string = lazy->s.edges.items[edge].string;
@@ -72,7 +72,7 @@ static void queue_sift(sb_scan *scan, sb_lazy_obddas *lazy, uint32_t edge) {
 
 /* Moves the edge to the node that its sift found, or lets its scan go on. */
 static void conclude(sb_scan *scan, sb_lazy_obddas *lazy, const sb_string_sift *sift,
-                     const sb_features *features) {
+                     const sb_feature_vector *features) {
     uint32_t node = sb_trees_result(&lazy->trees, sift);
     double odds = sb_log_linear_odds(&scan->model, features);
     sb_log_linear_observe(&scan->model, features, (node != SB_MU) - odds / (1 + odds));

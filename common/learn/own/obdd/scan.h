@@ -14,7 +14,7 @@ typedef struct {
     sb_log_linear model;
     double saving; /* the queries that a find is reckoned to save: a mean over recent corrections */
     sb_string_sifts sifts;
-    SB_VEC(sb_features) features; /* one a sift */
+    SB_VEC(sb_feature_vector) features; /* one a sift */
 } sb_scan;
 
 void sb_scan_init(sb_scan *scan);

@@ -10,7 +10,8 @@
  * level i (trees.h). pre(a, i) and suf(a, i) are the first and the last i bits of a, and r^ is r
  * with its first bit flipped. A splice {a, i, e} is pre(a, i) · suf(e, m - i). A counterexample e
  * passes the nodes p_1, ..., p_k of S; e_i is what is left of it at p_i, and q = l(p_i, p_i+1).
- * Start reading at `refine`. */
+ * A tree takes a string to mu if it reaches no known node. An edge is numbered 2u + its first bit,
+ * so edge / 2 is the node u that it leaves. Start reading at `refine`. */
 #include "common/learn/published/obdd/qlearn.h"
 
 #include "common/learn/explain/qlearn.h"
