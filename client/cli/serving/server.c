@@ -30,12 +30,8 @@ static sb_status run_prune(const sb_args *args, sb_error *error) {
     json_t *reply;
     SB_TRY(sb_args_call(args, "journal.prune", json_pack("{sb}", "all", sb_args_flag(args, "all")),
                         &reply, error));
-    if (sb_args_flag(args, "json"))
-        sb_print_json(json_incref(reply));
-    else
-        sb_note("Freed %.1f MB; the journal now holds %.1f MB.", megabytes(reply, "freed_bytes"),
-                megabytes(reply, "journal_bytes"));
-    json_decref(reply);
+    sb_report_done(args, reply, "Freed %.1f MB; the journal now holds %.1f MB.",
+                   megabytes(reply, "freed_bytes"), megabytes(reply, "journal_bytes"));
     return SB_OK;
 }
 
