@@ -1,8 +1,9 @@
 // A lab's handout, for the screen or one sheet of paper.
-import {call, recall} from "../shared/api.js";
+import {call} from "../shared/api.js";
 import {summary} from "../shared/classroom.js";
 import {byId, count, fill, h} from "../shared/dom.js";
 import {frame, showTrouble} from "../shared/frame.js";
+import {addressedLab, keptToken} from "../shared/session.js";
 
 // "# " starts a heading and "- " an item of a list.
 function blocksOf(paragraphs) {
@@ -31,6 +32,6 @@ function show({title, handout, exercises}) {
 }
 
 frame();
-const token = recall(new URLSearchParams(location.search).has("lecturer") ? "lecturer" : "student");
-if (token) call("lab.handout", {}, token).then(show, showTrouble);
-else location.replace("/lab");
+const role = new URLSearchParams(location.search).has("lecturer") ? "lecturer" : "student";
+if (keptToken(role)) call("lab.handout", role === "lecturer" ? {lab: addressedLab()} : {}, keptToken(role)).then(show, showTrouble);
+else showTrouble({message: "The handout needs a browser that is signed in to its lab, and that allows this site to store data."});

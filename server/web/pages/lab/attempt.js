@@ -1,7 +1,7 @@
 // A student's attempt at one exercise: its queries, which the server keeps, and what they show.
 import {call, post} from "../shared/api.js";
 import {readQueries} from "../shared/classroom.js";
-import {hasOutputs} from "../shared/model.js";
+import {hasOutputs, run, same} from "../shared/model.js";
 
 const [MOST_WORDS, MOST_SYMBOLS] = [400, 20000]; // in one request
 const LONGEST_PREFIX = 32;
@@ -55,9 +55,12 @@ export class Attempt {
     return result;
   }
 
+  async read() {
+    this.replace(await readQueries((from) => call("attempt.record", {attempt: this.id, from}, this.token)));
+  }
+
   load() {
-    const page = (from) => call("attempt.record", {attempt: this.id, from}, this.token);
-    return this.inTurn(async () => this.replace(await readQueries(page)));
+    return this.inTurn(() => this.read());
   }
 
   play(action, body) {
@@ -76,11 +79,24 @@ export class Attempt {
     });
   }
 
+  // Asks an equivalence query, unless a counterexample already refutes the model: then it gives
+  // that. One may have gone to another tab, or its reply been lost, so the record is read first.
   check(model) {
-    return this.inTurn(async () => this.add([await this.play("check", {model})]));
+    return this.inTurn(async () => {
+      await this.read();
+      const refutation = this.refutationOf(model);
+      if (!refutation) this.add([await this.play("check", {model})]);
+      return refutation;
+    });
   }
 
-  latestCounterexample() {
-    return this.queries.filter((query) => query.counterexample).pop();
+  // The equivalence queries that got one, oldest first.
+  counterexamples() {
+    return this.queries.filter((query) => query.counterexample);
+  }
+
+  // The latest counterexample that the model gets wrong, if any.
+  refutationOf(model) {
+    return this.counterexamples().filter(({counterexample, answer}) => !same(run(model, counterexample).answer, answer)).pop()?.counterexample;
   }
 }

@@ -1,5 +1,6 @@
 // A hypothesis as it is being edited: {start, rows}, where a row is {next, label, note}. `next`
-// holds a state, or null, for each column. The label is whether a DFA's state accepts, a Mealy
+// holds a state, or null, for each column; `start` too may be null.
+// The label is whether a DFA's state accepts, a Mealy
 // state's outputs, or an OBDD node's variable. An OBDD's row i is node i + 2.
 import {SINKS, isAcceptor, isObdd, traitsOf} from "../shared/model.js";
 
@@ -32,7 +33,7 @@ export function removeRow(exercise, draft, id) {
   const renumber = (other) => (other === id ? null : other > id ? other - 1 : other);
   draft.rows.splice(id - firstId(exercise), 1);
   draft.rows.forEach((row) => (row.next = row.next.map(renumber)));
-  draft.start = renumber(draft.start) ?? 0;
+  draft.start = renumber(draft.start);
 }
 
 // Whether an OBDD's node may lead to another: it must test a later variable.
@@ -46,7 +47,7 @@ export function setVariable(draft, row, variable) {
 // {model, gaps}: its model JSON, and how many choices are still to be made.
 export function modelOf(exercise, {start, rows}) {
   const {kind, inputs, input_names: alphabet} = exercise;
-  const gaps = rows.flatMap(({next, label}) => [...next, label].flat()).filter((cell) => cell === null).length;
+  const gaps = rows.flatMap(({next, label}) => [...next, label].flat()).concat([start]).filter((cell) => cell === null).length;
   if (isObdd(exercise)) return {gaps, model: {kind, variables: inputs, root: start, nodes: rows.map((row) => [row.label, ...row.next])}};
   const model = {kind, alphabet, initial: start, transitions: rows.map(({next}) => next)};
   if (isAcceptor(exercise)) model.accepting = rows.flatMap(({label}, state) => (label ? [state] : []));

@@ -1,21 +1,39 @@
 // The transition table, or an OBDD's node table.
 import {variablesOf} from "../shared/classroom.js";
-import {byId, h, table} from "../shared/dom.js";
-import {isAcceptor, isObdd, labelsTransitions} from "../shared/model.js";
+import {byId, fill, h, table} from "../shared/dom.js";
+import {isAcceptor, isObdd, labelsTransitions, same} from "../shared/model.js";
 import {SB_MAX_PAGE_ROWS, addRow, firstId, mayFollow, nameOf, removeRow, setVariable} from "./draft.js";
 
-// `choices` are [value, text] pairs. Null shows as a question mark.
-function chooser(id, label, choices, value, onChoice) {
-  const onchange = ({target}) => onChoice(choices[target.value][0]);
-  return h("select", {id, class: ["mono", value === null && "gap"], "aria-label": label, onchange},
-    value === null && h("option", {value: "", selected: true, disabled: true}, "?"),
-    choices.map(([each, text], place) => h("option", {value: place, selected: each === value}, text)));
-}
-
-class Editor {
+// Menus are brought up to date in place. A new one would lose what she has typed into it so far.
+export class Editor {
   constructor(exercise, draft, onChange) {
-    Object.assign(this, {exercise, draft, onChange, obdd: isObdd(exercise)});
+    Object.assign(this, {exercise, draft, onChange, obdd: isObdd(exercise), updates: []});
     this.ids = Array.from({length: firstId(exercise) + draft.rows.length}, (_, id) => id);
+  }
+
+  // Whether its controls are those that the draft needs.
+  fits(draft) {
+    return draft === this.draft && this.ids.length === firstId(this.exercise) + draft.rows.length;
+  }
+
+  update() {
+    this.updates.forEach((update) => update());
+  }
+
+  // choices() gives [value, text] pairs. A value() of null shows as a question mark.
+  chooser(id, label, choices, value, onChoice) {
+    let shown;
+    const onchange = this.edit(() => onChoice(shown[menu.value][0]));
+    const menu = h("select", {id, class: "mono", "aria-label": label, onchange});
+    this.updates.push(() => {
+      if (!same(shown, choices())) {
+        shown = choices();
+        fill(menu, h("option", {value: -1, disabled: true, hidden: true}, "?"), shown.map(([, text], place) => h("option", {value: place}, text)));
+      }
+      menu.value = shown.findIndex(([each]) => each === value());
+      menu.classList.toggle("gap", value() === null);
+    });
+    return menu;
   }
 
   // A handler that makes a change and reports it.
@@ -33,20 +51,20 @@ class Editor {
   successor(row, id, column) {
     const {exercise, draft, obdd} = this;
     const where = `${nameOf(exercise, id)} on ${obdd ? column : exercise.input_names[column]}`;
-    const ids = this.ids.filter((other) => !obdd || mayFollow(draft, row, other));
-    const outputs = exercise.output_names.map((name) => [name, name]);
-    return h("td", {}, h("div", {class: "cell"},
-      chooser(`next-${id}-${column}`, `From ${where}, go to`, this.named(ids), row.next[column], this.edit((to) => (row.next[column] = to))),
-      labelsTransitions(exercise) &&
-        chooser(`output-${id}-${column}`, `Output of ${where}`, outputs, row.label[column], this.edit((to) => (row.label[column] = to)))));
+    const states = () => this.named(this.ids.filter((other) => !obdd || mayFollow(draft, row, other)));
+    const next = this.chooser(`next-${id}-${column}`, `From ${where}, go to`, states, () => row.next[column], (to) => (row.next[column] = to));
+    if (!labelsTransitions(exercise)) return h("td", {}, next);
+    const outputs = () => exercise.output_names.map((name) => [name, name]);
+    const output = this.chooser(`output-${id}-${column}`, `Output of ${where}`, outputs, () => row.label[column], (to) => (row.label[column] = to));
+    return h("td", {}, h("div", {class: "cell"}, h("label", {}, "go to", next), h("label", {class: "output"}, "output", output)));
   }
 
   label(row, id) {
     const name = nameOf(this.exercise, id);
     if (labelsTransitions(this.exercise)) return null;
     if (this.obdd) {
-      const variables = [...variablesOf(this.exercise).entries()];
-      return h("td", {}, chooser(`label-${id}`, `${name} tests`, variables, row.label, this.edit((to) => setVariable(this.draft, row, to))));
+      const variables = () => [...variablesOf(this.exercise).entries()];
+      return h("td", {}, this.chooser(`label-${id}`, `${name} tests`, variables, () => row.label, (to) => setVariable(this.draft, row, to)));
     }
     return h("td", {}, h("input", {
       id: `label-${id}`, type: "checkbox", "aria-label": `${name} accepts`, checked: row.label,
@@ -76,16 +94,16 @@ class Editor {
   view() {
     const {exercise, draft, obdd} = this;
     const last = h("th", {}, h("span", {class: "unseen"}, "Remove"));
-    return [
+    const parts = [
       table(obdd ? "Node table" : "Transition table", [...this.headings(), last],
         draft.rows.map((row, i) => this.row(row, firstId(exercise) + i))),
       h("div", {class: "row apart"},
-        h("button", {id: "add-row", class: "small", disabled: draft.rows.length >= SB_MAX_PAGE_ROWS, onclick: this.edit(() => addRow(exercise, draft))},
+        h("button", {id: "add-row", class: "small repeats", disabled: draft.rows.length >= SB_MAX_PAGE_ROWS, onclick: this.edit(() => addRow(exercise, draft))},
           obdd ? "+ Add a node" : "+ Add a state"),
         h("label", {class: "row muted small"}, "Start at",
-          chooser("start", null, this.named(this.ids), draft.start, this.edit((to) => (draft.start = to))))),
+          this.chooser("start", null, () => this.named(this.ids), () => draft.start, (to) => (draft.start = to)))),
     ];
+    this.update();
+    return parts;
   }
 }
-
-export const editor = (exercise, draft, onChange) => new Editor(exercise, draft, onChange).view();

@@ -1,71 +1,79 @@
 // "Be the learner": the student's page.
-import {call, keep, recall} from "../shared/api.js";
-import {Clock} from "../shared/classroom.js";
 import {byId, count, figure, fill, h} from "../shared/dom.js";
-import {frame, showTrouble} from "../shared/frame.js";
+import {frame} from "../shared/frame.js";
+import {Session, keptToken, signOut} from "../shared/session.js";
 import {joinForm} from "./join.js";
+import {forgetNotebooks} from "./notebook.js";
 import {Workbench} from "./workbench.js";
 
-// Asking now and then, each at her own moment, costs the server less than 300 event streams.
 const POLL_MS = 2500;
 
 const isSolved = (exercise) => exercise.attempt?.state === "solved";
 
-function leave() {
-  if (!confirm("Leave the lab on this device? Your marks are kept, but your lecturer must let you rejoin.")) return;
-  keep("student", null);
-  location.replace("/lab");
-}
-
 class LabPage {
   constructor(token) {
-    Object.assign(this, {token, clock: new Clock(), top: h("div", {class: "stack"}), below: h("div"), asked: 0});
-    addEventListener("storage", () => this.bench?.reread());
-    addEventListener("hashchange", () => this.me && this.show());
+    Object.assign(this, {session: new Session("student", token, this), top: h("div", {class: "stack"}), below: h("div")});
+    this.benches = new Map(); // by exercise, once she has opened it
+    this.session.listen("storage", () => this.benches.forEach((bench) => bench.notebook?.reread()));
+    this.session.listen("hashchange", () => this.me && this.show());
   }
 
-  async start() {
+  start() {
     fill(byId("main"), this.top, this.below);
-    while (await this.refresh()) await new Promise((resolve) => setTimeout(resolve, POLL_MS));
-    keep("student", null);
+    this.session.poll(POLL_MS);
+  }
+
+  read() {
+    return this.session.call("lab.me");
+  }
+
+  receive(me) {
+    this.me = me;
+    for (const exercise of me.exercises) {
+      const bench = this.benches.get(exercise.name);
+      if (bench?.serves(exercise)) bench.notebook?.sync(exercise.revision);
+      else this.benches.delete(exercise.name);
+    }
+    this.show();
+  }
+
+  close() {
+    history.replaceState(history.state, "", "/lab");
     showJoin("You are no longer in that lab on this device.");
   }
 
-  // Gives whether the token still works. Only the latest of several replies is used.
-  async refresh() {
-    const turn = ++this.asked;
-    try {
-      const {now, ...me} = await call("lab.me", {}, this.token);
-      showTrouble(null);
-      if (turn !== this.asked) return true;
-      this.me = me;
-      this.clock.set(now, me.ends);
-      this.show();
-    } catch (trouble) {
-      if (trouble.status === 401) return false;
-      showTrouble(trouble);
+  async leave() {
+    if (!confirm("Leave the lab? Your work and marks are kept, but your lecturer must let you rejoin.")) return;
+    await Promise.all([...this.benches.values()].map((bench) => bench.notebook?.sync()));
+    const reached = signOut("student", this.session.token);
+    this.session.end();
+    if (await reached) forgetNotebooks(this.me);
+  }
+
+  benchFor(exercise) {
+    const {exercises} = this.me;
+    if (!this.benches.has(exercise.name)) {
+      const next = exercises[exercises.indexOf(exercise) + 1];
+      this.benches.set(exercise.name, new Workbench(exercise, {session: this.session, student: this.me, next}));
     }
-    return true;
+    return this.benches.get(exercise.name);
   }
 
   show() {
-    const {exercises, joined} = this.me;
+    const {exercises} = this.me;
     const exercise = exercises.find(({name}) => `#${name}` === location.hash)
       ?? exercises.find(({name}) => name === this.bench?.exercise.name)
       ?? exercises.find((each) => !isSolved(each)) ?? exercises[0];
     const shown = JSON.stringify([exercise.name, exercises.map((each) => [isSolved(each), each.revealed])]);
     if (shown !== this.shown) fill(this.top, this.heading(), this.tabs(exercise));
     this.shown = shown;
-    if (!this.bench?.serves(exercise)) {
-      const next = exercises[exercises.indexOf(exercise) + 1];
-      this.bench = new Workbench(exercise, {token: this.token, joined, next, refresh: () => this.refresh()});
-      fill(this.below, this.bench.element);
-    }
-    this.bench.update(exercise, this.clock.left() <= 0);
+    this.bench = this.benchFor(exercise);
+    if (this.below.firstChild !== this.bench.element) fill(this.below, this.bench.element);
+    this.bench.update(exercise, this.session.clock.left() <= 0);
   }
 
   heading() {
-    const {title, name, pseudonym, exercises, marked} = this.me;
+    const {lab, title, name, pseudonym, exercises, marked} = this.me;
     const points = (some) => some.reduce((sum, each) => sum + each.points, 0);
     document.title = `${title} · Sibyl`;
     return h("div", {class: "row apart"},
@@ -73,10 +81,10 @@ class LabPage {
         h("h1", {}, title),
         h("p", {class: "muted small who"}, h("bdi", {id: "me"}, name), `, on the projector as ${pseudonym}. `,
           marked && "This lab is marked, and your targets are your own. ",
-          h("a", {href: "/handout"}, "Handout"), " · ", h("button", {id: "leave", class: "link", onclick: leave}, "Leave"))),
+          h("a", {href: `/handout?${new URLSearchParams({lab})}`}, "Handout"), " · ", h("button", {id: "leave", class: "link", onclick: () => this.leave()}, "Leave"))),
       h("dl", {class: "figures"},
         figure("Points", `${points(exercises.filter(isSolved))} of ${points(exercises)}`),
-        figure("Time left", this.clock.face)));
+        figure("Time left", this.session.clock.face)));
   }
 
   tabs(current) {
@@ -90,14 +98,11 @@ class LabPage {
 }
 
 function showJoin(note) {
-  showTrouble(null);
-  fill(byId("main"), joinForm(note, (token) => {
-    keep("student", token);
-    location.replace("/lab");
-  }));
+  document.title = "Lab · Sibyl";
+  fill(byId("main"), joinForm(note, (token) => new LabPage(token).start()));
   byId(byId("code").value ? "name" : "code").focus();
 }
 
 frame();
-if (recall("student") && !new URLSearchParams(location.search).has("code")) new LabPage(recall("student")).start();
-else showJoin(recall("student") && ["This device is in a lab already. ", h("a", {href: "/lab"}, "Go back to it"), "."]);
+if (keptToken("student") && !new URLSearchParams(location.search).has("code")) new LabPage(keptToken("student")).start();
+else showJoin();

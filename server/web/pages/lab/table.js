@@ -2,7 +2,7 @@
 import {shownWord} from "../shared/classroom.js";
 import {badge, byId, count, fill, h, scrollBox} from "../shared/dom.js";
 import {hasOutputs, parseWord} from "../shared/model.js";
-import {SB_MAX_PAGE_ROWS} from "./draft.js";
+import {SB_MAX_PAGE_ROWS, modelOf} from "./draft.js";
 import {Observations, firstTable, has} from "./observations.js";
 
 /* Limit (labs): on a student's page, the columns of her observation table. */
@@ -14,7 +14,7 @@ const suffixesOf = (word) => word.map((_, i) => word.slice(word.length - 1 - i))
 class TablePanel {
   constructor(bench) {
     Object.assign(this, {bench, work: bench.work, grid: scrollBox("Observation table")});
-    this.work.table = this.work.table ?? firstTable(bench.exercise);
+    this.undo = bench.undoButton("undo-table");
     [this.said, this.advice] = [h("div", {role: "alert"}), h("div", {id: "advice", class: "stack", role: "status"})];
     const ontoggle = () => {
       this.work.tableOpen = this.element.open;
@@ -56,7 +56,7 @@ class TablePanel {
       h("div", {class: "row"},
         this.button("add-prefix", "As a row", () => this.add("prefixes", prefixesOf(typed()))),
         this.button("add-suffix", "As a column", () => this.add("suffixes", [typed()].filter(({length}) => length))),
-        this.button("restart", "Clear the table", restart)));
+        this.button("restart", "Clear the table", restart), this.undo.element));
   }
 
   // The main button keeps its id, and so the focus, from one piece of advice to the next.
@@ -66,14 +66,14 @@ class TablePanel {
   }
 
   adviseOnWholeTable(table) {
-    const latest = this.bench.attempt.latestCounterexample()?.counterexample;
     const draft = table.draft((access) => this.text(access));
+    const latest = this.bench.attempt.refutationOf(modelOf(this.bench.exercise, draft).model);
     const use = () => {
       this.work.draft = draft;
       byId("hypothesis").scrollIntoView({block: "nearest"});
     };
-    if (latest && !has(table.prefixes, latest) && !has(table.suffixes, latest)) {
-      return this.advise("info", "Closed and consistent,", ["but the counterexample ", this.word(latest), " is not in it yet."],
+    if (latest) {
+      return this.advise("info", "Closed and consistent,", ["but its machine gets the counterexample ", this.word(latest), " wrong."],
         ["Add its prefixes as rows", () => this.add("prefixes", prefixesOf(latest))],
         ["Add its suffixes as columns", () => this.add("suffixes", suffixesOf(latest))], ["Use it as it is", use]);
     }
@@ -118,6 +118,7 @@ class TablePanel {
 
   show() {
     if (!this.element.open) return;
+    this.undo.show();
     const table = new Observations(this.bench.exercise, this.work.table, (word) => this.bench.attempt.answerTo(word));
     const missing = table.missing();
     const [unclosed, clash] = missing.length ? [[], null] : [table.unclosed(), table.inconsistency()];

@@ -24,14 +24,16 @@ function steps(exercise, answer, {model, path, step, choose}) {
     h("li", {}, state(path.states[0])), path.edges.slice(0, MOST_STEPS).map(move));
 }
 
-// `view` has her `model`, the `path` through it if it has no gaps, the chosen `step` and `choose`.
+// `view` has her `model`, the `path` through it if it has no gaps, the chosen `step` and `choose`,
+// and whether the counterexample was to her `own` hypothesis on this page.
 export function traceView(exercise, {counterexample, answer}, view) {
-  const mended = view.path && same(view.path.answer, answer);
+  const mended = view.own && view.path && same(view.path.answer, answer);
+  const verdict = view.own ? "Not yet. Counterexample: " : "Not yet. Counterexample to the model that you handed in: ";
   return h("div", {class: ["notice stack", mended ? "info" : "warn"]},
-    h("p", {}, h("strong", {}, mended ? "You now get the last counterexample right: " : "Not yet. Counterexample: "),
+    h("p", {}, h("strong", {}, mended ? "You now get the last counterexample right: " : verdict),
       h("b", {id: "counterexample", class: "mono word"}, shownWord(exercise, counterexample))),
     h("p", {class: "row apart verdicts"},
       h("span", {}, "The target: ", shownAnswer(exercise, answer)),
-      view.path && h("span", {}, "Yours: ", shownAnswer(exercise, view.path.answer))),
+      view.path && h("span", {}, view.own ? "Yours: " : "The hypothesis on this page: ", shownAnswer(exercise, view.path.answer))),
     view.path && steps(exercise, answer, view));
 }

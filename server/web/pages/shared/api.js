@@ -65,9 +65,31 @@ export function follow(name, parameters, token, onResult, onTrouble) {
   return () => stopper.abort();
 }
 
+// Where a browser forbids storage, the tab's history stands in for it, as that outlasts a reload.
+function historyStorage() {
+  const items = {...history.state};
+  const stamp = () => history.replaceState(items, "") ?? true;
+  addEventListener("hashchange", stamp);
+  return new Proxy(items, {
+    set: (...change) => Reflect.set(...change) && stamp(),
+    deleteProperty: (...change) => Reflect.deleteProperty(...change) && stamp(),
+  });
+}
+
+function openStorage() {
+  try {
+    return localStorage ?? historyStorage();
+  } catch {
+    return historyStorage();
+  }
+}
+
+const storage = openStorage();
+
 // What this browser keeps between visits. Saving null forgets it.
-export const recall = (key) => JSON.parse(localStorage.getItem(`sibyl.${key}`));
-export const keep = (key, value) => localStorage.setItem(`sibyl.${key}`, JSON.stringify(value));
+export const recall = (key) => JSON.parse(storage[`sibyl.${key}`] ?? null);
+export const keep = (key, value) => void (storage[`sibyl.${key}`] = JSON.stringify(value));
+export const forget = (prefix) => Object.keys(storage).filter((key) => key.startsWith(`sibyl.${prefix}`)).forEach((key) => delete storage[key]);
 
 // The token of a link that ends in #token=..., or else the one kept under `key`. It is taken out of
 // the address at once, as that may be on a projector. Any site can send a browser to such a link, so
@@ -75,7 +97,7 @@ export const keep = (key, value) => localStorage.setItem(`sibyl.${key}`, JSON.st
 export async function tokenFromLink(key, name) {
   const token = new URLSearchParams(location.hash.slice(1)).get("token");
   if (!token) return recall(key);
-  history.replaceState(null, "", location.pathname + location.search);
+  history.replaceState(history.state, "", location.pathname + location.search);
   if (!recall(key) || await call(name, {}, token).then(() => true, () => false)) keep(key, token);
   return token;
 }

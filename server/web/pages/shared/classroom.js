@@ -1,10 +1,10 @@
 // What the students' and the lecturer's pages share: exercises, queries and the clock.
-import {badge, count, duration, h, table} from "./dom.js";
+import {badge, count, duration, fill, h, table} from "./dom.js";
 import {drawModel} from "./draw.js";
 import {hasOutputs, isObdd, traitsOf, wordText} from "./model.js";
 
 const MOST_QUERIES = 20000; // read from a record
-const MOST_ROWS = 300; // shown of them
+const MORE_ROWS = 300; // shown of them at first, and at each asking for more
 const LONGEST_WORD = 120;
 
 export const variablesOf = (exercise) =>
@@ -41,8 +41,7 @@ export async function readQueries(page) {
   return queries;
 }
 
-// The latest first. `mark` may add something to the row of a word and its answer.
-export function queryTable(exercise, queries, mark = () => null) {
+function queryTable(exercise, queries, first, mark) {
   const row = (query, number) => {
     const word = query.word ?? query.counterexample;
     const cells = word === null ? h("td", {colspan: 2}, badge("good", "★ correct hypothesis")) : [
@@ -51,12 +50,24 @@ export function queryTable(exercise, queries, mark = () => null) {
       h("td", {}, shownAnswer(exercise, query.answer), " ", mark(word, query.answer))];
     return h("tr", {}, h("td", {class: "muted number place"}, number), cells);
   };
-  const first = Math.max(0, queries.length - MOST_ROWS);
-  return [
-    table("Queries and answers", ["#", isObdd(exercise) ? "Assignment" : "Word", "Answer"],
-      queries.slice(first).map((query, i) => row(query, first + i + 1)).reverse()),
-    first > 0 && h("p", {class: "muted small"}, `Showing ${MOST_ROWS} of the first ${count(queries.length, "query", "queries")}.`),
-  ];
+  return table("Queries and answers", ["#", isObdd(exercise) ? "Assignment" : "Word", "Answer"],
+    queries.slice(first).map((query, i) => row(query, first + i + 1)).reverse());
+}
+
+// Gives show(queries, mark), which lists them in `element`, the latest first, or else says `none`.
+// `mark` may add something to the row of a word and its answer.
+export function queryList(element, exercise, none) {
+  let rows = MORE_ROWS;
+  return function show(queries, mark = () => null) {
+    const first = Math.max(0, queries.length - rows);
+    const more = () => {
+      rows += MORE_ROWS;
+      show(queries, mark);
+    };
+    fill(element, queries.length ? queryTable(exercise, queries, first, mark) : h("p", {class: "empty"}, none),
+      first > 0 && h("p", {class: "row apart muted small"}, `Showing the last ${rows} of ${count(queries.length, "query", "queries")}.`,
+        h("button", {id: "earlier", class: "small repeats", onclick: more}, "Show earlier ones")));
+  };
 }
 
 export const targetView = ({target, solution}) => [
@@ -77,8 +88,12 @@ export class Clock {
     this.show();
   }
 
+  now() {
+    return this.ahead + performance.now();
+  }
+
   left() {
-    return this.ends ? this.ends - this.ahead - performance.now() : Infinity;
+    return this.ends ? this.ends - this.now() : Infinity;
   }
 
   show() {

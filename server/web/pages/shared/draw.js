@@ -31,11 +31,12 @@ function edgesAmong(model, states) {
 function statesToDraw(model, focus) {
   const most = MOST[isObdd(model) ? "obdd" : "automaton"];
   const fits = (states) => edgesAmong(model, states).length <= most.edges;
+  const start = startOf(model) ?? 0; // an unfinished model may have none
   if (sizeOf(model) <= most.states) {
-    const all = [...new Set([startOf(model), ...Array(sizeOf(model)).keys()])];
+    const all = [...new Set([start, ...Array(sizeOf(model)).keys()])];
     if (fits(all)) return all;
   }
-  const near = new Set([...focus, startOf(model)].slice(0, most.states));
+  const near = new Set([...focus, start].slice(0, most.states));
   for (const state of near) {
     for (const next of successors(model, state)) if (next !== null && near.size < most.states) near.add(next);
   }

@@ -1,2 +1,3 @@
 page_files += files(
-  'api.js', 'classroom.js', 'dom.js', 'draw.js', 'frame.js', 'icon.svg', 'layout.js', 'model.js', 'route.js', 'style.css')
+  'api.js', 'classroom.js', 'dom.js', 'draw.js', 'frame.js', 'icon.svg', 'layout.js', 'model.js', 'route.js',
+  'session.js', 'style.css')

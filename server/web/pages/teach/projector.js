@@ -2,7 +2,8 @@
 import {figure, h, svg} from "../shared/dom.js";
 import {present} from "./roster.js";
 
-const MOST_TILES = 35;
+const MOST_TILES = 39; // eight rows of five, with one place to count the rest
+const MOST_MARKS = 5; // exercises that a tile has room to show one by one
 
 export function progressBar(students, place) {
   const attempts = present(students).map((student) => student.attempts[place]);
@@ -16,7 +17,9 @@ export function progressBar(students, place) {
 
 function tile({pseudonym, attempts}) {
   const mark = (attempt) => (attempt?.state === "solved" ? h("b", {}, "✓") : "·");
-  return h("li", {}, pseudonym, h("span", {class: "mono marks"}, attempts.map(mark)));
+  const solved = attempts.filter((attempt) => attempt?.state === "solved").length;
+  return h("li", {}, h("span", {}, pseudonym),
+    h("span", {class: "mono marks"}, attempts.length <= MOST_MARKS ? attempts.map(mark) : solved > 0 && h("b", {}, `✓${solved}`)));
 }
 
 // Those who are furthest on, and among equals the latest to join, so that newcomers see themselves.
@@ -34,15 +37,22 @@ export function qrCode({link, rows}) {
     svg("path", {d: squares.join("")}));
 }
 
-export function projector({title, site, code, joining, students, exercises}, clock, qr) {
+function invitation(site, code) {
+  const address = site.replace(/^http:\/\//, "");
+  return h("div", {class: "invitation", style: {"--letters": address.length}},
+    h("p", {}, "Go to ", h("b", {}, address), " and enter"),
+    h("p", {id: "code", class: "mono code"}, code));
+}
+
+// Back is left out of the order of tabbing, so that a presenter's stray keys cannot choose it.
+export function projector({lab, title, site, code, students, exercises}, open, clock, qr) {
   return [
-    h("div", {class: "row apart"}, h("h1", {}, title), h("a", {id: "back", class: "button quiet small", href: "#"}, "Back (Esc)")),
+    h("div", {class: "row heading"}, h("h1", {}, title), h("span", {class: "badge plain mono"}, lab),
+      h("a", {id: "back", class: "button quiet small", href: "#", tabindex: -1}, "Back (Esc)")),
     h("section", {class: "poster"},
-      joining ? h("div", {},
-        h("p", {}, "Go to ", h("b", {}, site.replace(/^http:\/\//, "")), " and enter"),
-        h("p", {id: "code", class: "mono code"}, code)) : h("p", {}, "Joining is closed."),
+      open ? invitation(site, code) : h("p", {class: "invitation"}, clock.left() > 0 ? "Joining is closed." : "The lab is over."),
       h("dl", {class: "figures"}, figure("Joined", present(students).length), figure("Time left", clock.face)),
-      joining && qr),
+      open && qr),
     h("div", {class: "columns exercises"}, exercises.map((exercise, i) =>
       h("section", {class: "card stack"}, h("h2", {}, `${i + 1}. ${exercise.title}`), progressBar(students, i)))),
     wall(students),

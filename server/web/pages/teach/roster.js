@@ -13,10 +13,13 @@ export const present = (students) => students.filter(({removed}) => !removed);
 export const tally = (students) => Object.fromEntries(
   Object.keys(STATES).map((state) => [state, present(students).filter((each) => each.state === state).length]));
 
-export function stateView({removed, state, why}) {
-  if (removed) return badge("bad", "✕ Removed");
-  return [badge(STATES[state].tone, STATES[state].text), why && h("span", {class: "muted small"}, ` ${why}`)];
-}
+const timeOfDay = (time) => new Date(time).toLocaleTimeString([], {timeStyle: "short"});
+
+export const stateView = ({removed, state, why, readmitted}) => [
+  removed ? badge("bad", "✕ Removed") : badge(STATES[state].tone, STATES[state].text),
+  why && h("span", {class: "muted small"}, ` ${why}`),
+  readmitted > 0 && [" ", badge("info", `May rejoin until ${timeOfDay(readmitted)}`)],
+];
 
 function attemptView(attempt) {
   if (!attempt) return h("span", {class: "muted"}, "–");

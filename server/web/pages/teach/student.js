@@ -1,5 +1,5 @@
 // One student's queries, and what the lecturer can do for her.
-import {queryTable, readQueries, targetView} from "../shared/classroom.js";
+import {queryList, readQueries, targetView} from "../shared/classroom.js";
 import {duration, figure, fill, h, troubleView} from "../shared/dom.js";
 import {openDialog} from "./actions.js";
 import {stateView} from "./roster.js";
@@ -15,10 +15,15 @@ export class StudentDialog {
 
   open(name) {
     Object.assign(this, {name, shown: null, head: h("div", {class: "stack"}), queries: h("div", {id: "queries", class: "stack"})});
-    const {attempts} = this.student();
-    this.place = Math.max(0, attempts.findIndex((each) => each && each.state !== "solved"));
+    const {attempts, exercise} = this.student();
+    this.turnTo(exercise ?? Math.max(0, attempts.findIndex((each) => each && each.state !== "solved")));
     this.element = openDialog(this.page.nameOf(this.student()), this.head, this.queries);
     this.update();
+  }
+
+  turnTo(place) {
+    this.place = place;
+    this.list = queryList(fill(this.queries), this.page.lab.exercises[place], "No queries yet.");
   }
 
   update() {
@@ -39,14 +44,13 @@ export class StudentDialog {
       h("p", {}, stateView(student), extra > 0 && h("span", {class: "muted small"}, ` · ${duration(extra)} of extra time`)),
       h("div", {class: "row"},
         lab.ends > 0 && actions.button("more-time", "+5 minutes", "lab.extend", {student: name, minutes: 5}),
-        actions.button("readmit", "Let rejoin", "lab.readmit", {student: name}, "Whoever next joins under this name takes over this student's work. Go on?"),
+        actions.button("readmit", "Let rejoin", "lab.readmit", {student: name}, "For a few minutes, whoever next joins under this name takes over this student's work. Go on?"),
         !student.removed && actions.button("remove", "Remove", "lab.remove", {student: name}, "Sign this student out of the lab? The work is kept.")));
   }
 
   tabs() {
     const choose = (place) => {
-      this.place = place;
-      fill(this.queries);
+      this.turnTo(place);
       this.update();
     };
     return h("div", {class: "row"}, this.page.lab.exercises.map(({title}, i) => h("button",
@@ -56,7 +60,7 @@ export class StudentDialog {
   exercise(attempt) {
     if (!attempt) return null;
     const {actions, name: student} = this;
-    const {name: exercise, revealed} = this.page.lab.exercises[this.place];
+    const {name: exercise, title, revealed} = this.page.lab.exercises[this.place];
     const target = h("div", {class: "stack"});
     const showTarget = () => actions.perform("lab.target", {student, exercise}, (result) => fill(target, targetView(result)));
     return [h("div", {class: "row apart"},
@@ -68,16 +72,17 @@ export class StudentDialog {
         h("button", {id: "her-target", class: "small", onclick: showTarget}, "Target"),
         !revealed && [
           actions.button("more-queries", "+50 queries", "lab.extend", {student, queries: 50}),
-          actions.button("reset", "Reset", "lab.reset", {student, exercise}, "Make this student start the exercise again, and take back its points?")])),
+          actions.resetButton("reset", `Reset “${title}”`, this.page.lab.exercises[this.place], this.student())])),
     target];
   }
 
   async showQueries(attempt, shown) {
-    const exercise = this.page.lab.exercises[this.place];
     const page = (from) => this.actions.call("lab.queries", {attempt: attempt.id, from});
-    const content = await (attempt ? readQueries(page) : Promise.resolve([])).then(
-      (queries) => (queries.length ? queryTable(exercise, queries) : h("p", {class: "empty"}, "No queries yet.")),
-      troubleView);
-    if (shown === this.shown) fill(this.queries, content);
+    try {
+      const queries = attempt ? await readQueries(page) : [];
+      if (shown === this.shown) this.list(queries);
+    } catch (trouble) {
+      if (shown === this.shown) fill(this.queries, troubleView(trouble));
+    }
   }
 }
