@@ -14,3 +14,7 @@ typedef struct {
 /* Both give NULL if the format is unknown. An extension may be in either case. */
 const sb_format_row *sb_format_of_path(const char *path);
 const sb_format_row *sb_format_of_text(const char *text);
+
+/* What to say after "this is" of a file in a format that Sibyl does not read. NULL if it is none
+ * that Sibyl can name. It is a guess, so it only explains why a read failed. */
+const char *sb_foreign_format(const char *path, const char *text);

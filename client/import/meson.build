@@ -1,11 +1,11 @@
 client_sources += files(
-  'catalogue.c', 'export.c', 'fit.c', 'format.c', 'isolate.c', 'reader.c', 'source.c',
+  'catalogue.c', 'export.c', 'fit.c', 'foreign.c', 'format.c', 'isolate.c', 'reader.c', 'source.c',
   'automata/diagram.c', 'automata/dot.c', 'automata/dot_graph.c', 'automata/dot_kind.c',
   'automata/dot_labels.c', 'automata/dot_obdd.c', 'automata/dot_states.c', 'automata/jflap.c',
   'automata/jflap_write.c', 'automata/label.c', 'automata/regex.c', 'automata/subsets.c',
   'automata/xml.c',
   'circuits/aiger.c', 'circuits/bench.c', 'circuits/blif.c', 'circuits/blif_write.c',
-  'circuits/build.c', 'circuits/clauses.c',
+  'circuits/blif_models.c', 'circuits/build.c', 'circuits/clauses.c',
   'circuits/cnf.c', 'circuits/formula.c', 'circuits/lines.c',
   'circuits/load.c', 'circuits/merge.c', 'circuits/netlist.c', 'circuits/order.c', 'circuits/pla.c')
 

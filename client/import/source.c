@@ -121,7 +121,10 @@ static sb_status read_file(const char *path, const sb_source_options *options, s
                      "formula: or catalogue:",
                      error->message);
     } else if (status == SB_OK) {
+        const char *foreign = sb_foreign_format(path, text.items);
         status = read_contents(path, &text, options, loaded, error);
+        if (status == SB_INVALID && foreign)
+            sb_error_set(error, "this is %s", foreign);
         if (status != SB_OK)
             sb_error_locate(error, "%s", path);
     }

@@ -21,8 +21,31 @@ BLIF = """# f is used before it is defined
 .names zero
 """
 
+PARTS = """.model differ
+.inputs l r
+.outputs o
+.names l r o
+10 1
+01 1
+.end
+.model top
+.inputs a b c
+.outputs f
+.subckt three x=a y=b z=c o=f
+.end
+.model three
+.inputs x y z
+.outputs o
+.subckt differ l=x r=y o=l
+.subckt differ l=l r=z o=o
+.end
+"""
+
 
 @pytest.mark.parametrize("name, text, output, variables, function", [
+    ("x.blif", PARTS, "f", 3, lambda a, b, c: a ^ b ^ c),
+    ("x.bench", "INPUT(a)\nINPUT(b)\nINPUT(c)\nOUTPUT(f)\nn = LUT 0x2 ( a, b )\nv = vdd\n"
+     "f = LUT 0xE0 ( n, c, v )", "f", 3, lambda a, b, c: (a and not b) or c),
     ("x.blif", BLIF, "f", 3, lambda a, b, c: not (a and b) or not c),
     ("x.blif", BLIF, "1", 3, lambda *_: True),
     ("x.blif", BLIF, "#2", 3, lambda *_: False),
@@ -56,6 +79,7 @@ def test_a_large_aiger_delta_takes_several_bytes(sibyl):
 
 @pytest.mark.parametrize("name, text, satisfying, care", [
     ("x.pla", ".i 2\n.o 1\n11 1\n0- -\n", "1", "2"),
+    ("x.pla", ".i 2\n.o 1\n1- 1\n11 -\n", "2", "3"),
     ("x.pla", ".i 2\n.o 1\n.type fr\n1- 1\n00 0\n", "2", "3"),
     ("x.pla", ".i 2\n.o 1\n.type f\n11 1\n0- -\n", "1", None),
     ("x.blif", ".inputs a b\n.outputs f\n.names a b f\n11 1\n.exdc\n.inputs a b\n.outputs f\n"
@@ -74,7 +98,18 @@ def test_dont_cares(sibyl, name, text, satisfying, care, order):
     ("x.blif", ".inputs a\n.outputs a\n.names a\n1", "line 3: signal `a` is already defined"),
     ("x.blif", ".inputs a\n.outputs f\n.names a f\n11 1", "line 4: a row for `f` needs 1"),
     ("x.blif", ".inputs a\n.outputs f\n.names a f\n1 1\n0 0", "line 5: the rows for `f`"),
-    ("x.blif", ".inputs a\n.outputs f\n.subckt not x=a y=f", "line 3: `.subckt`"),
+    ("x.blif", ".inputs a\n.outputs f\n.subckt not x=a y=f", "line 3: `.subckt not` needs"),
+    ("x.blif", ".inputs a\n.outputs f\n.subckt $_SDFF_PP0_ D=a Q=f", "dffunmap"),
+    ("x.blif", ".inputs a\n.outputs f\n.gate inv a=a O=f", "read_library"),
+    ("x.blif", ".model m\n.inputs a\n.outputs f\n.subckt m a=a f=f", "line 4: this `.subckt` mak"),
+    ("x.blif", PARTS.replace("o=f", "out=f"), "`out=f` is not PORT=SIGNAL for a port of `three`"),
+    ("x.blif", PARTS.replace(" r=z", ""), "/r` is used, but nothing defines it"),
+    ("x.blif", ".inputs a\n.outputs f\n.start_kiss\n.i 1\n.end_kiss", "model is a KISS2"),
+    ("x.pla", ".i 3\n.o 1\n.type fr\n1-- 1\n101 0\n", "`101` is in both the ON-set and the OFF"),
+    ("x.pla", ".i 1\n.o 1\n.p 1\n.s 1\n0 a a 1\n", "this is a KISS2 state table"),
+    ("x", "/* by Yosys */\n(* top = 1 *)\nmodule m(a);\nendmodule\n", "this is Verilog"),
+    ("x.dot", "HOA: v1\nStates: 1\n", "HOA format"),
+    ("x.bench", "INPUT(a)\nOUTPUT(f)\nf = LUT 0x8 (a)", "line 3: a LUT has"),
     ("x.pla", ".i 2\n.o 1\n1 1\n11 1\n", "line 3: this cube does not have 2 inputs"),
     ("x.pla", ".i 2\n.o 1\n1x 1\n", "line 3: `x` cannot stand"),
     ("x.pla", ".i 2\n.o 1\n.p 2\n11 1\n", "line 3: `.p` promises 2 cubes"),
@@ -181,6 +216,31 @@ def test_random_chains_of_gates(sibyl, seed):
 def test_a_long_chain_is_built_within_the_limit(sibyl, kind, size):
     gates = [(kind, [29998 + i if i > 1 else 0, i]) for i in range(1, 30000)]
     assert sibyl.json("inspect", saved(sibyl, "x.bench", bench(30000, gates)))["size"] == size
+
+
+def chain(inputs, links, rows):
+    """In BLIF. Each link has the same cover, of its own inputs and the link before it."""
+    names = [" ".join(f"{name}{i}" for name in inputs) for i in range(links)]
+    return f".inputs t0 {' '.join(names)}\n.outputs t{links}\n" + "".join(
+        f".names {own} t{i} t{i + 1}\n{rows}" for i, own in enumerate(names))
+
+
+@pytest.mark.parametrize("order", ["declared", "reverse", "sift"])
+@pytest.mark.parametrize("inputs, rows, size", [
+    ("a", "10 1\n01 1\n", 20003), ("ab", "11- 1\n1-1 1\n-11 1\n", 30003)], ids=["xor", "carry"])
+def test_long_parities_and_adders_are_built_within_the_limit(sibyl, inputs, rows, size, order):
+    saved(sibyl, "x.blif", chain(inputs, 10000, rows))
+    assert sibyl.json("inspect", "x.blif", "--order", order)["size"] == size
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_chain_built_backwards_equals_the_one_built_forwards(sibyl, seed):
+    """A care set makes the builder go forwards."""
+    draw = random.Random(seed)
+    rows = ["001", "110", *draw.sample(["000", "010", "101", "111"], 2)]
+    text = chain("ab", 300, "".join(f"{row} {seed % 2}\n" for row in rows))
+    forwards = saved(sibyl, "y.blif", text + ".exdc\n.names t0 t300\n1 1\n")
+    assert sibyl.run("equal", saved(sibyl, "x.blif", text), forwards).stdout == "equal\n"
 
 
 def pairs(count):

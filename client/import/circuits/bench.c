@@ -1,6 +1,12 @@
-/* The ISCAS .bench format: INPUT(a), OUTPUT(f), f = AND(a, b). */
+/* The ISCAS .bench format: INPUT(a), OUTPUT(f), f = AND(a, b); and ABC's lookup tables. */
 #include "client/import/circuits/circuits.h"
 #include "client/import/circuits/lines.h"
+
+#include <ctype.h>
+
+enum {
+    MOST_LUT_INPUTS = 16 /* ABC writes up to 15 */
+};
 
 typedef struct {
     const char *name;
@@ -35,22 +41,54 @@ static char *cut_call(char *call) {
     return sb_trim(open + 1);
 }
 
-static sb_status add_gate(parser *bench, const char *name, const char *type_name, char *arguments,
+/* The table is in hexadecimal. Its bit k is the value where the inputs spell k, the first input
+ * being the lowest bit. */
+static sb_status add_table(parser *bench, const char *name, const char *table, sb_error *error) {
+    uint32_t line = bench->lines.number;
+    size_t inputs = bench->operands.count;
+    table += strncasecmp(table, "0x", 2) ? 0 : 2;
+    size_t digits = strlen(table);
+    bool fits =
+        inputs <= MOST_LUT_INPUTS && digits && !table[strspn(table, "0123456789abcdefABCDEF")];
+    sb_ids rows = {0};
+    for (size_t row = 0; fits && row < 4 * digits; row++) {
+        int digit = tolower((unsigned char)table[digits - 1 - row / 4]);
+        if (!((isdigit(digit) ? digit - '0' : digit - 'a' + 10) >> row % 4 & 1))
+            continue;
+        fits = row >> inputs == 0;
+        sb_literal cube[MOST_LUT_INPUTS];
+        for (size_t i = 0; i < inputs; i++)
+            cube[i] = bench->operands.items[i] ^ !(row >> i & 1);
+        sb_vec_push(&rows, sb_netlist_and(bench->netlist, cube, inputs));
+    }
+    sb_literal value = sb_netlist_or(bench->netlist, rows.items, rows.count);
+    sb_vec_free(&rows);
+    if (!fits)
+        return sb_fail_at(error, line,
+                          "a LUT has up to %d inputs, and a hexadecimal table with a bit for each "
+                          "row, as in `LUT 0x8 (a, b)`",
+                          MOST_LUT_INPUTS);
+    return sb_netlist_define(bench->netlist, name, value, line, error);
+}
+
+static sb_status add_gate(parser *bench, const char *name, char *type_name, char *arguments,
                           sb_error *error) {
     sb_netlist *netlist = bench->netlist;
     uint32_t line = bench->lines.number;
-    if (!strcasecmp(type_name, "DFF"))
+    if (sb_is_among(type_name, (const char *[]){"DFF", "DFFRSE", NULL}))
         return sb_netlist_declare(netlist, &netlist->latches, name, line, error);
-    const gate_type *type = gate_types;
-    while (strcasecmp(type->name, type_name) != 0)
-        if (++type == gate_types + SB_COUNT(gate_types))
-            return sb_fail_at(error, line,
-                              "`%s` is none of AND, NAND, OR, NOR, XOR, XNOR, NOT, BUFF and DFF",
-                              type_name);
     sb_ids *operands = &bench->operands;
     operands->count = 0;
     for (char *rest = *arguments ? arguments : NULL; rest;)
         sb_vec_push(operands, sb_netlist_signal(netlist, sb_trim(strsep(&rest, ",")), line));
+    if (!strncasecmp(type_name, "LUT", 3))
+        return add_table(bench, name, sb_trim(type_name + 3), error);
+    const gate_type *type = gate_types;
+    while (strcasecmp(type->name, type_name) != 0)
+        if (++type == gate_types + SB_COUNT(gate_types))
+            return sb_fail_at(
+                error, line,
+                "`%s` is none of AND, NAND, OR, NOR, XOR, XNOR, NOT, BUFF, LUT and DFF", type_name);
     if (operands->count < type->least || operands->count > type->most)
         return sb_fail_at(error, line, "%s cannot have %zu inputs", type->name, operands->count);
     sb_literal value = type->combine(netlist, operands->items, operands->count);

@@ -17,6 +17,9 @@ enum {
     NODES_PER_CACHE_ENTRY = 4, /* the caches grow with the table */
     LEAST_FREE_PERCENT = 50,   /* grow early, as each collection clears the caches */
     STACK_BYTES = 64 << 20,    /* BuDDy recurses once a variable */
+    LONG_CHAIN = 200,          /* gates in a row; fewer are quick in either direction */
+    NODES_PER_LINK = 16,       /* made for each operand, going backwards; an adder makes under 8 */
+    MOST_BUDDY_VARIABLES = (1 << 21) - 1,
 };
 
 #define ADVICE "try --order sift, or an order that keeps related variables together"
@@ -38,6 +41,7 @@ typedef struct {
     function *values; /* of each gate */
     uint32_t *uses;   /* still to come */
     SB_VEC(operand) operands;
+    int top; /* the level of the first input: gates may have variables above it */
 } builder;
 
 /* Left to itself, BuDDy would go on with the constant false. */
@@ -55,8 +59,9 @@ static void set_limits(void) {
     setitimer(ITIMER_PROF, &(struct itimerval){.it_value.tv_sec = SB_MAX_BUILD_SECONDS}, NULL);
 }
 
-static void start_buddy(const sb_build_plan *plan) {
+static void start_buddy(const sb_build_plan *plan, int top) {
     int nodes = plan->sift || plan->order.count <= FEW_VARIABLES ? FEW_NODES : FIRST_NODES;
+    nodes += 4 * top; /* a variable has two nodes, and half the table should be free */
     bdd_init(nodes, nodes / NODES_PER_CACHE_ENTRY);
     bdd_error_hook(give_up);
     bdd_gbc_hook(NULL);
@@ -66,7 +71,7 @@ static void start_buddy(const sb_build_plan *plan) {
     bdd_setcacheratio(NODES_PER_CACHE_ENTRY);
     /* Its collector reads slots of a stack, allocated here, before they are written: zero them. */
     mallopt(M_PERTURB, 0xff);
-    bdd_setvarnum((int)plan->order.count);
+    bdd_setvarnum(top + (int)plan->order.count);
     mallopt(M_PERTURB, 0);
     if (plan->sift) {
         bdd_varblockall();
@@ -149,30 +154,113 @@ static function build_gate(builder *build, const sb_gate *gate) {
     return result;
 }
 
-static void build_cone(builder *build) {
-    const sb_build_plan *plan = build->plan;
+static builder start_builder(const sb_build_plan *plan, int top) {
     const sb_netlist *netlist = plan->netlist;
+    builder build = {plan, sb_alloc(netlist->gates.count, sizeof(function)),
+                     sb_build_plan_uses(plan), .top = top};
+    start_buddy(plan, top);
     for (size_t level = 0; level < plan->order.count; level++) {
         sb_literal input = netlist->inputs.items[plan->order.items[level]].value;
-        build->values[input / 2].bdd = bdd_addref(bdd_ithvar((int)level));
+        build.values[input / 2].bdd = bdd_addref(bdd_ithvar(top + (int)level));
     }
-    build->uses[plan->output.value / 2]++;
-    build->uses[plan->output.care / 2]++;
+    return build;
+}
+
+static void free_builder(builder *build) {
+    free(build->values);
+    free(build->uses);
+    sb_vec_free(&build->operands);
+}
+
+static void build_forwards(builder *build) {
+    const sb_build_plan *plan = build->plan;
     for (size_t i = 0; i < plan->cone.count; i++) {
-        const sb_gate *gate = &netlist->gates.items[plan->cone.items[i]];
-        for (uint32_t j = 0; j < gate->count; j++)
-            build->uses[netlist->operands.items[gate->first + j] / 2]++;
-    }
-    for (size_t i = 0; i < plan->cone.count; i++) {
-        const sb_gate *gate = &netlist->gates.items[plan->cone.items[i]];
+        const sb_gate *gate = &plan->netlist->gates.items[plan->cone.items[i]];
         if (gate->kind != SB_GATE_INPUT)
             build->values[plan->cone.items[i]] = build_gate(build, gate);
     }
 }
 
+/* The output's gates, each as soon as all its users have been listed, so that few are open at a
+ * time. Empty unless they form a long chain, and the output is all that is to be built. */
+static sb_ids list_backwards(const sb_build_plan *plan) {
+    const sb_netlist *netlist = plan->netlist;
+    sb_ids gates = {0};
+    if (plan->sift || plan->output.care != SB_TRUE || plan->output.sound != SB_TRUE)
+        return gates;
+    uint32_t *uses = sb_build_plan_uses(plan);
+    uses[SB_TRUE / 2] -= 2; /* as `care` and `sound` */
+    sb_vec_push(&gates, plan->output.value / 2);
+    size_t depth = 0;
+    for (size_t i = 0, layer_end = 0; i < gates.count; i++) {
+        if (i == layer_end) {
+            layer_end = gates.count;
+            depth++;
+        }
+        const sb_gate *gate = &netlist->gates.items[gates.items[i]];
+        for (uint32_t j = gate->first; j < gate->first + gate->count; j++) {
+            uint32_t id = netlist->operands.items[j] / 2;
+            if (!--uses[id] && netlist->gates.items[id].kind != SB_GATE_INPUT)
+                sb_vec_push(&gates, id);
+        }
+    }
+    free(uses);
+    if (depth < LONG_CHAIN || gates.count + plan->order.count > MOST_BUDDY_VARIABLES)
+        sb_vec_free(&gates);
+    return gates;
+}
+
+static long nodes_made(void) {
+    bddStat counts;
+    bdd_stats(&counts);
+    return counts.produced;
+}
+
+/* Where each link of a chain brings a variable from further down, as an adder's carries do, going
+ * forwards copies the whole OBDD at every link. So each gate gets a variable above the inputs, and
+ * the topmost is replaced by its definition until only inputs are left. False if that is not
+ * linear either. */
+static bool build_backwards(builder *build, const sb_ids *gates) {
+    const sb_netlist *netlist = build->plan->netlist;
+    long most = nodes_made();
+    for (int level = 0; level < build->top; level++) {
+        build->values[gates->items[level]].bdd = bdd_ithvar(level);
+        most += NODES_PER_LINK * (long)netlist->gates.items[gates->items[level]].count;
+    }
+    most = SB_MIN(most, SB_MAX_BUILD_NODES / 2);
+    BDD root = bdd_ithvar(0);
+    while (level_of(root) < build->top) {
+        if (nodes_made() > most)
+            return false;
+        function gate = build_gate(build, &netlist->gates.items[gates->items[level_of(root)]]);
+        BDD sides[] = {bdd_low(root), bdd_high(root)};
+        BDD next = bdd_addref(bdd_ite(gate.bdd, sides[!gate.negated], sides[gate.negated]));
+        bdd_delref(gate.bdd);
+        bdd_delref(root);
+        root = next;
+    }
+    build->values[gates->items[0]].bdd = root;
+    build->values[SB_TRUE / 2].bdd = bdd_true();
+    return true;
+}
+
+static builder build_cone(const sb_build_plan *plan) {
+    sb_ids gates = list_backwards(plan);
+    builder build = start_builder(plan, (int)gates.count);
+    if (gates.count && !build_backwards(&build, &gates)) {
+        free_builder(&build);
+        bdd_done();
+        build = start_builder(plan, 0);
+    }
+    if (!build.top)
+        build_forwards(&build);
+    sb_vec_free(&gates);
+    return build;
+}
+
 /* BuDDy numbers its constants as we do. */
-static sb_machine copy_out(BDD root) {
-    sb_machine obdd = sb_machine_new(SB_OBDD, (uint32_t)bdd_varnum());
+static sb_machine copy_out(BDD root, int top) {
+    sb_machine obdd = sb_machine_new(SB_OBDD, (uint32_t)(bdd_varnum() - top));
     uint32_t *rows = sb_alloc((size_t)bdd_getallocnum(), sizeof *rows);
     rows[bdd_true()] = 1;
     SB_VEC(BDD) path = {0};
@@ -186,7 +274,7 @@ static sb_machine copy_out(BDD root) {
             sb_vec_push(&path, high);
         else
             rows[sb_vec_pop(&path)] =
-                sb_obdd_add(&obdd, (uint32_t)level_of(node), rows[low], rows[high]);
+                sb_obdd_add(&obdd, (uint32_t)(level_of(node) - top), rows[low], rows[high]);
     }
     obdd.start = rows[root];
     sb_vec_free(&path);
@@ -200,21 +288,35 @@ static void sign(const sb_build_plan *plan, const sb_ids *order, sb_model *model
         sb_names_add(&model->signature.input_names, sb_names_at(&plan->names, order->items[level]));
 }
 
-static sb_status hand_over(const sb_build_plan *plan, BDD value, BDD care, sb_source *loaded,
-                           sb_error *error) {
+static sb_status refuse_contradiction(const sb_build_plan *plan, BDD sound, sb_error *error) {
+    char *row = memset(sb_alloc(plan->order.count + 1, 1), '0', plan->order.count);
+    while (!is_constant(sound)) {
+        bool high = bdd_low(sound) == bdd_true();
+        row[plan->order.items[bdd_var(sound)]] = high ? '1' : '0';
+        sound = high ? bdd_high(sound) : bdd_low(sound);
+    }
+    sb_error_set(error,
+                 "it contradicts itself: the row `%.200s` is in both the ON-set and the OFF-set",
+                 row);
+    free(row);
+    return SB_INVALID;
+}
+
+static sb_status hand_over(const sb_build_plan *plan, int top, BDD value, BDD care,
+                           sb_source *loaded, sb_error *error) {
     unsigned size = (unsigned)SB_MAX(bdd_nodecount(value), bdd_nodecount(care)) + SB_SINKS;
     if (size > SB_MAX_STATES)
         return sb_fail(error, SB_LIMIT, "its OBDD has %u nodes, over the limit of %u; " ADVICE,
                        size, SB_MAX_STATES);
-    loaded->model.machine = copy_out(value);
+    loaded->model.machine = copy_out(value, top);
     sb_ids order = {0};
-    for (int level = 0; level < bdd_varnum(); level++)
-        sb_vec_push(&order, plan->order.items[bdd_level2var(level)]);
+    for (int level = top; level < bdd_varnum(); level++)
+        sb_vec_push(&order, plan->order.items[bdd_level2var(level) - top]);
     sign(plan, &order, &loaded->model);
     sb_vec_free(&order);
     loaded->has_care = care != bdd_true();
     if (loaded->has_care) {
-        sb_machine raw = copy_out(care);
+        sb_machine raw = copy_out(care, top);
         loaded->care = sb_machine_minimal(&raw);
         sb_machine_free(&raw);
     }
@@ -230,19 +332,17 @@ static sb_status run(void *job, sb_source *loaded, sb_error *error) {
     }
     if (!plan->sift) /* the order that sifting finds depends on each step */
         sb_build_plan_merge(plan);
-    size_t gates = plan->netlist->gates.count;
-    builder build = {plan, sb_alloc(gates, sizeof(function)), sb_alloc(gates, sizeof(uint32_t))};
-    start_buddy(plan);
-    build_cone(&build);
+    builder build = build_cone(plan);
     BDD value = spelt_out(use(&build, plan->output.value));
     BDD care = spelt_out(use(&build, plan->output.care));
+    BDD sound = spelt_out(use(&build, plan->output.sound));
     if (plan->sift)
         bdd_reorder(BDD_REORDER_SIFT);
     setitimer(ITIMER_PROF, &(struct itimerval){0}, NULL);
-    free(build.values);
-    free(build.uses);
-    sb_vec_free(&build.operands);
-    return hand_over(plan, value, care, loaded, error);
+    free_builder(&build);
+    if (sound != bdd_true())
+        return refuse_contradiction(plan, sound, error);
+    return hand_over(plan, build.top, value, care, loaded, error);
 }
 
 sb_status sb_build_plan_build(sb_build_plan *plan, sb_source *loaded, sb_error *error) {

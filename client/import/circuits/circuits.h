@@ -20,5 +20,8 @@ sb_status sb_circuit_rebase(sb_source *loaded, const sb_names *variables, sb_err
 /* The variables' names, with x0, x1 and so on where there are none. */
 sb_names sb_variable_names(const sb_signature *signature);
 
+/* What makes Yosys write only the gates and latches that BLIF itself has. */
+#define SB_YOSYS_STEPS "synth -flatten -auto-top; async2sync; dffunmap"
+
 /* Starts a first line of BLIF that maps inputs, in JSON, to names that the format cannot spell. */
 #define SB_BLIF_TRUE_NAMES "# true names: "

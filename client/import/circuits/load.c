@@ -94,10 +94,10 @@ static void name_variables(sb_build_plan *plan, sb_source *loaded) {
 
 static sb_status find_cone(sb_build_plan *plan, sb_error *error) {
     sb_bytes marks = {0};
-    sb_status status =
-        sb_netlist_cone(plan->netlist, plan->output.value, &marks, &plan->cone, error);
-    if (status == SB_OK)
-        status = sb_netlist_cone(plan->netlist, plan->output.care, &marks, &plan->cone, error);
+    sb_literal roots[] = {plan->output.value, plan->output.care, plan->output.sound};
+    sb_status status = SB_OK;
+    for (size_t i = 0; i < SB_COUNT(roots) && status == SB_OK; i++)
+        status = sb_netlist_cone(plan->netlist, roots[i], &marks, &plan->cone, error);
     sb_vec_free(&marks);
     return status;
 }

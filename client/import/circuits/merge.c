@@ -13,21 +13,53 @@ static void skip_wire(const sb_netlist *netlist, sb_literal *literal) {
         *literal = netlist->operands.items[gate->first] ^ *literal % 2;
 }
 
+/* The two operands of a negated AND; NULL for any other literal. */
+static const sb_literal *nand_operands(const sb_netlist *netlist, sb_literal literal) {
+    const sb_gate *gate = sb_netlist_gate(netlist, literal);
+    bool nand = literal % 2 && gate->kind == SB_GATE_AND && gate->count == 2;
+    return nand ? &netlist->operands.items[gate->first] : NULL;
+}
+
+/* Covers and and-inverter graphs spell a ^ b as !(a & b) & !(!a & !b). */
+static void recognise_xor(const sb_netlist *netlist, sb_gate *gate) {
+    if (gate->kind != SB_GATE_AND || gate->count != 2)
+        return;
+    sb_literal *own = &netlist->operands.items[gate->first];
+    const sb_literal *a = nand_operands(netlist, own[0]), *b = nand_operands(netlist, own[1]);
+    if (a && b &&
+        ((a[0] == sb_not(b[0]) && a[1] == sb_not(b[1])) ||
+         (a[0] == sb_not(b[1]) && a[1] == sb_not(b[0])))) {
+        gate->kind = SB_GATE_XOR;
+        memcpy(own, a, 2 * sizeof *own);
+    }
+}
+
 /* Gives how often each gate is then used. */
-static uint32_t *skip_wires(sb_build_plan *plan) {
+static uint32_t *simplify(sb_build_plan *plan) {
     const sb_netlist *netlist = plan->netlist;
-    uint32_t *uses = sb_alloc(netlist->gates.count, sizeof *uses);
     for (size_t i = 0; i < plan->cone.count; i++) {
-        const sb_gate *gate = &netlist->gates.items[plan->cone.items[i]];
-        for (uint32_t j = gate->first; j < gate->first + gate->count; j++) {
+        sb_gate *gate = &netlist->gates.items[plan->cone.items[i]];
+        for (uint32_t j = gate->first; j < gate->first + gate->count; j++)
             skip_wire(netlist, &netlist->operands.items[j]);
-            uses[netlist->operands.items[j] / 2] += !is_wire(gate);
-        }
+        recognise_xor(netlist, gate);
     }
     skip_wire(netlist, &plan->output.value);
     skip_wire(netlist, &plan->output.care);
+    skip_wire(netlist, &plan->output.sound);
+    return sb_build_plan_uses(plan);
+}
+
+uint32_t *sb_build_plan_uses(const sb_build_plan *plan) {
+    const sb_netlist *netlist = plan->netlist;
+    uint32_t *uses = sb_alloc(netlist->gates.count, sizeof *uses);
     uses[plan->output.value / 2]++;
     uses[plan->output.care / 2]++;
+    uses[plan->output.sound / 2]++;
+    for (size_t i = plan->cone.count; i--;) {
+        const sb_gate *gate = &netlist->gates.items[plan->cone.items[i]];
+        for (uint32_t j = 0; uses[plan->cone.items[i]] && j < gate->count; j++)
+            uses[netlist->operands.items[gate->first + j] / 2]++;
+    }
     return uses;
 }
 
@@ -58,7 +90,7 @@ static void widen(sb_netlist *netlist, uint32_t id, uint32_t *uses, sb_ids *stac
 }
 
 void sb_build_plan_merge(sb_build_plan *plan) {
-    uint32_t *uses = skip_wires(plan);
+    uint32_t *uses = simplify(plan);
     sb_ids stack = {0};
     for (size_t i = plan->cone.count; i--;)
         if (uses[plan->cone.items[i]])

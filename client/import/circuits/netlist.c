@@ -80,7 +80,7 @@ void sb_netlist_name_port(sb_netlist *netlist, sb_port *port, const char *name) 
 }
 
 static void add_port(sb_netlist *netlist, sb_ports *ports, const char *name, sb_literal value) {
-    sb_vec_push(ports, (sb_port){value, SB_TRUE});
+    sb_vec_push(ports, (sb_port){value, SB_TRUE, SB_TRUE});
     sb_netlist_name_port(netlist, &sb_vec_last(ports), name);
 }
 

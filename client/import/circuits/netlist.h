@@ -28,8 +28,9 @@ typedef struct {
 /* An input, a latch's output or an output. */
 typedef struct {
     sb_literal value;
-    sb_literal care; /* an output's: false where its value does not matter */
-    uint32_t name;   /* in `port_names`, or SB_NONE */
+    sb_literal care;  /* an output's: false where its value does not matter */
+    sb_literal sound; /* an output's: false where the file gives it both values */
+    uint32_t name;    /* in `port_names`, or SB_NONE */
 } sb_port;
 
 typedef SB_VEC(sb_port) sb_ports;

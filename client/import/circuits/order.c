@@ -3,6 +3,10 @@
 
 #include <ctype.h>
 
+enum {
+    MOST_SIFTED = 2000 /* variables: sifting is quadratic, and more would pass the limit on time */
+};
+
 /* Appends the inputs that the order lacks, as declared, and gives their number. */
 static size_t add_the_rest(sb_build_plan *plan) {
     size_t given = plan->order.count;
@@ -100,6 +104,10 @@ sb_status sb_build_plan_order(sb_build_plan *plan, const char *order, sb_source 
                 sb_vec_push(&plan->order, input);
         else
             return order_by_list(plan, order, loaded, error);
+    }
+    if (plan->sift && plan->names.count > MOST_SIFTED) {
+        plan->sift = false;
+        sb_source_note(loaded, "too many variables to sift; ordered them as the gates meet them");
     }
     add_the_rest(plan);
     return SB_OK;

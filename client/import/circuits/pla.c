@@ -163,18 +163,19 @@ static sb_literal set_of(parser *pla, size_t output, char set, char mark) {
     return sb_netlist_or(pla->netlist, pla->literals.items, pla->literals.count);
 }
 
+/* A row that is both ON and a don't-care gives 1, and is outside the care set. */
 static void define_output(parser *pla, size_t output) {
     sb_netlist *netlist = pla->netlist;
+    sb_port *port = &netlist->outputs.items[output];
     sb_literal on = set_of(pla, output, 'f', '1'), off = set_of(pla, output, 'r', '0');
-    sb_literal cared = sb_not(set_of(pla, output, 'd', '-'));
-    if (!lists(pla, 'f')) {
-        on = sb_netlist_and(netlist, (sb_literal[]){sb_not(off), cared}, 2);
-    } else if (lists(pla, 'r')) {
+    port->care = sb_not(set_of(pla, output, 'd', '-'));
+    port->value =
+        lists(pla, 'f') ? on : sb_netlist_and(netlist, (sb_literal[]){sb_not(off), port->care}, 2);
+    if (lists(pla, 'f') && lists(pla, 'r')) {
         sb_literal listed = sb_netlist_or(netlist, (sb_literal[]){on, off}, 2);
-        cared = sb_netlist_and(netlist, (sb_literal[]){listed, cared}, 2);
+        port->care = sb_netlist_and(netlist, (sb_literal[]){listed, port->care}, 2);
+        port->sound = sb_not(sb_netlist_and(netlist, (sb_literal[]){on, off}, 2));
     }
-    netlist->outputs.items[output].value = on;
-    netlist->outputs.items[output].care = cared;
 }
 
 static sb_status parse(parser *pla, sb_error *error) {

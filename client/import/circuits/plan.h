@@ -27,6 +27,9 @@ sb_status sb_build_plan_order(sb_build_plan *plan, const char *order, sb_source 
  * search would take long. */
 bool sb_build_plan_search(const sb_build_plan *plan, sb_machine *obdd);
 
+/* How often each gate is used on the way to the output. The caller frees the counts. */
+uint32_t *sb_build_plan_uses(const sb_build_plan *plan);
+
 /* Joins chains of AND or XOR gates into wide ones, and leaves their links out of the cone. */
 void sb_build_plan_merge(sb_build_plan *plan);
 
