@@ -50,10 +50,9 @@ static const sb_learner *best_for(const sb_task *task) {
     switch (task->signature.kind) {
     case SB_DFA:
         return task->rules.equivalence_budget ? &sb_learner_wide : &sb_learner_frugal;
-    case SB_MEALY: /* with one symbol `hunch` has nothing to choose, and `kv` asks as little */
+    case SB_MEALY:
+    case SB_MOORE: /* with one symbol `hunch` has nothing to choose, and `kv` asks as little */
         return task->signature.inputs > 1 ? &sb_learner_hunch : &sb_learner_kv;
-    case SB_MOORE:
-        return &sb_learner_ttt;
     case SB_OBDD:
         return &sb_learner_thrifty;
     }

@@ -139,6 +139,11 @@ static void learns_the_edge_cases(void **state) {
         " 'outputs': [['x']]}",
         "{'kind': 'mealy', 'alphabet': ['a'], 'initial': 0, 'transitions': [[1], [2], [0]],"
         " 'outputs': [['x'], ['x'], ['y']]}",
+        "{'kind': 'moore', 'alphabet': ['a'], 'initial': 0, 'transitions': [[0]], 'outputs': ['x']}",
+        "{'kind': 'moore', 'alphabet': ['a', 'b'], 'initial': 0, 'transitions': [[1, 1], [1, 1]],"
+        " 'outputs': ['y', 'x']}",
+        "{'kind': 'moore', 'alphabet': ['a', 'b'], 'initial': 0,"
+        " 'transitions': [[1, 2], [1, 2], [1, 2]], 'outputs': ['z', 'x', 'y']}",
     };
     const subject *s = *state;
     for (size_t i = 0; i < SB_COUNT(models); i++)

@@ -1,4 +1,4 @@
-"""A starter learner for DFAs and Mealy machines: L*, with each suffix of a counterexample a column.
+"""A starter learner for automata: L*, with each suffix of a counterexample a column.
 
     sibyl learn --local dfa:n=20,k=3 --program 'python3 learner.py'
 """
@@ -20,13 +20,13 @@ def exchange(message: dict[str, Any]) -> Any:
 
 
 def ask(words: list[Word]) -> None:
-    """One batch. Of a Mealy machine's answer, the last output is kept."""
+    """One batch. Of an answer that lists outputs, the last is kept."""
     words = [word for word in words if word not in known]
     reply = exchange({"membership": words})
     if reply.get("spent"):
         sys.exit()  # the last hypothesis stands; {"final": model} would replace it
     for word, answer in zip(words, reply["answers"]):
-        known[word] = answer[-1] if mealy else answer
+        known[word] = answer[-1] if isinstance(answer, list) else answer
 
 
 def hypothesis(columns: list[Word]) -> dict[str, Any]:
@@ -48,6 +48,8 @@ def hypothesis(columns: list[Word]) -> dict[str, Any]:
     model = {"kind": task["kind"], "alphabet": alphabet, "initial": 0, "transitions": transitions}
     if mealy:
         model["outputs"] = [[known[word + (symbol,)] for symbol in alphabet] for word in access]
+    elif task["kind"] == "moore":
+        model["outputs"] = [known[word] for word in access]
     else:
         model["accepting"] = [state for state, word in enumerate(access) if known[word]]
     return model

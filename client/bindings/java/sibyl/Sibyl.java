@@ -5,8 +5,10 @@ import de.learnlib.oracle.AdaptiveMembershipOracle;
 import de.learnlib.oracle.EquivalenceOracle;
 import de.learnlib.oracle.EquivalenceOracle.DFAEquivalenceOracle;
 import de.learnlib.oracle.EquivalenceOracle.MealyEquivalenceOracle;
+import de.learnlib.oracle.EquivalenceOracle.MooreEquivalenceOracle;
 import de.learnlib.oracle.MembershipOracle.DFAMembershipOracle;
 import de.learnlib.oracle.MembershipOracle.MealyMembershipOracle;
+import de.learnlib.oracle.MembershipOracle.MooreMembershipOracle;
 import de.learnlib.query.AdaptiveQuery;
 import de.learnlib.query.AdaptiveQuery.Response;
 import de.learnlib.query.DefaultQuery;
@@ -61,6 +63,10 @@ public final class Sibyl {
         return task.get("kind").equals("mealy");
     }
 
+    public boolean isMoore() {
+        return task.get("kind").equals("moore");
+    }
+
     /** If not, Sibyl's default tester stands in, at the cost of membership queries. */
     public boolean answersEquivalence() {
         return (Boolean) task.get("equivalence");
@@ -88,6 +94,13 @@ public final class Sibyl {
             answer(queries, (query, outputs) -> word(outputs).suffix(query.getSuffix().length()));
     }
 
+    /** An answer starts with the output of the state that the query's prefix reaches. */
+    public MooreMembershipOracle<String, String> mooreOracle() {
+        require("moore");
+        return queries ->
+            answer(queries, (query, outputs) -> word(outputs).subWord(query.getPrefix().length()));
+    }
+
     /** For ADT and L#, which choose each input by the outputs so far. */
     public AdaptiveMembershipOracle<String, String> adaptiveOracle() {
         require("mealy");
@@ -101,6 +114,11 @@ public final class Sibyl {
 
     public MealyEquivalenceOracle<String, String> mealyEquivalence() {
         require("mealy");
+        return (hypothesis, inputs) -> compare(model(hypothesis), Sibyl::word);
+    }
+
+    public MooreEquivalenceOracle<String, String> mooreEquivalence() {
+        require("moore");
         return (hypothesis, inputs) -> compare(model(hypothesis), Sibyl::word);
     }
 
@@ -173,6 +191,8 @@ public final class Sibyl {
             .map(ids::getState).collect(Collectors.toList());
         String labels = isMealy()
             ? "\"outputs\":" + table(states, (s, a) -> Json.quote(hypothesis.getTransitionProperty(s, a)))
+            : isMoore()
+            ? "\"outputs\":" + Json.array(states.stream().map(s -> Json.quote(hypothesis.getStateProperty(s))))
             : "\"accepting\":" + Json.array(states.stream()
                 .filter(s -> (Boolean) hypothesis.getStateProperty(s)).map(ids::getStateId));
         return "{\"kind\":" + Json.quote(task.get("kind"))

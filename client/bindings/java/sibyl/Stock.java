@@ -2,18 +2,23 @@ package sibyl;
 
 import de.learnlib.algorithm.LearningAlgorithm.DFALearner;
 import de.learnlib.algorithm.LearningAlgorithm.MealyLearner;
+import de.learnlib.algorithm.LearningAlgorithm.MooreLearner;
 import de.learnlib.algorithm.adt.learner.ADTLearnerBuilder;
 import de.learnlib.algorithm.kv.dfa.KearnsVaziraniDFABuilder;
 import de.learnlib.algorithm.kv.mealy.KearnsVaziraniMealyBuilder;
 import de.learnlib.algorithm.lsharp.LSharpMealyBuilder;
 import de.learnlib.algorithm.lstar.dfa.ClassicLStarDFA;
 import de.learnlib.algorithm.lstar.mealy.ExtensibleLStarMealyBuilder;
+import de.learnlib.algorithm.lstar.moore.ExtensibleLStarMooreBuilder;
 import de.learnlib.algorithm.observationpack.dfa.OPLearnerDFABuilder;
 import de.learnlib.algorithm.observationpack.mealy.OPLearnerMealyBuilder;
+import de.learnlib.algorithm.observationpack.moore.OPLearnerMooreBuilder;
 import de.learnlib.algorithm.rivestschapire.RivestSchapireDFA;
 import de.learnlib.algorithm.rivestschapire.RivestSchapireMealy;
+import de.learnlib.algorithm.rivestschapire.RivestSchapireMoore;
 import de.learnlib.algorithm.ttt.dfa.TTTLearnerDFABuilder;
 import de.learnlib.algorithm.ttt.mealy.TTTLearnerMealyBuilder;
+import de.learnlib.algorithm.ttt.moore.TTTLearnerMooreBuilder;
 import de.learnlib.oracle.AdaptiveMembershipOracle;
 import de.learnlib.oracle.MembershipOracle;
 import java.util.Random;
@@ -23,7 +28,8 @@ import net.automatalib.word.Word;
 /** LearnLib's learners with their default settings, by name: `--program 'java sibyl.Stock ttt'`. */
 public final class Stock {
     private static final String NAMES =
-        "kv, ttt, observation-pack, rivest-schapire, lstar and, for Mealy machines, adt and lsharp";
+        "ttt, observation-pack, rivest-schapire, lstar, kv (not for Moore machines)"
+        + " and, for Mealy machines, adt and lsharp";
 
     private Stock() {}
 
@@ -59,6 +65,19 @@ public final class Stock {
         };
     }
 
+    public static <I, O> MooreLearner<I, O> moore(String name, Alphabet<I> inputs,
+                                                  MembershipOracle<I, Word<O>> oracle) {
+        return switch (name) {
+        case "ttt" -> new TTTLearnerMooreBuilder<I, O>().withAlphabet(inputs).withOracle(oracle).create();
+        case "observation-pack" ->
+            new OPLearnerMooreBuilder<I, O>().withAlphabet(inputs).withOracle(oracle).create();
+        case "rivest-schapire" -> new RivestSchapireMoore<>(inputs, oracle);
+        case "lstar" ->
+            new ExtensibleLStarMooreBuilder<I, O>().withAlphabet(inputs).withOracle(oracle).create();
+        default -> throw unknown(name);
+        };
+    }
+
     private static IllegalArgumentException unknown(String name) {
         return new IllegalArgumentException("`" + name + "` is not among " + NAMES);
     }
@@ -70,6 +89,8 @@ public final class Stock {
             sibyl.learn(mealy(name, sibyl.alphabet(), sibyl.mealyOracle(), sibyl.adaptiveOracle(),
                               sibyl.seed()),
                         sibyl.mealyEquivalence());
+        else if (sibyl.isMoore())
+            sibyl.learn(moore(name, sibyl.alphabet(), sibyl.mooreOracle()), sibyl.mooreEquivalence());
         else
             sibyl.learn(dfa(name, sibyl.alphabet(), sibyl.dfaOracle()), sibyl.dfaEquivalence());
     }

@@ -184,6 +184,8 @@ class WordCodec:
         count = message.count
         _expect(count <= len(lengths))
         if self.kind.has_outputs:
+            if self.kind.has_state_outputs:
+                lengths = [length + 1 for length in lengths]
             return self.outputs.unpack(message.values, lengths[:count])
         if self.labels_prefixes:
             return [labels[-1] for labels in self.read_prefixes(message, lengths)]

@@ -46,9 +46,12 @@ class RemoteSUL(SUL):  # type: ignore[misc]
         """One for each further symbol, or with none, the present state's."""
         attempt, before = self._attempt, self._stepped
         continues = [bool(before)]
-        if self._kind.has_outputs:
+        labels: Sequence[Any]
+        if self._kind.has_state_outputs:
+            labels = cast(Symbols, attempt.ask([symbols], continues)[0])
+        elif self._kind.has_outputs:
             outputs = cast(Symbols, attempt.ask([symbols], continues)[0]) if symbols else ()
-            labels: Sequence[Any] = [None, *outputs]
+            labels = [None, *outputs]
         elif isinstance(attempt, Attempt) and attempt.task.prefix_labels:
             labels = attempt.ask_prefixes([symbols], continues)[0]
         else:
@@ -78,13 +81,16 @@ class RemoteOracle(Oracle):  # type: ignore[misc]
         if isinstance(wrong.answer, bool):
             return word
         # AALpy takes the last output of a counterexample to be the wrong one.
-        guessed = hypothesis.execute_sequence(hypothesis.initial_state, word)
+        guessed = hypothesis.execute_sequence(hypothesis.initial_state, word) if word else []
+        initial = kind_named(self._attempt.task.kind).has_state_outputs
+        if initial:
+            guessed = [hypothesis.initial_state.output, *guessed]
         agrees = [guess == output for guess, output in zip(guessed, wrong.answer)]
-        return word[:agrees.index(False) + 1]
+        return word[:agrees.index(False) + 1 - initial]
 
 
 def model_of(automaton: Any, task: Task) -> Model:
-    """An AALpy DFA or Mealy machine as model JSON, as Attempt.submit takes it."""
+    """An AALpy DFA, Mealy or Moore machine as model JSON, as Attempt.submit takes it."""
     states = automaton.states
     number = {id(state): index for index, state in enumerate(states)}
     model = {"kind": task.kind, "alphabet": list(task.alphabet),
@@ -93,5 +99,7 @@ def model_of(automaton: Any, task: Task) -> Model:
                              for state in states]}
     if kind_named(task.kind).is_acceptor:
         return {**model, "accepting": [i for i, state in enumerate(states) if state.is_accepting]}
+    if kind_named(task.kind).has_state_outputs:
+        return {**model, "outputs": [state.output for state in states]}
     return {**model, "outputs": [[state.output_fun[symbol] for symbol in task.alphabet]
                                  for state in states]}

@@ -20,7 +20,7 @@ Model = Mapping[str, Any]
 class Task:
     """A limit is None where there is none."""
 
-    kind: str  # "dfa", "mealy" or "obdd"
+    kind: str  # "dfa", "mealy", "moore" or "obdd"
     inputs: int  # symbols, or variables
     alphabet: tuple[str, ...]  # an OBDD's is its variables' names, if they have any
     outputs: tuple[str, ...]
