@@ -5,5 +5,6 @@ client_sources += files(
 client_sources += embed.process(
   'report/page.html', 'report/page.css', 'report/page.js',
   '/usr/share/javascript/chart.js/chart.min.js',
-  'suites/dfa.json', 'suites/mealy.json', 'suites/obdd.json', 'suites/papers.json',
+  'suites/dfa.json', 'suites/mealy.json', 'suites/moore.json', 'suites/obdd.json',
+  'suites/papers.json',
   'suites/zulu.json')

@@ -11,6 +11,9 @@ static const unsigned char dfa[] = {
 static const unsigned char mealy[] = {
 #include "mealy.json.inc"
     , 0};
+static const unsigned char moore[] = {
+#include "moore.json.inc"
+    , 0};
 static const unsigned char obdd[] = {
 #include "obdd.json.inc"
     , 0};
@@ -24,7 +27,8 @@ static const unsigned char papers[] = {
 static const struct {
     const char *name;
     const unsigned char *text;
-} suites[] = {{"dfa", dfa}, {"mealy", mealy}, {"obdd", obdd}, {"zulu", zulu}, {"papers", papers}};
+} suites[] = {{"dfa", dfa},   {"mealy", mealy}, {"moore", moore},
+              {"obdd", obdd}, {"zulu", zulu},   {"papers", papers}};
 
 const char *sb_standard_suite_name(size_t index) {
     return index < SB_COUNT(suites) ? suites[index].name : NULL;

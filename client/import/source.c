@@ -116,10 +116,11 @@ static sb_status read_file(const char *path, const sb_source_options *options, s
     sb_text text = {0};
     sb_status status = sb_file_read_text(path, &text, error);
     if (status == SB_NOT_FOUND && (strpbrk(path, ":*|&") || !strpbrk(path, "./"))) {
-        sb_error_set(error,
-                     "%s; a SOURCE that is no file starts with dfa:, mealy:, obdd:, regex:, "
-                     "formula: or catalogue:",
-                     error->message);
+        sb_error_set(
+            error,
+            "%s; a SOURCE that is no file starts with dfa:, mealy:, moore:, obdd:, regex:, "
+            "formula: or catalogue:",
+            error->message);
     } else if (status == SB_OK) {
         const char *foreign = sb_foreign_format(path, text.items);
         status = read_contents(path, &text, options, loaded, error);

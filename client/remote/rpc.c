@@ -68,6 +68,7 @@ sb_status sb_rpc_once(sb_remote *remote, sb_rpc *rpc, sb_error *error) {
 static sb_status greet(sb_remote *remote, sb_error *error) {
     Sibyl__Hello hello = SIBYL__HELLO__INIT;
     hello.version = SB_PROTOCOL_VERSION;
+    hello.kinds = SB_KIND_COUNT;
     hello.token = (char *)remote->options.token;
     hello.probe = "\r\nnot for HTTP\r\n"; /* a web server would wait for the end of a line */
     sb_rpc rpc = SB_RPC(HELLO, hello, &hello, WELCOME);

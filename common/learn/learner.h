@@ -34,7 +34,7 @@ typedef struct {
     /* Asks nothing. */
     void *(*create)(const sb_learner_setup *setup);
     sb_status (*start)(void *learner);
-    /* The hypothesis is wrong on the word, which for a Mealy machine ends at its first mismatch.
+    /* The hypothesis is wrong on the word, which ends at the first wrong output, if it has any.
      * The hypothesis must move forward, but may still be wrong on this word. */
     sb_status (*refine)(void *learner, sb_word counterexample, sb_word answer);
     /* Optional. Stands in for an equivalence query, using membership queries; `equal` gives up. */

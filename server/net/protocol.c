@@ -15,7 +15,8 @@ enum {
     SB_MAX_TEAM_ARGUMENTS = 256 << 10, /* low, since the loop parses them */
     /* Limit (protocol): bytes in the arguments of the organiser's call. */
     SB_MAX_ORGANISER_ARGUMENTS = 16 << 20,
-    KEPT_CELLS = 1 << 11 /* an idle connection keeps no more room for words */
+    FIRST_KINDS = SB_OBDD + 1, /* known to a client that does not say */
+    KEPT_CELLS = 1 << 11       /* an idle connection keeps no more room for words */
 };
 
 static sb_protocol *protocol_of(sb_request *request) {
@@ -45,6 +46,7 @@ static sb_status hello(sb_request *request) {
                        server->limits.team_connections);
     sb_share_of(server, team)->connections++;
     protocol_of(request)->token_hash = team->is.token_hash;
+    protocol_of(request)->kinds = message->kinds ? message->kinds : FIRST_KINDS;
     request->team = team;
     request->durable = 0;
     return SB_OK;
@@ -60,8 +62,26 @@ static void welcome(sb_protocol *protocol, Sibyl__Reply *reply) {
     reply->welcome->identity = protocol->play.request.server->identity;
 }
 
+/* A client is refused a kind that it does not know before that can cost it an attempt. Any other
+ * fault in the task is left for the request itself to find. */
+static sb_status check_kind(sb_request *request, const char *task) {
+    uint32_t known = protocol_of(request)->kinds;
+    sb_task_report report;
+    if (known >= SB_KIND_COUNT || sb_task_describe(request, task, &report) != SB_OK)
+        return SB_OK;
+    sb_kind kind = report.task.signature.kind;
+    sb_signature_free(&report.task.signature);
+    if (kind < known)
+        return SB_OK;
+    return sb_fail(
+        &request->error, SB_INVALID,
+        "`%s` is %s %s, a kind that this client does not know; upgrade it to Sibyl " SB_VERSION,
+        task, sb_kinds[kind].article, sb_kind_title(kind));
+}
+
 static sb_status get_status(sb_request *request) {
     sb_protocol *protocol = protocol_of(request);
+    SB_TRY(check_kind(request, protocol->message->status->target));
     return sb_task_describe(request, protocol->message->status->target, &protocol->report);
 }
 
@@ -74,6 +94,7 @@ static sb_status open_attempt(sb_request *request) {
     sb_play *play = &protocol_of(request)->play;
     if ((unsigned)message->mode > SB_OPEN_SUBMITTED)
         return sb_fail(&request->error, SB_INVALID, "%d is not a mode of opening", message->mode);
+    SB_TRY(check_kind(request, message->target));
     play->task = message->target;
     play->mode = (sb_open_mode)message->mode;
     play->number = message->attempt;

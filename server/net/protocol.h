@@ -12,6 +12,7 @@ enum {
 typedef struct {
     sb_play play; /* its request has a team from the hello on */
     sb_key token_hash;
+    uint32_t kinds;   /* that the client knows */
     uint64_t session; /* of the last Open that succeeded */
     sb_arena arena;
     Sibyl__Request *message; /* in the arena; NULL if the frame could not be read */

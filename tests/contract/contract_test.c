@@ -139,7 +139,8 @@ static void learns_the_edge_cases(void **state) {
         " 'outputs': [['x']]}",
         "{'kind': 'mealy', 'alphabet': ['a'], 'initial': 0, 'transitions': [[1], [2], [0]],"
         " 'outputs': [['x'], ['x'], ['y']]}",
-        "{'kind': 'moore', 'alphabet': ['a'], 'initial': 0, 'transitions': [[0]], 'outputs': ['x']}",
+        "{'kind': 'moore', 'alphabet': ['a'], 'initial': 0, 'transitions': [[0]], 'outputs': "
+        "['x']}",
         "{'kind': 'moore', 'alphabet': ['a', 'b'], 'initial': 0, 'transitions': [[1, 1], [1, 1]],"
         " 'outputs': ['y', 'x']}",
         "{'kind': 'moore', 'alphabet': ['a', 'b'], 'initial': 0,"
@@ -285,7 +286,7 @@ static void add_tests(test_list *tests, subject s) {
 int main(int argc, char **argv) {
     test_list tests = {0};
     for (const sb_learner *const *learner = sb_learners(); *learner; learner++)
-        for (sb_kind kind = SB_DFA; kind <= SB_OBDD; kind++)
+        for (sb_kind kind = 0; kind < SB_KIND_COUNT; kind++)
             if ((*learner)->kinds & SB_FOR(kind))
                 add_tests(&tests, (subject){*learner, kind});
     if (argc > 1)

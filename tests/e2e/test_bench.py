@@ -388,7 +388,7 @@ def test_a_learner_that_does_not_suit_a_server_s_target_is_refused_before_any_at
 
 def test_every_standard_suite_loads_and_prints_as_a_file(sibyl):
     names = [suite["name"] for suite in sibyl.json("suites")]
-    assert names == ["dfa", "mealy", "obdd", "zulu", "papers"]
+    assert names == ["dfa", "mealy", "moore", "obdd", "zulu", "papers"]
     (sibyl.folder / "suite.json").write_text(sibyl.run("suites", "mealy").stdout)
     sibyl.run("bench", "mealy", "--seeds", 1, "--out", "named")
     assert untimed(sweep(sibyl, "--seeds", 1)) == untimed(results(sibyl.folder / "named"))

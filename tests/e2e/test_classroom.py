@@ -37,7 +37,7 @@ def lab(server):
 
 
 @pytest.mark.parametrize("options", [[], ["--marked"]])
-@pytest.mark.parametrize("name", ["dfa", "mealy", "obdd"])
+@pytest.mark.parametrize("name", ["dfa", "mealy", "moore", "obdd"])
 def test_a_learner_can_finish_each_ready_lab_over_tcp(server, name, options):
     lab = Lab(server, name, *options)
     client = server.client(lab.join("Ada").token)

@@ -10,7 +10,7 @@ from support.contests import (TASK, close_and_archive, connect, contest_file, lo
                               submit_labels)
 from support.labs import Lab
 from support.mealy_shapes import shape
-from support.models import saved
+from support.models import as_moore, saved
 from support.raw import Raw, Refused, assignments, pack_bits, pb, words
 from support.sweeps import sweep
 
@@ -22,11 +22,18 @@ TARGETS = {
     "sparse-dfa": {"source": SPARSE_DFA, "equivalence": True},
     "random-mealy": {"source": "mealy:n=20,k=3,outputs=3", "shared": True},
     "sparse-mealy": {"source": "lock.json", "equivalence": True},
+    "random-moore": {"source": "moore:n=30,k=3,outputs=3", "shared": True},
+    "sparse-moore": {"source": "moore-lock.json", "equivalence": True},
     "random-obdd": {"source": "obdd:n=20,m=30", "shared": True},
     "sparse-obdd": {"source": SPARSE_OBDD},
 }
 BUDGET = 20_000
 PACKED = 2 * BUDGET  # answers that the packer tries to get for one query
+
+
+def save_locks(sibyl):
+    saved(sibyl, "lock.json", json.dumps(shape("lock", 8, 3)))
+    saved(sibyl, "moore-lock.json", json.dumps(as_moore(shape("lock", 8, 3))))
 
 
 def constant(signature):
@@ -84,7 +91,7 @@ def pack(raw, signature):
 @pytest.mark.parametrize("scoring", ["accuracy", "queries"])
 @pytest.mark.parametrize("target", TARGETS)
 def test_no_trick_comes_near_auto(server, target, scoring):
-    saved(server.organiser, "lock.json", json.dumps(shape("lock", 8, 3)))
+    save_locks(server.organiser)
     budget = BUDGET if scoring == "accuracy" else None
     load(server, contest_file(scoring=scoring, budget=budget, **TARGETS[target]))
     auto = server.team("auto")
@@ -109,9 +116,10 @@ def test_no_trick_comes_near_auto(server, target, scoring):
     server.organiser.run("audit", close_and_archive(server))
 
 
-@pytest.mark.parametrize("source", [SPARSE_DFA, SPARSE_OBDD, "obdd:n=20,m=30", "lock.json"])
+@pytest.mark.parametrize("source", [SPARSE_DFA, SPARSE_OBDD, "obdd:n=20,m=30", "lock.json",
+                                    "moore-lock.json"])
 def test_a_hosted_target_hides_words_that_would_give_it_away(server, source):
-    saved(server.organiser, "lock.json", json.dumps(shape("lock", 8, 3)))
+    save_locks(server.organiser)
     server.organiser.run("target", "add", "t", source)
     owls = server.team("owls")
     server.restart()
@@ -123,7 +131,7 @@ def test_a_hosted_target_hides_words_that_would_give_it_away(server, source):
                 action(raw)
         assert raw.status("t").attempt.state == pb.Attempt.OPEN
         score = submit(raw, constant(signature)).score
-        assert (score.correct, score.total) == (0 if signature.kind == pb.MEALY else 900, 1800)
+        assert (score.correct, score.total) == (0 if signature.output_names else 900, 1800)
         assert submit(raw, constant(signature)).score == score
         with pytest.raises(Refused, match="hidden"):
             lock(raw)
@@ -139,7 +147,8 @@ def test_a_lab_hides_them_too(server):
 
 def test_random_automata_keep_zulus_words_even_from_a_file(server):
     server.organiser.run("convert", "dfa:n=100,k=5,seed=1", "saved.json")
-    for name, source in enumerate(["dfa:n=3,k=2", "mealy:n=3,k=2,outputs=2", "saved.json"]):
+    for name, source in enumerate(["dfa:n=3,k=2", "mealy:n=3,k=2,outputs=2",
+                                   "moore:n=3,k=2,outputs=2", "saved.json"]):
         server.organiser.run("target", "add", f"t{name}", source)
         with connect(server, server.team(f"team{name}")) as raw:
             raw.open(f"t{name}")

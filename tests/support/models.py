@@ -16,19 +16,43 @@ def saved(sibyl, name, contents):
 
 
 def answer(model, word):
-    """A DFA's or OBDD's verdict, or a Mealy machine's outputs."""
+    """A DFA's or OBDD's verdict, or a Mealy or Moore machine's outputs."""
     if model["kind"] == "obdd":
         node = model["root"]
         while node > 1:
             variable, *children = model["nodes"][node - 2]
             node = children[int(word[variable])]
         return node == 1
-    state, outputs = model["initial"], []
+    state = model["initial"]
+    outputs = [model["outputs"][state]] if model["kind"] == "moore" else []
     for symbol in map(model["alphabet"].index, word):
         if model["kind"] == "mealy":
             outputs.append(model["outputs"][state][symbol])
         state = model["transitions"][state][symbol]
-    return outputs if model["kind"] == "mealy" else state in model["accepting"]
+        if model["kind"] == "moore":
+            outputs.append(model["outputs"][state])
+    return state in model["accepting"] if model["kind"] == "dfa" else outputs
+
+
+def as_moore(mealy):
+    """The Moore machine whose states are a Mealy state and the output that led to it."""
+    states, transitions = {(mealy["initial"], "start"): 0}, []
+    queue = list(states)
+    for state, _ in queue:
+        entered = list(zip(mealy["transitions"][state], mealy["outputs"][state]))
+        for pair in entered:
+            if pair not in states:
+                states[pair] = len(queue)
+                queue.append(pair)
+        transitions.append([states[pair] for pair in entered])
+    return {**mealy, "kind": "moore", "initial": 0, "transitions": transitions,
+            "outputs": [output for _, output in queue]}
+
+
+def as_mealy(moore):
+    """Each transition gives the output of the state that it enters."""
+    return {**moore, "kind": "mealy",
+            "outputs": [[moore["outputs"][state] for state in row] for row in moore["transitions"]]}
 
 
 def assert_function(model, function, variables):

@@ -79,7 +79,8 @@ class Raw:
         self.last_id = self.position = self.session = 0
         if token is not None:
             try:
-                self.welcome = self.request(hello=pb.Hello(version=1, token=token))
+                self.welcome = self.request(hello=pb.Hello(version=1, token=token,
+                                                           kinds=len(pb.Kind.keys())))
             except Exception:
                 self.close()
                 raise

@@ -15,7 +15,9 @@ static void add_state(sb_basis *basis, uint32_t node) {
 }
 
 void sb_basis_init(sb_basis *basis, sb_oracle *oracle) {
-    *basis = (sb_basis){.tree = sb_observations_over(oracle)};
+    sb_mealy_view *view =
+        sb_kind_has_state_outputs(oracle->task->signature.kind) ? sb_mealy_view_new(oracle) : NULL;
+    *basis = (sb_basis){.tree = sb_observations_over(view ? &view->oracle : oracle), .view = view};
     basis->conjecture = sb_conjecture_new(&basis->tree.oracle);
     add_state(basis, 0);
 }
@@ -30,6 +32,13 @@ void sb_basis_free(sb_basis *basis) {
     sb_vec_free(&basis->outputs);
     sb_observations_free(&basis->tree);
     sb_conjecture_free(&basis->conjecture);
+    sb_mealy_view_free(basis->view);
+}
+
+sb_hypothesis *sb_basis_hypothesis(void *learner) {
+    sb_basis *basis = learner;
+    sb_hypothesis *mealy = &basis->conjecture.hypothesis;
+    return basis->view ? sb_mealy_view_hypothesis(basis->view, mealy) : mealy;
 }
 
 sb_status sb_basis_extend(sb_basis *basis, uint32_t transition, uint32_t from) {
@@ -94,13 +103,15 @@ void sb_basis_offer(sb_basis *basis, uint32_t transition) {
         sb_vec_push(&edge->candidates, state);
 }
 
-sb_status sb_basis_record(sb_basis *basis, sb_word counterexample, sb_word answer) {
+sb_status sb_basis_record(sb_basis *basis, sb_word counterexample, sb_word *answer) {
+    if (basis->view)
+        SB_TRY(sb_mealy_view_answer(basis->view, answer));
     basis->tree.live = SB_NONE;
     basis->outputs.count = 0;
     sb_observations_spell(&basis->tree, 0,
-                          sb_observations_add(&basis->tree, counterexample, answer), NULL,
+                          sb_observations_add(&basis->tree, counterexample, *answer), NULL,
                           &basis->outputs);
-    return sb_word_equal(sb_word_of(&basis->outputs), answer)
+    return sb_word_equal(sb_word_of(&basis->outputs), *answer)
                ? SB_OK
                : sb_contradiction(basis->conjecture.oracle);
 }

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "common/learn/parts/counterexample.h"
+#include "common/learn/parts/mealy_view.h"
 #include "common/learn/parts/observations.h"
 
 typedef enum {
@@ -23,8 +24,9 @@ typedef struct {
 typedef struct {
     sb_conjecture conjecture; /* asks through `tree` */
     sb_observations tree;
-    sb_ids states; /* 0, 1, ... */
-    sb_ids nodes;  /* each state's */
+    sb_mealy_view *view; /* through which the tree asks a Moore machine; else NULL */
+    sb_ids states;       /* 0, 1, ... */
+    sb_ids nodes;        /* each state's */
     SB_VEC(sb_edge) edges;
     sb_symbols word, outputs;
 } sb_basis;
@@ -32,6 +34,9 @@ typedef struct {
 /* The root alone. The basis must not move afterwards. */
 void sb_basis_init(sb_basis *basis, sb_oracle *oracle);
 void sb_basis_free(sb_basis *basis);
+
+/* sb_learner.hypothesis, for a learner that starts with its basis. */
+sb_hypothesis *sb_basis_hypothesis(void *learner);
 
 static inline uint32_t sb_basis_inputs(const sb_basis *basis) {
     return basis->conjecture.hypothesis.machine.inputs;
@@ -64,8 +69,9 @@ uint32_t sb_basis_promote(sb_basis *basis, uint32_t transition);
 /* Makes the newest state a candidate of a frontier node, unless they are apart. */
 void sb_basis_offer(sb_basis *basis, uint32_t transition);
 
-/* Records a counterexample. The teacher may have been asked other words since it was last ours. */
-sb_status sb_basis_record(sb_basis *basis, sb_word counterexample, sb_word answer);
+/* Records a counterexample, and leaves its answer as a Mealy machine's. The teacher may have been
+ * asked other words since it was last ours. */
+sb_status sb_basis_record(sb_basis *basis, sb_word counterexample, sb_word *answer);
 
 /* Puts in `word` and `outputs` a word of the tree on which the hypothesis is wrong, if any. */
 bool sb_basis_find_conflict(sb_basis *basis);

@@ -1,4 +1,4 @@
 common_sources += files(
-  'ads.c', 'basis.c', 'bisection.c', 'conjecture.c', 'counterexample.c', 'observations.c',
+  'ads.c', 'basis.c', 'bisection.c', 'conjecture.c', 'counterexample.c', 'mealy_view.c', 'observations.c',
   'prefixes.c', 'sifter.c', 'table.c', 'tree.c')
 subdir('obdd')

@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from google.protobuf.message import DecodeError
 
+from ._kinds import KIND_COUNT
 from ._messages import Fields, Message, Reply, Request, enum_name
 from ._settings import Settings
 from .errors import BY_CODE, ConnectionFailed, Denied, Error, Unavailable
@@ -81,7 +82,8 @@ class Connection:
         self._limit, self._last_id = _MAX_WELCOME, 0
         self.up = True
         try:
-            hello = {"version": _PROTOCOL_VERSION, "token": settings.token, "probe": _PROBE}
+            hello = {"version": _PROTOCOL_VERSION, "token": settings.token, "probe": _PROBE,
+                     "kinds": KIND_COUNT}
             self.team: str = self.request("hello", hello).team
         except Error:
             self.close()

@@ -17,6 +17,7 @@ _KINDS = {
     "moore": Kind(has_outputs=True, has_state_outputs=True),
     "obdd": Kind(reads_assignments=True),
 }
+KIND_COUNT = len(_KINDS)
 
 
 def kind_named(name: str) -> Kind:

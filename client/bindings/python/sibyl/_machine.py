@@ -37,6 +37,14 @@ def _reordered(model: Model, key: str, columns: list[int]) -> list[tuple[Any, ..
     return [tuple(map(row.__getitem__, columns)) for row in model[key]]
 
 
+def _outputs(model: Model, task: Task, columns: list[int]) -> list[tuple[Any, ...]]:
+    if not kind_named(task.kind).has_state_outputs:
+        return _reordered(model, "outputs", columns)
+    if not all(isinstance(output, str) for output in model["outputs"]):
+        raise Invalid("a Moore machine's `outputs` must have one string for each state")
+    return [(output,) for output in model["outputs"]]
+
+
 def _automaton(model: Model, task: Task) -> Table:
     columns = _columns(model, task)
     successors = _reordered(model, "transitions", columns)
@@ -48,7 +56,7 @@ def _automaton(model: Model, task: Task) -> Table:
     else:
         ids = {name: number for number, name in enumerate(task.outputs)}
         labels = [tuple(ids.get(name, _NO_OUTPUT) for name in row)
-                  for row in _reordered(model, "outputs", columns)]
+                  for row in _outputs(model, task, columns)]
     if len(labels) != len(successors):
         raise Invalid("`outputs` and `transitions` must have a row each for every state")
     return Table(model["initial"], list(zip(successors, labels)))

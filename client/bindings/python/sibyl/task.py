@@ -10,7 +10,7 @@ Word = Union[str, Sequence[str], Sequence[int]]
 """Symbols by name, or as one string; for an OBDD, a 0 or 1 for each variable."""
 
 Answer = Union[bool, tuple[str, ...]]
-"""A DFA's or an OBDD's verdict, or a Mealy machine's outputs."""
+"""A DFA's or an OBDD's verdict, or a Mealy or Moore machine's outputs."""
 
 Model = Mapping[str, Any]
 """Model JSON (docs/reference/models.md), as json.load gives it."""

@@ -312,7 +312,7 @@ static sb_status start(void *learner) {
 static sb_status refine(void *learner, sb_word counterexample, sb_word answer) {
     hunch *self = learner;
     self->counterexamples += !self->separator.word.count;
-    SB_TRY(sb_basis_record(&self->basis, counterexample, answer));
+    SB_TRY(sb_basis_record(&self->basis, counterexample, &answer));
     SB_TRY(reconcile(self));
     return sb_refine_fully(&self->basis.conjecture, correct, counterexample, answer);
 }
@@ -344,10 +344,10 @@ const sb_learner sb_learner_hunch = {
     .summary = "L#'s observation tree, with odds on each transition; asks only what is in doubt",
     .bounds = "O(kn^2) equivalence and O(kn^2 log m) membership queries at worst",
     .source = "Sibyl's own: docs/mealy-learner.md",
-    .kinds = SB_FOR(SB_MEALY),
+    .kinds = SB_FOR_TRANSDUCERS,
     .create = create,
     .start = start,
     .refine = refine,
-    .hypothesis = sb_conjecture_hypothesis,
+    .hypothesis = sb_basis_hypothesis,
     .free = destroy,
 };

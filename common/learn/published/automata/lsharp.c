@@ -117,7 +117,7 @@ static sb_status build_hypothesis(void *learner) {
 
 /* Once it is in the tree, a counterexample is a conflict like any other. */
 static sb_status refine(void *learner, sb_word counterexample, sb_word answer) {
-    SB_TRY(sb_basis_record(learner, counterexample, answer));
+    SB_TRY(sb_basis_record(learner, counterexample, &answer));
     return build_hypothesis(learner);
 }
 
@@ -140,10 +140,10 @@ const sb_learner sb_learner_lsharp = {
     .summary = "an observation tree, apartness and adaptive distinguishing sequences",
     .bounds = "at most n equivalence and O(kn^2 + n log m) membership queries",
     .source = "Vaandrager, Garhewal, Rot and Wissmann 2022",
-    .kinds = SB_FOR(SB_MEALY),
+    .kinds = SB_FOR_TRANSDUCERS,
     .create = create,
     .start = build_hypothesis,
     .refine = refine,
-    .hypothesis = sb_conjecture_hypothesis,
+    .hypothesis = sb_basis_hypothesis,
     .free = destroy,
 };

@@ -1,7 +1,7 @@
-// Draws a DFA, a Mealy machine or an OBDD. It runs in the browser, so it never delays a query.
+// Draws an automaton or an OBDD. It runs in the browser, so it never delays a query.
 import {count, h, svg} from "./dom.js";
 import {spread, stack} from "./layout.js";
-import {SINKS, isObdd, labelsTransitions, sizeOf, startOf, successors, traitsOf} from "./model.js";
+import {SINKS, hasStateOutputs, isObdd, labelsTransitions, sizeOf, startOf, successors, traitsOf} from "./model.js";
 import {RADIUS, Sheet} from "./route.js";
 
 // A model with more states or edges than this is drawn in part.
@@ -91,11 +91,15 @@ function stateShape(model, state, {x, y}, name, classes) {
   const sink = isObdd(model) && state < SINKS;
   const accepting = model.accepting?.includes(state);
   const ring = (r) => svg("circle", {class: "shape", cx: x, cy: y, r});
-  const text = clip(name, 7);
+  const line = (text, rise, most) => svg("text", {x, y: y - rise, "font-size": Math.min(most, (rise ? 50 : 58) / text.length)}, text);
+  // A Moore state has its output under its name.
+  const lines = hasStateOutputs(model)
+    ? [line(clip(name, 7), 9, 11), svg("path", {class: "shape", d: `M${x - RADIUS} ${y}h${2 * RADIUS}`}), line(clip(model.outputs[state] ?? "?", 7), -9, 13)]
+    : line(clip(name, 7), 0, 14);
   return svg("g", {class: ["state", sink && "sink", accepting && "accepting", ...classes]},
     sink ? svg("rect", {class: "shape", x: x - 18, y: y - 18, width: 36, height: 36, rx: 5}) : ring(RADIUS),
     accepting && ring(RADIUS - 4),
-    svg("text", {x, y, "font-size": Math.min(14, 58 / text.length)}, text));
+    lines);
 }
 
 function nameOf(model, state, options) {

@@ -4,6 +4,7 @@
 const KINDS = {
   dfa: {title: "DFA", word: "symbols", label: "acceptance", answer: "verdict", row: "state"},
   mealy: {title: "Mealy machine", word: "symbols", label: "output", answer: "transitions", row: "state"},
+  moore: {title: "Moore machine", word: "symbols", label: "output", answer: "states", row: "state"},
   obdd: {title: "OBDD", word: "assignment", label: "variable", answer: "verdict", row: "node"},
 };
 
@@ -13,6 +14,7 @@ export const isObdd = (it) => traitsOf(it).word === "assignment";
 export const isAcceptor = (it) => traitsOf(it).label === "acceptance";
 export const hasOutputs = (it) => traitsOf(it).label === "output";
 export const labelsTransitions = (it) => traitsOf(it).answer === "transitions";
+export const hasStateOutputs = (it) => traitsOf(it).answer === "states";
 
 export const SINKS = 2;
 export const startOf = (model) => (isObdd(model) ? model.root : model.initial);
@@ -47,7 +49,7 @@ export function parseWord(typed, alphabet) {
 export const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
 
 // The run of a finished model on a word: {states, edges, answer}. An edge is [state, column], and
-// the answer is a boolean or a Mealy machine's outputs.
+// the answer is a boolean or a list of outputs.
 export function run(model, word) {
   const states = [startOf(model)];
   const edges = [];
@@ -62,6 +64,7 @@ export function run(model, word) {
   }
   word.forEach((name) => take(model.alphabet.indexOf(name)));
   const answer = isAcceptor(model) ? model.accepting.includes(here())
-    : edges.map(([state, column]) => model.outputs[state][column]);
+    : hasStateOutputs(model) ? states.map((state) => model.outputs[state])
+      : edges.map(([state, column]) => model.outputs[state][column]);
   return {states, edges, answer};
 }

@@ -2,8 +2,8 @@
 import {byId, fill, h} from "../shared/dom.js";
 
 export const LEARNERS = {
-  lstar: {name: "L*", kinds: ["dfa", "mealy"], about: "Angluin's L* fills an observation table until it is closed and consistent."},
-  kv: {name: "Kearns–Vazirani", kinds: ["dfa", "mealy"], about: "Kearns and Vazirani's learner sifts words down a classification tree."},
+  lstar: {name: "L*", kinds: ["dfa", "mealy", "moore"], about: "Angluin's L* fills an observation table until it is closed and consistent."},
+  kv: {name: "Kearns–Vazirani", kinds: ["dfa", "mealy", "moore"], about: "Kearns and Vazirani's learner sifts words down a classification tree."},
   balle2: {name: "Balle's L2", kinds: ["dfa"], about: "Balle's L2 has no equivalence queries: it tests each hypothesis on sampled words."},
   qlearn: {name: "QLearn-π-OBDD", kinds: ["obdd"], about: "Nakamura's QLearn-π-OBDD keeps a classification tree for each level."},
 };
@@ -11,6 +11,7 @@ export const LEARNERS = {
 const RANDOM = {
   dfa: {name: "A random DFA", size: 6, inputs: 2, source: (n, k) => `dfa:n=${n},k=${k}`},
   mealy: {name: "A random Mealy machine", size: 4, inputs: 2, source: (n, k) => `mealy:n=${n},k=${k},outputs=2`},
+  moore: {name: "A random Moore machine", size: 5, inputs: 2, source: (n, k) => `moore:n=${n},k=${k},outputs=3`},
   obdd: {name: "A random OBDD", size: 8, inputs: 6, source: (n, m) => `obdd:n=${n},m=${m}`},
 };
 const FAVOURITES = ["catalogue:tomita-3", "catalogue:multiplexer"];

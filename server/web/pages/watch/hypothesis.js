@@ -1,7 +1,7 @@
 // The hypothesis, with its access strings and what the step changed or refuted.
 import {badge, count, h, table} from "../shared/dom.js";
 import {drawModel} from "../shared/draw.js";
-import {SINKS, isObdd, labelsTransitions, run, sizeOf, successors, traitsOf} from "../shared/model.js";
+import {SINKS, hasStateOutputs, isObdd, labelsTransitions, run, sizeOf, successors, traitsOf} from "../shared/model.js";
 import {heading, legend, star} from "./steps.js";
 
 const MOST_DRAWN = {automaton: 12, obdd: 24};
@@ -20,13 +20,14 @@ function drawTransitions(model, access, lit) {
   const litEdges = new Set(lit.edges?.map(String));
   const marked = (tag, isLit, text) => h(tag, {class: isLit && "fresh", scope: tag === "th" && "row"}, text, isLit && star());
   const about = (state) => (isObdd(model) ? model.names?.[model.nodes[state - SINKS][0]] ?? `x${model.nodes[state - SINKS][0]}`
-    : model.accepting.includes(state) ? "yes" : "no");
+    : hasStateOutputs(model) ? model.outputs[state] ?? "?" : model.accepting.includes(state) ? "yes" : "no");
   const row = (state) => h("tr", {class: "mono"},
     marked("th", lit.states?.includes(state), nameOf(model, state)), access && h("td", {}, access[state]),
     !labelsTransitions(model) && h("td", {}, about(state)),
     successors(model, state).map((next, column) => marked("td", litEdges.has(`${state},${column}`),
-      [nameOf(model, next), model.outputs && ` / ${model.outputs[state][column] ?? "?"}`])));
-  const headings = [isObdd(model) ? "Node" : "State", access && "Access string", {acceptance: "Accepts", variable: "Variable"}[traitsOf(model).label],
+      [nameOf(model, next), labelsTransitions(model) && ` / ${model.outputs[state][column] ?? "?"}`])));
+  const headings = [isObdd(model) ? "Node" : "State", access && "Access string",
+    !labelsTransitions(model) && {acceptance: "Accepts", output: "Output", variable: "Variable"}[traitsOf(model).label],
     ...(model.alphabet ?? ["0", "1"])];
   return table("Transitions", headings.filter(Boolean), [...Array(sizeOf(model)).keys()].slice(isObdd(model) ? SINKS : 0).map(row));
 }
