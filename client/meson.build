@@ -7,6 +7,7 @@ subdir('remote')
 subdir('log')
 subdir('arguments')
 subdir('program')
+subdir('system')
 subdir('bench')
 subdir('contest')
 

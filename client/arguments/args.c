@@ -47,9 +47,21 @@ static sb_status read_options(const struct option *table, int argc, char **argv,
     return SB_OK;
 }
 
+/* As in "NAME | --system COMMAND", where the option's value takes the place of the arguments. */
+static bool has_stand_in(const sb_syntax *syntax, const sb_args *args) {
+    bool found = false;
+    for (const char *at = syntax->arguments; at && !found && (at = strstr(at, "| --"));) {
+        at += strlen("| --");
+        const json_t *value = json_object_getn(args->given, at, strcspn(at, " "));
+        found = json_string_length(value);
+    }
+    return found;
+}
+
 static sb_status check_count(const sb_syntax *syntax, const sb_args *args, sb_error *error) {
     size_t least = 0, most = 0;
-    for (const char *at = syntax->arguments; at && (isupper(*at) || *at == '['); most++) {
+    const char *expected = has_stand_in(syntax, args) ? NULL : syntax->arguments;
+    for (const char *at = expected; at && (isupper(*at) || *at == '['); most++) {
         least += *at != '[';
         at += strcspn(at, " ");
         at += *at == ' ';

@@ -16,7 +16,7 @@ typedef struct {
 } sb_args;
 
 enum {
-    SB_OPTION_LISTS = 6
+    SB_OPTION_LISTS = 8
 };
 
 typedef struct {

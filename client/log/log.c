@@ -41,6 +41,7 @@ static void add_answer(query_log *log, sb_word answer) {
     const sb_task *task = log->oracle.task;
     ADD_LITERAL(&log->lines, ", \"answer\": ");
     if (sb_kind_has_outputs(task->signature.kind)) {
+        sb_names_quote_new(&task->signature.output_names, &log->outputs);
         sb_quoted_add_word(&log->lines, &log->outputs, answer);
         return;
     }
@@ -90,6 +91,11 @@ static sb_status write_lines(query_log *log) {
         return sb_fail(log->oracle.error, SB_IO, "cannot write the log %s: %s", log->path,
                        strerror(errno));
     return SB_OK;
+}
+
+sb_status sb_log_add(sb_oracle *oracle, sb_word word, bool continued, sb_word answer) {
+    note_query((query_log *)oracle, word, continued, answer);
+    return write_lines((query_log *)oracle);
 }
 
 static sb_status membership(sb_oracle *oracle, const sb_words *words, sb_words *answers) {
@@ -151,8 +157,7 @@ sb_status sb_log_open(const char *path, sb_oracle *below, sb_oracle **log, sb_er
     *self = (query_log){.oracle = sb_oracle_filter(below, membership, equivalence, release),
                         .path = sb_strdup(path),
                         .file = file,
-                        .inputs = sb_names_quoted(&below->task->signature.input_names),
-                        .outputs = sb_names_quoted(&below->task->signature.output_names)};
+                        .inputs = sb_names_quoted(&below->task->signature.input_names)};
     *log = &self->oracle;
     return SB_OK;
 }

@@ -8,6 +8,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/ioctl.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -96,14 +97,6 @@ static void send_some(sb_child *child) {
         child->sent = child->unsent.count = 0;
 }
 
-static void receive_some(sb_child *child) {
-    ssize_t size = read(child->output, sb_line_buffer_room(&child->received, READ_STEP), READ_STEP);
-    if (size > 0)
-        child->received.bytes.count += (size_t)size;
-    else if (size == 0 || errno != EINTR)
-        child->received.ended = true;
-}
-
 /* False after a tick in which nothing moved. */
 static bool pump(sb_child *child) {
     struct pollfd ends[] = {{child->output, POLLIN},
@@ -111,28 +104,41 @@ static bool pump(sb_child *child) {
     if (poll(ends, SB_COUNT(ends), TICK_MS) <= 0)
         return false;
     if (ends[0].revents)
-        receive_some(child);
+        sb_line_buffer_read(&child->received, child->output, READ_STEP);
     if (ends[1].revents)
         send_some(child);
     return true;
 }
 
+bool sb_child_never_ran(sb_child *child) {
+    if (!await_exit(child, GRACE_SECONDS) || !WIFEXITED(child->wait_status))
+        return false;
+    int code = WEXITSTATUS(child->wait_status);
+    return code == SHELL_NOT_FOUND || code == SHELL_NOT_FOUND - 1;
+}
+
+char *sb_child_describe_end(sb_child *child) {
+    if (!await_exit(child, GRACE_SECONDS))
+        return sb_strdup("closed its standard output");
+    int status = child->wait_status, code = WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+    if (code > SHELL_SIGNALLED && code < SHELL_SIGNALLED + SIGRTMIN)
+        status = W_EXITCODE(0, code - SHELL_SIGNALLED);
+    return sb_describe_exit(status);
+}
+
 static sb_status explain_end(sb_child *child) {
-    if (!await_exit(child, GRACE_SECONDS)) {
+    if (sb_child_never_ran(child))
+        return sb_fail(child->error, SB_NOT_FOUND,
+                       "the shell cannot find or run the program `%s` (status %d)",
+                       child->settings->command, WEXITSTATUS(child->wait_status));
+    if (!child->exited) {
         child->unresponsive = true;
         return sb_fail(child->error, SB_NOT_FOUND, "the program closed its standard output");
     }
-    int status = child->wait_status, code = WIFEXITED(status) ? WEXITSTATUS(status) : -1;
-    if (code == 0)
+    if (child->wait_status == 0)
         return sb_fail(child->error, SB_NOT_FOUND,
                        "the program exited before it had sent a final or a correct model");
-    if (code == SHELL_NOT_FOUND || code == SHELL_NOT_FOUND - 1)
-        return sb_fail(child->error, SB_NOT_FOUND,
-                       "the shell cannot find or run the program `%s` (status %d)",
-                       child->settings->command, code);
-    if (code > SHELL_SIGNALLED && code < SHELL_SIGNALLED + SIGRTMIN)
-        status = W_EXITCODE(0, code - SHELL_SIGNALLED);
-    char *how = sb_describe_exit(status);
+    char *how = sb_child_describe_end(child);
     sb_error_set(child->error, "the program crashed: it %s", how);
     free(how);
     return SB_NOT_FOUND;
@@ -200,6 +206,24 @@ sb_status sb_child_part(sb_child *child, const sb_text *message, const char **li
     child->sent = child->unsent.count = 0;
     close_end(&child->input[1]);
     return await_line(child, GRACE_SECONDS, line, size);
+}
+
+void sb_child_pipes(const sb_child *child, int *input, int *output) {
+    *input = child->input[1];
+    *output = child->output;
+}
+
+bool sb_child_has_unread_input(const sb_child *child) {
+    int bytes = 0;
+    return ioctl(child->input[0], FIONREAD, &bytes) == 0 && bytes;
+}
+
+void sb_child_hang_up(sb_child *child) {
+    close_end(&child->input[1]);
+}
+
+void sb_child_give_up(sb_child *child) {
+    child->unresponsive = true;
 }
 
 void sb_child_free(sb_child *child, const sb_text *farewell) {

@@ -23,3 +23,19 @@ sb_status sb_child_part(sb_child *child, const sb_text *message, const char **li
 /* Sends a short `farewell` if given, closes the program's input, gives it a moment to end by
  * itself, and kills what is left. Takes a NULL child. */
 void sb_child_free(sb_child *child, const sb_text *farewell);
+
+/* The rest is for a caller that waits on several programs, and so pumps the pipes itself. */
+
+/* Lends them. Writing never blocks, and raises no SIGPIPE. */
+void sb_child_pipes(const sb_child *child, int *input, int *output);
+bool sb_child_has_unread_input(const sb_child *child);
+
+/* Closes the program's input. */
+void sb_child_hang_up(sb_child *child);
+/* sb_child_free will then kill it at once. */
+void sb_child_give_up(sb_child *child);
+
+/* Once its output has ended: whether the shell could not find or run it; and how it ended, as in
+ * "exited with status 3", for the caller to free. */
+bool sb_child_never_ran(sb_child *child);
+char *sb_child_describe_end(sb_child *child);

@@ -1,6 +1,9 @@
 /* Cuts received bytes into lines. */
 #include "client/program/line_buffer.h"
 
+#include <errno.h>
+#include <unistd.h>
+
 char *sb_line_buffer_room(sb_line_buffer *buffer, size_t size) {
     sb_text *bytes = &buffer->bytes;
     if (buffer->taken) {
@@ -13,6 +16,14 @@ char *sb_line_buffer_room(sb_line_buffer *buffer, size_t size) {
     return bytes->items + bytes->count;
 }
 
+void sb_line_buffer_read(sb_line_buffer *buffer, int descriptor, size_t size) {
+    ssize_t got = read(descriptor, sb_line_buffer_room(buffer, size), size);
+    if (got > 0)
+        buffer->bytes.count += (size_t)got;
+    else if (got == 0 || (errno != EINTR && errno != EAGAIN))
+        buffer->ended = true;
+}
+
 bool sb_line_buffer_take(sb_line_buffer *buffer, const char **line, size_t *size) {
     sb_text *bytes = &buffer->bytes;
     while (sb_line_buffer_waiting(buffer)) {
@@ -21,10 +32,13 @@ bool sb_line_buffer_take(sb_line_buffer *buffer, const char **line, size_t *size
         if (!end && !buffer->ended)
             return false;
         bytes->items[buffer->scanned] = '\0';
-        *line = bytes->items + buffer->taken;
+        char *start = bytes->items + buffer->taken;
+        *line = start;
         *size = buffer->scanned - buffer->taken;
         buffer->taken = buffer->scanned += end != NULL;
-        if (strspn(*line, " \t\r") < *size)
+        if (buffer->keeps_blanks && *size && start[*size - 1] == '\r')
+            start[--*size] = '\0';
+        if (buffer->keeps_blanks || strspn(*line, " \t\r") < *size)
             return true;
     }
     return false;

@@ -40,7 +40,6 @@ static void *create(const sb_learner_setup *setup) {
     program *self = sb_alloc(1, sizeof *self);
     self->setup = *setup;
     self->signature = &setup->oracle->task->signature;
-    self->outputs = sb_names_quoted(&self->signature->output_names);
     self->error = setup->oracle->error;
     self->hypothesis = sb_hypothesis_new(self->signature->kind, self->signature->inputs);
     if (sb_kind_is_automaton(self->signature->kind))
@@ -122,6 +121,7 @@ static sb_status answer(program *self) {
                            ? sb_oracle_ask(self->setup.oracle, &self->words, &self->answers)
                            : SB_OK;
     self->reply.count = 0;
+    sb_names_quote_new(&self->signature->output_names, &self->outputs);
     sb_batch_add_answers(&self->reply, self->signature->kind, &self->outputs, &self->answers,
                          status == SB_BUDGET);
     return status;

@@ -1,15 +1,8 @@
 /* Answers from the saved file where it can, and saves all that it has to ask. */
 #include "client/remote/disk_cache.h"
 
+#include "client/remote/append_file.h"
 #include "common/model/compare.h"
-
-#include <errno.h>
-#include <fcntl.h>
-#include <stdio.h>
-#include <sys/file.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum {
     GROUP_BYTES = 1 << 20 /* so few pieces that all of them can be sent again */
@@ -23,8 +16,7 @@ typedef struct {
 
 struct sb_disk_cache {
     sb_oracle oracle;
-    char *path;
-    FILE *file;          /* NULL if nothing is kept */
+    sb_append_file file;
     sb_cache_file saved; /* as at the start, but for the cursor */
     sb_bytes used;       /* a flag for each of their counterexamples */
     size_t first_unused;
@@ -42,22 +34,11 @@ struct sb_disk_cache {
     sb_bytes entry;
 };
 
-static sb_status cannot_write(const sb_disk_cache *cache) {
-    return sb_fail(cache->oracle.error, SB_IO, "cannot write %s: %s", cache->path, strerror(errno));
-}
-
 static sb_status write_entry(sb_disk_cache *cache) {
     size_t size = cache->entry.count;
     cache->entry.count = 0;
     sb_arena_reset(&cache->arena);
-    return !cache->file || fwrite(cache->entry.items, 1, size, cache->file) == size
-               ? SB_OK
-               : cannot_write(cache);
-}
-
-static sb_status cut_to(sb_disk_cache *cache, size_t size) {
-    return !cache->file || ftruncate(fileno(cache->file), (off_t)size) == 0 ? SB_OK
-                                                                            : cannot_write(cache);
+    return sb_append_file_add(&cache->file, cache->entry.items, size);
 }
 
 /* Any failure but a spent budget leaves the words with no reply, to be sent again by a rerun. A
@@ -246,7 +227,7 @@ sb_status sb_disk_cache_begin(sb_disk_cache *cache, uint32_t attempt, uint64_t s
     if (attempt != cache->saved.attempt) {
         sb_cache_file_free(&cache->saved);
         cache->entry.count = 0;
-        SB_TRY(cut_to(cache, 0));
+        SB_TRY(sb_append_file_cut(&cache->file, 0));
         sb_cache_file_add_heading(&cache->entry);
     }
     cache->saved.cursor = (sb_word_key){0};
@@ -254,48 +235,20 @@ sb_status sb_disk_cache_begin(sb_disk_cache *cache, uint32_t attempt, uint64_t s
     return write_entry(cache);
 }
 
-static off_t size_of(FILE *file) {
-    struct stat info;
-    return fstat(fileno(file), &info) == 0 ? info.st_size : -1;
-}
-
-/* It is mapped, since a long run's is past the limit on a file that is read whole. */
-static sb_status load(sb_disk_cache *cache, const sb_task *task) {
-    sb_error *error = cache->oracle.error;
-    size_t size = (size_t)size_of(cache->file), whole;
-    if (!size)
-        return SB_OK;
-    uint8_t *bytes = mmap(NULL, size, PROT_READ, MAP_PRIVATE, fileno(cache->file), 0);
-    if (bytes == MAP_FAILED)
-        return sb_fail(error, SB_IO, "cannot read %s: %s", cache->path, strerror(errno));
-    sb_status status = sb_cache_file_read(bytes, size, task, &cache->saved, &whole, error);
-    munmap(bytes, size);
-    if (status != SB_OK)
-        sb_error_locate(error, "%s", cache->path);
-    return status == SB_OK ? cut_to(cache, whole) : status;
-}
-
-static sb_status take_file(sb_disk_cache *cache) {
-    cache->file = fopen(cache->path, "a+be");
-    if (!cache->file)
-        return cannot_write(cache);
-    setvbuf(cache->file, NULL, _IONBF, 0);
-    if (flock(fileno(cache->file), LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK)
-        return SB_OK;
-    fclose(cache->file);
-    cache->file = NULL;
-    return sb_fail(cache->oracle.error, SB_CONFLICT,
-                   "it is being played by another process on this machine");
+static sb_status load(void *context, const uint8_t *bytes, size_t size, size_t *whole) {
+    sb_disk_cache *cache = context;
+    return sb_cache_file_read(bytes, size, cache->oracle.task, &cache->saved, whole,
+                              cache->oracle.error);
 }
 
 sb_status sb_disk_cache_open(const char *path, const sb_task *task, sb_disk_cache **opened,
                              sb_error *error) {
     sb_disk_cache *cache = sb_alloc(1, sizeof *cache);
+    cache->oracle.task = task;
     cache->oracle.error = error;
-    cache->path = path ? sb_strdup(path) : NULL;
-    sb_status outcome = path ? take_file(cache) : SB_OK;
-    if (cache->file)
-        outcome = load(cache, task);
+    sb_status outcome = sb_append_file_open(&cache->file, path, load, cache, error);
+    if (outcome == SB_CONFLICT)
+        sb_error_set(error, "it is being played by another process on this machine");
     if (outcome == SB_OK)
         *opened = cache;
     else
@@ -306,12 +259,9 @@ sb_status sb_disk_cache_open(const char *path, const sb_task *task, sb_disk_cach
 void sb_disk_cache_close(sb_disk_cache *cache, bool spent) {
     if (!cache)
         return;
-    if (cache->file && cache->entry.count)
-        fwrite(cache->entry.items, 1, cache->entry.count, cache->file);
-    if (cache->path && cache->file && (spent || !size_of(cache->file)))
-        unlink(cache->path);
-    if (cache->file)
-        fclose(cache->file);
+    cache->file.error = &(sb_error){""}; /* a rerun can fetch a last reply again */
+    write_entry(cache);
+    sb_append_file_close(&cache->file, spent);
     sb_cache_file_free(&cache->saved);
     sb_vec_free(&cache->used);
     sb_vec_free(&cache->word);
@@ -323,7 +273,6 @@ void sb_disk_cache_close(sb_disk_cache *cache, bool spent) {
     sb_words_free(&cache->group_answers);
     sb_arena_free(&cache->arena);
     sb_vec_free(&cache->entry);
-    free(cache->path);
     free(cache);
 }
 

@@ -5,18 +5,22 @@ enum {
     CHUNK = 16 /* bytes; a copy of fixed size needs no call, and holds most names */
 };
 
-sb_names sb_names_quoted(const sb_names *names) {
-    sb_names result = {0};
+void sb_names_quote_new(const sb_names *names, sb_names *quoted) {
     sb_text text = {0};
-    for (uint32_t id = 0; id < names->count; id++) {
+    for (uint32_t id = quoted->count; id < names->count; id++) {
         text.count = 0;
         sb_text_add_json(&text, json_string(sb_names_at(names, id)));
         sb_text_add(&text, ", ");
-        sb_names_add(&result, text.items);
+        sb_names_add(quoted, text.items);
     }
     sb_vec_free(&text);
-    sb_vec_reserve(&result.bytes, result.bytes.count + CHUNK);
-    return result;
+    sb_vec_reserve(&quoted->bytes, quoted->bytes.count + CHUNK);
+}
+
+sb_names sb_names_quoted(const sb_names *names) {
+    sb_names quoted = {0};
+    sb_names_quote_new(names, &quoted);
+    return quoted;
 }
 
 static void add_name(sb_text *text, const sb_names *quoted, sb_symbol symbol) {

@@ -19,8 +19,9 @@
 static const sb_option options[] = {
     {"local", NULL, "learn a SOURCE in this process, with no server"},
     {"out", "FILE", "write the last hypothesis; the extension picks the format"},
-    {"log", "FILE", "log each query; a remote run makes up a name if given none"},
+    {"log", "FILE", "log each query; without --local, a name is made up if none is given"},
     {"no-log", NULL, "log nothing"},
+    {"answers", "FILE", "keep a system's answers here, and not in the state folder"},
     {"explain", NULL, "tell each step, with its queries and the table or trees"},
     {0},
 };
@@ -64,6 +65,9 @@ static sb_status check_apart(const job *j, const char *out, const char *log) {
     const char *source = sb_args_flag(j->args, "local") ? j->name : NULL;
     SB_TRY(sb_check_source_kept(source, out, j->error));
     SB_TRY(sb_check_source_kept(source, log, j->error));
+    const char *answers = sb_args_text(j->args, "answers");
+    if (sb_file_is_same(answers, out) || sb_file_is_same(answers, log))
+        return sb_fail(j->error, SB_USAGE, "this would write over the answers, %s", answers);
     if (sb_file_is_same(out, log))
         return sb_fail(j->error, SB_USAGE, "--out would write over the log, %s", log);
     return SB_OK;
@@ -87,6 +91,12 @@ static sb_status prepare(job *j, const sb_task *task) {
     if (sb_run_new_file(j->name, "jsonl", &j->log_path, j->error) != SB_OK)
         return sb_fail(j->error, SB_IO, "%s; give --log FILE or --no-log", j->error->message);
     return SB_OK;
+}
+
+/* For a run that could not begin. */
+static void drop_empty_log(const job *j) {
+    if (j->log_path && !sb_args_flag(j->args, "log"))
+        unlink(j->log_path);
 }
 
 static json_t *path_json(const char *path) {
@@ -141,8 +151,8 @@ static sb_status report(job *j, sb_status status, const sb_signature *signature,
         keep_earlier(out, "model");
     sb_error cause;
     sb_status saved = out ? save_as(j, out, signature, result, &cause) : SB_OK;
-    bool cut_short =
-        status == SB_INTERRUPTED || (status != SB_OK && j->outcome.hypothesis.size > 2);
+    bool cut_short = status == SB_INTERRUPTED ||
+                     (status != SB_OK && (j->run.live || j->outcome.hypothesis.size > 2));
     if (saved != SB_OK || (!out && (cut_short || j->owed)))
         rescue(j, signature, result);
     if (j->owed && json_object_get(result, "out"))
@@ -183,6 +193,57 @@ static sb_status learn_locally(job *j) {
     sb_status status = learn_target(j, target, &key);
     sb_target_free(target);
     return status;
+}
+
+static sb_status read_system_rules(const job *j, sb_rules *rules) {
+    static const char *const unsuited[] = {"local",    "equivalence-budget", "counterexamples",
+                                           "attempts", "prefix-labels",      "output",
+                                           "order",    "new-attempt"};
+    for (size_t i = 0; i < SB_COUNT(unsuited); i++)
+        if (sb_args_flag(j->args, unsuited[i]))
+            return sb_fail(j->error, SB_USAGE, "--%s does not go with --system", unsuited[i]);
+    return sb_args_rules(j->args, rules, j->error);
+}
+
+static sb_status learn_live(job *j) {
+    sb_oracle *teacher = sb_live_oracle(j->run.live);
+    SB_TRY(prepare(j, teacher->task));
+    sb_status status = run_learner(j, teacher);
+    if (!j->outcome.hypothesis.size) {
+        drop_empty_log(j);
+        return status;
+    }
+    json_t *result = sb_result_json(&j->run.plan, &teacher->task->rules, NULL, &j->outcome);
+    sb_live_add_result(j->run.live, result);
+    return report(j, status, &teacher->task->signature, result);
+}
+
+static void note_change(const char *text) {
+    sb_note("note: %s", text);
+}
+
+static sb_status learn_system(job *j) {
+    sb_live_options keeping = {sb_args_text(j->args, "answers"), j->run.plan.no_cache, note_change};
+    sb_rules rules;
+    SB_TRY(read_system_rules(j, &rules));
+    sb_system_settings settings;
+    sb_status status = sb_args_system(j->args, &settings, j->error);
+    settings.stop = j->run.plan.watch.stop;
+    if (status == SB_OK)
+        status = sb_live_open(&settings, &rules, &keeping, &j->run.live, j->error);
+    if (status == SB_OK)
+        status = learn_live(j);
+    sb_live_free(j->run.live);
+    sb_signature_free(&settings.signature);
+    return status;
+}
+
+static sb_status refuse_system_options(const sb_args *args, sb_error *error) {
+    for (const sb_option *option = sb_system_options; option->name; option++)
+        if (sb_args_flag(args, option->name))
+            return sb_fail(error, SB_USAGE, "--%s goes with --system", option->name);
+    return sb_args_flag(args, "answers") ? sb_fail(error, SB_USAGE, "--answers goes with --system")
+                                         : SB_OK;
 }
 
 /* What it takes to square this run's counts with the server's. */
@@ -243,8 +304,8 @@ static sb_status take_attempt(job *j, sb_resumption *attempt, const sb_task_repo
                               tester ? tester : "", run->plan.seed, run->plan.no_cache);
     sb_status status = sb_run_resume(j->args, attempt, task, learner, run->plan.seed);
     free(learner);
-    if (status != SB_OK && j->log_path && !sb_args_flag(j->args, "log"))
-        unlink(j->log_path); /* made just now, and empty */
+    if (status != SB_OK)
+        drop_empty_log(j);
     return status;
 }
 
@@ -273,11 +334,16 @@ static sb_status learn_remotely(job *j) {
 }
 
 static sb_status run(const sb_args *args, sb_error *error) {
-    job j = {.args = args, .name = args->words[0], .error = error};
+    bool is_live = sb_args_flag(args, "system");
+    job j = {.args = args, .name = is_live ? "system" : args->words[0], .error = error};
+    if (!is_live)
+        SB_TRY(refuse_system_options(args, error));
     if (sb_args_flag(args, "log") && sb_args_flag(args, "no-log"))
         return sb_fail(error, SB_USAGE, "give --log or --no-log, not both");
     SB_TRY(sb_run_parse(args, &j.run, error));
-    sb_status status = sb_args_flag(args, "local") ? learn_locally(&j) : learn_remotely(&j);
+    sb_status status = is_live                       ? learn_system(&j)
+                       : sb_args_flag(args, "local") ? learn_locally(&j)
+                                                     : learn_remotely(&j);
     sb_machine_free(&j.outcome.hypothesis);
     free(j.log_path);
     sb_narrator_free(j.run.plan.narrator);
@@ -287,17 +353,19 @@ static sb_status run(const sb_args *args, sb_error *error) {
 
 const sb_command sb_command_learn = {
     .name = "learn",
-    .arguments = "NAME | --local SOURCE",
-    .summary = "Learn a server's target, or a local one, counting every query",
+    .arguments = "NAME | --local SOURCE | --system COMMAND",
+    .summary = "Learn a server's target, a local one or a live system, counting every query",
     .details = "A spent budget is a normal end, with the best hypothesis so far. Ctrl-C leaves a\n"
-               "whole log and the last hypothesis, and against a server the same command then\n"
-               "goes on from there. Rules, --output and --order go with --local.",
+               "whole log and the last hypothesis, and against a server or a system the same\n"
+               "command then goes on from there. Rules, --output and --order go with --local;\n"
+               "a system takes the budgets.",
     .examples = "sibyl learn maze --out maze.dot\n"
                 "sibyl learn --local obdd:n=100,m=1000 --algorithm qlearn --log queries.jsonl\n"
                 "sibyl learn --local dfa:n=100,k=5,seed=7 --no-equivalence --budget 3000\n"
                 "sibyl learn --local catalogue:tomita-4 --algorithm lstar --explain\n"
-                "sibyl learn maze --program 'python3 my_learner.py'",
+                "sibyl learn maze --program 'python3 my_learner.py'\n"
+                "sibyl learn --system 'python3 door.py' --alphabet lock,unlock,push --reset RESET",
     .options = {options, sb_learner_options, sb_server_options, sb_attempt_options, sb_rule_options,
-                sb_source_option_list},
+                sb_source_option_list, sb_system_options},
     .run = run,
 };

@@ -107,8 +107,9 @@ sb_status sb_run_learn(const sb_run *run, const char *target, sb_oracle *teacher
     plan.watch.context = &self;
     plan.on_hypothesis = note_hypothesis;
     sb_oom_backup_arm(&self.backup);
-    sb_status status = log_path ? sb_learn_logged(&plan, teacher, log_path, outcome)
-                                : sb_learn(&plan, teacher, outcome);
+    sb_status status = run->live  ? sb_live_learn(run->live, &plan, log_path, outcome)
+                       : log_path ? sb_learn_logged(&plan, teacher, log_path, outcome)
+                                  : sb_learn(&plan, teacher, outcome);
     sb_oom_backup_free(&self.backup);
     sb_progress_clear(&self.progress);
     return status;

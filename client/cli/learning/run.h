@@ -3,6 +3,7 @@
 
 #include "client/cli/command.h"
 #include "client/program/program.h"
+#include "client/system/live.h"
 #include "common/learn/driver.h"
 
 /* --algorithm, --program, --seed, --tester and the rest that pick a learner. */
@@ -14,6 +15,7 @@ typedef struct {
     const char *algorithm;
     sb_tester_choice tester;
     sb_program_settings program;
+    sb_live *live; /* a live system, which then takes the place of the teacher */
 } sb_run;
 
 /* The flag that the first SIGINT or SIGTERM will set; a second ends the process. */

@@ -81,6 +81,11 @@ static void print_counts(const json_t *result) {
     if (earlier)
         sb_print("  earlier      %lld membership and %lld equivalence queries in this attempt",
                  sb_json_integer(earlier, "membership"), sb_json_integer(earlier, "equivalence"));
+    if (sb_json_integer(result, "reused"))
+        sb_print("  reused       %lld answers from earlier runs",
+                 sb_json_integer(result, "reused"));
+    if (sb_json_integer(result, "outvoted"))
+        sb_print("  noise        %lld replies were outvoted", sb_json_integer(result, "outvoted"));
     sb_print("  round trips  %lld", sb_json_integer(result, "round_trips"));
 }
 
@@ -98,6 +103,8 @@ void sb_print_summary(const char *target, const sb_signature *signature, const j
     sb_print("  time         %.3f s", json_real_value(json_object_get(result, "seconds")));
     if (sb_json_text(result, "log"))
         sb_print("  log          %s", sb_json_text(result, "log"));
+    if (sb_json_text(result, "answers"))
+        sb_print("  answers      %s", sb_json_text(result, "answers"));
     if (sb_json_text(result, "out"))
         sb_print("  hypothesis   %s", sb_json_text(result, "out"));
 }

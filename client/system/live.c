@@ -1,0 +1,252 @@
+/* Runs a learner, and runs it again for as long as answers that it had seen turn out wrong. */
+#include "client/system/live.h"
+
+#include "client/log/log.h"
+#include "client/system/checks.h"
+#include "client/system/dispute.h"
+#include "client/system/referee.h"
+#include "common/base/clock.h"
+#include "common/model/notation.h"
+
+enum {
+    RESET_CHECKS =
+        3, /* each starts the system again; a broken reset shows in the first overturns */
+    AUDIT_GROWTH = 4, /* an audit reads all answers, so it waits until they have grown by 1/this */
+};
+
+struct sb_live {
+    sb_asker asker;
+    sb_referee referee;
+    sb_live_options options;
+    const sb_plan *plan;
+    sb_status audit_status; /* of one that stopped the learner */
+    uint64_t audit_at;      /* labels shown */
+    uint64_t restarts;
+    unsigned reset_checks;
+    uint64_t overturns_checked;
+    bool has_changed;
+    sb_dispute dispute;
+    sb_words words;
+};
+
+static sb_status keep_in_usual_place(sb_asker *asker) {
+    sb_status status = SB_CONFLICT;
+    for (unsigned copy = 1; status == SB_CONFLICT; copy++) {
+        char *path;
+        SB_TRY(sb_answer_file_path(asker->settings, copy, &path, asker->error));
+        status = sb_asker_keep(asker, path);
+        free(path);
+    }
+    return status;
+}
+
+sb_status sb_live_open(const sb_system_settings *settings, const sb_rules *rules,
+                       const sb_live_options *options, sb_live **opened, sb_error *error) {
+    sb_live *self = *opened = sb_alloc(1, sizeof *self);
+    self->options = *options;
+    sb_asker_open(&self->asker, settings, rules, error);
+    self->referee = sb_referee_new(&self->asker, options->no_cache);
+    if (options->path)
+        return sb_asker_keep(&self->asker, options->path);
+    sb_status status = options->no_cache ? SB_OK : keep_in_usual_place(&self->asker);
+    if (status != SB_OK)
+        sb_error_set(error, "%s; give --answers FILE", error->message);
+    return status;
+}
+
+void sb_live_free(sb_live *self) {
+    if (!self)
+        return;
+    sb_referee_free(&self->referee);
+    sb_asker_close(&self->asker);
+    sb_dispute_free(&self->dispute);
+    sb_words_free(&self->words);
+    free(self);
+}
+
+sb_oracle *sb_live_oracle(sb_live *self) {
+    return &self->referee.oracle;
+}
+
+static sb_status forget_changed(sb_live *self) {
+    const sb_votes *votes = &self->asker.votes;
+    sb_symbols word = {0};
+    sb_text text = {0};
+    sb_votes_spell(votes, votes->changed, &word);
+    sb_text_add(&text, "the system has changed: it no longer answers `");
+    sb_word_format(&self->asker.task->signature, sb_word_of(&word), &text);
+    sb_text_add(&text, "` as it did, so this run starts afresh");
+    char *kept;
+    sb_status status = sb_asker_forget(&self->asker, &kept);
+    if (kept)
+        sb_text_printf(&text, ". The old answers are in %s", kept);
+    self->options.note(text.items);
+    self->has_changed = true;
+    self->overturns_checked = 0;
+    free(kept);
+    sb_vec_free(&word);
+    sb_vec_free(&text);
+    return status;
+}
+
+static sb_status check_sample(sb_live *self) {
+    sb_words_clear(&self->words);
+    sb_choose_sample(&self->asker.votes, &self->words);
+    sb_status status = sb_referee_repeat(&self->referee, &self->words);
+    return self->asker.votes.changed != SB_NONE ? forget_changed(self) : status;
+}
+
+static sb_status audit(sb_live *self, const sb_machine *model) {
+    if (self->asker.votes.shape != SB_ANSWER_VERDICT)
+        return SB_OK;
+    self->audit_at = self->referee.shown + self->referee.shown / AUDIT_GROWTH;
+    sb_words_clear(&self->words);
+    sb_choose_suspects(&self->asker.votes, model, &self->words);
+    return sb_referee_confirm(&self->referee, &self->words,
+                              SB_VOTES_FOR_BIT - !self->referee.is_wary);
+}
+
+static bool on_hypothesis(void *context, const sb_machine *hypothesis, const sb_tally *tally) {
+    (void)tally;
+    sb_live *self = context;
+    const sb_plan *plan = self->plan;
+    sb_referee_expect(&self->referee, hypothesis);
+    if (self->referee.is_wary && self->referee.shown > self->audit_at)
+        self->audit_status = audit(self, hypothesis);
+    return self->audit_status == SB_OK &&
+           (!plan->on_hypothesis ||
+            plan->on_hypothesis(plan->watch.context, hypothesis, &self->asker.tally));
+}
+
+static sb_status on_progress(void *context, const sb_tally *tally) {
+    (void)tally;
+    const sb_live *self = context;
+    const sb_watch *watch = &self->plan->watch;
+    return watch->progress ? watch->progress(watch->context, &self->asker.tally) : SB_OK;
+}
+
+static sb_status learn_once(sb_live *self, sb_outcome *outcome) {
+    sb_plan plan = *self->plan;
+    plan.on_hypothesis = on_hypothesis;
+    plan.watch.progress = on_progress;
+    plan.watch.context = self;
+    self->audit_status = SB_OK;
+    self->audit_at = 0;
+    sb_referee_begin(&self->referee);
+    sb_machine_free(&outcome->hypothesis);
+    SB_TRY(sb_learn(&plan, &self->referee.oracle, outcome));
+    SB_TRY(self->audit_status);
+    return outcome->ending == SB_END_TESTED ? audit(self, &outcome->hypothesis) : SB_OK;
+}
+
+static sb_status check_reset(sb_live *self) {
+    const sb_votes *votes = &self->asker.votes;
+    if (!self->asker.settings->reset || votes->overturns == self->overturns_checked ||
+        self->reset_checks == RESET_CHECKS)
+        return SB_OK;
+    self->reset_checks++;
+    sb_status status = sb_dispute_reset(&self->asker, votes->last_overturn, &self->dispute);
+    self->overturns_checked = votes->overturns;
+    return status;
+}
+
+/* The answers are set aside, since they would end the next run too, though the fault were mended.
+ */
+static sb_status end_in_dispute(sb_live *self, const sb_machine *model) {
+    if (!self->dispute.replies.count)
+        sb_dispute_split(&self->asker, model, &self->dispute);
+    char *kept;
+    sb_answer_file_set_aside(&self->asker.file, &kept);
+    free(kept);
+    return sb_dispute_explain(&self->dispute, &self->asker);
+}
+
+static sb_status learn_until_settled(sb_live *self, sb_outcome *outcome) {
+    const sb_votes *votes = &self->asker.votes;
+    sb_status status = check_sample(self);
+    if (status != SB_OK && status != SB_BUDGET && status != SB_CONFLICT)
+        return status;
+    for (;; self->restarts++) {
+        status = learn_once(self, outcome);
+        if (status == SB_CONFLICT && votes->changed != SB_NONE) {
+            SB_TRY(forget_changed(self));
+            continue;
+        }
+        if (status != SB_CONFLICT)
+            return status;
+        if (votes->split == SB_NONE && !self->referee.must_restart)
+            return status;
+        if (votes->split == SB_NONE && (status = check_reset(self)) != SB_BUDGET)
+            SB_TRY(status);
+        if (votes->split != SB_NONE || self->dispute.replies.count)
+            return end_in_dispute(self, &outcome->hypothesis);
+    }
+}
+
+static uint64_t in_proportion(uint64_t part, uint64_t whole, uint64_t new_whole) {
+    return whole ? (uint64_t)((double)part / (double)whole * (double)new_whole + 0.5) : 0;
+}
+
+/* The driver has counted the learner's last start, stored answers and all. What the system was
+ * really asked is divided between learning and testing in the same proportion. */
+static void put_real_counts(const sb_tally *real, sb_outcome *outcome) {
+    const sb_counts *seen = &outcome->tally.counts;
+    outcome->testing = in_proportion(outcome->testing, seen->membership, real->counts.membership);
+    outcome->tally = *real;
+}
+
+static bool has_answers(const sb_asker *asker) {
+    for (size_t id = 0; id < asker->votes.nodes.count; id++)
+        if (asker->votes.nodes.items[id].votes)
+            return true;
+    return false;
+}
+
+sb_status sb_live_learn(sb_live *self, const sb_plan *plan, const char *log_path,
+                        sb_outcome *outcome) {
+    sb_asker *asker = &self->asker;
+    *outcome = (sb_outcome){.ending = SB_END_FAILED};
+    if (log_path)
+        SB_TRY(sb_log_open(log_path, sb_system_oracle(asker->system), &asker->log, asker->error));
+    self->plan = plan;
+    double start = sb_seconds();
+    sb_status status = learn_until_settled(self, outcome);
+    outcome->seconds = sb_seconds() - start;
+    sb_asker_restart(asker);
+    put_real_counts(&asker->tally, outcome);
+    if (status != SB_OK)
+        outcome->ending = status == SB_BUDGET        ? SB_END_BUDGET
+                          : status == SB_INTERRUPTED ? SB_END_STOPPED
+                                                     : SB_END_FAILED;
+    if (!has_answers(asker) && status != SB_OK)
+        sb_machine_free(&outcome->hypothesis);
+    else if (!asker->task->signature.output_names.count &&
+             sb_kind_has_outputs(outcome->hypothesis.kind))
+        sb_names_add(sb_system_outputs(asker->system), SB_NO_OUTPUT_NAME);
+    sb_status flushed = asker->log ? sb_log_flush(asker->log) : SB_OK;
+    if (asker->log)
+        asker->log->free(asker->log);
+    asker->log = NULL;
+    return flushed != SB_OK || status == SB_BUDGET ? flushed : status;
+}
+
+void sb_live_add_result(const sb_live *self, json_t *result) {
+    const sb_asker *asker = &self->asker;
+    if (sb_append_file_size(&asker->file.file)) {
+        char *path = sb_strdup(asker->file.file.path);
+        sb_string_defuse(path);
+        json_object_set_new(result, "answers", json_string(path));
+        free(path);
+    }
+    if (self->referee.reused)
+        sb_json_set_count(result, "reused", self->referee.reused);
+    if (self->has_changed)
+        json_object_set_new(result, "changed", json_true());
+    if (self->dispute.replies.count) {
+        json_object_set_new(result, "nondeterminism",
+                            sb_dispute_json(&self->dispute, &asker->task->signature));
+    } else if (asker->votes.outvoted) {
+        sb_json_set_count(result, "outvoted", asker->votes.outvoted);
+        sb_json_set_count(result, "restarts", self->restarts);
+    }
+}

@@ -1,0 +1,2 @@
+client_sources += files('answer_file.c', 'asker.c', 'channel.c', 'checks.c', 'dispute.c',
+  'instance.c', 'live.c', 'referee.c', 'settings.c', 'system.c', 'votes.c')
