@@ -20,6 +20,8 @@
     X(SB_C_RESETS, "resets")                                                                       \
     X(SB_C_SYMBOLS, "symbols")                                                                     \
     X(SB_C_COST, "cost")                                                                           \
+    X(SB_C_LEARNING_COST, "learning_cost")                                                         \
+    X(SB_C_TESTING_COST, "testing_cost")                                                           \
     X(SB_C_EQUIVALENCE, "equivalence")                                                             \
     X(SB_C_ROUND_TRIPS, "round_trips")                                                             \
     X(SB_C_LEARNER_SECONDS, "learner_seconds")                                                     \

@@ -16,6 +16,18 @@ sb_status sb_learn_logged(const sb_plan *plan, sb_oracle *teacher, const char *p
     return flushed != SB_OK ? flushed : status;
 }
 
+static bool is_correct(const void *context, const sb_machine *hypothesis) {
+    const sb_target *target = context;
+    return hypothesis->size >= target->machine.size && sb_teacher_is_exact(target, hypothesis);
+}
+
+void sb_plan_until_correct(sb_plan *plan, sb_target *target) {
+    plan->until_correct = is_correct;
+    plan->target = target;
+    if (target->task.rules.equivalence_budget == SB_UNLIMITED)
+        target->task.rules.equivalence_budget = 0;
+}
+
 json_t *sb_result_correctness(const sb_target *target, const sb_outcome *outcome) {
     if (target)
         return json_boolean(sb_teacher_is_exact(target, &outcome->hypothesis));
@@ -37,6 +49,9 @@ json_t *sb_result_json(const sb_plan *plan, const sb_rules *rules, const sb_targ
                                (json_int_t)sb_machine_count(&outcome->hypothesis));
     json_t *correct = sb_result_correctness(target, outcome);
     sb_counts_write(result, &tally->counts);
+    sb_json_set_count(result, "learning_cost",
+                      sb_counts_cost(&tally->counts) - outcome->testing_cost);
+    sb_json_set_count(result, "testing_cost", outcome->testing_cost);
     json_object_update_new(
         result,
         json_pack("{sI sI sf sf sO so ss}", "testing", (json_int_t)outcome->testing, "round_trips",

@@ -7,6 +7,8 @@
 #include "common/model/compare.h"
 #include "common/oracle/cache.h"
 
+#include <math.h>
+
 typedef struct {
     const sb_plan *plan;
     sb_outcome *outcome;
@@ -17,12 +19,13 @@ typedef struct {
     sb_tester *tester;
     sb_verdict verdict;
     bool has_counterexample;
+    bool tests_again; /* if the last search found nothing */
 } run;
 
 const char *sb_ending_name(sb_ending ending) {
     static const char *const names[] = {
         [SB_END_EXACT] = "exact",     [SB_END_TESTED] = "tested", [SB_END_BUDGET] = "budget",
-        [SB_END_STOPPED] = "stopped", [SB_END_FAILED] = "failed",
+        [SB_END_STOPPED] = "stopped", [SB_END_FAILED] = "failed", [SB_END_CORRECT] = "correct",
     };
     return names[ending];
 }
@@ -64,12 +67,14 @@ static sb_status seek_counterexample(run *r) {
             return status;
         r->asks_equivalence = false;
     }
-    uint64_t before = r->outcome->tally.counts.membership;
+    const sb_counts *counts = &r->outcome->tally.counts, before = *counts;
     sb_status status = test(r);
-    uint64_t asked = r->outcome->tally.counts.membership - before;
+    uint64_t asked = counts->membership - before.membership;
     r->outcome->testing += asked;
+    r->outcome->testing_cost += sb_counts_cost(counts) - sb_counts_cost(&before);
+    r->tests_again = r->plan->until_correct && asked;
     if (status == SB_OK && r->verdict.equal) {
-        r->outcome->passed = asked;
+        r->outcome->passed = r->tests_again ? 0 : asked;
         r->outcome->covered = sb_tester_covered(r->tester, &hypothesis_of(r)->machine);
     }
     return status;
@@ -86,6 +91,10 @@ static sb_status refine(run *r) {
     return r->plan->learner->refine(r->learner, word, answer);
 }
 
+static bool has_stopped(const run *r) {
+    return r->outcome->ending == SB_END_STOPPED || r->outcome->ending == SB_END_CORRECT;
+}
+
 static sb_status check_in(const run *r) {
     const sb_plan *plan = r->plan;
     if (sb_watch_is_stopped(&plan->watch))
@@ -93,6 +102,8 @@ static sb_status check_in(const run *r) {
     if (plan->on_hypothesis &&
         !plan->on_hypothesis(plan->watch.context, &hypothesis_of(r)->machine, &r->outcome->tally))
         r->outcome->ending = SB_END_STOPPED;
+    if (plan->until_correct && plan->until_correct(plan->target, &hypothesis_of(r)->machine))
+        r->outcome->ending = SB_END_CORRECT;
     return SB_OK;
 }
 
@@ -100,7 +111,7 @@ static sb_status check_in(const run *r) {
 static sb_status checkpoint(void *context) {
     const run *r = context;
     SB_TRY(check_in(r));
-    return r->outcome->ending == SB_END_STOPPED ? SB_INTERRUPTED : SB_OK;
+    return has_stopped(r) ? SB_INTERRUPTED : SB_OK;
 }
 
 /* A last word from the learner must not pass for the hypothesis that the teacher accepted. */
@@ -123,7 +134,7 @@ static sb_status iterate(run *r) {
     SB_TRY(r->plan->learner->start(r->learner));
     for (;;) {
         SB_TRY(check_in(r));
-        if (r->outcome->ending == SB_END_STOPPED)
+        if (has_stopped(r))
             return SB_OK;
         if (has_concluded(r)) {
             r->outcome->ending = SB_END_TESTED;
@@ -133,9 +144,10 @@ static sb_status iterate(run *r) {
         SB_TRY(seek_counterexample(r));
         if (r->plan->narrator)
             sb_explain_verdict(r->plan->narrator, &r->verdict, r->asks_equivalence);
-        if (r->verdict.equal)
+        if (!r->verdict.equal)
+            SB_TRY(refine(r));
+        else if (!r->tests_again)
             return finish(r);
-        SB_TRY(refine(r));
     }
 }
 
@@ -161,7 +173,7 @@ static sb_status end_on_budget(run *r) {
 }
 
 static bool may_run_tester(const sb_plan *plan, const sb_task *task) {
-    return sb_kind_is_automaton(task->signature.kind) && !has_own_search(plan) &&
+    return sb_kind_is_automaton(task->signature.kind) && !plan->learner->tests_itself &&
            (plan->tester || task->rules.equivalence_budget != SB_UNLIMITED);
 }
 
@@ -188,7 +200,7 @@ static sb_status drive(run *r, sb_oracle *counter) {
     sb_status status = iterate(r);
     if (status == SB_BUDGET)
         status = end_on_budget(r);
-    else if (outcome->ending == SB_END_STOPPED)
+    else if (has_stopped(r))
         status = SB_OK;
     outcome->seconds = sb_seconds() - start;
     if (status != SB_OK)
@@ -224,6 +236,9 @@ sb_status sb_learn(const sb_plan *plan, sb_oracle *teacher, sb_outcome *outcome)
              .asks_equivalence = teacher->task->rules.equivalence_budget && !plan->tester &&
                                  !plan->learner->tests_itself};
     r.tester = sb_tester_new(plan->tester, r.oracle, sb_key_derive(&r.key, "tester", 0));
+    if (plan->effort || plan->until_correct)
+        sb_tester_set_effort(r.tester, plan->until_correct ? INFINITY : plan->effort);
+    sb_tester_set_jobs(r.tester, plan->jobs);
     sb_status status = drive(&r, counter);
     sb_tester_free(r.tester);
     sb_verdict_free(&r.verdict);

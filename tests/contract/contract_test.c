@@ -22,6 +22,9 @@ enum {
     ANSWERS_A_LIE = 40
 };
 
+/* The targets are tiny, and most of a run at full effort would be its last search. */
+static const double TESTING_EFFORT = 0.1;
+
 typedef struct {
     const sb_learner *learner;
     sb_kind kind;
@@ -72,6 +75,7 @@ static result learn(const sb_learner *learner, sb_model model, sb_rules rules, u
     sb_plan plan = {.learner = learner,
                     .seed = seed,
                     .watch.context = &target->task.signature,
+                    .effort = TESTING_EFFORT,
                     .on_hypothesis = check_valid};
     result r;
     assert_ok(sb_learn(&plan, &watcher.oracle, &r.outcome), &error);

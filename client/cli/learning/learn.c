@@ -18,6 +18,7 @@
 
 static const sb_option options[] = {
     {"local", NULL, "learn a SOURCE in this process, with no server"},
+    {"until-correct", NULL, "with --local: test without end, and stop once the model is right"},
     {"out", "FILE", "write the last hypothesis; the extension picks the format"},
     {"log", "FILE", "log each query; without --local, a name is made up if none is given"},
     {"no-log", NULL, "log nothing"},
@@ -190,6 +191,8 @@ static sb_status learn_locally(job *j) {
     sb_key key;
     SB_TRY(sb_args_target(j->args, j->name, sb_key_from_seed(SB_DEFAULT_SEED), &target, &key,
                           j->error));
+    if (sb_args_flag(j->args, "until-correct"))
+        sb_plan_until_correct(&j->run.plan, target);
     sb_status status = learn_target(j, target, &key);
     sb_target_free(target);
     return status;
@@ -340,6 +343,11 @@ static sb_status run(const sb_args *args, sb_error *error) {
         SB_TRY(refuse_system_options(args, error));
     if (sb_args_flag(args, "log") && sb_args_flag(args, "no-log"))
         return sb_fail(error, SB_USAGE, "give --log or --no-log, not both");
+    if (sb_args_flag(args, "until-correct") && !sb_args_flag(args, "local"))
+        return sb_fail(error, SB_USAGE,
+                       "--until-correct needs the target, and so goes with --local");
+    if (sb_args_flag(args, "until-correct") && sb_args_flag(args, "effort"))
+        return sb_fail(error, SB_USAGE, "give --until-correct or --effort, not both");
     SB_TRY(sb_run_parse(args, &j.run, error));
     sb_status status = is_live                       ? learn_system(&j)
                        : sb_args_flag(args, "local") ? learn_locally(&j)

@@ -11,6 +11,7 @@
 #include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <math.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -19,6 +20,7 @@ const sb_option sb_learner_options[] = {
     {"program", "COMMAND", "a learner in another process, which speaks JSON Lines"},
     {"program-timeout", "SECONDS", "how long to wait for each of its lines (60)"},
     {"tester", "NAME", "find counterexamples by testing, with no equivalence queries"},
+    {"effort", "X", "test X times as long as usual before taking a model for right (1)"},
     {"seed", "S", "for the learner's and the teacher's random choices (1)"},
     {"no-cache", NULL, "pay again for a word that the learner repeats"},
     {0},
@@ -55,6 +57,17 @@ static sb_status parse_program(const sb_args *args, sb_run *run, sb_error *error
                           error);
 }
 
+static sb_status parse_effort(const sb_args *args, double *effort, sb_error *error) {
+    const char *text = sb_args_text(args, "effort");
+    if (!text)
+        return SB_OK;
+    char *end;
+    *effort = strtod(text, &end);
+    if (*end || !isfinite(*effort) || *effort <= 0)
+        return sb_fail(error, SB_USAGE, "--effort needs a number above 0, such as 0.5 or 10");
+    return SB_OK;
+}
+
 sb_status sb_run_parse(const sb_args *args, sb_run *run, sb_error *error) {
     *run = (sb_run){.plan = {.seed = SB_DEFAULT_SEED,
                              .no_cache = sb_args_flag(args, "no-cache"),
@@ -66,6 +79,7 @@ sb_status sb_run_parse(const sb_args *args, sb_run *run, sb_error *error) {
     if (tester && sb_tester_parse(tester, &run->tester, error) != SB_OK)
         return SB_USAGE;
     run->plan.tester = tester ? &run->tester : NULL;
+    SB_TRY(parse_effort(args, &run->plan.effort, error));
     if (run->program.command)
         return parse_program(args, run, error);
     run->algorithm = run->algorithm ? run->algorithm : "auto";

@@ -16,6 +16,8 @@ static const char *how_it_ended(const json_t *result) {
     const char *ending = sb_json_text(result, "ending");
     if (!strcmp(ending, "tested"))
         return "Found no more counterexamples";
+    if (!strcmp(ending, "correct"))
+        return "Stopped as soon as the model was right";
     return !strcmp(ending, "budget") ? "Spent the budget" : "Stopped early";
 }
 
@@ -74,7 +76,8 @@ static void print_counts(const json_t *result) {
     sb_print("  membership   %lld queries, %lld symbols", sb_json_integer(result, "membership"),
              sb_json_integer(result, "symbols"));
     if (sb_json_integer(result, "testing"))
-        sb_print("  testing      %lld of those queries", sb_json_integer(result, "testing"));
+        sb_print("  testing      %lld of those queries, and %lld of the cost",
+                 sb_json_integer(result, "testing"), sb_json_integer(result, "testing_cost"));
     sb_print("  cost         %lld resets and symbols", sb_json_integer(result, "cost"));
     sb_print("  equivalence  %lld", sb_json_integer(result, "equivalence"));
     const json_t *earlier = json_object_get(result, "earlier");

@@ -2,7 +2,9 @@
  *
  * The W method (Vasilevskii 1973, Chow 1978) and the Wp method (Fujiwara et al. 1991) try every
  * middle part of up to bound - n + 1 symbols, and so find a counterexample whenever the target
- * differs and has at most `bound` states. Random Wp samples the same tests, with no bound. */
+ * differs and has at most `bound` states. Random Wp samples the same tests, with no bound.
+ * Hybrid ADS (Smeenk, Moerman, Vaandrager and Jansen 2015) samples tests that end in an adaptive
+ * distinguishing sequence, or in the part of one that exists. */
 #include "common/learn/parts/prefixes.h"
 #include "common/learn/test/characterise.h"
 #include "common/learn/test/method.h"
@@ -12,7 +14,10 @@ enum {
     LEAST_MIDDLE = 4,
     MORE_MIDDLE = 12,
     /* But some faults show only on short words: in a transition that leads to a sink, say. */
-    TESTS_A_SHORT_ONE = 4
+    TESTS_A_SHORT_ONE = 4,
+    /* Hybrid ADS's middle part, as papers mostly set it. */
+    LEAST_HYBRID_MIDDLE = 1,
+    MORE_HYBRID_MIDDLE = 3
 };
 
 typedef struct {
@@ -117,5 +122,30 @@ void sb_test_random_wp(sb_tester *tester) {
         sb_symbols_add(&tester->word, draw_suffix(&s, &tester->random, reached));
         sb_tester_try(tester);
     }
+    suite_free(&s);
+}
+
+void sb_test_hybrid_ads(sb_tester *tester) {
+    suite s = suite_new(tester->hypothesis);
+    /* An adaptive sequence needs the labels on its way, which a verdict does not show. */
+    bool adapts = sb_task_answers_prefixes(sb_tester_oracle(tester)->task);
+    sb_tree valid = adapts ? sb_valid_splitting_tree(&s.machine) : sb_tree_new();
+    sb_words *identifiers = sb_alloc(s.machine.size, sizeof *identifiers);
+    while (!tester->over) {
+        sb_prefixes_write(&s.cover, (uint32_t)sb_random_below(&tester->random, s.machine.size),
+                          &tester->word);
+        sb_tester_add_random(tester, LEAST_HYBRID_MIDDLE, MORE_HYBRID_MIDDLE);
+        uint32_t reached = sb_machine_run(&s.machine, s.machine.start, sb_word_of(&tester->word));
+        sb_words *own = &identifiers[reached];
+        if (!sb_words_count(own))
+            *own = sb_hybrid_identifiers(&s.machine, &s.tree, adapts ? &valid : NULL, reached);
+        sb_symbols_add(&tester->word,
+                       sb_words_at(own, sb_random_below(&tester->random, sb_words_count(own))));
+        sb_tester_try(tester);
+    }
+    for (uint32_t state = 0; state < s.machine.size; state++)
+        sb_words_free(&identifiers[state]);
+    free(identifiers);
+    sb_tree_free(&valid);
     suite_free(&s);
 }

@@ -1,1 +1,2 @@
-common_sources += files('characterise.c', 'conformance.c', 'dictionary.c', 'sampling.c', 'tester.c')
+common_sources += files('characterise.c', 'conformance.c', 'dictionary.c', 'sampling.c', 'tester.c',
+  'guided/guide.c', 'guided/rivals.c', 'guided/survey.c', 'guided/tactics.c', 'guided/walker.c')

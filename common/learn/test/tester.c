@@ -6,6 +6,8 @@
 #include "common/learn/parts/counterexample.h"
 #include "common/learn/test/method.h"
 
+#include <math.h>
+
 enum {
     /* A batch is this fraction of the tests passed so far, which bounds the share asked in vain. */
     BATCH_DIVISOR = 16,
@@ -15,21 +17,20 @@ enum {
     /* Random tests: enough to take each transition several times, and many for a small machine. */
     DEFAULT_TESTS = 2000,
     DEFAULT_TESTS_A_TRANSITION = 10,
-    /* Below this a pass over the hypothesis is cheap. Above it, spares in proportion to the states
-     * make the passes few. */
-    LEAST_STATES_TO_SPARE = 512,
-    STATES_A_SPARE = 8,
 };
 
 struct sb_tester_method {
     const char *name;
     void (*run)(sb_tester *tester);
     bool exhaustive; /* it takes a bound, and ends by itself */
+    bool gives_up;   /* when it sees fit */
     bool confronts;  /* it first looks for a counterexample among the known answers */
 };
 
 /* The first is the default. */
 static const struct sb_tester_method methods[] = {
+    {"guided", sb_test_guided, .gives_up = true},
+    {"hybrid-ads", sb_test_hybrid_ads},
     {"random-wp", sb_test_random_wp},
     {"random-words", sb_test_random_words},
     {"w", sb_test_w, .exhaustive = true},
@@ -87,7 +88,8 @@ sb_status sb_tester_parse(const char *text, sb_tester_choice *choice, sb_error *
 sb_tester *sb_tester_new(const sb_tester_choice *choice, sb_oracle *oracle, sb_key key) {
     sb_tester *tester = sb_alloc(1, sizeof *tester);
     tester->choice = choice ? *choice : (sb_tester_choice){.method = methods};
-    tester->is_default = !choice;
+    tester->effort = 1;
+    tester->jobs = 1;
     tester->dictionary = sb_dictionary_over(oracle);
     tester->random = sb_random_from(key);
     return tester;
@@ -98,7 +100,7 @@ void sb_tester_free(sb_tester *tester) {
     sb_vec_free(&tester->word);
     sb_words_free(&tester->words);
     sb_words_free(&tester->answers);
-    sb_words_free(&tester->spares);
+    sb_guide_free(tester->guide);
     free(tester);
 }
 
@@ -111,8 +113,12 @@ void sb_tester_show_tree(sb_tester *tester, const sb_tree *tree) {
     tester->tree = tree;
 }
 
-void sb_tester_keep_spares(sb_tester *tester) {
-    tester->keeps_spares = tester->is_default;
+void sb_tester_set_effort(sb_tester *tester, double effort) {
+    tester->effort = effort;
+}
+
+void sb_tester_set_jobs(sb_tester *tester, uint32_t jobs) {
+    tester->jobs = SB_MAX(jobs, 1);
 }
 
 static void ask_batch(sb_tester *tester) {
@@ -126,48 +132,31 @@ static void ask_batch(sb_tester *tester) {
     tester->over = found || tester->status != SB_OK || tester->tested == tester->allowed;
 }
 
-static void add_test(sb_tester *tester, sb_word word) {
-    sb_words_add(&tester->words, word);
+void sb_tester_try(sb_tester *tester) {
+    size_t length = SB_MIN(tester->word.count, SB_MAX_WORD);
+    sb_words_add(&tester->words, sb_word_prefix(sb_word_of(&tester->word), length));
+    tester->word.count = 0;
     uint64_t count = sb_words_count(&tester->words);
-    if (count >= SB_MIN(tester->tested / BATCH_DIVISOR, LARGEST_BATCH) ||
-        tester->tested + count == tester->allowed)
+    bool is_full =
+        count >= SB_MIN(tester->tested / BATCH_DIVISOR, LARGEST_BATCH) && count % tester->jobs == 0;
+    if (is_full || tester->tested + count == tester->allowed)
         ask_batch(tester);
 }
 
-static bool wants_spares(const sb_tester *tester) {
-    uint32_t states = tester->hypothesis->size;
-    return tester->keeps_spares && !tester->verdict->equal && states >= LEAST_STATES_TO_SPARE &&
-           sb_words_count(&tester->spares) < states / STATES_A_SPARE;
-}
-
-void sb_tester_try(sb_tester *tester) {
-    if (wants_spares(tester))
-        sb_words_add(&tester->spares, sb_word_of(&tester->word));
-    else
-        add_test(tester, sb_word_of(&tester->word));
-    tester->word.count = 0;
-    if (tester->keeps_spares && !tester->verdict->equal)
-        tester->over = !wants_spares(tester);
-}
-
-static void run_tests(sb_tester *tester) {
-    while (!tester->over && tester->spares_used < sb_words_count(&tester->spares))
-        add_test(tester, sb_words_at(&tester->spares, tester->spares_used++));
-    if (tester->over)
-        return;
-    sb_words_clear(&tester->spares);
-    tester->spares_used = 0;
-    tester->choice.method->run(tester);
+void sb_tester_flush(sb_tester *tester) {
     if (sb_words_count(&tester->words))
         ask_batch(tester);
 }
 
-static uint64_t tests_allowed(const sb_tester_choice *choice, const sb_machine *hypothesis) {
+static uint64_t tests_allowed(const sb_tester *tester, const sb_machine *hypothesis) {
+    const sb_tester_choice *choice = &tester->choice;
     if (choice->tests)
         return choice->tests;
-    if (choice->method->exhaustive)
+    uint64_t usual = DEFAULT_TESTS + DEFAULT_TESTS_A_TRANSITION * hypothesis->next.count;
+    double tests = ceil(tester->effort * (double)usual);
+    if (choice->method->exhaustive || choice->method->gives_up || tests >= (double)SB_UNLIMITED)
         return SB_UNLIMITED;
-    return DEFAULT_TESTS + DEFAULT_TESTS_A_TRANSITION * hypothesis->next.count;
+    return (uint64_t)tests;
 }
 
 static uint32_t state_bound(const sb_tester *tester, const sb_machine *hypothesis) {
@@ -186,11 +175,12 @@ sb_status sb_tester_search(sb_tester *tester, const sb_machine *hypothesis, sb_v
     tester->verdict = verdict;
     tester->status = SB_OK;
     tester->tested = 0;
-    tester->allowed = tests_allowed(&tester->choice, hypothesis);
+    tester->allowed = tests_allowed(tester, hypothesis);
     tester->hypothesis = hypothesis;
     tester->bound = state_bound(tester, hypothesis);
     tester->over = false;
-    run_tests(tester);
+    tester->choice.method->run(tester);
+    sb_tester_flush(tester);
     return tester->status;
 }
 

@@ -27,9 +27,12 @@ sb_oracle *sb_tester_oracle(sb_tester *tester);
 /* Borrows the learner's tree, whose leaves are the hypothesis's states, for `balle2` to weigh. */
 void sb_tester_show_tree(sb_tester *tester, const sb_tree *tree);
 
-/* Preparing tests takes a pass over the hypothesis. After this call, those prepared for a large one
- * serve its successors too, until they run out. A tester that was named ignores it. */
-void sb_tester_keep_spares(sb_tester *tester);
+/* How long a search goes on before it gives up, as a multiple of the default; INFINITY for ever.
+ * It changes neither a set number of tests, nor `w` and `wp`. */
+void sb_tester_set_effort(sb_tester *tester, double effort);
+
+/* Makes each batch a multiple of this many tests, for a teacher that answers so many at once. */
+void sb_tester_set_jobs(sb_tester *tester, uint32_t jobs);
 
 /* Seeks a word on which the hypothesis is wrong; `equal` means that it found none. */
 sb_status sb_tester_search(sb_tester *tester, const sb_machine *hypothesis, sb_verdict *verdict);

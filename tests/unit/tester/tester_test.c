@@ -158,7 +158,8 @@ static void w_and_wp_miss_nothing_within_the_bound(void **state) {
     }
 }
 
-static const char *const testers[] = {"random-wp", "random-words", "w", "wp", "balle1", "balle2"};
+static const char *const testers[] = {"guided", "hybrid-ads", "random-wp", "random-words",
+                                      "w",      "wp",         "balle1",    "balle2"};
 
 static void stops_at_its_tests_and_at_the_budget(void **state) {
     (void)state;
@@ -259,7 +260,7 @@ static void serves_every_automaton_learner(void **state) {
 static void explains_a_wrong_choice(void **state) {
     (void)state;
     static const char *const cases[][2] = {
-        {"", "random-wp, random-words, w, wp, balle1, balle2"},
+        {"", "guided, hybrid-ads, random-wp, random-words, w, wp, balle1, balle2"},
         {"wq", "no tester `wq`"},
         {"w:depth=3", "no setting `depth`"},
         {"random-wp:bound=3", "no setting `bound`"},

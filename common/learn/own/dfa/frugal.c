@@ -4,6 +4,7 @@
  * state (checker.h). The gains come from forecast.h, and the main loop is `play_round`. */
 #include "common/learn/learner.h"
 #include "common/learn/own/dfa/checker.h"
+#include "common/learn/test/tester.h"
 
 enum {
     /* Moves that are made together cannot learn from each other, so a round holds few: one for a
@@ -15,9 +16,10 @@ enum {
     FEW_MEMBERS = 16,
     /* And the longer the tests stay quiet, the less there is to learn from each. */
     QUIET_TESTS_A_MOVE = 8,
-    /* It gives up after this many quiet tests, and one more for each row. The floor is the
-     * testers' own, so that a small hypothesis is tested as well as by them. */
-    LEAST_QUIET = 2000,
+    /* Its tests assume a random target. After this many quiet ones, and one more for every few
+     * rows, the tester takes over. */
+    LEAST_QUIET = 32,
+    ROWS_A_QUIET_TEST = 2,
     /* The hypothesis is shown each time that the queries have grown by one part in so many. */
     CHECKPOINT_SHARE = 40,
 };
@@ -144,18 +146,26 @@ static sb_status refine(void *learner, sb_word counterexample, sb_word answer) {
 }
 
 /* With as many states as the target can have, each row's one candidate is its state. */
-static bool is_done(const frugal *self) {
-    const sb_sparse_table *table = &self->placer.table;
-    return !self->placer.waiting && (table->states.count == table->oracle->task->rules.size_bound ||
-                                     self->checker.quiet >= LEAST_QUIET + table->rows.count);
+static bool has_all_states(const sb_sparse_table *table) {
+    return table->states.count == table->oracle->task->rules.size_bound;
 }
 
-/* It mends what its tests find as it goes, so it has no counterexample to hand back. */
+static bool is_done(const frugal *self) {
+    const sb_sparse_table *table = &self->placer.table;
+    return !self->placer.waiting &&
+           (has_all_states(table) ||
+            self->checker.quiet >= LEAST_QUIET + table->rows.count / ROWS_A_QUIET_TEST);
+}
+
+/* It mends what its own tests find as it goes, so only the tester hands back a counterexample. */
 static sb_status search(void *learner, sb_verdict *verdict) {
-    while (!is_done(learner))
-        SB_TRY(play_round(learner));
+    frugal *self = learner;
+    while (!is_done(self))
+        SB_TRY(play_round(self));
     verdict->equal = true;
-    return SB_OK;
+    if (has_all_states(&self->placer.table))
+        return SB_OK;
+    return sb_tester_search(self->setup.tester, &self->placer.table.hypothesis.machine, verdict);
 }
 
 static sb_hypothesis *hypothesis(void *learner) {

@@ -13,10 +13,9 @@
 #include "common/learn/own/mealy/posterior.h"
 #include "common/learn/own/mealy/probe.h"
 #include "common/learn/own/mealy/separator.h"
-#include "common/learn/test/tester.h"
 
 /* A wrong guess costs a counterexample: an equivalence query, or else many tests. */
-static const double DOUBT_WITH_EQUIVALENCE = 0.1, DOUBT_WITH_TESTS = 0.03;
+static const double DOUBT_WITH_EQUIVALENCE = 0.1, DOUBT_WITH_TESTS = 0.012;
 /* A query that is under way costs nothing more to go on with. */
 static const double DOUBT_TO_GO_ON = 0.3;
 
@@ -320,7 +319,6 @@ static sb_status refine(void *learner, sb_word counterexample, sb_word answer) {
 static void *create(const sb_learner_setup *setup) {
     hunch *self = sb_alloc(1, sizeof *self);
     sb_basis_init(&self->basis, setup->uncached);
-    sb_tester_keep_spares(setup->tester); /* its hypotheses are many, and change little */
     self->prober.random = sb_random_from(setup->key);
     self->tolerated_doubt = setup->equivalence ? DOUBT_WITH_EQUIVALENCE : DOUBT_WITH_TESTS;
     self->next_trial = FIRST_SEPARATOR_TRIAL;
