@@ -10,6 +10,7 @@ import threading
 import pytest
 from selenium.webdriver import ActionChains, Keys
 
+from support.lab_page import ask, join, set_row
 from support.labs import Lab
 from support.limits import LIMITS
 
@@ -17,25 +18,6 @@ HOSTILE = ["<script>alert(1)</script>", '"];', "=1+1", "<img src=x onerror=alert
 BY_HAND = {"name": "hand", "minutes": 30, "exercises": [
     {"name": "odd", "source": "catalogue:parity"},
     {"name": "majority", "source": "catalogue:majority", "points": 2}]}
-
-
-def join(page, lab, name="Ada"):
-    page.go(lab.server, "/")
-    page.type("#code", lab.code.lower(), Keys.ENTER)
-    page.type("#name", name, Keys.ENTER)
-    page.expect("#me", name)
-
-
-def ask(page, word):
-    asked = len(page.all("#answers tbody tr"))
-    page.type("#word", word, Keys.ENTER)
-    page.until(lambda: len(page.all("#answers tbody tr")) > asked)
-    return page.text("#answers tbody td:last-child")
-
-
-def set_row(page, row, *successors):
-    for column, name in enumerate(successors):
-        page.choose(f"#next-{row}-{column}", name)
 
 
 def learn_parity(page):

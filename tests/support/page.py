@@ -58,6 +58,12 @@ class Page:
     def choose(self, selector, text):
         self.act(selector, lambda found: Select(found).select_by_visible_text(text))
 
+    def new_tab(self):
+        """Goes to a new tab, and gives the handle of the one that it leaves."""
+        left = self.driver.current_window_handle
+        self.driver.switch_to.new_window("tab")
+        return left
+
     def emulate(self, width, height, scheme="light"):
         self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", {
             "width": width, "height": height, "deviceScaleFactor": 1, "mobile": False})
