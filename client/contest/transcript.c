@@ -17,15 +17,16 @@ void sb_transcript_flush(sb_transcript *transcript) {
     transcript->held = NULL;
 }
 
-/* A piece's prefix labels start with the last of those before it. */
+/* A piece's prefix labels, or a Moore machine's outputs, start with the last of those before it. */
 static void lengthen(json_t *whole, const json_t *piece) {
     json_t *answer = json_object_get(piece, "answer");
     const char *labels = sb_json_text(whole, "prefixes");
     const char *more = sb_json_text(piece, "prefixes");
     json_array_extend(json_object_get(whole, "word"), json_object_get(piece, "word"));
-    if (json_is_array(answer))
-        json_array_extend(json_object_get(whole, "answer"), answer);
-    else
+    size_t outputs = json_array_size(answer);
+    for (size_t i = outputs > json_array_size(json_object_get(piece, "word")); i < outputs; i++)
+        json_array_append(json_object_get(whole, "answer"), json_array_get(answer, i));
+    if (!json_is_array(answer))
         json_object_set(whole, "answer", answer);
     if (labels && more && *more)
         json_object_set_new(whole, "prefixes", json_sprintf("%s%s", labels, more + 1));

@@ -1,4 +1,4 @@
-"""The tables in docs/results.md. Arguments pick some: dfa, mealy, zulu, delay.
+"""The tables in docs/results.md. Arguments pick some: dfa, mealy, moore, zulu, delay.
 
 LearnLib's rows need LEARNLIB_CLASSPATH. SEED is the first of the targets' seeds.
 """
@@ -13,6 +13,7 @@ import time
 from support.corpus import corpus_rows
 from support.learnlib import CLASSPATH, LearnLib
 from support.measure import measured, print_table
+from support.models import as_mealy, as_moore, converted, saved
 from support.programs import BUILD, Server, Sibyl
 from support.proxy import Proxy
 
@@ -22,6 +23,9 @@ SIZES = [(100, 5, 5), (1000, 2, 5), (1000, 10, 1), (10000, 2, 1), (10000, 10, 1)
 DFA_PEERS = ["kv", "ttt", "observation-pack", "rivest-schapire"]
 LARGEST_FOR_TTT = 1000  # LearnLib's rechecks every state after each split, so its time is quadratic
 MEALY_PEERS = ["ttt", "lsharp", "adt"]
+MOORE_PEERS = ["ttt", "observation-pack", "rivest-schapire"]
+# states, symbols, outputs
+RANDOM_TRANSDUCERS = [(50, 5, 3), (200, 10, 2), (200, 5, 20)]
 PROTOCOLS = ("dot/bank_", "dot/ble_", "dot/mqtt_", "dot/ssh_", "dot/tcp_", "dot/tls_")
 SHORTEST = ["--counterexamples", "shortest"]
 TRIES, ZULU_TARGETS = 7, 21
@@ -128,6 +132,51 @@ def mealy_table(sibyl, learnlib):
                  for name, cells in rows()))
 
 
+def best_peer(sibyl, learnlib, names, source):
+    runs = (learn(sibyl, source, "--program", learnlib.program("sibyl.Stock", name))
+            for name in names)
+    return min(runs, key=lambda run: run["membership"])
+
+
+def moore_and_mealy_runs(sibyl, learnlib, mealy, moore):
+    """LearnLib's Mealy learners can learn a Moore machine too, with its outputs moved onto the
+    transitions. They are charged nothing for the initial output."""
+    mealy, moore, moved = (saved(sibyl, f"{name}.json", json.dumps(model)) for name, model in
+                           (("mealy", mealy), ("moore", moore), ("moved", as_mealy(moore))))
+    return [learn(sibyl, mealy), best_peer(sibyl, learnlib, MEALY_PEERS, mealy),
+            learn(sibyl, moore), best_peer(sibyl, learnlib, MOORE_PEERS, moore),
+            best_peer(sibyl, learnlib, MEALY_PEERS, moved)]
+
+
+def lead_row(label, table):
+    """Totals over the models, and for each peer how many times `auto`'s queries it asks."""
+    totals = [[sum(run[key] for run in runs) for key in ("membership", "symbols", "equivalence")]
+              for runs in zip(*table)]
+    cells = [" / ".join(f"{count:,}" for count in total) for total in totals]
+    for peer, auto in (1, 0), (3, 2), (4, 2):
+        cells[peer] += f" ({totals[peer][0] / totals[auto][0]:.1f}×)"
+    return [label, *cells]
+
+
+def moore_tables(sibyl, learnlib):
+    def rows():
+        for n, k, outputs in RANDOM_TRANSDUCERS:
+            pair = (converted(sibyl, f"{kind}:n={n},k={k},outputs={outputs},seed={SEED}")[0]
+                    for kind in ("mealy", "moore"))
+            yield lead_row(f"random {n}, {k}, {outputs}",
+                           [moore_and_mealy_runs(sibyl, learnlib, *pair)])
+        protocols = [converted(sibyl, *row["source"])[0] for row in corpus_rows()
+                     if row["file"].startswith(PROTOCOLS)]
+        if protocols:
+            yield lead_row(f"{len(protocols)} protocols",
+                           [moore_and_mealy_runs(sibyl, learnlib, mealy, as_moore(mealy))
+                            for mealy in protocols])
+
+    if learnlib:
+        print_table(["models", "Mealy: `auto`", "best of LearnLib", "Moore: `auto`",
+                     "best Moore learner of LearnLib", "best Mealy learner of LearnLib"], rows())
+
+
 def median_accuracy(curves, budget):
     return statistics.median([0, *(accuracy for asked, accuracy in curve if asked <= budget)][-1]
                              for curve in curves)
@@ -181,7 +230,8 @@ def delay_table(sibyl, _):
 
 
 if __name__ == "__main__":
-    tables = {"dfa": dfa_tables, "mealy": mealy_table, "zulu": zulu_table, "delay": delay_table}
+    tables = {"dfa": dfa_tables, "mealy": mealy_table, "moore": moore_tables,
+              "zulu": zulu_table, "delay": delay_table}
     if not CLASSPATH:
         print("LearnLib is left out: LEARNLIB_CLASSPATH is not set")
     with tempfile.TemporaryDirectory() as scratch:

@@ -78,7 +78,8 @@ def follow_the_table(page):
 
 
 @pytest.mark.parametrize("source, flaw", [("catalogue:tomita-4", "Not consistent."),
-                                          ("catalogue:vending", "Not closed.")])
+                                          ("catalogue:vending", "Not closed."),
+                                          ("moore:n=5,k=2,outputs=3", "Not closed.")])
 def test_the_observation_table_leads_to_the_target(page, server, source, flaw):
     join(page, Lab(server, {"name": "table", "exercises": [{"name": "t", "source": source}]}))
     page.click("#observations summary")
@@ -273,7 +274,7 @@ def test_a_page_of_another_site_cannot_act(page, server):
     assert "frame-ancestors" in " ".join(page.faults())
 
 
-@pytest.mark.parametrize("name", ["dfa", "mealy", "obdd"])
+@pytest.mark.parametrize("name", ["dfa", "mealy", "moore", "obdd"])
 def test_a_ready_lab_fits_a_phone_and_its_handout_one_page(page, server, name):
     lab = Lab(server, name)
     page.emulate(360, 740, "dark")

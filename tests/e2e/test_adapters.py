@@ -20,7 +20,8 @@ from support.programs import ROOT
 
 sys.path += filter(None, [os.environ.get("AALPY_PATH")])
 
-SOURCES = {"dfa": "dfa:n=40,k=3,seed=2", "mealy": "mealy:n=25,k=3,outputs=2,seed=2"}
+SOURCES = {"dfa": "dfa:n=40,k=3,seed=2", "mealy": "mealy:n=25,k=3,outputs=2,seed=2",
+           "moore": "moore:n=25,k=3,outputs=3,seed=2"}
 SHORTEST = ["--counterexamples", "shortest"]
 each_kind = pytest.mark.parametrize("kind", SOURCES)
 
@@ -70,9 +71,11 @@ def local_teacher(aalpy, model):
             for word, state, guess in queue:
                 if model["kind"] == "dfa" and guess.is_accepting != (state in model["accepting"]):
                     return word
+                outputs = model.get("outputs")
+                if model["kind"] == "moore" and guess.output != outputs[state]:
+                    return word
                 for i, symbol in enumerate(model["alphabet"]):
-                    outputs = model.get("outputs")
-                    if outputs and guess.output_fun[symbol] != outputs[state][i]:
+                    if model["kind"] == "mealy" and guess.output_fun[symbol] != outputs[state][i]:
                         return (*word, symbol)
                     pair = model["transitions"][state][i], guess.transitions[symbol]
                     if pair not in seen:
@@ -82,7 +85,8 @@ def local_teacher(aalpy, model):
     return Target(), Shortest(model["alphabet"], None)
 
 
-@pytest.mark.parametrize("kind, rules", [("dfa", []), ("dfa", ["--prefix-labels"]), ("mealy", [])])
+@pytest.mark.parametrize("kind, rules", [("dfa", []), ("dfa", ["--prefix-labels"]), ("mealy", []),
+                                         ("moore", [])])
 def test_aalpys_kv_counts_the_same_through_the_server(aalpy, server, kind, rules):
     model = host(server, kind, *SHORTEST, *rules)
     target, oracle = local_teacher(aalpy, model)
@@ -97,7 +101,8 @@ def test_aalpys_kv_counts_the_same_through_the_server(aalpy, server, kind, rules
 
 @pytest.mark.parametrize("learner", ["run_KV", "run_Lstar", "run_Lsharp"])
 @pytest.mark.parametrize("kind, rules", [
-    ("dfa", []), ("dfa", ["--prefix-labels"]), ("mealy", ["--counterexamples", "long"])])
+    ("dfa", []), ("dfa", ["--prefix-labels"]), ("mealy", ["--counterexamples", "long"]),
+    ("moore", ["--counterexamples", "long"])])
 def test_aalpys_learners_are_exact(aalpy, server, learner, kind, rules):
     host(server, kind, *rules)
     learn = getattr(aalpy.learning_algs, learner)
@@ -133,16 +138,24 @@ def test_the_pages_aalpy_program_runs(aalpy, sibyl, kind, rules, ending):
     assert result["ending"] == ending and result["size"] > 1
 
 
+def test_aalpy_reads_a_moore_machines_dot(aalpy, sibyl):
+    model = converted(sibyl, SOURCES["moore"])[0]
+    sibyl.run("convert", SOURCES["moore"], "m.dot")
+    read = aalpy.load_automaton_from_file(sibyl.folder / "m.dot", "moore")
+    model["outputs"] = list(map(int, model["outputs"]))  # as AALpy takes digits
+    assert local_teacher(aalpy, model)[1].find_cex(read) is None
+
+
 @pytest.fixture(scope="module")
 def learnlib(tmp_path_factory):
     if not CLASSPATH:
         pytest.skip("LEARNLIB_CLASSPATH is not set")
     folder = tmp_path_factory.mktemp("classes")
     (folder / "Mine.java").write_text(example("adapters.md", "class Mine"))
-    return LearnLib(folder, folder / "Mine.java", ROOT / "tests" / "support" / "LocalKv.java")
+    return LearnLib(folder, folder / "Mine.java", *ROOT.glob("tests/support/*.java"))
 
 
-@each_kind
+@pytest.mark.parametrize("kind", ["dfa", "mealy"])  # it has no KV for Moore machines
 def test_learnlibs_kv_counts_the_same_through_the_server(learnlib, server, kind):
     model = host(server, kind, *SHORTEST)
     local = subprocess.check_output([*learnlib.java, "sibyl.LocalKv"], text=True,
@@ -153,6 +166,13 @@ def test_learnlibs_kv_counts_the_same_through_the_server(learnlib, server, kind)
     status = team.json("status", "t")
     assert result["exact"]
     assert [status[key] for key in ("membership", "symbols", "equivalence")] == json.loads(local)
+
+
+def test_learnlib_reads_a_moore_machines_dot(learnlib, sibyl):
+    model, word = converted(sibyl, SOURCES["moore"])[0], random.Random(1).choices("abc", k=500)
+    sibyl.run("convert", SOURCES["moore"], "m.dot")
+    said = subprocess.check_output([*learnlib.java, "MooreDot", sibyl.folder / "m.dot", *word])
+    assert said.decode().split() == answer(model, word)
 
 
 def test_the_pages_learnlib_commands_run(learnlib, sibyl):

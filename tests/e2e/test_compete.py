@@ -92,6 +92,7 @@ def test_a_budget_that_another_client_spent_is_left_to_it(server, team):
 @pytest.mark.parametrize("source, learner, rules", [
     ("dfa:n=120,k=3,seed=1", ["--algorithm", "kv"], []),
     ("mealy:n=80,k=4,outputs=3,seed=2", [], []),
+    ("moore:n=80,k=4,outputs=3,seed=2", [], []),
     ("obdd:n=60,m=40,seed=3", [], []),
     ("dfa:n=200,k=3,seed=4", ["--algorithm", "ttt"], ["--no-equivalence", "--budget", 4000]),
 ])

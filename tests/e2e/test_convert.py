@@ -14,6 +14,7 @@ COUNT = len(AWKWARD)
 ROWS = [[(state + symbol) % 2 for symbol in range(COUNT)] for state in range(2)]
 MODELS = {
     "dfa": {"alphabet": AWKWARD, "initial": 0, "accepting": [1], "transitions": ROWS},
+    "moore": {"alphabet": AWKWARD, "initial": 0, "transitions": ROWS, "outputs": AWKWARD[:2]},
     "mealy": {"alphabet": AWKWARD, "initial": 0, "transitions": ROWS,
               "outputs": [AWKWARD, ["", *AWKWARD[1:]]]},
     "obdd": {"variables": COUNT, "names": AWKWARD, "root": 2,

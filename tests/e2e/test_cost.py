@@ -12,7 +12,8 @@ from support.raw import words
 from support.sweeps import sweep
 
 MEALY = "mealy:n=12,k=2,outputs=3"
-TRACES = [{"source": MEALY}, {"source": "dfa:n=12,k=2", "prefix_labels": True}]
+TRACES = [{"source": MEALY}, {"source": "moore:n=12,k=2,outputs=3"},
+          {"source": "dfa:n=12,k=2", "prefix_labels": True}]
 
 
 def answered(raw, lengths, continues=()):

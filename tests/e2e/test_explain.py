@@ -6,8 +6,10 @@ import pytest
 from support.models import answer
 
 DFA, MEALY, OBDD = "dfa:n=7,k=2,seed=3", "mealy:n=5,k=2,outputs=2,seed=3", "obdd:n=12,m=6,seed=3"
+MOORE = "moore:n=7,k=2,outputs=3,seed=3"
 RUNS = [(name, source) for name in ["lstar", "rivest-schapire", "kv-classic", "kv"]
-        for source in [DFA, MEALY]] + [("balle1", DFA), ("balle2", DFA), ("qlearn", OBDD)]
+        for source in [DFA, MEALY, MOORE]] + [
+    ("balle1", DFA), ("balle2", DFA), ("qlearn", OBDD)]
 
 
 def spelled(*parts):
@@ -17,6 +19,8 @@ def spelled(*parts):
 def outcome(model, prefix, suffix):
     """As the table and the trees write it."""
     given = answer(model, spelled(prefix, suffix))
+    if model["kind"] == "moore":
+        return given[-1]
     return " ".join(given[len(spelled(prefix)):]) if model["kind"] == "mealy" else str(int(given))
 
 
@@ -45,7 +49,8 @@ def test_every_step_is_true_of_the_target_and_costs_nothing(sibyl, tmp_path, alg
     assert len(last["access"]) == plain["size"] and ("rows" in last or last["trees"])
     for step in told["steps"]:
         for query in step["queries"]:
-            assert query["answer"] == outcome(model, "ε", query["word"])
+            whole = answer(model, spelled(query["word"]))
+            assert query["answer"] == (" ".join(whole) if "outputs" in model else str(int(whole)))
         for row in step.get("rows", []):
             for column, cell in zip(step["columns"], row["cells"]):
                 assert cell == outcome(model, row["word"], column["word"])

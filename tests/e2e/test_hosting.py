@@ -194,6 +194,7 @@ def test_the_token_of_a_stopped_server_goes_nowhere_else(server, sibyl):
 
 @pytest.mark.parametrize("source, rules", [
     ("mealy:n=40,k=4,outputs=3,seed=1", []),
+    ("moore:n=40,k=4,outputs=3,seed=1", []),
     ("dfa:n=40,k=3,seed=1", ["--prefix-labels"]),
     ("obdd:n=20,m=20,seed=1", []),
 ])

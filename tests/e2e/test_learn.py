@@ -10,7 +10,8 @@ import pytest
 from support.models import answer
 from support.programs import BUILD, ROOT, read_log, wait_until
 
-SOURCES = ["dfa:n=40,k=3,seed=5", "mealy:n=30,k=4,outputs=3,seed=5", "obdd:n=40,m=70,seed=5"]
+SOURCES = ["dfa:n=40,k=3,seed=5", "mealy:n=30,k=4,outputs=3,seed=5", "obdd:n=40,m=70,seed=5",
+           "moore:n=30,k=4,outputs=3,seed=5"]
 COUNTS = ["membership", "symbols", "equivalence"]
 
 

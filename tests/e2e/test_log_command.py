@@ -13,7 +13,8 @@ def write_log(sibyl, name, *answers, tail=""):
     return name
 
 
-@pytest.mark.parametrize("family", ["dfa:n=20,k=3", "mealy:n=9,k=3,outputs=3", "obdd:n=20,m=30"])
+@pytest.mark.parametrize("family", ["dfa:n=20,k=3", "mealy:n=9,k=3,outputs=3",
+                                    "moore:n=9,k=3,outputs=3", "obdd:n=20,m=30"])
 def test_a_log_adds_up_to_its_run_and_fits_its_target_alone(sibyl, family):
     run = sibyl.json("learn", "--local", f"{family},seed=1", "--log", "q.jsonl")
     summary = sibyl.json("log", "q.jsonl")
@@ -23,6 +24,13 @@ def test_a_log_adds_up_to_its_run_and_fits_its_target_alone(sibyl, family):
     check = sibyl.json("log", "q.jsonl", "--check", f"{family},seed=1")
     assert (check["checked"], check["wrong"]) == (len(read_log(sibyl.folder / "q.jsonl")) - 1, 0)
     assert sibyl.json("log", "q.jsonl", "--check", f"{family},seed=2", status=1)["wrong"]
+
+
+@pytest.mark.parametrize("second, contradictions", [
+    (("a", ["x", "y"]), 0), (("", ["y"]), 1), (("ab", ["x", "y", "x"]), 1)])
+def test_a_moore_answer_tells_of_every_prefix(sibyl, second, contradictions):
+    log = write_log(sibyl, "q", ("ab", ["x", "y", "z"]), second)
+    assert sibyl.json("log", log, status=None)["contradictions"] == contradictions
 
 
 def test_a_check_names_the_line_and_both_answers(sibyl):

@@ -39,6 +39,15 @@ def test_a_mealy_machine_may_have_odd_names(sibyl, tmp_path):
     assert "go é t → ok x/y" in shown and "must be SYMBOL/OUTPUT" in said and "Right" in shown
 
 
+def test_a_moore_machine_is_given_an_output_a_state(sibyl, tmp_path):
+    (tmp_path / "m.json").write_text('{"kind": "moore", "alphabet": ["a"], "initial": 0,'
+                                     '"transitions": [[1], [1]], "outputs": ["x y", "on"]}')
+    shown, said = play(sibyl, ["a", "set 0 a 1", "set 1 a 1", "output 0 no", "check",
+                               "output 0 x y", "try a", "check"], "--local", "m.json")
+    assert "a → x y on" in shown and "output STATE OUTPUT" in said
+    assert "goes 0/x y -a→ 1/on" in shown and "Right" in shown
+
+
 def test_a_terminal_has_completion_and_history(sibyl):
     ours, theirs = pty.openpty()
     game = sibyl.using(TERM="xterm").spawn("play", "--local", "regex:a*", stdin=theirs,

@@ -48,6 +48,7 @@ def test_starter_learns_dfas_with_and_without_equivalence_queries(sibyl, languag
 
 
 @pytest.mark.parametrize("name, source", [("learner.py", "mealy:n=15,k=3,outputs=3"),
+                                          ("learner.py", "moore:n=15,k=3,outputs=3"),
                                           ("obdd.py", "obdd:n=15,m=20")])
 def test_starters_learn_the_other_kinds(sibyl, name, source):
     result = sibyl.json(*learning(f"{sys.executable} {STARTERS / name}", source=source))

@@ -19,9 +19,9 @@ from support.proxy import Proxy
 
 
 def answer_of(model, word):
-    """As the package gives it: a Mealy machine's outputs are a tuple."""
+    """As the package gives it: outputs are a tuple."""
     answer = models.answer(model, word)
-    return tuple(answer) if model["kind"] == "mealy" else answer
+    return tuple(answer) if "outputs" in model else answer
 
 
 def host(server, source, *rules):
@@ -52,7 +52,8 @@ def client(server):
 
 @pytest.mark.parametrize("source", [
     "dfa:n=20,k=3,seed=1", "dfa:n=5,k=300,seed=1", "mealy:n=9,k=3,outputs=4,seed=1",
-    "mealy:n=9,k=300,outputs=400,seed=1", "obdd:n=30,m=19,seed=1"])
+    "mealy:n=9,k=300,outputs=400,seed=1", "moore:n=9,k=3,outputs=4,seed=1",
+    "obdd:n=30,m=19,seed=1"])
 def test_every_kind_is_asked_compared_and_scored(server, client, source):
     model = host(server, source)
     attempt = client.open("t")

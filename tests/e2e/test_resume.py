@@ -176,6 +176,7 @@ def crash(server, team, *command, after=1500):
     ("dfa:n=150,k=3,seed=4", ["--no-equivalence", "--budget", 4000]),
     ("dfa:n=150,k=3,seed=4", ["--no-equivalence", "--budget", 1500, "--prefix-labels"]),
     ("mealy:n=80,k=4,outputs=3,seed=2", ["--no-equivalence", "--cost-budget", 20000]),
+    ("moore:n=80,k=4,outputs=3,seed=2", ["--no-equivalence", "--cost-budget", 20000]),
     ("obdd:n=60,m=40,seed=3", ["--counterexamples", "shortest"]),
 ])
 def test_learn_goes_on_as_if_unbroken(server, tmp_path, source, rules, elsewhere):

@@ -22,6 +22,7 @@ def verdict(word, answer):
 
 KINDS = [(pb.Signature(inputs=2, input_names="ab"), words([[0]])),
          (pb.Signature(kind="MEALY", inputs=2, input_names="ab", output_names="xy"), words([[1]])),
+         (pb.Signature(kind="MOORE", inputs=2, input_names="ab", output_names="xy"), words([[1]])),
          (pb.Signature(kind="OBDD", inputs=2), assignments([[0, 1]]))]
 RULES = [pb.Rules(), pb.Rules(prefix_labels=True, size_bound=3),
          pb.Rules(budget=pb.Limit(most=5), equivalence_budget=pb.Limit())]

@@ -18,6 +18,7 @@ write([
     'digraph{p->q[label="a,Z/aZ"];q->p[label="0..2"]}',
     '{"kind":"dfa","alphabet":["a","b"],"initial":0,"accepting":[1],"transitions":[[1,0],[1,1]]}',
     '{"kind":"mealy","alphabet":["a"],"initial":0,"transitions":[[1],[0]],"outputs":[["x"],["y"]]}',
+    '{"kind":"moore","alphabet":["a"],"initial":0,"transitions":[[1],[0]],"outputs":["x","y"]}',
     OBDD,
     'digraph{s[shape=point];q[shape=doublecircle];s->p;p->q[label="a,b"];q->p[label="0"];'
     'q->q[label="&epsilon;"]}',

@@ -54,17 +54,23 @@ static void note_answer(digest *self, uint64_t word, uint32_t answer, disagreeme
     found->contradicts |= *known != answer;
 }
 
+static uint32_t output_at(const sb_logged *query, size_t index) {
+    return (uint32_t)hash_of(json_array_get(query->answer, index)) >> 1;
+}
+
 /* Outputs and prefix labels answer for every prefix, whose hashes are the steps of `hash_of`. */
 static void note_answers(digest *self, const sb_logged *query) {
     disagreement found = {0};
     uint64_t prefix = hash_string(query->word, json_typeof(query->word) + 1);
-    if (query->prefixes)
+    size_t initial = json_array_size(query->answer) > json_array_size(query->word); /* Moore */
+    if (initial)
+        note_answer(self, prefix, output_at(query, 0), &found);
+    else if (query->prefixes)
         note_answer(self, prefix, query->prefixes[0] == '1', &found);
     for (size_t i = 0; i < json_array_size(query->word); i++) {
         prefix = hash_string(json_array_get(query->word, i), prefix);
         if (json_is_array(query->answer))
-            note_answer(self, prefix, (uint32_t)hash_of(json_array_get(query->answer, i)) >> 1,
-                        &found);
+            note_answer(self, prefix, output_at(query, initial + i), &found);
         else if (query->prefixes)
             note_answer(self, prefix, query->prefixes[i + 1] == '1', &found);
     }

@@ -21,8 +21,11 @@ static bool is_names(const json_t *json) {
 
 static sb_status check_lengths(const sb_logged *query, sb_error *error) {
     size_t length = json_array_size(query->word);
-    if (json_is_array(query->answer) && json_array_size(query->answer) != length)
-        return sb_fail(error, SB_INVALID, "`answer` must have one output for each symbol");
+    size_t outputs = json_array_size(query->answer);
+    if (json_is_array(query->answer) && outputs != length && outputs != length + 1)
+        return sb_fail(
+            error, SB_INVALID,
+            "`answer` must have one output for each symbol, and a Moore machine's one more");
     if (query->prefixes &&
         (strspn(query->prefixes, "01") != length + 1 || query->prefixes[length + 1]))
         return sb_fail(error, SB_INVALID, "`prefixes` must have a 0 or 1 for each prefix");

@@ -38,6 +38,20 @@ static void an_obdd_takes_and_gives_a_symbol_a_variable(void **state) {
     assert_int_equal(sibyl_close(NULL), SIBYL_OK);
 }
 
+static void a_moore_answer_starts_with_the_state_at_hand(void **state) {
+    (void)state;
+    sibyl_attempt *attempt = open_local("moore:n=9,k=2,outputs=5", "--no-cache");
+    sibyl_word words[] = {WORD(0, 1, 1, 0), WORD(0, 1), WORD(1, 0)};
+    words[2].continues = true;
+    const sibyl_word *answers;
+    assert_int_equal(sibyl_get_task(attempt)->kind, SIBYL_MOORE);
+    assert_int_equal(sibyl_ask(attempt, words, 3, &answers, NULL), SIBYL_OK);
+    assert_int_equal(answers[0].length, 5);
+    assert_int_equal(answers[2].length, 3);
+    assert_memory_equal(answers[2].symbols, answers[0].symbols + 2, 3 * sizeof(uint16_t));
+    sibyl_close(attempt);
+}
+
 static void a_mealy_word_can_be_continued(void **state) {
     (void)state;
     sibyl_attempt *attempt = open_local("mealy:n=9,k=2,outputs=5", "--no-cache");
@@ -90,6 +104,7 @@ static void a_hypothesis_may_change_in_any_way(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_obdd_takes_and_gives_a_symbol_a_variable),
+        cmocka_unit_test(a_moore_answer_starts_with_the_state_at_hand),
         cmocka_unit_test(a_mealy_word_can_be_continued),
         cmocka_unit_test(a_spent_budget_leaves_the_answers_that_it_covered),
         cmocka_unit_test(a_hypothesis_may_change_in_any_way),

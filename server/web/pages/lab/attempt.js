@@ -35,10 +35,11 @@ export class Attempt {
     }
   }
 
-  // A Mealy machine's outputs answer the prefixes too; a table has use only for short ones.
+  // Outputs answer the prefixes too; a table has use only for short ones.
   addPrefixes(word, outputs) {
-    for (let length = Math.min(word.length, LONGEST_PREFIX); length > 0; length--) {
-      this.known.set(keyOf(word.slice(0, length)), outputs.slice(0, length));
+    const initial = outputs.length - word.length; // a Moore machine's
+    for (let length = Math.min(word.length, LONGEST_PREFIX); length + initial > 0; length--) {
+      this.known.set(keyOf(word.slice(0, length)), outputs.slice(0, length + initial));
     }
   }
 

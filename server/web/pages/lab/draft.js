@@ -1,8 +1,8 @@
 // A hypothesis as it is being edited: {start, rows}, where a row is {next, label, note}. `next`
 // holds a state, or null, for each column; `start` too may be null.
-// The label is whether a DFA's state accepts, a Mealy
-// state's outputs, or an OBDD node's variable. An OBDD's row i is node i + 2.
-import {SINKS, isAcceptor, isObdd, traitsOf} from "../shared/model.js";
+// The label is whether a DFA's state accepts, a Mealy state's outputs, a Moore state's output,
+// or an OBDD node's variable. An OBDD's row i is node i + 2.
+import {SINKS, isAcceptor, isObdd, labelsTransitions, traitsOf} from "../shared/model.js";
 
 /* Limit (labs): on a student's page, the rows of her hypothesis and the upper rows of her
  * observation table. */
@@ -19,7 +19,7 @@ export function addRow(exercise, {rows}) {
   const {inputs} = exercise;
   const blanks = (length) => Array(length).fill(null);
   const variable = Math.min(inputs - 1, (rows[rows.length - 1]?.label ?? -1) + 1);
-  const label = {acceptance: false, output: blanks(inputs), variable}[traitsOf(exercise).label];
+  const label = {acceptance: false, output: labelsTransitions(exercise) ? blanks(inputs) : null, variable}[traitsOf(exercise).label];
   rows.push({next: blanks(isObdd(exercise) ? 2 : inputs), label, note: ""});
 }
 

@@ -1,7 +1,7 @@
 // The transition table, or an OBDD's node table.
 import {variablesOf} from "../shared/classroom.js";
 import {byId, fill, h, table} from "../shared/dom.js";
-import {isAcceptor, isObdd, labelsTransitions, same} from "../shared/model.js";
+import {hasStateOutputs, isAcceptor, isObdd, labelsTransitions, same} from "../shared/model.js";
 import {SB_MAX_PAGE_ROWS, addRow, firstId, mayFollow, nameOf, removeRow, setVariable} from "./draft.js";
 
 // Menus are brought up to date in place. A new one would lose what she has typed into it so far.
@@ -48,20 +48,24 @@ export class Editor {
     return ids.map((id) => [id, nameOf(this.exercise, id)]);
   }
 
+  outputChooser(id, where, value, onChoice) {
+    return this.chooser(id, `Output of ${where}`, () => this.exercise.output_names.map((name) => [name, name]), value, onChoice);
+  }
+
   successor(row, id, column) {
     const {exercise, draft, obdd} = this;
     const where = `${nameOf(exercise, id)} on ${obdd ? column : exercise.input_names[column]}`;
     const states = () => this.named(this.ids.filter((other) => !obdd || mayFollow(draft, row, other)));
     const next = this.chooser(`next-${id}-${column}`, `From ${where}, go to`, states, () => row.next[column], (to) => (row.next[column] = to));
     if (!labelsTransitions(exercise)) return h("td", {}, next);
-    const outputs = () => exercise.output_names.map((name) => [name, name]);
-    const output = this.chooser(`output-${id}-${column}`, `Output of ${where}`, outputs, () => row.label[column], (to) => (row.label[column] = to));
+    const output = this.outputChooser(`output-${id}-${column}`, where, () => row.label[column], (to) => (row.label[column] = to));
     return h("td", {}, h("div", {class: "cell"}, h("label", {}, "go to", next), h("label", {class: "output"}, "output", output)));
   }
 
   label(row, id) {
     const name = nameOf(this.exercise, id);
     if (labelsTransitions(this.exercise)) return null;
+    if (hasStateOutputs(this.exercise)) return h("td", {}, this.outputChooser(`label-${id}`, name, () => row.label, (to) => (row.label = to)));
     if (this.obdd) {
       const variables = () => [...variablesOf(this.exercise).entries()];
       return h("td", {}, this.chooser(`label-${id}`, `${name} tests`, variables, () => row.label, (to) => setVariable(this.draft, row, to)));
@@ -88,7 +92,8 @@ export class Editor {
 
   headings() {
     if (this.obdd) return ["Node", "Tests", "If 0", "If 1"];
-    return ["State", ...(isAcceptor(this.exercise) ? ["Accepts"] : []), ...this.exercise.input_names.map((name) => `On ${name}`)];
+    const label = labelsTransitions(this.exercise) ? [] : [isAcceptor(this.exercise) ? "Accepts" : "Output"];
+    return ["State", ...label, ...this.exercise.input_names.map((name) => `On ${name}`)];
   }
 
   view() {

@@ -1,5 +1,5 @@
 // An observation table over the answers that the student has had. It asks nothing itself.
-import {hasOutputs, labelsTransitions, same} from "../shared/model.js";
+import {hasStateOutputs, labelsTransitions, same} from "../shared/model.js";
 
 export const has = (words, word) => words.some((each) => same(each, word));
 
@@ -13,10 +13,11 @@ export class Observations {
       .filter((word) => !has(prefixes, word));
   }
 
-  // A DFA's verdict, or a Mealy machine's outputs on the suffix; undefined if it is not known.
+  // A DFA's verdict, a Moore machine's last output, or a Mealy machine's outputs on the suffix; undefined if it is not known.
   cell(prefix, suffix) {
     const answer = this.answerTo([...prefix, ...suffix]);
-    return hasOutputs(this) ? answer?.slice(prefix.length) : answer;
+    if (hasStateOutputs(this)) return answer?.[answer.length - 1];
+    return labelsTransitions(this) ? answer?.slice(prefix.length) : answer;
   }
 
   row(prefix) {

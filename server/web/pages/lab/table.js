@@ -106,7 +106,7 @@ class TablePanel {
       button.setAttribute("aria-label", `Ask ${this.text(word)}`);
       return h("td", {}, button);
     }
-    return h("td", {id, tabindex: -1, class: ["mono", value === true && "yes"]}, hasOutputs(table) ? value.join(" ") : Number(value));
+    return h("td", {id, tabindex: -1, class: ["mono", value === true && "yes"]}, hasOutputs(table) ? [value].flat().join(" ") : Number(value));
   }
 
   rows(table, prefixes, part, markOf) {

@@ -1,7 +1,7 @@
 // A counterexample, followed through her hypothesis as it now stands.
 import {shownAnswer, shownWord, variablesOf} from "../shared/classroom.js";
 import {h} from "../shared/dom.js";
-import {SINKS, isObdd, labelsTransitions, same} from "../shared/model.js";
+import {SINKS, hasStateOutputs, isObdd, labelsTransitions, same} from "../shared/model.js";
 import {nameOf} from "./draft.js";
 
 const MOST_STEPS = 300;
@@ -12,16 +12,17 @@ function stepText(exercise, model, [state, column]) {
 }
 
 function steps(exercise, answer, {model, path, step, choose}) {
-  const state = (id) => h("span", {class: "stop"}, nameOf(exercise, id));
+  const output = (i) => [`/${path.answer[i]}`, path.answer[i] !== answer[i] && h("strong", {}, ` (not ${answer[i]})`)];
+  const state = (i) => h("span", {class: "stop"}, nameOf(exercise, path.states[i]), hasStateOutputs(exercise) && output(i));
   const move = (edge, i) => {
     const wrong = labelsTransitions(exercise) && path.answer[i] !== answer[i];
     return h("li", {},
       h("button", {id: `step-${i}`, class: "small", "aria-pressed": String(i === step), onclick: () => choose(i)},
         stepText(exercise, model, edge), wrong && h("strong", {}, `(not ${answer[i]})`), " →"),
-      state(path.states[i + 1]));
+      state(i + 1));
   };
   return h("ol", {class: "path mono", "aria-label": "Its path through your hypothesis"},
-    h("li", {}, state(path.states[0])), path.edges.slice(0, MOST_STEPS).map(move));
+    h("li", {}, state(0)), path.edges.slice(0, MOST_STEPS).map(move));
 }
 
 // `view` has her `model`, the `path` through it if it has no gaps, the chosen `step` and `choose`,

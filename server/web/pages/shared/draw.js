@@ -94,7 +94,8 @@ function stateShape(model, state, {x, y}, name, classes) {
   const line = (text, rise, most) => svg("text", {x, y: y - rise, "font-size": Math.min(most, (rise ? 50 : 58) / text.length)}, text);
   // A Moore state has its output under its name.
   const lines = hasStateOutputs(model)
-    ? [line(clip(name, 7), 9, 11), svg("path", {class: "shape", d: `M${x - RADIUS} ${y}h${2 * RADIUS}`}), line(clip(model.outputs[state] ?? "?", 7), -9, 13)]
+    ? [line(clip(name, 7), 9, 11), svg("path", {class: "shape", d: `M${x - RADIUS} ${y}h${2 * RADIUS}`}), line(clip(model.outputs[state] ?? "?", 7), -9, 13),
+      svg("title", {}, model.outputs[state] ?? "?")]
     : line(clip(name, 7), 0, 14);
   return svg("g", {class: ["state", sink && "sink", accepting && "accepting", ...classes]},
     sink ? svg("rect", {class: "shape", x: x - 18, y: y - 18, width: 36, height: 36, rx: 5}) : ring(RADIUS),
