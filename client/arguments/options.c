@@ -48,6 +48,8 @@ sb_status sb_args_rules(const sb_args *args, sb_rules *rules, sb_error *error) {
 const sb_option sb_source_option_list[] = {
     {"output", "NAME", "the circuit's output to take; #k is the k-th, from 0"},
     {"order", "ORDER", "an OBDD's variables in order, or reverse, or sift (find a good order)"},
+    {"labels", "HOW", "how to read DOT labels: symbols, lists, first-slash or last-slash"},
+    {"start-state", "NAME", "the state in which a DOT file starts"},
     {0},
 };
 
@@ -60,9 +62,15 @@ void sb_print_notes(const char *about, const sb_source *source) {
     }
 }
 
+sb_source_options sb_args_source_options(const sb_args *args, sb_key key) {
+    return (sb_source_options){key, sb_args_text(args, "output"), sb_args_text(args, "order"),
+                               .labels = sb_args_text(args, "labels"),
+                               .start = sb_args_text(args, "start-state")};
+}
+
 sb_status sb_args_source(const sb_args *args, const char *source, sb_key key, sb_source *loaded,
                          sb_error *error) {
-    sb_source_options options = {key, sb_args_text(args, "output"), sb_args_text(args, "order")};
+    sb_source_options options = sb_args_source_options(args, key);
     SB_TRY(sb_source_load(source, &options, loaded, error));
     sb_print_notes(NULL, loaded);
     return SB_OK;

@@ -20,6 +20,9 @@ enum {
 /* Says what the reader completed or chose. `about` names the source where there are several. */
 void sb_print_notes(const char *about, const sb_source *source);
 
+/* What the source options say. */
+sb_source_options sb_args_source_options(const sb_args *args, sb_key key);
+
 /* Loads a SOURCE under those options and prints its notes. `key` serves a source with no seed. */
 sb_status sb_args_source(const sb_args *args, const char *source, sb_key key, sb_source *loaded,
                          sb_error *error);

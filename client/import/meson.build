@@ -1,7 +1,8 @@
 client_sources += files(
   'catalogue.c', 'export.c', 'fit.c', 'foreign.c', 'format.c', 'isolate.c', 'reader.c', 'source.c',
   'automata/diagram.c', 'automata/dot.c', 'automata/dot_graph.c', 'automata/dot_kind.c',
-  'automata/dot_labels.c', 'automata/dot_obdd.c', 'automata/dot_states.c', 'automata/jflap.c',
+  'automata/dot_labels.c', 'automata/dot_obdd.c', 'automata/dot_pairs.c',
+  'automata/dot_start.c', 'automata/dot_states.c', 'automata/dot_symbols.c', 'automata/jflap.c',
   'automata/jflap_write.c', 'automata/label.c', 'automata/regex.c', 'automata/subsets.c',
   'automata/xml.c',
   'circuits/aiger.c', 'circuits/bench.c', 'circuits/blif.c', 'circuits/blif_write.c',

@@ -11,6 +11,8 @@ typedef struct {
     const char *output; /* a circuit's output, by name or as "#k"; NULL if none is picked */
     const char *order;  /* a variable order; NULL for the declared one */
     bool shared; /* they serve several sources, so `output` binds only where there is a choice */
+    const char *labels; /* how to read a DOT file's labels, as `--labels` takes it; or NULL */
+    const char *start;  /* a DOT file's start state; NULL for the one that it shows */
 } sb_source_options;
 
 typedef struct {

@@ -52,7 +52,9 @@ def test_every_written_format_reads_back_equal(sibyl, source, extensions):
     for extension in extensions.split():
         sibyl.run("convert", source, f"x.{extension}")
         done = sibyl.run("equal", source, f"x.{extension}")
-        assert done.stdout == "equal\n" and f"x.{extension}:" not in done.stderr
+        notes = done.stderr.count(f"x.{extension}:")
+        warned_of_empty_language = "∅" in source and extension != "json"
+        assert done.stdout == "equal\n" and notes == warned_of_empty_language
 
 
 @pytest.mark.parametrize("kind", MODELS)

@@ -99,9 +99,9 @@ static sb_status compare(const sb_args *args, sb_source *sources, sb_error *erro
 
 static sb_status load(const sb_args *args, int side, sb_source *source, sb_error *error) {
     const char *own_output = side ? sb_args_text(args, "output-b") : NULL;
-    sb_source_options options = {sb_key_from_seed(SB_DEFAULT_SEED),
-                                 own_output ? own_output : sb_args_text(args, "output"),
-                                 sb_args_text(args, "order"), .shared = !own_output};
+    sb_source_options options = sb_args_source_options(args, sb_key_from_seed(SB_DEFAULT_SEED));
+    options.output = own_output ? own_output : options.output;
+    options.shared = !own_output;
     sb_source loaded;
     SB_TRY(sb_source_load(args->words[side], &options, &loaded, error));
     *source = loaded;

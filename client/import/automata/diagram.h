@@ -13,6 +13,7 @@ typedef struct {
 typedef struct {
     sb_kind kind;
     sb_bytes accepting;   /* a flag a state */
+    sb_ids state_outputs; /* a Moore machine's */
     sb_names state_names; /* of the first states; those of a regular expression have none */
     sb_names inputs, outputs;
     SB_VEC(sb_arc) arcs;

@@ -1,4 +1,4 @@
-/* Which nodes of a drawing are states, which of them accept, and where it starts. */
+/* Which nodes of a drawing are states, which of them accept, and which are marked as starts. */
 #include "client/import/automata/dot_graph.h"
 
 static bool attribute_among(const sb_dot_node *node, const char *name, const char *const *values) {
@@ -103,77 +103,13 @@ sb_status sb_dot_find_states(sb_dot_graph *graph, sb_sketch *sketch, sb_error *e
         graph->edges.items[kept++] = edge;
     }
     graph->edges.count = kept;
+    bool arrows = diagram->starts.count > 0;
+    for (size_t i = 0; i < graph->nodes.count && !arrows; i++)
+        if (graph->nodes.items[i].state != SB_NONE && is_flagged_initial(&graph->nodes.items[i]))
+            add_start(diagram, graph->nodes.items[i].state);
     if (exits)
         sb_source_note(sketch->loaded,
                        "read an arrow to nowhere as the mark of an accepting state");
     return kept ? SB_OK
                 : sb_fail(error, SB_INVALID, "it has no transitions, so it has no alphabet");
-}
-
-static bool is_red(const sb_dot_node *node) {
-    return attribute_among(node, "color", (const char *[]){"red", NULL});
-}
-
-static void start_where(const sb_dot_graph *graph, bool (*marked)(const sb_dot_node *node),
-                        sb_diagram *diagram) {
-    for (size_t i = 0; i < graph->nodes.count; i++)
-        if (graph->nodes.items[i].state != SB_NONE && marked(&graph->nodes.items[i]))
-            add_start(diagram, graph->nodes.items[i].state);
-}
-
-static bool is_called_start(const sb_dot_node *node) {
-    return !node->in && sb_is_among(node->name, (const char *[]){"start", "init", "initial", NULL});
-}
-
-/* Another state with as good a claim as the first one named, or NULL. Accepting states are often
- * named first only to give them their shape, and a state that nothing enters is there to start. */
-static const sb_dot_node *find_rival(const sb_dot_graph *graph, const sb_dot_node *first,
-                                     bool accepting) {
-    const sb_dot_node *tail = &graph->nodes.items[graph->edges.items[0].from];
-    if (accepting && tail != first)
-        return tail;
-    if (!first->in || !strcmp(first->name + strcspn(first->name, "0123456789"), "0"))
-        return NULL;
-    for (size_t i = 0; i < graph->nodes.count; i++)
-        if (graph->nodes.items[i].state != SB_NONE && !graph->nodes.items[i].in)
-            return &graph->nodes.items[i];
-    return NULL;
-}
-
-static sb_status start_at_first(const sb_dot_graph *graph, sb_sketch *sketch, sb_error *error) {
-    const sb_dot_node *first = graph->nodes.items;
-    while (first->state == SB_NONE)
-        first++;
-    bool accepting = sketch->diagram.accepting.items[first->state];
-    const sb_dot_node *rival = find_rival(graph, first, accepting);
-    if (rival && (!accepting || !first->in || rival->in))
-        return sb_fail_at(
-            error, graph->edges.items[0].line,
-            "no start is marked, and it could be `%s` or `%s`; add `__start0 -> STATE`",
-            first->name, rival->name);
-    add_start(&sketch->diagram, (rival ? rival : first)->state);
-    sb_source_note(sketch->loaded, "no start is marked; took `%s`, %s",
-                   (rival ? rival : first)->name,
-                   rival ? "which has the first edge and none into it" : "the first state named");
-    return SB_OK;
-}
-
-sb_status sb_dot_find_start(const sb_dot_graph *graph, sb_sketch *sketch, sb_error *error) {
-    sb_diagram *diagram = &sketch->diagram;
-    if (!diagram->starts.count)
-        start_where(graph, is_flagged_initial, diagram);
-    if (diagram->starts.count)
-        return SB_OK;
-    start_where(graph, is_called_start, diagram);
-    bool by_name = diagram->starts.count > 0;
-    if (!by_name)
-        start_where(graph, is_red, diagram);
-    if (diagram->starts.count != 1) {
-        diagram->starts.count = 0;
-        return start_at_first(graph, sketch, error);
-    }
-    sb_source_note(sketch->loaded, "took `%s` as the start, for its %s",
-                   sb_names_at(&diagram->state_names, diagram->starts.items[0]),
-                   by_name ? "name" : "red colour");
-    return SB_OK;
 }

@@ -48,19 +48,23 @@ static const char *find_machine(reader *jflap) {
 
 static sb_status refuse_type(const char *type, sb_error *error) {
     static const char *const titles[][2] = {
-        {"pda", "a pushdown automaton"}, {"turing", "a Turing machine"},
-        {"tm", "a Turing machine"},      {"block", "a Turing machine"},
-        {"moore", "a Moore machine"},    {"grammar", "a grammar"},
-        {"lsystem", "an L-system"},      {"pumping", "a pumping-lemma game"},
+        {"pda", "a pushdown automaton"},
+        {"turing", "a Turing machine"},
+        {"tm", "a Turing machine"},
+        {"block", "a Turing machine"},
+        {"grammar", "a grammar"},
+        {"lsystem", "an L-system"},
+        {"pumping", "a pumping-lemma game"},
     };
     const char *title = "not an automaton that Sibyl knows";
     for (size_t i = 0; i < SB_COUNT(titles); i++)
         if (strcasestr(type, titles[i][0]))
             title = titles[i][1];
-    return sb_fail(error, SB_INVALID,
-                   "this is %s (type `%s`); of JFLAP's files, Sibyl reads finite automata, Mealy "
-                   "machines and regular expressions",
-                   title, type);
+    return sb_fail(
+        error, SB_INVALID,
+        "this is %s (type `%s`); of JFLAP's files, Sibyl reads finite automata, Mealy and Moore "
+        "machines and regular expressions",
+        title, type);
 }
 
 /* Version 8 lists a state again to make it initial or final. */
@@ -94,11 +98,9 @@ static sb_status find_state(const reader *jflap, uint32_t transition, const char
     return SB_OK;
 }
 
-/* Version 8 may declare longer symbols, and then parts them with blanks. */
+/* Version 8 may declare longer symbols, and runs them together in a word. */
 static size_t symbol_size(const reader *jflap, const char *at) {
-    size_t size = strcspn(at, " ");
-    bool declared = size && sb_names_find_bytes(&jflap->declared, at, size) != SB_NONE;
-    return declared ? size : sb_character_size(at);
+    return sb_label_symbol_size(at, &jflap->declared);
 }
 
 static void add_word(reader *jflap, sb_arc arc, const char *word) {
@@ -125,6 +127,12 @@ static bool is_expression(const char *label) {
     return false;
 }
 
+/* As in `[z-a]`, `[^a-z]` or `[0-9]x`, of which JFLAP would not make a word. */
+static bool holds_range(const char *label) {
+    const char *open = strchr(label, '['), *dash = open ? strchr(open, '-') : NULL;
+    return dash && strchr(dash, ']');
+}
+
 static sb_status add_long_label(reader *jflap, sb_arc arc, const char *label, sb_error *error) {
     sb_names listed = {0}, ranged = {0};
     sb_status status = SB_OK;
@@ -133,8 +141,14 @@ static sb_status add_long_label(reader *jflap, sb_arc arc, const char *label, sb
         sb_sketch_add_all(&jflap->sketch, arc, &listed);
     } else if (sb_label_ranges(label, &ranged)) {
         sb_sketch_remark(&jflap->sketch, SB_READ_AS_RANGE, label, arc.line);
-        sb_sketch_add_all(&jflap->sketch, arc, &ranged);
-    } else if (sb_kind_labels_transitions(jflap->sketch.diagram.kind)) {
+        for (uint32_t id = 0; id < ranged.count; id++)
+            sb_sketch_add_exact(&jflap->sketch, arc, sb_names_at(&ranged, id));
+    } else if (holds_range(label)) {
+        status = sb_fail_at(error, arc.line,
+                            "the label `%s` is no plain range; write it as `[a-z]`, or list its "
+                            "symbols, as in `a,b,c`",
+                            label);
+    } else if (sb_kind_has_outputs(jflap->sketch.diagram.kind)) {
         sb_sketch_add(&jflap->sketch, arc, label);
     } else if (is_expression(label)) {
         status = sb_fail_at(error, arc.line,
@@ -157,14 +171,46 @@ static uint32_t *output_place(reader *jflap, uint32_t element, const char *state
     return sb_map_at(&jflap->outputs, sb_pair(id, input));
 }
 
+static uint32_t add_output(reader *jflap, uint32_t element) {
+    uint32_t exact = sb_xml_child(&jflap->xml, element, "@exactly");
+    return sb_names_add(&jflap->sketch.diagram.outputs,
+                        sb_xml_text(&jflap->xml, exact == SB_NONE ? element : exact));
+}
+
+/* A Moore machine's. In version 8, `state` and `output` stand side by side. */
+static void set_state_output(reader *jflap, uint32_t element, const char *id) {
+    sb_ids *outputs = &jflap->sketch.diagram.state_outputs;
+    uint32_t output = sb_xml_child(&jflap->xml, element, "output");
+    uint32_t state = sb_names_find(&jflap->ids, id);
+    if (output != SB_NONE && state != SB_NONE)
+        outputs->items[state] = add_output(jflap, output);
+}
+
+static sb_status find_state_outputs(reader *jflap, uint32_t first, uint32_t end, sb_error *error) {
+    sb_diagram *diagram = &jflap->sketch.diagram;
+    while (diagram->state_outputs.count < diagram->accepting.count)
+        sb_vec_push(&diagram->state_outputs, SB_NONE);
+    for (uint32_t element = first; element < end; element++) {
+        const char *name = sb_xml_name(&jflap->xml, element);
+        if (!strcmp(name, "state"))
+            set_state_output(jflap, element, field(jflap, element, "@id"));
+        else if (!strcmp(name, "output_func"))
+            set_state_output(jflap, element,
+                             field(jflap, sb_xml_child(&jflap->xml, element, "state"), "id"));
+    }
+    for (uint32_t state = 0; state < diagram->state_outputs.count; state++)
+        if (diagram->state_outputs.items[state] == SB_NONE)
+            return sb_fail(error, SB_INVALID, "state `%s` of this Moore machine has no output",
+                           sb_names_at(&diagram->state_names, state));
+    return SB_OK;
+}
+
 static sb_status find_output(reader *jflap, uint32_t transition, sb_arc *arc, sb_error *error) {
     uint32_t output = jflap->version_8 ? *output_place(jflap, transition, "from")
                                        : sb_xml_child(&jflap->xml, transition, "transout");
     if (output == SB_NONE)
         return sb_fail_at(error, arc->line, "this Mealy transition has no output");
-    uint32_t exact = sb_xml_child(&jflap->xml, output, "@exactly");
-    arc->output = sb_names_add(&jflap->sketch.diagram.outputs,
-                               sb_xml_text(&jflap->xml, exact == SB_NONE ? output : exact));
+    arc->output = add_output(jflap, output);
     return SB_OK;
 }
 
@@ -197,11 +243,11 @@ static sb_status read_automaton(reader *jflap, sb_error *error) {
         const char *name = sb_xml_name(xml, element);
         if (!strcmp(name, "state"))
             SB_TRY(add_state(jflap, element, error));
-        else if (!strcmp(name, "symbol") && is_in(jflap, element, "input_alph"))
-            sb_names_add(&jflap->declared, sb_xml_text(xml, element));
         else if (!strcmp(name, "output_func"))
             *output_place(jflap, element, "state") = sb_xml_child(xml, element, "output");
     }
+    if (sb_kind_has_state_outputs(jflap->sketch.diagram.kind))
+        SB_TRY(find_state_outputs(jflap, first, end, error));
     for (uint32_t element = first; element < end; element++)
         if (sb_is_among(sb_xml_name(xml, element),
                         (const char *[]){"transition", "fsa_trans", NULL}))
@@ -218,7 +264,11 @@ static sb_status read_expression(const reader *jflap, sb_error *error) {
         theirs = field(jflap, element, "exp");
     sb_text ours = {0};
     for (const char *at = theirs; *at; at++) {
-        if (*at == '+' || *at == '!')
+        size_t size = symbol_size(jflap, at);
+        if (size > 1) {
+            sb_text_add_bytes(&ours, at, size);
+            at += size - 1;
+        } else if (*at == '+' || *at == '!')
             sb_text_add(&ours, *at == '+' ? "|" : "ε");
         else
             sb_text_printf(&ours, "%s%c", strchr("\\|?.[]{}^$", *at) ? "\\" : "", *at);
@@ -226,7 +276,7 @@ static sb_status read_expression(const reader *jflap, sb_error *error) {
     sb_text_string(&ours);
     sb_source_note(jflap->sketch.loaded, "read JFLAP's regular expression as `%.200s`", ours.items);
     sb_status status =
-        sb_read_regex(&(sb_input){ours.items, ours.count}, jflap->sketch.loaded, error);
+        sb_read_regex_over(ours.items, &jflap->declared, jflap->sketch.loaded, error);
     if (status != SB_OK)
         sb_error_locate(error, "`%.200s`", ours.items);
     sb_vec_free(&ours);
@@ -239,12 +289,17 @@ static sb_status read_document(reader *jflap, sb_error *error) {
                           "a JFLAP file starts with <structure>, not <%s>",
                           sb_xml_name(&jflap->xml, 0));
     const char *type = find_machine(jflap);
+    for (uint32_t element = 1; element < jflap->xml.elements.count; element++)
+        if (!strcmp(sb_xml_name(&jflap->xml, element), "symbol") &&
+            is_in(jflap, element, "input_alph"))
+            sb_names_add(&jflap->declared, sb_xml_text(&jflap->xml, element));
     if (!strcmp(type, "re") || !strcmp(type, "regex"))
         return read_expression(jflap, error);
     bool mealy = !strcmp(type, "mealy") || !strcmp(type, "mealy_machine");
-    if (!mealy && strcmp(type, "fa") != 0 && strcmp(type, "fsa") != 0)
+    bool moore = !strcmp(type, "moore") || !strcmp(type, "moore_machine");
+    if (!mealy && !moore && strcmp(type, "fa") != 0 && strcmp(type, "fsa") != 0)
         return refuse_type(type, error);
-    jflap->sketch.diagram.kind = mealy ? SB_MEALY : SB_DFA;
+    jflap->sketch.diagram.kind = mealy ? SB_MEALY : moore ? SB_MOORE : SB_DFA;
     return read_automaton(jflap, error);
 }
 

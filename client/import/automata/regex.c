@@ -1,6 +1,6 @@
 /* Regular expressions, by Thompson's construction with a stack of open groups. */
 #include "client/import/automata/automata.h"
-#include "client/import/automata/diagram.h"
+#include "client/import/automata/label.h"
 
 #include <ctype.h>
 #include <unistr.h>
@@ -27,6 +27,7 @@ typedef struct {
 typedef struct {
     sb_diagram nfa;
     const char *text, *at;
+    const sb_names *long_symbols;
     SB_VEC(group) groups;
     sb_bytes chosen; /* a flag a symbol: those of the class being read */
     bool has_wildcard, has_infix_plus, has_union;
@@ -145,6 +146,14 @@ static sb_status read_symbols(parser *regex, fragment atom, sb_error *error) {
 
 static sb_status read_atom(parser *regex, fragment *atom, sb_error *error) {
     const char *at = regex->at;
+    size_t size = sb_label_symbol_size(at, regex->long_symbols);
+    if (size > sb_character_size(at)) {
+        *atom = open_fragment(regex);
+        uint32_t symbol = sb_names_add_bytes(&regex->nfa.inputs, at, size);
+        sb_vec_push(&regex->nfa.arcs, (sb_arc){atom->start, atom->end, symbol});
+        regex->at += size;
+        return SB_OK;
+    }
     if (accept(regex, ")")) {
         if (regex->groups.count == 1)
             return refuse(regex, at, error, "this `)` closes nothing");
@@ -308,11 +317,16 @@ static sb_status compile(parser *regex, sb_source *loaded, sb_error *error) {
     return sb_diagram_finish(&regex->nfa, loaded, error);
 }
 
-sb_status sb_read_regex(const sb_input *input, sb_source *loaded, sb_error *error) {
-    parser regex = {.nfa.kind = SB_DFA, .text = input->text};
+sb_status sb_read_regex_over(const char *text, const sb_names *long_symbols, sb_source *loaded,
+                             sb_error *error) {
+    parser regex = {.nfa.kind = SB_DFA, .text = text, .long_symbols = long_symbols};
     sb_status status = compile(&regex, loaded, error);
     sb_diagram_free(&regex.nfa);
     sb_vec_free(&regex.groups);
     sb_vec_free(&regex.chosen);
     return status;
+}
+
+sb_status sb_read_regex(const sb_input *input, sb_source *loaded, sb_error *error) {
+    return sb_read_regex_over(input->text, &(sb_names){0}, loaded, error);
 }
