@@ -7,7 +7,7 @@
 typedef struct {
     sb_remote *remote;
     const sb_task *task;
-    sb_cache_file *saved;
+    sb_cache_file *saved; /* NULL to read only the counterexamples */
     sb_counts *counts;
     sb_error *error;
     sb_names sessions;
@@ -86,7 +86,7 @@ static sb_status read_line(reading *in, const json_t *line) {
     const json_t *word = json_object_get(line, "word");
     const json_t *counterexample = json_object_get(line, "counterexample");
     const char *session = sb_json_text(line, "session");
-    if (word && session) {
+    if (word && session && in->saved) {
         SB_TRY(read_pair(in, line, word));
         learn_answer(in, session, sb_json_flag(line, "continues"));
     } else if (counterexample && !json_is_null(counterexample)) {
@@ -114,6 +114,21 @@ static sb_status read_record(reading *in, json_int_t id) {
     return sb_remote_check_reply(in->remote, status, in->error);
 }
 
+static sb_status read_attempt(reading *in, const char *name, uint32_t number) {
+    json_int_t id = 0;
+    SB_TRY(find_attempt(in, name, number, &id));
+    return id ? read_record(in, id) : SB_OK;
+}
+
+static void free_reading(reading *in) {
+    sb_names_free(&in->sessions);
+    sb_vec_free(&in->cursors);
+    sb_words_free(&in->counterexamples);
+    sb_words_free(&in->counterexample_answers);
+    sb_words_free(&in->word);
+    sb_vec_free(&in->answer);
+}
+
 static void swap(sb_words *a, sb_words *b) {
     sb_words held = *a;
     *a = *b;
@@ -123,21 +138,31 @@ static void swap(sb_words *a, sb_words *b) {
 sb_status sb_recall_attempt(sb_remote *remote, const char *name, const sb_task_report *opened,
                             sb_cache_file *saved, sb_counts *recalled, sb_error *error) {
     reading in = {remote, &opened->task, saved, recalled, error};
-    json_int_t id = 0;
     *recalled = (sb_counts){0};
-    sb_status status = find_attempt(&in, name, opened->attempt.number, &id);
-    if (status == SB_OK && id)
-        status = read_record(&in, id);
+    sb_status status = read_attempt(&in, name, opened->attempt.number);
     /* Their order matters, and a whole record has the file's own among them. */
     if (sb_words_count(&in.counterexamples) > sb_words_count(&saved->counterexamples)) {
         swap(&in.counterexamples, &saved->counterexamples);
         swap(&in.counterexample_answers, &saved->counterexample_answers);
     }
-    sb_names_free(&in.sessions);
-    sb_vec_free(&in.cursors);
-    sb_words_free(&in.counterexamples);
-    sb_words_free(&in.counterexample_answers);
-    sb_words_free(&in.word);
-    sb_vec_free(&in.answer);
+    free_reading(&in);
+    return status;
+}
+
+sb_status sb_recall_refutation(sb_remote *remote, const char *name, const sb_task_report *opened,
+                               const sb_machine *machine, sb_verdict *verdict, bool *refuted,
+                               sb_error *error) {
+    reading in = {remote, &opened->task, NULL, &(sb_counts){0}, error};
+    sb_status status = read_attempt(&in, name, opened->attempt.number);
+    *refuted = false;
+    for (size_t i = sb_words_count(&in.counterexamples); i-- && !*refuted;) {
+        sb_word word = sb_words_at(&in.counterexamples, i);
+        sb_word answer = sb_words_at(&in.counterexample_answers, i);
+        if ((*refuted = !sb_machine_agrees(machine, word, answer))) {
+            sb_symbols_set(&verdict->counterexample, word);
+            sb_symbols_set(&verdict->answer, answer);
+        }
+    }
+    free_reading(&in);
     return status;
 }

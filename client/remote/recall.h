@@ -8,3 +8,8 @@
  * where the journal has been pruned. */
 sb_status sb_recall_attempt(sb_remote *remote, const char *name, const sb_task_report *opened,
                             sb_cache_file *saved, sb_counts *recalled, sb_error *error);
+
+/* Whether a counterexample that the attempt has had refutes `machine`. If so, `verdict` gets it. */
+sb_status sb_recall_refutation(sb_remote *remote, const char *name, const sb_task_report *opened,
+                               const sb_machine *machine, sb_verdict *verdict, bool *refuted,
+                               sb_error *error);

@@ -1,6 +1,7 @@
 /* Sends an attempt's queries to the server, and sends them again after a drop. */
 #include "client/remote/session.h"
 
+#include "client/remote/recall.h"
 #include "client/remote/rpc.h"
 #include "client/remote/witness.h"
 #include "common/wire/machine.h"
@@ -272,6 +273,12 @@ void sb_remote_session_free(sb_remote_session *session) {
 
 sb_oracle *sb_remote_session_oracle(sb_remote_session *session) {
     return &session->oracle;
+}
+
+sb_status sb_remote_session_refutation(sb_remote_session *session, const sb_machine *machine,
+                                       sb_verdict *verdict, bool *refuted) {
+    return sb_recall_refutation(session->remote, session->open.target, &session->opened, machine,
+                                verdict, refuted, session->oracle.error);
 }
 
 const sb_task_report *sb_remote_session_opened(const sb_remote_session *session) {

@@ -43,6 +43,10 @@ uint64_t sb_remote_session_unanswered(const sb_remote_session *session);
  * queries again can fetch. */
 bool sb_remote_session_is_behind(const sb_remote_session *session);
 
+/* Whether a counterexample that the attempt has had refutes `machine`, as sb_recall_refutation. */
+sb_status sb_remote_session_refutation(sb_remote_session *session, const sb_machine *machine,
+                                       sb_verdict *verdict, bool *refuted);
+
 /* Each ends the attempt. */
 sb_status sb_remote_session_submit(sb_remote_session *session, const sb_machine *hypothesis,
                                    sb_attempt_report *attempt);

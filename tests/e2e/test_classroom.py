@@ -203,6 +203,17 @@ def test_commands_name_what_they_change_and_spare_an_ended_lab(server, lab):
     assert "removed" in server.organiser.run("lab", "show").stdout
 
 
+@pytest.mark.parametrize("source, wrong", [("catalogue:parity", "regex:0*10*"),
+                                           ("obdd:n=8,m=4", "obdd:n=6,m=4,seed=1"),
+                                           ("mealy:n=4,k=2,outputs=2",
+                                            "mealy:n=3,k=2,outputs=2,seed=1")])
+def test_a_file_that_was_refuted_is_not_charged_again(server, source, wrong):
+    ada = Lab(server, one(source)).join("Ada")
+    first, second = (server.client(ada.token).run("lab", "answer", "lab/e", wrong) for _ in "12")
+    assert first.stdout == second.stdout and "no query was spent" in second.stderr
+    assert ada.exercise("e")["attempt"]["equivalence"] == 1
+
+
 def test_hostile_names_stay_text_in_the_marks(server, lab):
     for name in ("=1+1", '"];', "<script>", "Li, Zoë", "@SUM(A1)"):
         lab.join(name)

@@ -33,7 +33,12 @@ static sb_status compare(const sb_args *args, const sb_signature *signature,
                          sb_remote_session *session, const sb_machine *machine) {
     sb_hypothesis hypothesis = {.machine = *machine, .whole = true};
     sb_verdict verdict = {0};
-    sb_status status = sb_oracle_compare(sb_remote_session_oracle(session), &hypothesis, &verdict);
+    bool refuted;
+    sb_status status = sb_remote_session_refutation(session, machine, &verdict, &refuted);
+    if (status == SB_OK && refuted)
+        sb_note("You have had this counterexample before, so no query was spent.");
+    else if (status == SB_OK)
+        status = sb_oracle_compare(sb_remote_session_oracle(session), &hypothesis, &verdict);
     if (status == SB_OK)
         (sb_args_flag(args, "json") ? print_json : print_sentence)(signature, &verdict);
     sb_verdict_free(&verdict);

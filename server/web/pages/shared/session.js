@@ -36,11 +36,16 @@ export class Session {
   constructor(role, token, page) {
     Object.assign(this, {role, token, page, clock: new Clock(), stopper: new AbortController(), asked: 0, heard: 0});
     this.listen("visibilitychange", () => document.hidden || this.refresh());
-    this.listen("storage", () => this.lab && !signIns(role).some(({lab}) => lab === this.lab) && this.end());
+    for (const type of ["storage", "pageshow"]) this.listen(type, () => this.endIfSignedOut());
   }
 
   get ended() {
     return this.stopper.signal.aborted;
+  }
+
+  // By another tab, or before Back brought this page out of the browser's cache.
+  endIfSignedOut() {
+    if (this.lab && !signIns(this.role).some(({lab}) => lab === this.lab)) this.end();
   }
 
   listen(type, listener) {
