@@ -171,7 +171,8 @@ def test_a_labs_budget_bounds_cost_and_an_extension_outlasts_a_restart(server):
     attempt = ada.exercise("e")["attempt"]
     assert (attempt["cost"], attempt["cost_budget"]) == (27, 50)
     assert len(ada.ask("b" * 22, "")) == 1
-    assert lab.join("Bob").open("e").ask("a" * 30) == []
+    bob = lab.join("Bob").open("e")
+    assert bob.ask("a" * 50) == [] and bob.ask("a" * 49)
 
 
 def test_marks_show_each_exercises_cost_after_the_older_columns(server):
