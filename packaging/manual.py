@@ -1,4 +1,4 @@
-"""manual.py SIBYL SIBYLD FOLDER: writes the man pages and bash completion, from --help."""
+"""manual.py SIBYL SIBYLD FOLDER: writes the man pages, completion and commands.md, from --help."""
 import re
 import shlex
 import subprocess
@@ -8,6 +8,19 @@ from pathlib import Path
 
 # An indented term, then a gap and its meaning, which a long term pushes to the next line.
 ENTRY = re.compile(r"^  (\S.*?)(?:(?:  +|\n   +| (?=[A-Z][a-z]))(\S.*))?$", re.M)
+
+Entry = tuple[str, str]
+
+COMMON_NOTE = "Those that find a server go with the commands that use one."
+
+MARKDOWN = f"""\
+# Commands
+
+<!-- `./run generate` writes this page from --help. Change the text in the source. -->
+
+`sibyl COMMAND --help` adds details and examples. Most commands share the options below.
+{COMMON_NOTE}
+"""
 
 COMPLETION = """\
 _sibyl() {
@@ -66,19 +79,53 @@ def page(program: str, section: int, help_text: str, more: str, see_also: str) -
             f".SH SEE ALSO\n.BR {see_also}\n")
 
 
-def command_sections(helps: dict[str, str]) -> str:
+def common_options(helps: dict[str, str]) -> list[Entry]:
     """What most commands share is told once."""
     counts = Counter(entry for text in helps.values() for entry in ENTRY.findall(text))
-    shared = [entry for entry, count in counts.items() if count > len(helps) / 2]
+    return [entry for entry, count in counts.items() if count > len(helps) / 2]
+
+
+def command_sections(helps: dict[str, str]) -> str:
+    shared = common_options(helps)
 
     def own(text: str) -> str:
         lines = [line for line in text.split("\n") if not set(ENTRY.findall(line)) & set(shared)]
         return "\n".join(lines).replace("\nOptions:\n\n", "\n").removesuffix("\nOptions:\n")
 
-    return (".SH COMMON OPTIONS\nThose that find a server go with the commands that use one.\n"
+    return (f".SH COMMON OPTIONS\n{COMMON_NOTE}\n"
             + entries("".join(f"  {term}  {meaning}\n" for term, meaning in shared))
             + ".SH COMMANDS\n"
             + "".join(f".SS {escape(name)}\n{body(own(text))}" for name, text in helps.items()))
+
+
+def option_table(options: list[Entry]) -> str:
+    rows = (f"| `{term}` | {meaning} |\n" for term, meaning in options)
+    return f"\n| option | meaning |\n|---|---|\n{''.join(rows)}" if options else ""
+
+
+def markdown_section(name: str, help_text: str, told: set[Entry]) -> str:
+    """An option is explained under the first command that has it, and only named after that."""
+    usage, summary = help_text.split("\n\n")[:2]
+    options = [entry for entry in ENTRY.findall(help_text.split("\nExamples:")[0])
+               if entry[0].startswith("--") and entry[1]]
+    new = [entry for entry in options if entry not in told]
+    told.update(new)
+    again = ", ".join(f"`{entry[0].split()[0]}`" for entry in options if entry not in new)
+    arguments = usage.split(name, 1)[1].removesuffix("[OPTIONS]").strip()
+    return (f"\n### {name}\n\n" + (f"`{arguments}`: " if arguments else "") + f"{summary}\n"
+            + option_table(new) + (f"\nAs above: {again}.\n" if again else ""))
+
+
+def markdown(listing: str, helps: dict[str, str], server_help: str) -> str:
+    shared = common_options(helps)
+    common = re.compile("|".join(f"^  {re.escape(term)} .*\n" for term, _ in shared), re.M)
+    told: set[Entry] = set()
+    text = MARKDOWN + option_table(shared)
+    for group in listing.strip().split("\n\n"):
+        text += f"\n## {group.split(':')[0]}\n"
+        for name in (f"sibyl {command}" for command, _ in ENTRY.findall(group)):
+            text += markdown_section(name, common.sub("", helps[name]), told)
+    return text + "\n## The server\n" + markdown_section("sibyld", server_help, set())
 
 
 def completion(helps: dict[str, str]) -> str:
@@ -97,11 +144,13 @@ def completion(helps: dict[str, str]) -> str:
 
 def main(client: str, server: str, folder: str) -> None:
     overview, server_help = output_of(client, "--help"), output_of(server, "--help")
-    names = [name for name, _ in ENTRY.findall(overview.split("\nExamples:")[0])]
+    listing = output_of(client, "help", "all")
+    names = [name for name, _ in ENTRY.findall(listing)]
     helps = {f"sibyl {name}": output_of(client, *name.split(), "--help") for name in names}
     files = {"sibyl.1": page(client, 1, overview, command_sections(helps), "sibyld (8)"),
              "sibyld.8": page(server, 8, server_help, "", "sibyl (1)"),
-             "sibyl": completion({**helps, "sibyld": server_help})}
+             "sibyl": completion({**helps, "sibyld": server_help}),
+             "commands.md": markdown(listing, helps, server_help)}
     for name, text in files.items():
         Path(folder, name).write_text(text)
 

@@ -16,23 +16,51 @@ void sb_help_list(FILE *stream, const sb_command *const *commands, const char *p
             list_command(stream, *commands);
 }
 
-void sb_help_overview(FILE *stream, const sb_command *const *commands,
-                      const char *const *headings) {
+static bool is_for_newcomers(const sb_command *command) {
+    static const char *const first[] = {"learn", "play", "join", "compete", "convert", "bench"};
+    for (size_t i = 0; i < SB_COUNT(first); i++)
+        if (!strcmp(command->name, first[i]))
+            return true;
+    return false;
+}
+
+static bool starts_group(const sb_group *groups, size_t index) {
+    return !index || strcmp(groups[index].name, groups[index - 1].name) != 0;
+}
+
+void sb_help_overview(FILE *stream, const sb_command *const *commands, const sb_group *groups) {
     fputs("Usage: sibyl COMMAND [ARGUMENTS] [OPTIONS]\n\n"
-          "Learns hidden DFAs, Mealy and Moore machines and OBDDs by asking queries, and runs a "
-          "sibyld.\n",
+          "Learns hidden automata and OBDDs by asking queries, and runs a sibyld.\n\n"
+          "To begin with:\n",
           stream);
-    for (size_t i = 0; commands[i]; i++) {
-        if (!i || strcmp(headings[i], headings[i - 1]) != 0)
-            fprintf(stream, "\n%s:\n", headings[i]);
-        list_command(stream, commands[i]);
-    }
+    for (size_t i = 0; commands[i]; i++)
+        if (is_for_newcomers(commands[i]))
+            list_command(stream, commands[i]);
+    fputs("\nMore commands:\n", stream);
+    for (size_t i = 0; commands[i]; i++)
+        if (starts_group(groups, i))
+            fprintf(stream, "  help %-*s %s\n", NAME_WIDTH - (int)strlen("help "), groups[i].name,
+                    groups[i].title);
+    fprintf(stream, "  %-*s Every command\n", NAME_WIDTH, "help all");
     fputs("\nExamples:\n"
-          "  sibyl learn --local dfa:n=100,k=5\n"
-          "  sibyl target add maze dfa:n=100,k=5 --token-file data/organiser.token\n"
-          "  SIBYL_TOKEN=... sibyl learn maze --out maze.dot\n\n"
+          "  sibyl learn --local 'regex:(a|b)*abb' --explain\n"
+          "  sibyl play --local catalogue:tomita-4\n"
+          "  sibyl learn maze --out maze.dot\n\n"
           "`sibyl COMMAND --help` explains a command, and `sibyl --version` gives the version.\n",
           stream);
+}
+
+bool sb_help_group(const sb_command *const *commands, const sb_group *groups, const char *name) {
+    bool found = false;
+    for (size_t i = 0; commands[i]; i++) {
+        if (strcmp(name, "all") != 0 && strcmp(name, groups[i].name) != 0)
+            continue;
+        if (starts_group(groups, i))
+            printf("%s%s:\n", found ? "\n" : "", groups[i].title);
+        list_command(stdout, commands[i]);
+        found = true;
+    }
+    return found;
 }
 
 static void print_option(const sb_option *option) {

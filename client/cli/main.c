@@ -6,13 +6,13 @@
 #include <errno.h>
 #include <signal.h>
 
-#define DECLARE(name, heading) extern const sb_command sb_command_##name;
-#define ADDRESS(name, heading) &sb_command_##name,
-#define HEADING(name, heading) heading,
+#define DECLARE(name, group, title) extern const sb_command sb_command_##name;
+#define ADDRESS(name, group, title) &sb_command_##name,
+#define GROUP(name, group, title) {group, title},
 
 SB_COMMANDS(DECLARE)
 static const sb_command *const commands[] = {SB_COMMANDS(ADDRESS) NULL};
-static const char *const headings[] = {SB_COMMANDS(HEADING)};
+static const sb_group groups[] = {SB_COMMANDS(GROUP)};
 
 enum {
     EXIT_USAGE = 2
@@ -63,6 +63,8 @@ static bool names_a_group(const char *prefix) {
 }
 
 static int explain_unknown(char **words, bool wants_help) {
+    if ((wants_help || is_help(words[1])) && sb_help_group(commands, groups, words[0]))
+        return EXIT_SUCCESS;
     char *prefix = sb_format("%s ", words[0]);
     bool group = names_a_group(prefix);
     wants_help = group && (wants_help || is_help(words[1]));
@@ -70,7 +72,7 @@ static int explain_unknown(char **words, bool wants_help) {
         fprintf(wants_help ? stdout : stderr, "`sibyl %s` goes on with one of these:\n", words[0]);
         sb_help_list(wants_help ? stdout : stderr, commands, prefix);
     } else {
-        sb_note("sibyl: there is no command `%s`; `sibyl --help` lists them", words[0]);
+        sb_note("sibyl: there is no command `%s`; `sibyl help all` lists them", words[0]);
     }
     free(prefix);
     return wants_help ? EXIT_SUCCESS : EXIT_USAGE;
@@ -108,7 +110,7 @@ int main(int argc, char **argv) {
     bool wants_help = is_help(argv[1]);
     int at = wants_help ? 2 : first_plain_word(argc, argv), used;
     if (at >= argc) {
-        sb_help_overview(wants_help ? stdout : stderr, commands, headings);
+        sb_help_overview(wants_help ? stdout : stderr, commands, groups);
         return wants_help ? EXIT_SUCCESS : EXIT_USAGE;
     }
     const sb_command *command = find_command(argv + at, &used);

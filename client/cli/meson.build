@@ -3,21 +3,23 @@ cli_sources = files('help.c', 'main.c', 'output.c')
 cli_deps = []
 command_list = ''
 
-headings = {
-  'learning': 'Learning',
-  'hosting': 'With a server',
-  'serving': 'With a server',
-  'models': 'Models',
-  'contest': 'Contests',
-  'classroom': 'Teaching',
-  'research': 'Benchmarks',
+# By folder: the name that `sibyl help` takes, and a title.
+hosting = ['hosting', 'Targets, teams and tasks on a server']
+groups = {
+  'learning': ['learning', 'Learning a machine'],
+  'hosting': hosting,
+  'serving': hosting,
+  'models': ['models', 'Converting and comparing models'],
+  'contest': ['contests', 'Running a contest'],
+  'classroom': ['teaching', 'Teaching a course'],
+  'research': ['benchmarks', 'Benchmarks and logs'],
 }
 
-foreach folder, heading : headings
+foreach folder, group : groups
   commands = []
   subdir(folder)
   foreach command : commands
-    command_list += 'X(@0@, "@1@") '.format(command, heading)
+    command_list += 'X(@0@, "@1@", "@2@") '.format(command, group[0], group[1])
   endforeach
 endforeach
 configure_file(output: 'command_list.h', configuration: {'SB_COMMANDS(X)': command_list})

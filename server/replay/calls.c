@@ -1,4 +1,4 @@
-/* The calls behind "Watch a learner" (docs/reference/replays.md). */
+/* The calls behind "Watch a learner" (docs/guide/teach.md). */
 #include "common/generate/generate.h"
 #include "common/learn/explain/replay.h"
 #include "server/classroom/classroom.h"

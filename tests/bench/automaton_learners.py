@@ -1,4 +1,4 @@
-"""The query counts in docs/learners/automata.md and docs/learners/mealy.md.
+"""The query counts in docs/results.md.
 
 Arguments pick tables: dfa, baselines, protocols, shapes.
 """

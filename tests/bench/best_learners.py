@@ -1,4 +1,4 @@
-"""The figures in docs/learners/dfa.md.
+"""The figures in docs/results.md.
 
 Arguments pick parts: queries, time, shapes, budgets, grid.
 """

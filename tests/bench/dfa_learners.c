@@ -1,4 +1,4 @@
-/* Measures a DFA learner in this process (docs/learners/dfa.md). */
+/* Measures a DFA learner in this process (docs/results.md). */
 #include "common/base/text.h"
 #include "tests/support/dfa_shapes.h"
 

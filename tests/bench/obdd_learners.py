@@ -1,4 +1,4 @@
-"""The tables in docs/learners/obdd.md. Arguments name the tables; with none, it makes them all."""
+"""The tables in docs/results.md. Arguments name the tables; with none, it makes them all."""
 import csv
 import json
 import re

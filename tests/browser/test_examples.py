@@ -9,7 +9,7 @@ CONTEST = {"name": "c", "phases": [{"name": "final"}],
 
 
 def test_the_links_open_their_steps(page, server):
-    for link in example("replays.md", "/watch?").split():
+    for link in example("teach.md", "/watch?").split():
         page.go(server, link)
         page.expect("#count", f"Step {link.partition('step=')[2] or 1} ")
 

@@ -5,7 +5,7 @@ import pytest
 
 
 def commands(sibyl):
-    listing = sibyl.run("--help").stdout.split("Examples:")[0]
+    listing = sibyl.run("help", "all").stdout
     return re.findall(r"^  (\S+(?: \S+)?)  ", listing, re.MULTILINE)
 
 
@@ -16,6 +16,14 @@ def test_every_command_has_help_with_examples(sibyl):
         shown = sibyl.run(*name.split(), "--help").stdout
         assert shown.startswith(f"Usage: sibyl {name} ") and "Examples:\n" in shown
         assert shown == sibyl.run("help", *name.split()).stdout
+
+
+def test_help_leads_with_a_few_commands_and_its_groups_hold_them_all(sibyl):
+    overview = sibyl.run("--help").stdout
+    assert len(overview.splitlines()) < 30 and "\n  learn  " in overview
+    *groups, everything = (sibyl.run("help", name).stdout
+                           for name in re.findall(r"^  help (\w+)", overview, re.M))
+    assert len(groups) > 1 and "\n".join(groups) == everything
 
 
 @pytest.mark.parametrize("arguments, reason", [

@@ -1,9 +1,10 @@
 """Every block of code in the manual is run, and none can be left out unnoticed.
 
-A block is a test's own if that test takes it by support.manual.example. A page's other `sh` blocks
-run here, in order, in one shell: what the page takes for granted goes in GIVEN, and what its reader
-fills in goes in BLANKS. A block that starts `$ sibyl` must print what it shows. Any other block
-fails test_no_block_is_left_out.
+A block is a test's own if that test takes it by support.manual.example. A page's other `sh` and
+`console` blocks run here, in order, in one shell: what the page takes for granted goes in GIVEN,
+and what its reader fills in goes in BLANKS. A `console` block's commands follow `$ `, and must
+print the lines that it shows, in which … stands for anything. Any other block fails
+test_no_block_is_left_out.
 """
 import json
 import re
@@ -34,7 +35,7 @@ GIVEN = {
     "audits.md": CONTEST + """
         export SIBYL_TOKEN=$(cat data/organiser.token)
         sibyl contest close && sibyl contest archive results""",
-    "suites.md": LEARNER,
+    "benchmark.md": LEARNER,
     "enter-a-contest.md": CONTEST + LEARNER + "unset SIBYL_TOKEN",
     "formats.md": HOSTING + """
         sibyl convert 'regex:(a|b)*abb' homework.jff
@@ -54,12 +55,12 @@ BLANKS = {
     r"SOURCE --algorithm ALGORITHM --seed SEED \[RULES\]": "dfa:n=5,k=2 --algorithm kv --seed 1",
     r"\bCOMMITMENT\b": "$(sibyl audit results | awk '$1 ~ /^commitment/ {print $2}')",
     r"\bSEAL\b": "$(sha256sum <results/SHA256SUMS | cut -c-64)",
+    r"^sibyl equal .*\*bb'$": r"\g<0> || [ $? = 1 ]",  # the status for a difference
     r"^\./run build$": "",  # the build under test stands in
 }
 
 
-NOT_CODE = (example("architecture.md", "remote end"), example("dfa.md", "odds ="),
-            example("contests.md", "mismatch:"))
+NOT_CODE = example("architecture.md", "remote end")
 
 CLAIMS = claims("tests")
 
@@ -71,11 +72,18 @@ def unclaimed(page):
 
 def test_no_block_is_left_out():
     assert [(page, block.text) for page in PAGES for block in unclaimed(page)
-            if block.language != "sh" and not is_transcript(block)] == []
+            if block.language not in ("sh", "console")] == []
 
 
 def commands(page):
-    return "".join(block.text for block in unclaimed(page) if block.language == "sh")
+    return "".join(block.text if block.language == "sh"
+                   else "".join(re.findall(r"^\$ (.*\n)", block.text, re.M))
+                   for block in unclaimed(page))
+
+
+def shown_output(page):
+    return [line for block in unclaimed(page) if block.language == "console"
+            for line in block.text.splitlines() if not line.startswith("$ ") and line.strip("…")]
 
 
 @pytest.mark.parametrize("page", filter(commands, PAGES))
@@ -88,21 +96,15 @@ def test_the_commands_run(page, sibyl, tmp_path):
     if "pip install" in script:
         write_protobuf_wheel(tmp_path)
     (tmp_path / "build").symlink_to(BUILD)
-    run_shell(sibyl, script, GIVEN.get(page, ""))
-
-
-def is_transcript(block):
-    return block.text.startswith("$ sibyl ")
-
-
-def test_a_command_prints_what_is_shown_after_it(sibyl):
-    for block in filter(is_transcript, (block for page in PAGES for block in unclaimed(page))):
-        for command, shown in re.findall(r"^\$ sibyl (.*)\n((?:[^$].*\n)*)", block.text, re.M):
-            assert sibyl.run(*shlex.split(command), status=None).stdout == shown
+    output = run_shell(sibyl, "exec 2>&1\n" + script, GIVEN.get(page, ""))
+    printed = iter(output.splitlines())
+    for line in shown_output(page):
+        pattern = re.escape(line).replace("…", ".*")
+        assert any(re.fullmatch(pattern, each) for each in printed), f"{line}\nis not in\n{output}"
 
 
 def test_the_game_goes_as_shown(sibyl):
-    command, *lines = example("runs.md", "$ sibyl play").splitlines()
+    command, *lines = example("first-steps.md", "$ sibyl play").splitlines()
     sibyl.run("convert", "regex:(a|b)*a", "answer.jff")
     moves = "".join(line[2:] + "\n" for line in lines if line.startswith("> "))
     game = sibyl.spawn(*shlex.split(command)[2:], stdin=subprocess.PIPE, stderr=subprocess.STDOUT)
@@ -147,7 +149,7 @@ def test_the_lab_starts_and_says_what_is_shown(server):
     assert outline(example("teach.md", "Join code")) in outline(
         organiser.run("lab", "start", "dfa").stdout)
     organiser.run("convert", "regex:a*b", "lock.jff")
-    lab = saved(organiser, "lab.json", example("teach.md", '"exercises"'))
+    lab = saved(organiser, "lab.json", example("labs.md", '"exercises"'))
     assert "Suffixes" in organiser.run("lab", "start", lab).stdout
 
 
@@ -175,8 +177,8 @@ def converse(sibyl, source, transcript, *options, models=()):
 
 def test_the_conversations_go_as_shown(sibyl):
     wrong, right = (converted(sibyl, f"regex:{regex}")[0] for regex in ("a|bb", "a|b"))
-    converse(sibyl, "regex:a|b", example("programs.md", '"final"'), "--counterexamples", "shortest",
-             models=[wrong, right, right])
+    converse(sibyl, "regex:a|b", example("own-learner.md", '"final"'), "--counterexamples",
+             "shortest", models=[wrong, right, right])
     turnstile = {"kind": "mealy", "alphabet": ["coin", "push"], "initial": 0,
                  "transitions": [[1, 0], [1, 0]], "outputs": [["unlock", "no"], ["no", "lock"]]}
     converse(sibyl, saved(sibyl, "turnstile.json", json.dumps(turnstile)),

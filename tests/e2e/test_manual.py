@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 from support.manual import PAGES, parsed
-from support.programs import ROOT, SIBYLD
+from support.programs import BUILD, ROOT, SIBYLD
 
 each_page = pytest.mark.parametrize("page", PAGES)
 
@@ -59,7 +59,7 @@ def test_named_files_exist(page):
 
 
 def test_named_commands_and_options_exist(sibyl):
-    commands = re.findall(r"^  ([a-z-]+(?: [a-z]+)?)  ", sibyl.run("--help").stdout, re.M)
+    commands = re.findall(r"^  ([a-z-]+(?: [a-z]+)?)  ", sibyl.run("help", "all").stdout, re.M)
     helps = {f"sibyl {name}": sibyl.run(*name.split(), "--help").stdout for name in commands}
     helps["sibyld"] = subprocess.check_output([SIBYLD, "--help"], text=True)
 
@@ -72,3 +72,8 @@ def test_named_commands_and_options_exist(sibyl):
 
     assert [(page, line) for page in PAGES for line in code(page)
             if re.match("sibyld? ", line) and not exists(line)] == []
+
+
+def test_the_reference_of_commands_is_current():
+    made = (BUILD / "packaging" / "commands.md").read_text()
+    assert PAGES["commands.md"].read_text() == made, "`./run generate` renews it"

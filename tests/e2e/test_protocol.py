@@ -7,7 +7,6 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from support import raw
-from support.programs import ROOT
 from support.raw import Raw, Refused, pb
 
 # Words that end in "ab".
@@ -57,13 +56,6 @@ def connect(server):
 @pytest.fixture
 def client(connect):
     return connect()
-
-
-def test_the_page_gives_every_field_its_number():
-    page = (ROOT / "docs" / "reference" / "protocol.md").read_text()
-    for message in pb.DESCRIPTOR.message_types_by_name.values():
-        for field in message.fields:
-            assert f"{field.name} = {field.number}`" in page, field.full_name
 
 
 def test_the_hello_comes_first_and_must_be_right(server, connect, client):

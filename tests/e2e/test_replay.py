@@ -24,7 +24,7 @@ def replay(server, source, algorithm="kv", **arguments):
 
 def test_the_server_s_catalogue_is_the_client_s(sibyl):
     held = json.loads((ROOT / "server/replay/catalogue.json").read_text())
-    assert held == sibyl.json("catalogue"), "see the end of docs/reference/replays.md"
+    assert held == sibyl.json("catalogue"), "`./run generate` renews it"
 
 
 def test_every_listed_target_replays(server):

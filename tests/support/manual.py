@@ -42,7 +42,7 @@ def claims(folder):
         r"""\bexample\((["'])(.+?)\1,\s+(["'])(.+?)\3\)""", test.read_text())}
 
 
-# Servers take free loopback ports, clients follow them, and a sweep runs only a slice.
+# Servers take free loopback ports, clients follow them, and a standard suite runs only a slice.
 SHELL = r"""
 set -eu -o pipefail
 server=
@@ -56,7 +56,7 @@ sibyld() {
     read -r _ <&3 && read -r _ SIBYL_SERVER _ <&3 && read -r _ http <&3
 }
 sibyl() {
-    [ "$1" != bench ] || set -- "$@" --part 1/500
+    [[ $1 != bench || -f $2 ]] || set -- "$@" --part 1/500
     command sibyl "$@"
 }
 curl() { command curl --fail --noproxy '*' "${@/#http:\/\/127.0.0.1:7412\//$http}"; }
@@ -80,5 +80,5 @@ def run_shell(sibyl, script, given=""):
     done = subprocess.run(["bash", "-Ec", f"{SHELL}{given}\n{script}"], cwd=sibyl.folder, env=env,
                           stdin=subprocess.DEVNULL, capture_output=True, text=True,
                           timeout=PATIENCE)
-    assert done.returncode == 0, done.stderr[-2000:]
+    assert done.returncode == 0, done.stdout[-2000:] + done.stderr[-2000:]
     return done.stdout

@@ -41,7 +41,7 @@ def test_gnu_parallel_with_no_shared_folder(installed, clean):
     installed.give(".ssh/config", "Host one two\nHostName localhost\nStrictHostKeyChecking no\n")
     installed.run("""sudo chown -R "$USER" .ssh; ssh-keygen -t ed25519 -N '' -f .ssh/id_ed25519
                      cp .ssh/id_ed25519.pub .ssh/authorized_keys""")
-    installed.run(example("suites.md", "--sshlogin"))
+    installed.run(example("benchmark.md", "--sshlogin"))
     assert len(parts(installed.home / "sweep")) == 16
     assert parts(installed.home / "sweep") <= parts(installed.home)
     assert untimed(results(installed.home / "results")) == clean
@@ -55,7 +55,7 @@ def test_a_slurm_job_array_of_which_one_task_dies(installed, clean):
     installed.give("/usr/local/bin/sibyl", '#!/bin/sh\n[ "$SLURM_ARRAY_TASK_ID" != 2 ] || '
                                            'kill -KILL $$\nexec /usr/bin/sibyl "$@"')
     installed.wait_for("sinfo | grep idle")
-    installed.run("sudo chmod +x /usr/local/bin/sibyl\n" + example("suites.md", "sbatch"))
+    installed.run("sudo chmod +x /usr/local/bin/sibyl\n" + example("benchmark.md", "sbatch"))
     installed.wait_for("[ -f results/report.html ]")
     assert parts(installed.home) == {"1-of-1", *(f"{k}-of-16" for k in range(1, 17) if k != 2)}
     assert untimed(results(installed.home / "results")) == clean
