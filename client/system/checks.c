@@ -63,46 +63,46 @@ void sb_choose_sample(const sb_votes *votes, sb_words *sample) {
     sb_vec_free(&ends);
 }
 
-/* The state in which a word ends, or the nodes that an assignment passes. */
-static void find_rows(const sb_machine *model, sb_word word, sb_ids *rows) {
-    rows->count = 0;
+/* The state in which a word ends, or the edges that an assignment takes. */
+static void find_parts(const sb_machine *model, sb_word word, sb_ids *parts) {
+    parts->count = 0;
     if (sb_kind_is_automaton(model->kind)) {
-        sb_vec_push(rows, sb_machine_run(model, model->start, word));
+        sb_vec_push(parts, sb_machine_run(model, model->start, word));
         return;
     }
     for (uint32_t row = model->start; row >= SB_SINKS;) {
-        sb_vec_push(rows, row);
-        uint32_t variable = *sb_machine_labels(model, row);
-        row = sb_machine_next(model, row)[sb_assignment_get(word.symbols, variable)];
+        bool value = sb_assignment_get(word.symbols, *sb_machine_labels(model, row));
+        sb_vec_push(parts, row * model->width + value);
+        row = sb_machine_next(model, row)[value];
     }
 }
 
 void sb_choose_suspects(const sb_votes *votes, const sb_machine *model, sb_words *suspects) {
-    uint32_t *witnesses = sb_alloc(model->size, sizeof *witnesses);
+    uint32_t *witnesses = sb_alloc(model->next.count, sizeof *witnesses);
     sb_words words = {0};
-    sb_ids ends = {0}, rows = {0};
+    sb_ids ends = {0}, parts = {0};
     for (uint32_t id = 0; id < votes->nodes.count; id++) {
         if (sb_votes_at(votes, id)->shown == SB_NO_OUTPUT)
             continue;
         sb_votes_spell(votes, id, &words.symbols);
         sb_words_end(&words);
-        find_rows(model, sb_words_at(&words, ends.count), &rows);
+        find_parts(model, sb_words_at(&words, ends.count), &parts);
         sb_vec_push(&ends, id);
-        for (size_t i = 0; i < rows.count; i++)
-            witnesses[rows.items[i]]++;
+        for (size_t i = 0; i < parts.count; i++)
+            witnesses[parts.items[i]]++;
     }
     for (size_t at = 0; at < ends.count; at++) {
         sb_word word = sb_words_at(&words, at);
         bool is_suspect =
             sb_machine_accepts(model, word) != sb_votes_at(votes, ends.items[at])->shown;
-        find_rows(model, word, &rows);
-        for (size_t i = 0; i < rows.count; i++)
-            is_suspect |= witnesses[rows.items[i]] <= FEW_WITNESSES;
+        find_parts(model, word, &parts);
+        for (size_t i = 0; i < parts.count; i++)
+            is_suspect |= witnesses[parts.items[i]] <= FEW_WITNESSES;
         if (is_suspect)
             sb_words_add(suspects, word);
     }
     free(witnesses);
     sb_words_free(&words);
     sb_vec_free(&ends);
-    sb_vec_free(&rows);
+    sb_vec_free(&parts);
 }

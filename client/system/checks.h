@@ -7,6 +7,6 @@
 void sb_choose_sample(const sb_votes *votes, sb_words *sample);
 
 /* For answers of one bit, which no other word confirms. Appends those that the learner has seen and
- * that would look as they do if they were garbled: the model gets them wrong, or has a state or a
- * node for them alone. */
+ * that would look as they do if they were garbled: the model gets them wrong, or has a state or an
+ * edge for them alone. */
 void sb_choose_suspects(const sb_votes *votes, const sb_machine *model, sb_words *suspects);

@@ -270,11 +270,12 @@ static sb_status take_silence(sb_instance *self, double now) {
     }
     bool could_be_output = self->phase == SB_INSTANCE_STEPPING && !may_time_out &&
                            sb_kind_has_outputs(self->signature->kind);
-    sb_error_set(self->error,
-                 "the system gave no reply in %g s (--patience). It must end each reply with a "
-                 "newline and then flush%s",
-                 self->settings->patience,
-                 could_be_output ? ". If silence is an answer, give --timeout SECONDS" : "");
+    sb_error_set(
+        self->error,
+        "the system gave no reply in %g s (--system-timeout). It must end each reply with a "
+        "newline and then flush%s",
+        self->settings->patience,
+        could_be_output ? ". If silence is an answer, give --timeout SECONDS" : "");
     return fail(self, SB_LIMIT);
 }
 

@@ -127,6 +127,7 @@ static sb_status on_progress(void *context, const sb_tally *tally) {
 
 static sb_status learn_once(sb_live *self, sb_outcome *outcome) {
     sb_plan plan = *self->plan;
+    plan.jobs = self->asker.settings->jobs;
     plan.on_hypothesis = on_hypothesis;
     plan.watch.progress = on_progress;
     plan.watch.context = self;
@@ -192,6 +193,8 @@ static uint64_t in_proportion(uint64_t part, uint64_t whole, uint64_t new_whole)
 static void put_real_counts(const sb_tally *real, sb_outcome *outcome) {
     const sb_counts *seen = &outcome->tally.counts;
     outcome->testing = in_proportion(outcome->testing, seen->membership, real->counts.membership);
+    outcome->testing_cost =
+        in_proportion(outcome->testing_cost, sb_counts_cost(seen), sb_counts_cost(&real->counts));
     outcome->tally = *real;
 }
 

@@ -17,7 +17,7 @@ const sb_option sb_system_options[] = {
     {"jobs", "N", "run N instances of it side by side (1)"},
     {"timeout", "SECONDS", "take this long a silence for the output `" SB_TIMEOUT_OUTPUT "`"},
     {"crash-output", "OUTPUT", "its output once it has exited or hung up, if that is no fault"},
-    {"patience", "SECONDS", "give up on it after this long a silence (10)"},
+    {"system-timeout", "SECONDS", "give up on it after this long a silence (10)"},
     {0},
 };
 
@@ -135,7 +135,7 @@ sb_status sb_args_system(const sb_args *args, sb_system_settings *settings, sb_e
     SB_TRY(read_line_option(args, "reset", &settings->reset, error));
     SB_TRY(read_line_option(args, "crash-output", &settings->crash_output, error));
     SB_TRY(read_seconds(args, "timeout", &settings->timeout, error));
-    SB_TRY(read_seconds(args, "patience", &settings->patience, error));
+    SB_TRY(read_seconds(args, "system-timeout", &settings->patience, error));
     SB_TRY(sb_args_number(args, "jobs", 1, SB_MAX_INSTANCES, &jobs, error));
     settings->jobs = (uint32_t)jobs;
     return check_together(settings, error);

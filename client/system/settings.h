@@ -9,7 +9,7 @@
 
 enum {
     /* Limit (commands): the seconds that a live system may take to start, to reset or, with no
-     * `--timeout`, to answer; `--patience` changes it. */
+     * `--timeout`, to answer; `--system-timeout` changes it. */
     SB_SYSTEM_PATIENCE = 10,
     /* Limit (commands): instances of a live system. */
     SB_MAX_INSTANCES = 256,
