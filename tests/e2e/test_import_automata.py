@@ -42,7 +42,7 @@ def jflap(*transitions, kind="fa", first="<initial/>"):
     (ACCEPT + START + 'p -> q [label="(,),/"]; q -> q [label=","]', "(),/", "[()/],*", "list"),
     (ACCEPT + START + 'p -> q [label="/"]', "/", "/", "sink"),
     *[(ACCEPT + START + f'p -> q [label="{label}"]; q -> q [label=a]; q -> p [label=b]', "ab",
-       "[ab](a|b[ab])*", "list") for label in ("{a, b}", "a + b", "a;b", "a or b", "a,b,")],
+       "[ab](a|b[ab])*", "list") for label in ("{a, b}", "a + b", "a;b", "a b", "a or b", "a,b,")],
     (ACCEPT + START + 'p -> q [label="a, eps"]', "a", "a?", "empty"),
     (ACCEPT + START + r'p -> q [label="$\epsilon$"]; q -> q [label=a]', "a", "a*", "empty"),
     (ACCEPT + START + 'p -> q [label="&epsilon;"]; q -> q [label=<<b>a</b>>]', "a", "a*", "empty"),
@@ -86,7 +86,8 @@ def test_plain_symbols(sibyl, label):
         "a-zA-Z", "0x30-0x39")],
     ("1-", "cube"), ("0-1-", "cube"), ("a*", "regular expression"), ("<unk>", "special sign"),
     ("otherwise", "catch-all"), ("Σ", "catch-all"), ("in/out", "an input with an output"),
-    ("5c, 10c", "list"), ("on|off", "list"), ("{a,b}", "list"),
+    ("5c, 10c", "list"), ("on|off", "list"), ("{a,b}", "list"), ("x y", "list"),
+    ("x+y", "list"),
 ])
 def test_a_doubtful_label_is_refused_with_an_option_that_works(sibyl, label, reading):
     path = dot(sibyl, ACCEPT + START + f'p -> p [label=go]\np -> q [label="{label}"]')

@@ -48,14 +48,15 @@ static bool is_operator(const char *text) {
     return !*text;
 }
 
-/* The loosest in the text, or NULL. Protocols have symbols such as `SYN+ACK`. */
-static const char *find_separator(const reader *dot, const char *text) {
+/* The loosest in the text, or NULL. Protocols have symbols such as `SYN+ACK` and `Client Hello`. */
+static const char *find_separator(const reader *dot, const char *text, bool suspect) {
     static const char *const separators[] = {"\n", " | ", ",", "|", ";", " or "};
     for (size_t i = 0; i < SB_COUNT(separators); i++)
         if (sb_label_find(text, separators[i]) && !(dot->tuples && *separators[i] == ','))
             return separators[i];
-    return sb_kind_is_acceptor(dot->sketch->diagram.kind) && is_character_list(text, '+') ? "+"
-                                                                                          : NULL;
+    if (sb_kind_is_acceptor(dot->sketch->diagram.kind) && is_character_list(text, '+'))
+        return "+";
+    return !suspect && is_character_list(text, ' ') ? " " : NULL;
 }
 
 /* Whether each piece is a whole label somewhere else, or with `characters` a single character. */
@@ -75,19 +76,17 @@ static bool split_list(const reader *dot, const char *text, bool suspect, sb_nam
     for (const char *sign = dot->tuples ? "|" : ",|"; *sign; sign++)
         if (is_character_list(text, *sign))
             return sb_label_list(text, *sign, pieces);
-    if (!suspect && !strpbrk(text, "+;/") && is_character_list(text, ' '))
-        return sb_label_list(text, ' ', pieces);
     if (strstr(text, "||") && !strchr(text, '\n'))
         return false;
     int size = (int)strlen(text), braced = *text == '{' && text[size - 1] == '}';
     char *inner = sb_format("%.*s", size - 2 * braced, text + braced);
-    const char *separator = find_separator(dot, inner);
+    const char *separator = find_separator(dot, inner, suspect);
     if (separator)
         sb_label_split(inner, separator, pieces);
     free(inner);
-    return pieces->count &&
-           (*separator == '\n' || !strcmp(separator, " | ") ||
-            dot->graph->labels & SB_LABELS_LISTS || are_symbols(dot, pieces, !braced));
+    return pieces->count && (*separator == '\n' || !strcmp(separator, " | ") ||
+                             dot->graph->labels & SB_LABELS_LISTS ||
+                             are_symbols(dot, pieces, !braced && *separator == ','));
 }
 
 /* As `ab`, beside the labels that it is made of. */
