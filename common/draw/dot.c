@@ -168,8 +168,10 @@ static void add_automaton(const writer *out) {
         (sb_kind_has_state_outputs(machine->kind) ? add_moore_state : add_state)(out, state);
     for (uint32_t state = 0; state < machine->size; state++)
         (out->picture ? add_merged_edges : add_edges)(out, state);
+    /* LearnLib refuses a number that is not in quotes. */
     sb_text_printf(out->text,
-                   "__start0 [label=\"\", shape=none, width=0, height=0];\n__start0 -> s%u;\n",
+                   "__start0 [label=\"\", shape=none, width=\"0\", height=\"0\"];\n"
+ "__start0 -> s%u;\n",
                    machine->start);
 }
 

@@ -24,8 +24,8 @@ DFA_PEERS = ["kv", "ttt", "observation-pack", "rivest-schapire"]
 LARGEST_FOR_TTT = 1000  # LearnLib's rechecks every state after each split, so its time is quadratic
 MEALY_PEERS = ["ttt", "lsharp", "adt"]
 MOORE_PEERS = ["ttt", "observation-pack", "rivest-schapire"]
-# states, symbols, outputs
-RANDOM_TRANSDUCERS = [(50, 5, 3), (200, 10, 2), (200, 5, 20)]
+# states, symbols, outputs; LearnLib's L# takes minutes on larger ones
+RANDOM_TRANSDUCERS = [(50, 5, 3), (50, 5, 20), (100, 3, 2)]
 PROTOCOLS = ("dot/bank_", "dot/ble_", "dot/mqtt_", "dot/ssh_", "dot/tcp_", "dot/tls_")
 SHORTEST = ["--counterexamples", "shortest"]
 TRIES, ZULU_TARGETS = 7, 21

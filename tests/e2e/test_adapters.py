@@ -21,7 +21,7 @@ from support.programs import ROOT
 sys.path += filter(None, [os.environ.get("AALPY_PATH")])
 
 SOURCES = {"dfa": "dfa:n=40,k=3,seed=2", "mealy": "mealy:n=25,k=3,outputs=2,seed=2",
-           "moore": "moore:n=25,k=3,outputs=3,seed=2"}
+           "moore": "moore:n=40,k=3,outputs=3,seed=2"}
 SHORTEST = ["--counterexamples", "shortest"]
 each_kind = pytest.mark.parametrize("kind", SOURCES)
 

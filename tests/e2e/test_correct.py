@@ -53,7 +53,8 @@ def test_a_hosted_target_judges_every_attempt_though_its_budget_is_spent(server,
     assert [attempt["judgement"] for attempt in listed] == ["right" if correct else "wrong"] * 2
 
 
-@pytest.mark.parametrize("source", ["dfa:n=40,k=3", "mealy:n=40,k=3,outputs=4", "obdd:n=40,m=20"])
+@pytest.mark.parametrize("source", ["dfa:n=40,k=3", "mealy:n=40,k=3,outputs=4",
+                                    "moore:n=40,k=3,outputs=4", "obdd:n=40,m=20"])
 @pytest.mark.parametrize("out", ["m.json", "m.dot"])
 def test_the_model_that_learn_submitted_may_be_submitted_again_and_no_other(server, source, out):
     server.organiser.run("target", "add", "t", source, "--attempts", 1, "--budget", 60)

@@ -137,6 +137,15 @@ def test_a_hosted_target_hides_words_that_would_give_it_away(server, source):
             lock(raw)
 
 
+def test_a_moore_machine_that_only_shows_its_last_input_still_fails_a_constant(server):
+    saved(server.organiser, "m.json", json.dumps({
+        "kind": "moore", "alphabet": ["a"], "initial": 0, "transitions": [[1], [1]],
+        "outputs": ["x", "y"]}))
+    server.organiser.run("target", "add", "t", "m.json")
+    with connect(server, server.team("owls")) as raw:
+        assert submit(raw, constant(raw.open("t").status.task.signature)).score.correct == 0
+
+
 def test_a_lab_hides_them_too(server):
     lab = Lab(server, {"name": "lab", "exercises": [{"name": "e", "source": "formula:a & !b & c"}]})
     with Raw(server.address, lab.join("ada").token) as raw:

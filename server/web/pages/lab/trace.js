@@ -12,8 +12,8 @@ function stepText(exercise, model, [state, column]) {
 }
 
 function steps(exercise, answer, {model, path, step, choose}) {
-  const output = (i) => [`/${path.answer[i]}`, path.answer[i] !== answer[i] && h("strong", {}, ` (not ${answer[i]})`)];
-  const state = (i) => h("span", {class: "stop"}, nameOf(exercise, path.states[i]), hasStateOutputs(exercise) && output(i));
+  const output = (i) => h("span", {}, `/${path.answer[i]}`, path.answer[i] !== answer[i] && h("strong", {}, ` (not ${answer[i]})`));
+  const state = (i) => [h("span", {class: "stop"}, nameOf(exercise, path.states[i])), hasStateOutputs(exercise) && output(i)];
   const move = (edge, i) => {
     const wrong = labelsTransitions(exercise) && path.answer[i] !== answer[i];
     return h("li", {},
