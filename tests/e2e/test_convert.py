@@ -27,7 +27,8 @@ def awkward(sibyl, kind):
 
 
 @pytest.mark.parametrize("kind, extension", [
-    ("dfa", "dot"), ("dfa", "jff"), ("mealy", "gv"), ("mealy", "jff"), ("obdd", "dot")])
+    ("dfa", "dot"), ("dfa", "jff"), ("mealy", "gv"), ("mealy", "jff"), ("moore", "dot"),
+    ("moore", "jff"), ("obdd", "dot")])
 def test_awkward_names_read_back(sibyl, kind, extension):
     sibyl.run("convert", awkward(sibyl, kind), f"x.{extension}")
     assert converted(sibyl, f"x.{extension}") == converted(sibyl, "awkward.json")
@@ -44,7 +45,7 @@ def test_blif_keeps_names_that_it_cannot_spell(sibyl):
 @pytest.mark.parametrize("source, extensions", [
     ("dfa:n=30,k=30", "json dot JFF"), ("regex:a∅", "json dot jff"), ("regex:a*", "dot jff"),
     ("mealy:n=20,k=3,outputs=4", "json dot jff"), ("obdd:n=100,m=5000", "json dot blif"),
-    ("obdd:n=60000,m=1000", "blif"),
+    ("moore:n=20,k=3,outputs=4", "json dot jff"), ("obdd:n=60000,m=1000", "blif"),
     ("formula:a & !a", "dot blif"), ("formula:a | !a", "dot blif"), ("formula:f ^ n2", "dot blif"),
     ('formula:"a b" & !a_b', "dot blif"),
 ])

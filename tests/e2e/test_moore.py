@@ -11,6 +11,8 @@ from support.raw import Raw, Refused, pb
 MODEL = {"kind": "moore", "alphabet": ["a", "b"], "initial": 0, "transitions": [[1, 0], [1, 1]],
          "outputs": ["x", "y"]}
 SOURCE = "moore:n=20,k=3,outputs=3,seed=1"
+TESTERS = ["guided", "hybrid-ads", "random-wp", "random-words", "w:bound=9", "wp:bound=9", "balle1",
+           "balle2"]
 
 
 def test_json_reads_back(sibyl):
@@ -52,6 +54,14 @@ def test_states_that_differ_only_in_their_output_cost_auto_nothing(sibyl):
                        "--counterexamples", "shortest") for model in (moore, as_mealy(moore))]
     assert runs[0]["exact"] and runs[0]["size"] > runs[1]["size"]
     assert runs[0]["cost"] == runs[1]["cost"]
+
+
+@pytest.mark.parametrize("algorithm", ["auto", "lsharp", "ttt"])
+@pytest.mark.parametrize("tester", TESTERS)
+def test_each_tester_finds_the_counterexamples(sibyl, algorithm, tester):
+    result = sibyl.json("learn", "--local", "moore:n=8,k=2,outputs=3,seed=1",
+                        "--algorithm", algorithm, "--tester", tester)
+    assert result["correct"] and result["equivalence"] == 0
 
 
 @pytest.mark.parametrize("algorithm", ["kv", "lstar"])
