@@ -171,7 +171,7 @@ static void add_automaton(const writer *out) {
     /* LearnLib refuses a number that is not in quotes. */
     sb_text_printf(out->text,
                    "__start0 [label=\"\", shape=none, width=\"0\", height=\"0\"];\n"
- "__start0 -> s%u;\n",
+                   "__start0 -> s%u;\n",
                    machine->start);
 }
 

@@ -11,7 +11,7 @@ sb_status sb_word_parse(const sb_signature *signature, const char *typed, sb_sym
 /* Appends the word as sb_word_parse reads it. Names are not escaped. */
 void sb_word_format(const sb_signature *signature, sb_word word, sb_text *text);
 
-/* Appends "1" or "0" (the verdict), or a Mealy machine's outputs with spaces between them. */
+/* Appends "1" or "0" (the verdict), or the outputs with spaces between them. */
 void sb_answer_format(const sb_signature *signature, sb_word answer, sb_text *text);
 
 /* An array of names, or an OBDD's string of 0 and 1. */
@@ -19,7 +19,7 @@ json_t *sb_word_to_json(const sb_signature *signature, sb_word word);
 sb_status sb_word_from_json(const sb_signature *signature, const json_t *json, sb_symbols *word,
                             sb_error *error);
 
-/* The verdict as a boolean, or a Mealy machine's array of outputs. */
+/* The verdict as a boolean, or the array of outputs. */
 json_t *sb_answer_to_json(const sb_signature *signature, sb_word answer);
 
 json_t *sb_names_to_json(const sb_names *names);

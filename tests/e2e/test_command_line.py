@@ -53,6 +53,7 @@ def test_escape_codes_never_reach_the_terminal(sibyl):
 
 def test_algorithms_say_what_they_learn_and_whence(sibyl):
     listed = {each["name"]: each for each in sibyl.json("algorithms")}
-    assert listed["kv"]["learns"] == ["dfa", "mealy"] and listed["qlearn"]["learns"] == ["obdd"]
+    assert listed["kv"]["learns"] == ["dfa", "mealy", "moore"]
+    assert listed["qlearn"]["learns"] == ["obdd"]
     assert "Nakamura" in listed["qlearn"]["source"]
     assert all(each["bounds"] and each["needs"] for each in listed.values())
