@@ -32,3 +32,22 @@ HELD_OUT = {
     "tls_openssl_server_nostart": Peers(78, 304, 95),
 }
 PROTOCOLS = {**TUNED, **HELD_OUT}
+
+# With no equivalence queries: resets plus symbols until the hypothesis is first right, as the
+# median of nine seeds. The learner is L#, with the random tests of Moerman's hybrid-ADS generator,
+# which was the best of seven pairings of ADT, L# or TTT with those tests or random Wp.
+COST_UNTIL_RIGHT = {
+    "bank_edentifier_new": 9_600,
+    "bank_mastercard": 938,
+    "ble_cyw43455": 2_281,
+    "ble_nrf52832": 656,
+    "mqtt_activemq": 5_809,
+    "ssh_bitvise": 774_986,
+    "ssh_dropbear": 9_613,
+    "ssh_openssh_table": 1_401_652,
+    "tcp_bsd_server": 228_441,
+    "tcp_windows_server": 310_325,
+    "tls_jsse_server": 2_655,
+    "tls_nss_server": 2_633,
+    "tls_openssl_server_nostart": 1_854,
+}

@@ -37,6 +37,9 @@ static const double TAIL_STEPS = 2.5;
 static const double DEAD_END_ZEAL = 3;
 /* For each symbol that the mean state refuses. */
 static const double SWEEP_SHARE_A_REFUSAL = 0.1;
+/* Its share for an acceptor that refuses everything, which falls as it refuses less. */
+static const double SPARSE_SPELLING_SHARE = 15;
+static const double SPARSE_POWER = 4;
 static const double LIVE_SYMBOLS_CHANCE = 0.5;
 static const double SWEPT_PATH_STEPS = 1.1;
 
@@ -78,8 +81,9 @@ static size_t draw_length(sb_tactician *tactician, size_t least) {
     return (size_t)fmin(length, (double)tactician->longest);
 }
 
-static bool goes_on(sb_walker *walker) {
-    return !sb_walker_is_trapped(walker) && sb_walker_chance(walker, GO_ON_CHANCE);
+static bool goes_on(sb_tactician *tactician) {
+    sb_walker *walker = &tactician->walker;
+    return tactician->sees_steps && !sb_walker_is_trapped(walker) && sb_walker_chance(walker, GO_ON_CHANCE);
 }
 
 /* A transition may lead to a state that only resembles its target. */
@@ -87,7 +91,7 @@ static void check(sb_tactician *tactician) {
     sb_walker *walker = &tactician->walker;
     begin_at_suspect(walker);
     sb_identify(walker);
-    while (goes_on(walker)) {
+    while (goes_on(tactician)) {
         sb_walker_explore(walker);
         sb_identify(walker);
     }
@@ -99,7 +103,7 @@ static void walk(sb_tactician *tactician) {
     begin_at_suspect(walker);
     for (uint32_t left = 1 + sb_walker_about(walker, WALK_STEPS);
          left && !sb_walker_is_trapped(walker); left--) {
-        (sb_walker_chance(walker, IDENTIFY_IN_WALK_CHANCE) ? sb_identify
+        (tactician->sees_steps && sb_walker_chance(walker, IDENTIFY_IN_WALK_CHANCE) ? sb_identify
                                                            : sb_walker_explore)(walker);
         maybe_take_loops(walker, LOOPS_IN_WALK_CHANCE);
     }
@@ -160,7 +164,7 @@ static void revisit(sb_tactician *tactician) {
             return;
         }
         sb_walker_follow(walker, sb_word_of(&walker->plan));
-    } while (goes_on(walker));
+    } while (goes_on(tactician));
 }
 
 /* A system may count: retries, or places in a queue. */
@@ -317,6 +321,29 @@ static double share_to_sweep(const sb_survey *survey) {
     return SWEEP_SHARE_A_REFUSAL * (double)refusals / survey->machine.size;
 }
 
+/* No answer leads towards an accepted word, since its beginnings are rejected like any other. So
+ * try every word after a state, in order of length: as an ending, and as an insertion. */
+static void spell_out(sb_tactician *tactician) {
+    sb_walker *walker = &tactician->walker;
+    const sb_survey *survey = &walker->survey;
+    uint32_t state = sb_walker_draw_state(walker), inputs = survey->machine.inputs;
+    if (survey->is_sink.items[state])
+        state = survey->machine.start;
+    sb_vec_resize(&tactician->spelled, (size_t)2 * survey->machine.size);
+    bool inserts = survey->machine.size > 1 && sb_walker_below(walker, 2);
+    uint32_t number = ++tactician->spelled.items[2 * state + inserts];
+    sb_walker_access(walker, state);
+    for (; number; number = (number - 1) / inputs)
+        sb_walker_pass(walker, (number - 1) % inputs);
+    if (inserts && sb_plan_separation(walker, state))
+        sb_walker_follow(walker, sb_word_of(&walker->plan));
+}
+
+static double share_to_spell_out(const sb_survey *survey) {
+    double refused = 1 - (double)survey->alike.count / (double)survey->machine.next.count;
+    return sb_kind_is_acceptor(survey->machine.kind) ? SPARSE_SPELLING_SHARE * pow(refused, SPARSE_POWER) : 0;
+}
+
 const sb_tactic sb_tactics[SB_TACTICS] = {
     {check, 0.7},
     {walk, 2.5},
@@ -328,4 +355,5 @@ const sb_tactic sb_tactics[SB_TACTICS] = {
     {sweep, 0.5, share_to_sweep},
     {sweep_dead_end, 3},
     {roam, 0.3, share_to_roam},
+    {spell_out, 0.1, share_to_spell_out},
 };

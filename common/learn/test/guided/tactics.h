@@ -8,6 +8,8 @@ typedef struct {
     sb_walker walker;
     sb_words counterexamples; /* found so far */
     size_t longest;           /* of a test's middle part, which grows as a search goes on */
+    sb_ids spelled; /* two for each state: the words tried after it in order */
+    bool sees_steps; /* an answer labels every step, and not just the last */
     sb_ids swept;             /* by transition: the symbols tried after it as a dead end */
 } sb_tactician;
 
@@ -19,7 +21,7 @@ typedef struct {
 } sb_tactic;
 
 enum {
-    SB_TACTICS = 10
+    SB_TACTICS = 11
 };
 
 extern const sb_tactic sb_tactics[SB_TACTICS];
