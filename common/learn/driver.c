@@ -7,7 +7,9 @@
 #include "common/model/compare.h"
 #include "common/oracle/cache.h"
 
-#include <math.h>
+enum {
+    MOST_IDLE_SEARCHES = 6
+};
 
 typedef struct {
     const sb_plan *plan;
@@ -19,7 +21,8 @@ typedef struct {
     sb_tester *tester;
     sb_verdict verdict;
     bool has_counterexample;
-    bool tests_again; /* if the last search found nothing */
+    double effort;
+    unsigned idle_searches; /* in a row, that asked the teacher nothing */
 } run;
 
 const char *sb_ending_name(sb_ending ending) {
@@ -72,9 +75,9 @@ static sb_status seek_counterexample(run *r) {
     uint64_t asked = counts->membership - before.membership;
     r->outcome->testing += asked;
     r->outcome->testing_cost += sb_counts_cost(counts) - sb_counts_cost(&before);
-    r->tests_again = r->plan->until_correct && asked;
+    r->idle_searches = asked ? 0 : r->idle_searches + 1;
     if (status == SB_OK && r->verdict.equal) {
-        r->outcome->passed = r->tests_again ? 0 : asked;
+        r->outcome->passed = asked;
         r->outcome->covered = sb_tester_covered(r->tester, &hypothesis_of(r)->machine);
     }
     return status;
@@ -130,6 +133,16 @@ static sb_status finish(run *r) {
     return status;
 }
 
+/* After a search that found nothing. A run that goes on until it is correct doubles its effort,
+ * unless the tester has run out of new words. */
+static bool tries_harder(run *r) {
+    if (!r->plan->until_correct || r->asks_equivalence || r->idle_searches >= MOST_IDLE_SEARCHES)
+        return false;
+    r->outcome->passed = r->outcome->covered = 0;
+    sb_tester_set_effort(r->tester, r->effort *= 2);
+    return true;
+}
+
 static sb_status iterate(run *r) {
     SB_TRY(r->plan->learner->start(r->learner));
     for (;;) {
@@ -146,7 +159,7 @@ static sb_status iterate(run *r) {
             sb_explain_verdict(r->plan->narrator, &r->verdict, r->asks_equivalence);
         if (!r->verdict.equal)
             SB_TRY(refine(r));
-        else if (!r->tests_again)
+        else if (!tries_harder(r))
             return finish(r);
     }
 }
@@ -236,8 +249,8 @@ sb_status sb_learn(const sb_plan *plan, sb_oracle *teacher, sb_outcome *outcome)
              .asks_equivalence = teacher->task->rules.equivalence_budget && !plan->tester &&
                                  !plan->learner->tests_itself};
     r.tester = sb_tester_new(plan->tester, r.oracle, sb_key_derive(&r.key, "tester", 0));
-    if (plan->effort || plan->until_correct)
-        sb_tester_set_effort(r.tester, plan->until_correct ? INFINITY : plan->effort);
+    r.effort = plan->effort ? plan->effort : 1;
+    sb_tester_set_effort(r.tester, r.effort);
     sb_tester_set_jobs(r.tester, plan->jobs);
     sb_status status = drive(&r, counter);
     sb_tester_free(r.tester);

@@ -182,9 +182,11 @@ def crash(server, team, *command, after=1500):
 def test_learn_goes_on_as_if_unbroken(server, tmp_path, source, rules, elsewhere):
     server.organiser.run("target", "add", "t", source, "--attempts", 1, *rules)
     clean, team = server.team("clean"), server.team("owls")
-    clean.run("learn", "t", "--log", "clean.jsonl", "--out", "clean.json")
+    # Another machine cannot continue a query that the crash cut, and `kv` continues none.
+    learn = "learn", "t", *(["--algorithm", "kv"] if elsewhere and "outputs" in source else [])
+    clean.run(*learn, "--log", "clean.jsonl", "--out", "clean.json")
     (tmp_path / "m.json").write_text("mine")
-    command = "learn", "t", "--log", tmp_path / "q.jsonl", "--out", tmp_path / "m.json"
+    command = *learn, "--log", tmp_path / "q.jsonl", "--out", tmp_path / "m.json"
     crash(server, team, *command)
     assert (tmp_path / "m.json").read_text() == "mine"
     first_log = (tmp_path / "q.jsonl").read_text()

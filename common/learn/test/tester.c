@@ -150,13 +150,11 @@ void sb_tester_flush(sb_tester *tester) {
 
 static uint64_t tests_allowed(const sb_tester *tester, const sb_machine *hypothesis) {
     const sb_tester_choice *choice = &tester->choice;
-    if (choice->tests)
-        return choice->tests;
-    uint64_t usual = DEFAULT_TESTS + DEFAULT_TESTS_A_TRANSITION * hypothesis->next.count;
-    double tests = ceil(tester->effort * (double)usual);
-    if (choice->method->exhaustive || choice->method->gives_up || tests >= (double)SB_UNLIMITED)
+    if (!choice->tests && (choice->method->exhaustive || choice->method->gives_up))
         return SB_UNLIMITED;
-    return (uint64_t)tests;
+    uint64_t usual = DEFAULT_TESTS + DEFAULT_TESTS_A_TRANSITION * hypothesis->next.count;
+    double tests = ceil(tester->effort * (double)(choice->tests ? choice->tests : usual));
+    return tests < (double)SB_UNLIMITED ? (uint64_t)tests : SB_UNLIMITED;
 }
 
 static uint32_t state_bound(const sb_tester *tester, const sb_machine *hypothesis) {

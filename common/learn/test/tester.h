@@ -27,8 +27,8 @@ sb_oracle *sb_tester_oracle(sb_tester *tester);
 /* Borrows the learner's tree, whose leaves are the hypothesis's states, for `balle2` to weigh. */
 void sb_tester_show_tree(sb_tester *tester, const sb_tree *tree);
 
-/* How long a search goes on before it gives up, as a multiple of the default; INFINITY for ever.
- * It changes neither a set number of tests, nor `w` and `wp`. */
+/* How long a search goes on before it gives up, as a multiple of the usual or of `tests`. It does
+ * not change the bound of `w` and `wp`. */
 void sb_tester_set_effort(sb_tester *tester, double effort);
 
 /* Makes each batch a multiple of this many tests, for a teacher that answers so many at once. */

@@ -54,7 +54,8 @@ SCENES = [
     Scene("states, all worked out anew for each", 100, [
         *learning(DFA, ["kv-classic", "balle1", "balle2"], needs=symbols_a_state),
         *learning(MEALY, ["kv-classic", "lsharp"], needs=symbols_a_state),
-        *(row for tester in ["random-wp", "random-words", "w", "wp", "balle1", "balle2"]
+        *(row for tester in ["guided", "hybrid-ads", "random-wp", "random-words", "w", "wp",
+                             "balle1", "balle2"]
           for row in learning(DFA, ["kv"], f"--tester {tester}", symbols_a_state))]),
     Scene("symbols", 50, [*learning(WIDE_DFA, [*IN_PLACE, "kv-classic", "wide"]),
                           *learning(WIDE_DFA, ["frugal", "zulu-baseline", "balle1"], ALONE),

@@ -117,6 +117,47 @@ static void separates_every_pair_by_a_shortest_word(void **state) {
     }
 }
 
+/* Gives the most words that one state needs. */
+static size_t check_hybrid_identifiers(const sb_machine *minimal) {
+    sb_tree tree = sb_splitting_tree(minimal), valid = sb_valid_splitting_tree(minimal);
+    size_t most = 0;
+    for (uint32_t own = 0; own < minimal->size; own++) {
+        sb_words words = sb_hybrid_identifiers(minimal, &tree, &valid, own);
+        most = SB_MAX(most, sb_words_count(&words));
+        for (uint32_t other = 0; other < minimal->size; other++) {
+            bool separated = false;
+            for (size_t i = 0; i < sb_words_count(&words); i++)
+                separated |= separates(minimal, own, other, sb_words_at(&words, i));
+            assert_int_equal(separated, other != own);
+        }
+        sb_words_free(&words);
+    }
+    sb_tree_free(&tree);
+    sb_tree_free(&valid);
+    return most;
+}
+
+/* Where every symbol permutes the states, none merges two, and so an adaptive sequence exists. */
+static void hybrid_ads_identifies_each_state_and_by_one_word_if_it_can(void **state) {
+    (void)state;
+    sb_random random = sb_random_from(sb_key_from_seed(3));
+    for (uint32_t i = 0; i < 600; i++) {
+        bool permutes = i % 4 < 2;
+        sb_machine machine = small_machine(&random, i % 2 ? SB_MOORE : SB_MEALY, 20, 1 + i % 3);
+        for (uint32_t symbol = 0; permutes && symbol < machine.inputs; symbol++)
+            for (uint32_t row = 0; row < machine.size; row++) {
+                uint32_t *swapped =
+                    &sb_machine_next(&machine, (uint32_t)sb_random_below(&random, row + 1))[symbol];
+                sb_machine_next(&machine, row)[symbol] = *swapped;
+                *swapped = row;
+            }
+        sb_machine minimal = sb_machine_minimal(&machine);
+        assert_in_range(check_hybrid_identifiers(&minimal), 1, permutes ? 1 : minimal.size);
+        sb_machine_free(&minimal);
+        sb_machine_free(&machine);
+    }
+}
+
 static void finds_the_end_of_a_cycle_within_the_bound(void **state) {
     (void)state;
     sb_model cycle = test_model(
@@ -281,6 +322,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(separates_states_that_differ_only_later),
         cmocka_unit_test(separates_every_pair_by_a_shortest_word),
+        cmocka_unit_test(hybrid_ads_identifies_each_state_and_by_one_word_if_it_can),
         cmocka_unit_test(finds_the_end_of_a_cycle_within_the_bound),
         cmocka_unit_test(w_and_wp_miss_nothing_within_the_bound),
         cmocka_unit_test(stops_at_its_tests_and_at_the_budget),

@@ -56,7 +56,8 @@ static sb_guide *guide_of(sb_tester *tester) {
     if (!tester->guide) {
         tester->guide = sb_alloc(1, sizeof *tester->guide);
         tester->guide->tactician.walker = sb_walker_new(&tester->random, &tester->word);
-        tester->guide->tactician.sees_steps = sb_task_answers_prefixes(sb_tester_oracle(tester)->task);
+        tester->guide->tactician.sees_steps =
+            sb_task_answers_prefixes(sb_tester_oracle(tester)->task);
     }
     return tester->guide;
 }
@@ -69,10 +70,7 @@ static void passed_free(passed *tests) {
 void sb_guide_free(sb_guide *guide) {
     if (!guide)
         return;
-    sb_walker_free(&guide->tactician.walker);
-    sb_words_free(&guide->tactician.counterexamples);
-    sb_vec_free(&guide->tactician.swept);
-    sb_vec_free(&guide->tactician.spelled);
+    sb_tactician_free(&guide->tactician);
     sb_vec_free(&guide->authors);
     sb_words_free(&guide->batch);
     passed_free(&guide->latest);

@@ -43,6 +43,13 @@ static const double SPARSE_POWER = 4;
 static const double LIVE_SYMBOLS_CHANCE = 0.5;
 static const double SWEPT_PATH_STEPS = 1.1;
 
+void sb_tactician_free(sb_tactician *tactician) {
+    sb_walker_free(&tactician->walker);
+    sb_words_free(&tactician->counterexamples);
+    sb_vec_free(&tactician->swept);
+    sb_vec_free(&tactician->spelled);
+}
+
 static bool leads_to_sink(const sb_survey *survey, uint32_t state, uint32_t symbol) {
     return survey->is_sink.items[sb_survey_next(survey, state, symbol)];
 }
@@ -83,7 +90,8 @@ static size_t draw_length(sb_tactician *tactician, size_t least) {
 
 static bool goes_on(sb_tactician *tactician) {
     sb_walker *walker = &tactician->walker;
-    return tactician->sees_steps && !sb_walker_is_trapped(walker) && sb_walker_chance(walker, GO_ON_CHANCE);
+    return tactician->sees_steps && !sb_walker_is_trapped(walker) &&
+           sb_walker_chance(walker, GO_ON_CHANCE);
 }
 
 /* A transition may lead to a state that only resembles its target. */
@@ -103,8 +111,9 @@ static void walk(sb_tactician *tactician) {
     begin_at_suspect(walker);
     for (uint32_t left = 1 + sb_walker_about(walker, WALK_STEPS);
          left && !sb_walker_is_trapped(walker); left--) {
-        (tactician->sees_steps && sb_walker_chance(walker, IDENTIFY_IN_WALK_CHANCE) ? sb_identify
-                                                           : sb_walker_explore)(walker);
+        (tactician->sees_steps && sb_walker_chance(walker, IDENTIFY_IN_WALK_CHANCE)
+             ? sb_identify
+             : sb_walker_explore)(walker);
         maybe_take_loops(walker, LOOPS_IN_WALK_CHANCE);
     }
     sb_identify(walker);
@@ -341,7 +350,9 @@ static void spell_out(sb_tactician *tactician) {
 
 static double share_to_spell_out(const sb_survey *survey) {
     double refused = 1 - (double)survey->alike.count / (double)survey->machine.next.count;
-    return sb_kind_is_acceptor(survey->machine.kind) ? SPARSE_SPELLING_SHARE * pow(refused, SPARSE_POWER) : 0;
+    return sb_kind_is_acceptor(survey->machine.kind)
+               ? SPARSE_SPELLING_SHARE * pow(refused, SPARSE_POWER)
+               : 0;
 }
 
 const sb_tactic sb_tactics[SB_TACTICS] = {

@@ -8,10 +8,12 @@ typedef struct {
     sb_walker walker;
     sb_words counterexamples; /* found so far */
     size_t longest;           /* of a test's middle part, which grows as a search goes on */
-    sb_ids spelled; /* two for each state: the words tried after it in order */
-    bool sees_steps; /* an answer labels every step, and not just the last */
+    sb_ids spelled;           /* two for each state: the words tried after it in order */
+    bool sees_steps;          /* an answer labels every step, and not just the last */
     sb_ids swept;             /* by transition: the symbols tried after it as a dead end */
 } sb_tactician;
+
+void sb_tactician_free(sb_tactician *tactician);
 
 typedef struct {
     /* Writes a test, after sb_walker_reset; or nothing, to give up its turn. */
