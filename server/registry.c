@@ -11,7 +11,7 @@ extern const sb_call sb_team_calls[], sb_target_calls[], sb_attempt_calls[], sb_
     sb_contest_calls[], sb_board_calls[], sb_freeze_calls[], sb_roster_calls[], sb_archive_calls[],
     sb_receipt_calls[], sb_snapshot_calls[], sb_lecturer_calls[], sb_lab_view_calls[],
     sb_lab_site_calls[], sb_lab_joining_calls[], sb_student_calls[], sb_replay_calls[],
-    sb_zulu_calls[];
+    sb_zulu_calls[], sb_signup_calls[], sb_page_calls[];
 
 static const sb_call *const calls[] = {sb_team_calls,
                                        sb_target_calls,
@@ -30,7 +30,7 @@ static const sb_call *const calls[] = {sb_team_calls,
                                        sb_lab_joining_calls,
                                        sb_student_calls,
                                        sb_replay_calls,
-                                       sb_zulu_calls,
+                                       sb_zulu_calls, sb_signup_calls, sb_page_calls,
                                        NULL};
 
 extern const sb_extension sb_contest_extension, sb_classroom_extension, sb_replay_extension,
@@ -47,6 +47,7 @@ const sb_route_row sb_all_routes[] = {
     {"/events/", true, sb_events_route},
     {"/play/", true, sb_play_route},
     {"/join", false, sb_join_route},
+    {"/signup", false, sb_signup_route},
     {"/zulu/oracle.php", false, sb_zulu_route},
     {"/oracle.php", false, sb_zulu_route},
     {"/metrics", false, sb_metrics_route},

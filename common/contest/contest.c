@@ -12,6 +12,7 @@ void sb_contest_free(sb_contest *contest) {
     sb_vec_free(&contest->played);
     json_decref(contest->grants);
     json_decref(contest->own_by_team);
+    json_decref(contest->learners);
     json_decref(contest->announcements);
     json_decref(contest->rulings);
     sb_definition_free(&contest->definition);
@@ -103,7 +104,7 @@ const char *sb_contest_phase_state(const sb_contest *contest, const sb_phase *ph
     return contest->paused ? "paused" : "open";
 }
 
-uint32_t sb_contest_current_phase(const sb_contest *contest, sb_moment now) {
+uint32_t sb_contest_latest_phase(const sb_contest *contest, sb_moment now) {
     if (contest->closed)
         now = contest->closed;
     uint32_t current = 0;
@@ -114,6 +115,28 @@ uint32_t sb_contest_current_phase(const sb_contest *contest, sb_moment now) {
             current = i;
     }
     return current;
+}
+
+uint32_t sb_contest_current_phase(const sb_contest *contest, sb_moment now) {
+    const sb_phase *phases = contest->definition.phases.items;
+    uint32_t open = SB_NONE;
+    for (uint32_t i = 0; i < contest->definition.phases.count; i++)
+        if (phases[i].start <= now && !has_ended(contest, &phases[i], now) &&
+            (open == SB_NONE || phases[i].start >= phases[open].start))
+            open = i;
+    return open == SB_NONE ? sb_contest_latest_phase(contest, now) : open;
+}
+
+bool sb_contest_takes_signups(const sb_contest *contest, sb_moment now) {
+    const sb_definition *definition = &contest->definition;
+    for (size_t i = 0; definition->signup && i < definition->phases.count; i++)
+        if (!has_ended(contest, &definition->phases.items[i], now))
+            return true;
+    return false;
+}
+
+const char *sb_contest_learner(const sb_contest *contest, const char *team) {
+    return json_string_value(look_up(contest->learners, team, "name"));
 }
 
 bool sb_contest_withholds(const sb_contest *contest, const sb_phase *phase, sb_moment now) {
@@ -166,6 +189,8 @@ json_t *sb_contest_describe(const sb_contest *contest, sb_moment now) {
                         "secret", contest->closed ? sb_key_to_hex(&contest->secret).text : NULL,
                         "voided", voided_tasks(contest), "announcements",
                         json_copy(contest->announcements), "rulings", json_copy(contest->rulings)));
+    if (definition->signup)
+        json_object_set_new(json, "signup", json_boolean(sb_contest_takes_signups(contest, now)));
     json_object_update_new(json, sb_chain_describe(&contest->chain));
     return json;
 }

@@ -13,6 +13,8 @@ enum {
     SB_MAX_REMARK = 4000,
     /* Limit (contests): the practice tasks that a team creates. */
     SB_MAX_PRACTICE_TASKS = 1000,
+    /* Limit (contests): the times that a team names its learner. */
+    SB_MAX_LEARNER_NAMINGS = 100,
     /* Limit (contests): the states or nodes of a practice target. */
     SB_MAX_PRACTICE_SIZE = 5000,
     /* Limit (contests): the symbols or variables of a practice target. */
@@ -38,7 +40,7 @@ sb_status sb_own_task_parse(const json_t *settings, sb_edition edition, sb_cell 
 typedef struct {
     sb_definition definition;
     sb_key secret;
-    sb_chain chain; /* of every event but `practice`, which is a team's and counts for nothing */
+    sb_chain chain; /* of every event but a team's own, which count for nothing */
     sb_moment paused, closed; /* since when; 0 if not */
     /* An ordered freeze or, as SB_NEVER, a thaw; 0 where the file decides. */
     sb_moment freezes[SB_MAX_PHASES];
@@ -48,6 +50,7 @@ typedef struct {
     json_t *grants;          /* extra attempts, by team and then by task */
     SB_VEC(sb_own_task) own_tasks;
     json_t *own_by_team; /* places in `own_tasks`, by team and then by task */
+    json_t *learners; /* by team: {name, namings} */
     json_t *announcements, *rulings;
 } sb_contest;
 
@@ -67,7 +70,7 @@ sb_status sb_contest_expect(const sb_contest *contest, sb_error *error);
  *   pause {reason?}       freeze {phase?}        void {task, reason}
  *   resume                unfreeze {phase?}      reinstate {task, reason}
  *   grant {team, task, reason}                   practice {team, task: a category's settings}
- *   rank {team, reason}   unrank {team, reason}
+ *   rank {team, reason}   unrank {team, reason}  learner {team, learner}
  *
  * An amendment also has `played`, a flag for each phase, and a freeze names its phase. Those that
  * 0.2.0 stored do not, and apply as they did then. */
@@ -98,8 +101,16 @@ sb_status sb_contest_specify_target(sb_contest *contest, const char *team, const
 /* "upcoming", "open", "paused" or "ended". */
 const char *sb_contest_phase_state(const sb_contest *contest, const sb_phase *phase, sb_moment now);
 
-/* The phase that people mean: the last to have started, or else the first. */
+/* The last phase to have started, or else the first. */
+uint32_t sb_contest_latest_phase(const sb_contest *contest, sb_moment now);
+/* The phase that people mean: the same, but one that is open comes before one that has ended. */
 uint32_t sb_contest_current_phase(const sb_contest *contest, sb_moment now);
+
+/* Whether the file allows them, and a phase is still to end. */
+bool sb_contest_takes_signups(const sb_contest *contest, sb_moment now);
+
+/* Lends the name that the team has given its learner; NULL if it has given none. */
+const char *sb_contest_learner(const sb_contest *contest, const char *team);
 
 bool sb_contest_withholds(const sb_contest *contest, const sb_phase *phase, sb_moment now);
 

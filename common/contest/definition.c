@@ -180,9 +180,29 @@ static sb_status check_fixed_models(const sb_definition *definition, sb_error *e
     return status;
 }
 
+/* It goes into a command that teams paste into a shell. */
+static bool is_address(const char *text) {
+    static const char allowed[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789.-_[]:";
+    const char *colon = strrchr(text, ':');
+    uint64_t port;
+    return !text[strspn(text, allowed)] && colon && colon != text &&
+           sb_parse_number(colon + 1, &port) && port && port <= UINT16_MAX;
+}
+
+static sb_status parse_welcome(sb_definition *definition, sb_error *error) {
+    const json_t *json = definition->json;
+    SB_TRY(sb_field_short_text(json, "about", SB_MAX_ABOUT, &definition->about, error));
+    SB_TRY(sb_field_optional_text(json, "address", &definition->address, error));
+    if (definition->address && !is_address(definition->address))
+        return sb_fail(error, SB_INVALID,
+                       "`address` must be HOST:PORT, as in \"contest.example.org:7411\"");
+    return sb_field_flag(json, "signup", &definition->signup, error);
+}
+
 static sb_status parse_heading(sb_definition *definition, sb_error *error) {
     static const char *const keys[] = {"name",       "title",     "zone",   "phases", "categories",
-                                       "tie_breaks", "zulu_keys", "format", "models", NULL};
+                                       "tie_breaks", "zulu_keys", "format", "models", "about", "address", "signup", NULL};
     static const char *const lengths[] = {"long", "short", NULL};
     unsigned length = 0;
     const json_t *json = definition->json;
@@ -195,7 +215,7 @@ static sb_status parse_heading(sb_definition *definition, sb_error *error) {
     SB_TRY(
         sb_choice_parse(json_object_get(json, "zulu_keys"), "zulu_keys", lengths, &length, error));
     definition->short_keys = length;
-    return SB_OK;
+    return parse_welcome(definition, error);
 }
 
 static sb_status parse_file(sb_model_finder finder, sb_definition *definition, sb_error *error) {
@@ -264,7 +284,7 @@ json_t *sb_definition_describe(const sb_definition *definition) {
         json_array_append_new(cells, sb_cell_describe(&definition->cells.items[i]));
     for (size_t i = 0; i < definition->tie_breaks.count; i++)
         json_array_append_new(rules, json_string(tie_breaks[definition->tie_breaks.items[i]]));
-    return json_pack("{ss ss sO? so so so}", "name", definition->name, "title", definition->title,
+    return json_pack("{ss ss ss* ss* sO? so so so}", "name", definition->name, "title", definition->title, "about", definition->about, "address", definition->address,
                      "zone", json_object_get(definition->json, "zone"), "phases", phases, "cells",
                      cells, "tie_breaks", rules);
 }

@@ -10,6 +10,8 @@ enum {
     SB_MAX_PHASES = 32,
     /* Limit (contests): one team's tasks, over all phases. */
     SB_MAX_TASKS = 10000,
+    /* Limit (contests): bytes in a contest's `about`. */
+    SB_MAX_ABOUT = 20000,
 };
 
 typedef struct {
@@ -41,6 +43,8 @@ typedef struct {
     json_t *json; /* the file, with every fixed model in `models`; it lends the strings here */
     sb_edition edition;
     const char *name, *title;
+    const char *about, *address; /* for the home page and for invitations; each may be NULL */
+    bool signup; /* teams may ask for a place */
     SB_VEC(sb_phase) phases;
     sb_cells cells;
     sb_ids tie_breaks;

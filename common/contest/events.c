@@ -36,6 +36,7 @@ static sb_status load(const event *it) {
     sb_vec_resize(&contest->played, contest->definition.slots.count);
     contest->grants = json_object();
     contest->own_by_team = json_object();
+    contest->learners = json_object();
     contest->announcements = json_array();
     contest->rulings = json_array();
     return SB_OK;
@@ -140,7 +141,7 @@ static sb_status restore(const event *it) {
 }
 
 static sb_status set_frozen(const event *it, bool frozen) {
-    uint32_t index = sb_contest_current_phase(it->contest, it->time);
+    uint32_t index = sb_contest_latest_phase(it->contest, it->time);
     const char *name = it->contest->definition.phases.items[index].name;
     SB_TRY(sb_field_optional_text(it->json, "phase", &name, it->error));
     SB_TRY(sb_definition_phase(&it->contest->definition, name, &index, it->error));
@@ -275,12 +276,26 @@ static sb_status add_own_task(const event *it) {
     return SB_OK;
 }
 
+static sb_status name_learner(const event *it) {
+    const char *team, *learner;
+    SB_TRY(sb_field_text(it->json, "team", &team, it->error));
+    SB_TRY(read_remark(it->json, "learner", &learner, it->error));
+    json_int_t namings = sb_json_integer(json_object_get(it->contest->learners, team), "namings");
+    if (namings == SB_MAX_LEARNER_NAMINGS)
+        return sb_fail(it->error, SB_LIMIT, "a team may name its learner %d times at most",
+                       SB_MAX_LEARNER_NAMINGS);
+    json_object_set_new(it->contest->learners, team,
+                        json_pack("{ss sI}", "name", learner, "namings", namings + 1));
+    return SB_OK;
+}
+
 typedef struct {
     const char *name;
     sb_status (*apply)(const event *it); /* NULL if the ledger holds the change */
     bool ruling;                         /* listed for all to see */
     bool needs_reason;
     bool after_close; /* a dispute may be settled then, but nothing more is played */
+    bool by_team; /* so it is not in the chain that binds the organiser */
 } event_kind;
 
 static const event_kind kinds[] = {
@@ -298,7 +313,8 @@ static const event_kind kinds[] = {
     {"grant", grant, .ruling = true, .needs_reason = true},
     {"rank", NULL, .ruling = true, .needs_reason = true, .after_close = true},
     {"unrank", NULL, .ruling = true, .needs_reason = true, .after_close = true},
-    {"practice", add_own_task},
+    {"practice", add_own_task, .by_team = true},
+    {"learner", name_learner, .by_team = true},
 };
 
 static sb_status check_event(const event *it, const event_kind *kind) {
@@ -342,7 +358,7 @@ sb_status sb_contest_apply(sb_contest *contest, const json_t *json, sb_error *er
             publish(&it);
         if (kind->apply == load)
             sb_chain_start(&contest->chain, &contest->secret, json);
-        else if (kind->apply != add_own_task)
+        else if (!kind->by_team)
             sb_chain_extend(&contest->chain, &contest->secret, json);
         return SB_OK;
     }

@@ -84,6 +84,18 @@ static json_t *rows_to_json(sb_scores *scores, const sb_ids *tie_breaks) {
     return rows;
 }
 
+/* Only where a team has named one: an audit compares rows with older archives', which have none. */
+static json_t *with_learners(const sb_contest *contest, json_t *rows) {
+    json_t *row;
+    size_t i;
+    json_array_foreach(rows, i, row) {
+        const char *learner = sb_contest_learner(contest, sb_json_text(row, "team"));
+        if (learner)
+            json_object_set_new(row, "learner", json_string(learner));
+    }
+    return rows;
+}
+
 static json_t *heading(const sb_contest *contest, uint32_t phase, sb_moment cutoff) {
     return json_pack("{ss ss so sb}", "contest", contest->definition.name, "phase",
                      contest->definition.phases.items[phase].name, "frozen",
@@ -102,7 +114,7 @@ json_t *sb_standings(const sb_contest *contest, const sb_scorebook *book, uint32
                                         "tasks", (int)scores.tasks[i]));
     }
     json_object_set_new(json, "cells", cells);
-    json_object_set_new(json, "teams", rows_to_json(&scores, &definition->tie_breaks));
+    json_object_set_new(json, "teams", with_learners(contest, rows_to_json(&scores, &definition->tie_breaks)));
     sb_scores_free(&scores);
     return json;
 }
@@ -111,7 +123,8 @@ static int compare_moments(const void *a, const void *b) {
     return ORDER(*(const sb_moment *)a, *(const sb_moment *)b);
 }
 
-/* The ends of evenly many results, so that busy hours get the detail. Gives how many. */
+/* Every result's end or, of too many, the last in each of so many equal spans of time. The scores
+ * are then right through any pause that is wide enough to see. Gives how many. */
 static size_t pick_moments(const sb_contest *contest, const sb_scorebook *book, uint32_t phase,
                            sb_moment cutoff, sb_moment picked[SB_PROGRESS_POINTS]) {
     sb_moment *ends = sb_alloc(book->results.count, sizeof *ends);
@@ -122,11 +135,10 @@ static size_t pick_moments(const sb_contest *contest, const sb_scorebook *book, 
             ends[count++] = result->ended;
     }
     qsort(ends, count, sizeof *ends, compare_moments);
-    for (size_t point = 1; count && point <= SB_PROGRESS_POINTS; point++) {
-        sb_moment end = ends[(point * count - 1) / SB_PROGRESS_POINTS];
-        if (!kept || picked[kept - 1] != end)
-            picked[kept++] = end;
-    }
+    sb_moment span = count > SB_PROGRESS_POINTS ? (ends[count - 1] - ends[0]) / SB_PROGRESS_POINTS + 1 : 1;
+    for (size_t i = 0; i < count; i++)
+        if (i + 1 == count || (ends[i] - ends[0]) / span != (ends[i + 1] - ends[0]) / span)
+            picked[kept++] = ends[i];
     free(ends);
     return kept;
 }

@@ -1,11 +1,6 @@
 /* What anyone may read: the contest, its standings and its progress. */
 #include "common/base/fields.h"
 #include "server/contest/contest.h"
-#include "server/play/calls/shared.h"
-
-enum {
-    LATEST_ATTEMPTS = 200 /* as many as a team's page can usefully list */
-};
 
 sb_status sb_call_contest(sb_request *request) {
     const sb_contest *contest = &sb_contest_host_of(request->server)->contest;
@@ -77,12 +72,18 @@ static json_t *progress_of(view of) {
     return show(of, sb_progress, of.host->progress);
 }
 
-/* Without the clock, so that an event stream repeats it only when there is news. */
+json_t *sb_contest_news(const sb_contest *contest) {
+    json_t *json = sb_contest_describe(contest, (sb_moment)sb_now());
+    json_object_del(json, "now");
+    return json;
+}
+
 static json_t *board_of(view of) {
-    json_t *contest = sb_contest_describe(&of.host->contest, (sb_moment)sb_now());
-    json_object_del(contest, "now");
-    return json_pack("{so so so}", "contest", contest, "standings", standings_of(of), "progress",
-                     progress_of(of));
+    const sb_contest *contest = &of.host->contest;
+    bool confidential =
+        of.live && sb_contest_cutoff(contest, of.phase, (sb_moment)sb_now()) != SB_NEVER;
+    return json_pack("{so so so sb}", "contest", sb_contest_news(contest), "standings",
+                     standings_of(of), "progress", progress_of(of), "confidential", confidential);
 }
 
 sb_status sb_contest_boards(sb_request *request, json_t **boards) {
@@ -115,22 +116,10 @@ static sb_status board(sb_request *request) {
     return answer(request, board_of);
 }
 
-/* Only ever the caller's own, so that the organiser's token shows nothing frozen on a projector. */
-static sb_status own_attempts(sb_request *request) {
-    const sb_attempts *attempts = &request->team->attempts;
-    json_t *rows = json_array();
-    for (size_t i = attempts->count; i-- && json_array_size(rows) < LATEST_ATTEMPTS;)
-        json_array_append_new(rows, sb_attempt_to_json(request, attempts->items[i]));
-    request->result = json_pack("{ss sI so}", "team", request->team->is.name, "count",
-                                (json_int_t)attempts->count, "attempts", rows);
-    return SB_OK;
-}
-
 const sb_call sb_board_calls[] = {
     {"contest", SB_ANYONE, sb_call_contest, .read_only = true},
     {"standings", SB_ANYONE, standings, .read_only = true},
     {"progress", SB_ANYONE, progress, .read_only = true},
     {"board", SB_ANYONE, board, .read_only = true},
-    {"board.team", SB_ENTRANT, own_attempts, .read_only = true},
     {0},
 };

@@ -1,5 +1,5 @@
-/* The calls that load and amend a contest, make the organiser's rulings, or add a practice task.
- * Each becomes an event (docs/reference/contests.md). */
+/* The calls that load and amend a contest, make the organiser's rulings, or add a practice task
+ * or a learner's name. Each becomes an event (docs/reference/contests.md). */
 #include "common/base/fields.h"
 #include "common/model/model_json.h"
 #include "server/contest/contest.h"
@@ -169,7 +169,21 @@ static sb_status practise(sb_request *request) {
     return SB_OK;
 }
 
+static sb_status name_learner(sb_request *request) {
+    const char *learner;
+    SB_TRY(sb_call_unpack(request, "{ss !}", "learner", &learner));
+    if (request->team->is.organiser)
+        return sb_fail(&request->error, SB_CONFLICT, "the organiser is not in the standings");
+    SB_TRY(sb_ledger_check_label("learner", learner, &request->error));
+    json_t *event = json_pack("{ss ss ss}", "event", "learner", "team", request->team->is.name,
+                              "learner", learner);
+    SB_TRY(sb_contest_host_record(sb_contest_host_of(request->server), event, &request->error));
+    request->result = json_incref(request->arguments);
+    return SB_OK;
+}
+
 const sb_call sb_contest_calls[] = {
+    {"team.learner", SB_ENTRANT, name_learner},
     {"contest.practice", SB_ENTRANT, practise},
     {"contest.load", SB_ORGANISER, load},
     {"contest.amend", SB_ORGANISER, amend},

@@ -1,4 +1,5 @@
 /* Adding many teams at once, and ranking or unranking one. */
+#include "server/contest/addresses.h"
 #include "server/contest/contest.h"
 
 enum {
@@ -14,7 +15,7 @@ typedef struct {
 } entry;
 
 /* A known team stays ranked or unranked: an old roster must not undo a disqualification. */
-static sb_status read_entry(const sb_server *server, json_t *row, entry *read, sb_error *error) {
+static sb_status read_entry(sb_server *server, json_t *row, entry *read, sb_error *error) {
     const sb_ledger *ledger = &server->ledger;
     *read = (entry){.ranked = true};
     if (json_unpack(row, "{ss s?b s?o !}", "name", &read->name, "ranked", &read->ranked, "details",
@@ -31,7 +32,7 @@ static sb_status read_entry(const sb_server *server, json_t *row, entry *read, s
         read->ranked = read->known->is.ranked;
     if (read->known && !read->details)
         read->details = read->known->is.details;
-    return read->known ? SB_OK : sb_ledger_check_team_name(ledger, read->name, error);
+    return read->known ? SB_OK : sb_entrant_name_check(server, read->name, error);
 }
 
 static sb_status enter(sb_server *server, json_t *row, json_t *entered, sb_error *error) {
@@ -47,16 +48,41 @@ static sb_status enter(sb_server *server, json_t *row, json_t *entered, sb_error
     return SB_OK;
 }
 
+static sb_status check_rows(sb_server *server, json_t *rows, sb_lookalikes *newcomers,
+                            sb_error *error) {
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        entry team;
+        SB_TRY(read_entry(server, json_array_get(rows, i), &team, error));
+        if (team.known)
+            continue;
+        SB_TRY(sb_lookalikes_check(newcomers, team.name, error));
+        sb_lookalikes_add(newcomers, team.name);
+    }
+    return SB_OK;
+}
+
 static sb_status check_roster(const sb_contest_host *host, json_t *rows, sb_error *error) {
     if (!json_array_size(rows) || json_array_size(rows) > SB_MAX_ROSTER)
         return sb_fail(error, SB_LIMIT, "a roster lists from 1 to %d teams", SB_MAX_ROSTER);
-    size_t newcomers = 0;
-    for (size_t i = 0; i < json_array_size(rows); i++) {
-        entry team;
-        SB_TRY(read_entry(host->server, json_array_get(rows, i), &team, error));
-        newcomers += !team.known;
+    sb_lookalikes newcomers = {0};
+    sb_status status = check_rows(host->server, rows, &newcomers, error);
+    if (status == SB_OK)
+        status =
+            sb_contest_check_size(host, &host->contest.definition, newcomers.names.count, error);
+    sb_lookalikes_free(&newcomers);
+    return status;
+}
+
+static void flag_shared_addresses(const sb_server *server, json_t *entered) {
+    json_t *directory = sb_addresses_of_teams(server), *row;
+    size_t i;
+    json_array_foreach(entered, i, row) {
+        const sb_team *team = sb_ledger_team(&server->ledger, sb_json_text(row, "name"));
+        const char *sharer = sb_addresses_sharer(directory, team->is.name, team->is.details);
+        if (sharer)
+            json_object_set_new(row, "same_address_as", json_string(sharer));
     }
-    return sb_contest_check_size(host, &host->contest.definition, newcomers, error);
+    json_decref(directory);
 }
 
 /* Nothing is added unless every row is good. A token is told only once, so should a write fail
@@ -69,6 +95,7 @@ static sb_status import(sb_request *request) {
     sb_status status = SB_OK;
     for (size_t i = 0; status == SB_OK && i < json_array_size(rows); i++)
         status = enter(request->server, json_array_get(rows, i), entered, &request->error);
+    flag_shared_addresses(request->server, entered);
     request->result = json_pack("{so ss?}", "teams", entered, "failure",
                                 status == SB_OK ? NULL : request->error.message);
     return SB_OK;

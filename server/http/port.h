@@ -55,7 +55,7 @@ struct sb_http {
     TAILQ_HEAD(, sb_http_connection) holders; /* by the time at which they began to hold */
     uint64_t held;
     sb_events events;
-    sb_throttle joins; /* set up by the first /join */
+    sb_throttle joins, signups; /* each set up by its route's first request */
 };
 
 /* driver.c. The first is not for use within a call from the daemon. */

@@ -19,7 +19,5 @@ sb_status sb_ledger_write(sb_ledger *ledger, sb_record *record, sb_entry *entry,
 /* Writes the record, then applies it as a restart would. */
 sb_status sb_ledger_commit(sb_ledger *ledger, sb_record *record, sb_apply *apply, sb_error *error);
 
-/* Refuses what cannot be the name of a team or target; `what` is "team" or "target". */
-sb_status sb_ledger_check_label(const char *what, const char *name, sb_error *error);
 
 void sb_attempt_free(sb_attempt *attempt);

@@ -125,17 +125,29 @@ sb_status sb_ledger_replay(sb_ledger *ledger, sb_record *record, uint64_t positi
 /* Unix milliseconds. */
 uint64_t sb_now(void);
 
+/* Refuses what cannot be the name of a team or target; `what` is "team" or "target". */
+sb_status sb_ledger_check_label(const char *what, const char *name, sb_error *error);
+
 /* Teams. Lookups give NULL where there is none. */
 
 sb_team *sb_ledger_team(const sb_ledger *ledger, const char *name);
 /* NULL also for a revoked token. */
 sb_team *sb_ledger_authenticate(const sb_ledger *ledger, const char *token, size_t size);
 
+/* Makes a token, and gives its hash. */
+sb_key sb_token_issue(char token[SB_TOKEN_SIZE]);
+sb_key sb_token_hash(const char *token, size_t size);
+/* Whether a team has been given that token. One that was replaced may be forgotten. */
+bool sb_ledger_has_issued(const sb_ledger *ledger, const sb_key *token_hash);
+
 /* Refuses a name that sb_ledger_add_team would refuse, so that a roster can be checked first. */
 sb_status sb_ledger_check_team_name(const sb_ledger *ledger, const char *name, sb_error *error);
 /* Borrows `details`, which may be NULL. The token is told this once. */
 sb_status sb_ledger_add_team(sb_ledger *ledger, const char *name, bool ranked, json_t *details,
                              char token[SB_TOKEN_SIZE], sb_error *error);
+/* The same for a team that has its token already. */
+sb_status sb_ledger_admit_team(sb_ledger *ledger, const char *name, bool ranked, json_t *details,
+                               const sb_key *token_hash, sb_error *error);
 /* Replaces `ranked` and `details`. */
 sb_status sb_ledger_describe_team(sb_ledger *ledger, sb_team *team, bool ranked, json_t *details,
                                   sb_error *error);

@@ -3,7 +3,7 @@
 
 #include <sodium.h>
 
-static sb_key hash_token(const char *token, size_t size) {
+sb_key sb_token_hash(const char *token, size_t size) {
     sb_key hash;
     crypto_generichash(hash.bytes, sizeof hash.bytes, (const uint8_t *)token, size, NULL, 0);
     return hash;
@@ -15,10 +15,10 @@ static uint64_t index_key(const sb_key *hash) {
     return key;
 }
 
-static sb_key issue(char token[SB_TOKEN_SIZE]) {
+sb_key sb_token_issue(char token[SB_TOKEN_SIZE]) {
     sb_key secret = sb_key_fresh();
     sodium_bin2hex(token, SB_TOKEN_SIZE, secret.bytes, sizeof secret.bytes);
-    return hash_token(token, SB_TOKEN_SIZE - 1);
+    return sb_token_hash(token, SB_TOKEN_SIZE - 1);
 }
 
 sb_team *sb_ledger_team(const sb_ledger *ledger, const char *name) {
@@ -27,13 +27,17 @@ sb_team *sb_ledger_team(const sb_ledger *ledger, const char *name) {
 }
 
 sb_team *sb_ledger_authenticate(const sb_ledger *ledger, const char *token, size_t size) {
-    sb_key hash = hash_token(token, size);
+    sb_key hash = sb_token_hash(token, size);
     uint32_t id = sb_map_get(&ledger->team_by_token, index_key(&hash));
     if (id == SB_NONE)
         return NULL;
     sb_team *team = ledger->teams.items[id];
     return team->is.revoked || sodium_memcmp(&hash, &team->is.token_hash, sizeof hash) ? NULL
                                                                                        : team;
+}
+
+bool sb_ledger_has_issued(const sb_ledger *ledger, const sb_key *token_hash) {
+    return sb_map_get(&ledger->team_by_token, index_key(token_hash)) != SB_NONE;
 }
 
 bool sb_apply_team(sb_ledger *ledger, const sb_entry *entry) {
@@ -74,11 +78,17 @@ sb_status sb_ledger_check_team_name(const sb_ledger *ledger, const char *name, s
 
 sb_status sb_ledger_add_team(sb_ledger *ledger, const char *name, bool ranked, json_t *details,
                              char token[SB_TOKEN_SIZE], sb_error *error) {
+    sb_key hash = sb_token_issue(token);
+    return sb_ledger_admit_team(ledger, name, ranked, details, &hash, error);
+}
+
+sb_status sb_ledger_admit_team(sb_ledger *ledger, const char *name, bool ranked, json_t *details,
+                               const sb_key *token_hash, sb_error *error) {
     SB_TRY(sb_ledger_check_team_name(ledger, name, error));
     sb_team_record team = {.name = (char *)name,
                            .organiser = !ledger->teams.count,
                            .ranked = ranked,
-                           .token_hash = issue(token),
+                           .token_hash = *token_hash,
                            .details = details};
     return commit_team(ledger, (uint32_t)ledger->teams.count, team, error);
 }
@@ -95,7 +105,7 @@ sb_status sb_ledger_reissue(sb_ledger *ledger, sb_team *team, char token[SB_TOKE
                             sb_error *error) {
     sb_team_record changed = team->is;
     changed.revoked = false;
-    changed.token_hash = issue(token);
+    changed.token_hash = sb_token_issue(token);
     return commit_team(ledger, team->id, changed, error);
 }
 

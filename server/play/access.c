@@ -44,3 +44,14 @@ sb_status sb_details_check(const sb_server *server, const json_t *details, sb_er
                            each->own_detail);
     return SB_OK;
 }
+
+sb_status sb_entrant_name_check(sb_server *server, const char *name, sb_error *error) {
+    const sb_ledger *ledger = &server->ledger;
+    SB_TRY(sb_ledger_check_team_name(ledger, name, error));
+    for (; server->teams_named < ledger->teams.count; server->teams_named++) {
+        const sb_team *team = ledger->teams.items[server->teams_named];
+        if (!sb_team_is_confined(server, team))
+            sb_lookalikes_add(&server->entrant_names, team->is.name);
+    }
+    return sb_lookalikes_check(&server->entrant_names, name, error);
+}

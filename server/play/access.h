@@ -29,3 +29,6 @@ sb_status sb_access_check(const sb_server *server, const sb_team *team, sb_acces
 
 /* Refuses details from outside that would pass a team off as an extension's. They may be NULL. */
 sb_status sb_details_check(const sb_server *server, const json_t *details, sb_error *error);
+
+/* Refuses a new entrant's name if it is no label, is taken, or would pass for another's. */
+sb_status sb_entrant_name_check(sb_server *server, const char *name, sb_error *error);

@@ -109,6 +109,7 @@ sb_status sb_server_close(sb_server *server, sb_error *error) {
     sb_shares_free(server->shares);
     free(server->extensions);
     sb_vec_free(&server->roles);
+    sb_lookalikes_free(&server->entrant_names);
     free(server->store);
     free(server);
     return status;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "server/ledger/ledger.h"
+#include "server/play/lookalikes.h"
 #include "server/store/store.h"
 
 #include <signal.h>
@@ -64,6 +65,8 @@ struct sb_server {
     volatile sig_atomic_t stopping; /* start no more jobs than a request needs */
 
     sb_bytes roles; /* by team: see access.h */
+    sb_lookalikes entrant_names; /* of the first `teams_named` teams */
+    size_t teams_named;
     struct sb_upkeep *upkeep;
     struct sb_shares *shares;
     sb_waiter *waiters;

@@ -1,8 +1,12 @@
 """The scoreboard and its static export, in Chromium."""
+import shutil
+import time
+
 import pytest
 from selenium.webdriver import ActionChains, Keys
 
-from support.contests import contest_file, guess, load, table
+from support.contests import amend, contest_file, guess, load, moment, table
+from support.proxy import Proxy
 
 HOSTILE = ["<script>alert(1)</script>", '"];', "=1+1", "</script><img src=x>"]
 
@@ -68,11 +72,148 @@ def test_a_frozen_result_shows_only_to_its_team(page, server, owls):
     assert owls.settings["SIBYL_TOKEN"] not in page.run("return JSON.stringify(localStorage)")
 
 
-def test_a_wrong_link_does_not_sign_a_team_out(page, server, owls):
-    for token in (owls.settings["SIBYL_TOKEN"], "wrong"):
-        page.driver.get("about:blank")
-        page.go(server, f"/board#token={token}")
-        page.expect("#team", "owls")
+def test_a_link_shows_its_own_team_or_none(page, server, owls):
+    page.go(server, "/board")
+    page.expect("#team", "Paste your invitation")
+    for team, name in (server.team("foxes"), "foxes"), (owls, "owls"):
+        page.go(server, f"/board#token={team.settings['SIBYL_TOKEN']}")
+        page.expect("#team", f"Attempts of {name}")
+        assert "token" not in page.driver.current_url
+    for in_open_tab in True, False:
+        if not in_open_tab:
+            page.driver.get("about:blank")
+        page.go(server, "/board#token=stale")
+        page.expect("#team", "does not know that token")
+        assert "owls" not in page.text("#team") and column(page, ".badge") == []
+        page.click("#go-back")
+        page.expect("#team", "Attempts of owls")
+
+
+def test_the_plot_holds_a_score_through_a_pause(page, server):
+    load(server, contest_file(source="dfa:n=5,k=2", targets=100))
+    owls, foxes, hares = map(server.team, ["owls", "foxes", "hares"])
+    for number in range(1, 6):
+        guess(server, owls, f"main/dfa/{number}")
+    time.sleep(2)
+    guess(server, foxes)
+    first_after = table(server.organiser)["foxes"]["last"]
+    for number in range(2, 101):
+        for team in foxes, hares:
+            guess(server, team, f"main/dfa/{number}")
+    page.go(server, "/board")
+    page.until(lambda: page.all("#lines"))
+    assert page.run(
+        "return Chart.getChart('lines').data.datasets.find(line => line.label === 'owls')"
+        ".data.findLast(({x}) => x < Date.parse(arguments[0])).y", first_after
+    ) == table(server.organiser)["owls"]["score"]
+
+
+@pytest.mark.parametrize("button", ["#tab-cells", "#sign-out"])
+def test_an_update_during_a_press_does_not_lose_the_click(page, server, owls, button):
+    page.go(server, f"/board#token={owls.settings['SIBYL_TOKEN']}")
+    page.expect("#team", "owls")
+    page.until(lambda: column(page, ".badge") == ["you"])
+    ActionChains(page.driver, 0).click_and_hold(page.all(button)[0]).perform()
+    guess(server, owls)
+    time.sleep(1.2)  # two of the server's ticks, so the update has come
+    ActionChains(page.driver, 0).release().perform()
+    page.until(lambda: page.all(".grid" if button == "#tab-cells" else "#token"))
+    page.until(lambda: column(page, ".score") != ["0.00"])
+
+
+def test_a_silent_connection_is_not_called_live(page, server, owls):
+    with Proxy(server.http) as proxy:
+        page.driver.get(f"http://{proxy.address}/board")
+        page.expect("#source", "Updates live")
+        proxy.flowing.clear()
+        server.organiser.run("contest", "announce", "Missed.")
+        page.expect("#source", "Not updating")
+        proxy.flowing.set()
+        page.expect("#news", "Missed.")
+        page.expect("#source", "Updates live")
+
+
+def test_the_board_finds_the_contest_of_a_new_data_folder(page, server, owls):
+    page.go(server, f"/board?phase=main#token={owls.settings['SIBYL_TOKEN']}")
+    page.expect("#team", "owls")
+    server.stop()
+    shutil.rmtree(server.data)
+    server.start()
+    page.expect("#main", "No contest")
+    load(server, {**contest_file({"name": "other"}), "title": "The next one"})
+    page.expect("#title", "The next one")
+    page.expect("#team", "does not know that token")
+
+
+def two_phases(**sprint):
+    file = contest_file(source="dfa:n=5,k=2")
+    file["phases"].append({"name": "sprint", "start": moment(hours=-1), **sprint})
+    return file
+
+
+def expect_phase(page, name):
+    page.until(lambda: page.text("#title [aria-pressed=true]") == name, f"phase {name}")
+
+
+def test_the_board_leaves_a_phase_that_ends_while_another_is_open(page, server):
+    load(server, two_phases())
+    page.go(server, "/board")
+    expect_phase(page, "sprint")
+    amend(server, two_phases(end=moment(seconds=-1)))
+    expect_phase(page, "main")
+
+
+def test_every_team_has_its_place_and_its_whole_name(page, server, owls):
+    names = [f"University of Somewhere Far Away, group {each}" for each in
+             ("A", "B", "1 of the evening class", "2 of the evening class")]
+    for name in names:
+        guess(server, server.team(name))
+    server.team("Zürich Łódź")
+    page.emulate(360, 740)
+    page.go(server, "/board")
+    page.until(lambda: page.all("#lines"))
+    assert column(page, ".rank") == [str(row["rank"]) for row in table(server.organiser).values()]
+    assert page.run("return [...document.querySelectorAll('#results bdi')]"
+                    ".every(name => name.scrollWidth <= name.clientWidth)")
+    assert not page.overflows()
+    labels = page.run("return Chart.getChart('lines').data.datasets.filter(line => !line.order)"
+                      ".map(line => line.shortName)")
+    assert len(set(labels)) == 5 and "Univer…group A" in labels
+    for sought in "zurich", "LODZ":
+        page.type("#search", sought)
+        assert column(page, "bdi") == ["Zürich Łódź"]
+
+
+@pytest.mark.parametrize("saved", [False, True])
+def test_links_to_phases_and_tabs_lead_somewhere(page, server, saved):
+    load(server, two_phases())
+    server.team("owls")
+    server.organiser.run("standings", "--html", "board.html")
+    board = (server.folder / "board.html").as_uri() if saved else f"http://{server.http}/board"
+    page.driver.get(f"{board}?phase=main")
+    expect_phase(page, "main")
+    page.driver.get(f"{board}?phase=gone")
+    page.expect("#notices", "does not have")
+    page.click("#phase-main")
+    expect_phase(page, "main")
+    assert page.text("#notices") == ""
+    page.click("#tab-cells")
+    page.until(lambda: page.all(".grid"))
+    page.click("#phase-sprint")
+    expect_phase(page, "sprint")
+    page.driver.back()
+    page.until(lambda: not page.all(".grid"))
+    expect_phase(page, "main")
+
+
+def test_a_saved_file_says_that_it_holds_frozen_results(page, server):
+    load(server, two_phases())
+    server.organiser.run("contest", "freeze", "--phase", "main")
+    for name, options in ("public.html", []), ("live.html", ["--live"]):
+        server.organiser.run("standings", "--html", name, *options)
+        page.driver.get((server.folder / name).as_uri())
+        expect_phase(page, "sprint")
+        assert ("frozen or withheld results of: main" in page.text("#notices")) == bool(options)
 
 
 @pytest.mark.parametrize("exported", [False, True])
@@ -88,7 +229,7 @@ def test_names_stay_text(page, server, exported):
     else:
         page.go(server, "/board")
     page.expect("#news", " ".join(HOSTILE))
-    assert page.text("h1") == HOSTILE[3]
+    assert page.text("#title h1") == HOSTILE[3]
     assert set(column(page, "bdi")) == set(lines(page)) == set(HOSTILE)
     page.click("#tab-cells")
     page.until(lambda: page.all(".grid"))

@@ -7,6 +7,7 @@ from selenium.webdriver.chrome.service import Service
 
 def chromium():
     options = webdriver.ChromeOptions()
+    options.accept_insecure_certs = True  # the servers of tests make their own
     for flag in ("--headless=new", "--no-sandbox", "--hide-scrollbars", "--window-size=1200,1000",
                  "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"):
         options.add_argument(flag)

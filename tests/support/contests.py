@@ -1,7 +1,10 @@
 """Small contests, and a team's moves in them."""
+import http.client
 import json
+from contextlib import closing
 from datetime import datetime, timedelta, timezone
 
+from support.programs import PATIENCE
 from support.raw import Raw, pack_bits, pb, unpack_words
 
 TASK = "main/dfa/1"
@@ -63,3 +66,14 @@ def guess(server, team, task=TASK, label=1):
 def table(client, *options):
     """The standings' rows, by team."""
     return {row["team"]: row for row in client.json("standings", *options)["teams"]}
+
+
+def post(server, path, **body):
+    """A stranger's request, and its answer, which may be a refusal."""
+    with closing(http.client.HTTPConnection(server.http, timeout=PATIENCE)) as connection:
+        connection.request("POST", path, json.dumps(body))
+        return json.load(connection.getresponse())
+
+
+def sign_up(server, name, contact="someone@example.org", **more):
+    return post(server, "/signup", name=name, contact=contact, **more)

@@ -24,8 +24,11 @@ class Page:
             assert time.monotonic() < deadline, f"no {what} in:\n{self.text('body')}"
             time.sleep(0.03)
 
+    def visit(self, url):
+        self.driver.get(url)
+
     def go(self, server, path):
-        self.driver.get(f"http://{server.http}{path}")
+        self.visit(f"http://{server.http}{path}")
 
     def run(self, script, *arguments):
         return self.driver.execute_script(script, *arguments)

@@ -9,7 +9,7 @@ const sb_option sb_reason_option[] = {
 };
 
 const sb_option sb_phase_option[] = {
-    {"phase", "NAME", "the phase; by default the last to have started"},
+    {"phase", "NAME", "the phase; by default the latest that is open"},
     {0},
 };
 

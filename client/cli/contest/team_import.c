@@ -76,6 +76,15 @@ static void note_kept_ranks(const json_t *roster, const json_t *entered) {
     }
 }
 
+static void note_shared_addresses(const json_t *entered) {
+    for (size_t i = 0; i < json_array_size(entered); i++) {
+        const json_t *team = json_array_get(entered, i);
+        if (sb_json_text(team, "same_address_as"))
+            sb_note("note: `%s` has the same mail address as `%s`",
+                    sb_json_text_or_empty(team, "name"), sb_json_text(team, "same_address_as"));
+    }
+}
+
 static sb_status enter(const sb_args *args, sb_remote *remote, json_t *roster, const char *base,
                        sb_error *error) {
     json_t *reply;
@@ -85,6 +94,7 @@ static sb_status enter(const sb_args *args, sb_remote *remote, json_t *roster, c
     json_t *rows = invite(roster, entered, base);
     sb_status status = deliver(args, rows, error);
     note_kept_ranks(roster, entered);
+    note_shared_addresses(entered);
     sb_note("New teams: %zu. Known already, and keeping their tokens: %zu.", json_array_size(rows),
             json_array_size(entered) - json_array_size(rows));
     if (*sb_json_text_or_empty(reply, "failure"))

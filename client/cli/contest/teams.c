@@ -1,4 +1,4 @@
-/* `sibyl team list`, `revoke`, `rank` and `unrank`. */
+/* `sibyl team list`, `revoke`, `rank`, `unrank` and `learner`. */
 #include "client/cli/contest/ruling.h"
 
 const sb_command sb_command_team_list = {
@@ -38,4 +38,13 @@ const sb_command sb_command_team_unrank = {
     .examples = "sibyl team unrank owls --reason 'members of the jury'",
     .options = {sb_reason_option, sb_server_options},
     .call = {"team.unrank", {"name"}, .needs_reason = true, .note = "The team is unranked."},
+};
+
+const sb_command sb_command_team_learner = {
+    .name = "team learner",
+    .arguments = "NAME",
+    .summary = "Name your team's learner, for the standings and the archive",
+    .examples = "sibyl team learner 'TTT with random walks'",
+    .options = {sb_server_options},
+    .call = {"team.learner", {"learner"}, .note = "Named; the standings and the archive will show it."},
 };

@@ -10,7 +10,7 @@ enum {
     SB_MAX_TOKEN_STREAMS = 64,
     TICK_MS = 500,        /* live to the eye, while a burst of queries costs one call */
     REFRESH_TICKS = 4,    /* a result can change with the time alone, as when a phase ends */
-    HEARTBEAT_TICKS = 20, /* only a write shows that a sleeping stream's client has gone */
+    HEARTBEAT_TICKS = 6, /* shows each end that the other is there; see pages/shared/api.js */
     BLOCK = 4096          /* bytes that libmicrohttpd asks for at once */
 };
 
@@ -203,6 +203,7 @@ static void subscribe(sb_http_exchange *exchange, sb_status status) {
     sb_http_respond(
         exchange, MHD_HTTP_OK, "text/event-stream",
         MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, BLOCK, read_stream, follower, NULL));
+    sb_http_add_header(exchange, "X-Accel-Buffering", "no"); /* or nginx holds events back */
 }
 
 static void unsubscribe(stream *follower) {

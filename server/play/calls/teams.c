@@ -10,6 +10,7 @@ static sb_status add(sb_request *request) {
     if (details && !json_is_object(details))
         return sb_fail(&request->error, SB_INVALID, "a team's `details` are an object");
     SB_TRY(sb_details_check(request->server, details, &request->error));
+    SB_TRY(sb_entrant_name_check(request->server, name, &request->error));
     char token[SB_TOKEN_SIZE];
     SB_TRY(sb_ledger_add_team(&request->server->ledger, name, ranked, details, token,
                               &request->error));

@@ -1,81 +1,57 @@
 // The live scoreboard.
-import {call, follow, keep, recall, tokenFromLink} from "../shared/api.js";
+import {call, follow} from "../shared/api.js";
 import {byId, fill, h} from "../shared/dom.js";
-import {frame, showTrouble} from "../shared/frame.js";
-import {drawAttempts, drawSignIn} from "./team.js";
-import {View} from "./view.js";
+import {CONTEST_PAGES, frame, showTrouble} from "../shared/frame.js";
+import {Session} from "./session.js";
+import {drawAttempts} from "./team.js";
+import {phaseInLink, View} from "./view.js";
 
-const AWAIT_CONTEST_MS = 3000;
+const live = {skew: 0, connected: false, stop: null};
 
-const live = {view: null, skew: 0, stopBoard: null, stopTeam: null};
+frame(CONTEST_PAGES);
+const view = new View(() => followBoard(phaseInLink()), () => Date.now() + live.skew);
 
-function showBoard(board) {
+function showBoard(board, phase) {
+  const wanted = phaseInLink();
+  if (!phase && board.contest.phases.some(({name}) => name === wanted)) return followBoard(wanted);
+  if (!live.connected) call("contest").then(({now}) => (live.skew = Date.parse(now) - Date.now()), () => {});
+  live.connected = true;
   showTrouble(null);
-  live.view.source = "Updates live";
-  live.view.show(board);
+  view.source = "Updates live";
+  view.show(board);
 }
 
-function showInterruption(trouble) {
-  showTrouble(trouble);
-  live.view.source = "Not updating";
-  live.view.draw();
+// With a phase, "not-found" may be about that alone, so the contest is sought without it.
+function showInterruption(trouble, phase) {
+  const isMissing = trouble.code === "not-found";
+  live.connected = false;
+  if (isMissing && phase) return followBoard(null);
+  showTrouble(isMissing ? null : trouble);
+  view.source = "Not updating";
+  if (isMissing) view.showNoContest();
+  else view.draw();
 }
 
-// A hidden tab lets go of its streams, as a browser allows only six to one server.
-function followBoard() {
-  const phase = new URLSearchParams(location.search).get("phase");
-  live.stopBoard?.();
-  if (!document.hidden) live.stopBoard = follow("board", phase ? {phase} : {}, null, showBoard, showInterruption);
+// A hidden tab lets go of its stream, as a browser allows only six to one server.
+function followBoard(phase) {
+  live.stop?.();
+  if (document.hidden) return;
+  live.stop = follow("board", phase ? {phase} : {}, null, (board) => showBoard(board, phase), (trouble) => showInterruption(trouble, phase));
 }
 
-function choosePhase(phase) {
-  history.replaceState(null, "", `?${new URLSearchParams({phase})}${location.hash}`);
-  followBoard();
+function showTeam(own, content) {
+  fill(byId("team"), content);
+  if (own === view.own) return;
+  view.own = own;
+  view.draw();
 }
 
-function markOwn(team) {
-  if (team === live.view.own) return;
-  live.view.own = team;
-  live.view.draw();
-}
-
-function signIn(token, trouble) {
-  keep("team", token);
-  live.stopTeam?.();
-  if (token) return followTeam();
-  markOwn(null);
-  fill(byId("team"), drawSignIn(signIn, trouble));
-}
-
-function followTeam() {
-  const onAttempts = (result) => {
-    markOwn(result.team);
-    fill(byId("team"), drawAttempts(result, () => signIn(null)));
-  };
-  const onTrouble = ({code}) => code === "denied" && signIn(null, "This server does not know that token. It may have been replaced; ask the organiser.");
-  live.stopTeam?.();
-  if (recall("team") && !document.hidden) live.stopTeam = follow("board.team", {}, recall("team"), onAttempts, onTrouble);
-}
-
-function start({now}) {
-  live.skew = Date.parse(now) - Date.now();
-  live.view = new View(choosePhase, () => Date.now() + live.skew);
-  byId("aside").append(h("section", {id: "team", class: "card stack"}));
-  byId("theme").addEventListener("click", () => live.view.draw());
-  document.addEventListener("visibilitychange", () => [followBoard, followTeam].forEach((resume) => resume()));
-  setInterval(() => live.view.drawTotals(), 1000);
-  followBoard();
-  signIn(recall("team"));
-}
-
-function awaitContest(trouble) {
-  if (trouble) {
-    showTrouble(trouble.code === "not-found" ? null : trouble);
-    fill(byId("main"), h("h1", {}, "Scoreboard"),
-      h("p", {class: "empty"}, "No contest is running here yet. It will appear once the organiser runs ", h("code", {}, "sibyl contest load"), "."));
-  }
-  setTimeout(() => call("contest").then(start, awaitContest), trouble ? AWAIT_CONTEST_MS : 0);
-}
-
-frame();
-tokenFromLink("team", "board.team").then(() => awaitContest());
+byId("aside").append(h("section", {id: "team", class: "card stack"}));
+byId("theme").addEventListener("click", () => view.draw());
+document.addEventListener("visibilitychange", () => followBoard(phaseInLink()));
+setInterval(() => view.drawTotals(), 1000);
+followBoard(phaseInLink());
+const session = new Session("team", "board.team", {
+  onResult: (result) => showTeam(result.team, drawAttempts(result, session)),
+  onOutside: (content) => showTeam(null, content),
+});

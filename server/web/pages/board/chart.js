@@ -4,6 +4,7 @@ import {byId, fill, h} from "../shared/dom.js";
 import {nothingYet, scoreText, timeText} from "./format.js";
 
 const [LEADERS, MOST_LINES] = [5, 80];
+const [NAME_START, NAME_END] = [6, 7]; // the letters that fit beside a line
 const DASHES = [[], [9, 3], [2, 3], [8, 3, 2, 3], [4, 4], [14, 2]];
 const [MINUTE, HOUR, DAY] = [60e3, 3600e3, 86400e3];
 const TICK_STEPS = [1e3, 5e3, 15e3, MINUTE, 5 * MINUTE, 15 * MINUTE, HOUR, 3 * HOUR, 6 * HOUR, DAY, 2 * DAY, 7 * DAY, 28 * DAY];
@@ -29,14 +30,20 @@ function timeAxis(times, room) {
     ticks: {maxRotation: 0, callback: (value) => new Date(value).toLocaleString("en-GB", parts)}};
 }
 
+// A long name loses its middle. Where that leaves two alike, they are numbered from the top of the standings.
+function shortNames(names) {
+  const short = names.map((name) => [...name])
+    .map((all) => (all.length > NAME_START + NAME_END + 1 ? [...all.slice(0, NAME_START), "…", ...all.slice(-NAME_END)] : all).join(""));
+  return short.map((name, i) => (short.indexOf(name) === short.lastIndexOf(name) ? name : `${i + 1}. ${name}`));
+}
+
 // A stroke in the line's own pattern joins its end to its name.
 function nameLine(ctx, line, left, from, to) {
   const size = Chart.defaults.font.size;
-  const letters = [...line.label];
   Object.assign(ctx, {fillStyle: line.borderColor, strokeStyle: line.borderColor, lineWidth: 1.6});
   ctx.setLineDash(line.borderDash);
   ctx.stroke(new Path2D(`M${left} ${from}L${left + size} ${to}h${size}`));
-  ctx.fillText(letters.length > 14 ? `${letters.slice(0, 13).join("")}…` : line.label, left + size * 2.3, to, size * 8);
+  ctx.fillText(line.shortName, left + size * 2.3, to, size * 8);
 }
 
 // Top down, each name keeps clear of the one above.
@@ -58,9 +65,9 @@ function linesOf({standings, progress}, times, picked) {
   const scores = new Map(progress.teams.map(({team, scores: each}) => [team, [0, ...each]]));
   const others = standings.teams.map(({team}) => team).filter((team) => !picked.includes(team)).slice(0, MOST_LINES);
   const line = (label, look) => ({label, data: scores.get(label).map((y, i) => ({x: times[i], y})), stepped: true, pointRadius: 0, ...look});
-  const faint = paint("faint");
+  const [faint, names] = [paint("faint"), shortNames(picked)];
   return [
-    ...picked.map((team, i) => line(team, {order: 0, borderColor: paint(`series-${i}`), borderDash: DASHES[i], borderWidth: 2.4})),
+    ...picked.map((team, i) => line(team, {order: 0, shortName: names[i], borderColor: paint(`series-${i}`), borderDash: DASHES[i], borderWidth: 2.4})),
     ...others.map((team) => line(team, {order: 1, borderColor: faint, borderWidth: 1})),
   ];
 }

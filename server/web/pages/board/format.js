@@ -19,3 +19,5 @@ export function spanText(milliseconds) {
 
 export const column = (text, classes = "number") => h("th", {scope: "col", class: classes}, text);
 export const nothingYet = (text) => h("p", {class: "empty"}, text);
+export const noContest = () => h("p", {class: "empty"},
+  "No contest is running here yet. It will appear once the organiser runs ", h("code", {}, "sibyl contest load"), ".");

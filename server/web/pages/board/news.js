@@ -24,10 +24,16 @@ export function drawNews({announcements, rulings}) {
       h("time", {datetime: time}, timeText(time), ruled && " · ruling"), h("p", {dir: "auto"}, text)))));
 }
 
-export function drawNotices({contest, standings}) {
-  const notice = (tone, title, text) => h("p", {class: ["notice", tone]}, h("strong", {}, title), " ", text);
+const notice = (tone, title, text) => h("p", {class: ["notice", tone]}, h("strong", {}, title), " ", text);
+
+export const pauseNotice = ({paused, closed}) => paused && !closed && notice("bad", "Paused.", "No queries are answered for now. Open attempts are kept.");
+
+// `hidden` are the phases whose results a saved file holds and the public cannot see. `linked` is the phase that the link names.
+export function drawNotices({contest, standings, hidden = []}, linked) {
   return [
-    contest.paused && !contest.closed && notice("bad", "Paused.", "No queries are answered for now. Open attempts are kept."),
+    hidden.length > 0 && notice("bad", "Not for publication.", `This file holds frozen or withheld results of: ${hidden.join(", ")}.`),
+    linked && linked !== standings.phase && notice("info", "The link names a phase that this contest does not have.", `This is “${standings.phase}”.`),
+    pauseNotice(contest),
     standings.frozen && notice("warn", `Frozen since ${timeText(standings.frozen)}.`, "Later results are marked ? and do not count here until the freeze is lifted."),
     standings.withheld && notice("warn", "Scores are withheld.", "Results are marked ? until the scores are shown."),
   ];

@@ -2,9 +2,11 @@
 // them may declare the same name.
 import {byId} from "../shared/dom.js";
 import {timeText} from "./format.js";
-import {View} from "./view.js";
+import {phaseInLink, View} from "./view.js";
 
 const {now, first, boards} = JSON.parse(byId("boards").textContent);
-const snapshot = new View((phase) => snapshot.show(boards.find(({standings}) => standings.phase === phase)), () => Date.parse(now));
+const hidden = boards.filter(({confidential}) => confidential).map(({standings}) => standings.phase);
+const showLinked = () => snapshot.show({...boards.find(({standings}) => standings.phase === phaseInLink()) ?? boards[first], hidden});
+const snapshot = new View(showLinked, () => Date.parse(now));
 snapshot.source = `As of ${timeText(now)}`;
-snapshot.show(boards[first]);
+showLinked();

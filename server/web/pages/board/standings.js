@@ -2,13 +2,14 @@
 import {badge, h, table} from "../shared/dom.js";
 import {column, nothingYet, numberText, scoreText} from "./format.js";
 
-const hasPlace = (row) => row.rank !== null && row.finished > 0;
+const hasResult = (row) => row.rank !== null && row.finished > 0;
 
-export const rankCell = (row) => h("td", {class: "rank"}, hasPlace(row)
-  ? h("span", {class: row.rank <= 3 && `medal place-${row.rank}`}, row.rank) : h("span", {class: "muted"}, "–"));
+export const rankCell = (row) => h("td", {class: "rank"}, hasResult(row)
+  ? h("span", {class: row.rank <= 3 && `medal place-${row.rank}`}, row.rank) : h("span", {class: "muted"}, row.rank ?? "–"));
 
 export const teamCell = (row, view) => h("th", {scope: "row", class: "team"}, h("div", {},
-  h("bdi", {title: row.team}, row.team), row.team === view.own && badge("info", "you"), row.rank === null && badge("plain", "unranked")));
+  h("bdi", {}, row.team), row.team === view.own && badge("info", "you"), row.rank === null && badge("plain", "unranked"),
+  row.learner && h("span", {class: "learner muted", dir: "auto", title: row.learner}, row.learner)));
 
 function moveMark(places) {
   return places !== 0 && h("span", {class: ["move", places > 0 ? "good" : "bad"], role: "img",
@@ -38,7 +39,7 @@ export function drawStandings({contest, standings}, rows, view) {
 
 // The places that each team gained, or null if nobody moved.
 export function movesBetween(before, after) {
-  const places = new Map(before.teams.filter(hasPlace).map((row) => [row.team, row.rank]));
-  const moves = after.teams.filter((row) => hasPlace(row) && places.has(row.team)).map((row) => [row.team, places.get(row.team) - row.rank]);
+  const places = new Map(before.teams.filter(hasResult).map((row) => [row.team, row.rank]));
+  const moves = after.teams.filter((row) => hasResult(row) && places.has(row.team)).map((row) => [row.team, places.get(row.team) - row.rank]);
   return moves.some(([, gain]) => gain) ? new Map(moves) : null;
 }

@@ -1,7 +1,7 @@
 // The scoreboard, as the live page and the static export both show it.
 import {badge, byId, figure, fill, h} from "../shared/dom.js";
 import {showProgress} from "./chart.js";
-import {numberText, spanText} from "./format.js";
+import {noContest, numberText, spanText} from "./format.js";
 import {drawGrid} from "./grid.js";
 import {drawNews, drawNotices, drawProof} from "./news.js";
 import {drawStandings, movesBetween} from "./standings.js";
@@ -9,13 +9,28 @@ import {drawStandings, movesBetween} from "./standings.js";
 const STATES = {open: ["good", "● Open"], paused: ["bad", "Paused"], upcoming: ["info", "Not yet open"], ended: ["plain", "Ended"]};
 const TABS = {ranking: "Standings", cells: "Category grid"};
 
+const LETTERS = new Intl.Collator("en", {sensitivity: "base"});
+
+export const stateBadge = ({state}) => badge(...STATES[state]);
+export const phaseInLink = () => new URLSearchParams(location.search).get("phase");
+
+// Whatever the case and the accents.
+function holds(name, sought) {
+  const [text, part] = [name, sought].map((each) => each.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").replaceAll("ß", "ss"));
+  for (let at = 0; at + part.length <= text.length; at++) {
+    if (!LETTERS.compare(text.slice(at, at + part.length), part)) return true;
+  }
+  return false;
+}
+
 const panel = (name, title, id) => h("section", {class: ["card", "stack", name]}, h("h2", {}, title), h("div", {id}));
 
 export class View {
+  // `onPhase` is called once the link names another phase.
   // `clock` gives the server's time. The page may set `own`, a team's name, and `source`.
   constructor(onPhase, clock) {
-    Object.assign(this, {onPhase, clock, tab: "ranking", board: null, own: null, source: null, moves: new Map()});
-    fill(byId("main"),
+    Object.assign(this, {onPhase, clock, board: null, own: null, source: null, moves: new Map()});
+    fill(byId("main"), h("div", {id: "no-contest", class: "stack", hidden: true}, h("h1", {}, "Scoreboard"), noContest()), h("div", {id: "board", class: "stack", hidden: true},
       h("div", {class: "masthead"}, h("div", {id: "title"}), h("dl", {id: "totals", class: "figures"})),
       h("div", {id: "notices", class: "stack", role: "status"}),
       h("div", {id: "panels"},
@@ -24,18 +39,33 @@ export class View {
             h("input", {id: "search", type: "search", placeholder: "Find a team", "aria-label": "Find a team", oninput: () => this.draw()})),
           h("div", {id: "results", class: "stack"})),
         h("div", {id: "aside"}, panel("progress", "Progress", "chart"), panel("said", "Announcements", "news"))),
-      h("footer", {id: "proof", class: "small muted"}));
+      h("footer", {id: "proof", class: "small muted"})));
     addEventListener("hashchange", () => this.draw());
+    addEventListener("popstate", () => this.board && this.linked !== phaseInLink() && this.onPhase());
     matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => this.draw());
   }
 
   show(board) {
     const before = this.board?.standings;
     this.moves = before?.phase === board.standings.phase ? movesBetween(before, board.standings) ?? this.moves : new Map();
-    const notices = JSON.stringify([board.contest.paused, board.contest.closed, board.standings.frozen, board.standings.withheld]);
-    if (notices !== this.notices) fill(byId("notices"), drawNotices(board)); // a screen reader says them each time
-    Object.assign(this, {board, notices});
+    const linked = phaseInLink();
+    const notices = drawNotices(board, linked).filter(Boolean);
+    const said = notices.map((notice) => notice.textContent).join("");
+    if (said !== byId("notices").textContent) fill(byId("notices"), notices); // a screen reader says them each time
+    Object.assign(this, {board, linked});
+    [byId("no-contest").hidden, byId("board").hidden] = [true, false];
     this.draw();
+  }
+
+  showNoContest() {
+    this.board = null;
+    document.title = "Scoreboard · Sibyl";
+    [byId("no-contest").hidden, byId("board").hidden] = [false, true];
+  }
+
+  choosePhase(phase) {
+    history.replaceState(null, "", `?${new URLSearchParams({phase})}${location.hash}`);
+    this.onPhase();
   }
 
   get phase() {
@@ -45,11 +75,11 @@ export class View {
   drawTitle() {
     const {contest} = this.board;
     const choice = ({name}) => h("button",
-      {id: `phase-${name}`, class: "small", "aria-pressed": String(name === this.phase.name), onclick: () => this.onPhase(name)}, name);
+      {id: `phase-${name}`, class: "small", "aria-pressed": String(name === this.phase.name), onclick: () => this.choosePhase(name)}, name);
     document.title = `${contest.title} · Scoreboard`;
     fill(byId("title"), h("h1", {}, contest.title),
       h("div", {class: "row"}, contest.phases.length > 1 && h("div", {class: "row", role: "group", "aria-label": "Phase"}, contest.phases.map(choice)),
-        badge(...STATES[this.phase.state]), h("span", {id: "source", class: "muted small"}, this.source)));
+        stateBadge(this.phase), h("span", {id: "source", class: "muted small"}, this.source)));
   }
 
   drawTotals() {
@@ -63,9 +93,9 @@ export class View {
 
   draw() {
     if (!this.board) return;
-    const tab = this.tab = Object.keys(TABS).find((name) => location.hash === `#${name}`) ?? this.tab;
-    const sought = byId("search").value.trim().toLowerCase();
-    const rows = this.board.standings.teams.filter(({team}) => team.toLowerCase().includes(sought));
+    const tab = Object.keys(TABS).find((name) => location.hash === `#${name}`) ?? "ranking";
+    const sought = byId("search").value.trim();
+    const rows = this.board.standings.teams.filter(({team}) => holds(team, sought));
     this.drawTitle();
     this.drawTotals();
     byId("panels").className = tab;

@@ -1,8 +1,10 @@
-// The landing page, with a small machine whose runs can be traced.
+// The landing page: the contest if there is one, or else a small machine whose runs can be traced.
+import {call} from "../shared/api.js";
 import {byId, fill, h} from "../shared/dom.js";
 import {drawModel} from "../shared/draw.js";
-import {frame} from "../shared/frame.js";
+import {CONTEST_PAGES, frame} from "../shared/frame.js";
 import {run} from "../shared/model.js";
+import {showContest} from "./contest.js";
 
 const ENDS_IN_ABB = {
   kind: "dfa", alphabet: ["a", "b"], initial: 0, accepting: [3], transitions: [[1, 0], [1, 2], [1, 3], [1, 0]],
@@ -17,5 +19,8 @@ function show(chosen) {
     h("div", {class: "row"}, ["ab", "abb", "bba", "aabb"].map(choice)));
 }
 
-frame();
-show("abb");
+const contest = await call("contest").catch(() => null);
+frame(contest ? CONTEST_PAGES : undefined);
+byId("main").hidden = false;
+if (contest) showContest(contest);
+else show("abb");

@@ -1,1 +1,1 @@
-page_files += files('home.css', 'home.js', 'index.html')
+page_files += files('contest.js', 'home.css', 'home.js', 'index.html', 'rules.js', 'signup.js')

@@ -1,6 +1,8 @@
 // The server's calls and live events (docs/reference/http.md).
+import {released} from "./press.js";
 
 const RETRY_MS = 2000;
+const SILENCE_MS = 8000; // the server sends a stream something every three seconds
 const PATIENCE_MS = 60000;
 
 // `code` is the server's name for the error, or "offline".
@@ -30,35 +32,43 @@ export async function post(path, body, token = null) {
 
 export const call = (name, parameters = {}, token = null) => post(`/api/${name}`, parameters, token);
 
-async function readEvents(response, onResult) {
+// Yields a stream's results. It only ever ends with a Refusal, which silence counts as too.
+async function* results(path, token, stopped) {
+  const silence = new AbortController();
+  const soon = (promise) => {
+    const timer = setTimeout(() => silence.abort(), SILENCE_MS);
+    return promise.finally(() => clearTimeout(timer));
+  };
+  const response = await soon(request(path, token, {signal: AbortSignal.any([stopped, silence.signal])}));
   const [reader, decoder] = [response.body.getReader(), new TextDecoder()];
   for (let unread = ""; ;) {
-    const {value, done} = await reader.read().catch(() => ({done: true}));
+    const {value, done} = await soon(reader.read()).catch(() => ({done: true}));
     if (done) throw offline();
     const events = (unread + decoder.decode(value, {stream: true})).split("\n\n");
     unread = events.pop();
     for (const event of events.filter((each) => !each.startsWith(":"))) {
       const data = JSON.parse(event.slice(event.indexOf("data: ") + "data: ".length));
       if (event.startsWith("event: refused")) throw new Refusal(data);
-      onResult(data);
+      yield data;
     }
   }
 }
 
 // Gives `onResult` the call's result now and whenever it changes; `parameters` are strings.
-// `onTrouble` gets each Refusal. After "offline" or "unavailable" it tries again, and otherwise it
-// stops. Returns a function that stops it.
+// `onTrouble` gets each Refusal. After "offline", "unavailable" or "not-found" it tries again, and
+// otherwise it stops. Returns a function that stops it.
 export function follow(name, parameters, token, onResult, onTrouble) {
   const stopper = new AbortController();
+  const tell = (listener, news) => released().then(() => stopper.signal.aborted || listener(news));
   const listen = async () => {
     try {
       const path = `/events/${name}?${new URLSearchParams(parameters)}`;
-      await readEvents(await request(path, token, {signal: stopper.signal}), onResult);
+      for await (const result of results(path, token, stopper.signal)) await tell(onResult, result);
     } catch (trouble) {
       if (stopper.signal.aborted) return;
       if (!(trouble instanceof Refusal)) throw trouble;
-      onTrouble(trouble);
-      if (["offline", "unavailable"].includes(trouble.code)) setTimeout(listen, RETRY_MS * (0.5 + Math.random()));
+      await tell(onTrouble, trouble);
+      if (["offline", "unavailable", "not-found"].includes(trouble.code)) setTimeout(listen, RETRY_MS * (0.5 + Math.random()));
     }
   };
   listen();

@@ -3,6 +3,7 @@ import {keep, recall} from "./api.js";
 import {byId, fill, h, svg, troubleView} from "./dom.js";
 
 const PAGES = [["/lab", "Lab"], ["/watch", "Watch"], ["/board", "Scoreboard"]];
+export const CONTEST_PAGES = [["/", "Contest"], ["/board", "Scoreboard"], ["/team", "Team"]];
 
 function switchTheme() {
   const root = document.documentElement;
@@ -12,14 +13,14 @@ function switchTheme() {
 }
 
 // Call it once, on a page whose content is in <main id="main">.
-export function frame() {
+export function frame(pages = PAGES) {
   if (recall("theme")) document.documentElement.dataset.theme = recall("theme");
-  const link = ([href, name]) => h("a", {href, "aria-current": location.pathname.startsWith(href) && "page"}, name);
+  const link = ([href, name]) => h("a", {href, "aria-current": href === `/${location.pathname.split("/")[1]}` && "page"}, name);
   document.body.prepend(
     h("a", {class: "skip", href: "#main"}, "Skip to the content"),
     h("header", {class: "bar"},
       h("a", {class: "brand", href: "/"}, h("img", {src: "/shared/icon.svg", alt: ""}), "Sibyl"),
-      h("nav", {"aria-label": "Pages"}, PAGES.map(link)),
+      h("nav", {"aria-label": "Pages"}, pages.map(link)),
       h("button", {id: "theme", class: "quiet icon", "aria-label": "Switch between light and dark", onclick: switchTheme},
         svg("svg", {viewBox: "0 0 20 20", "aria-hidden": "true"},
           svg("circle", {cx: 10, cy: 10, r: 7.5, fill: "none", stroke: "currentColor", "stroke-width": 1.6}),

@@ -1,0 +1,68 @@
+/* A directory maps each address to the first two teams that gave it. */
+#include "server/contest/addresses.h"
+
+#include "server/play/access.h"
+
+#include <ctype.h>
+
+/* Without capitals and a +tag, which lead to the same mailbox. */
+static void add_mailbox(char *address, sb_names *found) {
+    char *host = strchr(address, '@');
+    if (!host || host == address || !host[1])
+        return;
+    memmove(address + strcspn(address, "+@"), host, strlen(host) + 1);
+    for (char *letter = address; *letter; letter++)
+        *letter = (char)tolower((unsigned char)*letter);
+    sb_names_add(found, address);
+}
+
+static sb_names addresses_in(json_t *details) {
+    sb_names found = {0};
+    const char *key;
+    json_t *value;
+    json_object_foreach(details, key, value) {
+        char *text = sb_strdup(json_is_string(value) ? json_string_value(value) : ""), *rest = text;
+        for (char *word; (word = strsep(&rest, " \t\r\n,;:<>()\""));)
+            add_mailbox(word, &found);
+        free(text);
+    }
+    return found;
+}
+
+static const char *other_than(const json_t *teams, const char *team) {
+    for (size_t i = 0; i < json_array_size(teams); i++)
+        if (strcmp(json_string_value(json_array_get(teams, i)), team) != 0)
+            return json_string_value(json_array_get(teams, i));
+    return NULL;
+}
+
+void sb_addresses_add(json_t *directory, const char *team, json_t *details) {
+    sb_names found = addresses_in(details);
+    for (uint32_t i = 0; i < found.count; i++) {
+        json_t *teams = json_object_get(directory, sb_names_at(&found, i));
+        if (!teams)
+            json_object_set_new(directory, sb_names_at(&found, i), json_pack("[s]", team));
+        else if (json_array_size(teams) == 1 && other_than(teams, team))
+            json_array_append_new(teams, json_string(team));
+    }
+    sb_names_free(&found);
+}
+
+json_t *sb_addresses_of_teams(const sb_server *server) {
+    json_t *directory = json_object();
+    for (size_t id = 1; id < server->ledger.teams.count; id++) {
+        const sb_team *team = server->ledger.teams.items[id];
+        if (!sb_team_is_confined(server, team))
+            sb_addresses_add(directory, team->is.name, team->is.details);
+    }
+    return directory;
+}
+
+const char *sb_addresses_sharer(json_t *directory, const char *team, json_t *details) {
+    sb_names found = addresses_in(details);
+    const char *sharer = NULL;
+    for (uint32_t i = 0; !sharer && i < found.count; i++)
+        sharer = other_than(json_object_get(directory, sb_names_at(&found, i)), team);
+    sb_names_free(&found);
+    return sharer;
+}

@@ -1,0 +1,1 @@
+page_files += files('index.html', 'private.js', 'team.css', 'team.js')
