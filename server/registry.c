@@ -13,25 +13,13 @@ extern const sb_call sb_team_calls[], sb_target_calls[], sb_attempt_calls[], sb_
     sb_lab_site_calls[], sb_lab_joining_calls[], sb_student_calls[], sb_replay_calls[],
     sb_zulu_calls[], sb_signup_calls[], sb_page_calls[];
 
-static const sb_call *const calls[] = {sb_team_calls,
-                                       sb_target_calls,
-                                       sb_attempt_calls,
-                                       sb_data_calls,
-                                       sb_contest_calls,
-                                       sb_board_calls,
-                                       sb_freeze_calls,
-                                       sb_roster_calls,
-                                       sb_archive_calls,
-                                       sb_receipt_calls,
-                                       sb_snapshot_calls,
-                                       sb_lecturer_calls,
-                                       sb_lab_view_calls,
-                                       sb_lab_site_calls,
-                                       sb_lab_joining_calls,
-                                       sb_student_calls,
-                                       sb_replay_calls,
-                                       sb_zulu_calls, sb_signup_calls, sb_page_calls,
-                                       NULL};
+static const sb_call *const calls[] = {sb_team_calls,     sb_target_calls,   sb_attempt_calls,
+                                       sb_data_calls,     sb_contest_calls,  sb_board_calls,
+                                       sb_freeze_calls,   sb_roster_calls,   sb_archive_calls,
+                                       sb_receipt_calls,  sb_snapshot_calls, sb_lecturer_calls,
+                                       sb_lab_view_calls, sb_lab_site_calls, sb_lab_joining_calls,
+                                       sb_student_calls,  sb_replay_calls,   sb_zulu_calls,
+                                       sb_signup_calls,   sb_page_calls,     NULL};
 
 extern const sb_extension sb_contest_extension, sb_classroom_extension, sb_replay_extension,
     sb_zulu_extension, sb_zulu_answers_extension;
@@ -43,13 +31,9 @@ static const sb_extension *const extensions[] = {&sb_contest_extension, &sb_clas
 const sb_features sb_all_features = {calls, extensions, SB_COUNT(extensions)};
 
 const sb_route_row sb_all_routes[] = {
-    {"/api/", true, sb_api_route},
-    {"/events/", true, sb_events_route},
-    {"/play/", true, sb_play_route},
-    {"/join", false, sb_join_route},
-    {"/signup", false, sb_signup_route},
-    {"/zulu/oracle.php", false, sb_zulu_route},
-    {"/oracle.php", false, sb_zulu_route},
-    {"/metrics", false, sb_metrics_route},
+    {"/api/", true, sb_api_route},         {"/events/", true, sb_events_route},
+    {"/play/", true, sb_play_route},       {"/join", false, sb_join_route},
+    {"/signup", false, sb_signup_route},   {"/zulu/oracle.php", false, sb_zulu_route},
+    {"/oracle.php", false, sb_zulu_route}, {"/metrics", false, sb_metrics_route},
     {"", true, sb_assets_route},
 };

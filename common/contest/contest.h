@@ -40,7 +40,7 @@ sb_status sb_own_task_parse(const json_t *settings, sb_edition edition, sb_cell 
 typedef struct {
     sb_definition definition;
     sb_key secret;
-    sb_chain chain; /* of every event but a team's own, which count for nothing */
+    sb_chain chain;           /* of every event but a team's own, which count for nothing */
     sb_moment paused, closed; /* since when; 0 if not */
     /* An ordered freeze or, as SB_NEVER, a thaw; 0 where the file decides. */
     sb_moment freezes[SB_MAX_PHASES];
@@ -50,7 +50,7 @@ typedef struct {
     json_t *grants;          /* extra attempts, by team and then by task */
     SB_VEC(sb_own_task) own_tasks;
     json_t *own_by_team; /* places in `own_tasks`, by team and then by task */
-    json_t *learners; /* by team: {name, namings} */
+    json_t *learners;    /* by team: {name, namings} */
     json_t *announcements, *rulings;
 } sb_contest;
 

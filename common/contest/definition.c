@@ -202,7 +202,8 @@ static sb_status parse_welcome(sb_definition *definition, sb_error *error) {
 
 static sb_status parse_heading(sb_definition *definition, sb_error *error) {
     static const char *const keys[] = {"name",       "title",     "zone",   "phases", "categories",
-                                       "tie_breaks", "zulu_keys", "format", "models", "about", "address", "signup", NULL};
+                                       "tie_breaks", "zulu_keys", "format", "models", "about",
+                                       "address",    "signup",    NULL};
     static const char *const lengths[] = {"long", "short", NULL};
     unsigned length = 0;
     const json_t *json = definition->json;
@@ -284,7 +285,8 @@ json_t *sb_definition_describe(const sb_definition *definition) {
         json_array_append_new(cells, sb_cell_describe(&definition->cells.items[i]));
     for (size_t i = 0; i < definition->tie_breaks.count; i++)
         json_array_append_new(rules, json_string(tie_breaks[definition->tie_breaks.items[i]]));
-    return json_pack("{ss ss ss* ss* sO? so so so}", "name", definition->name, "title", definition->title, "about", definition->about, "address", definition->address,
+    return json_pack("{ss ss ss* ss* sO? so so so}", "name", definition->name, "title",
+                     definition->title, "about", definition->about, "address", definition->address,
                      "zone", json_object_get(definition->json, "zone"), "phases", phases, "cells",
                      cells, "tie_breaks", rules);
 }

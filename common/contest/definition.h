@@ -44,7 +44,7 @@ typedef struct {
     sb_edition edition;
     const char *name, *title;
     const char *about, *address; /* for the home page and for invitations; each may be NULL */
-    bool signup; /* teams may ask for a place */
+    bool signup;                 /* teams may ask for a place */
     SB_VEC(sb_phase) phases;
     sb_cells cells;
     sb_ids tie_breaks;

@@ -295,7 +295,7 @@ typedef struct {
     bool ruling;                         /* listed for all to see */
     bool needs_reason;
     bool after_close; /* a dispute may be settled then, but nothing more is played */
-    bool by_team; /* so it is not in the chain that binds the organiser */
+    bool by_team;     /* so it is not in the chain that binds the organiser */
 } event_kind;
 
 static const event_kind kinds[] = {

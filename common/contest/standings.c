@@ -114,7 +114,8 @@ json_t *sb_standings(const sb_contest *contest, const sb_scorebook *book, uint32
                                         "tasks", (int)scores.tasks[i]));
     }
     json_object_set_new(json, "cells", cells);
-    json_object_set_new(json, "teams", with_learners(contest, rows_to_json(&scores, &definition->tie_breaks)));
+    json_object_set_new(json, "teams",
+                        with_learners(contest, rows_to_json(&scores, &definition->tie_breaks)));
     sb_scores_free(&scores);
     return json;
 }
@@ -135,7 +136,8 @@ static size_t pick_moments(const sb_contest *contest, const sb_scorebook *book, 
             ends[count++] = result->ended;
     }
     qsort(ends, count, sizeof *ends, compare_moments);
-    sb_moment span = count > SB_PROGRESS_POINTS ? (ends[count - 1] - ends[0]) / SB_PROGRESS_POINTS + 1 : 1;
+    sb_moment span =
+        count > SB_PROGRESS_POINTS ? (ends[count - 1] - ends[0]) / SB_PROGRESS_POINTS + 1 : 1;
     for (size_t i = 0; i < count; i++)
         if (i + 1 == count || (ends[i] - ends[0]) / span != (ends[i + 1] - ends[0]) / span)
             picked[kept++] = ends[i];

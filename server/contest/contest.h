@@ -15,7 +15,8 @@ json_t *sb_contest_task_row(const sb_contest_host *host, const sb_team *team, co
 /* The call `contest`, with which the organiser's rulings end too. */
 sb_step sb_call_contest;
 
-/* What `contest` gives, less the clock, so that an event stream repeats it only when there is news. */
+/* What `contest` gives, less the clock, so that an event stream repeats it only when there is news.
+ */
 json_t *sb_contest_news(const sb_contest *contest);
 
 /* Takes the arguments of `board`, and gives every phase's: {now, first, boards}. */

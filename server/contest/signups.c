@@ -1,8 +1,9 @@
 /* The queue of sign-ups. A team is given its token as it signs up, and approval makes that token
  * work. So no mail is sent, and the server never holds more than a token's hash.
  *
- * Each sign-up is a note, keyed by its place from 0: {state, name, time, token_hash}, with `details`
- * while it waits and `reason` once it is rejected. Notes of this kind are in no archive. */
+ * Each sign-up is a note, keyed by its place from 0: {state, name, time, token_hash}, with
+ * `details` while it waits and `reason` once it is rejected. Notes of this kind are in no archive.
+ */
 #include "server/contest/signups.h"
 
 #include "common/base/fields.h"
@@ -91,7 +92,8 @@ static sb_status check_queue(const sb_server *server, const char *name, sb_error
     for (size_t i = 0; status == SB_OK && i < places.count; i++)
         sb_lookalikes_add(&names, sb_json_text(signup_at(server, places.items[i]), "name"));
     if (status == SB_OK && (status = sb_lookalikes_check(&names, name, error)) != SB_OK)
-        sb_error_set(error, "a team has signed up as `%s`, or with a name that looks like it", name);
+        sb_error_set(error, "a team has signed up as `%s`, or with a name that looks like it",
+                     name);
     sb_lookalikes_free(&names);
     sb_vec_free(&places);
     return status;

@@ -19,5 +19,4 @@ sb_status sb_ledger_write(sb_ledger *ledger, sb_record *record, sb_entry *entry,
 /* Writes the record, then applies it as a restart would. */
 sb_status sb_ledger_commit(sb_ledger *ledger, sb_record *record, sb_apply *apply, sb_error *error);
 
-
 void sb_attempt_free(sb_attempt *attempt);

@@ -8,7 +8,8 @@
 
 enum {
     ROOM = 4096, /* units: a label of 200 bytes decomposes to 1,200 at most */
-    /* Accents, as against the marks that are letters in their own right in Indic scripts or kana. */
+    /* Accents, as against the marks that are letters in their own right in Indic scripts or kana.
+     */
     FIRST_ACCENT = 0x300,
     LAST_ACCENT = 0x36f,
 };

@@ -64,7 +64,7 @@ struct sb_server {
     bool https;
     volatile sig_atomic_t stopping; /* start no more jobs than a request needs */
 
-    sb_bytes roles; /* by team: see access.h */
+    sb_bytes roles;              /* by team: see access.h */
     sb_lookalikes entrant_names; /* of the first `teams_named` teams */
     size_t teams_named;
     struct sb_upkeep *upkeep;

@@ -1,8 +1,10 @@
 """When the server speaks TLS, and with which certificate."""
 import hashlib
 import json
+import socket
 import ssl
 import stat
+import struct
 import urllib.error
 import urllib.request
 
@@ -102,3 +104,17 @@ def test_a_machine_that_forbids_our_tls_says_so(start_server, tmp_path):
     client = server.organiser.using(SIBYL_FINGERPRINT=server.info["fingerprint"], **strict)
     for said in client.refusal("tasks"), failure_to_start(tmp_path / "x", "--tls", env=strict):
         assert "settings for GnuTLS" in said and "certificate" not in said
+
+
+def test_a_stream_whose_client_has_gone_does_not_spoil_the_stop(start_server):
+    server = start_server("--tls")
+    trusting = ssl.create_default_context(cafile=server.data / "certificate.pem")
+    trusting.check_hostname = False
+    with trusting.wrap_socket(socket.socket()) as stream:
+        stream.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))  # a reset
+        stream.connect(("127.0.0.1", int(server.http.split(":")[1])))
+        stream.sendall(b"GET /events/server.health HTTP/1.1\r\nHost: here\r\n\r\n")
+        with stream.makefile() as lines:
+            assert "data: {}\n" in lines
+    urllib.request.urlopen(f"https://{server.http}/", context=trusting).close()
+    server.stop()

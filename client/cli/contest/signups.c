@@ -7,7 +7,8 @@ const sb_command sb_command_team_queue = {
     .details = "Teams sign up on the server's home page, if the contest's file has `signup`.",
     .examples = "sibyl team queue",
     .options = {sb_server_options},
-    .call = {"signup.list", .columns = {"name", "time", "contact", "same_address_as", "members"}, .note = "No sign-up is waiting."},
+    .call = {"signup.list", .columns = {"name", "time", "contact", "same_address_as", "members"},
+             .note = "No sign-up is waiting."},
 };
 
 const sb_command sb_command_team_approve = {
@@ -16,7 +17,9 @@ const sb_command sb_command_team_approve = {
     .summary = "Let in a team that has signed up (organiser)",
     .examples = "sibyl team approve Owls",
     .options = {sb_server_options},
-    .call = {"signup.approve", {"name"}, .note = "Approved; the team's page now shows its invitation."},
+    .call = {"signup.approve",
+             {"name"},
+             .note = "Approved; the team's page now shows its invitation."},
 };
 
 static const sb_option reject_options[] = {

@@ -46,5 +46,7 @@ const sb_command sb_command_team_learner = {
     .summary = "Name your team's learner, for the standings and the archive",
     .examples = "sibyl team learner 'TTT with random walks'",
     .options = {sb_server_options},
-    .call = {"team.learner", {"learner"}, .note = "Named; the standings and the archive will show it."},
+    .call = {"team.learner",
+             {"learner"},
+             .note = "Named; the standings and the archive will show it."},
 };

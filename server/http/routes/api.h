@@ -5,7 +5,8 @@
 #include "server/http/exchange.h"
 #include "server/play/calls.h"
 
-sb_route sb_api_route, sb_events_route, sb_play_route, sb_join_route, sb_signup_route, sb_metrics_route;
+sb_route sb_api_route, sb_events_route, sb_play_route, sb_join_route, sb_signup_route,
+    sb_metrics_route;
 
 /* The call that the path names, if it takes the request's method. NULL once it has refused. */
 const sb_call *sb_api_find(sb_http_exchange *exchange, bool may_post);

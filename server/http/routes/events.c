@@ -8,10 +8,10 @@ enum {
     /* Limit (http): event streams with any one token, or an eighth of `http-connections` if that is
      * fewer. */
     SB_MAX_TOKEN_STREAMS = 64,
-    TICK_MS = 500,        /* live to the eye, while a burst of queries costs one call */
-    REFRESH_TICKS = 4,    /* a result can change with the time alone, as when a phase ends */
+    TICK_MS = 500,       /* live to the eye, while a burst of queries costs one call */
+    REFRESH_TICKS = 4,   /* a result can change with the time alone, as when a phase ends */
     HEARTBEAT_TICKS = 6, /* shows each end that the other is there; see pages/shared/api.js */
-    BLOCK = 4096          /* bytes that libmicrohttpd asks for at once */
+    BLOCK = 4096         /* bytes that libmicrohttpd asks for at once */
 };
 
 typedef struct stream stream;
@@ -147,6 +147,8 @@ static void refill(stream *follower) {
 static ssize_t read_stream(void *context, uint64_t offset, char *bytes, size_t room) {
     stream *follower = context;
     (void)offset;
+    if (sb_http_is_dropped(follower->exchange)) /* it must not go back to sleep */
+        return MHD_CONTENT_READER_END_WITH_ERROR;
     if (follower->sent == json_string_length(follower->sending))
         refill(follower);
     size_t size = SB_MIN(room, json_string_length(follower->sending) - follower->sent);

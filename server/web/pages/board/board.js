@@ -2,7 +2,7 @@
 import {call, follow} from "../shared/api.js";
 import {byId, fill, h} from "../shared/dom.js";
 import {CONTEST_PAGES, frame, showTrouble} from "../shared/frame.js";
-import {Session} from "./session.js";
+import {SignIn} from "./signin.js";
 import {drawAttempts} from "./team.js";
 import {phaseInLink, View} from "./view.js";
 
@@ -51,7 +51,7 @@ byId("theme").addEventListener("click", () => view.draw());
 document.addEventListener("visibilitychange", () => followBoard(phaseInLink()));
 setInterval(() => view.drawTotals(), 1000);
 followBoard(phaseInLink());
-const session = new Session("team", "board.team", {
-  onResult: (result) => showTeam(result.team, drawAttempts(result, session)),
+const visitor = new SignIn("team", "board.team", {
+  onResult: (result) => showTeam(result.team, drawAttempts(result, visitor)),
   onOutside: (content) => showTeam(null, content),
 });

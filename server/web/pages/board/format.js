@@ -1,5 +1,5 @@
 // Numbers and times, as the scoreboard writes them.
-import {h} from "../shared/dom.js";
+import {h, table} from "../shared/dom.js";
 
 const DATES = new Intl.DateTimeFormat("en-GB",
   {day: "numeric", month: "short", year: "numeric", hour: "2-digit", minute: "2-digit", timeZoneName: "short"});
@@ -18,6 +18,16 @@ export function spanText(milliseconds) {
 }
 
 export const column = (text, classes = "number") => h("th", {scope: "col", class: classes}, text);
+
+// A table whose rows become blocks on a phone, where each cell has its column's heading.
+export function foldingTable(label, headings, rows) {
+  const names = headings.map((heading) => heading.textContent ?? heading);
+  rows.forEach((row) => [...row.children].forEach((cell, i) => (cell.dataset.heading = names[i])));
+  const box = table(label, headings, rows);
+  box.classList.add("folding");
+  return box;
+}
+
 export const nothingYet = (text) => h("p", {class: "empty"}, text);
 export const noContest = () => h("p", {class: "empty"},
   "No contest is running here yet. It will appear once the organiser runs ", h("code", {}, "sibyl contest load"), ".");

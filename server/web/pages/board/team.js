@@ -1,6 +1,6 @@
 // A team's own attempts, once it has given its token or its invitation.
-import {badge, h, table} from "../shared/dom.js";
-import {column, nothingYet, numberText, scoreText, timeText} from "./format.js";
+import {badge, h} from "../shared/dom.js";
+import {column, foldingTable, nothingYet, numberText, scoreText, timeText} from "./format.js";
 
 const TONES = {open: "info", locked: "warn", solved: "good", submitted: "good", closed: "plain"};
 
@@ -14,7 +14,7 @@ export function resultOf({state, correct, total}) {
 const share = (spent, budget) => [numberText(spent), budget !== null && h("span", {class: "muted"}, `/${numberText(budget)}`)];
 
 // One column, to fit a phone. A count whose budget is also the cost's can never reach it.
-export const spending = ({membership, budget, cost, cost_budget: most}) => [
+const spending = ({membership, budget, cost, cost_budget: most}) => [
   share(membership, budget === most ? null : budget),
   most !== null && h("div", {class: "small"}, "cost ", share(cost, most))];
 
@@ -27,12 +27,12 @@ const attemptRow = (attempt, more) => h("tr", {title: `Opened ${timeText(attempt
 
 // `more` is a further column, {heading, draw}.
 export const attemptTable = ({count, attempts}, more) => [
-  count ? table("Your attempts, the latest first", ["Task", "State", column("Queries"), column("Result"), ...more ? [column(more.heading)] : []],
+  count ? foldingTable("Your attempts, the latest first", ["Task", "State", column("Queries"), column("Result"), ...more ? [column(more.heading)] : []],
     attempts.map((attempt) => attemptRow(attempt, more))) : nothingYet("You have made no attempt yet."),
   count > attempts.length && h("p", {class: "muted small"}, `The latest ${attempts.length} of ${count}. `, h("code", {}, "sibyl record"), " prints them all."),
 ];
 
-export const drawAttempts = (result, session) => [
-  h("div", {class: "row apart"}, h("h2", {}, "Attempts of ", h("a", {href: "/team"}, h("bdi", {}, result.team))), session.signOutButton()),
+export const drawAttempts = (result, visitor) => [
+  h("div", {class: "row apart"}, h("h2", {}, "Attempts of ", h("a", {href: "/team"}, h("bdi", {}, result.team))), visitor.signOutButton()),
   attemptTable(result),
 ];

@@ -1,8 +1,8 @@
 // The home page of a server that holds a contest.
-import {timeText} from "../board/format.js";
+import {foldingTable, timeText} from "../board/format.js";
 import {drawNews, drawProof, pauseNotice} from "../board/news.js";
 import {stateBadge} from "../board/view.js";
-import {byId, fill, h, table} from "../shared/dom.js";
+import {byId, fill, h} from "../shared/dom.js";
 import {drawCategories, drawScoring} from "./rules.js";
 import {drawEntrance} from "./signup.js";
 
@@ -36,10 +36,10 @@ export function showContest(contest) {
         contest.about && h("div", {id: "about", class: "about word", dir: "auto"}, linked(contest.about)),
         h("div", {}, h("a", {class: "button", href: "/board"}, "See the scoreboard"))),
       drawEntrance(contest)),
-    section("dates", "Dates", table("Phases", ["Phase", "State", "Starts", "Ends", h("td")], contest.phases.map(phaseRow))),
+    contest.announcements.length > 0 && section("news", "Announcements", drawNews({...contest, rulings: []})),
+    section("dates", "Dates", foldingTable("Phases", ["Phase", "State", "Starts", "Ends", h("td")], contest.phases.map(phaseRow))),
     section("categories", "Tasks and rules", drawCategories(contest)),
-    h("div", {class: "columns"}, section("scoring", "Scoring", drawScoring(contest)), section("start", "How to start", steps(contest)),
-      contest.announcements.length > 0 && section("news", "Announcements", drawNews({...contest, rulings: []}))),
+    h("div", {class: "columns"}, section("scoring", "Scoring", drawScoring(contest)), section("start", "How to start", steps(contest))),
     h("footer", {id: "proof", class: "small muted"}, drawProof(contest),
       h("p", {}, "Also here: ", h("a", {href: "/lab"}, "join a lab"), ", ", h("a", {href: "/watch"}, "watch a learner"), ", ", h("a", {href: "/organise"}, "the organiser’s page"), ".")));
 }

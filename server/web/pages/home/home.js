@@ -19,8 +19,11 @@ function show(chosen) {
     h("div", {class: "row"}, ["ab", "abb", "bba", "aabb"].map(choice)));
 }
 
-const contest = await call("contest").catch(() => null);
-frame(contest ? CONTEST_PAGES : undefined);
-byId("main").hidden = false;
-if (contest) showContest(contest);
-else show("abb");
+function start(contest) {
+  frame(contest ? CONTEST_PAGES : undefined);
+  byId("main").hidden = false;
+  if (contest) showContest(contest);
+  else show("abb");
+}
+
+call("contest").then(start, () => start(null));

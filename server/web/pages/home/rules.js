@@ -1,6 +1,6 @@
 // A contest's rules and scoring in words, as its file defines them.
-import {column, numberText} from "../board/format.js";
-import {count, h, table} from "../shared/dom.js";
+import {foldingTable, numberText} from "../board/format.js";
+import {count, h} from "../shared/dom.js";
 
 const KINDS = {dfa: "DFA", mealy: "Mealy machine", moore: "Moore machine", obdd: "OBDD"};
 const TIE_BREAKS = {
@@ -36,12 +36,12 @@ function categoryRow([name, cells], phases) {
     values(cells, ({kind}) => KINDS[kind] ?? kind), values(cells, (each) => each.size_bound), values(cells, (each) => each.inputs),
     cells.length > 1 ? `${count(cells.length, "cell")} of ${cell.targets}` : cell.targets, cell.attempts, budgetText(cell), equivalenceText(cell),
     cell.scoring, cell.weight,
-  ].map((text) => h("td", {}, text)), h("td", {class: "muted"}, notes.filter(Boolean).join("; ")));
+  ].map((text) => h("td", {}, text)), h("td", {class: "muted small"}, notes.filter(Boolean).join("; ")));
 }
 
 export function drawCategories({cells, phases}) {
   const headings = ["Category", "Phase", "Target", "Size at most", "Inputs", "Tasks", "Attempts", "Budget", "Equivalence", "Scored by", "Weight"];
-  return table("Categories", [...headings, column(h("span", {class: "unseen"}, "Notes"))],
+  return foldingTable("Categories", [...headings, h("td")],
     [...Map.groupBy(cells, ({category}) => category)].map((category) => categoryRow(category, phases)));
 }
 

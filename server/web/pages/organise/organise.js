@@ -69,7 +69,7 @@ async function announce() {
 }
 
 const layOut = () => [
-  h("div", {class: "row apart"}, part("heading"), page.session.signOutButton()),
+  h("div", {class: "row apart"}, part("heading"), page.visitor.signOutButton()),
   part("notices"),
   h("div", {class: "split"},
     h("div", {class: "stack"}, card("Sign-ups", part("queue"), outcome("settled")), card("Play", part("play"), outcome("ruled"))),

@@ -1,6 +1,6 @@
 // What a team's page and the organiser's share: both show only to the holder of a token.
 import {noContest} from "../board/format.js";
-import {Session} from "../board/session.js";
+import {SignIn} from "../board/signin.js";
 import {call} from "../shared/api.js";
 import {byId, fill, h, troubleView} from "../shared/dom.js";
 import {CONTEST_PAGES, frame, showTrouble} from "../shared/frame.js";
@@ -14,7 +14,7 @@ export class PrivatePage {
   constructor(role, name, layOut, parts) {
     frame(CONTEST_PAGES);
     this.drawn = null;
-    this.session = new Session(role, name, {
+    this.visitor = new SignIn(role, name, {
       onResult: (result) => this.show(result, layOut, parts),
       onOutside: (content) => this.showInstead(content),
       onTrouble: (trouble) => (trouble.code === "not-found" ? this.showInstead(noContest()) : showTrouble(trouble)),
@@ -30,8 +30,10 @@ export class PrivatePage {
   // A part that has not changed is left alone, and so is any selection in it.
   show(result, layOut, parts) {
     showTrouble(null);
-    if (!this.drawn) fill(byId("main"), layOut(result));
-    this.drawn ??= new Map();
+    if (!this.drawn) {
+      fill(byId("main"), layOut(result));
+      this.drawn = new Map();
+    }
     for (const [id, content] of Object.entries(parts(result))) {
       const fresh = h("div", {}, content);
       const markup = new XMLSerializer().serializeToString(fresh);
@@ -44,7 +46,7 @@ export class PrivatePage {
   async act(where, name, parameters, done) {
     const tell = (content) => byId(where) && fill(byId(where), content);
     try {
-      const result = await call(name, parameters, this.session.token);
+      const result = await call(name, parameters, this.visitor.token);
       tell(done && h("p", {class: "notice good"}, done));
       return result;
     } catch (trouble) {

@@ -1,10 +1,10 @@
 // A team's page: its invitation, tasks, attempts and receipts, and its learner's name.
-import {column, nothingYet, timeText} from "../board/format.js";
+import {column, foldingTable, nothingYet, timeText} from "../board/format.js";
 import {drawNews, pauseNotice} from "../board/news.js";
-import {copyable} from "../board/session.js";
+import {copyable} from "../board/signin.js";
 import {attemptBadge, attemptTable, resultOf} from "../board/team.js";
 import {budgetText} from "../home/rules.js";
-import {badge, byId, download, h, table} from "../shared/dom.js";
+import {badge, byId, download, h} from "../shared/dom.js";
 import {card, outcome, part, PrivatePage, submitting} from "./private.js";
 
 const MOST_TASKS = 1000;
@@ -12,7 +12,7 @@ const MOST_TASKS = 1000;
 // Unless the contest names an address, learners find the server where this browser did.
 function invitation({contest, listen, fingerprint}) {
   const address = contest.address ?? `${location.hostname}:${listen.split(":").at(-1)}`;
-  return `sibyl://${page.session.token}@${address}/${fingerprint ?? "plaintext"}`;
+  return `sibyl://${page.visitor.token}@${address}/${fingerprint ?? "plaintext"}`;
 }
 
 function taskState(task) {
@@ -26,13 +26,13 @@ const taskRow = (task) => h("tr", {},
   h("th", {scope: "row"}, task.name), h("td", {}, taskState(task)),
   h("td", {class: "number"}, budgetText(task.latest && !task.latest.ended ? task.latest : task)),
   h("td", {class: "number"}, task.attempts_left, h("span", {class: "muted"}, `/${task.attempts}`)),
-  h("td", {class: "number detail"}, task.latest ? resultOf(task.latest) : "–"));
+  h("td", {class: "number"}, task.latest && resultOf(task.latest)));
 
 function drawTasks(tasks) {
   if (!tasks.length) return nothingYet("There are no tasks yet.");
   const openFirst = tasks.toSorted((a, b) => b.open - a.open).slice(0, MOST_TASKS);
   return [
-    table("Your tasks", ["Task", "State", column("Budget"), column("Tries left"), column("Latest result", "number detail")], openFirst.map(taskRow)),
+    foldingTable("Your tasks", ["Task", "State", column("Budget"), column("Attempts left"), column("Latest")], openFirst.map(taskRow)),
     tasks.length > MOST_TASKS && h("p", {class: "muted small"}, `${MOST_TASKS} of ${tasks.length}. `, h("code", {}, "sibyl tasks"), " lists them all."),
   ];
 }
@@ -48,7 +48,7 @@ const receiptButton = (attempt) => attempt.receipt && h("button",
 const nameLearner = () => page.act("named", "team.learner", {learner: byId("learner").value.trim()}, "Saved.");
 
 const layOut = (result) => [
-  h("div", {class: "row apart"}, part("heading"), page.session.signOutButton()),
+  h("div", {class: "row apart"}, part("heading"), page.visitor.signOutButton()),
   part("notices"),
   h("details", {class: "card", open: !result.count}, h("summary", {}, h("h2", {}, "Your invitation")), part("start")),
   h("div", {class: "split"},

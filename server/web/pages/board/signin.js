@@ -19,7 +19,7 @@ const tokenIn = (text) => (text.match(/sibyl:\/\/([^@\s]+)@|#token=(\S+)/)?.slic
 export const copyable = (id, text) => h("div", {class: "copyable"}, h("pre", {id}, text), navigator.clipboard
   && h("button", {class: "small", onclick: ({target}) => navigator.clipboard.writeText(text).then(() => (target.textContent = "Copied"), () => {})}, "Copy"));
 
-export class Session {
+export class SignIn {
   // `role` is a key of FORMS. `onResult` gets the results of the call `name`. `onOutside` gets what to
   // show in their place: the form, or how a sign-up stands. `onTrouble` gets other refusals.
   constructor(role, name, {onResult, onOutside, onTrouble = () => {}}) {
@@ -41,7 +41,7 @@ export class Session {
     this.listen();
   }
 
-  signIn(token) {
+  adopt(token) {
     keep(this.role, token);
     this.use(token);
   }
@@ -73,7 +73,7 @@ export class Session {
 
   // With a `warning`, it asks first.
   signOutButton(warning) {
-    return h("button", {id: "sign-out", class: "small", onclick: () => (!warning || confirm(warning)) && this.signIn(null)}, "Sign out");
+    return h("button", {id: "sign-out", class: "small", onclick: () => (!warning || confirm(warning)) && this.adopt(null)}, "Sign out");
   }
 
   standing({name, state, reason}) {
@@ -91,7 +91,7 @@ export class Session {
     const {title, label, placeholder, help} = FORMS[this.role];
     const submit = (event) => {
       event.preventDefault();
-      this.signIn(tokenIn(byId("token").value));
+      this.adopt(tokenIn(byId("token").value));
     };
     return [
       h("h2", {}, title), h("p", {class: "muted small"}, help),
