@@ -120,6 +120,7 @@ MOORE = {"kind": "moore", "alphabet": ["a"], "initial": 0, "transitions": [[1], 
     'node [shape=record]; p [label="s0|x"]; q [label="s1|y|z"]',
     'p [shape=record, label="{ p | x }"]; q [shape=doublecircle, label="{ q | y|z }"]',
     'p [label="0 / x"]; q [label="1|2 / y|z", shape=doublecircle]',
+    'p [label="p|x"]; q [label="q|y|z", shape=doublecircle]',
     'p [output=x]; q [label="q / w", output="y|z"]',
 ])
 def test_dot_moore_machines(sibyl, states):
@@ -201,6 +202,7 @@ def test_a_partial_mealy_machine_gets_a_new_output(sibyl):
     (ACCEPT + A_PLUS + "q -> p [label=b]", "could be `q` or `p`"),
     (ACCEPT + A_PLUS + "r -> q [label=a]", "could be `p` or `r`; pick one with --start-state"),
     (ACCEPT + A_PLUS + "q [color=red]", "could be `q` or `p`"),
+    ('idle -> start [label="a/x"]; start -> idle [label="a/y"]', "could be `idle` or `start`"),
     ("graph { p -- q [label=a] }", "undirected"),
     ("graph { p [label=<}>]; p -- q [label=a] }", "undirected"),
     ("digraph { p -> q [label=a] } digraph { r }", "several graphs"),

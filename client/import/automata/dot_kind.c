@@ -115,7 +115,7 @@ static bool is_record(const sb_dot_node *node) {
 
 /* From Sibyl's `output` attribute, AALpy's `s0|x` and `{ s0 | x }`, or LearnLib's `0 / x`. False if
  * the state shows no output. */
-static bool find_output(const sb_dot_node *node, bool bars, sb_text *output) {
+static bool find_output(const sb_dot_node *node, bool records, sb_text *output) {
     output->count = 0;
     const char *exact = sb_dot_attribute(node->object, "output");
     if (*exact) {
@@ -123,8 +123,8 @@ static bool find_output(const sb_dot_node *node, bool bars, sb_text *output) {
         return true;
     }
     const char *label = node->label ? sb_trim(node->label) : node->name;
-    const char *cut = bars ? strchr(label, '|') : strstr(label, " /");
-    cut = cut ? cut + (*cut == ' ') : strchr(label, '/');
+    const char *cut = records && strchr(label, '|') ? NULL : strstr(label, " /");
+    cut = cut ? cut + 1 : strchr(label, strchr(label, '|') ? '|' : '/');
     if (!cut)
         return false;
     size_t size = strlen(cut + 1);
@@ -136,7 +136,7 @@ static bool find_output(const sb_dot_node *node, bool bars, sb_text *output) {
     return true;
 }
 
-/* A bar parts fields only in a record, but AALpy's files give some states another shape. */
+/* AALpy's files give some states of a Moore machine another shape, so one record is enough. */
 static bool has_records(const sb_dot_graph *graph) {
     for (size_t i = 0; i < graph->nodes.count; i++) {
         const sb_dot_node *node = &graph->nodes.items[i];
@@ -147,13 +147,13 @@ static bool has_records(const sb_dot_graph *graph) {
 }
 
 /* Gives a state that shows no output, or NULL if all do. */
-static const sb_dot_node *collect_outputs(const sb_dot_graph *graph, bool bars,
+static const sb_dot_node *collect_outputs(const sb_dot_graph *graph, bool records,
                                           sb_diagram *diagram) {
     const sb_dot_node *lacking = NULL;
     sb_text output = {0};
     for (size_t i = 0; i < graph->nodes.count; i++) {
         const sb_dot_node *node = &graph->nodes.items[i];
-        if (node->state != SB_NONE && find_output(node, bars, &output))
+        if (node->state != SB_NONE && find_output(node, records, &output))
             sb_vec_push(&diagram->state_outputs, sb_names_add(&diagram->outputs, output.items));
         else if (node->state != SB_NONE && !lacking)
             lacking = node;
@@ -211,7 +211,7 @@ static sb_status check_states(const sb_dot_graph *graph, sb_sketch *sketch, size
                               sb_error *error) {
     sb_diagram *diagram = &sketch->diagram;
     bool records = has_records(graph);
-    const sb_dot_node *lacking = collect_outputs(graph, records || !accepting, diagram);
+    const sb_dot_node *lacking = collect_outputs(graph, records, diagram);
     if (!lacking)
         return become(SB_MOORE, sketch, accepting);
     if (diagram->state_outputs.count && (records || !accepting))

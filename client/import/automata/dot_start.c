@@ -71,7 +71,7 @@ static root_search find_roots(const sb_dot_graph *graph) {
 }
 
 static bool is_called_start(const sb_dot_node *node) {
-    static const char *const names[] = {"start", "init", "initial", "begin", NULL};
+    static const char *const names[] = {"start", "init", "initial", NULL};
     return sb_is_among(node->name, names) ||
            (node->label && sb_is_among(sb_trim(node->label), names)) ||
            sb_is_among(sb_dot_attribute(node->object, "xlabel"), names);
@@ -125,6 +125,15 @@ static sb_status choose_root(const sb_dot_graph *graph, const root_search *roots
     return take(&nodes[first], "the first state named", sketch);
 }
 
+/* In `idle -> start -> idle`, the name may be that of a step, and the file's first state the start.
+ */
+static bool is_mere_name(const sb_dot_graph *graph, uint32_t named, uint32_t first,
+                         const sb_sketch *sketch) {
+    const sb_dot_node *nodes = graph->nodes.items;
+    return named != first && !nodes[named].label && nodes[first].state == 0 &&
+           !sketch->diagram.accepting.items[0];
+}
+
 static sb_status choose(const sb_dot_graph *graph, const root_search *roots, sb_sketch *sketch,
                         sb_error *error) {
     uint32_t named = only_state(graph, is_called_start);
@@ -135,6 +144,9 @@ static sb_status choose(const sb_dot_graph *graph, const root_search *roots, sb_
                       : refuse(graph, roots->missed, roots->source, error);
     if (rooted && !roots->is_root[hinted])
         return refuse(graph, hinted, roots->source, error);
+    if (rooted && hinted == named &&
+        is_mere_name(graph, hinted, next_root(graph, roots, 0), sketch))
+        return refuse(graph, next_root(graph, roots, 0), hinted, error);
     return take(&graph->nodes.items[hinted],
                 hinted == named ? "for its name or label" : "for its red colour", sketch);
 }
