@@ -125,6 +125,20 @@ static void frugal_halves_the_error_of_ttt(void **state) {
     }
 }
 
+static void frugal_asks_many_queries_a_round_trip(void **state) {
+    (void)state;
+    static const uint32_t tasks[][3] = {{100, 5, 2800}, {400, 3, 6800}, {200, 15, 21000}};
+    for (size_t i = 0; i < SB_COUNT(tasks); i++) {
+        sb_rules rules = zulu_rules(tasks[i][2]);
+        sb_target *target = dfa_target(splitmix_dfa(tasks[i][0], tasks[i][1], 1), &rules);
+        sb_outcome outcome = learn_dfa(target, "frugal", 1);
+        assert_in_range(outcome.tally.round_trips, 1, SB_MIN(tasks[i][2] / 5, 1000));
+        assert_true(dfa_accuracy(target, &outcome.hypothesis, true, 1800) > 0.8);
+        sb_machine_free(&outcome.hypothesis);
+        sb_target_free(target);
+    }
+}
+
 static void frugal_leads_on_a_short_budget(void **state) {
     (void)state;
     assert_true(median_accuracy("auto", 2, 350, true) > median_accuracy("ttt", 2, 350, true) + .03);
@@ -255,6 +269,7 @@ int main(void) {
         cmocka_unit_test(more_symbols_than_short_suffixes),
         cmocka_unit_test(frugal_wastes_little_on_a_large_alphabet),
         cmocka_unit_test(frugal_halves_the_error_of_ttt),
+        cmocka_unit_test(frugal_asks_many_queries_a_round_trip),
         cmocka_unit_test(frugal_leads_on_a_short_budget),
         cmocka_unit_test(frugal_ends_by_itself_and_sooner_at_a_size_bound),
         cmocka_unit_test(frugal_finds_each_state_of_a_large_target_once),

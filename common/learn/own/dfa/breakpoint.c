@@ -1,24 +1,34 @@
 /* Follows a word through a sparse table's hypothesis, and bisects the rows that it takes. */
 #include "common/learn/own/dfa/breakpoint.h"
 
-#include "common/learn/parts/bisection.h"
-
 #include <assert.h>
 
 static double weight_at(const void *weights_before, size_t cell) {
     return ((const double *)weights_before)[cell];
 }
 
+sb_bisection sb_path_search(const sb_path *path, const double *weights_before) {
+    return (sb_bisection){0, path->cells.count, weights_before ? sb_cut_by_weight : sb_cut_in_half,
+                          weight_at, weights_before};
+}
+
 /* Swapping a cell's row for its target gives the word of the next cell or, after the last, the
  * access string of the state that made the prediction. So the answer flips somewhere. */
-sb_status sb_path_find_breakpoint(const sb_path *path, sb_sparse_table *table,
-                                  const double *weights_before, size_t *breakpoint) {
-    sb_bisection search = {0, path->cells.count, weights_before ? sb_cut_by_weight : sb_cut_in_half,
-                           weight_at, weights_before};
-    while (sb_bisection_next(&search)) {
-        bool accepted = false;
-        SB_TRY(sb_sparse_find_out(table, path->cells.items[search.at], &accepted));
-        sb_bisection_narrow(&search, accepted != path->predicted);
+bool sb_path_narrow(const sb_path *path, const sb_sparse_table *table, sb_bisection *search) {
+    while (sb_bisection_next(search)) {
+        sb_cell_value answer = sb_sparse_read(table, path->cells.items[search->at]);
+        if (answer == SB_CELL_UNKNOWN)
+            return true;
+        sb_bisection_narrow(search, answer != (sb_cell_value)path->predicted);
+    }
+    return false;
+}
+
+static sb_status find_breakpoint(const sb_path *path, sb_sparse_table *table, size_t *breakpoint) {
+    sb_bisection search = sb_path_search(path, NULL);
+    while (sb_path_narrow(path, table, &search)) {
+        sb_sparse_want(table, path->cells.items[search.at]);
+        SB_TRY(sb_sparse_ask(table));
     }
     *breakpoint = search.low;
     return SB_OK;
@@ -51,7 +61,7 @@ sb_status sb_mend_counterexample(sb_sparse_table *table, sb_word word, sb_word a
         if (path.predicted == accepted)
             break;
         assert(path.cells.count); /* state 0 has the empty word's label */
-        status = sb_path_find_breakpoint(&path, table, NULL, &breakpoint);
+        status = find_breakpoint(&path, table, &breakpoint);
         if (status == SB_OK)
             status = mend(learner, path.cells.items[breakpoint]);
     }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "common/learn/own/dfa/sparse_table.h"
+#include "common/learn/parts/bisection.h"
 
 /* Rows that a word takes through the hypothesis, each with the rest of the word. */
 typedef struct {
@@ -10,11 +11,13 @@ typedef struct {
     bool predicted; /* the hypothesis's answer */
 } sb_path;
 
-/* Of a path whose first cell contradicts the prediction: finds a frontier row that differs from its
- * target on the rest of the word, and gives the index of that cell. Both answers are then in the
- * table. Each query halves the cells or, if they have weights, the weight. */
-sb_status sb_path_find_breakpoint(const sb_path *path, sb_sparse_table *table,
-                                  const double *weights_before, size_t *breakpoint);
+/* Begins the search of a path whose first cell contradicts the prediction. Each query halves the
+ * cells or, if they have weights, the weight. Borrows the weights. */
+sb_bisection sb_path_search(const sb_path *path, const double *weights_before);
+
+/* Narrows the search by the answers in the table. True if it needs that of cell `search->at`.
+ * Otherwise cell `search->low` is the breakpoint, and both its answers are in the table. */
+bool sb_path_narrow(const sb_path *path, const sb_sparse_table *table, sb_bisection *search);
 
 /* Makes a state of a row that its suffix tells from its target, and completes the hypothesis. */
 typedef sb_status sb_mender(void *learner, sb_sparse_cell breakpoint);

@@ -26,22 +26,40 @@ sb_checker sb_checker_new(sb_placer *placer, const sb_forecast *forecast, sb_key
     return (sb_checker){.placer = placer, .forecast = forecast, .random = sb_random_from(key)};
 }
 
+static void free_search(sb_search *search) {
+    sb_vec_free(&search->path.cells);
+    sb_vec_free(&search->weights_before);
+}
+
 void sb_checker_free(sb_checker *checker) {
+    for (size_t i = 0; i < checker->searches.count; i++)
+        free_search(&checker->searches.items[i]);
+    sb_vec_free(&checker->searches);
+    sb_vec_free(&checker->suspected);
     sb_vec_free(&checker->worth);
     sb_vec_free(&checker->tests);
-    sb_vec_free(&checker->breakpoints);
     sb_vec_free(&checker->suffix);
     sb_vec_free(&checker->path.cells);
-    sb_vec_free(&checker->weights_before);
+}
+
+/* One of its rows is wrong, so a test through them would only find that again. */
+static void reserve(sb_checker *checker, const sb_search *search) {
+    for (size_t i = search->bisection.low; i < search->bisection.high; i++) {
+        checker->worth.items[search->path.cells.items[i].row] = 0;
+        checker->suspected.items[search->path.cells.items[i].row] = true;
+    }
 }
 
 void sb_checker_begin(sb_checker *checker) {
     const sb_sparse_table *table = &checker->placer->table;
-    checker->tests.count = 0;
+    checker->suspected.count = 0;
+    sb_vec_resize(&checker->suspected, table->rows.count);
     sb_vec_resize(&checker->worth, table->rows.count);
     for (uint32_t row = 1; row < table->rows.count; row++)
         checker->worth.items[row] = checker->forecast->doubt.items[row] *
                                     checker->forecast->traffic.items[sb_sparse_source(table, row)];
+    for (size_t i = 0; i < checker->searches.count; i++)
+        reserve(checker, &checker->searches.items[i]);
 }
 
 /* The worth of the best of about so many paths from a state, and its first row. A step counts half
@@ -180,9 +198,33 @@ static bool fails(const sb_checker *checker, sb_sparse_cell test) {
     return sb_sparse_read(&checker->placer->table, test) == (sb_cell_value)!checker->path.predicted;
 }
 
+/* Takes over the path last followed. */
+static void start_search(sb_checker *checker) {
+    sb_search search = {checker->path};
+    checker->path = (sb_path){0};
+    checker->quiet = 0;
+    double weight = 0;
+    sb_vec_push(&search.weights_before, weight);
+    for (size_t i = 0; i < search.path.cells.count; i++) {
+        weight += checker->forecast->doubt.items[search.path.cells.items[i].row] + LEAST_WEIGHT;
+        sb_vec_push(&search.weights_before, weight);
+    }
+    search.bisection = sb_path_search(&search.path, search.weights_before.items);
+    reserve(checker, &search);
+    sb_vec_push(&checker->searches, search);
+}
+
+/* Whether a search under way may end at a row of the path last followed, and so explain it. */
+static bool meets_search(const sb_checker *checker) {
+    for (size_t i = 0; i < checker->path.cells.count; i++)
+        if (checker->suspected.items[checker->path.cells.items[i].row])
+            return true;
+    return false;
+}
+
 static void recall(sb_checker *checker, sb_sparse_cell cell) {
-    if (follow(checker, cell) && fails(checker, cell))
-        sb_vec_push(&checker->tests, cell);
+    if (follow(checker, cell) && fails(checker, cell) && !meets_search(checker))
+        start_search(checker);
 }
 
 void sb_checker_recall(sb_checker *checker) {
@@ -201,15 +243,15 @@ void sb_checker_recall(sb_checker *checker) {
 
 /* A stretch of the path has passed. That says less for a row the likelier it is that
  * another row was wrong. A short cell at the end already counts among its row's answers. */
-static void credit(sb_checker *checker, size_t first, size_t end) {
+static void credit(sb_checker *checker, const sb_path *path, size_t first, size_t end) {
     const sb_sparse_table *table = &checker->placer->table;
     const double *doubt = checker->forecast->doubt.items;
-    size_t count = checker->path.cells.count;
+    size_t count = path->cells.count;
     double sound = 1;
     for (size_t i = first; i < end; i++)
-        sound *= 1 - doubt[checker->path.cells.items[i].row];
+        sound *= 1 - doubt[path->cells.items[i].row];
     for (size_t i = first; i < end; i++) {
-        sb_sparse_cell cell = checker->path.cells.items[i];
+        sb_sparse_cell cell = path->cells.items[i];
         if (i + 1 == count && cell.suffix < table->suffixes.short_count &&
             sb_sparse_read(table, cell) != SB_CELL_UNKNOWN)
             continue;
@@ -218,40 +260,44 @@ static void credit(sb_checker *checker, size_t first, size_t end) {
     }
 }
 
-static sb_status judge(sb_checker *checker, sb_sparse_cell test) {
+static void judge(sb_checker *checker, sb_sparse_cell test) {
     if (!follow(checker, test))
-        return SB_OK;
-    if (!fails(checker, test)) {
-        credit(checker, 0, checker->path.cells.count);
-        return SB_OK;
-    }
-    checker->quiet = 0;
-    checker->weights_before.count = 0;
-    sb_vec_push(&checker->weights_before, 0);
-    for (size_t i = 0; i < checker->path.cells.count; i++) {
-        uint32_t row = checker->path.cells.items[i].row;
-        sb_vec_push(&checker->weights_before, sb_vec_last(&checker->weights_before) +
-                                                  checker->forecast->doubt.items[row] +
-                                                  LEAST_WEIGHT);
-    }
-    size_t breakpoint = 0;
-    SB_TRY(sb_path_find_breakpoint(&checker->path, &checker->placer->table,
-                                   checker->weights_before.items, &breakpoint));
-    sb_vec_push(&checker->breakpoints, checker->path.cells.items[breakpoint].row);
-    credit(checker, 0, breakpoint);
-    credit(checker, breakpoint + 1, checker->path.cells.count);
-    return SB_OK;
+        return;
+    if (!fails(checker, test))
+        credit(checker, &checker->path, 0, checker->path.cells.count);
+    else if (!meets_search(checker))
+        start_search(checker);
 }
 
-sb_status sb_checker_run(sb_checker *checker) {
-    SB_TRY(sb_sparse_ask(&checker->placer->table));
-    checker->breakpoints.count = 0;
-    checker->quiet += SB_MAX(checker->tests.count, 1); /* even if every word tried was known */
+/* A test or an open row may want the same cell. */
+void sb_checker_want(sb_checker *checker) {
+    for (size_t i = 0; i < checker->searches.count; i++) {
+        sb_search *search = &checker->searches.items[i];
+        if (sb_path_narrow(&search->path, &checker->placer->table, &search->bisection))
+            sb_sparse_want_once(&checker->placer->table,
+                                search->path.cells.items[search->bisection.at]);
+    }
+}
+
+static void end_search(sb_checker *checker, sb_search *search) {
+    size_t breakpoint = search->bisection.low;
+    credit(checker, &search->path, 0, breakpoint);
+    credit(checker, &search->path, breakpoint + 1, search->path.cells.count);
+    sb_placer_refute(checker->placer, search->path.cells.items[breakpoint]);
+    free_search(search);
+}
+
+void sb_checker_conclude(sb_checker *checker) {
     for (size_t i = 0; i < checker->tests.count; i++)
-        SB_TRY(judge(checker, checker->tests.items[i]));
-    /* One promotion may reopen a later breakpoint's row, which may be that very state. */
-    for (size_t i = 0; i < checker->breakpoints.count; i++)
-        if (sb_placer_stage(checker->placer, checker->breakpoints.items[i]) == SB_ROW_PLACED)
-            sb_placer_promote(checker->placer, checker->breakpoints.items[i]);
-    return SB_OK;
+        judge(checker, checker->tests.items[i]);
+    checker->tests.count = 0;
+    size_t kept = 0;
+    for (size_t i = 0; i < checker->searches.count; i++) {
+        sb_search *search = &checker->searches.items[i];
+        if (sb_path_narrow(&search->path, &checker->placer->table, &search->bisection))
+            checker->searches.items[kept++] = *search;
+        else
+            end_search(checker, search);
+    }
+    checker->searches.count = kept;
 }

@@ -6,17 +6,24 @@
 #include "common/learn/own/dfa/breakpoint.h"
 #include "common/learn/own/dfa/forecast.h"
 
+/* The search of a failed test for its breakpoint, which takes one step a round trip. */
+typedef struct {
+    sb_path path;
+    sb_reals weights_before; /* each cell of the path, and its end: the doubt so far */
+    sb_bisection bisection;
+} sb_search;
+
 typedef struct {
     sb_placer *placer;
     const sb_forecast *forecast;
     sb_random random;
-    sb_reals worth; /* by row: what checking it would gain; 0 once a planned test takes it */
-    SB_VEC(sb_sparse_cell) tests;
-    sb_ids breakpoints;
-    uint64_t quiet; /* tests since one failed */
+    sb_reals worth; /* by row: what checking it would gain; 0 once a test or a search takes it */
+    SB_VEC(sb_sparse_cell) tests; /* in the table's batch */
+    SB_VEC(sb_search) searches;
+    sb_bytes suspected; /* by row: whether a search may end there */
+    uint64_t quiet;     /* tests since one failed */
     sb_symbols suffix;
     sb_path path;
-    sb_reals weights_before; /* each cell of the path, and its end: the doubt so far */
 } sb_checker;
 
 /* Borrows the placer and the forecast. */
@@ -30,8 +37,12 @@ void sb_checker_begin(sb_checker *checker);
  * word that it picked was known. */
 bool sb_checker_plan(sb_checker *checker, uint32_t row);
 
-/* Adds the answers already in hand that the hypothesis gets wrong, which cost nothing to ask. */
+/* Starts a search for each answer already in hand that the hypothesis gets wrong. */
 void sb_checker_recall(sb_checker *checker);
 
-/* Asks the batch, and promotes a row for each test that fails. */
-sb_status sb_checker_run(sb_checker *checker);
+/* Adds each search's next query to the table's batch. */
+void sb_checker_want(sb_checker *checker);
+
+/* Once the batch is answered: starts a search for each test that failed, and promotes the
+ * breakpoint of each search that has ended. */
+void sb_checker_conclude(sb_checker *checker);

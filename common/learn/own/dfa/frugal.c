@@ -1,19 +1,22 @@
 /* `frugal`, the DFA learner behind `auto` where there are no equivalence queries
  * (docs/best-learners.md). In each round it spends where the expected gain on test words is
  * highest: on placing a busy state's rows (placer.h), or on testing rows that may lead to a hidden
- * state (checker.h). The gains come from forecast.h, and the main loop is `play_round`. */
+ * state (checker.h). The gains come from forecast.h. Many such moves are under way at once, and a
+ * round trip holds the next query of each. The main loop is `play_round`. */
 #include "common/learn/learner.h"
 #include "common/learn/own/dfa/checker.h"
 #include "common/learn/test/tester.h"
 
+#include <math.h>
+
 enum {
-    /* Moves that are made together cannot learn from each other, so a round holds few: one for a
-     * small hypothesis, and then one more for every few states. */
-    STATES_FOR_ONE_MOVE = 96,
-    STATES_A_MOVE = 32,
-    /* But each round reads every row, beside others with its target: about one for each symbol. */
-    READINGS_A_MOVE = 16384,
-    FEW_MEMBERS = 16,
+    /* Moves that are under way together cannot learn from each other, so there is one for every so
+     * many queries asked, up to the root of their number. */
+    ASKED_A_MOVE = 64,
+    /* And one for so many waiting rows and hidden states: on a chain, all would find the same. */
+    UNKNOWNS_A_MOVE = 4,
+    /* A move that the budget cuts short is wasted, so there is at most one for so many left. */
+    LEFT_A_MOVE = 32,
     /* And the longer the tests stay quiet, the less there is to learn from each. */
     QUIET_TESTS_A_MOVE = 8,
     /* Its tests assume a random target. After this many quiet ones, and one more for every few
@@ -35,6 +38,7 @@ typedef struct {
     sb_forecast forecast;
     sb_checker checker;
     SB_VEC(move) moves;
+    bool unsettled; /* moves were under way at the last recall, so it may have missed some */
     size_t states, waiting; /* at the last round */
     sb_hypothesis guess;
     sb_learner_setup setup;
@@ -68,7 +72,7 @@ static move take_best_move(frugal *self) {
 static void rank_moves(frugal *self) {
     const sb_placer *placer = &self->placer;
     self->moves.count = 0;
-    for (uint32_t row = 1; row < placer->rows.count; row++) {
+    for (uint32_t row = 1; row < placer->labelled; row++) {
         double traffic = self->forecast.traffic.items[sb_sparse_source(&placer->table, row)];
         if (sb_placer_stage(placer, row) == SB_ROW_WAITING)
             sb_vec_push(&self->moves, {traffic / 2, row});
@@ -79,13 +83,30 @@ static void rank_moves(frugal *self) {
         sink(self, at);
 }
 
-static void plan_moves(frugal *self) {
-    size_t states = SB_MAX(self->placer.table.states.count, STATES_FOR_ONE_MOVE);
-    size_t room = 1 + (states - STATES_FOR_ONE_MOVE) / STATES_A_MOVE;
-    size_t members = SB_MAX(FEW_MEMBERS, SB_MIN(self->placer.table.inputs, SB_MEMBER_SAMPLE));
-    room = SB_MAX(room, self->placer.rows.count * members / READINGS_A_MOVE);
+static size_t under_way(const frugal *self) {
+    return sb_placer_busy(&self->placer) + self->checker.searches.count + self->checker.tests.count;
+}
+
+/* Under a budget of cost, if they cost what the others have. */
+static double queries_left(const sb_sparse_table *table) {
+    const sb_rules *rules = &table->oracle->task->rules;
+    double asked = (double)table->asked, cost = (double)table->cost;
+    return fmax(0, fmin((double)rules->budget - asked,
+                        ((double)rules->cost_budget - cost) * asked / fmax(cost, 1)));
+}
+
+/* How many moves may be under way at once. */
+static size_t width(const frugal *self) {
+    const sb_sparse_table *table = &self->placer.table;
+    double asked = (double)table->asked;
+    double more = fmin(fmin(asked / ASKED_A_MOVE, sqrt(asked)),
+                       (self->placer.waiting + self->forecast.hidden) / UNKNOWNS_A_MOVE);
     if (!self->placer.waiting)
-        room += self->checker.quiet / QUIET_TESTS_A_MOVE;
+        more += (double)self->checker.quiet / QUIET_TESTS_A_MOVE;
+    return 1 + (size_t)fmin(more, queries_left(table) / LEFT_A_MOVE);
+}
+
+static void plan_moves(frugal *self, size_t room) {
     rank_moves(self);
     while (self->moves.count && room) {
         move next = take_best_move(self);
@@ -106,25 +127,45 @@ static sb_status checkpoint(frugal *self) {
     return self->setup.checkpoint(self->setup.context);
 }
 
+/* One round trip, which takes each move under way a query further. */
+static sb_status advance(frugal *self) {
+    sb_placer_want(&self->placer);
+    sb_checker_want(&self->checker);
+    SB_TRY(sb_sparse_ask(&self->placer.table));
+    sb_checker_conclude(&self->checker);
+    sb_placer_conclude(&self->placer);
+    return SB_OK;
+}
+
+/* Runs the answers in hand through the hypothesis, if it may have changed. */
+static void recall(frugal *self) {
+    if (self->states != self->placer.table.states.count || self->waiting != self->placer.waiting)
+        self->checker.quiet = 0;
+    if (!self->checker.quiet || self->unsettled)
+        sb_checker_recall(&self->checker);
+    self->unsettled = under_way(self);
+    self->states = self->placer.table.states.count;
+    self->waiting = self->placer.waiting;
+}
+
+/* A forecast takes time for every row, so the next is made when half of the moves have ended. */
 static sb_status play_round(frugal *self) {
+    sb_placer_conclude(&self->placer);
     sb_forecast_update(&self->forecast, &self->placer);
     sb_checker_begin(&self->checker);
-    if (self->states != self->placer.table.states.count || self->waiting != self->placer.waiting) {
-        self->states = self->placer.table.states.count;
-        self->waiting = self->placer.waiting;
-        self->checker.quiet = 0;
-        sb_checker_recall(&self->checker);
-    }
-    if (!self->checker.tests.count)
-        plan_moves(self);
-    SB_TRY(sb_checker_run(&self->checker));
-    SB_TRY(sb_placer_settle(&self->placer));
+    recall(self);
+    size_t most = width(self);
+    if (under_way(self) < most)
+        plan_moves(self, most - under_way(self));
+    self->checker.quiet += SB_MAX(self->checker.tests.count, 1); /* even if every word was known */
+    do
+        SB_TRY(advance(self));
+    while (under_way(self) > most / 2);
     return checkpoint(self);
 }
 
 static sb_status place_every_row(frugal *self) {
-    SB_TRY(sb_placer_settle(&self->placer));
-    while (self->placer.waiting)
+    while (self->placer.waiting || under_way(self))
         SB_TRY(play_round(self));
     return SB_OK;
 }
@@ -152,7 +193,7 @@ static bool has_all_states(const sb_sparse_table *table) {
 
 static bool is_done(const frugal *self) {
     const sb_sparse_table *table = &self->placer.table;
-    return !self->placer.waiting &&
+    return !self->placer.waiting && !under_way(self) &&
            (has_all_states(table) ||
             self->checker.quiet >= LEAST_QUIET + table->rows.count / ROWS_A_QUIET_TEST);
 }

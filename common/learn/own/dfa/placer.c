@@ -107,6 +107,14 @@ void sb_placer_promote(sb_placer *placer, uint32_t row) {
     add_rows(placer);
 }
 
+void sb_placer_refute(sb_placer *placer, sb_sparse_cell breakpoint) {
+    const sb_sparse_table *table = &placer->table;
+    if (sb_placer_stage(placer, breakpoint.row) == SB_ROW_PLACED &&
+        differs_on(table, breakpoint.row, sb_sparse_target(table, breakpoint.row),
+                   breakpoint.suffix))
+        sb_placer_promote(placer, breakpoint.row);
+}
+
 static void eliminate(const sb_sparse_table *table, sb_open_row *open) {
     const sb_sparse_row *known = &table->rows.items[open->row];
     size_t kept = 0;
@@ -212,20 +220,20 @@ static void want_labels(sb_placer *placer) {
     }
 }
 
-sb_status sb_placer_settle(sb_placer *placer) {
-    for (;;) {
-        close_rows(placer);
-        if (!placer->open.count)
-            promote_differing(placer);
-        want_labels(placer);
-        if (!placer->open.count && !placer->table.wanted.count)
-            return SB_OK;
-        /* Labels go first, since they widen the choice of suffix. */
-        bool labelling = placer->table.wanted.count;
-        for (size_t i = 0; i < placer->open.count && !labelling; i++)
-            if (placer->open.items[i].states.count > 1)
-                ask_next(placer, &placer->open.items[i]);
-        SB_TRY(sb_sparse_ask(&placer->table));
+void sb_placer_conclude(sb_placer *placer) {
+    close_rows(placer);
+    promote_differing(placer);
+    close_rows(placer);
+}
+
+/* A new state's labels widen the choice of suffix, so a row that it has reopened waits for them. */
+void sb_placer_want(sb_placer *placer) {
+    uint32_t unlabelled = sb_sparse_source(&placer->table, placer->labelled);
+    want_labels(placer);
+    for (size_t i = 0; i < placer->open.count; i++) {
+        const sb_ids *states = &placer->open.items[i].states;
+        if (states->count > 2 || (states->count == 2 && sb_vec_last(states) < unlabelled))
+            ask_next(placer, &placer->open.items[i]);
     }
 }
 

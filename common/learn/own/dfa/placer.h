@@ -46,14 +46,25 @@ static inline bool sb_placer_is_sure(const sb_placer *placer, uint32_t row) {
     return sb_placer_stage(placer, row) >= SB_ROW_PLACED;
 }
 
-/* Opens a waiting row. */
+/* Opens a waiting row whose label has been asked. */
 void sb_placer_open(sb_placer *placer, uint32_t row);
 
 /* Makes a state of a row that differs from every state, and opens the rows that may be it. */
 void sb_placer_promote(sb_placer *placer, uint32_t row);
 
-/* Asks until no row is open, and no short suffix is known to tell a placed row from its target. */
-sb_status sb_placer_settle(sb_placer *placer);
+/* Promotes a breakpoint's row, unless it has been reopened or moved since its search began. */
+void sb_placer_refute(sb_placer *placer, sb_sparse_cell breakpoint);
+
+/* Adds to the table's batch the new rows' labels, and each open row's next query. */
+void sb_placer_want(sb_placer *placer);
+
+/* Places or promotes the rows that the answers so far decide. */
+void sb_placer_conclude(sb_placer *placer);
+
+/* The rows that have a query to ask. */
+static inline size_t sb_placer_busy(const sb_placer *placer) {
+    return placer->open.count + placer->rows.count - placer->labelled;
+}
 
 /* A suffix on which two states are known to differ. */
 uint32_t sb_placer_witness(const sb_placer *placer, uint32_t a, uint32_t b);

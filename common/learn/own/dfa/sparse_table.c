@@ -115,6 +115,14 @@ static void record_run(sb_sparse_table *table, sb_sparse_cell cell, sb_word answ
         sb_sparse_write(table, (sb_sparse_cell){cell.row, first + i}, labels[i]);
 }
 
+void sb_sparse_want_once(sb_sparse_table *table, sb_sparse_cell cell) {
+    cell = deepest(table, cell);
+    for (size_t i = 0; i < table->wanted.count; i++)
+        if (table->wanted.items[i].row == cell.row && table->wanted.items[i].suffix == cell.suffix)
+            return;
+    sb_sparse_want(table, cell);
+}
+
 sb_status sb_sparse_ask(sb_sparse_table *table) {
     size_t count = table->wanted.count;
     if (!count)

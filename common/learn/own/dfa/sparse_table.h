@@ -102,6 +102,9 @@ static inline void sb_sparse_want(sb_sparse_table *table, sb_sparse_cell cell) {
     sb_vec_push(&table->wanted, cell);
 }
 
+/* The same, for a cell whose word the batch may hold. Takes time for each cell of the batch. */
+void sb_sparse_want_once(sb_sparse_table *table, sb_sparse_cell cell);
+
 /* Asks the batch, if there is one, in one round trip, and records the answers that come. */
 sb_status sb_sparse_ask(sb_sparse_table *table);
 
