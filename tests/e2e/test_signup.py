@@ -1,12 +1,14 @@
 """Signing up for a public contest, the names that teams may take, and their learners' names."""
 import csv
 import json
+import shutil
 
 import pytest
 
 from support.contests import (amend, close_and_archive, contest_file, guess, load, moment, post,
                               sign_up, table)
 from support.hosting import call, refused
+from support.programs import ROOT, Server
 
 PUBLIC = {**contest_file(source="dfa:n=5,k=2"), "signup": True}
 
@@ -160,3 +162,14 @@ def test_a_learners_name_reaches_the_archive(server, organiser):
         assert {row["team"]: row["learner"] for row in csv.DictReader(file)} == {
             "Owls": "TTT, tuned", "Foxes": ""}
     organiser.run("audit", archive)
+
+
+def test_teams_that_0_2_0_stored_keep_their_names(tmp_path):
+    shutil.copytree(ROOT / "tests" / "samples" / "lookalikes-2", tmp_path / "data")
+    names = ["Owls", "owls", "\u041ewls"]
+    (tmp_path / "roster.csv").write_text("\n".join(["team", *names, "Foxes"]))
+    with Server(tmp_path) as server:
+        server.organiser.run("team", "import", "roster.csv")
+        assert [team["name"] for team in server.organiser.json("team", "list")] == [*names, "Foxes"]
+        server.client(server.organiser.json("team", "reissue", "owls")["token"]).run("tasks")
+        assert "looks like" in server.organiser.refusal("team", "add", "OWLS")

@@ -7,6 +7,7 @@ ORGANISER, TEAM, LECTURER, STUDENT, KEY, CODE, LENGTH, NEXT = map(chr, range(1, 
 MODEL = {"kind": "dfa", "alphabet": ["a", "b"], "initial": 0, "accepting": [],
          "transitions": [[0, 0]]}
 CONTEST = {"name": "c", "zulu_keys": "short", "phases": [{"name": "p", "practice": True}],
+           "signup": True, "about": "a", "address": "h:1",
            "categories": [{"name": "c", "source": "dfa:n={n},k=2", "grid": {"n": [3]}}]}
 
 
@@ -70,6 +71,11 @@ VISITS = [
         {"name": "e", "title": "t", "shape": "dfa:n=3,k=2"}]}), *LAB[1:],
      post("/play/ask", STUDENT, attempt=1, words=["a"]),
      post("/join", None, code="x" * 20, name="n")],
+    *([LOAD, post("/signup", None, name="Öwl", contact="a+b@c", members="m"), call("signup.list"),
+       call(f"signup.{verdict}", name="Öwl"), post("/api/signup.state", None, token="t")]
+      for verdict in ("approve", "reject")),
+    [LOAD, post("/api/team.learner", TEAM, learner="l"), get("/api/team.page", TEAM),
+     get("/api/organiser.page", ORGANISER)],
     [LOAD, call("contest.pause", reason="r"), call("contest.resume")],
     [LOAD, call("contest.freeze", phase="p"), call("contest.unfreeze", phase="p")],
     [LOAD, call("contest.void", **RULING), call("contest.reinstate", **RULING)],

@@ -50,7 +50,7 @@ def declared(text: str) -> list[Limit]:
     settings = [Limit("settings", name, evaluate(value, constants), meaning)
                 for name, value, meaning in SETTING.findall("".join(SETTINGS.findall(text)))]
     return settings + [Limit(each["topic"], each["name"], evaluate(each["value"], constants),
-                             re.sub(r"\n +\*", "", each["meaning"]).rstrip(". "))
+                             re.sub(r"\n +\*", "", each["meaning"]).rstrip(". \n"))
                        for each in found if each["topic"]]
 
 
