@@ -1,4 +1,4 @@
-/* `guided`, the default tester (docs/testers.md). It mixes the kinds of test in tactics.c, and
+/* `guided`, the default tester (docs/learners/testing.md). It mixes the kinds of test in tactics.c, and
  * gives each a share of the cost that grows with its recent finds. It gives up once it has spent,
  * since the last find, several times what the hypothesis and the earlier finds suggest. */
 #include "common/learn/test/guided/guide.h"
@@ -32,6 +32,8 @@ static const double PRIOR_FINDS = 1;
 static const double LEAST_PATIENCE = 60000;
 static const double PATIENCE_A_TRANSITION = 4;
 static const double PATIENCE_A_COST = 3;
+/* A machine that mixes well hides little, and is spared this share of the tests a transition. */
+static const double MIXED_IMPATIENCE = 0.6;
 
 typedef struct {
     double finds, cost; /* both fade */
@@ -145,7 +147,8 @@ static bool recheck(const passed *tests, sb_tester *tester) {
 static double patience(const sb_guide *guide, double earlier_cost) {
     const sb_survey *survey = &guide->tactician.walker.survey;
     double a_test = survey->mean_depth + SB_TYPICAL_QUERY_COST;
-    return LEAST_PATIENCE + PATIENCE_A_TRANSITION * a_test * (double)survey->machine.next.count +
+    double tests = PATIENCE_A_TRANSITION * (1 - MIXED_IMPATIENCE * survey->mixing);
+    return LEAST_PATIENCE + tests * a_test * (double)survey->machine.next.count +
            PATIENCE_A_COST * earlier_cost;
 }
 

@@ -17,6 +17,10 @@ static const double REFUSAL_TO_SUSPECT = 0.2;
 static const double ACTIVITY_POWER = 0.5;
 static const double LEAST_ACTIVITY = 0.2;
 
+/* In a protocol about a third of the transitions lead to different states. This power of that share
+ * is next to nothing. */
+static const double MIXING_POWER = 6;
+
 static void fill(sb_ids *ids, size_t count, uint32_t value) {
     sb_vec_resize(ids, count);
     for (size_t i = 0; i < count; i++)
@@ -251,6 +255,7 @@ static void weigh_transitions(sb_survey *survey, const uint32_t *crowds) {
     fill(&survey->move_starts, 1, 0);
     for (uint32_t state = 0; state < machine->size; state++)
         weigh_row(survey, state, ways, appeal);
+    survey->mixing = pow((double)survey->moves.count / (double)machine->next.count, MIXING_POWER);
     free(ways);
     free(appeal);
 }

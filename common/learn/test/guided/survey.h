@@ -23,6 +23,7 @@ typedef struct {
     sb_ids shown; /* by transition: the label that taking it shows */
     sb_bytes is_sink;
     double mean_depth;
+    double mixing; /* near 1 if every symbol leads to a different state, as in a random machine */
 
     /* By transition, summed along each state's row, for sb_draw_weighted. */
     sb_weights to_walk, to_suspect;

@@ -1,5 +1,5 @@
 /* One function for each kind of test. Its constants, like the walker's and the survey's, were
- * fitted together on the models that docs/testers.md names. */
+ * fitted together on the models that docs/results.md names. */
 #include "common/learn/test/guided/tactics.h"
 
 #include "common/learn/test/guided/rivals.h"
@@ -21,10 +21,8 @@ static const double GO_ON_CHANCE = 0.7;
 static const double WALK_STEPS = 16;
 static const double IDENTIFY_IN_WALK_CHANCE = 0.6;
 static const unsigned LEAST_ROAMING_STEPS = 20;
-/* Its share where every symbol leads to a different state. Protocols have a third as many targets,
- * which the power turns into next to nothing. */
+/* Its share where the hypothesis mixes fully. */
 static const double MIXED_ROAMING_SHARE = 40;
-static const double MIXING_POWER = 6;
 static const double TWIN_CHANCE = 0.8;
 static const double FROM_AFAR_CHANCE = 0.7;
 static const double IN_STEP_CHANCE = 0.33;
@@ -131,8 +129,7 @@ static void roam(sb_tactician *tactician) {
 }
 
 static double share_to_roam(const sb_survey *survey) {
-    double mixing = (double)survey->moves.count / (double)survey->machine.next.count;
-    return MIXED_ROAMING_SHARE * pow(mixing, MIXING_POWER);
+    return MIXED_ROAMING_SHARE * survey->mixing;
 }
 
 /* Takes a part of the word that separates the state reached from `other`, and gives where that
