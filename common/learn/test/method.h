@@ -22,6 +22,7 @@ struct sb_tester {
     /* The rest is tester.c's own. */
     sb_dictionary dictionary;
     uint32_t jobs;
+    size_t longest;           /* of the tests not yet asked */
     uint64_t tested, allowed; /* in the search under way */
     sb_status status;
 };

@@ -11,7 +11,8 @@
 enum {
     /* A batch is this fraction of the tests passed so far, which bounds the share asked in vain. */
     BATCH_DIVISOR = 16,
-    LARGEST_BATCH = 4096, /* by when a round trip is little of its time */
+    BALANCED_BATCH_DIVISOR = 3, /* or up to this, to keep several instances busy */
+    LARGEST_BATCH = 4096,       /* by when a round trip is little of its time */
     /* Each further state that `w` and `wp` allow for costs k times the tests. */
     DEFAULT_EXTRA_STATES = 2,
     /* Random tests: enough to take each transition several times, and many for a small machine. */
@@ -132,14 +133,21 @@ static void ask_batch(sb_tester *tester) {
     tester->over = found || tester->status != SB_OK || tester->tested == tester->allowed;
 }
 
+static bool is_full(const sb_tester *tester) {
+    uint64_t count = sb_words_count(&tester->words);
+    if (count < SB_MIN(tester->tested / BATCH_DIVISOR, LARGEST_BATCH) || count % tester->jobs)
+        return false;
+    /* While one instance answers a long test, the others need work. */
+    return tester->words.symbols.count >= tester->jobs * tester->longest ||
+           count >= tester->tested / BALANCED_BATCH_DIVISOR;
+}
+
 void sb_tester_try(sb_tester *tester) {
     size_t length = SB_MIN(tester->word.count, SB_MAX_WORD);
+    tester->longest = sb_words_count(&tester->words) ? SB_MAX(tester->longest, length) : length;
     sb_words_add(&tester->words, sb_word_prefix(sb_word_of(&tester->word), length));
     tester->word.count = 0;
-    uint64_t count = sb_words_count(&tester->words);
-    bool is_full =
-        count >= SB_MIN(tester->tested / BATCH_DIVISOR, LARGEST_BATCH) && count % tester->jobs == 0;
-    if (is_full || tester->tested + count == tester->allowed)
+    if (is_full(tester) || tester->tested + sb_words_count(&tester->words) == tester->allowed)
         ask_batch(tester);
 }
 

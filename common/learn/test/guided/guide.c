@@ -1,6 +1,6 @@
-/* `guided`, the default tester (docs/learners/testing.md). It mixes the kinds of test in tactics.c, and
- * gives each a share of the cost that grows with its recent finds. It gives up once it has spent,
- * since the last find, several times what the hypothesis and the earlier finds suggest. */
+/* `guided`, the default tester (docs/learners/testing.md). It mixes the kinds of test in tactics.c,
+ * and gives each a share of the cost that grows with its recent finds. It gives up once it has
+ * spent, since the last find, several times what the hypothesis and the earlier finds suggest. */
 #include "common/learn/test/guided/guide.h"
 
 #include "common/base/limits.h"
