@@ -1,5 +1,5 @@
 client_sources += files(
-  'comparison.c', 'entries.c', 'hosted.c', 'rows.c', 'section.c', 'standard.c',
+  'comparison.c', 'entries.c', 'feedback.c', 'hosted.c', 'rows.c', 'section.c', 'standard.c',
   'statistics.c', 'suite.c', 'feasibility.c', 'summary.c', 'sweep.c', 'targets.c', 'runner.c',
   'logs/check.c', 'logs/digest.c', 'logs/reader.c', 'report/latex.c', 'report/report.c')
 client_sources += embed.process(

@@ -4,8 +4,11 @@
 
 #include "client/bench/suite.h"
 
-/* The columns of results.csv. `id` is last, so a row that has it is whole. */
+/* The columns of a row. Those before `experiment` are feedback on a run in a sandbox, and the rest
+ * are results.csv's. `id` is last, so a row that has it is whole. */
 #define SB_COLUMNS(X)                                                                              \
+    X(SB_C_DIFFERENCE, "difference")                                                               \
+    X(SB_C_STDERR, "stderr")                                                                       \
     X(SB_C_EXPERIMENT, "experiment")                                                               \
     X(SB_C_TARGET, "target")                                                                       \
     X(SB_C_SEED, "seed")                                                                           \

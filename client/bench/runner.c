@@ -2,6 +2,7 @@
 #include "client/bench/runner.h"
 
 #include "client/bench/feasibility.h"
+#include "client/bench/feedback.h"
 #include "client/bench/hosted.h"
 #include "client/log/result.h"
 #include "client/program/program.h"
@@ -58,7 +59,7 @@ typedef struct {
 sb_runner *sb_runner_new(const sb_sweep *sweep) {
     sb_runner *runner = sb_alloc(1, sizeof *runner);
     runner->sweep = sweep;
-    if (sweep->suite->has_programs) {
+    if (sweep->suite->has_programs && !sweep->sandbox) {
         char *path = sb_format("%s/programs.log", sweep->folder);
         dup2(open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666), STDERR_FILENO);
         free(path);
@@ -126,6 +127,7 @@ static json_t *identify(json_t *row, const sb_suite_run *spec, const sb_run_prog
     set_hash(row, SB_C_ID, sb_suite_run_id(spec));
     if (spec->target->origin == SB_HOSTED)
         set_hash(row, SB_C_TARGET_HASH, spec->target->served);
+    sb_feedback_add_errors(row, &progress->errors);
     if (progress->target_size) {
         set_text(row, SB_C_GENERATOR, progress->generator);
         set_count(row, SB_C_TARGET_SIZE, progress->target_size);
@@ -183,6 +185,8 @@ static sb_status choose_learner(run *self, const sb_task *task) {
         self->program =
             (sb_program_settings){learner->program, learner->folder, UINT32_MAX,
                                   .on_silence = note_silence, .context = self->progress};
+        self->program.launcher = self->runner->sweep->sandbox;
+        self->program.errors = self->program.launcher ? &self->progress->errors : NULL;
         self->plan.settings = &self->program;
     }
     return sb_suite_learner_plan(learner, task, &self->plan, &self->error);
@@ -206,7 +210,8 @@ static sb_status learn_logged(run *self, sb_oracle *teacher) {
 /* `target` is NULL if it is a server's. */
 static sb_status learn(run *self, sb_oracle *teacher, const sb_target *target) {
     self->progress->started = sb_seconds();
-    sb_status status = self->runner->sweep->logs || self->plan.settings
+    const sb_sweep *sweep = self->runner->sweep;
+    sb_status status = sweep->logs || (self->plan.settings && !sweep->sandbox)
                            ? learn_logged(self, teacher)
                            : sb_learn(&self->plan, teacher, &self->outcome);
     if (!self->outcome.hypothesis.size)
@@ -303,6 +308,8 @@ static sb_status run_locally(run *self) {
     sb_status status = learn(self, followed ? &self->noting : teacher, target);
     if (status == SB_OK)
         add_marks(self, followed);
+    if (status == SB_OK && runner->sweep->sandbox)
+        sb_feedback_add_difference(self->row, target, &self->outcome.hypothesis);
     sb_marker_free(&self->marker);
     sb_vec_free(&self->curve.text);
     teacher->free(teacher);

@@ -8,6 +8,7 @@
 #include "common/base/clock.h"
 
 #include <errno.h>
+#include <sched.h>
 #include <stdatomic.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
@@ -20,6 +21,7 @@ enum {
     SHARES = 4,      /* a worker takes at most this fraction of its share of what is left */
     CACHE_LINE = 64, /* bytes; workers that shared one would slow each other */
     MEBIBYTE = 1 << 20,
+    BLOATED = 8, /* a worker is, once it has held this fraction of the memory cap */
 };
 
 typedef struct {
@@ -142,7 +144,9 @@ static bool work_once(const pool *self, worker_slot *mine, sb_runner *runner) {
     if (refusal)
         json_decref(row);
     settle(self, mine, refusal ? refusal : row);
-    return !refusal;
+    /* What one stranger's program made it allocate must not count against the next one. */
+    return !refusal && !(self->sweep->sandbox &&
+                         peak_memory() > run.experiment->memory_limit * MEBIBYTE / BLOATED);
 }
 
 /* A peak reached under one experiment's cap must not count against the next one's. */
@@ -152,9 +156,29 @@ static bool cap_falls(const pool *self, const worker_slot *mine, uint64_t *cap) 
     return *cap < before;
 }
 
+uint64_t sb_usable_cores(void) {
+    cpu_set_t cores;
+    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (uint64_t)CPU_COUNT(&cores) : 1;
+}
+
+/* Deals the cores to the workers, so that a program with many threads slows no other. */
+static void keep_to_own_cores(const pool *self, const worker_slot *mine) {
+    cpu_set_t cores;
+    if (sched_getaffinity(0, sizeof cores, &cores) != 0)
+        return;
+    size_t hands = SB_MIN(self->slots, (size_t)CPU_COUNT(&cores)), dealt = 0;
+    for (size_t core = 0; core < CPU_SETSIZE; core++)
+        if (CPU_ISSET(core, &cores) &&
+            dealt++ % hands != (size_t)(mine - self->shared->slots) % hands)
+            CPU_CLR(core, &cores);
+    sched_setaffinity(0, sizeof cores, &cores);
+}
+
 static _Noreturn void work(const pool *self, worker_slot *mine, pid_t parent) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     sigprocmask(SIG_SETMASK, &self->old_mask, NULL);
+    if (self->sweep->sandbox)
+        keep_to_own_cores(self, mine);
     sb_runner *runner = sb_runner_new(self->sweep);
     uint64_t cap = 0;
     while (getppid() == parent && (mine->next < mine->end || take_runs(self, mine)) &&

@@ -2,7 +2,16 @@
 #pragma once
 
 #include "client/bench/rows.h"
+#include "client/program/program.h"
 #include "client/remote/remote.h"
+
+enum {
+    /* Limit (commands): `bench --jobs`. */
+    SB_MAX_JOBS = 1024
+};
+
+/* The usual number of workers. */
+uint64_t sb_usable_cores(void);
 
 typedef struct {
     const sb_suite *suite;
@@ -14,6 +23,9 @@ typedef struct {
     bool logs;         /* keep each run's queries in DIR/logs */
     bool new_attempt;  /* a run may close an attempt that has been paid for */
     sb_remote *remote; /* for hosted targets; each worker connects as this did */
+    /* If given, the programs are strangers': they start through it, their rows hold what their
+     * authors are told, and they leave no logs. Each worker then keeps to cores of its own. */
+    const sb_launcher *sandbox;
     const volatile sig_atomic_t *stop;
 } sb_sweep;
 

@@ -30,6 +30,7 @@ struct sb_child {
     pid_t process;
     int input[2]; /* we keep the reading end too, so that no write raises SIGPIPE */
     int output;
+    int errors; /* -1 unless the settings keep them */
     bool exited, unresponsive, hinted;
     int wait_status;
     sb_text unsent;
@@ -38,13 +39,18 @@ struct sb_child {
 };
 
 /* In a process group of its own, so that Ctrl-C is ours to handle and strays can be ended. */
-static _Noreturn void become_program(const sb_program_settings *settings, int input, int output) {
+static _Noreturn void become_program(const sb_program_settings *settings, int input, int output,
+                                     int errors) {
     setpgid(0, 0);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     signal(SIGPIPE, SIG_DFL);
     signal(SIGTTOU, SIG_IGN);
-    if (dup2(input, STDIN_FILENO) >= 0 && dup2(output, STDOUT_FILENO) >= 0 &&
-        (!settings->folder || chdir(settings->folder) == 0))
+    if (dup2(input, STDIN_FILENO) < 0 || dup2(output, STDOUT_FILENO) < 0 ||
+        (errors >= 0 && dup2(errors, STDERR_FILENO) < 0))
+        _exit(SHELL_NOT_FOUND);
+    if (settings->launcher)
+        settings->launcher->become(settings->launcher, settings->command, settings->folder);
+    else if (!settings->folder || chdir(settings->folder) == 0)
         execl("/bin/sh", "sh", "-c", settings->command, (char *)NULL);
     _exit(SHELL_NOT_FOUND);
 }
@@ -58,14 +64,17 @@ static void close_end(int *end) {
 sb_status sb_child_start(const sb_program_settings *settings, sb_error *error, sb_child **started) {
     sb_child *child = sb_alloc(1, sizeof *child);
     *child = (sb_child){.settings = settings, .error = error, .process = -1, .input = {-1, -1}};
-    int output[2] = {-1, -1};
-    if (pipe2(child->input, O_CLOEXEC) == 0 && pipe2(output, O_CLOEXEC) == 0)
+    int output[2] = {-1, -1}, errors[2] = {-1, -1};
+    if (pipe2(child->input, O_CLOEXEC) == 0 && pipe2(output, O_CLOEXEC) == 0 &&
+        (!settings->errors || pipe2(errors, O_CLOEXEC) == 0))
         child->process = fork();
     if (child->process == 0)
-        become_program(settings, child->input[0], output[1]);
+        become_program(settings, child->input[0], output[1], errors[1]);
     int cause = errno;
     child->output = output[0];
+    child->errors = errors[0];
     close_end(&output[1]);
+    close_end(&errors[1]);
     if (child->process < 0) {
         sb_child_free(child, NULL);
         return sb_fail(error, SB_IO, "cannot start the program: %s", strerror(cause));
@@ -75,11 +84,30 @@ sb_status sb_child_start(const sb_program_settings *settings, sb_error *error, s
     return SB_OK;
 }
 
+/* Reads what is waiting, if anything, and keeps the end of it. */
+static void hear_errors(sb_child *child) {
+    if (child->errors < 0 || poll(&(struct pollfd){child->errors, POLLIN}, 1, 0) <= 0)
+        return;
+    char heard[READ_STEP];
+    ssize_t size = read(child->errors, heard, sizeof heard);
+    if (size <= 0) {
+        close_end(&child->errors);
+        return;
+    }
+    sb_tail *tail = child->settings->errors;
+    size_t added = SB_MIN((size_t)size, sizeof tail->bytes);
+    size_t kept = SB_MIN(tail->size, sizeof tail->bytes - added);
+    memmove(tail->bytes, tail->bytes + tail->size - kept, kept);
+    memcpy(tail->bytes + kept, heard + size - added, added);
+    tail->size = kept + added;
+}
+
 static bool await_exit(sb_child *child, double seconds) {
     double deadline = sb_seconds() + seconds;
     for (useconds_t pause = FIRST_PAUSE_US; !child->exited;
          pause = SB_MIN(2 * pause, LONGEST_PAUSE_US)) {
         child->exited = waitpid(child->process, &child->wait_status, WNOHANG) != 0;
+        hear_errors(child);
         if (child->exited || sb_seconds() >= deadline)
             break;
         usleep(pause);
@@ -100,13 +128,16 @@ static void send_some(sb_child *child) {
 /* False after a tick in which nothing moved. */
 static bool pump(sb_child *child) {
     struct pollfd ends[] = {{child->output, POLLIN},
-                            {child->unsent.count ? child->input[1] : -1, POLLOUT}};
+                            {child->unsent.count ? child->input[1] : -1, POLLOUT},
+                            {child->errors, POLLIN}};
     if (poll(ends, SB_COUNT(ends), TICK_MS) <= 0)
         return false;
     if (ends[0].revents)
         sb_line_buffer_read(&child->received, child->output, READ_STEP);
     if (ends[1].revents)
         send_some(child);
+    if (ends[2].revents)
+        hear_errors(child);
     return true;
 }
 
@@ -243,6 +274,7 @@ void sb_child_free(sb_child *child, const sb_text *farewell) {
         kill(-child->process, SIGKILL);
     }
     close_end(&child->output);
+    close_end(&child->errors);
     sb_vec_free(&child->unsent);
     sb_vec_free(&child->received.bytes);
     free(child);

@@ -18,6 +18,19 @@ enum {
 #define SB_SILENCE_HINT                                                                            \
     "If it is waiting for a reply, it must end each message with a newline and then flush"
 
+/* The end of what a program wrote to standard error. It holds no pointer, so processes can share
+ * it. */
+typedef struct {
+    size_t size;
+    char bytes[2000]; /* a Python traceback, and a few lines before it */
+} sb_tail;
+
+/* Starts a command in its own way, such as in a sandbox. */
+typedef struct sb_launcher {
+    /* Called in the new process, with its pipes in place. It returns only if it fails. */
+    void (*become)(const struct sb_launcher *launcher, const char *command, const char *folder);
+} sb_launcher;
+
 /* The plan's `settings` for sb_learner_program. */
 typedef struct {
     const char *command;               /* for /bin/sh */
@@ -27,6 +40,8 @@ typedef struct {
     bool rehearsal;                    /* end it by SIGTERM: a closed input looks like a crash */
     void (*on_silence)(void *context); /* optional: called once, if a line is slow to come */
     void *context;
+    const sb_launcher *launcher; /* NULL for the shell */
+    sb_tail *errors;             /* optional: takes the place of our standard error */
 } sb_program_settings;
 
 /* Not a listed learner: choose it by address. Its `free` ends every process that it started. */

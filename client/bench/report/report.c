@@ -34,9 +34,10 @@ static void add_csv(const sb_suite *suite, const sb_rows *rows, sb_text *csv) {
     const char *names[SB_COLUMN_COUNT + 1] = {0};
     for (sb_column column = 0; column < SB_COLUMN_COUNT; column++)
         names[column] = sb_column_name(column);
-    sb_csv_add_header(csv, names);
+    sb_csv_add_header(csv, names + SB_C_EXPERIMENT);
     for (const sb_row *row = rows->items; row < rows->items + suite->runs; row++)
-        for (sb_column column = 0; sb_row_exists(row) && column < SB_COLUMN_COUNT; column++) {
+        for (sb_column column = SB_C_EXPERIMENT; sb_row_exists(row) && column < SB_COLUMN_COUNT;
+             column++) {
             add_csv_cell(csv, row->cells[column]);
             sb_vec_push(csv, column + 1 < SB_COLUMN_COUNT ? ',' : '\n');
         }

@@ -8,13 +8,6 @@
 #include "client/cli/output.h"
 #include "client/cli/research/sweep_view.h"
 
-#include <sched.h>
-
-enum {
-    /* Limit (commands): `bench --jobs`. */
-    SB_MAX_JOBS = 1024
-};
-
 static const sb_option options[] = {
     {"out", "DIR", "where the rows and the report go; a sweep that is there is resumed"},
     {"program", "COMMAND", "enter this learner too, in every experiment"},
@@ -31,11 +24,6 @@ static const sb_option options[] = {
     {0},
 };
 
-static uint64_t usable_cores(void) {
-    cpu_set_t cores;
-    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (uint64_t)CPU_COUNT(&cores) : 1;
-}
-
 static sb_status parse_part(const char *given, sb_sweep *sweep, sb_error *error) {
     char *part = sb_strdup(given ? given : "1/1"), *parts = part;
     strsep(&parts, "/");
@@ -51,7 +39,7 @@ static sb_status parse(const sb_args *args, sb_sweep *sweep, sb_suite_changes *c
     *changes = (sb_suite_changes){.program = sb_args_text(args, "program"),
                                   .hosted = sb_args_flag(args, "server")};
     *sweep = (sb_sweep){.folder = sb_args_text(args, "out"),
-                        .workers = usable_cores(),
+                        .workers = sb_usable_cores(),
                         .fresh = sb_args_flag(args, "fresh"),
                         .retry = sb_args_flag(args, "retry"),
                         .new_attempt = sb_args_flag(args, "new-attempt"),
