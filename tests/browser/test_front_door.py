@@ -1,6 +1,6 @@
 """A contest's home page, a team's page and the organiser's, in Chromium."""
 import pytest
-from selenium.webdriver import Keys
+from selenium.webdriver import ActionChains, Keys
 
 from support.contests import (amend, close_and_archive, contest_file, guess, load, moment, post,
                               sign_up, table)
@@ -110,8 +110,9 @@ def test_the_organiser_does_her_day_on_one_page(page, server, contest):
     page.expect("#queue", "same address as B")
     assert HOSTILE in page.text("#queue") and not page.overflows()
     page.type("#announcement", "Typed before the updates.")
-    page.click(".approve")
+    page.act(".approve", lambda button: ActionChains(page.driver).double_click(button).perform())
     page.expect("#queue", "3 teams")
+    assert page.text("#settled") == "Approved A."
     answer(page, ".reject", "Twice.")
     page.expect("#queue", "2 teams")
     answer(page, "#reject-all", "")

@@ -5,6 +5,9 @@ import {stateBadge} from "../board/view.js";
 import {badge, byId, count, figure, h, table} from "../shared/dom.js";
 import {card, outcome, part, PrivatePage, submitting} from "../team/private.js";
 
+// The second half of a double click could land on the next team, or undo the first.
+const single = (action) => ({detail}) => detail < 2 && action();
+
 // Asks for a reason, which may be left out. Gives null if the organiser thinks better of it.
 function askReason(question) {
   const reason = prompt(question)?.trim();
@@ -23,7 +26,7 @@ const signupItem = ({name, time, contact, members, same_address_as: sharer}) => 
     h("p", {class: "small"}, h("bdi", {}, contact), h("span", {class: "muted"}, ` · ${timeText(time)}`)),
     members && h("p", {class: "muted small", dir: "auto"}, members)),
   h("div", {class: "row"},
-    h("button", {class: "small primary approve", "aria-label": `Approve ${name}`, onclick: () => page.act("settled", "signup.approve", {name}, `Approved ${name}.`)}, "Approve"),
+    h("button", {class: "small primary approve", "aria-label": `Approve ${name}`, onclick: single(() => page.act("settled", "signup.approve", {name}, `Approved ${name}.`))}, "Approve"),
     h("button", {class: "small reject", "aria-label": `Reject ${name}`, onclick: () => reject([name], `Reject ${name}?`)}, "Reject")));
 
 function drawQueue({queue, contest}) {
@@ -48,12 +51,12 @@ const phaseRow = (phase, isFrozen) => h("tr", {},
   h("th", {scope: "row"}, phase.name), h("td", {}, stateBadge(phase), " ", isFrozen && badge("warn", "frozen")),
   h("td", {class: "detail muted"}, phase.end && `until ${timeText(phase.end)}`),
   h("td", {class: "number"}, (isFrozen || phase.state !== "ended")
-    && h("button", {id: `freeze-${phase.name}`, class: "small", onclick: () => setFrozen(phase.name, !isFrozen)}, isFrozen ? "Unfreeze" : "Freeze")));
+    && h("button", {id: `freeze-${phase.name}`, class: "small", onclick: single(() => setFrozen(phase.name, !isFrozen))}, isFrozen ? "Unfreeze" : "Freeze")));
 
 const drawPlay = ({contest, frozen}) => [
   table("Phases", ["Phase", "State", h("th", {class: "detail"}), h("th", {scope: "col", class: "number"}, "Standings")],
     contest.phases.map((phase) => phaseRow(phase, frozen.includes(phase.name)))),
-  !contest.closed && h("div", {}, h("button", {id: "pause", onclick: () => setPaused(!contest.paused)}, contest.paused ? "Resume play" : "Pause play")),
+  !contest.closed && h("div", {}, h("button", {id: "pause", onclick: single(() => setPaused(!contest.paused))}, contest.paused ? "Resume play" : "Pause play")),
 ];
 
 const drawHealth = (status) => [
