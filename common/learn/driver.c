@@ -206,6 +206,23 @@ static void create_learner(run *r, sb_oracle *counter) {
         sb_narrator_watch(r->plan->narrator, r->plan->learner, r->learner);
 }
 
+/* States that only the counterexample in hand tells apart would all merge, as a lock's do. So the
+ * model of an interrupted run is then made to agree with it. */
+static sb_machine final_model(run *r, sb_status status) {
+    sb_machine last = sb_machine_copy(&hypothesis_of(r)->machine);
+    r->plan->learner->free(r->learner);
+    sb_machine minimal = sb_machine_minimal(&last);
+    if (status == SB_INTERRUPTED && r->outcome->refuted && sb_kind_is_automaton(last.kind) &&
+        minimal.size < last.size) {
+        sb_graft(&last, sb_word_of(&r->verdict.counterexample), sb_word_of(&r->verdict.answer));
+        r->outcome->refuted = false;
+        sb_machine_free(&minimal);
+        minimal = sb_machine_minimal(&last);
+    }
+    sb_machine_free(&last);
+    return minimal;
+}
+
 static sb_status drive(run *r, sb_oracle *counter) {
     sb_outcome *outcome = r->outcome;
     double start = sb_seconds();
@@ -219,10 +236,7 @@ static sb_status drive(run *r, sb_oracle *counter) {
     if (status != SB_OK)
         outcome->ending = status == SB_INTERRUPTED ? SB_END_STOPPED : SB_END_FAILED;
     outcome->refuted |= is_refuted(r);
-    sb_machine last = sb_machine_copy(&hypothesis_of(r)->machine);
-    r->plan->learner->free(r->learner);
-    outcome->hypothesis = sb_machine_minimal(&last);
-    sb_machine_free(&last);
+    outcome->hypothesis = final_model(r, status);
     return status;
 }
 

@@ -35,11 +35,37 @@ def test_the_baselines_ask_what_learnlib_does(sibyl, corpus):
 @pytest.mark.parametrize("name", mealy_shapes.MAKERS)
 def test_auto_stays_near_kv_on_an_odd_shape(sibyl, name):
     file = sibyl.folder / "shape.json"
-    size = 16 if name in ("lock", "trap", "counter") else 81
+    size = 16 if name in ("lock", "trap", "slippery", "counter") else 81
     file.write_text(json.dumps(mealy_shapes.shape(name, size, 3)))
     for policy in ("shortest", "random", "long"):
         ours, kv = (learn(sibyl, file, algorithm, policy) for algorithm in ("auto", "kv"))
         assert ours["membership"] <= 1.5 * kv["membership"]
+
+
+def as_moore(mealy):
+    """Each state shows the output of its first transition."""
+    return {**mealy, "kind": "moore", "outputs": [row[0] for row in mealy["outputs"]]}
+
+
+@pytest.mark.parametrize("name, convert", [("lock", dict), ("trap", dict), ("keypad", dict),
+                                           ("ladder", dict), ("ladder", as_moore)])
+def test_auto_guesses_a_long_lock_in_few_queries(sibyl, name, convert):
+    file = sibyl.folder / "shape.json"
+    file.write_text(json.dumps(convert(mealy_shapes.shape(name, 400, 3, seed=2))))
+    result = learn(sibyl, file, "auto")
+    assert result["size"] == 400 and result["equivalence"] == 2
+    assert result["membership"] < 2 * 400 * 3
+
+
+@pytest.mark.parametrize("flaw", ["everywhere", "once"])
+def test_auto_ends_exact_on_a_lock_that_it_guesses_wrong(sibyl, flaw):
+    model = mealy_shapes.shape("slippery" if flaw == "everywhere" else "trap", 120, 3)
+    row = model["transitions"][90]
+    row[row.index(91) - 1] = 40
+    file = sibyl.folder / "shape.json"
+    file.write_text(json.dumps(model))
+    ours, kv = (learn(sibyl, file, algorithm) for algorithm in ("auto", "kv"))
+    assert ours["membership"] < 2 * kv["membership"]
 
 
 def test_a_signature_keeps_a_large_machine_cheap(sibyl):

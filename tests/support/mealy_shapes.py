@@ -23,6 +23,28 @@ def trap(n, k, draw):
                    else (n - 1, False))
 
 
+def keypad(n, k, draw):
+    """A lock that opens whenever the last symbols are its code, and then shuts."""
+    code = "".join(chr(draw.randrange(k)) for _ in range(n))
+
+    def step(s, a):
+        typed = code[:s] + chr(a)
+        return next(j for j in range(s + 1, -1, -1) if typed.endswith(code[:j])) % n, typed == code
+    return machine(n, k, step)
+
+
+def slippery(n, k, draw):
+    """A lock whose wrong symbols lead to any earlier state."""
+    code = [draw.randrange(k) for _ in range(n)]
+    return machine(n, k, lambda s, a: ((s + 1) % n, s == n - 1) if a == code[s]
+                   else (draw.randrange(s + 1), False))
+
+
+def ladder(n, k, draw):
+    """Counts up and down within bounds, and says when it is at the top."""
+    return machine(n, k, lambda s, a: (max(0, min(n - 1, s + (1, -1, 0)[min(a, 2)])), s == n - 1))
+
+
 def counter(n, k, draw):
     """Counts up and down modulo n, and says when it is at 0."""
     return machine(n, k, lambda s, a: ((s + (1, -1, 0)[min(a, 2)]) % n, s == 0))
@@ -62,7 +84,8 @@ def telling(n, k, draw):
 
 
 MAKERS = {maker.__name__: maker
-          for maker in (lock, trap, counter, queue, tree, quiet, brittle, idle, telling)}
+          for maker in (lock, trap, keypad, slippery, ladder, counter, queue, tree, quiet, brittle,
+                        idle, telling)}
 
 
 def shape(name, n, k, seed=1):

@@ -28,6 +28,38 @@ bool sb_find_counterexample(const sb_machine *machine, const sb_words *words,
     return false;
 }
 
+static uint32_t copy_state(sb_machine *machine, uint32_t state) {
+    uint32_t copy = sb_machine_add(machine);
+    memcpy(sb_machine_next(machine, copy), sb_machine_next(machine, state),
+           machine->width * sizeof(uint32_t));
+    memcpy(sb_machine_labels(machine, copy), sb_machine_labels(machine, state),
+           machine->label_width * sizeof(uint32_t));
+    return copy;
+}
+
+void sb_graft(sb_machine *automaton, sb_word word, sb_word answer) {
+    bool *visited = sb_alloc(automaton->size + word.length, sizeof *visited), copying = false;
+    uint32_t state = automaton->start;
+    for (size_t i = 0;; i++) {
+        size_t left = word.length - i;
+        if (!sb_kind_labels_transitions(automaton->kind) &&
+            (sb_kind_has_outputs(automaton->kind) || !left))
+            *sb_machine_labels(automaton, state) = answer.symbols[answer.length - 1 - left];
+        if (!left)
+            break;
+        if (sb_kind_labels_transitions(automaton->kind))
+            sb_machine_labels(automaton, state)[word.symbols[i]] = answer.symbols[i];
+        visited[state] = true;
+        uint32_t next = sb_machine_next(automaton, state)[word.symbols[i]];
+        if ((copying |= visited[next])) {
+            next = copy_state(automaton, next);
+            sb_machine_next(automaton, state)[word.symbols[i]] = next;
+        }
+        state = next;
+    }
+    free(visited);
+}
+
 sb_status sb_refine_fully(sb_conjecture *conjecture, sb_refinement *step, sb_word counterexample,
                           sb_word answer) {
     for (;;) {

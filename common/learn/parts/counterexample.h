@@ -30,3 +30,7 @@ typedef struct {
  * a bisection finds a step at which it changes. */
 sb_status sb_find_breakpoint(sb_conjecture *conjecture, sb_word counterexample, sb_word answer,
                              sb_cut *cut, sb_breakpoint *breakpoint);
+
+/* Makes an automaton give a word this answer. From where the word first comes back to a state, its
+ * path is laid through new copies of the states. */
+void sb_graft(sb_machine *automaton, sb_word word, sb_word answer);

@@ -3,6 +3,7 @@
 #include "common/learn/parts/prefixes.h"
 #include "common/learn/registry.h"
 #include "common/oracle/local.h"
+#include "tests/support/dfa_shapes.h"
 #include "tests/support/machines.h"
 #include "tests/support/test.h"
 
@@ -112,8 +113,46 @@ static void writes_long_prefixes_back(void **state) {
     sb_prefixes_free(&prefixes);
 }
 
+static sb_status interrupt_at_100(void *context, const sb_tally *tally) {
+    (void)context;
+    return tally->counts.membership < 100 ? SB_OK : SB_INTERRUPTED;
+}
+
+/* A DFA's lock, or one that gives the verdicts as outputs. */
+static sb_model lock_of_kind(sb_kind kind, uint32_t states) {
+    sb_machine dfa = odd_dfa_shapes[0].make(states, 2, 1), lock = sb_machine_new(kind, 2);
+    sb_machine_resize(&lock, states);
+    memcpy(lock.next.items, dfa.next.items, dfa.next.count * sizeof *dfa.next.items);
+    for (uint32_t i = 0; i < lock.label_width; i++)
+        sb_machine_labels(&lock, states - 1)[i] = 1;
+    sb_machine_free(&dfa);
+    return (sb_model){{.kind = kind, .inputs = 2, .outputs = kind == SB_DFA ? 0 : 2}, lock};
+}
+
+static void an_interrupt_on_a_lock_keeps_its_code(void **state) {
+    (void)state;
+    static const sb_kind kinds[] = {SB_DFA, SB_MEALY, SB_MOORE};
+    for (size_t i = 0; i < 2 * SB_COUNT(kinds); i++) {
+        sb_error error;
+        sb_outcome outcome;
+        sb_key key = sb_key_from_seed(1);
+        sb_rules rules = sb_rules_default();
+        sb_model lock = lock_of_kind(kinds[i / 2], i % 2 ? 200 : 30);
+        sb_target *target = sb_target_new(&lock, &rules);
+        sb_oracle *teacher = sb_local_oracle_new(target, &key, 1, &error);
+        sb_plan plan = {.watch.progress = interrupt_at_100};
+        assert_ok(sb_learner_choose("auto", &target->task, &plan.learner, &error), &error);
+        assert_int_equal(sb_learn(&plan, teacher, &outcome), SB_INTERRUPTED);
+        assert_true(outcome.hypothesis.size >= target->machine.size * 3 / 4);
+        sb_machine_free(&outcome.hypothesis);
+        teacher->free(teacher);
+        sb_target_free(target);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(an_interrupt_on_a_lock_keeps_its_code),
         cmocka_unit_test(learns_from_counterexamples_that_run_past_their_mismatch),
         cmocka_unit_test(refuses_a_teacher_that_contradicts_itself),
         cmocka_unit_test(writes_long_prefixes_back),

@@ -7,12 +7,17 @@
  * `settle` explores each transition, examines it, and reviews old guesses. `correct` finds the
  * transition that a counterexample refutes, and settles again.
  *
+ * On a combination lock each probe rules out one candidate, and all this takes time n^4. So there
+ * it guesses the lock (lock.h), and if that is wrong it hands over to `kv`.
+ *
  * Each counterexample rules out a candidate for good, or replaces a borrowed node. So for n states,
  * k symbols and observed words of up to m symbols, it asks O(kn^2) equivalence queries and
  * O(kn^2 log m) membership queries at worst. */
+#include "common/learn/own/mealy/lock.h"
 #include "common/learn/own/mealy/posterior.h"
 #include "common/learn/own/mealy/probe.h"
 #include "common/learn/own/mealy/separator.h"
+#include "common/learn/registry.h"
 
 /* A wrong guess costs a counterexample: an equivalence query, or else many tests. */
 static const double DOUBT_WITH_EQUIVALENCE = 0.1, DOUBT_WITH_TESTS = 0.012;
@@ -34,7 +39,15 @@ enum {
      * in the tree pass this many for each node and for each counterexample. */
     STEPS_A_NODE = 24,
     STEPS_A_COUNTEREXAMPLE = 1 << 16,
-    TRANSITIONS_A_STEP = 8 /* that a review looks at */
+    TRANSITIONS_A_STEP = 8, /* that a review looks at */
+    /* A counterexample opens a lock if it is this long and has shown a row of this many states,
+     * most of all that are known, with a setback for every few pairs of them. */
+    SHORTEST_CODE = 32,
+    LOCK_STATES = 12,
+    PAIRS_A_SETBACK = 4,
+    /* Or with no setbacks, if it is this long and the row lies along it: the tree would be large.
+     */
+    LONG_CODE = 256
 };
 
 typedef struct {
@@ -54,6 +67,14 @@ typedef struct {
     size_t lapses;          /* corrections of transitions from before the separator */
     size_t spent;           /* steps of reviews and searches */
     size_t counterexamples; /* that came with no separator in use */
+    struct {
+        sb_word word;            /* borrowed for as long as `refine` runs */
+        size_t states, setbacks; /* when it came */
+        bool opens_lock;
+    } latest; /* counterexample */
+    sb_learner_setup setup;
+    sb_hypothesis lock; /* the guess; it has no states until one is made */
+    void *successor;    /* `kv`, once the guess has failed */
 } hunch;
 
 static const sb_machine *machine_of(const hunch *self) {
@@ -139,10 +160,27 @@ static sb_status catch_up(hunch *self, size_t count) {
     return SB_OK;
 }
 
+static bool opens_lock(const hunch *self) {
+    const sb_basis *basis = &self->basis;
+    const sb_conjecture *conjecture = &basis->conjecture;
+    sb_word word = self->latest.word;
+    size_t found = basis->states.count - self->latest.states;
+    size_t depth = sb_prefixes_length(&conjecture->strings, sb_vec_last(&conjecture->access));
+    if (word.length < SB_MAX(SHORTEST_CODE, 2 * depth) ||
+        found < SB_MAX(LOCK_STATES, self->latest.states) || depth < found * 3 / 4)
+        return false;
+    uint32_t node = 0;
+    sb_observations_follow(&basis->tree, &node, sb_word_prefix(word, depth));
+    return PAIRS_A_SETBACK * (self->setbacks - self->latest.setbacks) >= found * found ||
+           (word.length >= LONG_CODE && depth >= SHORTEST_CODE &&
+            node == sb_vec_last(&basis->nodes));
+}
+
 static sb_status promote(hunch *self, uint32_t transition) {
     sb_basis_promote(&self->basis, transition);
     sb_prior_count(&self->posterior.prior, machine_of(self), transition);
     self->changed = true;
+    self->latest.opens_lock |= opens_lock(self);
     size_t unsettled = self->pending.count;
     SB_TRY(sb_separator_admit(&self->separator, &self->basis, &self->pending));
     /* Left in the prior, the group's old guesses would vouch for each other. */
@@ -205,9 +243,10 @@ static sb_status explore_next(hunch *self) {
                                                                     : SB_OK;
 }
 
-/* Goes on until every transition is explored, and none is pending. */
+/* Goes on until every transition is explored, and none is pending, or a lock is met. */
 static sb_status complete(hunch *self) {
-    while (self->pending.count || self->explored < self->basis.edges.count) {
+    while (!self->latest.opens_lock &&
+           (self->pending.count || self->explored < self->basis.edges.count)) {
         if (!self->pending.count) {
             SB_TRY(explore_next(self));
             continue;
@@ -220,7 +259,8 @@ static sb_status complete(hunch *self) {
 }
 
 static bool has_time(const hunch *self) {
-    return self->spent < STEPS_A_NODE * self->basis.tree.known.nodes.count +
+    return !self->latest.opens_lock &&
+           self->spent < STEPS_A_NODE * self->basis.tree.known.nodes.count +
                              STEPS_A_COUNTEREXAMPLE * self->counterexamples;
 }
 
@@ -308,17 +348,61 @@ static sb_status start(void *learner) {
     return reconcile(learner);
 }
 
+static sb_status hand_over(hunch *self, sb_word counterexample, sb_word answer) {
+    const sb_learner *kv = sb_learner_find("kv");
+    if (!self->successor) {
+        self->successor = kv->create(&self->setup);
+        SB_TRY(kv->start(self->successor));
+    }
+    return kv->refine(self->successor, counterexample, answer);
+}
+
+static sb_status guess_lock(hunch *self, sb_word counterexample, sb_word answer) {
+    sb_machine guess;
+    bool is_lock;
+    sb_status status = sb_lock_guess(self->setup.oracle, counterexample, answer, &guess, &is_lock);
+    sb_hypothesis_replace(&self->lock, sb_machine_minimal(&guess));
+    sb_machine_free(&guess);
+    if (status != SB_OK ||
+        (is_lock && sb_machine_agrees(&self->lock.machine, counterexample, answer)))
+        return status;
+    return hand_over(self, counterexample, answer);
+}
+
 static sb_status refine(void *learner, sb_word counterexample, sb_word answer) {
     hunch *self = learner;
+    if (self->lock.machine.size)
+        return hand_over(self, counterexample, answer);
     self->counterexamples += !self->separator.word.count;
-    SB_TRY(sb_basis_record(&self->basis, counterexample, &answer));
+    self->latest.word = counterexample;
+    self->latest.states = self->basis.states.count;
+    self->latest.setbacks = self->setbacks;
+    sb_word outputs = answer;
+    SB_TRY(sb_basis_record(&self->basis, counterexample, &outputs));
     SB_TRY(reconcile(self));
-    return sb_refine_fully(&self->basis.conjecture, correct, counterexample, answer);
+    while (!self->latest.opens_lock) {
+        sb_word word = counterexample, seen = outputs;
+        if (!sb_refutes(machine_of(self), &word, &seen))
+            return SB_OK;
+        SB_TRY(correct(self, word, seen));
+    }
+    return guess_lock(self, counterexample, answer);
+}
+
+static sb_hypothesis *hypothesis(void *learner) {
+    hunch *self = learner;
+    if (self->successor)
+        return sb_conjecture_hypothesis(self->successor);
+    return self->lock.machine.size ? &self->lock : sb_basis_hypothesis(self);
 }
 
 static void *create(const sb_learner_setup *setup) {
     hunch *self = sb_alloc(1, sizeof *self);
     sb_basis_init(&self->basis, setup->uncached);
+    self->setup = *setup;
+    self->setup.oracle = setup->uncached; /* a cache of a lock's long words would take n^3 */
+    self->lock =
+        sb_hypothesis_new(setup->oracle->task->signature.kind, sb_basis_inputs(&self->basis));
     self->prober.random = sb_random_from(setup->key);
     self->tolerated_doubt = setup->equivalence ? DOUBT_WITH_EQUIVALENCE : DOUBT_WITH_TESTS;
     self->next_trial = FIRST_SEPARATOR_TRIAL;
@@ -328,6 +412,9 @@ static void *create(const sb_learner_setup *setup) {
 
 static void destroy(void *learner) {
     hunch *self = learner;
+    if (self->successor)
+        sb_learner_find("kv")->free(self->successor);
+    sb_hypothesis_free(&self->lock);
     sb_basis_free(&self->basis);
     sb_posterior_free(&self->posterior);
     sb_prober_free(&self->prober);
@@ -346,6 +433,6 @@ const sb_learner sb_learner_hunch = {
     .create = create,
     .start = start,
     .refine = refine,
-    .hypothesis = sb_basis_hypothesis,
+    .hypothesis = hypothesis,
     .free = destroy,
 };
