@@ -126,7 +126,10 @@ static sb_model lock_of_kind(sb_kind kind, uint32_t states) {
     for (uint32_t i = 0; i < lock.label_width; i++)
         sb_machine_labels(&lock, states - 1)[i] = 1;
     sb_machine_free(&dfa);
-    return (sb_model){{.kind = kind, .inputs = 2, .outputs = kind == SB_DFA ? 0 : 2}, lock};
+    sb_model model = {{.kind = kind, .inputs = 2}, lock};
+    for (size_t i = 0; i < 2 && sb_kind_has_outputs(kind); i++)
+        sb_names_add(&model.signature.output_names, i ? "open" : "shut");
+    return model;
 }
 
 static void an_interrupt_on_a_lock_keeps_its_code(void **state) {

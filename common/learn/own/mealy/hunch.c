@@ -40,9 +40,8 @@ enum {
     STEPS_A_NODE = 24,
     STEPS_A_COUNTEREXAMPLE = 1 << 16,
     TRANSITIONS_A_STEP = 8, /* that a review looks at */
-    /* A counterexample opens a lock if it is this long and has shown a row of this many states,
+    /* A counterexample opens a lock if it is long and has shown a row of this many states,
      * most of all that are known, with a setback for every few pairs of them. */
-    SHORTEST_CODE = 32,
     LOCK_STATES = 12,
     PAIRS_A_SETBACK = 4,
     /* Or with no setbacks, if it is this long and the row lies along it: the tree would be large.
@@ -166,13 +165,13 @@ static bool opens_lock(const hunch *self) {
     sb_word word = self->latest.word;
     size_t found = basis->states.count - self->latest.states;
     size_t depth = sb_prefixes_length(&conjecture->strings, sb_vec_last(&conjecture->access));
-    if (word.length < SB_MAX(SHORTEST_CODE, 2 * depth) ||
+    if (word.length < SB_MAX(SB_SHORTEST_CODE, 2 * depth) ||
         found < SB_MAX(LOCK_STATES, self->latest.states) || depth < found * 3 / 4)
         return false;
     uint32_t node = 0;
     sb_observations_follow(&basis->tree, &node, sb_word_prefix(word, depth));
     return PAIRS_A_SETBACK * (self->setbacks - self->latest.setbacks) >= found * found ||
-           (word.length >= LONG_CODE && depth >= SHORTEST_CODE &&
+           (word.length >= LONG_CODE && depth >= SB_SHORTEST_CODE &&
             node == sb_vec_last(&basis->nodes));
 }
 
@@ -357,15 +356,24 @@ static sb_status hand_over(hunch *self, sb_word counterexample, sb_word answer) 
     return kv->refine(self->successor, counterexample, answer);
 }
 
+/* Leaves `lock` empty if there is none after all. */
 static sb_status guess_lock(hunch *self, sb_word counterexample, sb_word answer) {
     sb_machine guess;
-    bool is_lock;
-    sb_status status = sb_lock_guess(self->setup.oracle, counterexample, answer, &guess, &is_lock);
-    sb_hypothesis_replace(&self->lock, sb_machine_minimal(&guess));
+    sb_lock_finding finding;
+    sb_status status = sb_lock_guess(self->setup.oracle, counterexample, answer, &guess, &finding);
+    if (finding != SB_LOCK_NONE)
+        sb_hypothesis_replace(&self->lock, sb_machine_minimal(&guess));
     sb_machine_free(&guess);
-    if (status != SB_OK ||
-        (is_lock && sb_machine_agrees(&self->lock.machine, counterexample, answer)))
-        return status;
+    SB_TRY(status);
+    if (finding == SB_LOCK_NONE) {
+        self->basis.tree.live = SB_NONE;
+        self->latest.opens_lock = false;
+        self->latest.word.length = 0;
+        return settle(self);
+    }
+    if (finding == SB_LOCK_GUESSED &&
+        sb_machine_agrees(&self->lock.machine, counterexample, answer))
+        return SB_OK;
     return hand_over(self, counterexample, answer);
 }
 
@@ -380,13 +388,16 @@ static sb_status refine(void *learner, sb_word counterexample, sb_word answer) {
     sb_word outputs = answer;
     SB_TRY(sb_basis_record(&self->basis, counterexample, &outputs));
     SB_TRY(reconcile(self));
-    while (!self->latest.opens_lock) {
+    while (!self->lock.machine.size) {
         sb_word word = counterexample, seen = outputs;
-        if (!sb_refutes(machine_of(self), &word, &seen))
-            return SB_OK;
-        SB_TRY(correct(self, word, seen));
+        if (self->latest.opens_lock)
+            SB_TRY(guess_lock(self, counterexample, answer));
+        else if (sb_refutes(machine_of(self), &word, &seen))
+            SB_TRY(correct(self, word, seen));
+        else
+            break;
     }
-    return guess_lock(self, counterexample, answer);
+    return SB_OK;
 }
 
 static sb_hypothesis *hypothesis(void *learner) {

@@ -7,7 +7,7 @@
 
 enum {
     KEYS_A_TRIP = 32, /* a search ends at the first that fits, so more would be wasted */
-    MEMORY = 8,       /* a habit is tried for this many states after it was last right */
+    MEMORY = 8,       /* a habit is tried this many times after it was last right */
     /* A search of all the states costs as much as `kv` pays for a transition, so the guess is given
      * up after a few, one for each symbol, and one for every few states so far. */
     FEW_SEARCHES = 4,
@@ -27,8 +27,8 @@ typedef enum {
 } habit;
 
 typedef struct {
-    uint32_t until[HABITS]; /* the first state at which each is no longer tried */
-    uint32_t last;          /* target */
+    uint8_t tries[HABITS]; /* left for each */
+    uint32_t last;         /* target */
 } habits;
 
 typedef struct {
@@ -146,11 +146,11 @@ static uint32_t suggestion(const lock *self, habit which, uint32_t state, uint32
     return targets[which];
 }
 
-/* Has every habit but SINK tried again, from a state on. */
-static void recall_habits(lock *self, uint32_t state) {
+/* Has every habit but SINK tried again. */
+static void recall_habits(lock *self) {
     for (uint32_t symbol = 0; symbol < self->machine->inputs; symbol++)
         for (habit each = 0; each < SINK; each++)
-            self->habits[symbol].until[each] = state + MEMORY;
+            self->habits[symbol].tries[each] = MEMORY;
 }
 
 /* Lists at least one state, since asking for it also shows the transition's output. */
@@ -160,7 +160,7 @@ static void list_suggestions(lock *self, uint32_t state, uint32_t symbol) {
         uint32_t deepest = SB_NONE;
         for (habit each = 0; each < SINK; each++) {
             uint32_t target = suggestion(self, each, state, symbol);
-            if (state < self->habits[symbol].until[each] && target < below &&
+            if (self->habits[symbol].tries[each] && target < below &&
                 (deepest == SB_NONE || target > deepest))
                 deepest = target;
         }
@@ -191,13 +191,15 @@ static sb_status identify(lock *self, uint32_t state, uint32_t symbol, uint32_t 
     sb_vec_push(&self->word, (sb_symbol)symbol);
     list_suggestions(self, state, symbol);
     SB_TRY(find_fit(self, target));
-    if (*target == SB_NONE && state >= self->habits[symbol].until[SINK]) {
+    if (*target == SB_NONE && !self->habits[symbol].tries[SINK]) {
         self->searches++;
         SB_TRY(search_below(self, state + 2, target));
     }
-    for (habit each = 0; each < HABITS; each++)
-        if (suggestion(self, each, state, symbol) == *target)
-            self->habits[symbol].until[each] = state + MEMORY;
+    uint8_t *tries = self->habits[symbol].tries;
+    for (habit each = 0; each < HABITS; each++) {
+        bool right = suggestion(self, each, state, symbol) == *target;
+        tries[each] = right ? MEMORY : tries[each] - (tries[each] > 0);
+    }
     if (*target != SB_NONE)
         self->habits[symbol].last = *target;
     return SB_OK;
@@ -216,7 +218,7 @@ static sb_status follow_wrong_symbol(lock *self, uint32_t state, uint32_t symbol
 static sb_status follow_code(lock *self) {
     uint32_t open = (uint32_t)self->code.length, target;
     sb_symbols_set(&self->word, self->code);
-    recall_habits(self, open);
+    recall_habits(self);
     list_suggestions(self, open - 1, self->code.symbols[open - 1]);
     SB_TRY(find_fit(self, &target));
     if (target != SB_NONE) {
@@ -235,14 +237,18 @@ static sb_status follow_code(lock *self) {
     return SB_OK;
 }
 
-static sb_status pick(lock *self, bool *is_lock) {
+static sb_status pick(lock *self, sb_lock_finding *finding) {
     lay_path(self);
     if (2 * self->code.length + 1 > SB_MAX_WORD)
         return SB_OK;
     SB_TRY(trim_code(self));
+    if (self->code.length < SB_SHORTEST_CODE) {
+        *finding = SB_LOCK_NONE;
+        return SB_OK;
+    }
     lay_path(self);
     find_overlaps(self);
-    recall_habits(self, 0);
+    recall_habits(self);
     for (uint32_t state = 0; state < self->code.length; state++)
         for (uint32_t symbol = 0; symbol < self->machine->inputs; symbol++) {
             if (self->searches > FEW_SEARCHES + self->machine->inputs + state / STATES_A_SEARCH)
@@ -250,18 +256,18 @@ static sb_status pick(lock *self, bool *is_lock) {
             if (symbol != self->code.symbols[state])
                 SB_TRY(follow_wrong_symbol(self, state, symbol));
         }
-    *is_lock = true;
+    *finding = SB_LOCK_GUESSED;
     return follow_code(self);
 }
 
 sb_status sb_lock_guess(sb_oracle *oracle, sb_word counterexample, sb_word answer,
-                        sb_machine *guess, bool *is_lock) {
+                        sb_machine *guess, sb_lock_finding *finding) {
     *guess = sb_machine_new(oracle->task->signature.kind, oracle->task->signature.inputs);
-    *is_lock = false;
+    *finding = SB_LOCK_IRREGULAR;
     lock self = {oracle, guess, counterexample};
     sb_symbols_set(&self.outputs, answer);
     self.habits = sb_alloc(guess->inputs, sizeof *self.habits);
-    sb_status status = pick(&self, is_lock);
+    sb_status status = pick(&self, finding);
     free(self.habits);
     sb_vec_free(&self.outputs);
     sb_vec_free(&self.overlaps);

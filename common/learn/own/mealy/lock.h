@@ -4,8 +4,17 @@
 
 #include "common/oracle/oracle.h"
 
-/* Gives a Mealy or Moore machine with a state for each prefix of a counterexample. It
- * is the caller's, and is complete even after a failure. If the target proves to be no lock, it is
- * left as far as it got, and `*is_lock` is false. */
+enum {
+    SB_SHORTEST_CODE = 32 /* a shorter one is cheap to prove */
+};
+
+typedef enum {
+    SB_LOCK_GUESSED,
+    SB_LOCK_NONE,      /* a short tail of the word does all that the word does */
+    SB_LOCK_IRREGULAR, /* its wrong symbols follow no habit, so the guess was given up */
+} sb_lock_finding;
+
+/* Gives a Mealy or Moore machine with a state for each prefix of a counterexample. It is the
+ * caller's, and is complete even after a failure. */
 sb_status sb_lock_guess(sb_oracle *oracle, sb_word counterexample, sb_word answer,
-                        sb_machine *guess, bool *is_lock);
+                        sb_machine *guess, sb_lock_finding *finding);
