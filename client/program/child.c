@@ -30,7 +30,8 @@ struct sb_child {
     pid_t process;
     int input[2]; /* we keep the reading end too, so that no write raises SIGPIPE */
     int output;
-    int errors; /* -1 unless the settings keep them */
+    int lifeline; /* never written: see hold_lifeline */
+    int errors;   /* -1 unless the settings keep them */
     bool exited, unresponsive, hinted;
     int wait_status;
     sb_text unsent;
@@ -38,10 +39,20 @@ struct sb_child {
     sb_line_buffer received;
 };
 
+/* The signal at a parent's death reaches only the shell. This has the kernel kill the whole group
+ * when the pipe's other end closes, as it does however Sibyl ends. */
+static void hold_lifeline(int end) {
+    fcntl(end, F_SETOWN, -getpid());
+    fcntl(end, F_SETSIG, SIGKILL);
+    fcntl(end, F_SETFL, O_ASYNC);
+    fcntl(end, F_SETFD, 0);
+}
+
 /* In a process group of its own, so that Ctrl-C is ours to handle and strays can be ended. */
 static _Noreturn void become_program(const sb_program_settings *settings, int input, int output,
-                                     int errors) {
+                                     int errors, int lifeline) {
     setpgid(0, 0);
+    hold_lifeline(lifeline);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     signal(SIGPIPE, SIG_DFL);
     signal(SIGTTOU, SIG_IGN);
@@ -64,15 +75,17 @@ static void close_end(int *end) {
 sb_status sb_child_start(const sb_program_settings *settings, sb_error *error, sb_child **started) {
     sb_child *child = sb_alloc(1, sizeof *child);
     *child = (sb_child){.settings = settings, .error = error, .process = -1, .input = {-1, -1}};
-    int output[2] = {-1, -1}, errors[2] = {-1, -1};
+    int output[2] = {-1, -1}, errors[2] = {-1, -1}, lifeline[2] = {-1, -1};
     if (pipe2(child->input, O_CLOEXEC) == 0 && pipe2(output, O_CLOEXEC) == 0 &&
-        (!settings->errors || pipe2(errors, O_CLOEXEC) == 0))
+        pipe2(lifeline, O_CLOEXEC) == 0 && (!settings->errors || pipe2(errors, O_CLOEXEC) == 0))
         child->process = fork();
     if (child->process == 0)
-        become_program(settings, child->input[0], output[1], errors[1]);
+        become_program(settings, child->input[0], output[1], errors[1], lifeline[0]);
     int cause = errno;
     child->output = output[0];
     child->errors = errors[0];
+    child->lifeline = lifeline[1];
+    close_end(&lifeline[0]);
     close_end(&output[1]);
     close_end(&errors[1]);
     if (child->process < 0) {
@@ -273,6 +286,7 @@ void sb_child_free(sb_child *child, const sb_text *farewell) {
         }
         kill(-child->process, SIGKILL);
     }
+    close_end(&child->lifeline);
     close_end(&child->output);
     close_end(&child->errors);
     sb_vec_free(&child->unsent);

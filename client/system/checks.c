@@ -6,10 +6,11 @@
 #include "common/model/assignment.h"
 
 enum {
-    LEAST_SAMPLE = 12,    /* words: a change to a quarter of them then shows 97 times in 100 */
-    SAMPLE_FRACTION = 32, /* of the words, at most, beyond those */
-    LONGEST_CONTEXT = 3,  /* steps; longer runs of them are nearly all different */
-    FEW_WITNESSES = 2,    /* a garbled word, and one that a learner made from it */
+    LEAST_SAMPLE = 12,      /* words: a change to a quarter of them then shows 97 times in 100 */
+    SAMPLE_FRACTION = 32,   /* of the words, at most, beyond those */
+    LONGEST_CONTEXT = 3,    /* steps; longer runs of them are nearly all different */
+    FEW_WITNESSES = 2,      /* a garbled word, and one that a learner made from it */
+    FEW_FOR_A_SURPRISE = 8, /* which a learner will have probed all round */
 };
 
 static sb_ids shuffled_words(const sb_votes *votes) {
@@ -77,7 +78,8 @@ static void find_parts(const sb_machine *model, sb_word word, sb_ids *parts) {
     }
 }
 
-void sb_choose_suspects(const sb_votes *votes, const sb_machine *model, sb_words *suspects) {
+void sb_choose_suspects(const sb_votes *votes, const sb_machine *model, bool should_fit,
+                        sb_words *suspects) {
     uint32_t *witnesses = sb_alloc(model->next.count, sizeof *witnesses);
     sb_words words = {0};
     sb_ids ends = {0}, parts = {0};
@@ -93,11 +95,12 @@ void sb_choose_suspects(const sb_votes *votes, const sb_machine *model, sb_words
     }
     for (size_t at = 0; at < ends.count; at++) {
         sb_word word = sb_words_at(&words, at);
-        bool is_suspect =
-            sb_machine_accepts(model, word) != sb_votes_at(votes, ends.items[at])->shown;
+        const sb_vote_node *node = sb_votes_at(votes, ends.items[at]);
+        bool is_suspect = should_fit && sb_machine_accepts(model, word) != node->shown;
         find_parts(model, word, &parts);
         for (size_t i = 0; i < parts.count; i++)
-            is_suspect |= witnesses[parts.items[i]] <= FEW_WITNESSES;
+            is_suspect |=
+                witnesses[parts.items[i]] <= (node->surprised ? FEW_FOR_A_SURPRISE : FEW_WITNESSES);
         if (is_suspect)
             sb_words_add(suspects, word);
     }

@@ -15,301 +15,306 @@ static const double SETTLE_SECONDS = 0.02;
 /* For a program to tidy up once its input has ended, before it is killed and started again. */
 static const double ENDING_SECONDS = 1;
 
-static sb_answer_shape shape_of(const sb_instance *self) {
-    return sb_kinds[self->signature->kind].answer;
+static sb_answer_shape shape_of(const sb_instance *instance) {
+    return sb_kinds[instance->signature->kind].answer;
 }
 
-static size_t symbols_answered(const sb_instance *self) {
-    return self->answer.count - (shape_of(self) == SB_ANSWER_STATES);
+static size_t symbols_answered(const sb_instance *instance) {
+    return instance->answer.count - (shape_of(instance) == SB_ANSWER_STATES);
 }
 
-static void wait_in(sb_instance *self, sb_instance_phase phase, double seconds) {
-    self->phase = phase;
-    self->deadline = sb_seconds() + seconds;
+static void wait_in(sb_instance *instance, sb_instance_phase phase, double seconds) {
+    instance->phase = phase;
+    instance->deadline = sb_seconds() + seconds;
 }
 
-static void shut(sb_instance *self, bool gently) {
-    sb_channel_close(&self->channel, gently);
-    self->phase = SB_INSTANCE_CLOSED;
-    self->has_read = self->is_suspect = false;
+static void shut(sb_instance *instance, bool gently) {
+    sb_channel_close(&instance->channel, gently);
+    instance->phase = SB_INSTANCE_CLOSED;
+    instance->has_read = instance->is_suspect = false;
 }
 
 /* Adds to the error what the system had been sent. */
-static sb_status fail(sb_instance *self, sb_status status) {
-    sb_word sent = sb_word_of(&self->word);
-    if (self->phase == SB_INSTANCE_STEPPING && shape_of(self) != SB_ANSWER_VERDICT)
-        sent.length = symbols_answered(self) + 1;
+static sb_status fail(sb_instance *instance, sb_status status) {
+    sb_word sent = sb_word_of(&instance->word);
+    if (instance->phase == SB_INSTANCE_STEPPING && shape_of(instance) != SB_ANSWER_VERDICT)
+        sent.length = symbols_answered(instance) + 1;
     sb_text typed = {0};
-    sb_word_format(self->signature, sent, &typed);
-    if (self->phase == SB_INSTANCE_RESETTING)
-        sb_error_locate(self->error, "on the reset line `%s`", self->settings->reset);
+    sb_word_format(instance->signature, sent, &typed);
+    if (instance->phase == SB_INSTANCE_RESETTING)
+        sb_error_locate(instance->error, "on the reset line `%s`", instance->settings->reset);
     else
-        sb_error_locate(self->error, "on the word `%.400s`", sb_text_string(&typed));
+        sb_error_locate(instance->error, "on the word `%.400s`", sb_text_string(&typed));
     sb_vec_free(&typed);
-    shut(self, false);
-    self->is_busy = false;
+    shut(instance, false);
+    instance->is_busy = false;
     return status;
 }
 
-static sb_status fail_or_retry(sb_instance *self, sb_status status) {
-    if (++self->failures == TRIES)
-        return fail(self, status);
-    shut(self, false);
+static sb_status fail_or_retry(sb_instance *instance, sb_status status) {
+    if (++instance->failures == TRIES)
+        return fail(instance, status);
+    shut(instance, false);
     return SB_OK;
 }
 
-static void send_reset(sb_instance *self) {
-    self->answer.count = 0;
-    self->is_used = false;
-    self->phase = SB_INSTANCE_IDLE;
-    if (!self->settings->reset)
+static void send_reset(sb_instance *instance) {
+    instance->answer.count = 0;
+    instance->is_used = false;
+    instance->phase = SB_INSTANCE_IDLE;
+    if (!instance->settings->reset)
         return;
-    sb_text_add(&self->channel.unsent, self->settings->reset);
-    sb_channel_send(&self->channel);
-    wait_in(self, SB_INSTANCE_RESETTING, self->settings->patience);
+    sb_text_add(&instance->channel.unsent, instance->settings->reset);
+    sb_channel_send(&instance->channel);
+    wait_in(instance, SB_INSTANCE_RESETTING, instance->settings->patience);
 }
 
-static sb_status start(sb_instance *self) {
-    sb_status status = sb_channel_open(&self->channel, self->settings, self->number, self->error);
+static sb_status start(sb_instance *instance) {
+    sb_status status =
+        sb_channel_open(&instance->channel, instance->settings, instance->number, instance->error);
     if (status == SB_OK)
-        send_reset(self);
+        send_reset(instance);
     else
-        self->is_busy = false;
+        instance->is_busy = false;
     return status;
 }
 
 /* A system that takes whole words has no state to lose. The old program is gone before the new one
  * starts, since it may hold a port or a file. */
-static void reset(sb_instance *self) {
-    if (!self->is_suspect && (self->settings->reset || shape_of(self) == SB_ANSWER_VERDICT)) {
-        send_reset(self);
-    } else if (self->channel.child && !self->is_stubborn && !self->channel.unsent.count) {
-        sb_child_hang_up(self->channel.child);
-        wait_in(self, SB_INSTANCE_ENDING, ENDING_SECONDS);
+static void reset(sb_instance *instance) {
+    if (!instance->is_suspect &&
+        (instance->settings->reset || shape_of(instance) == SB_ANSWER_VERDICT)) {
+        send_reset(instance);
+    } else if (instance->channel.child && !instance->is_stubborn &&
+               !instance->channel.unsent.count) {
+        sb_child_hang_up(instance->channel.child);
+        wait_in(instance, SB_INSTANCE_ENDING, ENDING_SECONDS);
     } else {
-        shut(self, false);
+        shut(instance, false);
     }
 }
 
-static sb_status add_output(sb_instance *self, const char *name) {
-    sb_names *outputs = &self->signature->output_names;
+static sb_status add_output(sb_instance *instance, const char *name) {
+    sb_names *outputs = &instance->signature->output_names;
     if (outputs->count == SB_MAX_SYMBOLS && sb_names_find(outputs, name) == SB_NONE) {
-        sb_error_set(self->error,
+        sb_error_set(instance->error,
                      "the system has given over %u different outputs; its adapter should leave out "
                      "times, counters and the like",
                      SB_MAX_SYMBOLS);
-        return fail(self, SB_LIMIT);
+        return fail(instance, SB_LIMIT);
     }
-    sb_vec_push(&self->answer, (sb_symbol)sb_names_add(outputs, name));
-    self->phase = SB_INSTANCE_IDLE;
+    sb_vec_push(&instance->answer, (sb_symbol)sb_names_add(outputs, name));
+    instance->phase = SB_INSTANCE_IDLE;
     return SB_OK;
 }
 
-static double step_seconds(const sb_instance *self) {
-    return self->settings->timeout ? self->settings->timeout : self->settings->patience;
+static double step_seconds(const sb_instance *instance) {
+    return instance->settings->timeout ? instance->settings->timeout : instance->settings->patience;
 }
 
-static void send_input(sb_instance *self) {
-    sb_text *line = &self->channel.unsent;
-    if (shape_of(self) != SB_ANSWER_VERDICT)
-        sb_text_add(line, sb_names_at(&self->signature->input_names,
-                                      self->word.items[symbols_answered(self)]));
-    else if (self->word.count)
-        sb_word_format(self->signature, sb_word_of(&self->word), line);
-    sb_channel_send(&self->channel);
-    self->is_used = true;
-    wait_in(self, SB_INSTANCE_STEPPING, step_seconds(self));
+static void send_input(sb_instance *instance) {
+    sb_text *line = &instance->channel.unsent;
+    if (shape_of(instance) != SB_ANSWER_VERDICT)
+        sb_text_add(line, sb_names_at(&instance->signature->input_names,
+                                      instance->word.items[symbols_answered(instance)]));
+    else if (instance->word.count)
+        sb_word_format(instance->signature, sb_word_of(&instance->word), line);
+    sb_channel_send(&instance->channel);
+    instance->is_used = true;
+    wait_in(instance, SB_INSTANCE_STEPPING, step_seconds(instance));
 }
 
-static void end_word(sb_instance *self) {
-    self->failures = 0;
-    if (self->words++ % SETTLE_EVERY || self->channel.received.ended)
-        self->is_busy = false;
+static void end_word(sb_instance *instance) {
+    instance->failures = 0;
+    if (instance->words++ % SETTLE_EVERY || instance->channel.received.ended)
+        instance->is_busy = false;
     else
-        wait_in(self, SB_INSTANCE_SETTLING, SETTLE_SECONDS);
+        wait_in(instance, SB_INSTANCE_SETTLING, SETTLE_SECONDS);
 }
 
-static sb_status take_end(sb_instance *self) {
-    if (!self->has_read && self->channel.child && sb_child_never_ran(self->channel.child)) {
-        sb_instance_close(self);
-        return sb_fail(self->error, SB_NOT_FOUND, "the shell cannot find or run the system `%s`",
-                       self->settings->command);
+static sb_status take_end(sb_instance *instance) {
+    if (!instance->has_read && instance->channel.child &&
+        sb_child_never_ran(instance->channel.child)) {
+        sb_instance_close(instance);
+        return sb_fail(instance->error, SB_NOT_FOUND,
+                       "the shell cannot find or run the system `%s`", instance->settings->command);
     }
-    if (self->phase == SB_INSTANCE_STEPPING && self->settings->crash_output) {
-        self->is_suspect = true;
-        return add_output(self, self->settings->crash_output);
+    if (instance->phase == SB_INSTANCE_STEPPING && instance->settings->crash_output) {
+        instance->is_suspect = true;
+        return add_output(instance, instance->settings->crash_output);
     }
-    char *how = sb_channel_describe_end(&self->channel);
-    sb_error_set(self->error, "the system %s, and gave no reply in %d tries", how, TRIES);
+    char *how = sb_channel_describe_end(&instance->channel);
+    sb_error_set(instance->error, "the system %s, and gave no reply in %d tries", how, TRIES);
     free(how);
-    return fail_or_retry(self, SB_IO);
+    return fail_or_retry(instance, SB_IO);
 }
 
-static sb_status take_reply(sb_instance *self, const char *line, size_t size) {
-    if (self->phase == SB_INSTANCE_RESETTING && shape_of(self) != SB_ANSWER_STATES) {
-        self->phase = SB_INSTANCE_IDLE;
+static sb_status take_reply(sb_instance *instance, const char *line, size_t size) {
+    if (instance->phase == SB_INSTANCE_RESETTING && shape_of(instance) != SB_ANSWER_STATES) {
+        instance->phase = SB_INSTANCE_IDLE;
         return SB_OK;
     }
     if (!sb_is_text(line, size)) {
-        sb_error_set(self->error, "the system's reply is not UTF-8 text: `%.*s`", QUOTED_BYTES,
+        sb_error_set(instance->error, "the system's reply is not UTF-8 text: `%.*s`", QUOTED_BYTES,
                      line);
-        return fail_or_retry(self, SB_INVALID);
+        return fail_or_retry(instance, SB_INVALID);
     }
-    if (shape_of(self) != SB_ANSWER_VERDICT)
-        return add_output(self, line);
+    if (shape_of(instance) != SB_ANSWER_VERDICT)
+        return add_output(instance, line);
     if (strcmp(line, "0") != 0 && strcmp(line, "1") != 0) {
-        sb_error_set(self->error, "the system's reply must be 1 or 0, not `%.*s`", QUOTED_BYTES,
+        sb_error_set(instance->error, "the system's reply must be 1 or 0, not `%.*s`", QUOTED_BYTES,
                      line);
-        return fail_or_retry(self, SB_INVALID);
+        return fail_or_retry(instance, SB_INVALID);
     }
-    sb_vec_push(&self->answer, (sb_symbol)(*line == '1'));
-    self->phase = SB_INSTANCE_IDLE;
+    sb_vec_push(&instance->answer, (sb_symbol)(*line == '1'));
+    instance->phase = SB_INSTANCE_IDLE;
     return SB_OK;
 }
 
-static sb_status refuse_surplus(sb_instance *self) {
-    const sb_line_buffer *received = &self->channel.received;
+static sb_status refuse_surplus(sb_instance *instance) {
+    const sb_line_buffer *received = &instance->channel.received;
     const char *rest = received->bytes.items + received->taken;
     size_t size = SB_MIN(sb_line_buffer_waiting(received), QUOTED_BYTES);
     const char *end = memchr(rest, '\n', size);
-    sb_error_set(self->error,
+    sb_error_set(instance->error,
                  "the system wrote more than one line for a line: `%.*s`. A greeting or a log "
                  "belongs on standard error",
                  (int)(end ? (size_t)(end - rest) : size), rest);
-    return fail(self, SB_INVALID);
+    return fail(instance, SB_INVALID);
 }
 
-static sb_status refuse_length(sb_instance *self) {
-    sb_error_set(self->error, "the system wrote a line of over %u bytes", SB_MAX_NAME);
-    return fail(self, SB_LIMIT);
+static sb_status refuse_length(sb_instance *instance) {
+    sb_error_set(instance->error, "the system wrote a line of over %u bytes", SB_MAX_NAME);
+    return fail(instance, SB_LIMIT);
 }
 
 /* Of several lines after a time-out, all but the last are replies that came too late. */
-static sb_status listen_for_reply(sb_instance *self) {
-    sb_line_buffer *received = &self->channel.received;
+static sb_status listen_for_reply(sb_instance *instance) {
+    sb_line_buffer *received = &instance->channel.received;
     const char *line;
     size_t size;
     if (!sb_line_buffer_take(received, &line, &size)) {
         if (sb_line_buffer_waiting(received) > SB_MAX_NAME + strlen("\r"))
-            return refuse_length(self);
-        return received->ended ? take_end(self) : SB_OK;
+            return refuse_length(instance);
+        return received->ended ? take_end(instance) : SB_OK;
     }
-    while (self->is_suspect && sb_line_buffer_take(received, &line, &size))
+    while (instance->is_suspect && sb_line_buffer_take(received, &line, &size))
         ;
-    self->has_read = true;
+    instance->has_read = true;
     if (size > SB_MAX_NAME)
-        return refuse_length(self);
-    if (sb_line_buffer_waiting(received) && !self->is_suspect)
-        return refuse_surplus(self);
-    return take_reply(self, line, size);
+        return refuse_length(instance);
+    if (sb_line_buffer_waiting(received) && !instance->is_suspect)
+        return refuse_surplus(instance);
+    return take_reply(instance, line, size);
 }
 
-static sb_status proceed(sb_instance *self) {
+static sb_status proceed(sb_instance *instance) {
     for (;;) {
-        if (self->phase == SB_INSTANCE_CLOSED)
-            SB_TRY(start(self));
-        if (self->phase != SB_INSTANCE_IDLE || !self->is_busy)
+        if (instance->phase == SB_INSTANCE_CLOSED)
+            SB_TRY(start(instance));
+        if (instance->phase != SB_INSTANCE_IDLE || !instance->is_busy)
             return SB_OK;
-        if (self->answer.count == sb_answer_length(shape_of(self), self->word.count)) {
-            end_word(self);
+        if (instance->answer.count == sb_answer_length(shape_of(instance), instance->word.count)) {
+            end_word(instance);
             return SB_OK;
         }
-        send_input(self);
-        if (self->channel.received.ended)
-            SB_TRY(take_end(self));
+        send_input(instance);
+        if (instance->channel.received.ended)
+            SB_TRY(take_end(instance));
     }
 }
 
-static sb_status take_input(sb_instance *self) {
-    sb_line_buffer *received = &self->channel.received;
-    sb_channel_pump(&self->channel);
-    if (self->phase == SB_INSTANCE_ENDING) {
+static sb_status take_input(sb_instance *instance) {
+    sb_line_buffer *received = &instance->channel.received;
+    sb_channel_pump(&instance->channel);
+    if (instance->phase == SB_INSTANCE_ENDING) {
         received->bytes.count = received->taken = received->scanned = 0;
         if (received->ended)
-            shut(self, true);
+            shut(instance, true);
         return SB_OK;
     }
-    if (self->phase != SB_INSTANCE_SETTLING)
-        return listen_for_reply(self);
-    if (sb_line_buffer_waiting(received) && !self->is_suspect)
-        return refuse_surplus(self);
-    self->phase = SB_INSTANCE_IDLE;
-    self->is_busy = false;
+    if (instance->phase != SB_INSTANCE_SETTLING)
+        return listen_for_reply(instance);
+    if (sb_line_buffer_waiting(received) && !instance->is_suspect)
+        return refuse_surplus(instance);
+    instance->phase = SB_INSTANCE_IDLE;
+    instance->is_busy = false;
     return SB_OK;
 }
 
 /* A program's time to start is no part of its first step, so the time-out runs anew from when it is
  * seen to have read its input. */
-static bool is_starting(sb_instance *self, double now) {
-    if (self->has_read || !self->channel.child)
+static bool is_starting(sb_instance *instance, double now) {
+    if (instance->has_read || !instance->channel.child)
         return false;
-    self->has_read = !sb_child_has_unread_input(self->channel.child);
-    if (now - self->channel.opened > self->settings->patience)
+    instance->has_read = !sb_child_has_unread_input(instance->channel.child);
+    if (now - instance->channel.opened > instance->settings->patience)
         return false;
-    self->deadline = now + self->settings->timeout;
+    instance->deadline = now + instance->settings->timeout;
     return true;
 }
 
-static sb_status take_silence(sb_instance *self, double now) {
-    if (self->phase == SB_INSTANCE_SETTLING) {
-        self->phase = SB_INSTANCE_IDLE;
-        self->is_busy = false;
+static sb_status take_silence(sb_instance *instance, double now) {
+    if (instance->phase == SB_INSTANCE_SETTLING) {
+        instance->phase = SB_INSTANCE_IDLE;
+        instance->is_busy = false;
         return SB_OK;
     }
-    if (self->phase == SB_INSTANCE_ENDING) {
-        self->is_stubborn = true;
-        shut(self, false);
+    if (instance->phase == SB_INSTANCE_ENDING) {
+        instance->is_stubborn = true;
+        shut(instance, false);
         return SB_OK;
     }
-    bool may_time_out = self->phase == SB_INSTANCE_STEPPING && self->settings->timeout;
-    if (may_time_out && is_starting(self, now))
+    bool may_time_out = instance->phase == SB_INSTANCE_STEPPING && instance->settings->timeout;
+    if (may_time_out && is_starting(instance, now))
         return SB_OK;
-    if (may_time_out && (self->has_read || !self->channel.child)) {
-        self->is_suspect = true;
-        return add_output(self, SB_TIMEOUT_OUTPUT);
+    if (may_time_out && (instance->has_read || !instance->channel.child)) {
+        instance->is_suspect = true;
+        return add_output(instance, SB_TIMEOUT_OUTPUT);
     }
-    bool could_be_output = self->phase == SB_INSTANCE_STEPPING && !may_time_out &&
-                           sb_kind_has_outputs(self->signature->kind);
+    bool could_be_output = instance->phase == SB_INSTANCE_STEPPING && !may_time_out &&
+                           sb_kind_has_outputs(instance->signature->kind);
     sb_error_set(
-        self->error,
+        instance->error,
         "the system gave no reply in %g s (--system-timeout). It must end each reply with a "
         "newline and then flush%s",
-        self->settings->patience,
+        instance->settings->patience,
         could_be_output ? ". If silence is an answer, give --timeout SECONDS" : "");
-    return fail(self, SB_LIMIT);
+    return fail(instance, SB_LIMIT);
 }
 
-sb_status sb_instance_attend(sb_instance *self, bool is_ready, double now) {
+sb_status sb_instance_attend(sb_instance *instance, bool is_ready, double now) {
     if (is_ready)
-        SB_TRY(take_input(self));
-    bool floods = is_ready && self->phase == SB_INSTANCE_ENDING;
-    if ((!is_ready || floods) && now >= self->deadline)
-        SB_TRY(take_silence(self, now));
-    return proceed(self);
+        SB_TRY(take_input(instance));
+    bool floods = is_ready && instance->phase == SB_INSTANCE_ENDING;
+    if ((!is_ready || floods) && now >= instance->deadline)
+        SB_TRY(take_silence(instance, now));
+    return proceed(instance);
 }
 
-sb_status sb_instance_prepare(sb_instance *self) {
-    if (self->phase == SB_INSTANCE_IDLE && self->is_used)
-        reset(self);
-    return proceed(self);
+sb_status sb_instance_prepare(sb_instance *instance) {
+    if (instance->phase == SB_INSTANCE_IDLE && instance->is_used)
+        reset(instance);
+    return proceed(instance);
 }
 
-sb_status sb_instance_begin(sb_instance *self, sb_word word, bool goes_on) {
-    if (!goes_on && self->phase == SB_INSTANCE_IDLE && self->is_used)
-        reset(self);
-    sb_symbols_set(&self->word, word);
-    self->is_busy = true;
-    self->failures = 0;
-    return proceed(self);
+sb_status sb_instance_begin(sb_instance *instance, sb_word word, bool goes_on) {
+    if (!goes_on && instance->phase == SB_INSTANCE_IDLE && instance->is_used)
+        reset(instance);
+    sb_symbols_set(&instance->word, word);
+    instance->is_busy = true;
+    instance->failures = 0;
+    return proceed(instance);
 }
 
-void sb_instance_close(sb_instance *self) {
-    shut(self, self->phase == SB_INSTANCE_IDLE && !self->is_suspect && !self->is_stubborn);
-    self->is_busy = false;
+void sb_instance_close(sb_instance *instance) {
+    shut(instance,
+         instance->phase == SB_INSTANCE_IDLE && !instance->is_suspect && !instance->is_stubborn);
+    instance->is_busy = false;
 }
 
-void sb_instance_free(sb_instance *self) {
-    sb_instance_close(self);
-    sb_vec_free(&self->word);
-    sb_vec_free(&self->answer);
+void sb_instance_free(sb_instance *instance) {
+    sb_instance_close(instance);
+    sb_vec_free(&instance->word);
+    sb_vec_free(&instance->answer);
 }

@@ -42,10 +42,3 @@ sb_status sb_referee_confirm(sb_referee *referee, const sb_words *words, uint32_
 
 /* Asks whole words once more, and then as far as that starts a dispute. */
 sb_status sb_referee_repeat(sb_referee *referee, const sb_words *words);
-
-enum {
-    /* The votes that confirm a surprise. Garbling seldom gives one wrong output twice, but it has
-     * only one wrong bit to give. */
-    SB_VOTES_FOR_OUTPUT = 2,
-    SB_VOTES_FOR_BIT = 3,
-};

@@ -6,8 +6,8 @@ enum {
      * garbled, a node passes that less than once in a million. */
     SPLIT_VOTES = 8,
     SPLIT_FRACTION = 8,
-    /* A label that has been dissented from twice needs this many votes for each against. Being
-     * under SPLIT_FRACTION, it leaves no share of dissent that neither settles nor splits. */
+    /* A label needs this many votes for each against, or one fewer if it was expected. Being under
+     * SPLIT_FRACTION, it leaves no share of dissent that neither settles nor splits. */
     VOTES_A_DISSENT = 3,
     /* Noise does not give one wrong label this many times ahead of the right one. */
     SURE_VOTES = 5,
@@ -24,7 +24,8 @@ static uint32_t add_node(sb_votes *votes, uint32_t parent, sb_symbol symbol) {
 }
 
 sb_votes sb_votes_new(sb_answer_shape shape) {
-    sb_votes votes = {.shape = shape, .split = SB_NONE, .changed = SB_NONE};
+    sb_votes votes = {
+        .shape = shape, .first_overturned = SB_NONE, .split = SB_NONE, .changed = SB_NONE};
     add_node(&votes, SB_NONE, 0);
     return votes;
 }
@@ -65,31 +66,42 @@ void sb_votes_spell(const sb_votes *votes, uint32_t node, sb_symbols *word) {
         symbols[--length] = sb_votes_at(votes, at)->symbol;
 }
 
-static sb_ballot *ballot_for(sb_votes *votes, sb_vote_node *node, sb_symbol label) {
+static sb_ballot *find_ballot(const sb_votes *votes, const sb_vote_node *node, sb_symbol label) {
     for (uint32_t at = node->rivals; at != SB_NONE; at = votes->ballots.items[at].next)
         if (votes->ballots.items[at].label == label)
             return &votes->ballots.items[at];
-    sb_vec_push(&votes->ballots, (sb_ballot){node->rivals, 0, label});
-    node->rivals = (uint32_t)votes->ballots.count - 1;
-    return &sb_vec_last(&votes->ballots);
+    return NULL;
+}
+
+/* The rival has as many votes as the label. */
+static void overturn(sb_votes *votes, uint32_t id, sb_ballot *rival) {
+    sb_vote_node *node = sb_votes_at(votes, id);
+    sb_symbol loser = node->label;
+    node->label = rival->label;
+    rival->label = loser;
+    votes->first_overturned = SB_MIN(votes->first_overturned, id);
+    if (node->votes >= SURE_VOTES)
+        votes->split = id;
 }
 
 static void dissent(sb_votes *votes, uint32_t id, sb_symbol label) {
     sb_vote_node *node = sb_votes_at(votes, id);
-    sb_ballot *ballot = ballot_for(votes, node, label);
-    if (++ballot->votes <= node->votes) {
-        node->against++;
-        votes->outvoted++;
-        if (node->against >= SPLIT_VOTES + (node->votes + node->against) / SPLIT_FRACTION)
-            votes->split = id;
+    sb_ballot *ballot = find_ballot(votes, node, label);
+    if (!ballot) {
+        sb_vec_push(&votes->ballots, (sb_ballot){node->rivals, 0, label});
+        node->rivals = (uint32_t)votes->ballots.count - 1;
+        ballot = &sb_vec_last(&votes->ballots);
+    }
+    if (ballot->votes == node->votes) {
+        overturn(votes, id, ballot);
+        node->votes++;
         return;
     }
-    if (node->votes >= SURE_VOTES)
+    ballot->votes++;
+    node->against++;
+    votes->outvoted++;
+    if (node->against >= SPLIT_VOTES + (node->votes + node->against) / SPLIT_FRACTION)
         votes->split = id;
-    *ballot = (sb_ballot){ballot->next, node->votes++, node->label};
-    node->label = label;
-    votes->overturns++;
-    votes->last_overturn = id;
 }
 
 static void vote(sb_votes *votes, uint32_t id, sb_symbol label) {
@@ -130,13 +142,23 @@ void sb_votes_age(sb_votes *votes) {
         if (node->votes > node->against + (votes->outvoted > 0))
             node->old = node->label;
     }
-    votes->overturns = 0;
+    votes->first_overturned = SB_NONE;
 }
 
-bool sb_vote_is_disputed(const sb_vote_node *node, bool is_expected) {
+void sb_votes_break_tie(sb_votes *votes, uint32_t node, sb_symbol favourite) {
+    const sb_vote_node *tied = sb_votes_at(votes, node);
+    sb_ballot *ballot = find_ballot(votes, tied, favourite);
+    if (ballot && ballot->votes == tied->votes)
+        overturn(votes, node, ballot);
+}
+
+/* One vote settles a tie of outputs, where the wrong one would have had to be garbled into just
+ * what was expected. A garbled bit is that half the time. */
+bool sb_votes_are_disputed(const sb_votes *votes, const sb_vote_node *node, bool is_expected) {
     if (node->misses && node->old != SB_NO_OUTPUT)
         return true;
-    if (node->against > 1)
+    if (!is_expected)
         return node->votes < VOTES_A_DISSENT * node->against;
-    return node->against && node->votes + is_expected < VOTES_A_DISSENT;
+    return node->votes + (votes->shape != SB_ANSWER_VERDICT) <
+           (VOTES_A_DISSENT - 1) * node->against;
 }

@@ -17,6 +17,7 @@ typedef struct {
     sb_symbol old;   /* what earlier runs vouch for and this one has yet to see, or SB_NO_OUTPUT */
     uint8_t misses;  /* replies in this run that were not `old` */
     bool has_child, is_reused;
+    bool surprised; /* the hypothesis of the time did not predict `shown` */
 } sb_vote_node;
 
 typedef struct {
@@ -29,11 +30,10 @@ typedef struct {
     SB_VEC(sb_vote_node) nodes;
     sb_map children; /* by parent and symbol: an assignment's cells are too many for rows */
     SB_VEC(sb_ballot) ballots;
-    uint64_t outvoted;      /* the sum of `against` */
-    uint64_t overturns;     /* times that a label has given way to another */
-    uint32_t last_overturn; /* its node */
-    uint32_t split;         /* a node whose dissent is too much for noise, or SB_NONE */
-    uint32_t changed;       /* a node that keeps missing its old label, or SB_NONE */
+    uint64_t outvoted;         /* the sum of `against` */
+    uint32_t first_overturned; /* the oldest node whose label has given way, or SB_NONE */
+    uint32_t split;            /* a node whose dissent is too much for noise, or SB_NONE */
+    uint32_t changed;          /* a node that keeps missing its old label, or SB_NONE */
 } sb_votes;
 
 sb_votes sb_votes_new(sb_answer_shape shape);
@@ -55,6 +55,9 @@ void sb_votes_cast(sb_votes *votes, sb_word word, sb_word answer, size_t known);
 /* Makes the labels so far the old ones. */
 void sb_votes_age(sb_votes *votes);
 
+/* Makes `favourite` the node's label, if it has as many votes. */
+void sb_votes_break_tie(sb_votes *votes, uint32_t node, sb_symbol favourite);
+
 /* Whether the node's replies differ too much for it to be believed yet. Asking again ends in
  * belief, or else sets `split` or `changed`. */
-bool sb_vote_is_disputed(const sb_vote_node *node, bool is_expected);
+bool sb_votes_are_disputed(const sb_votes *votes, const sb_vote_node *node, bool is_expected);

@@ -21,3 +21,13 @@ sb_symbol sb_word_greatest(sb_word word) {
         most = SB_MAX(most, word.symbols[at]);
     return most;
 }
+
+void sb_words_spell_out(const sb_words *words, sb_symbols *last, sb_words *whole) {
+    sb_words_clear(whole);
+    for (size_t i = 0; i < sb_words_count(words); i++) {
+        if (!sb_words_continues(words, i))
+            last->count = 0;
+        sb_symbols_add(last, sb_words_at(words, i));
+        sb_words_add(whole, sb_word_of(last));
+    }
+}

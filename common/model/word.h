@@ -92,6 +92,10 @@ static inline bool sb_words_continues(const sb_words *words, size_t index) {
     return index < words->continues.count && words->continues.items[index];
 }
 
+/* Replaces `whole` with each word from its reset. `last` is the word before the batch, and becomes
+ * the batch's last. */
+void sb_words_spell_out(const sb_words *words, sb_symbols *last, sb_words *whole);
+
 static inline void sb_words_clear(sb_words *words) {
     words->symbols.count = words->ends.count = words->continues.count = 0;
 }

@@ -18,13 +18,7 @@ static const sb_words *spell_out(cache *self, const sb_words *words) {
         sb_symbols_set(&self->learner_word, sb_words_at(words, sb_words_count(words) - 1));
         return words;
     }
-    sb_words_clear(&self->whole);
-    for (size_t i = 0; i < sb_words_count(words); i++) {
-        if (!sb_words_continues(words, i))
-            self->learner_word.count = 0;
-        sb_symbols_add(&self->learner_word, sb_words_at(words, i));
-        sb_words_add(&self->whole, sb_word_of(&self->learner_word));
-    }
+    sb_words_spell_out(words, &self->learner_word, &self->whole);
     return &self->whole;
 }
 

@@ -21,6 +21,7 @@ def read_options():
     parser.add_argument("--coin", help="a word whose last output is left to chance")
     parser.add_argument("--no-reset", action="store_true", help="acknowledge RESET, and ignore it")
     parser.add_argument("--after", help="WORD=ACTION, where the action is Python, run at that word")
+    parser.add_argument("--hold", help="a file; if it exists, hang at the step that it gives")
     parser.add_argument("--port", type=int, help="serve on loopback")
     return parser.parse_args()
 
@@ -38,6 +39,7 @@ class Player:
         rows = outputs if self.model["kind"] == "mealy" else [outputs]
         self.outputs = sorted({output for row in rows for output in row})
         self.coin = options.coin and self.transition(options.coin.split())
+        self.hold = options.hold and os.path.exists(options.hold) and int(open(options.hold).read())
         self.trigger, _, self.action = (options.after or "").partition("=")
 
     def run(self, word):
@@ -81,6 +83,10 @@ class Player:
         if line == "RESET":
             return self.reset()
         self.steps += 1
+        if self.steps == self.hold:
+            with open(f"{self.options.hold}.held", "w") as file:
+                file.write(str(os.getpid()))
+            time.sleep(3600)
         if self.action:
             self.word.append(line)
             if " ".join(self.word) == self.trigger:
