@@ -34,6 +34,11 @@ enum {
     MANY_STATES = 1024,
     MANY_SETBACKS = 1024,
     SETBACK_GROWTH = 4,
+    /* A batch has one transition for so many explored, so a budget that ends in it loses little. */
+    AHEAD_SHARE = 32,
+    /* Up to this many, it grows faster: most machines are small. */
+    EARLY_AHEAD = 16,
+    EARLY_AHEAD_SHARE = 4,
     LONGEST_CHAIN = 64, /* transitions explored in one query; a longer one saves little more */
     /* Reviews and searches for conflicts only save queries, and are put off while the steps taken
      * in the tree pass this many for each node and for each counterexample. */
@@ -57,6 +62,7 @@ typedef struct {
     double tolerated_doubt;
     uint32_t explored;      /* transitions before this one have a node */
     uint32_t next_trial;    /* of a separator, in states */
+    size_t asked_ahead;     /* the transition after the last batch */
     sb_ids pending;         /* transitions to examine */
     sb_ids passed_over;     /* reviews that have skipped each transition */
     uint32_t reviewed;      /* where the last review ended */
@@ -233,10 +239,41 @@ static sb_status consider_separator(hunch *self) {
     return SB_OK;
 }
 
+/* Adds to the batch an untried transition's string, and then the separator or a preset probe. */
+static void pose_ahead(hunch *self, uint32_t transition) {
+    sb_observations *tree = &self->basis.tree;
+    uint32_t source = sb_basis_source(&self->basis, transition);
+    sb_symbol symbol = (sb_symbol)(transition % sb_basis_inputs(&self->basis));
+    if (self->basis.edges.items[transition].standing != SB_UNEXPLORED ||
+        sb_observations_child(tree, source, symbol) != SB_NONE)
+        return;
+    sb_observations_spell(tree, 0, source, &tree->words.symbols, NULL);
+    sb_vec_push(&tree->words.symbols, symbol);
+    if (!self->separator.word.count && self->basis.states.count > 1) {
+        sb_posterior_expect(&self->posterior, &self->basis, transition);
+        sb_probe_preset(&self->prober, tree, &self->posterior.candidates, &tree->words.symbols);
+    }
+    sb_words_add(&tree->words, sb_word_of(&self->separator.word));
+}
+
+/* Asks the next few transitions together. While the separator is provisional, they go one at a time
+ * and borrow nodes, which saves the most queries then. */
+static sb_status ask_ahead(hunch *self) {
+    size_t first = self->explored;
+    if (first < self->asked_ahead || self->separator.provisional)
+        return SB_OK;
+    size_t more = SB_MAX(first / AHEAD_SHARE, SB_MIN(first / EARLY_AHEAD_SHARE, EARLY_AHEAD));
+    self->asked_ahead = SB_MIN(first + 1 + more, self->basis.edges.count);
+    sb_words_clear(&self->basis.tree.words);
+    for (size_t transition = first; transition < self->asked_ahead; transition++)
+        pose_ahead(self, (uint32_t)transition);
+    return sb_observe_batch(&self->basis.tree);
+}
+
 static sb_status explore_next(hunch *self) {
     const sb_basis *basis = &self->basis;
     SB_TRY(consider_separator(self));
-    SB_TRY(sb_separator_ask_ahead(&self->separator, &self->basis, self->explored));
+    SB_TRY(ask_ahead(self));
     uint32_t transition = self->explored++;
     return basis->edges.items[transition].standing == SB_UNEXPLORED ? explore(self, transition)
                                                                     : SB_OK;

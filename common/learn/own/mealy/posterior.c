@@ -90,3 +90,13 @@ double sb_posterior_weigh(sb_posterior *posterior, sb_basis *basis, uint32_t tra
     posterior->time = 0;
     return sb_posterior_reweigh(posterior, basis, transition);
 }
+
+/* The transition has the output that it had in the state from which its source was split. */
+void sb_posterior_expect(sb_posterior *posterior, const sb_basis *basis, uint32_t transition) {
+    const double *prior = sb_prior_predict(&posterior->prior, &basis->conjecture.hypothesis.machine,
+                                           transition, &basis->states);
+    posterior->candidates.count = 0;
+    for (size_t state = 0; state < basis->nodes.count; state++)
+        sb_vec_push(&posterior->candidates,
+                    (sb_candidate){basis->nodes.items[state], prior[state]});
+}

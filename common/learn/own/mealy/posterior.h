@@ -25,3 +25,6 @@ double sb_posterior_weigh(sb_posterior *posterior, sb_basis *basis, uint32_t tra
 
 /* The same, and quicker, for the transition last weighed, if it has only been probed since. */
 double sb_posterior_reweigh(sb_posterior *posterior, sb_basis *basis, uint32_t transition);
+
+/* Weighs every state for a transition that is yet to be explored, by the prior alone. */
+void sb_posterior_expect(sb_posterior *posterior, const sb_basis *basis, uint32_t transition);

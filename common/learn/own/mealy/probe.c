@@ -54,31 +54,48 @@ static void follow(const sb_observations *tree, const sb_prefix_node *seen,
     candidates->count = kept;
 }
 
-/* Sends the symbols up to the next at which the sequence branches, in one round trip. */
+static bool is_worth_sending(const sb_ads *ads, uint32_t block, double least_gain) {
+    if (!sb_ads_choice_at(ads, block))
+        return false;
+    double weight = ads->blocks.items[block].weight;
+    return ads->blocks.items[block].score > least_gain * weight * weight;
+}
+
+/* The heaviest block that a choice may lead to; SB_NONE if the sequence would end there. */
+static uint32_t likely_after(const sb_ads *ads, const sb_ads_choice *choice) {
+    if (choice->score == 0)
+        return choice->first;
+    uint32_t likely = SB_NONE;
+    for (uint32_t block = choice->first; block < choice->first + choice->count; block++)
+        if (likely == SB_NONE || ads->blocks.items[block].weight > ads->blocks.items[likely].weight)
+            likely = block;
+    return is_worth_sending(ads, likely, LEAST_GAIN) ? likely : SB_NONE;
+}
+
+/* Appends the sequence's symbols from a block on, along the likeliest branches. */
+static void spell_likeliest(const sb_ads *ads, uint32_t block, sb_symbols *word) {
+    for (const sb_ads_choice *choice; (choice = sb_ads_choice_at(ads, block));
+         block = likely_after(ads, choice))
+        sb_vec_push(word, choice->symbol);
+}
+
+/* Sends the likeliest symbols in one round trip. An unlikely output leaves the sequence. */
 static sb_status send_stretch(sb_prober *prober, sb_observations *tree, uint32_t *block,
                               uint32_t *node, sb_candidates *candidates) {
     const sb_ads *ads = &prober->ads;
     prober->stretch.count = 0;
-    for (const sb_ads_choice *choice = sb_ads_choice_at(ads, *block); choice;
-         choice = choice->score > 0 ? NULL : sb_ads_choice_at(ads, choice->first))
-        sb_vec_push(&prober->stretch, choice->symbol);
+    spell_likeliest(ads, *block, &prober->stretch);
     uint32_t at = *node;
     SB_TRY(sb_observe(tree, node, sb_word_of(&prober->stretch)));
     for (size_t i = 0; i < prober->stretch.count; i++) {
         at = sb_observations_child(tree, at, prober->stretch.items[i]);
         const sb_prefix_node *seen = sb_observation_at(tree, at);
         follow(tree, seen, candidates);
-        if (*block != SB_NONE)
-            *block = sb_ads_after(ads, sb_ads_choice_at(ads, *block), seen->label);
+        const sb_ads_choice *choice = sb_ads_choice_at(ads, *block);
+        *block = choice && choice->symbol == seen->symbol ? sb_ads_after(ads, choice, seen->label)
+                                                          : SB_NONE;
     }
     return SB_OK;
-}
-
-static bool is_worth_sending(const sb_ads *ads, uint32_t block, double least_gain) {
-    if (!sb_ads_choice_at(ads, block))
-        return false;
-    double weight = ads->blocks.items[block].weight;
-    return ads->blocks.items[block].score > least_gain * weight * weight;
 }
 
 static uint32_t take_heaviest(sb_candidates *candidates) {
@@ -110,4 +127,10 @@ sb_status sb_probe(sb_prober *prober, sb_observations *tree, uint32_t node,
         while (is_worth_sending(&prober->ads, block, LEAST_GAIN));
     } while (candidates->count > 1 && plan(prober, tree, candidates, LEAST_GAIN));
     return SB_OK;
+}
+
+void sb_probe_preset(sb_prober *prober, const sb_observations *tree,
+                     const sb_candidates *candidates, sb_symbols *word) {
+    if (plan(prober, tree, candidates, 0))
+        spell_likeliest(&prober->ads, 0, word);
 }

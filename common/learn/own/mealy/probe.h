@@ -18,3 +18,7 @@ void sb_prober_free(sb_prober *prober);
  * Afterwards it is apart from at least one. Uses `candidates` up. */
 sb_status sb_probe(sb_prober *prober, sb_observations *tree, uint32_t node,
                    sb_candidates *candidates);
+
+/* Appends the word that a probe would most likely come to, for a query that cannot wait. */
+void sb_probe_preset(sb_prober *prober, const sb_observations *tree,
+                     const sb_candidates *candidates, sb_symbols *word);

@@ -10,8 +10,6 @@ enum {
     START_SHARE = 4,
     /* The word is this many times as long as the sample needs, to serve far more states. */
     MARGIN = 4,
-    /* A batch has one transition for so many explored, so a budget that ends in it loses little. */
-    AHEAD_SHARE = 32,
     /* Probes do all that a short word does, but would not plan a long one: a word that was assumed
      * may have one more state a group for each of these. */
     SYMBOLS_A_STATE = 4,
@@ -125,25 +123,6 @@ sb_status sb_separator_ask_after(sb_separator *separator, sb_observations *tree,
     sb_symbols_set(&separator->scratch, (sb_word){&symbol, 1});
     sb_symbols_add(&separator->scratch, sb_word_of(&separator->word));
     return sb_observe(tree, &node, sb_word_of(&separator->scratch));
-}
-
-sb_status sb_separator_ask_ahead(sb_separator *separator, sb_basis *basis, uint32_t first) {
-    if (!separator->word.count || separator->provisional || first < separator->asked_ahead)
-        return SB_OK;
-    sb_observations *tree = &basis->tree;
-    sb_words_clear(&tree->words);
-    separator->asked_ahead = SB_MIN(first + 1 + first / AHEAD_SHARE, basis->edges.count);
-    for (uint32_t transition = first; transition < separator->asked_ahead; transition++) {
-        uint32_t source = sb_basis_source(basis, transition);
-        sb_symbol symbol = (sb_symbol)(transition % sb_basis_inputs(basis));
-        if (basis->edges.items[transition].standing != SB_UNEXPLORED ||
-            sb_observations_child(tree, source, symbol) != SB_NONE)
-            continue;
-        sb_observations_spell(tree, 0, source, &tree->words.symbols, NULL);
-        sb_vec_push(&tree->words.symbols, symbol);
-        sb_words_add(&tree->words, sb_word_of(&separator->word));
-    }
-    return sb_observe_batch(tree);
 }
 
 bool sb_separator_lacking(const sb_separator *separator, const sb_basis *basis,

@@ -15,11 +15,10 @@ typedef struct {
 
 /* Zeroed is empty. */
 typedef struct {
-    sb_symbols word;    /* empty until one is adopted */
-    sb_ids earlier;     /* transitions explored before that */
-    bool provisional;   /* the word was assumed, and may be dropped */
-    size_t asked_ahead; /* the transition after the last batch */
-    sb_names outputs;   /* numbered as the groups are */
+    sb_symbols word;  /* empty until one is adopted */
+    sb_ids earlier;   /* transitions explored before that */
+    bool provisional; /* the word was assumed, and may be dropped */
+    sb_names outputs; /* numbered as the groups are */
     SB_VEC(sb_group) groups;
     sb_symbols scratch;
 } sb_separator;
@@ -36,9 +35,6 @@ sb_status sb_separator_try(sb_separator *separator, sb_basis *basis, sb_random *
 /* Asks a node a symbol and then the word, if there is one, in one round trip. */
 sb_status sb_separator_ask_after(sb_separator *separator, sb_observations *tree, uint32_t node,
                                  sb_symbol symbol);
-
-/* If the word is there for good, asks it of some untried transitions from `first` on, together. */
-sb_status sb_separator_ask_ahead(sb_separator *separator, sb_basis *basis, uint32_t first);
 
 /* Whether there is a word, and the transition's node has yet to be asked it. */
 bool sb_separator_lacking(const sb_separator *separator, const sb_basis *basis,
