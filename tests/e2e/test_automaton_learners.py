@@ -104,5 +104,15 @@ def test_continued_queries_cost_the_same_on_a_server(server, sibyl, algorithm):
     server.organiser.run("target", "add", "t", source, "--counterexamples", "shortest")
     remote = server.team("owls").json("learn", "t", "--algorithm", algorithm)
     local = learn(sibyl, source, algorithm)
-    assert remote["exact"] and remote["round_trips"] > remote["membership"] + remote["equivalence"]
-    assert all(remote[key] == local[key] for key in ("membership", "symbols", "equivalence"))
+    assert remote["exact"]
+    assert all(remote[key] == local[key]
+               for key in ("membership", "symbols", "equivalence", "round_trips"))
+    if algorithm == "lsharp":  # hunch continues fewer queries than it batches
+        assert remote["round_trips"] > remote["membership"] + remote["equivalence"]
+
+
+def test_hunch_asks_several_queries_a_round_trip_where_most_symbols_do_nothing(sibyl):
+    file = sibyl.folder / "shape.json"
+    file.write_text(json.dumps(mealy_shapes.shape("idle", 60, 20)))
+    result = learn(sibyl, file, "hunch")
+    assert result["round_trips"] < result["membership"] * 3 / 4
