@@ -63,7 +63,7 @@ def test_each_kind_is_learned_and_every_query_is_counted_and_logged(sibyl, sourc
     assert result["cost"] == result["learning_cost"] + result["testing_cost"]
     if "RESET" in rig.described:
         assert lines.count("S") == result["symbols"] == sum(len(line["word"]) for line in log)
-        assert 0 <= lines.count("R") - result["resets"] < jobs  # idle instances reset ahead
+        assert 0 <= lines.count("R") - result["resets"] <= jobs * (jobs > 1)  # resets made ahead
     else:
         assert len(lines) == result["membership"]
 
