@@ -74,12 +74,19 @@ static double distance(const sb_survey *survey, uint32_t a, uint32_t b) {
     return labels + TARGET_DISTANCE * targets;
 }
 
+static double recall_distance(sb_walker *walker, uint32_t a, uint32_t b) {
+    sb_known_distance *known = &walker->distances[sb_mix(a, b) % SB_KNOWN_DISTANCES];
+    if (known->pair != sb_pair(a, b))
+        *known = (sb_known_distance){sb_pair(a, b), distance(&walker->survey, a, b)};
+    return known->distance;
+}
+
 static rivals draw_rivals(sb_walker *walker, uint32_t state) {
     rivals drawn;
     for (size_t i = 0; i < RIVALS; i++) {
         source from = sources[i % SB_COUNT(sources)];
         uint32_t rival = drawn.states[i] = draw_rival(walker, state, from);
-        drawn.distances[i] = rival == state ? INFINITY : distance(&walker->survey, state, rival);
+        drawn.distances[i] = rival == state ? INFINITY : recall_distance(walker, state, rival);
         if (from == ENTERED_ALIKE)
             drawn.distances[i] *= ENTRY_DISCOUNT;
     }

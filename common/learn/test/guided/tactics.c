@@ -13,33 +13,45 @@ enum {
     SWEPT_PATH_DRAWS = 4
 };
 
+/* Chances of taking a state's loops together, which tests many for the price of one ending: at the
+ * start of a revisit, after a suspect transition, and after each step of a walk. */
 static const double LOOPS_FIRST_CHANCE = 0.35;
 static const double LOOPS_AFTER_CHANCE = 0.1;
 static const double LOOPS_IN_WALK_CHANCE = 0.07;
+
+/* Mean lengths, past the first step. A longer part reaches further, and wastes more where it goes
+ * astray early. */
+static const double WALK_STEPS = 16;
+static const double NARROW_WALK_STEPS = 28;
+static const double DETOUR_STEPS = 1.5;
+static const double UNIFORM_STEPS = 2.5;
+static const double TAIL_STEPS = 2.5;
+static const double SWEPT_PATH_STEPS = 1.1;
+static const unsigned LEAST_ROAMING_STEPS = 20;
+
 /* Going on saves the next test's reset and access string. */
 static const double GO_ON_CHANCE = 0.7;
-static const double WALK_STEPS = 16;
+/* Most steps show nothing of a wrong turn unless they are chosen to. */
 static const double IDENTIFY_IN_WALK_CHANCE = 0.6;
-static const unsigned LEAST_ROAMING_STEPS = 20;
-/* Its share where the hypothesis mixes fully. */
-static const double MIXED_ROAMING_SHARE = 40;
+/* A revisit mostly takes a state and its twin, whose difference was once hidden, and mostly comes
+ * from anywhere. If it starts at the pair, it may first move both towards where that shows. */
 static const double TWIN_CHANCE = 0.8;
 static const double FROM_AFAR_CHANCE = 0.7;
 static const double IN_STEP_CHANCE = 0.33;
-static const double DETOUR_STEPS = 1.5;
-static const double NARROW_WALK_STEPS = 28;
+/* A narrow walk keeps between this share of the symbols and all of them. */
 static const double LEAST_SYMBOLS_KEPT = 0.25;
-static const double UNIFORM_STEPS = 2.5;
-static const double TAIL_STEPS = 2.5;
 /* Times a dead end's doubt, the chance that it is swept when its turn comes. */
 static const double DEAD_END_ZEAL = 3;
-/* For each symbol that the mean state refuses. */
+/* Of a sweep keeping to the symbols that some state is known to accept. */
+static const double LIVE_SYMBOLS_CHANCE = 0.5;
+
+/* Further shares: for roaming, where the hypothesis mixes fully; for sweeping, for each symbol that
+ * the mean state refuses; and for spelling out, where an acceptor refuses everything. That one
+ * falls with this power of the share refused. */
+static const double MIXED_ROAMING_SHARE = 40;
 static const double SWEEP_SHARE_A_REFUSAL = 0.1;
-/* Its share for an acceptor that refuses everything, which falls as it refuses less. */
 static const double SPARSE_SPELLING_SHARE = 15;
 static const double SPARSE_POWER = 4;
-static const double LIVE_SYMBOLS_CHANCE = 0.5;
-static const double SWEPT_PATH_STEPS = 1.1;
 
 void sb_tactician_free(sb_tactician *tactician) {
     sb_walker_free(&tactician->walker);
@@ -109,9 +121,10 @@ static void walk(sb_tactician *tactician) {
     begin_at_suspect(walker);
     for (uint32_t left = 1 + sb_walker_about(walker, WALK_STEPS);
          left && !sb_walker_is_trapped(walker); left--) {
-        (tactician->sees_steps && sb_walker_chance(walker, IDENTIFY_IN_WALK_CHANCE)
-             ? sb_identify
-             : sb_walker_explore)(walker);
+        if (tactician->sees_steps && sb_walker_chance(walker, IDENTIFY_IN_WALK_CHANCE))
+            sb_identify(walker);
+        else
+            sb_walker_explore(walker);
         maybe_take_loops(walker, LOOPS_IN_WALK_CHANCE);
     }
     sb_identify(walker);
@@ -214,7 +227,8 @@ static void step_uniformly(sb_tactician *tactician) {
     sb_identify(walker);
 }
 
-/* Writes a new beginning for a counterexample, and gives the part of it that is to follow. */
+/* Writes a new beginning for a counterexample, and gives the part of it that is to follow: its
+ * tail after any transition, or the rest after a detour or a jump. */
 static sb_word vary_beginning(sb_walker *walker, sb_word word) {
     if (!sb_walker_below(walker, 4)) {
         size_t tail = 1 + sb_walker_about(walker, TAIL_STEPS);

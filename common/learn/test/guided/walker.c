@@ -29,13 +29,16 @@ static const double TRAP_RATE = 0.45;
 static const double LOOP_CHANCE = 0.6;
 
 sb_walker sb_walker_new(sb_random *random, sb_symbols *word) {
-    return (sb_walker){
-        .random = random, .word = word, .counts = sb_alloc(1U << COUNT_BITS, sizeof(uint16_t))};
+    return (sb_walker){.random = random,
+                       .word = word,
+                       .counts = sb_alloc(1U << COUNT_BITS, sizeof(uint16_t)),
+                       .distances = sb_alloc(SB_KNOWN_DISTANCES, sizeof(sb_known_distance))};
 }
 
 void sb_walker_free(sb_walker *walker) {
     sb_survey_free(&walker->survey);
     free(walker->counts);
+    free(walker->distances);
     sb_vec_free(&walker->visits);
     sb_vec_free(&walker->to_start);
     sb_comparer_free(&walker->comparer);
@@ -59,6 +62,7 @@ void sb_walker_survey(sb_walker *walker, const sb_machine *hypothesis) {
     sb_vec_resize(&walker->to_start, states_of(walker));
     sb_vec_resize(&walker->came_by, states_of(walker));
     walker->starts_left = 0;
+    memset(walker->distances, 0, SB_KNOWN_DISTANCES * sizeof *walker->distances);
 }
 
 void sb_walker_reset(sb_walker *walker) {

@@ -8,8 +8,15 @@
 enum {
     /* A search for a way or for a separating word looks at this many states at most, so that a
      * test's time does not grow with the hypothesis. */
-    SB_SEARCH_REACH = 1024
+    SB_SEARCH_REACH = 1024,
+    SB_KNOWN_DISTANCES = 4096
 };
+
+/* Zeroed, it is that of state 0 from itself. */
+typedef struct {
+    uint64_t pair;
+    double distance;
+} sb_known_distance;
 
 typedef struct {
     sb_survey survey;
@@ -25,6 +32,7 @@ typedef struct {
     sb_weights to_start;  /* running sums by state, a little out of date */
     uint32_t starts_left; /* until they are worked out again */
 
+    sb_known_distance *distances; /* by a hash of the pair, since they take a pass over two rows */
     sb_comparer comparer;
     sb_symbols plan, best_plan;
     sb_ids queue, came_by;
