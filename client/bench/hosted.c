@@ -7,12 +7,11 @@
 
 #include <inttypes.h>
 
-bool sb_suite_is_hosted(const sb_suite *suite) {
-    for (size_t i = 0; i < suite->experiments.count; i++)
-        for (size_t j = 0; j < suite->experiments.items[i].targets.count; j++)
-            if (suite->experiments.items[i].targets.items[j].origin == SB_HOSTED)
-                return true;
-    return false;
+size_t sb_suite_hosted_runs(const sb_suite *suite) {
+    size_t count = 0;
+    for (size_t i = 0; i < suite->runs; i++)
+        count += sb_suite_run_at(suite, i).target->origin == SB_HOSTED;
+    return count;
 }
 
 /* A contest's task has no stamp, as its server never replaces it; but its rules can be amended. */
@@ -43,6 +42,7 @@ static sb_status meet_target(const sb_experiment *experiment, sb_suite_target *t
     SB_TRY(sb_remote_status(remote, name, &report, error));
     sb_status status = sb_experiment_check_task(experiment, &report.task, error);
     target->served = hash_served(remote, &report);
+    target->takes_turns = report.task.rules.attempts != SB_UNLIMITED;
     sb_signature_free(&report.task.signature);
     if (status != SB_OK)
         sb_error_locate(error, "%s", name);

@@ -4,7 +4,7 @@
 #include "client/bench/suite.h"
 #include "client/remote/remote.h"
 
-bool sb_suite_is_hosted(const sb_suite *suite);
+size_t sb_suite_hosted_runs(const sb_suite *suite);
 
 /* Notes in `served` what is behind each name. Refuses a target that the server lacks, that does not
  * suit a learner, that comes with rules of the suite's, or that two entries share. */

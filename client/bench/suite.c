@@ -284,7 +284,7 @@ sb_suite_run sb_suite_run_at(const sb_suite *suite, size_t index) {
     run.group = earlier_groups + number;
     size_t seed = digit(&number, experiment->seeds.count);
     run.target = &experiment->targets.items[number];
-    if (run.target->origin == SB_HOSTED) /* a team has one attempt at a time on a target */
+    if (run.target->origin == SB_HOSTED) /* one part does them all, as they may take turns */
         run.group -= seed;
     run.target_seed = experiment->seeds.items[seed];
     run.seed = run.target_seed + repeat * REPEAT_STRIDE;

@@ -35,6 +35,7 @@ typedef struct {
     uint64_t hash;    /* of all that its runs depend on; so too below */
     uint64_t
         served; /* if hosted: stands for what is behind its name; 0 until the server is asked */
+    bool takes_turns; /* if hosted: its attempts are limited, so each new one closes the last */
 } sb_suite_target;
 
 /* Whether each seed gives another machine. */

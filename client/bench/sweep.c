@@ -62,8 +62,7 @@ static bool take_runs(const pool *self, worker_slot *mine) {
         if (first == count)
             return false;
         sb_suite_run run = run_at(self, first);
-        size_t most =
-            run.target->origin == SB_HOSTED ? count : (count - first) / (SHARES * self->slots);
+        size_t most = run.target->takes_turns ? count : (count - first) / (SHARES * self->slots);
         for (end = first + 1;
              end < count && end - first < most && run_at(self, end).group == run.group;)
             end++;
@@ -85,7 +84,7 @@ static void record(const pool *self, worker_slot *slot, json_t *row) {
     shared->failed += failed;
 }
 
-/* A slot holds all the runs of one server's target, and no others. */
+/* The runs that a slot holds are all of one target. */
 static void put_off(const pool *self, worker_slot *slot, const sb_error *why) {
     if (!atomic_fetch_add(&self->shared->put_off, slot->end - slot->next))
         self->shared->hindrance = *why;

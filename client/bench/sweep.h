@@ -5,11 +5,6 @@
 #include "client/program/program.h"
 #include "client/remote/remote.h"
 
-enum {
-    /* Limit (commands): `bench --jobs`. */
-    SB_MAX_JOBS = 1024
-};
-
 /* The usual number of workers. */
 uint64_t sb_usable_cores(void);
 

@@ -1,11 +1,16 @@
-/* `sibyl compete`: picks the open tasks and plays each in turn. */
+/* `sibyl compete`: picks the open tasks and plays them. */
 #include "client/arguments/connect.h"
-#include "client/cli/hosting/competitor.h"
+#include "client/cli/hosting/players.h"
 #include "client/cli/output.h"
 
 #include <fnmatch.h>
 
+enum {
+    BUILT_IN_JOBS = 64 /* our learners are small, so a whole Zulu grid can be played at once */
+};
+
 static const sb_option options[] = {
+    {"jobs", "N", "tasks to play at a time (64; with --program, 16)"},
     {"again", NULL, "also play finished tasks that have an attempt left"},
     {"logs", "FOLDER", "where each task's query log goes (sibyl-logs)"},
     {"no-log", NULL, "log nothing"},
@@ -21,18 +26,20 @@ static bool is_current(const json_t *task) {
     return sb_json_flag(task, "open") || !json_object_get(task, "phase");
 }
 
-/* Adds the open tasks that fit the pattern to an object that serves as an ordered set. */
-static sb_status pick(const json_t *tasks, const char *pattern, json_t *picked, sb_error *error) {
-    size_t open = 0, shut = 0;
+/* Adds the open tasks that fit the pattern. */
+static sb_status pick(const json_t *tasks, const char *pattern, sb_names *picked, sb_error *error) {
+    bool open = false, shut = false;
     for (size_t i = 0; i < json_array_size(tasks); i++) {
         const json_t *task = json_array_get(tasks, i);
         const char *name = sb_json_text(task, "name");
         if (!name || !matches(pattern, name))
             continue;
-        if (is_current(task))
-            open += !json_object_set_new(picked, name, json_null());
-        else
-            shut++;
+        if (is_current(task)) {
+            sb_names_add(picked, name);
+            open = true;
+        } else {
+            shut = true;
+        }
     }
     if (open)
         return SB_OK;
@@ -52,7 +59,7 @@ static bool is_paused(sb_remote *remote) {
     return paused;
 }
 
-static sb_status choose_tasks(const sb_args *args, sb_remote *remote, json_t *picked,
+static sb_status choose_tasks(const sb_args *args, sb_remote *remote, sb_names *picked,
                               sb_error *error) {
     json_t *tasks;
     SB_TRY(sb_remote_look_up(remote, "tasks", &tasks, error));
@@ -65,46 +72,23 @@ static sb_status choose_tasks(const sb_args *args, sb_remote *remote, json_t *pi
     return status;
 }
 
-/* One task's trouble does not keep the others from being played. */
-static sb_status play_all(sb_competitor *competitor, json_t *picked, json_t *rows,
-                          sb_error *error) {
-    size_t failures = 0, count = json_object_size(picked);
-    const char *name;
-    json_t *unused;
-    json_object_foreach(picked, name, unused) {
-        json_t *row = json_pack("{ss}", "task", name);
-        json_array_append_new(rows, row);
-        sb_status status = sb_compete_in(competitor, name, row, error);
-        if (status != SB_OK)
-            json_object_set_new(row, "error", json_string(error->message));
-        if (status == SB_INTERRUPTED || sb_remote_is_lost(competitor->remote)) {
-            sb_error_locate(error, "the same command will go on from %s", name);
-            return status;
-        }
-        failures += status != SB_OK;
-        sb_note("[%zu/%zu] %s: %s%s", json_array_size(rows), count, name,
-                status == SB_OK ? sb_json_text(row, "state") : error->message,
-                status == SB_OK && !json_object_get(row, "algorithm") ? " earlier" : "");
-    }
-    return failures
-               ? sb_fail(error, SB_CONFLICT, "%zu of %zu tasks are unfinished", failures, count)
-               : SB_OK;
-}
-
 static sb_status compete(const sb_args *args, sb_competitor *competitor, sb_error *error) {
     static const char *const columns[] = {"task",        "attempt", "state",   "membership", "cost",
                                           "equivalence", "score",   "correct", "algorithm",  NULL};
-    json_t *picked = json_object(), *rows = json_array();
-    sb_status status = choose_tasks(args, competitor->remote, picked, error);
+    uint64_t jobs = competitor->run.program.command ? SB_REMOTE_JOBS : BUILT_IN_JOBS;
+    SB_TRY(sb_args_number(args, "jobs", 1, SB_MAX_JOBS, &jobs, error));
+    sb_names picked = {0};
+    json_t *rows = json_array();
+    sb_status status = choose_tasks(args, competitor->remote, &picked, error);
     if (status == SB_OK) {
-        status = play_all(competitor, picked, rows, error);
+        status = sb_compete_in_all(competitor, &picked, jobs, rows, error);
         if (sb_args_flag(args, "json"))
             sb_print_json(json_incref(rows));
         else
             sb_print_table(rows, columns);
     }
     json_decref(rows);
-    json_decref(picked);
+    sb_names_free(&picked);
     return status;
 }
 

@@ -116,7 +116,7 @@ sb_status sb_run_learn(const sb_run *run, const char *target, sb_oracle *teacher
                        const char *log_path, sb_outcome *outcome) {
     sb_plan plan = run->plan;
     observer self = {sb_progress_new(plan.learner->name), {target, &teacher->task->signature}};
-    self.progress.enabled &= !plan.narrator; /* the steps show it */
+    self.progress.enabled &= !run->quiet && !plan.narrator; /* the steps show it */
     plan.watch.progress = show_counts;
     plan.watch.context = &self;
     plan.on_hypothesis = note_hypothesis;

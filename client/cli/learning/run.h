@@ -9,6 +9,13 @@
 /* --algorithm, --program, --seed, --tester and the rest that pick a learner. */
 extern const sb_option sb_learner_options[];
 
+enum {
+    /* Limit (commands): `--jobs` of `bench`, `compete` and `grade`. */
+    SB_MAX_JOBS = 1024,
+    /* Runs against a server mostly wait, so many go at once; but each may be a large program. */
+    SB_REMOTE_JOBS = 16
+};
+
 /* `plan` points into the rest, so a run stays where sb_run_parse put it. */
 typedef struct {
     sb_plan plan;
@@ -16,6 +23,7 @@ typedef struct {
     sb_tester_choice tester;
     sb_program_settings program;
     sb_live *live; /* a live system, which then takes the place of the teacher */
+    bool quiet;    /* shows no progress, as other runs share the terminal */
 } sb_run;
 
 /* The flag that the first SIGINT or SIGTERM will set; a second ends the process. */

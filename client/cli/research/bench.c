@@ -12,7 +12,7 @@ static const sb_option options[] = {
     {"out", "DIR", "where the rows and the report go; a sweep that is there is resumed"},
     {"program", "COMMAND", "enter this learner too, in every experiment"},
     {"seeds", "N", "use seeds 1 to N in place of the suite's"},
-    {"jobs", "N", "runs at a time (one a core)"},
+    {"jobs", "N", "runs at a time (one a core; 16 if all are against a server)"},
     {"time-limit", "SECONDS", "for each run, in place of the suite's (600)"},
     {"memory-limit", "MIB", "for each run, in place of the suite's (4096)"},
     {"logs", NULL, "keep each run's queries in DIR/logs"},
@@ -70,7 +70,10 @@ static void print_notes(const sb_suite *suite) {
 static sb_status do_runs(const sb_args *args, sb_suite *suite, sb_sweep sweep, sb_error *error) {
     sb_status status = SB_OK;
     sweep.stop = sb_catch_signals();
-    if (sb_suite_is_hosted(suite)) {
+    size_t hosted = sb_suite_hosted_runs(suite);
+    if (hosted == suite->runs && !sb_args_flag(args, "jobs"))
+        sweep.workers = SB_MAX(sweep.workers, SB_REMOTE_JOBS);
+    if (hosted) {
         SB_TRY(sb_args_connect(args, NULL, &sweep.remote, error));
         status = sb_suite_meet_hosted(suite, sweep.remote, error);
     } else if (sb_args_flag(args, "server")) {

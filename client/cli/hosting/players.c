@@ -1,0 +1,160 @@
+/* A player is a process with a connection of its own, which takes tasks from a shared counter. This
+ * process is the first player. All append their rows to one file in memory. */
+#include "client/cli/hosting/players.h"
+
+#include "client/arguments/print.h"
+
+#include <errno.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum {
+    WAIT_MICROSECONDS = 5000 /* between looks at the other players, and at Ctrl-C */
+};
+
+typedef struct {
+    atomic_uint taken, reported;
+    atomic_int halt; /* the sb_status after which no further task is begun */
+    sb_error why;
+} shared_state;
+
+typedef struct {
+    sb_competitor *competitor;
+    const sb_names *tasks;
+    shared_state *shared;
+    FILE *rows;
+    SB_VEC(pid_t) others;
+} players;
+
+static void halt(const players *self, sb_status status, const char *task, sb_error *error) {
+    int running = SB_OK;
+    sb_error_locate(error, "the same command will go on from %s", task);
+    if (atomic_compare_exchange_strong(&self->shared->halt, &running, status))
+        self->shared->why = *error;
+}
+
+static void report(const players *self, const char *task, const json_t *row) {
+    const char *trouble = sb_json_text(row, "error");
+    sb_note("[%u/%u] %s: %s%s", ++self->shared->reported, self->tasks->count, task,
+            trouble ? trouble : sb_json_text(row, "state"),
+            trouble || json_object_get(row, "algorithm") ? "" : " earlier");
+}
+
+static void play(const players *self, const char *task) {
+    sb_error error;
+    json_t *row = json_pack("{ss}", "task", task);
+    sb_status status = sb_compete_in(self->competitor, task, row, &error);
+    if (status != SB_OK)
+        json_object_set_new(row, "error", json_string(error.message));
+    if (status != SB_OK && (status == SB_INTERRUPTED || sb_remote_is_lost(self->competitor->remote)))
+        halt(self, status, task, &error);
+    else
+        report(self, task, row);
+    json_dumpf(row, self->rows, JSON_COMPACT);
+    fflush(self->rows);
+    json_decref(row);
+}
+
+static void take_tasks(const players *self) {
+    for (uint32_t next; !self->shared->halt && (next = self->shared->taken++) < self->tasks->count;)
+        play(self, sb_names_at(self->tasks, next));
+}
+
+/* A player may get a signal both from the terminal and from the first player. Only the first player
+ * takes a second one to mean "at once", and the others then die with it. */
+static void keep_catching(int number) {
+    struct sigaction action;
+    sigaction(number, NULL, &action);
+    action.sa_flags &= ~SA_RESETHAND;
+    sigaction(number, &action, NULL);
+}
+
+/* One that cannot connect leaves the tasks to the others. */
+static _Noreturn void join_in(const players *self, pid_t first) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    keep_catching(SIGTERM);
+    sb_remote **remote = &self->competitor->remote;
+    if (getppid() == first &&
+        sb_remote_connect(sb_remote_options_of(*remote), remote, &(sb_error){0}) == SB_OK)
+        take_tasks(self);
+    _exit(0);
+}
+
+static void start_others(players *self, uint64_t count) {
+    pid_t first = getpid(), process;
+    while (self->others.count < count && (process = fork()) >= 0) {
+        if (process == 0)
+            join_in(self, first);
+        sb_vec_push(&self->others, process);
+    }
+}
+
+static void await_others(players *self) {
+    bool told = false;
+    while (self->others.count) {
+        if (*self->competitor->run.plan.watch.stop && !told) {
+            for (size_t i = 0; i < self->others.count; i++)
+                kill(self->others.items[i], SIGTERM);
+            told = true;
+        }
+        if (waitpid(self->others.items[self->others.count - 1], NULL, WNOHANG) != 0)
+            self->others.count--;
+        else
+            usleep(WAIT_MICROSECONDS);
+    }
+}
+
+/* Gives the number of tasks that were begun and are unfinished. */
+static size_t gather(const players *self, json_t *rows) {
+    json_t *by_task = json_object(), *row;
+    rewind(self->rows);
+    while ((row = json_loadf(self->rows, JSON_DISABLE_EOF_CHECK, NULL)))
+        json_object_set_new(by_task, sb_json_text(row, "task"), row);
+    size_t unfinished = 0;
+    for (uint32_t i = 0; i < SB_MIN(self->shared->taken, self->tasks->count); i++) {
+        const char *task = sb_names_at(self->tasks, i);
+        row = json_incref(json_object_get(by_task, task));
+        if (!row) {
+            row = json_pack("{ss ss}", "task", task, "error", "the process that played it died");
+            report(self, task, row);
+        }
+        unfinished += json_object_get(row, "error") != NULL;
+        json_array_append_new(rows, row);
+    }
+    json_decref(by_task);
+    return unfinished;
+}
+
+static sb_status play_all(players *self, uint64_t jobs, json_t *rows, sb_error *error) {
+    uint64_t count = SB_MIN(jobs, self->tasks->count);
+    self->competitor->run.quiet = count > 1;
+    start_others(self, count - 1);
+    take_tasks(self);
+    await_others(self);
+    size_t unfinished = gather(self, rows);
+    if (self->shared->halt)
+        return sb_fail(error, self->shared->halt, "%s", self->shared->why.message);
+    return unfinished ? sb_fail(error, SB_CONFLICT, "%zu of %u tasks are unfinished", unfinished,
+                                self->tasks->count)
+                      : SB_OK;
+}
+
+sb_status sb_compete_in_all(sb_competitor *competitor, const sb_names *tasks, uint64_t jobs,
+                            json_t *rows, sb_error *error) {
+    players self = {competitor, tasks,
+                    mmap(NULL, sizeof(shared_state), PROT_READ | PROT_WRITE,
+                         MAP_SHARED | MAP_ANONYMOUS, -1, 0),
+                    fdopen(memfd_create("rows", MFD_CLOEXEC), "a+")};
+    sb_status status = self.shared != MAP_FAILED && self.rows
+                           ? play_all(&self, jobs, rows, error)
+                           : sb_fail(error, SB_IO, "cannot share memory: %s", strerror(errno));
+    if (self.rows)
+        fclose(self.rows);
+    munmap(self.shared, sizeof(shared_state));
+    sb_vec_free(&self.others);
+    return status;
+}
