@@ -392,3 +392,11 @@ def test_every_standard_suite_loads_and_prints_as_a_file(sibyl):
     (sibyl.folder / "suite.json").write_text(sibyl.run("suites", "mealy").stdout)
     sibyl.run("bench", "mealy", "--seeds", 1, "--out", "named")
     assert untimed(sweep(sibyl, "--seeds", 1)) == untimed(results(sibyl.folder / "named"))
+
+
+def test_runs_against_a_server_overlap(server):
+    server.organiser.run("target", "add", "t", "dfa:n=9,k=2")
+    team = server.team("ada")
+    gate = "touch at.$$; until [ $(ls at.* | wc -l) -ge 6 ]; do sleep 0.02; done; " + PYTHON_STARTER
+    write_suite(team, targets="server:t", algorithms={"program": gate}, seeds=6, time_limit=120)
+    assert [row["correct"] for row in sweep(team)] == ["true"] * 6

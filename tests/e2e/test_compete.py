@@ -1,6 +1,7 @@
 """`sibyl compete`: playing every task, and running it again after a crash."""
 import json
 import re
+import signal
 import sys
 
 import pytest
@@ -162,3 +163,38 @@ def test_a_pause_is_given_as_the_reason(server, team):
     server.organiser.run("contest", "pause")
     assert "the contest is paused" in team.refusal("compete")
     assert "the contest is paused" in team.refusal("compete", "now/zulu")
+
+
+def gated(count):
+    """A sound learner that goes on only once `count` of it are playing; a rehearsal is not one."""
+    return f"""read task; echo '{{"membership": [[]]}}'; read answer || exit; touch playing.$$
+               until [ $(ls playing.* | wc -l) -ge {count} ]; do sleep 0.02; done
+               (echo "$task"; cat) | {sys.executable} '{STARTERS / "learner.py"}'"""
+
+
+def test_tasks_are_played_side_by_side(server):
+    load(server, contest_file(source="dfa:n=8,k=2", budget=500, targets=5))
+    rows = server.team("owls").json("compete", "--program", gated(5))
+    assert [(row["task"][-1], row["state"]) for row in rows] == [(n, "submitted") for n in "12345"]
+
+
+def test_the_queries_do_not_depend_on_the_link_or_the_jobs(server, tmp_path):
+    load(server, contest_file(source="dfa:n=20,k=3", budget=200, targets=4, shared=True))
+    server.team("near").run("compete", "--jobs", 1, "--logs", "near")
+    with Proxy(server.address, delay=0.002) as proxy:
+        server.team("far").using(SIBYL_SERVER=proxy.address).run("compete", "--logs", "far")
+    near, far = ([read_log(path) for path in sorted((tmp_path / name).iterdir())]
+                 for name in ("near", "far"))
+    assert len(near) == 4 and near == far
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
+def test_stopping_compete_stops_every_player(server, tmp_path, number):
+    load(server, contest_file(source="dfa:n=8,k=2", budget=500, targets=3))
+    team = server.team("owls")
+    run = team.spawn("compete", "--program", gated(4))
+    wait_until(lambda: len(list(tmp_path.glob("playing.*"))) == 3, "three players")
+    run.send_signal(number)
+    errors = run.communicate()[1]
+    assert run.returncode != 0 and ("will go on" in errors) == (number == signal.SIGINT)
+    assert [row["recalled"] for row in team.json("compete")] == [1, 1, 1]
