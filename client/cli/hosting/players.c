@@ -50,7 +50,8 @@ static void play(const players *self, const char *task) {
     sb_status status = sb_compete_in(self->competitor, task, row, &error);
     if (status != SB_OK)
         json_object_set_new(row, "error", json_string(error.message));
-    if (status != SB_OK && (status == SB_INTERRUPTED || sb_remote_is_lost(self->competitor->remote)))
+    if (status != SB_OK &&
+        (status == SB_INTERRUPTED || sb_remote_is_lost(self->competitor->remote)))
         halt(self, status, task, &error);
     else
         report(self, task, row);
@@ -145,10 +146,10 @@ static sb_status play_all(players *self, uint64_t jobs, json_t *rows, sb_error *
 
 sb_status sb_compete_in_all(sb_competitor *competitor, const sb_names *tasks, uint64_t jobs,
                             json_t *rows, sb_error *error) {
-    players self = {competitor, tasks,
-                    mmap(NULL, sizeof(shared_state), PROT_READ | PROT_WRITE,
-                         MAP_SHARED | MAP_ANONYMOUS, -1, 0),
-                    fdopen(memfd_create("rows", MFD_CLOEXEC), "a+")};
+    players self = {
+        competitor, tasks,
+        mmap(NULL, sizeof(shared_state), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0),
+        fdopen(memfd_create("rows", MFD_CLOEXEC), "a+")};
     sb_status status = self.shared != MAP_FAILED && self.rows
                            ? play_all(&self, jobs, rows, error)
                            : sb_fail(error, SB_IO, "cannot share memory: %s", strerror(errno));
