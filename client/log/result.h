@@ -1,5 +1,5 @@
 /* A logged run, and its result as `learn --json` prints it and a sweep records it
- * (docs/commands.md). */
+ * (docs/reference/runs.md). */
 #pragma once
 
 #include "common/base/json.h"

@@ -1,4 +1,4 @@
-"""What costs more as its input grows, at its usual size and at ten times that (docs/speed.md).
+"""What costs more as its input grows, at its usual size and at ten times that (docs/results.md).
 
 Arguments are regular expressions that pick rows by "SCENE: ROW"; --short picks those of the docs.
 Each file of growth_rows lists its SCENES."""

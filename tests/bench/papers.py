@@ -1,4 +1,4 @@
-"""Times `sibyl bench papers`, and prints the tables of docs/papers.md.
+"""Times `sibyl bench papers`, and prints the tables of its experiments.
 
 Given a folder, it resumes the sweep there and also redraws that page's plots.
 """

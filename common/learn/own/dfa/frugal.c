@@ -1,5 +1,5 @@
 /* `frugal`, the DFA learner behind `auto` where there are no equivalence queries
- * (docs/best-learners.md). In each round it spends where the expected gain on test words is
+ * (docs/learners/dfa.md). In each round it spends where the expected gain on test words is
  * highest: on placing a busy state's rows (placer.h), or on testing rows that may lead to a hidden
  * state (checker.h). The gains come from forecast.h. Many such moves are under way at once, and a
  * round trip holds the next query of each. The main loop is `play_round`. */
@@ -240,7 +240,7 @@ const sb_learner sb_learner_frugal = {
     .name = "frugal",
     .summary = "spends a budget where test words go, and finds its own counterexamples",
     .bounds = "at most n equivalence queries; needs none",
-    .source = "Sibyl, docs/best-learners.md",
+    .source = "Sibyl, docs/learners/dfa.md",
     .kinds = SB_FOR(SB_DFA),
     .create = create,
     .start = start,
