@@ -172,26 +172,29 @@ static void end_entry(sb_bytes *bytes, size_t start) {
     sb_vec_append(bytes, &checksum, sizeof checksum);
 }
 
-static void add_entry(sb_bytes *bytes, uint8_t mark, const void *body, size_t size) {
+void sb_answer_file_add_entry(sb_bytes *bytes, uint8_t mark, const void *body, size_t size) {
     size_t start = begin_entry(bytes, mark);
     sb_vec_append(bytes, body, size);
     end_entry(bytes, start);
 }
 
+void sb_answer_file_add_heading(sb_bytes *bytes, const sb_signature *signature) {
+    char *heading = heading_of(signature);
+    sb_vec_append(bytes, heading, strlen(heading));
+    free(heading);
+}
+
 static void add_names(sb_answer_file *file) {
     const sb_names *inputs = &file->signature->input_names;
     const sb_names *outputs = &file->signature->output_names;
-    if (!file->has_alphabet && !sb_append_file_size(&file->file)) {
-        char *heading = heading_of(file->signature);
-        sb_vec_append(&file->entry, heading, strlen(heading));
-        free(heading);
-    }
+    if (!file->has_alphabet && !sb_append_file_size(&file->file))
+        sb_answer_file_add_heading(&file->entry, file->signature);
     if (!file->has_alphabet)
-        add_entry(&file->entry, ALPHABET, inputs->bytes.items, inputs->bytes.count);
+        sb_answer_file_add_entry(&file->entry, ALPHABET, inputs->bytes.items, inputs->bytes.count);
     file->has_alphabet = true;
     for (; file->outputs < outputs->count; file->outputs++)
-        add_entry(&file->entry, OUTPUT, sb_names_at(outputs, file->outputs),
-                  sb_names_size(outputs, file->outputs));
+        sb_answer_file_add_entry(&file->entry, OUTPUT, sb_names_at(outputs, file->outputs),
+                                 sb_names_size(outputs, file->outputs));
 }
 
 sb_status sb_answer_file_add(sb_answer_file *file, sb_word word, sb_word answer, size_t known) {

@@ -31,3 +31,7 @@ sb_status sb_answer_file_add(sb_answer_file *file, sb_word word, sb_word answer,
 /* Moves the answers to another name, and goes on in an empty file. The caller frees the name, which
  * is NULL if there were none. */
 sb_status sb_answer_file_set_aside(sb_answer_file *file, char **kept);
+
+/* These append the parts of a file. */
+void sb_answer_file_add_heading(sb_bytes *bytes, const sb_signature *signature);
+void sb_answer_file_add_entry(sb_bytes *bytes, uint8_t mark, const void *body, size_t size);

@@ -2,7 +2,7 @@
 #include "client/system/referee.h"
 
 enum {
-    /* A bit that is predicted may be garbled into agreement, so it is believed at once only from a
+    /* A reply may be garbled into agreement with a wrong prediction, so one counts only from a
      * hypothesis that has just been right this many times. */
     RELIABLE_STREAK = 24,
     LONG_STREAK = 256, /* the tests of a hypothesis that may well be right */
@@ -52,7 +52,7 @@ static uint32_t votes_wanted(const sb_referee *referee, size_t cell, uint64_t st
     if (!referee->is_wary || node_at(referee, cell)->shown != SB_NO_OUTPUT)
         return 1;
     if (is_expected(referee, cell))
-        return gives_bits(referee) && streak < RELIABLE_STREAK ? 2 : 1;
+        return streak < RELIABLE_STREAK ? 2 : 1;
     return 2 + (gives_bits(referee) || streak >= RELIABLE_STREAK) + (streak >= LONG_STREAK);
 }
 
@@ -62,13 +62,15 @@ static size_t end_of_doubt(const sb_referee *referee, size_t index, uint32_t lea
     uint64_t streak = referee->streak;
     for (size_t cell = end; cell < referee->starts.items[index + 1]; cell++) {
         const sb_vote_node *node = node_at(referee, cell);
-        if (node->against && node->shown == SB_NO_OUTPUT && !gives_bits(referee))
+        bool is_new = node->shown == SB_NO_OUTPUT, is_reliable = streak >= RELIABLE_STREAK;
+        if (node->against && is_new && is_reliable && !gives_bits(referee))
             sb_votes_break_tie(votes_of(referee), referee->nodes.items[cell],
                                referee->predicted.items[cell]);
+        bool is_backed = is_expected(referee, cell) && (is_reliable || !is_new);
         if (node->votes < SB_MAX(least, votes_wanted(referee, cell, streak)) ||
-            sb_votes_are_disputed(votes_of(referee), node, is_expected(referee, cell)))
+            sb_votes_are_disputed(votes_of(referee), node, is_backed))
             end = cell + 1;
-        streak = is_expected(referee, cell) ? streak + (node->shown == SB_NO_OUTPUT) : 0;
+        streak = is_expected(referee, cell) ? streak + is_new : 0;
     }
     return end;
 }

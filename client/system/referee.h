@@ -2,9 +2,10 @@
  * again only what conflicts or surprises.
  *
  * A system is trusted until two of its replies conflict. From then on, a label that the latest
- * hypothesis does not predict is confirmed before the learner sees it. If one that the learner has
- * seen is outvoted, the learner has to start again; the votes then answer it for nothing. That is
- * from Ferreira, Henry, da Silva and Silva, "Conflict-aware active automata learning" (2023). */
+ * hypothesis does not predict, or predicts only by luck, is confirmed before the learner sees it.
+ * If one that the learner has seen is outvoted, the learner has to start again; the votes then
+ * answer it for nothing. That is from Ferreira, Henry, da Silva and Silva, "Conflict-aware active
+ * automata learning" (2023). */
 #pragma once
 
 #include "client/system/asker.h"

@@ -15,6 +15,7 @@ from support.systems import adapter, is_right, set_up
 PROTOCOLS = [path for name in ("tls_nss_server", "mqtt_activemq", "bank_mastercard")
              if (path := CORPUS / "dot" / f"{name}.dot").exists()]
 MEALY = [*PROTOCOLS, "mealy:n=30,k=6,outputs=3"]
+LARGE = "mealy:n=300,k=10,outputs=4"
 NOISY_RUNS, CLEAN_RUNS = 20, 3
 
 
@@ -59,7 +60,7 @@ def noise_row(source):
 
 def noise():
     print_table(["target", "clean cost", "right, with 1% garbled", "median cost ratio", "worst"],
-                map(noise_row, [*MEALY, "dfa:n=40,k=3", "obdd:n=50,m=20"]))
+                map(noise_row, [*MEALY, LARGE, "dfa:n=40,k=3", "obdd:n=50,m=20"]))
     print("marks: 95% right, for twice the cost")
 
 
@@ -70,7 +71,7 @@ def processor_row(source):
 
 def processor():
     print_table(["target", "resets and steps", "Sibyl's µs for each, with the log"],
-                map(processor_row, [*MEALY, "mealy:n=300,k=10,outputs=4"]))
+                map(processor_row, [*MEALY, LARGE]))
     print("mark: 20 µs")
 
 

@@ -23,6 +23,7 @@ from support.sweeps import STARTERS, results
 
 HOSTING = "sibyld --data data; export SIBYL_TOKEN=$(cat data/organiser.token)\n"
 LEARNER = "cp client/program/starters/learner.py my_learner.py\n"
+DOOR = example("live-system.md", "moves = ")
 CONTEST = HOSTING + """
 echo '{"name": "c", "categories": [{"name": "warm-up", "source": "dfa:n=5,k={k}",
   "grid": {"k": [2]}, "budget": 500}], "phases": [{"name": "practice"}, {"name": "final"}]}' >c.json
@@ -41,6 +42,7 @@ GIVEN = {
         sibyl convert 'regex:(a|b)*abb' homework.jff
         sibyl convert mealy:n=3,k=2,outputs=2 OpenSSH.dot
         printf '%s\\n' .model '.inputs a' '.outputs q' '.names a q' '0 1' >alu4.blif""",
+    "live-system.md": f"cat >door.py <<'END'\n{DOOR}END",
     "python.md": f"mkdir client/bindings && cp -r '{ROOT}/client/bindings/python' client/bindings",
     "http.md": CONTEST + """
         key=$(sibyl zulu-key practice/warm-up-k2/1 | grep -Eom1 '[0-9a-f]{32}')""",
@@ -56,6 +58,7 @@ BLANKS = {
     r"\bCOMMITMENT\b": "$(sibyl audit results | awk '$1 ~ /^commitment/ {print $2}')",
     r"\bSEAL\b": "$(sha256sum <results/SHA256SUMS | cut -c-64)",
     r"^sibyl equal .*\*bb'$": r"\g<0> || [ $? = 1 ]",  # the status for a difference
+    r"^sibyl learn --system \"\$coin.*": r"\g<0> || [ $? = 1 ]",
     r"^\./run build$": "",  # the build under test stands in
 }
 

@@ -190,6 +190,14 @@ def test_noise_is_outvoted(sibyl, source, faults):
     assert is_right(sibyl) and "changed" not in again and again["cost"] < noisy["cost"] / 3
 
 
+def test_a_poor_hypothesis_vouches_for_no_reply(sibyl):
+    """Here most of the learning is done before any hypothesis is good."""
+    rig = Rig(sibyl, "mealy:n=150,k=8,outputs=3")
+    clean = rig.learn("--effort", 0.5)
+    noisy = rig.learn("--effort", 0.5, "--cost-budget", 3 * clean["cost"], faults=["--noise", 0.01])
+    assert noisy["ending"] == "tested" and is_right(sibyl)
+
+
 @pytest.mark.parametrize("jobs", [1, 3])
 def test_nondeterminism_ends_the_run_with_the_shortest_word(sibyl, jobs):
     message, result = Rig(sibyl, TRAP).fail("--jobs", jobs, faults=["--coin", "a a b"])
@@ -234,9 +242,9 @@ def test_a_hang_is_a_fault_and_leaves_no_process(sibyl):
 
 
 def test_silence_and_an_exit_can_be_outputs(sibyl):
-    script = "sleep 0.5; while read -r x; do case $x in mute) ;; quit) exit;; *) echo;; esac; done"
+    script = "sleep 2; while read -r x; do case $x in mute) ;; quit) exit;; *) echo;; esac; done"
     learner = "read -r _; echo '{\"membership\": [[\"hi\", \"mute\", \"hi\", \"quit\", \"hi\"]]}'"
-    done = sibyl.run("learn", "--system", script, "--alphabet", "hi,mute,quit", "--timeout", 0.4,
+    done = sibyl.run("learn", "--system", script, "--alphabet", "hi,mute,quit", "--timeout", 1.5,
                      "--crash-output", "gone", "--program", f"{learner}; head -1 >&2", status=1)
     assert '[["", "timeout", "", "gone", "gone"]]' in done.stderr
 

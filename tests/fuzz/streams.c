@@ -1,8 +1,9 @@
 /* Bytes that come in pieces or were kept on a disk: a program's output, TLS, a disk cache, a
- * checkpoint's rows, a journal at start-up and a backup. */
+ * checkpoint's rows, a journal at start-up, a backup and a live system's answers. */
 #include "client/program/batch.h"
 #include "client/program/line_buffer.h"
 #include "client/remote/cache_file.h"
+#include "client/system/answer_file.h"
 #include "common/teacher/teacher.h"
 #include "tests/fuzz/folder.h"
 #include "tests/fuzz/shapes.h"
@@ -84,9 +85,34 @@ static void read_disk_cache(const sb_fuzz_input *input) {
     sb_vec_free(&book);
 }
 
+/* The same for a live system's answers. */
+static void read_answers(const sb_fuzz_input *input) {
+    const uint8_t *data = (const uint8_t *)input->text.items;
+    sb_model model = draw(shapes[*data % SB_COUNT(shapes)]);
+    sb_signature *signature = &model.signature;
+    sb_names_free(&signature->output_names);
+    sb_bytes bytes = {0};
+    sb_answer_file_add_heading(&bytes, signature);
+    for (size_t at = 1; at + 2 <= input->text.count && at + 2 + data[at + 1] <= input->text.count;
+         at += 2 + data[at + 1])
+        sb_answer_file_add_entry(&bytes, data[at], data + at + 2, data[at + 1]);
+    sb_fuzz_require(ftruncate(input->file, 0) == 0 &&
+                    pwrite(input->file, bytes.items, bytes.count, 0) == (ssize_t)bytes.count);
+    sb_votes votes = sb_votes_new(sb_kinds[signature->kind].answer);
+    sb_answer_file file;
+    sb_error error;
+    sb_fuzz_require(!sb_answer_file_open(&file, input->path, signature, &signature->output_names,
+                                         &votes, &error));
+    sb_answer_file_close(&file);
+    sb_votes_free(&votes);
+    sb_vec_free(&bytes);
+    sb_model_free(&model);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static sb_fuzz_reader *const readers[] = {read_output,     read_disk_cache, read_tls,
-                                              read_checkpoint, read_journal,    read_backup};
+                                              read_checkpoint, read_journal,    read_backup,
+                                              read_answers};
     sb_fuzz_pick(readers, SB_COUNT(readers), data, size);
     return 0;
 }

@@ -55,3 +55,5 @@ write([*stored_rows(), b"611656",
 write(unframed(SAMPLE / "journal")[:9] + [part for part in CONTEST if len(part) < 3000][-1:], "e")
 write([struct.pack("<HB", name.start() - before, 1) for before in (0, 6)
        for name in re.finditer(rb"journal|sibyl\.db", (SAMPLE / "backup").read_bytes())], "f")
+ANSWERS = b"a\4a\0b\0o\1xq\10\1\0\0\0\1\0\0\0m\10\1\0\0\0\0\0\0\0"
+write([bytes([task]) + ANSWERS for task in range(4)], "g")

@@ -96,7 +96,9 @@ static sb_status prepare(job *j, const sb_task *task) {
 
 /* For a run that could not begin. */
 static void drop_empty_log(const job *j) {
-    if (j->log_path && !sb_args_flag(j->args, "log"))
+    struct stat info;
+    if (j->log_path && !sb_args_flag(j->args, "log") && stat(j->log_path, &info) == 0 &&
+        !info.st_size)
         unlink(j->log_path);
 }
 
