@@ -3,6 +3,7 @@
  * weighs the candidates (posterior.h) and probes (probe.h) only while the likeliest is in real
  * doubt. Nor does it end a query that has reached a state with an untried symbol: that transition
  * borrows its node from there. Where one word tells most states apart (separator.h), it asks that.
+ * Once a few states are known, transitions are explored and probed in batches, to save round trips.
  *
  * `settle` explores each transition, examines it, and reviews old guesses. `correct` finds the
  * transition that a counterexample refutes, and settles again.
@@ -244,8 +245,10 @@ static void pose_ahead(hunch *self, uint32_t transition) {
     sb_observations *tree = &self->basis.tree;
     uint32_t source = sb_basis_source(&self->basis, transition);
     sb_symbol symbol = (sb_symbol)(transition % sb_basis_inputs(&self->basis));
+    uint32_t known = sb_observations_child(tree, source, symbol);
     if (self->basis.edges.items[transition].standing != SB_UNEXPLORED ||
-        sb_observations_child(tree, source, symbol) != SB_NONE)
+        (known != SB_NONE &&
+         !sb_observations_follow(tree, &known, sb_word_of(&self->separator.word)).length))
         return;
     sb_observations_spell(tree, 0, source, &tree->words.symbols, NULL);
     sb_vec_push(&tree->words.symbols, symbol);
@@ -279,12 +282,50 @@ static sb_status explore_next(hunch *self) {
                                                                     : SB_OK;
 }
 
+/* Adds a preset probe to the batch, if the transition is in doubt and the word is new. */
+static void pose_probe(hunch *self, uint32_t transition) {
+    sb_basis *basis = &self->basis;
+    sb_symbols *word = &basis->tree.words.symbols;
+    if (basis->edges.items[transition].standing != SB_FRONTIER ||
+        sb_basis_borrows(basis, transition) || sb_basis_narrow(basis, transition) < 2 ||
+        sb_separator_lacking(&self->separator, basis, transition) ||
+        sb_posterior_weigh(&self->posterior, basis, transition) <= self->tolerated_doubt)
+        return;
+    uint32_t node = basis->edges.items[transition].node;
+    size_t start = word->count;
+    sb_observations_spell(&basis->tree, 0, node, word, NULL);
+    size_t probe = word->count;
+    sb_probe_preset(&self->prober, &basis->tree, &self->posterior.candidates, word);
+    if (sb_observations_follow(&basis->tree, &node, sb_word_from(sb_word_of(word), probe)).length)
+        sb_words_end(&basis->tree.words);
+    else
+        word->count = start;
+}
+
+/* Explores a batch of transitions, and gives those in doubt their first probes together. */
+static sb_status explore_batch(hunch *self) {
+    sb_observations *tree = &self->basis.tree;
+    do
+        SB_TRY(explore_next(self));
+    while (self->explored < self->asked_ahead);
+    if (self->pending.count < 2)
+        return SB_OK;
+    sb_words_clear(&tree->words);
+    for (size_t i = 0; i < self->pending.count; i++)
+        pose_probe(self, self->pending.items[i]);
+    self->changed = true; /* weighing has set their targets */
+    if (sb_words_count(&tree->words) < 2)
+        return SB_OK; /* an adaptive probe tells more */
+    self->setbacks += sb_words_count(&tree->words);
+    return sb_observe_batch(tree);
+}
+
 /* Goes on until every transition is explored, and none is pending, or a lock is met. */
 static sb_status complete(hunch *self) {
     while (!self->latest.opens_lock &&
            (self->pending.count || self->explored < self->basis.edges.count)) {
         if (!self->pending.count) {
-            SB_TRY(explore_next(self));
+            SB_TRY(explore_batch(self));
             continue;
         }
         uint32_t transition = sb_vec_pop(&self->pending);
