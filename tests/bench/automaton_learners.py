@@ -1,6 +1,6 @@
 """The query counts in docs/results.md.
 
-Arguments pick tables: dfa, baselines, protocols, shapes.
+Arguments pick tables: dfa, baselines, protocols, shapes, locks.
 """
 import json
 import statistics
@@ -10,7 +10,7 @@ import tempfile
 
 from support import mealy_shapes
 from support.mealy_peers import HELD_OUT, PROTOCOLS
-from support.measure import print_table
+from support.measure import measured, print_table
 from support.programs import CORPUS, Sibyl
 
 MAKE_DFA = CORPUS.parent / "make-dfa"
@@ -78,10 +78,11 @@ def baselines(sibyl):
 def protocol_row(label, names, runs):
     size, queries, symbols, compared = (sum(runs[name][key] for name in names) for key in
                                         ("size", "membership", "symbols", "equivalence"))
+    trips = sum(runs[name]["round_trips"] for name in names)
     best = sum(PROTOCOLS[name].best for name in names)
     its_symbols = sum(PROTOCOLS[name].symbols for name in names)
     return [label, size, f"{best:,}", f"{queries:,} ({queries / best:.2f}×)", f"{its_symbols:,}",
-            f"{symbols:,} ({symbols / its_symbols:.2f}×)", compared]
+            f"{symbols:,} ({symbols / its_symbols:.2f}×)", compared, f"{trips:,}"]
 
 
 def protocols(sibyl):
@@ -89,7 +90,8 @@ def protocols(sibyl):
     groups = [(name + " *" * (name in HELD_OUT), [name]) for name in PROTOCOLS]
     groups += [("those marked *", HELD_OUT), ("all", PROTOCOLS)]
     print_table(["model", "states", "best peer's queries", "`hunch`", "peer's symbols", "`hunch`",
-                 "equivalence queries"], (protocol_row(*group, runs) for group in groups))
+                 "equivalence queries", "round trips"],
+                (protocol_row(*group, runs) for group in groups))
 
 
 def shape_row(sibyl, label, source):
@@ -109,15 +111,31 @@ def shape_rows(sibyl):
         yield shape_row(sibyl, settings, f"mealy:{settings},seed=1")
 
 
+def lock_row(sibyl, name, n):
+    (sibyl.folder / "shape.json").write_text(json.dumps(mealy_shapes.shape(name, n, 3, seed=77)))
+    ours, kv = (measured(sibyl, "learn", "--local", "shape.json", "--algorithm", algorithm)
+                for algorithm in ("auto", "kv"))
+    assert ours["exact"] and kv["exact"]
+    return [name, n, f"{ours['membership']:,}", f"{kv['membership']:,}",
+            *(f"{ours[key] / kv[key]:.2f}×" for key in ("processor", "megabytes"))]
+
+
+def locks(sibyl):
+    print_table(["machine", "states", "`auto`: membership", "`kv`", "time, against `kv`", "memory"],
+                (lock_row(sibyl, name, n) for n in (100, 400)
+                 for name in ("lock", "trap", "keypad", "slippery", "ladder", "counter")))
+
+
 def shapes(sibyl):
     print_table(["machine", "states", *POLICIES], shape_rows(sibyl))
 
 
 if __name__ == "__main__":
-    tables = {"dfa": dfa, "baselines": baselines, "protocols": protocols, "shapes": shapes}
+    tables = {"dfa": dfa, "baselines": baselines, "protocols": protocols, "shapes": shapes,
+              "locks": locks}
     with tempfile.TemporaryDirectory() as scratch:
         for table in sys.argv[1:] or tables:
-            if table == "shapes" or CORPUS.exists():
+            if table in ("shapes", "locks") or CORPUS.exists():
                 tables[table](Sibyl(scratch))
             else:
                 print(f"\n{table}: skipped, since there is no {CORPUS}")

@@ -1,6 +1,6 @@
 """The figures in docs/results.md.
 
-Arguments pick parts: queries, time, shapes, budgets, grid.
+Arguments pick parts: queries, time, shapes, budgets, grid, trips.
 """
 import csv
 import json
@@ -50,23 +50,36 @@ def budgets():
                 measure("budget", algorithm, 41, 100, symbols, budget)
 
 
-def grid_row(multiple):
-    suite = {"targets": ["dfa:n={50,100,200,400},k={2,3,5,15}"], "algorithms": ["frugal", *RIVALS],
+def play_grid(algorithms, multiple):
+    suite = {"targets": ["dfa:n={50,100,200,400},k={2,3,5,15}"], "algorithms": algorithms,
              "rules": {"equivalence": False, "budget": {"baseline": multiple}},
              "seeds": list(range(FIRST_SEED, FIRST_SEED + 10))}
-    scores = defaultdict(lambda: defaultdict(list))
     with tempfile.TemporaryDirectory() as folder:
         sibyl = Sibyl(folder)
         (sibyl.folder / "suite.json").write_text(json.dumps(suite))
         with sibyl.spawn("bench", "suite.json", "--out", "out", "--jobs", 1) as process:
             assert process.communicate() and process.returncode == 0
         with open(sibyl.folder / "out/results.csv") as table:
-            for row in csv.DictReader(table):
-                scores[row["target"]][row["learner"]].append(float(row["score"]))
+            return list(csv.DictReader(table))
+
+
+def trips():
+    rows = play_grid(["frugal"], 1)
+    score, queries, counts = ([float(row[key]) for row in rows]
+                              for key in ("score", "membership", "round_trips"))
+    print_table(["mean score", "queries a task", "round trips a task", "most"],
+                [[f"{statistics.mean(score):.2%}", f"{statistics.mean(queries):,.0f}",
+                  f"{statistics.mean(counts):,.0f}", f"{max(counts):,.0f}"]])
+
+
+def grid_row(multiple):
+    scores = defaultdict(lambda: defaultdict(list))
+    for row in play_grid(["frugal", *RIVALS], multiple):
+        scores[row["target"]][row["learner"]].append(float(row["score"]))
     cells = [{name: statistics.mean(runs) for name, runs in cell.items()}
              for cell in scores.values()]
     return [multiple, *(f"{statistics.mean(cell[name] for cell in cells):.1%}"
-                        for name in suite["algorithms"]),
+                        for name in ["frugal", *RIVALS]),
             f"{sum(max(cell, key=cell.get) == 'frugal' for cell in cells)} of {len(cells)}"]
 
 
@@ -76,6 +89,6 @@ def grid():
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in [queries, time, shapes, budgets, grid]}
+    parts = {part.__name__: part for part in [queries, time, shapes, budgets, grid, trips]}
     for name in sys.argv[1:] or parts:
         parts[name]()

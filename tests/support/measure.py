@@ -5,7 +5,7 @@ import time
 
 
 def measured(sibyl, *arguments):
-    """A command's JSON, with its whole time as `wall` and its peak memory as `megabytes`."""
+    """A command's JSON, with its seconds as `wall` and `processor`, and its peak `megabytes`."""
     started = time.perf_counter()
     with sibyl.spawn(*arguments, "--json") as process:
         printed = process.stdout.read()
@@ -13,7 +13,7 @@ def measured(sibyl, *arguments):
         process.returncode = os.waitstatus_to_exitcode(status)
         assert process.returncode == 0, process.stderr.read()
     return {**json.loads(printed), "wall": time.perf_counter() - started,
-            "megabytes": usage.ru_maxrss / 1024}
+            "processor": usage.ru_utime + usage.ru_stime, "megabytes": usage.ru_maxrss / 1024}
 
 
 def peak_megabytes(process):

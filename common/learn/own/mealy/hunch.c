@@ -282,15 +282,22 @@ static sb_status explore_next(hunch *self) {
                                                                     : SB_OK;
 }
 
-/* Adds a preset probe to the batch, if the transition is in doubt and the word is new. */
+/* Whether one word may settle a transition that is in doubt. Leaves its candidates weighed. */
+static bool needs_one_probe(hunch *self, uint32_t transition) {
+    sb_basis *basis = &self->basis;
+    if (basis->edges.items[transition].standing != SB_FRONTIER ||
+        sb_basis_borrows(basis, transition) ||
+        sb_separator_lacking(&self->separator, basis, transition))
+        return false;
+    size_t candidates = sb_basis_narrow(basis, transition);
+    return candidates > 1 && candidates <= SB_PROBE_SAMPLE &&
+           sb_posterior_weigh(&self->posterior, basis, transition) > self->tolerated_doubt;
+}
+
+/* Adds to the batch a preset probe for the transition last weighed, if its word is new. */
 static void pose_probe(hunch *self, uint32_t transition) {
     sb_basis *basis = &self->basis;
     sb_symbols *word = &basis->tree.words.symbols;
-    if (basis->edges.items[transition].standing != SB_FRONTIER ||
-        sb_basis_borrows(basis, transition) || sb_basis_narrow(basis, transition) < 2 ||
-        sb_separator_lacking(&self->separator, basis, transition) ||
-        sb_posterior_weigh(&self->posterior, basis, transition) <= self->tolerated_doubt)
-        return;
     uint32_t node = basis->edges.items[transition].node;
     size_t start = word->count;
     sb_observations_spell(&basis->tree, 0, node, word, NULL);
@@ -312,7 +319,8 @@ static sb_status explore_batch(hunch *self) {
         return SB_OK;
     sb_words_clear(&tree->words);
     for (size_t i = 0; i < self->pending.count; i++)
-        pose_probe(self, self->pending.items[i]);
+        if (needs_one_probe(self, self->pending.items[i]))
+            pose_probe(self, self->pending.items[i]);
     self->changed = true; /* weighing has set their targets */
     if (sb_words_count(&tree->words) < 2)
         return SB_OK; /* an adaptive probe tells more */

@@ -1,11 +1,8 @@
 /* Plans an adaptive sequence for a sample of the candidates, sends it, and plans again. */
 #include "common/learn/own/mealy/probe.h"
 
-/* A sequence is planned for about this many candidates and steps at most, so that a probe's time
- * does not grow with the states. */
 enum {
-    SAMPLE = 32,
-    PLANNING_WORK = 5000
+    PLANNING_WORK = 2500 /* steps at most, so that a probe's time does not grow with the tree */
 };
 
 /* For each symbol before a pair is told apart, so that the shorter of two sequences wins. */
@@ -21,12 +18,13 @@ void sb_prober_free(sb_prober *prober) {
 
 /* Systematic sampling, half by weight and half evenly; those drawn stand for the others' weight. */
 static const sb_candidates *sample(sb_prober *prober, const sb_candidates *all) {
-    if (all->count <= SAMPLE)
+    if (all->count <= SB_PROBE_SAMPLE)
         return all;
     double total = 0, mark = sb_random_unit(&prober->random);
     for (size_t i = 0; i < all->count; i++)
         total += all->items[i].weight;
-    double by_weight = SAMPLE / (2 * total), evenly = SAMPLE / (2 * (double)all->count);
+    double by_weight = SB_PROBE_SAMPLE / (2 * total),
+           evenly = SB_PROBE_SAMPLE / (2 * (double)all->count);
     prober->sample.count = 0;
     for (size_t i = 0; i < all->count; i++) {
         sb_candidate candidate = all->items[i];

@@ -4,6 +4,10 @@
 #include "common/base/random.h"
 #include "common/learn/parts/ads.h"
 
+enum {
+    SB_PROBE_SAMPLE = 16 /* candidates for which a sequence is planned; more gain nothing */
+};
+
 /* Zeroed but for `random`, it is empty. */
 typedef struct {
     sb_random random;
