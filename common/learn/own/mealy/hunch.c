@@ -9,16 +9,15 @@
  * transition that a counterexample refutes, and settles again.
  *
  * On a combination lock each probe rules out one candidate, and all this takes time n^4. So there
- * it guesses the lock (lock.h), and if that is wrong it hands over to `kv`.
+ * it hands over to locksmith.h.
  *
  * Each counterexample rules out a candidate for good, or replaces a borrowed node. So for n states,
  * k symbols and observed words of up to m symbols, it asks O(kn^2) equivalence queries and
  * O(kn^2 log m) membership queries at worst. */
-#include "common/learn/own/mealy/lock.h"
+#include "common/learn/own/mealy/locksmith.h"
 #include "common/learn/own/mealy/posterior.h"
 #include "common/learn/own/mealy/probe.h"
 #include "common/learn/own/mealy/separator.h"
-#include "common/learn/registry.h"
 
 /* A wrong guess costs a counterexample: an equivalence query, or else many tests. */
 static const double DOUBT_WITH_EQUIVALENCE = 0.1, DOUBT_WITH_TESTS = 0.012;
@@ -78,9 +77,7 @@ typedef struct {
         size_t states, setbacks; /* when it came */
         bool opens_lock;
     } latest; /* counterexample */
-    sb_learner_setup setup;
-    sb_hypothesis lock; /* the guess; it has no states until one is made */
-    void *successor;    /* `kv`, once the guess has failed */
+    sb_locksmith smith;
 } hunch;
 
 static const sb_machine *machine_of(const hunch *self) {
@@ -433,39 +430,20 @@ static sb_status start(void *learner) {
     return reconcile(learner);
 }
 
+/* If there is no lock after all, goes on from where it broke off. */
 static sb_status hand_over(hunch *self, sb_word counterexample, sb_word answer) {
-    const sb_learner *kv = sb_learner_find("kv");
-    if (!self->successor) {
-        self->successor = kv->create(&self->setup);
-        SB_TRY(kv->start(self->successor));
-    }
-    return kv->refine(self->successor, counterexample, answer);
-}
-
-/* Leaves `lock` empty if there is none after all. */
-static sb_status guess_lock(hunch *self, sb_word counterexample, sb_word answer) {
-    sb_machine guess;
-    sb_lock_finding finding;
-    sb_status status = sb_lock_guess(self->setup.oracle, counterexample, answer, &guess, &finding);
-    if (finding != SB_LOCK_NONE)
-        sb_hypothesis_replace(&self->lock, sb_machine_minimal(&guess));
-    sb_machine_free(&guess);
-    SB_TRY(status);
-    if (finding == SB_LOCK_NONE) {
-        self->basis.tree.live = SB_NONE;
-        self->latest.opens_lock = false;
-        self->latest.word.length = 0;
-        return settle(self);
-    }
-    if (finding == SB_LOCK_GUESSED &&
-        sb_machine_agrees(&self->lock.machine, counterexample, answer))
+    SB_TRY(sb_locksmith_refine(&self->smith, counterexample, answer));
+    if (sb_locksmith_has_taken_over(&self->smith))
         return SB_OK;
-    return hand_over(self, counterexample, answer);
+    self->basis.tree.live = SB_NONE;
+    self->latest.opens_lock = false;
+    self->latest.word.length = 0;
+    return settle(self);
 }
 
 static sb_status refine(void *learner, sb_word counterexample, sb_word answer) {
     hunch *self = learner;
-    if (self->lock.machine.size)
+    if (sb_locksmith_has_taken_over(&self->smith))
         return hand_over(self, counterexample, answer);
     self->counterexamples += !self->separator.word.count;
     self->latest.word = counterexample;
@@ -474,10 +452,10 @@ static sb_status refine(void *learner, sb_word counterexample, sb_word answer) {
     sb_word outputs = answer;
     SB_TRY(sb_basis_record(&self->basis, counterexample, &outputs));
     SB_TRY(reconcile(self));
-    while (!self->lock.machine.size) {
+    while (!sb_locksmith_has_taken_over(&self->smith)) {
         sb_word word = counterexample, seen = outputs;
         if (self->latest.opens_lock)
-            SB_TRY(guess_lock(self, counterexample, answer));
+            SB_TRY(hand_over(self, counterexample, answer));
         else if (sb_refutes(machine_of(self), &word, &seen))
             SB_TRY(correct(self, word, seen));
         else
@@ -488,18 +466,14 @@ static sb_status refine(void *learner, sb_word counterexample, sb_word answer) {
 
 static sb_hypothesis *hypothesis(void *learner) {
     hunch *self = learner;
-    if (self->successor)
-        return sb_conjecture_hypothesis(self->successor);
-    return self->lock.machine.size ? &self->lock : sb_basis_hypothesis(self);
+    return sb_locksmith_has_taken_over(&self->smith) ? sb_locksmith_hypothesis(&self->smith)
+                                                     : sb_basis_hypothesis(self);
 }
 
 static void *create(const sb_learner_setup *setup) {
     hunch *self = sb_alloc(1, sizeof *self);
     sb_basis_init(&self->basis, setup->uncached);
-    self->setup = *setup;
-    self->setup.oracle = setup->uncached; /* a cache of a lock's long words would take n^3 */
-    self->lock =
-        sb_hypothesis_new(setup->oracle->task->signature.kind, sb_basis_inputs(&self->basis));
+    self->smith = sb_locksmith_new(setup);
     self->prober.random = sb_random_from(setup->key);
     self->tolerated_doubt = setup->equivalence ? DOUBT_WITH_EQUIVALENCE : DOUBT_WITH_TESTS;
     self->next_trial = FIRST_SEPARATOR_TRIAL;
@@ -509,9 +483,7 @@ static void *create(const sb_learner_setup *setup) {
 
 static void destroy(void *learner) {
     hunch *self = learner;
-    if (self->successor)
-        sb_learner_find("kv")->free(self->successor);
-    sb_hypothesis_free(&self->lock);
+    sb_locksmith_free(&self->smith);
     sb_basis_free(&self->basis);
     sb_posterior_free(&self->posterior);
     sb_prober_free(&self->prober);

@@ -35,9 +35,9 @@ typedef struct {
     sb_oracle *oracle;
     sb_machine *machine;
     sb_word code;
-    sb_symbols outputs; /* the answer to the code */
-    sb_ids overlaps;    /* by transition: its target under OVERLAP */
-    habits *habits;     /* by symbol */
+    sb_word outputs; /* the answer to the code */
+    sb_ids overlaps; /* by transition: its target under OVERLAP */
+    habits *habits;  /* by symbol */
     uint32_t sink;
     size_t searches;
     sb_symbols word; /* that is being identified */
@@ -48,7 +48,7 @@ typedef struct {
 
 /* A Moore machine's answer starts with the output of the state that it is in. */
 static size_t lead(const lock *self) {
-    return self->outputs.count - self->code.length;
+    return self->outputs.length - self->code.length;
 }
 
 /* Asks the word with each key of the batch that begins at `first`. */
@@ -71,7 +71,7 @@ static sb_status find_fit(lock *self, uint32_t *state) {
         if (self->word.count)
             self->label = answer.symbols[lead(self) + self->word.count - 1];
         if (sb_word_equal(sb_word_from(answer, self->word.count),
-                          sb_word_from(sb_word_of(&self->outputs), *state)))
+                          sb_word_from(self->outputs, *state)))
             return SB_OK;
     }
     *state = SB_NONE;
@@ -92,9 +92,7 @@ static sb_status trim_code(lock *self) {
     if (start == SB_NONE)
         return sb_contradiction(self->oracle);
     self->code = sb_word_from(self->code, start);
-    self->outputs.count -= start;
-    memmove(self->outputs.items, self->outputs.items + start,
-            self->outputs.count * sizeof *self->outputs.items);
+    self->outputs = sb_word_from(self->outputs, start);
     return SB_OK;
 }
 
@@ -113,10 +111,10 @@ static void lay_path(lock *self) {
     sb_machine_resize(machine, (uint32_t)self->code.length + 1);
     for (uint32_t state = 0; state < machine->size; state++)
         for (uint32_t i = 0; i < machine->label_width; i++)
-            sb_machine_labels(machine, state)[i] = self->outputs.items[lead(self) ? state : 0];
+            sb_machine_labels(machine, state)[i] = self->outputs.symbols[lead(self) ? state : 0];
     for (uint32_t state = 0; state < self->code.length; state++)
         set_transition(self, state, self->code.symbols[state], state + 1,
-                       self->outputs.items[lead(self) + state]);
+                       self->outputs.symbols[lead(self) + state]);
 }
 
 /* Knuth, Morris and Pratt's automaton for the code. */
@@ -264,12 +262,10 @@ sb_status sb_lock_guess(sb_oracle *oracle, sb_word counterexample, sb_word answe
                         sb_machine *guess, sb_lock_finding *finding) {
     *guess = sb_machine_new(oracle->task->signature.kind, oracle->task->signature.inputs);
     *finding = SB_LOCK_IRREGULAR;
-    lock self = {oracle, guess, counterexample};
-    sb_symbols_set(&self.outputs, answer);
+    lock self = {oracle, guess, counterexample, answer};
     self.habits = sb_alloc(guess->inputs, sizeof *self.habits);
     sb_status status = pick(&self, finding);
     free(self.habits);
-    sb_vec_free(&self.outputs);
     sb_vec_free(&self.overlaps);
     sb_vec_free(&self.word);
     sb_vec_free(&self.states);

@@ -1,2 +1,3 @@
-common_sources += files('hunch.c', 'lock.c', 'posterior.c', 'prior.c', 'probe.c', 'separator.c')
+common_sources += files('hunch.c', 'lock.c', 'locksmith.c', 'posterior.c', 'prior.c',
+  'probe.c', 'separator.c')
 learners += ['hunch']
