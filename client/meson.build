@@ -9,6 +9,7 @@ subdir('arguments')
 subdir('program')
 subdir('system')
 subdir('bench')
+subdir('grade')
 subdir('contest')
 
 client_lib = static_library('client', client_sources, dependencies: client_deps)

@@ -5,13 +5,15 @@ command_list = ''
 
 # By folder: the name that `sibyl help` takes, and a title.
 hosting = ['hosting', 'Targets, teams and tasks on a server']
+teaching = ['teaching', 'Teaching a course']
 groups = {
   'learning': ['learning', 'Learning a machine'],
   'hosting': hosting,
   'serving': hosting,
   'models': ['models', 'Converting and comparing models'],
   'contest': ['contests', 'Running a contest'],
-  'classroom': ['teaching', 'Teaching a course'],
+  'classroom': teaching,
+  'homework': teaching,
   'research': ['benchmarks', 'Benchmarks and logs'],
 }
 

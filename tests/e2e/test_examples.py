@@ -38,6 +38,12 @@ GIVEN = {
         sibyl contest close && sibyl contest archive results""",
     "benchmark.md": LEARNER,
     "enter-a-contest.md": CONTEST + LEARNER + "unset SIBYL_TOKEN",
+    "homework.md": """
+        ada='Ada Lovelace_7_assignsubmission_file' alan='Alan Turing_8_assignsubmission_file'
+        mkdir "$ada" "$alan" && echo '1 / 0' >"$alan/learner.py"
+        cp client/program/starters/learner.py "$ada"
+        python3 -m zipfile -c submissions.zip "$ada" "$alan"
+        """,
     "formats.md": HOSTING + """
         sibyl convert 'regex:(a|b)*abb' homework.jff
         sibyl convert mealy:n=3,k=2,outputs=2 OpenSSH.dot

@@ -1,0 +1,9 @@
+/* The marks of a class: DIR/marks.csv, and a file for each student in DIR/feedback. */
+#pragma once
+
+#include "client/grade/marking.h"
+
+/* `*marks` gets the rows of marks.csv as objects, and the caller releases it either way. */
+sb_status sb_marks_write(const char *folder, const sb_assignment *assignment,
+                         const sb_hand_in *hand_in, const sb_rows *rows, json_t **marks,
+                         sb_error *error);

@@ -1,0 +1,90 @@
+/* Moodle:  Ada Lovelace_123_assignsubmission_file/learner.py, with `_` or `_/` for that `/`
+ * Canvas:  lovelaceada_LATE_123_4567_learner-1.py, where `-1` marks a file handed in again
+ * Plain:   ada/learner.py, or ada.zip */
+#include "client/grade/owner.h"
+
+#include "client/grade/entries.h"
+
+#include <regex.h>
+
+enum {
+    GROUPS = 7 /* the most in a pattern below, with the whole match */
+};
+
+typedef struct {
+    const char *text;
+    regmatch_t groups[GROUPS];
+} match;
+
+static bool matches(const char *pattern, const char *text, match *found) {
+    regex_t compiled;
+    if (regcomp(&compiled, pattern, REG_EXTENDED) != 0)
+        abort();
+    found->text = text;
+    bool matched = regexec(&compiled, text, GROUPS, found->groups, 0) == 0;
+    regfree(&compiled);
+    return matched;
+}
+
+static char *group(const match *found, int number) {
+    regmatch_t span = found->groups[number];
+    return sb_format("%.*s", span.rm_eo - span.rm_so, found->text + SB_MAX(span.rm_so, 0));
+}
+
+/* The first mark counts, since a student chooses what follows it and could name another there. */
+static bool parse_moodle(const char *path, sb_owner *owner, char **file) {
+    static const char mark[] = "_assignsubmission_";
+    const char *at = strstr(path, mark);
+    if (!at)
+        return false;
+    char *before = sb_format("%.*s", (int)(at - path), path);
+    match found;
+    bool named = matches("^([^/]+)_([0-9]+)$", before, &found);
+    if (named) {
+        *owner = (sb_owner){group(&found, 1), group(&found, 2), "moodle"};
+        at += strlen(mark);
+        at += strcspn(at, "_/");
+        at += *at == '_';
+        *file = sb_strdup(at + (*at == '/'));
+    }
+    free(before);
+    return named;
+}
+
+/* Under anonymous grading there is no name. Text and links have no number of their own. */
+static bool parse_canvas(const char *path, sb_owner *owner, char **file) {
+    match found, again;
+    if (!matches("^(([^/_0-9][^/_]*_)*)([0-9]+)_([0-9]+_([^/]+)|(text|link)\\.html)$", path,
+                 &found))
+        return false;
+    *owner = (sb_owner){group(&found, 1), group(&found, 3), "canvas"};
+    owner->late = matches("(^|_)(LATE|late)_$", owner->name, &again);
+    owner->name[owner->late ? (size_t)again.groups->rm_so : SB_MAX(strlen(owner->name), 1) - 1] =
+        '\0';
+    *file = group(&found, found.groups[5].rm_so < 0 ? 4 : 5);
+    return true;
+}
+
+bool sb_owner_parse(const char *path, sb_owner *owner, char **file) {
+    /* Canvas comes first: a student there could give her file a name like Moodle's. */
+    if (parse_canvas(path, owner, file) || parse_moodle(path, owner, file))
+        return true;
+    const char *slash = strchr(path, '/'), *end = slash ? slash : sb_archive_extension(path);
+    if (!end)
+        return false;
+    *owner = (sb_owner){sb_format("%.*s", (int)(end - path), path), sb_strdup(""), ""};
+    *file = sb_strdup(slash ? slash + 1 : path);
+    return true;
+}
+
+char *sb_owner_first_name_of(const sb_owner *owner, const char *file) {
+    match found;
+    if (strcmp(owner->site, "canvas") != 0 || !matches("^([^/]+)-[0-9]+(\\.[^./]+)$", file, &found))
+        return NULL;
+    return sb_format("%.*s%s", found.groups[1].rm_eo, file, file + found.groups[2].rm_so);
+}
+
+void sb_owner_free(sb_owner *owner) {
+    free(owner->name);
+    free(owner->id);
+}
