@@ -21,19 +21,6 @@ static bool by_ratio(const comparison *self) {
     return self->column != SB_C_SCORE;
 }
 
-static bool is_one_machine(const sb_section *section, size_t target) {
-    const char *first = NULL;
-    for (size_t run = 0; run < sb_section_runs(section); run++) {
-        const sb_row *row = sb_section_row(section, target, 0, run);
-        if (!sb_row_exists(row) || !*row->cells[SB_C_TARGET_HASH])
-            continue;
-        if (first && strcmp(first, row->cells[SB_C_TARGET_HASH]) != 0)
-            return false;
-        first = row->cells[SB_C_TARGET_HASH];
-    }
-    return first || !sb_target_varies(&section->experiment->targets.items[target]);
-}
-
 /* In how many more of a seed's repeats the second learner was right than the first. */
 static int shortfall(const comparison *self, size_t target, size_t seed) {
     size_t repeats = self->section->experiment->repeats;
@@ -85,7 +72,7 @@ static void add_target(comparison *self, size_t target) {
     size_t first = self->differences.count;
     for (size_t seed = 0; seed < values[0].count; seed++)
         add_seed(self, target, seed, values[0].items[seed], values[1].items[seed]);
-    if (section->experiment->targets.count > 1 && is_one_machine(section, target))
+    if (section->experiment->targets.count > 1 && sb_section_is_one_machine(section, target))
         pool_seeds(&self->differences, first);
     sb_vec_free(&values[0]);
     sb_vec_free(&values[1]);
@@ -124,7 +111,8 @@ static json_t *describe(const comparison *self) {
         "first_right", (json_int_t)self->counts[0].right, "second_right",
         (json_int_t)self->counts[1].right, "pairs", pairs, "more", more, "less", less, "value",
         sb_real_json(ends[0]), "low", sb_real_json(ends[1]), "high", sb_real_json(ends[2]), "t_p",
-        sb_real_json(mean.p), "signed_rank_p", sb_real_json(sb_signed_rank_p(&self->differences)));
+        sb_real_json(mean.p), "signed_rank_p",
+        sb_real_json(sb_signed_rank_p(&self->differences, NULL)));
 }
 
 static json_t *compare(const sb_section *section, size_t first, size_t second, sb_column column) {
@@ -136,7 +124,7 @@ static json_t *compare(const sb_section *section, size_t first, size_t second, s
     return described;
 }
 
-static void add_corrected(json_t *pairs, const char *test, const char *corrected) {
+void sb_add_corrected(json_t *pairs, const char *test, const char *corrected) {
     sb_sample p = {0};
     for (size_t i = 0; i < json_array_size(pairs); i++) {
         const json_t *value = json_object_get(json_array_get(pairs, i), test);
@@ -158,8 +146,8 @@ json_t *sb_section_comparisons(const sb_section *section) {
         for (size_t first = 1; first < section->experiment->learners.count; first++)
             for (size_t second = 0; second < first; second++)
                 json_array_append_new(pairs, compare(section, first, second, compared[i]));
-        add_corrected(pairs, "t_p", "t_p_holm");
-        add_corrected(pairs, "signed_rank_p", "signed_rank_p_holm");
+        sb_add_corrected(pairs, "t_p", "t_p_holm");
+        sb_add_corrected(pairs, "signed_rank_p", "signed_rank_p_holm");
         json_array_extend(comparisons, pairs);
         json_decref(pairs);
     }

@@ -41,11 +41,18 @@ static uint64_t hash_program(const sb_suite_learner *learner, uint64_t so_far) {
 static void add(sb_experiment *experiment, sb_suite_learner learner, const char *name) {
     const char *what = learner.program ? learner.program : learner.algorithm;
     const char *tester = learner.tester_text;
-    learner.name = name     ? sb_strdup(name)
-                   : tester ? sb_format("%s + %s", what, tester)
-                            : sb_strdup(what);
+    sb_text spelled = {0};
+    sb_text_add(&spelled, name ? name : what);
+    if (!name && tester)
+        sb_text_printf(&spelled, " + %s", tester);
+    if (!name && learner.effort > 0)
+        sb_text_printf(&spelled, ", effort %g", learner.effort);
+    learner.name = spelled.items;
+    learner.named = name;
     sb_string_defuse(learner.name);
     learner.hash = hash_text(what, hash_text(tester, learner.no_cache));
+    if (learner.effort > 0)
+        learner.hash = XXH3_64bits_withSeed(&learner.effort, sizeof learner.effort, learner.hash);
     if (learner.program)
         learner.hash = hash_program(&learner, learner.hash);
     sb_vec_push(&experiment->learners, learner);
@@ -57,7 +64,8 @@ void sb_experiment_add_program(sb_experiment *experiment, const char *command) {
 
 static sb_status read_learner(const json_t *entry, sb_suite_learner *learner, const char **name,
                               sb_error *error) {
-    static const char *const keys[] = {"name", "algorithm", "program", "tester", "cache", NULL};
+    static const char *const keys[] = {"name",   "algorithm", "program", "tester",
+                                       "effort", "cache",     NULL};
     bool cache = true;
     SB_TRY(sb_fields_check(entry, keys, error));
     SB_TRY(sb_field_optional_text(entry, "name", name, error));
@@ -66,6 +74,10 @@ static sb_status read_learner(const json_t *entry, sb_suite_learner *learner, co
     SB_TRY(sb_field_optional_text(entry, "tester", &learner->tester_text, error));
     SB_TRY(sb_field_flag(entry, "cache", &cache, error));
     learner->no_cache = !cache;
+    const json_t *effort = json_object_get(entry, "effort");
+    learner->effort = json_number_value(effort);
+    if (effort && learner->effort <= 0)
+        return sb_fail(error, SB_INVALID, "`effort` takes a number above 0, such as 0.5 or 10");
     if (!learner->algorithm == !learner->program)
         return sb_fail(error, SB_INVALID, "give either `algorithm` or `program`");
     return learner->tester_text ? sb_tester_parse(learner->tester_text, &learner->tester, error)

@@ -47,6 +47,8 @@
     X(SB_C_TARGET_HASH, "target_hash")                                                             \
     X(SB_C_RULES, "rules")                                                                         \
     X(SB_C_TESTER, "tester")                                                                       \
+    X(SB_C_EFFORT, "effort")                                                                       \
+    X(SB_C_UNTIL_CORRECT, "until_correct")                                                         \
     X(SB_C_CACHE, "cache")                                                                         \
     X(SB_C_PROGRAM, "program")                                                                     \
     X(SB_C_VERSION, "version")                                                                     \

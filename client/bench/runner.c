@@ -121,6 +121,9 @@ static json_t *identify(json_t *row, const sb_suite_run *spec, const sb_run_prog
                  spec->learner->program ? sb_learner_program.name : spec->learner->algorithm);
     set_text(row, SB_C_PROGRAM, spec->learner->program);
     set_text(row, SB_C_TESTER, spec->learner->tester_text);
+    if (spec->learner->effort > 0)
+        set_real(row, SB_C_EFFORT, spec->learner->effort);
+    set_text(row, SB_C_UNTIL_CORRECT, spec->experiment->until_correct ? "true" : "false");
     set_text(row, SB_C_CACHE, spec->learner->no_cache ? "false" : "true");
     set_text(row, SB_C_RULES, spec->rules->text);
     set_text(row, SB_C_VERSION, SB_VERSION);
@@ -178,8 +181,6 @@ static void note_silence(void *progress) {
 
 static sb_status choose_learner(run *self, const sb_task *task) {
     const sb_suite_learner *learner = self->spec->learner;
-    self->plan =
-        (sb_plan){.seed = self->spec->seed, .watch = {.progress = publish, .context = self}};
     if (learner->program) {
         /* The experiment's time limit is the one that counts. */
         self->program =
@@ -298,8 +299,12 @@ static sb_status run_locally(run *self) {
     self->progress->target_hash = runner->made.hash;
     self->progress->target_size = sb_machine_count(&target->machine);
     SB_TRY(apply_rules(runner, self->spec, &self->error));
+    const sb_experiment *experiment = self->spec->experiment;
+    if (experiment->until_correct)
+        sb_plan_until_correct(&self->plan, runner->made.target);
     SB_TRY(choose_learner(self, &target->task));
-    bool followed = self->spec->experiment->accuracy || may_end_inexact(self, &target->task.rules);
+    bool followed = experiment->accuracy ||
+                    (!experiment->until_correct && may_end_inexact(self, &target->task.rules));
     self->plan.on_hypothesis = followed ? add_point : NULL;
     sb_oracle *teacher =
         sb_local_oracle_new(target, &runner->made.key, self->plan.seed, &self->error);
@@ -385,6 +390,7 @@ static sb_status run_remotely(run *self) {
 json_t *sb_runner_run(sb_runner *runner, const sb_suite_run *spec, sb_run_progress *progress,
                       sb_error *hindrance) {
     run self = {.runner = runner, .spec = spec, .progress = progress};
+    self.plan = (sb_plan){.seed = spec->seed, .watch = {.progress = publish, .context = &self}};
     sb_status status = spec->target->origin == SB_HOSTED ? run_remotely(&self) : run_locally(&self);
     sb_machine_free(&self.outcome.hypothesis);
     if (self.hindered) {

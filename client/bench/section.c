@@ -5,6 +5,7 @@
 
 enum {
     CURVE_POINTS = 60,       /* smooth at the width of the report's plots */
+    SOLVED_POINTS = 400,     /* more steps than a printed plot can show */
     LEAST_GROWTH_POINTS = 3, /* two always lie on a line */
 };
 
@@ -29,6 +30,19 @@ void sb_section_count(const sb_section *section, size_t target, size_t learner,
         counts->right += sb_row_is_right(row);
         counts->unknown += sb_row_succeeded(row) && !*row->cells[SB_C_CORRECT];
     }
+}
+
+bool sb_section_is_one_machine(const sb_section *section, size_t target) {
+    const char *first = NULL;
+    for (size_t run = 0; run < sb_section_runs(section); run++) {
+        const sb_row *row = sb_section_row(section, target, 0, run);
+        if (!sb_row_exists(row) || !*row->cells[SB_C_TARGET_HASH])
+            continue;
+        if (first && strcmp(first, row->cells[SB_C_TARGET_HASH]) != 0)
+            return false;
+        first = row->cells[SB_C_TARGET_HASH];
+    }
+    return first || !sb_target_varies(&section->experiment->targets.items[target]);
 }
 
 static bool has_scores(const sb_section *section, size_t target, size_t learner) {
@@ -57,6 +71,8 @@ static double value_of(const sb_row *row, sb_column column, sb_counted_runs coun
     double value = sb_row_succeeded(row) ? sb_row_number(row, column) : NAN;
     if (counted == SB_FINISHED_RUNS)
         return value;
+    if (column != SB_C_SCORE && counted == SB_ALL_RUNS && sb_row_exists(row))
+        return sb_row_is_right(row) ? value : INFINITY;
     if (column != SB_C_SCORE)
         return sb_row_is_right(row) ? value : NAN;
     return isnan(value) && scored && sb_row_exists(row) ? (double)sb_row_is_right(row) : value;
@@ -164,6 +180,36 @@ json_t *sb_section_growth(const sb_section *section, const json_t *targets) {
     free(members);
     sb_names_free(&families);
     return fits;
+}
+
+static json_t *solved_steps(const sb_section *section, size_t learner) {
+    sb_sample costs = {0};
+    for (size_t target = 0; target < section->experiment->targets.count; target++)
+        for (size_t run = 0; run < sb_section_runs(section); run++) {
+            const sb_row *row = sb_section_row(section, target, learner, run);
+            double cost = value_of(row, SB_C_COST, SB_FAIR_RUNS, false);
+            if (!isnan(cost))
+                sb_vec_push(&costs, cost);
+        }
+    sb_sample_sort(&costs);
+    json_t *steps = json_array();
+    size_t stride = costs.count / SOLVED_POINTS + 1, shown = 0;
+    for (size_t runs = 1; runs <= costs.count; runs++)
+        if (runs == costs.count ||
+            (runs >= shown + stride && costs.items[runs] > costs.items[runs - 1])) {
+            json_array_append_new(
+                steps, json_pack("[II]", (json_int_t)costs.items[runs - 1], (json_int_t)runs));
+            shown = runs;
+        }
+    sb_vec_free(&costs);
+    return steps;
+}
+
+json_t *sb_section_solved(const sb_section *section) {
+    json_t *solved = json_array();
+    for (size_t learner = 0; learner < section->experiment->learners.count; learner++)
+        json_array_append_new(solved, solved_steps(section, learner));
+    return solved;
 }
 
 /* Adds the run's accuracy at each multiple of `step`. It is NAN before the first hypothesis, and a

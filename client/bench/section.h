@@ -31,10 +31,11 @@ typedef struct {
 void sb_section_count(const sb_section *section, size_t target, size_t learner,
                       sb_run_counts *counts);
 
-/* Which runs a mean is taken over. */
+/* Which runs an average is taken over. */
 typedef enum {
     SB_FAIR_RUNS, /* as above */
     SB_FINISHED_RUNS,
+    SB_ALL_RUNS, /* for ranks: a run that was not right has spent infinitely much */
 } sb_counted_runs;
 
 /* Appends a value for each seed: the mean over its repeats, or NAN if none counts. */
@@ -48,6 +49,12 @@ void sb_section_sample(const sb_section *section, size_t target, size_t learner,
 /* How each learner's membership queries grow along each family of targets, fitted to those on which
  * it was always right. `targets` is the section's array of that name. */
 json_t *sb_section_growth(const sb_section *section, const json_t *targets);
+
+/* Whether every seed has the same target. */
+bool sb_section_is_one_machine(const sb_section *section, size_t target);
+
+/* For each learner, [cost, runs] pairs: how many of its runs were right at that cost or less. */
+json_t *sb_section_solved(const sb_section *section);
 
 /* Mean accuracy against queries on one target: [queries, accuracy] pairs for each learner. NULL if
  * the runs have no curves. */

@@ -20,6 +20,9 @@ static const unsigned char obdd[] = {
 static const unsigned char zulu[] = {
 #include "zulu.json.inc"
     , 0};
+static const unsigned char black_box[] = {
+#include "black-box.json.inc"
+    , 0};
 static const unsigned char papers[] = {
 #include "papers.json.inc"
     , 0};
@@ -27,8 +30,8 @@ static const unsigned char papers[] = {
 static const struct {
     const char *name;
     const unsigned char *text;
-} suites[] = {{"dfa", dfa},   {"mealy", mealy}, {"moore", moore},
-              {"obdd", obdd}, {"zulu", zulu},   {"papers", papers}};
+} suites[] = {{"dfa", dfa},   {"mealy", mealy},   {"moore", moore},        {"obdd", obdd},
+              {"zulu", zulu}, {"papers", papers}, {"black-box", black_box}};
 
 const char *sb_standard_suite_name(size_t index) {
     return index < SB_COUNT(suites) ? suites[index].name : NULL;

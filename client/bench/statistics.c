@@ -1,4 +1,4 @@
-/* Student's t, least squares, Wilcoxon's signed-rank test and Holm's correction. */
+/* Student's t, least squares, quantiles, two rank tests and Holm's correction. */
 #include "client/bench/statistics.h"
 
 #include <math.h>
@@ -6,8 +6,6 @@
 enum {
     MOST_EXACT_RANKS = 50 /* beyond this the normal approximation is close */
 };
-
-static const double significance = 0.05;
 
 /* P(|T| > t), by the finite series for whole degrees of freedom (Abramowitz and Stegun, 26.7). */
 static double student_tails(double t, size_t freedom) {
@@ -26,7 +24,7 @@ static double student_critical(size_t freedom) {
     double low = 1.9, high = 13; /* between infinitely many degrees of freedom and one */
     while (high - low > 1e-7) {  /* finer than any interval is printed */
         double middle = (low + high) / 2;
-        *(student_tails(middle, freedom) > significance ? &low : &high) = middle;
+        *(student_tails(middle, freedom) > SB_SIGNIFICANCE ? &low : &high) = middle;
     }
     return high;
 }
@@ -80,11 +78,18 @@ static int by_magnitude(const void *a, const void *b) {
     return by_value(&(double){fabs(*(const double *)a)}, &(double){fabs(*(const double *)b)});
 }
 
-double sb_median(sb_sample *sample) {
+void sb_sample_sort(sb_sample *sample) {
+    if (sample->count)
+        qsort(sample->items, sample->count, sizeof *sample->items, by_value);
+}
+
+double sb_quantile(sb_sample *sample, double share) {
     if (!sample->count)
         return NAN;
-    qsort(sample->items, sample->count, sizeof *sample->items, by_value);
-    return (sample->items[(sample->count - 1) / 2] + sample->items[sample->count / 2]) / 2;
+    sb_sample_sort(sample);
+    double place = share * (double)(sample->count - 1), past = place - floor(place);
+    const double *below = &sample->items[(size_t)place];
+    return past > 0 ? below[0] * (1 - past) + below[1] * past : below[0];
 }
 
 /* Twice each rank, so that shared ranks stay whole. Differences within rounding error are ties. */
@@ -123,7 +128,7 @@ static double normal_tail(const sb_ids *ranks, size_t bound) {
     return erfc((mean - (double)bound) / sqrt(2 * variance)) / 2;
 }
 
-double sb_signed_rank_p(const sb_sample *differences) {
+double sb_signed_rank_p(const sb_sample *differences, double *shift) {
     sb_sample sorted = {0};
     sb_vec_reserve(&sorted, differences->count);
     for (size_t i = 0; i < differences->count; i++)
@@ -134,12 +139,62 @@ double sb_signed_rank_p(const sb_sample *differences) {
     size_t sums[2] = {0};
     for (size_t i = 0; i < ranks.count; i++)
         sums[sorted.items[i] > 0] += ranks.items[i];
+    if (shift)
+        *shift = (double)sums[1] - (double)sums[0];
     size_t lesser = SB_MIN(sums[0], sums[1]);
     double tail =
         ranks.count <= MOST_EXACT_RANKS ? exact_tail(&ranks, lesser) : normal_tail(&ranks, lesser);
     sb_vec_free(&sorted);
     sb_vec_free(&ranks);
     return fmin(1, 2 * tail);
+}
+
+/* The chance that `picks` of the ranks, taken at random, sum to `gap` or more from the middle. */
+static double exact_rank_sum_p(const sb_ids *ranks, size_t picks, double gap) {
+    size_t sums = ranks->count * (ranks->count + 1) + 1;
+    double *ways = sb_alloc((picks + 1) * sums, sizeof *ways), extreme = 0, all = 0;
+    ways[0] = 1;
+    for (size_t i = 0; i < ranks->count; i++)
+        for (size_t picked = SB_MIN(picks, i + 1); picked > 0; picked--)
+            for (size_t sum = ranks->items[i]; sum < sums; sum++)
+                ways[picked * sums + sum] += ways[(picked - 1) * sums + sum - ranks->items[i]];
+    for (size_t sum = 0; sum < sums; sum++) {
+        all += ways[picks * sums + sum];
+        if (fabs((double)sum - (double)(picks * (ranks->count + 1))) >= gap)
+            extreme += ways[picks * sums + sum];
+    }
+    free(ways);
+    return extreme / all;
+}
+
+static double normal_rank_sum_p(const sb_ids *ranks, size_t picks, double gap) {
+    double count = (double)ranks->count, squares = 0;
+    for (size_t i = 0; i < ranks->count; i++)
+        squares += pow(ranks->items[i] - (count + 1), 2);
+    double variance = squares * (double)picks * (count - (double)picks) / (count * (count - 1));
+    return gap > 0 ? erfc(gap / sqrt(2 * variance)) : 1;
+}
+
+double sb_rank_sum_p(const sb_sample *first, const sb_sample *second, double *shift) {
+    *shift = 0;
+    if (!first->count || !second->count)
+        return NAN;
+    sb_sample sorted = {0};
+    sb_vec_append(&sorted, first->items, first->count);
+    sb_vec_append(&sorted, second->items, second->count);
+    sb_sample_sort(&sorted);
+    sb_ids ranks = doubled_ranks(&sorted);
+    for (size_t i = 0; i < first->count; i++) {
+        const double *found =
+            bsearch(&first->items[i], sorted.items, sorted.count, sizeof *sorted.items, by_value);
+        *shift += ranks.items[found - sorted.items] - (double)(sorted.count + 1);
+    }
+    double p = ranks.count <= MOST_EXACT_RANKS
+                   ? exact_rank_sum_p(&ranks, first->count, fabs(*shift))
+                   : normal_rank_sum_p(&ranks, first->count, fabs(*shift));
+    sb_vec_free(&sorted);
+    sb_vec_free(&ranks);
+    return p;
 }
 
 static int by_referent(const void *a, const void *b) {

@@ -22,7 +22,7 @@ static const uint64_t greatest_seed = UINT64_C(1) << 52; /* with its repeats, ex
 
 #define EXPERIMENT_KEYS                                                                            \
     "title", "description", "targets", "algorithms", "rules", "seeds", "repeats", "time_limit",    \
-        "memory_limit", "accuracy", "x"
+        "memory_limit", "accuracy", "x", "until_correct", "average"
 
 typedef struct {
     sb_suite *suite;
@@ -127,6 +127,16 @@ static sb_status check_names(const sb_experiment *experiment, sb_error *error) {
     return status;
 }
 
+static sb_status read_targets(reader *in, const json_t *object) {
+    if (in->changes->models)
+        return sb_experiment_add_models(in->experiment, in->changes->models, in->error);
+    SB_TRY(read_list(in, object, "targets", add_target));
+    if (!in->experiment->targets.count && !in->changes->outline)
+        return sb_fail(in->error, SB_INVALID,
+                       "`targets` must list at least one, unless you give --models FOLDER");
+    return SB_OK;
+}
+
 static sb_status read_axes(reader *in, const json_t *object) {
     sb_experiment *experiment = in->experiment;
     SB_TRY(read_list(in, object, "algorithms", add_learner));
@@ -138,10 +148,9 @@ static sb_status read_axes(reader *in, const json_t *object) {
     if (!experiment->rules.count)
         SB_TRY(add_rules(in, NULL));
     SB_TRY(read_seeds(in, object));
-    SB_TRY(read_list(in, object, "targets", add_target));
-    if (!experiment->targets.count || !experiment->learners.count)
-        return sb_fail(in->error, SB_INVALID, "`%s` must list at least one",
-                       experiment->targets.count ? "algorithms" : "targets");
+    SB_TRY(read_targets(in, object));
+    if (!experiment->learners.count)
+        return sb_fail(in->error, SB_INVALID, "`algorithms` must list at least one");
     return check_names(experiment, in->error);
 }
 
@@ -152,6 +161,21 @@ static sb_status read_x(reader *in, const json_t *object) {
         if (!strcmp(in->experiment->x, parameters[i]))
             return SB_OK;
     return sb_fail(in->error, SB_INVALID, "`x` takes n, m, k, outputs or seed");
+}
+
+/* The cost of testing until correct has a long tail, so medians are then the default. */
+static sb_status read_method(reader *in, const json_t *object) {
+    static const char *const averages[] = {"mean", "median", NULL};
+    sb_experiment *experiment = in->experiment;
+    SB_TRY(sb_field_flag(object, "accuracy", &experiment->accuracy, in->error));
+    SB_TRY(sb_field_flag(object, "until_correct", &experiment->until_correct, in->error));
+    experiment->until_correct |= in->changes->until_correct;
+    unsigned average = experiment->until_correct;
+    const json_t *given = json_object_get(object, "average");
+    if (given)
+        SB_TRY(sb_choice_parse(given, "average", averages, &average, in->error));
+    experiment->by_median = average;
+    return SB_OK;
 }
 
 static sb_status count_runs(reader *in) {
@@ -178,11 +202,11 @@ static sb_status read_experiment(reader *in, const json_t *object) {
                            other->title);
     SB_TRY(read_x(in, object));
     SB_TRY(sb_field_count(object, "repeats", 1, SB_MAX_REPEATS, &experiment->repeats, in->error));
-    SB_TRY(sb_field_flag(object, "accuracy", &experiment->accuracy, in->error));
+    SB_TRY(read_method(in, object));
     SB_TRY(read_limits(in, object));
     SB_TRY(read_axes(in, object));
     SB_TRY(count_runs(in));
-    return sb_experiment_check(experiment, in->error);
+    return experiment->targets.count ? sb_experiment_check(experiment, in->error) : SB_OK;
 }
 
 /* What an experiment leaves out, it takes from the top of the suite. */
@@ -295,7 +319,7 @@ uint64_t sb_suite_run_id(const sb_suite_run *run) {
     const char *texts[] = {run->experiment->title, run->target->name, run->learner->name,
                            run->rules->name, run->rules->text};
     uint64_t numbers[] = {run->target->hash, run->learner->hash, run->target_seed, run->seed,
-                          run->experiment->accuracy};
+                          run->experiment->accuracy + 2U * run->experiment->until_correct};
     uint64_t id = XXH3_64bits(numbers, sizeof numbers);
     for (size_t i = 0; i < SB_COUNT(texts); i++)
         id = XXH3_64bits_withSeed(texts[i], strlen(texts[i]), id);

@@ -27,6 +27,7 @@ typedef enum {
 
 typedef struct {
     char *name;
+    bool named;   /* by the suite, and not after its source */
     char *source; /* as `sibyl learn` takes it */
     const char *output, *order;
     sb_origin origin;
@@ -45,11 +46,13 @@ static inline bool sb_target_varies(const sb_suite_target *target) {
 
 typedef struct {
     char *name;
+    bool named;
     const char *algorithm;
     const char *program; /* a command, in place of an algorithm */
     const char *folder;  /* where the program runs; NULL for here */
     const char *tester_text;
     sb_tester_choice tester;
+    double effort; /* 0 for the usual */
     bool no_cache;
     uint64_t hash;
 } sb_suite_learner;
@@ -72,7 +75,9 @@ typedef struct {
     uint64_t repeats; /* runs on each target, with other counterexamples */
     double time_limit;
     uint64_t memory_limit;
-    bool accuracy;    /* score even the runs that end with an equivalence query */
+    bool accuracy; /* score even the runs that end with an equivalence query */
+    bool until_correct;
+    bool by_median;   /* its tables and plots show medians, and not means */
     size_t first_run; /* its runs are numbered from here, targets outermost, learners innermost */
 } sb_experiment;
 
@@ -88,8 +93,11 @@ typedef struct {
 /* What a command line adds to every experiment. Zeroed adds nothing. */
 typedef struct {
     const char *program; /* one more learner */
+    const char *models;  /* a folder or pattern, in place of the targets */
     uint64_t seeds, memory_limit, time_limit;
-    bool hosted; /* a target that is a plain name is the server's */
+    bool until_correct;
+    bool outline; /* it is only to be described, and so may lack targets */
+    bool hosted;  /* a target that is a plain name is the server's */
 } sb_suite_changes;
 
 /* Reads a file, or the standard suite of that name, checks all of it, and reads its targets' files.

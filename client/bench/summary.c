@@ -2,7 +2,9 @@
 #include "client/bench/summary.h"
 
 #include "client/bench/comparison.h"
+#include "client/bench/labels.h"
 #include "client/bench/targets.h"
+#include "client/bench/verdicts.h"
 
 #include <math.h>
 
@@ -15,15 +17,20 @@ static const struct {
     sb_column column;
     int better; /* the sign of an improvement; 0 for a fact that no run can flatter */
 } measures[] = {
-    {SB_C_SCORE, 1},        {SB_C_MEMBERSHIP, -1},  {SB_C_COST, -1},
-    {SB_C_LEARNING, -1},    {SB_C_TESTING, -1},     {SB_C_SYMBOLS, -1},
-    {SB_C_EQUIVALENCE, -1}, {SB_C_ROUND_TRIPS, -1}, {SB_C_LEARNER_SECONDS, -1},
-    {SB_C_BUDGET, 0},       {SB_C_SIZE, 0},
+    {SB_C_SCORE, 1},          {SB_C_MEMBERSHIP, -1},      {SB_C_COST, -1},
+    {SB_C_LEARNING_COST, -1}, {SB_C_TESTING_COST, -1},    {SB_C_LEARNING, -1},
+    {SB_C_TESTING, -1},       {SB_C_SYMBOLS, -1},         {SB_C_EQUIVALENCE, -1},
+    {SB_C_ROUND_TRIPS, -1},   {SB_C_LEARNER_SECONDS, -1}, {SB_C_BUDGET, 0},
+    {SB_C_SIZE, 0},
 };
 
+static double number_or(const json_t *object, const char *key, double otherwise) {
+    const json_t *number = json_object_get(object, key);
+    return json_is_number(number) ? json_number_value(number) : otherwise;
+}
+
 double sb_cell_mean(const json_t *cell, const char *measure) {
-    const json_t *mean = json_object_get(json_object_get(cell, measure), "mean");
-    return mean ? json_number_value(mean) : NAN;
+    return number_or(json_object_get(cell, measure), "mean", NAN);
 }
 
 double sb_cell_spent(const json_t *cell, const char *measure) {
@@ -33,6 +40,26 @@ double sb_cell_spent(const json_t *cell, const char *measure) {
 double sb_cell_percent(const json_t *cell) {
     double mean = sb_cell_mean(cell, "score");
     return sb_cell_is_right(cell) || isnan(mean) ? 100 * mean : fmin(100 * mean, 99.9);
+}
+
+bool sb_summary_by_median(const json_t *section) {
+    return !strcmp(sb_json_text(section, "average"), "median");
+}
+
+sb_spread sb_cell_spread(const json_t *section, const json_t *cell, const char *measure) {
+    const json_t *measured = json_object_get(cell, measure);
+    if (measured && sb_summary_by_median(section))
+        return (sb_spread){number_or(measured, "median", INFINITY),
+                           number_or(measured, "lower_quartile", INFINITY),
+                           number_or(measured, "upper_quartile", INFINITY)};
+    double mean = sb_cell_mean(cell, measure), margin = number_or(measured, "margin", NAN);
+    return (sb_spread){mean, mean - margin, mean + margin};
+}
+
+const char *sb_measure_title(const char *measure) {
+    return !strcmp(measure, sb_column_name(SB_C_SCORE))  ? "Score in percent"
+           : !strcmp(measure, sb_column_name(SB_C_COST)) ? "Resets plus input symbols"
+                                                         : "Membership queries";
 }
 
 bool sb_cell_is_right(const json_t *cell) {
@@ -54,10 +81,16 @@ static json_t *measure(const sb_section *section, size_t target, size_t learner,
     sb_sample sample = {0};
     sb_section_sample(section, target, learner, column, counted, &sample);
     sb_estimate mean = sb_estimate_mean(&sample);
-    json_t *measured = sample.count
-                           ? json_pack("{sf so sf}", "mean", mean.value, "margin",
-                                       sb_real_json(mean.margin), "median", sb_median(&sample))
-                           : NULL;
+    sample.count = 0;
+    sb_section_sample(section, target, learner, column,
+                      counted == SB_FAIR_RUNS ? SB_ALL_RUNS : counted, &sample);
+    json_t *measured =
+        isnan(mean.value)
+            ? NULL
+            : json_pack("{sf so so so so}", "mean", mean.value, "margin", sb_real_json(mean.margin),
+                        "median", sb_real_json(sb_median(&sample)), "lower_quartile",
+                        sb_real_json(sb_quantile(&sample, 0.25)), "upper_quartile",
+                        sb_real_json(sb_quantile(&sample, 0.75)));
     sb_vec_free(&sample);
     return measured;
 }
@@ -95,23 +128,32 @@ static json_t *describe_cell(const sb_section *section, size_t target, size_t le
     return cell;
 }
 
+static const char *average_name(const sb_experiment *experiment) {
+    return experiment->by_median ? "median" : "mean";
+}
+
+static double average_of(const json_t *cell, const char *measure, const char *average) {
+    return number_or(json_object_get(cell, measure), average, NAN);
+}
+
 /* The best was right in every run. Where all the learners tie, none is. */
-static void mark_best(json_t *cells, const char *measure, int better) {
+static void mark_best(json_t *cells, const char *measure, const char *average, int better) {
     double best = NAN;
     size_t index, tied = 0, rivals = 0;
     json_t *cell;
     json_array_foreach(cells, index, cell) {
         if (sb_cell_is_right(cell))
-            best = fmax(best, better * sb_cell_mean(cell, measure));
+            best = fmax(best, better * average_of(cell, measure, average));
     }
     json_array_foreach(cells, index, cell) {
         bool right = sb_cell_is_right(cell);
-        double merit = better * sb_cell_mean(cell, measure);
+        double merit = better * average_of(cell, measure, average);
         tied += right && merit == best;
         rivals += !right || !isnan(merit);
     }
     json_array_foreach(cells, index, cell) {
-        if (tied < rivals && sb_cell_is_right(cell) && better * sb_cell_mean(cell, measure) == best)
+        if (tied < rivals && sb_cell_is_right(cell) &&
+            better * average_of(cell, measure, average) == best)
             json_object_set_new(json_object_get(cell, measure), "best", json_true());
     }
 }
@@ -138,7 +180,8 @@ static json_t *describe_target(const sb_section *section, size_t target) {
         json_array_append_new(cells, describe_cell(section, target, learner));
     for (size_t i = 0; i < SB_COUNT(measures); i++)
         if (measures[i].better)
-            mark_best(cells, sb_column_name(measures[i].column), measures[i].better);
+            mark_best(cells, sb_column_name(measures[i].column), average_name(experiment),
+                      measures[i].better);
     json_t *described =
         json_pack("{ss so ss so so so*}", "name", from->name, "size", sb_real_json(size), "family",
                   position.family, "x", sb_real_json(position.x), "cells", cells, "curves",
@@ -175,6 +218,8 @@ static json_t *list_failures(const sb_section *section) {
 static sb_column headline(const sb_section *section) {
     const sb_experiment *experiment = section->experiment;
     const sb_suite_rules *rules = &experiment->rules.items[section->rules];
+    if (experiment->until_correct)
+        return SB_C_COST;
     if (rules->budget_multiple > 0 || sb_rules_have_budget(&rules->rules))
         return SB_C_SCORE;
     bool packable = rules->rules.prefix_labels;
@@ -199,13 +244,19 @@ static json_t *describe_section(const sb_section *section) {
     json_t *targets = json_array();
     for (size_t target = 0; target < experiment->targets.count; target++)
         json_array_append_new(targets, describe_target(section, target));
-    return json_pack(
-        "{ss ss? ss ss ss sI sI so so so so}", "title", experiment->title, "description",
-        experiment->description, "rules", experiment->rules.items[section->rules].name, "headline",
-        sb_column_name(headline(section)), "x", experiment->x, "seeds",
-        (json_int_t)experiment->seeds.count, "repeats", (json_int_t)experiment->repeats, "targets",
-        targets, "growth", sb_section_growth(section, targets), "comparisons",
-        sb_section_comparisons(section), "failures", list_failures(section));
+    sb_column leading = headline(section);
+    const char *tests = sb_section_add_verdicts(section, leading, targets);
+    json_t *described = json_pack(
+        "{ss ss? ss ss ss ss sb ss sI sI so so so so so}", "title", experiment->title,
+        "description", experiment->description, "rules",
+        experiment->rules.items[section->rules].name, "headline", sb_column_name(leading), "tests",
+        tests, "average", average_name(experiment), "until_correct", experiment->until_correct, "x",
+        experiment->x, "seeds", (json_int_t)experiment->seeds.count, "repeats",
+        (json_int_t)experiment->repeats, "targets", targets, "growth",
+        sb_section_growth(section, targets), "comparisons", sb_section_comparisons(section),
+        "solved", sb_section_solved(section), "failures", list_failures(section));
+    sb_section_add_labels(section, described);
+    return described;
 }
 
 /* The versions of Sibyl that did the runs, which `--merge` need not share. */

@@ -13,6 +13,15 @@ double sb_cell_mean(const json_t *cell, const char *measure);
 double sb_cell_spent(const json_t *cell, const char *measure);
 /* The score, which to one decimal reads 100 only if every run was right. */
 double sb_cell_percent(const json_t *cell);
+/* What a section's tables and plots show of a cell: the mean with its confidence interval, or the
+ * median with its quartiles. A quantile that falls among the wrong runs is infinite. */
+typedef struct {
+    double centre, low, high;
+} sb_spread;
+sb_spread sb_cell_spread(const json_t *section, const json_t *cell, const char *measure);
+bool sb_summary_by_median(const json_t *section);
+/* A headline measure, in words. */
+const char *sb_measure_title(const char *measure);
 bool sb_cell_is_right(const json_t *cell);
 /* "2/10", with any runs that nobody judged. The caller frees it. */
 char *sb_cell_rightness(const json_t *cell);

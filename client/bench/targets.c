@@ -1,10 +1,12 @@
 /* Expands a suite's target entries into targets. */
 #include "client/bench/targets.h"
 
+#include "client/import/format.h"
 #include "common/base/fields.h"
 #include "common/base/hash.h"
 #include "common/model/model_json.h"
 
+#include <dirent.h>
 #include <glob.h>
 #include <unistd.h>
 
@@ -68,7 +70,8 @@ static sb_status add(entry_reader *reader, sb_origin origin, const char *name, c
     if (reader->experiment->targets.count == SB_MAX_SUITE_TARGETS)
         return sb_fail(reader->error, SB_LIMIT, "an experiment may have %d targets at most",
                        SB_MAX_SUITE_TARGETS);
-    sb_suite_target target = {.source = sb_strdup(source),
+    sb_suite_target target = {.named = reader->name,
+                              .source = sb_strdup(source),
                               .output = reader->options.output,
                               .order = reader->options.order,
                               .origin = origin};
@@ -106,8 +109,34 @@ static sb_status add_generated(entry_reader *reader, const char *pattern) {
     return status;
 }
 
+static int is_model_file(const struct dirent *entry) {
+    return *entry->d_name != '.' && entry->d_type != DT_DIR && sb_format_of_path(entry->d_name);
+}
+
+/* Frees `entries`. */
+static sb_status add_folder(entry_reader *reader, const char *path, size_t skipped,
+                            struct dirent **entries, int count) {
+    sb_status status = count ? SB_OK
+                             : sb_fail(reader->error, SB_NOT_FOUND,
+                                       "%s has no model files, such as .dot or .json", path);
+    const char *slash = path[strlen(path) - 1] == '/' ? "" : "/";
+    for (int i = 0; i < count; i++) {
+        char *file = sb_format("%s%s%s", path, slash, entries[i]->d_name);
+        if (status == SB_OK)
+            status = add(reader, SB_FIXED, file + skipped, file);
+        free(file);
+        free(entries[i]);
+    }
+    free(entries);
+    return status;
+}
+
 /* `path` is the entry with `skipped` bytes of the suite's folder before it. */
 static sb_status add_files(entry_reader *reader, const char *path, size_t skipped) {
+    struct dirent **entries;
+    int count = scandir(path, &entries, is_model_file, versionsort);
+    if (count >= 0)
+        return add_folder(reader, path, skipped, entries, count);
     glob_t found = {0};
     sb_status status = SB_OK;
     if (access(path, F_OK) == 0 || glob(path, GLOB_BRACE, NULL, &found) != 0)
@@ -134,11 +163,20 @@ static sb_status add_source(entry_reader *reader, const char *source, const char
     return status;
 }
 
+static entry_reader new_reader(sb_experiment *experiment, sb_error *error) {
+    return (entry_reader){
+        .experiment = experiment, .options.key = sb_key_from_seed(FIXED_SEED), .error = error};
+}
+
+sb_status sb_experiment_add_models(sb_experiment *experiment, const char *path, sb_error *error) {
+    entry_reader reader = new_reader(experiment, error);
+    return add_files(&reader, path, 0);
+}
+
 sb_status sb_experiment_add_targets(sb_experiment *experiment, const json_t *entry,
                                     const char *folder, bool hosted, sb_error *error) {
     static const char *const keys[] = {"source", "name", "output", "order", NULL};
-    entry_reader reader = {
-        .experiment = experiment, .options.key = sb_key_from_seed(FIXED_SEED), .error = error};
+    entry_reader reader = new_reader(experiment, error);
     const char *source = json_string_value(entry);
     if (!source) {
         SB_TRY(sb_fields_check(entry, keys, error));

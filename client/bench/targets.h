@@ -9,9 +9,12 @@ enum {
 };
 
 /* Appends the targets that one entry stands for: itself, each choice from a generated source's
- * {lists}, or each file that a pattern matches. Paths start at `folder`, if given. */
+ * {lists}, or each file that a pattern matches or a folder holds. Paths start at `folder`, if
+ * given. */
 sb_status sb_experiment_add_targets(sb_experiment *experiment, const json_t *entry,
                                     const char *folder, bool hosted, sb_error *error);
+/* The same for a folder, pattern or file from the command line. */
+sb_status sb_experiment_add_models(sb_experiment *experiment, const char *path, sb_error *error);
 void sb_suite_target_free(sb_suite_target *target);
 
 /* Where a plot puts a target: at `x`, on the line that its `family` shares. */

@@ -38,7 +38,7 @@ def test_the_least_suite_gives_a_row_a_run_and_every_file(sibyl):
         ("dfa:n=20,k=3", seed, name, "true") for seed in "123" for name in ("kv", "lstar")]
     assert len({row["target_hash"] for row in rows}) == 3
     assert sorted(path.name for path in (sibyl.folder / "a/b").iterdir()) == [
-        "report.html", "results.csv", "runs", "summary.json", "table.tex"]
+        "plots", "report.html", "results.csv", "runs", "summary.json", "table.tex"]
 
 
 def test_each_row_says_how_learn_repeats_it(sibyl):
@@ -388,7 +388,7 @@ def test_a_learner_that_does_not_suit_a_server_s_target_is_refused_before_any_at
 
 def test_every_standard_suite_loads_and_prints_as_a_file(sibyl):
     names = [suite["name"] for suite in sibyl.json("suites")]
-    assert names == ["dfa", "mealy", "moore", "obdd", "zulu", "papers"]
+    assert names == ["dfa", "mealy", "moore", "obdd", "zulu", "papers", "black-box"]
     (sibyl.folder / "suite.json").write_text(sibyl.run("suites", "mealy").stdout)
     sibyl.run("bench", "mealy", "--seeds", 1, "--out", "named")
     assert untimed(sweep(sibyl, "--seeds", 1)) == untimed(results(sibyl.folder / "named"))

@@ -36,7 +36,7 @@ GIVEN = {
     "audits.md": CONTEST + """
         export SIBYL_TOKEN=$(cat data/organiser.token)
         sibyl contest close && sibyl contest archive results""",
-    "benchmark.md": LEARNER,
+    "benchmark.md": LEARNER + "mkdir models; sibyl convert mealy:n=5,k=2,outputs=2 models/m.dot",
     "enter-a-contest.md": CONTEST + LEARNER + "unset SIBYL_TOKEN",
     "homework.md": """
         ada='Ada Lovelace_7_assignsubmission_file' alan='Alan Turing_8_assignsubmission_file'

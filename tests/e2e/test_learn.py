@@ -29,7 +29,8 @@ def only_counts(result):
 def test_the_demo_finds_its_counts_equal(tmp_path):
     for program in ["client", "server"]:
         (tmp_path / program).symlink_to(BUILD / program)
-    shown = subprocess.run([ROOT / "packaging" / "demo.sh", tmp_path], capture_output=True, text=True)
+    shown = subprocess.run([ROOT / "packaging" / "demo.sh", tmp_path], capture_output=True,
+                           text=True)
     assert shown.returncode == 0, shown.stderr
     assert "as an OBDD of 100 nodes" in shown.stdout and "as a DFA of 100 states" in shown.stdout
 
@@ -108,11 +109,14 @@ def test_ctrl_c_leaves_a_whole_log_and_the_last_hypothesis(server, tmp_path, rem
         assert only_counts(team.json("status", "t")) == only_counts(result)
 
 
-def test_progress_shows_on_a_terminal_only(sibyl):
+@pytest.mark.parametrize("options, shown", [
+    ([], b" membership, "), (["--no-equivalence"], b" since the last find, ")])
+def test_progress_shows_on_a_terminal_only(sibyl, options, shown):
     ours, theirs = pty.openpty()
-    run = sibyl.spawn("learn", "--local", "dfa:n=300000,k=2", "--algorithm", "kv", stderr=theirs)
+    run = sibyl.spawn("learn", "--local", "dfa:n=300000,k=2", "--algorithm", "kv", *options,
+                      stderr=theirs)
     os.close(theirs)
-    assert b" membership, " in os.read(ours, 1000)
+    assert shown in os.read(ours, 1000)
     run.send_signal(signal.SIGINT)
     assert "Stopped early" in run.communicate()[0]
     os.close(ours)

@@ -29,6 +29,7 @@ def test_estimates_are_over_seeds_with_repeats_averaged_first(sibyl):
     section = first_section(sibyl)
     assert section["targets"][0]["cells"][0]["membership"] == pytest.approx({
         "best": True, "mean": statistics.mean(kv), "median": statistics.median(kv),
+        "lower_quartile": sorted(kv)[1], "upper_quartile": sorted(kv)[3],
         "margin": T_FOUR * statistics.stdev(kv) / math.sqrt(5)})
     logs = [math.log(a / b) for a, b in zip(lstar, kv)]
     pair = section["comparisons"][0]

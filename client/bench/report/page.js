@@ -24,6 +24,8 @@ const METRICS = {
   score: {name: "Score", format: percent, tick: value => `${digits(100 * value, 3)}%`, better: 1},
   membership: {name: "Membership queries", format: count, tick: compact, better: -1},
   cost: {name: "Cost", format: count, tick: compact, better: -1},
+  learning_cost: {name: "Learning cost", format: count, tick: compact, better: -1},
+  testing_cost: {name: "Testing cost", format: count, tick: compact, better: -1},
   learning: {name: "Learning queries", format: count, tick: compact, better: -1},
   testing: {name: "Testing queries", format: count, tick: compact, better: -1},
   equivalence: {name: "Equivalence queries", format: count, tick: compact, better: -1},
@@ -42,16 +44,9 @@ function element(tag, properties, ...children) {
 
 const cellsOf = section => section.targets.flatMap(target => target.cells);
 const learnersOf = section => section.targets[0].cells.map(cell => cell.learner);
-const titleOf = section => [section.title, section.rules].filter(part => part).join(" · ");
+const titleOf = section => [section.title, section.rules_label].filter(part => part).join(" · ");
 
-// A folder that holds every target need not be repeated.
-function commonFolder({targets}) {
-  const folder = targets[0].name.slice(0, targets[0].name.lastIndexOf("/") + 1);
-  return targets.every(target => target.name.startsWith(folder)) ? folder : "";
-}
-
-const folders = new Map(summary.sections.map(section => [section, commonFolder(section)]));
-const shortName = (section, {name}) => name.slice(folders.get(section).length);
+const byMedian = section => section.average === "median";
 
 // A learner keeps its colour throughout the report.
 const allLearners = [...new Set(summary.sections.flatMap(learnersOf))];
@@ -74,8 +69,20 @@ const rightnessNote = cells => element("small", {className: cells.every(isRight)
 const legend = targets => element("div", {className: "legend"}, ...targets[0].cells.map(({learner}, index) =>
   element("span", {}, labelled(learner), " ", rightnessNote(targets.map(({cells}) => cells[index])))));
 
-// A model that nobody judged may be wrong, and so does not read 100% either.
-const meanOf = (cell, metric) => metric === "score" && !isRight(cell) ? Math.min(cell.score.mean, 0.9999) : cell[metric].mean;
+// The mean with its interval, or the median with its quartiles. What falls among the wrong runs is infinite.
+function spreadOf(section, cell, metric) {
+  const {mean = Infinity, margin, median, lower_quartile, upper_quartile} = cell[metric] ?? {};
+  const [y, low, high] = byMedian(section) ? [median, lower_quartile, upper_quartile].map(value => value ?? Infinity)
+    : [mean, mean - margin, mean + margin];
+  // A model that nobody judged may be wrong, and so does not read 100% either.
+  return {y: metric === "score" && cell.score && !isRight(cell) ? Math.min(y, 0.9999) : y, low, high};
+}
+
+function rangeText(section, {y, low, high}, format) {
+  if (!(high > low)) return "";
+  if (byMedian(section)) return `${format(low)} to ${high < Infinity ? format(high) : "∞"}`;
+  return `± ${format(y >= 100 ? Math.round((high - low) / 2) : (high - low) / 2)}`;
+}
 
 function card(title, note, control, ...content) {
   return element("div", {className: "card"},
@@ -115,26 +122,28 @@ function table(columns, rows) {
 const numberColumn = (head, name, format) =>
   ({head, key: row => row[name], show: row => row[name] === null ? "–" : format(row[name])});
 
-function measurement(cell, metric) {
+function measurement(section, cell, metric) {
   const {format} = METRICS[metric];
-  const {mean, margin, median, best} = cell[metric] ?? {}, spent = cell.spent?.[metric];
-  return element("span", cell[metric] && {title: `median ${format(meanOf({...cell, [metric]: {mean: median}}, metric))}`},
-    cell[metric] ? element("span", {className: best ? "best" : ""}, format(meanOf(cell, metric)))
+  const {median, best} = cell[metric] ?? {}, spent = cell.spent?.[metric], spread = spreadOf(section, cell, metric);
+  const {verdict, p_holm} = metric === section.headline && cell.test || {};
+  return element("span", median && metric !== "score" && {title: `median ${format(median)}`},
+    spread.y < Infinity ? element("span", {className: best ? "best" : ""}, format(spread.y))
       : element("span", {className: "spent"}, spent ? `(${format(spent.mean)})` : "–"),
-    element("small", {className: "margin"}, margin > 0 && `± ${format(mean >= 100 ? Math.round(margin) : margin)}`),
+    verdict && element("sup", {title: `${verdict}, p ${probability(p_holm)}`}, verdict === "ahead" ? "∗" : "†"),
+    element("small", {className: byMedian(section) ? "right" : "margin"}, rangeText(section, spread, format)),
     rightnessNote([cell]),
     cell.ok < cell.runs && element("small", {className: "right bad"}, `${cell.ok} of ${cell.runs} finished`));
 }
 
 function resultsTable(section, metric) {
   return table([
-    {head: "Target", kind: "text", key: target => shortName(section, target)},
+    {head: "Target", kind: "text", key: target => target.label},
     numberColumn("Size", "size", count),
     ...learnersOf(section).map((learner, index) => ({
       head: labelled(learner),
-      kind: "measured",
-      key: target => target.cells[index][metric]?.mean,
-      show: target => measurement(target.cells[index], metric),
+      kind: byMedian(section) ? "" : "measured",
+      key: target => target.cells[index][metric]?.[section.average],
+      show: target => measurement(section, target.cells[index], metric),
     })),
   ], section.targets);
 }
@@ -153,9 +162,9 @@ const whiskers = {
       value > scales.y.min ? Math.max(scales.y.getPixelForValue(value), chartArea.top) : chartArea.bottom;
     ctx.save();
     Object.assign(ctx, {fillStyle: dataset.type === "bar" ? "#1c2330" : dataset.borderColor, globalAlpha: 0.6});
-    dataset.data.forEach(({y, margin}, point) => {
-      if (!margin) return;
-      const {x} = meta.data[point], top = height(y + margin), bottom = height(y - margin);
+    dataset.data.forEach(({low, high}, point) => {
+      if (!(high > low)) return;
+      const {x} = meta.data[point], top = high < Infinity ? height(high) : chartArea.top, bottom = height(low);
       ctx.fillRect(x - 0.6, top, 1.2, bottom - top);
       for (const end of [top, bottom]) ctx.fillRect(x - 3.5, end - 0.6, 7, 1.2);
     });
@@ -182,7 +191,7 @@ function axis(text, logarithmic, tick, options) {
 function plot(caption, targets, datasets, scales, format) {
   const canvas = element("canvas", {role: "img", ariaLabel: `${scales.y.title.text}: ${caption}`});
   const label = ({dataset, raw}) =>
-    `${dataset.label}: ${format(raw.y)}${raw.margin ? ` ± ${format(raw.margin)}` : ""} (${rightness([raw.cell])})`;
+    `${dataset.label}: ${format(raw.y)}${raw.range ? `, ${raw.range}` : ""} (${rightness(raw.cells)})`;
   const title = ([{raw}]) => raw.name ?? `${count(raw.x)} queries`;
   const options = {scales, interaction: {mode: "nearest", intersect: false}, plugins: {tooltip: {callbacks: {label, title}}}};
   // A chart measures its canvas, which is in the page only once this has returned.
@@ -218,7 +227,7 @@ const suitsBars = (family, targets) =>
 function horizontalAxis(section, family, targets) {
   const places = targets.map(({x}) => x);
   if (suitsBars(family, targets))
-    return {type: "category", labels: targets.map(target => shortName(section, target)), offset: true, grid: {display: false}};
+    return {type: "category", labels: targets.map(({label}) => label), offset: true, grid: {display: false}};
   if (!family) return axis("size of the target", Math.max(...places) > 20 * Math.min(...places), compact, {grace: "5%"});
   const afterBuildTicks = scale => scale.ticks = places.map(value => ({value}));
   const ticks = {callback: count, maxRotation: 0};
@@ -231,13 +240,15 @@ function sizePlot(section, metric, logarithmic, [family, targets]) {
   const bars = suitsBars(family, targets);
   const style = bars ? {type: "bar", borderRadius: 3, categoryPercentage: Math.min(0.7, 0.12 * sorted.length * sorted[0].cells.length)}
     : {showLine: Boolean(family), pointRadius: 5};
-  const point = (target, cell) =>
-    ({x: bars ? shortName(section, target) : target.x, name: target.name, y: meanOf(cell, metric), margin: cell[metric].margin, cell});
-  const fill = learner => ({raw}) => !raw || isRight(raw.cell) ? colourOf(learner) : "#fff";
+  const point = ({label, x}, cell) => {
+    const spread = spreadOf(section, cell, metric);
+    return spread.y < Infinity ? {x: bars ? label : x, name: label, ...spread, range: rangeText(section, spread, format), cells: [cell]} : [];
+  };
+  const fill = learner => ({raw}) => !raw || isRight(raw.cells[0]) ? colourOf(learner) : "#fff";
   const datasets = learnersOf(section).map((learner, index) => series(learner,
-    sorted.flatMap(target => target.cells[index][metric] ? point(target, target.cells[index]) : []),
+    sorted.flatMap(target => point(target, target.cells[index])),
     {...style, backgroundColor: fill(learner)}));
-  const highest = Math.max(...datasets.map(({data}) => Math.max(...data.map(({y, margin}) => y + margin))));
+  const highest = Math.max(...datasets.map(({data}) => Math.max(...data.map(({y, high}) => high < Infinity ? high : y))));
   const range = metric === "score" ? {suggestedMin: 0.5, max: 1} : {beginAtZero: !logarithmic, suggestedMax: highest};
   const scales = {x: horizontalAxis(section, family, sorted), y: axis(name, logarithmic, tick, range)};
   return plot(family, targets, datasets, scales, format);
@@ -254,26 +265,42 @@ function resultsCard(section, metric) {
   const checked = metric !== "score" && groups.some(([family]) => !family) && means.at(-1) > 50 * means[0];
   const toggle = element("input", {type: "checkbox", checked, onchange: () => draw(toggle.checked)});
   draw(checked);
-  const basis = metric === "score" ? "Means over all runs, with 95% confidence intervals. A run that failed scores 0."
+  const tested = metric === section.headline && learnersOf(section).length > 1
+    ? ` † is significantly worse than ${learnersOf(section)[0]}, and ∗ better, by ${section.tests} with Holm's correction.` : "";
+  const basis = byMedian(section) ? "Medians and quartiles, with wrong runs ranked last. Where that leaves no median, brackets show the mean spent."
+    : metric === "score" ? "Means over all runs, with 95% confidence intervals. A run that failed scores 0."
     : !METRICS[metric].better ? "Means over the runs that finished, with 95% confidence intervals."
       : "Means over the right runs, with 95% confidence intervals. Brackets show what was spent where none was right.";
   const marks = "A mark is hollow unless every run was right, and only a learner that was always right can be best.";
-  return card(METRICS[metric].name, `${metric === "cost" ? "Resets plus input symbols. " : ""}${basis} ${marks}${cut} Click a heading to sort.`,
+  return card(METRICS[metric].name, `${metric === "cost" ? "Resets plus input symbols. " : ""}${basis} ${marks}${tested}${cut} Click a heading to sort.`,
     metric !== "score" && element("label", {}, toggle, " Logarithmic scale"),
     plots, resultsTable(section, metric));
 }
 
 function curvesCard(section) {
   const followed = section.targets.filter(target => target.curves);
-  const plots = followed.slice(0, MOST_PLOTS).map(({name, curves, cells}) => plot(name, [{cells}],
+  const plots = followed.slice(0, MOST_PLOTS).map(({label, curves, cells}) => plot(label, [{cells}],
     learnersOf(section).map((learner, index) =>
-      series(learner, curves[index].map(([x, y]) => ({x, y, cell: cells[index]})), {pointRadius: 0})),
+      series(learner, curves[index].map(([x, y]) => ({x, y, cells: [cells[index]]})), {pointRadius: 0})),
     {x: axis("membership queries", false, compact, {min: 0}),
      y: axis("Accuracy", false, METRICS.score.tick, {suggestedMin: 0.5, max: 1})}, percent));
   const cut = followed.length > MOST_PLOTS ? ` These are the first ${MOST_PLOTS} targets of ${followed.length}.` : "";
   return plots.length && card("Accuracy against queries",
     `Mean accuracy of the latest hypothesis on 1,800 test words. A run that has ended keeps its last value, and one that failed counts as 0.${cut}`,
     null, element("div", {className: plots.length > 3 ? "plots small" : "plots"}, ...plots));
+}
+
+function solvedCard(section) {
+  const {targets, solved} = section, runs = targets.length * targets[0].cells[0].runs;
+  const most = Math.max(...solved.map(steps => steps.at(-1)?.[0] ?? 0));
+  const datasets = learnersOf(section).map((learner, index) => {
+    const cells = targets.map(target => target.cells[index]), last = solved[index].at(-1);
+    const steps = last ? [...solved[index], [most, last[1]]] : [];
+    return series(learner, steps.map(([x, y]) => ({x, y, name: `cost ${count(x)}`, cells})), {pointRadius: 0, stepped: true});
+  });
+  const scales = {x: axis("cost", true, compact), y: axis("Runs solved", false, count, {min: 0, max: runs})};
+  return card("Runs solved against cost", "How many runs were right at a given cost or less. The folder plots has this and others as SVG files.",
+    null, element("div", {className: "plots"}, plot("", targets, datasets, scales, count)));
 }
 
 // ---- Comparisons ----
@@ -379,7 +406,7 @@ function failuresCard(section) {
 // A measure that is 0 throughout says nothing, and with no testing, learning queries are all queries.
 function metricsOf(section) {
   const used = metric => cellsOf(section).some(cell => (cell.spent?.[metric] ?? cell[metric])?.mean > 0);
-  return Object.keys(METRICS).filter(metric => used(metric === "learning" ? "testing" : metric));
+  return Object.keys(METRICS).filter(metric => used(metric.replace("learning", "testing")));
 }
 
 function sectionView(section, index) {
@@ -387,7 +414,7 @@ function sectionView(section, index) {
   const show = chosen => {
     tabs.forEach((tab, place) => tab.setAttribute("aria-pressed", metrics[place] === chosen));
     replacePlots(body, resultsCard(section, chosen), comparisonCard(section, chosen),
-      chosen === "membership" && growthCard(section));
+      chosen === "cost" && solvedCard(section), chosen === "membership" && growthCard(section));
   };
   const tabs = metrics.map(metric => element("button", {onclick: () => show(metric)}, METRICS[metric].name));
   if (metrics.length) show(metrics.includes(section.headline) ? section.headline : metrics.find(name => name !== "score") ?? "score");

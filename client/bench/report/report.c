@@ -1,4 +1,4 @@
-/* Writes a sweep's results, summary, table and page. */
+/* Writes a sweep's results, summary, table, page and plots. */
 #include "client/bench/report/report.h"
 
 #include "common/base/csv.h"
@@ -67,5 +67,5 @@ sb_status sb_report_write(const char *folder, const sb_suite *suite, const sb_ro
         free(path);
         sb_vec_free(&texts[i]);
     }
-    return status;
+    return status == SB_OK ? sb_report_write_plots(folder, summary, error) : status;
 }

@@ -9,10 +9,25 @@
 
 static const double interval = 0.1; /* seconds */
 
-sb_progress sb_progress_new(const char *name) {
+static uint64_t tests_after(const sb_plan *plan, const sb_task *task) {
+    if (!sb_kind_is_automaton(task->signature.kind))
+        return SB_UNLIMITED;
+    return plan->tester || plan->learner->tests_itself ? 0 : task->rules.equivalence_budget;
+}
+
+sb_progress sb_progress_new(const sb_plan *plan, const sb_task *task) {
     double now = sb_seconds();
-    return (sb_progress){
-        .enabled = isatty(STDERR_FILENO), .name = name, .start = now, .next = now + interval};
+    return (sb_progress){.enabled = isatty(STDERR_FILENO),
+                         .name = plan->learner->name,
+                         .tests_after = tests_after(plan, task),
+                         .start = now,
+                         .next = now + interval};
+}
+
+void sb_progress_note(sb_progress *progress, const sb_machine *hypothesis, const sb_tally *tally) {
+    if (hypothesis->size != progress->size)
+        progress->found_at = sb_counts_cost(&tally->counts);
+    progress->size = hypothesis->size;
 }
 
 void sb_progress_show(sb_progress *progress, const sb_tally *tally) {
@@ -21,9 +36,17 @@ void sb_progress_show(sb_progress *progress, const sb_tally *tally) {
         return;
     progress->next = now + interval;
     progress->visible = true;
-    fprintf(stderr, "\r\033[K%s: size %u, %" PRIu64 " membership, %" PRIu64 " equivalence, %.1f s",
-            progress->name, progress->size, tally->counts.membership, tally->counts.equivalence,
-            now - progress->start);
+    uint64_t cost = sb_counts_cost(&tally->counts);
+    if (tally->counts.equivalence >= progress->tests_after)
+        fprintf(stderr,
+                "\r\033[K%s: %u state%s, cost %" PRIu64 ", %" PRIu64 " since the last find, %.1f s",
+                progress->name, progress->size, progress->size == 1 ? "" : "s", cost,
+                cost - progress->found_at, now - progress->start);
+    else
+        fprintf(stderr,
+                "\r\033[K%s: size %u, %" PRIu64 " membership, %" PRIu64 " equivalence, %.1f s",
+                progress->name, progress->size, tally->counts.membership, tally->counts.equivalence,
+                now - progress->start);
 }
 
 void sb_progress_clear(sb_progress *progress) {

@@ -1,15 +1,18 @@
 /* One line of live counts, where standard error is a terminal. */
 #pragma once
 
-#include "common/oracle/counter.h"
+#include "common/learn/driver.h"
 
 typedef struct {
     bool enabled, visible;
     const char *name;
-    uint32_t size; /* of the latest hypothesis */
+    uint32_t size;        /* of the latest hypothesis */
+    uint64_t found_at;    /* the cost at which that size was reached */
+    uint64_t tests_after; /* so many equivalence queries; SB_UNLIMITED if it never tests */
     double start, next;
 } sb_progress;
 
-sb_progress sb_progress_new(const char *name);
+sb_progress sb_progress_new(const sb_plan *plan, const sb_task *task);
+void sb_progress_note(sb_progress *progress, const sb_machine *hypothesis, const sb_tally *tally);
 void sb_progress_show(sb_progress *progress, const sb_tally *tally);
 void sb_progress_clear(sb_progress *progress);

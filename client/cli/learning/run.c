@@ -105,9 +105,8 @@ static sb_status show_counts(void *context, const sb_tally *tally) {
 }
 
 static bool note_hypothesis(void *context, const sb_machine *hypothesis, const sb_tally *tally) {
-    (void)tally;
     observer *self = context;
-    self->progress.size = hypothesis->size;
+    sb_progress_note(&self->progress, hypothesis, tally);
     sb_oom_backup_offer(&self->backup, hypothesis);
     return true;
 }
@@ -115,7 +114,7 @@ static bool note_hypothesis(void *context, const sb_machine *hypothesis, const s
 sb_status sb_run_learn(const sb_run *run, const char *target, sb_oracle *teacher,
                        const char *log_path, sb_outcome *outcome) {
     sb_plan plan = run->plan;
-    observer self = {sb_progress_new(plan.learner->name), {target, &teacher->task->signature}};
+    observer self = {sb_progress_new(&plan, teacher->task), {target, &teacher->task->signature}};
     self.progress.enabled &= !run->quiet && !plan.narrator; /* the steps show it */
     plan.watch.progress = show_counts;
     plan.watch.context = &self;

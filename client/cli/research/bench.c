@@ -11,6 +11,8 @@
 static const sb_option options[] = {
     {"out", "DIR", "where the rows and the report go; a sweep that is there is resumed"},
     {"program", "COMMAND", "enter this learner too, in every experiment"},
+    {"models", "FOLDER", "learn the model files here, in place of the suite's targets"},
+    {"until-correct", NULL, "test without end, and stop each run once its model is right"},
     {"seeds", "N", "use seeds 1 to N in place of the suite's"},
     {"jobs", "N", "runs at a time (one a core; 16 if all are against a server)"},
     {"time-limit", "SECONDS", "for each run, in place of the suite's (600)"},
@@ -37,6 +39,8 @@ static sb_status parse_part(const char *given, sb_sweep *sweep, sb_error *error)
 static sb_status parse(const sb_args *args, sb_sweep *sweep, sb_suite_changes *changes,
                        sb_error *error) {
     *changes = (sb_suite_changes){.program = sb_args_text(args, "program"),
+                                  .models = sb_args_text(args, "models"),
+                                  .until_correct = sb_args_flag(args, "until-correct"),
                                   .hosted = sb_args_flag(args, "server")};
     *sweep = (sb_sweep){.folder = sb_args_text(args, "out"),
                         .workers = sb_usable_cores(),
@@ -147,10 +151,11 @@ const sb_command sb_command_bench = {
     .details =
         "A SUITE is a JSON file, or one of `sibyl suites`. The least one is\n"
         "  {\"targets\": [\"dfa:n=100,k=5\"], \"algorithms\": [\"kv\", \"lstar\"], \"seeds\": 10}\n"
-        "DIR gets report.html, results.csv, table.tex and summary.json. A run that fails or\n"
-        "passes a limit is a row too. A target called server:NAME is learned from a server;\n"
+        "DIR gets report.html, results.csv, table.tex, summary.json and plots/. A run that fails\n"
+        "or passes a limit is a row too. A target called server:NAME is learned from a server;\n"
         "with --server, so is a plain NAME.",
     .examples = "sibyl bench dfa --program 'python3 my_learner.py' --out results\n"
+                "sibyl bench black-box --models models --out results\n"
                 "sibyl bench papers --out papers\n"
                 "parallel sibyl bench suite.json --out results --jobs 1 --part {}/8 ::: $(seq 8)",
     .options = {options, sb_server_options},

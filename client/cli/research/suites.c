@@ -8,9 +8,11 @@
 
 static sb_status describe(const char *name, json_t *rows, sb_error *error) {
     sb_suite suite;
-    SB_TRY(sb_suite_load(name, &(sb_suite_changes){0}, &suite, error));
-    json_array_append_new(rows, json_pack("{ss sI ss}", "name", name, "runs",
-                                          (json_int_t)suite.runs, "title", suite.title));
+    SB_TRY(sb_suite_load(name, &(sb_suite_changes){.outline = true}, &suite, error));
+    json_array_append_new(rows,
+                          json_pack("{ss so ss}", "name", name, "runs",
+                                    suite.runs ? json_integer((json_int_t)suite.runs) : json_null(),
+                                    "title", suite.title));
     sb_suite_free(&suite);
     return SB_OK;
 }

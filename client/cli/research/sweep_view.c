@@ -56,31 +56,44 @@ void sb_sweep_bar_clear(void) {
         fputs("\r\033[K", stderr);
 }
 
-static json_t *table_row(const json_t *target, const json_t *cell) {
-    static const char *const counts[] = {"membership", "cost", "testing", "equivalence",
-                                         "round_trips"};
+static json_t *quartiles(sb_spread spread) {
+    if (!isfinite(spread.low))
+        return NULL;
+    return isfinite(spread.high)
+               ? json_sprintf("%.0f to %.0f", round(spread.low), round(spread.high))
+               : json_sprintf("from %.0f", round(spread.low));
+}
+
+static json_t *table_row(const json_t *section, const json_t *target, const json_t *cell) {
+    static const char *const counts[] = {"membership",  "cost",        "testing",
+                                         "equivalence", "round_trips", "learning_cost",
+                                         "testing_cost"};
     char *right = sb_cell_rightness(cell);
     json_t *row =
-        json_pack("{ss ss sO ss}", "target", sb_json_text(target, "name"), "learner",
+        json_pack("{ss ss sO ss}", "target", sb_json_text(target, "label"), "learner",
                   sb_json_text(cell, "learner"), "ok", json_object_get(cell, "ok"), "right", right);
     free(right);
     for (size_t i = 0; i < SB_COUNT(counts); i++) {
-        double mean = sb_cell_mean(cell, counts[i]), spent = sb_cell_spent(cell, counts[i]);
-        if (!isnan(mean))
-            json_object_set_new(row, counts[i], json_integer(llround(mean)));
+        double average = sb_cell_spread(section, cell, counts[i]).centre;
+        double spent = sb_cell_spent(cell, counts[i]);
+        if (isfinite(average))
+            json_object_set_new(row, counts[i], json_integer(llround(average)));
         else if (!isnan(spent))
-            json_object_set_new(row, counts[i], json_sprintf("(%.0f)", spent));
+            json_object_set_new(row, counts[i], json_sprintf("(%.0f)", round(spent)));
     }
+    json_object_set_new(row, "quartiles", quartiles(sb_cell_spread(section, cell, "cost")));
     if (!isnan(sb_cell_percent(cell)))
         json_object_set_new(row, "score", json_sprintf("%.1f%%", sb_cell_percent(cell)));
     return row;
 }
 
 static void print_section(const json_t *section) {
-    static const char *const keys[][10] = {{"target", "learner", "ok", "right", "membership",
-                                            "cost", "equivalence", "round_trips", NULL},
-                                           {"target", "learner", "ok", "right", "membership",
-                                            "testing", "cost", "equivalence", "score", NULL}};
+    static const char *const keys[][10] = {
+        {"target", "learner", "ok", "right", "membership", "cost", "equivalence", "round_trips",
+         NULL},
+        {"target", "learner", "ok", "right", "membership", "testing", "cost", "equivalence",
+         "score", NULL},
+        {"target", "learner", "right", "cost", "quartiles", "learning_cost", "testing_cost", NULL}};
     const json_t *targets = json_object_get(section, "targets");
     json_t *rows = json_array();
     bool scored = false;
@@ -88,15 +101,21 @@ static void print_section(const json_t *section) {
         const json_t *target = json_array_get(targets, i),
                      *cells = json_object_get(target, "cells");
         for (size_t j = 0; j < json_array_size(cells); j++) {
-            json_array_append_new(rows, table_row(target, json_array_get(cells, j)));
+            json_array_append_new(rows, table_row(section, target, json_array_get(cells, j)));
             scored = scored || json_object_get(json_array_get(cells, j), "score");
         }
     }
-    const char *title = sb_json_text(section, "title"), *rules = sb_json_text(section, "rules");
+    const char *title = sb_json_text(section, "title"),
+               *rules = sb_json_text(section, "rules_label");
     if (*title || *rules)
         sb_print("%s%s%s", title, *title && *rules ? ", " : "", rules);
-    sb_print_table(rows, keys[scored]);
+    sb_print_table(
+        rows,
+        keys[sb_summary_by_median(section) && sb_json_flag(section, "until_correct") ? 2 : scored]);
     json_decref(rows);
+    if (sb_summary_by_median(section))
+        sb_print("Counts are medians, with wrong runs ranked last. Where that leaves none, "
+                 "brackets show the mean spent.");
     const json_t *failures = json_object_get(section, "failures");
     for (size_t i = 0; i < SB_MIN(json_array_size(failures), SHOWN_FAILURES); i++) {
         const json_t *failure = json_array_get(failures, i);
@@ -109,9 +128,12 @@ static void print_section(const json_t *section) {
 
 void sb_print_sweep(const json_t *summary) {
     const json_t *sections = json_object_get(summary, "sections");
-    for (size_t i = 0; i < json_array_size(sections); i++)
+    bool means = false;
+    for (size_t i = 0; i < json_array_size(sections); i++) {
         print_section(json_array_get(sections, i));
-    if (!json_equal(json_object_get(summary, "right"), json_object_get(summary, "ok")))
+        means |= !sb_summary_by_median(json_array_get(sections, i));
+    }
+    if (means && !json_equal(json_object_get(summary, "right"), json_object_get(summary, "ok")))
         sb_print("Counts are means over the right runs. Brackets show what was spent where none "
                  "was right.");
 }
