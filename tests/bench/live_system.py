@@ -6,6 +6,7 @@ import os
 import statistics
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from support.measure import print_table
@@ -35,16 +36,22 @@ def title(source):
     return getattr(source, "stem", source)
 
 
-def jobs_row(source):
-    one, eight = (learn(source, ["--delay", 0.001], ["--jobs", jobs]) for jobs in (1, 8))
+def learn_slowly(source, jobs=1):
+    return learn(source, ["--delay", 0.001], ["--jobs", jobs])
+
+
+def jobs_row(source, one):
+    eight = learn_slowly(source, 8)
     assert one["right"] and eight["right"]
     return (title(source), f"{one['seconds']:.1f}", f"{eight['seconds']:.1f}",
             f"{one['seconds'] / eight['seconds']:.1f}", f"{eight['cost'] / one['cost']:.2f}")
 
 
 def jobs():
+    with ThreadPoolExecutor(len(MEALY)) as pool:  # they mostly sleep
+        alone = list(pool.map(learn_slowly, MEALY))
     print_table(["target, at 1 ms a line", "seconds, 1 job", "8 jobs", "speed-up", "cost ratio"],
-                map(jobs_row, MEALY))
+                map(jobs_row, MEALY, alone))
     print("marks: a speed-up of 5, for 1.3 times the cost")
 
 
