@@ -10,7 +10,7 @@ enum {
     SAMPLE_FRACTION = 32,   /* of the words, at most, beyond those */
     LONGEST_CONTEXT = 3,    /* steps; longer runs of them are nearly all different */
     FEW_WITNESSES = 2,      /* a garbled word, and one that a learner made from it */
-    FEW_FOR_A_SURPRISE = 8, /* which a learner will have probed all round */
+    FEW_FOR_A_SURPRISE = 8, /* or under noise: a learner will have probed all round it */
 };
 
 static sb_ids shuffled_words(const sb_votes *votes) {
@@ -99,8 +99,8 @@ void sb_choose_suspects(const sb_votes *votes, const sb_machine *model, bool sho
         bool is_suspect = should_fit && sb_machine_accepts(model, word) != node->shown;
         find_parts(model, word, &parts);
         for (size_t i = 0; i < parts.count; i++)
-            is_suspect |=
-                witnesses[parts.items[i]] <= (node->surprised ? FEW_FOR_A_SURPRISE : FEW_WITNESSES);
+            is_suspect |= witnesses[parts.items[i]] <=
+                          (node->surprised || votes->outvoted ? FEW_FOR_A_SURPRISE : FEW_WITNESSES);
         if (is_suspect)
             sb_words_add(suspects, word);
     }

@@ -12,7 +12,7 @@ enum {
     /* A broken reset overturns some of the very first labels. Checking starts the system again, so
      * later ones are taken for noise. */
     EARLY_NODES = 256,
-    CONFIRMING_VOTES = 2, /* of a suspect; one more once there is known to be noise */
+    CONFIRMING_VOTES = 2, /* of a suspect; more under noise, and most at the end */
     AUDIT_GROWTH = 4, /* an audit reads all answers, so it waits until they have grown by 1/this */
 };
 
@@ -105,7 +105,7 @@ static sb_status audit(sb_live *live, const sb_machine *model, bool is_final) {
     sb_words_clear(&live->words);
     sb_choose_suspects(&live->asker.votes, model, is_final || live->referee.is_wary, &live->words);
     return sb_referee_confirm(&live->referee, &live->words,
-                              CONFIRMING_VOTES + live->referee.is_wary);
+                              CONFIRMING_VOTES + (live->referee.is_wary ? 1 + is_final : 0));
 }
 
 static bool on_hypothesis(void *context, const sb_machine *hypothesis, const sb_tally *tally) {

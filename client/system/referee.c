@@ -67,8 +67,10 @@ static size_t end_of_doubt(const sb_referee *referee, size_t index, uint32_t lea
             sb_votes_break_tie(votes_of(referee), referee->nodes.items[cell],
                                referee->predicted.items[cell]);
         bool is_backed = is_expected(referee, cell) && (is_reliable || !is_new);
-        if (node->votes < SB_MAX(least, votes_wanted(referee, cell, streak)) ||
-            sb_votes_are_disputed(votes_of(referee), node, is_backed))
+        uint32_t wanted = SB_MAX(least, votes_wanted(referee, cell, streak));
+        if (gives_bits(referee)) /* all garbling gives the same wrong bit, so only a lead counts */
+            wanted += node->against;
+        if (node->votes < wanted || sb_votes_are_disputed(votes_of(referee), node, is_backed))
             end = cell + 1;
         streak = is_expected(referee, cell) ? streak + is_new : 0;
     }
