@@ -70,6 +70,10 @@ sb_oracle *sb_live_oracle(sb_live *live) {
     return &live->referee.oracle;
 }
 
+sb_names *sb_live_outputs(sb_live *live) {
+    return sb_system_outputs(live->asker.system);
+}
+
 static sb_status forget_changed(sb_live *live) {
     const sb_votes *votes = &live->asker.votes;
     sb_symbols word = {0};

@@ -25,6 +25,9 @@ void sb_live_free(sb_live *live);
 /* Lends what the learner will see. Its task's outputs grow as the system gives them. */
 sb_oracle *sb_live_oracle(sb_live *live);
 
+/* Lends those outputs, for a caller that knows some beforehand. */
+sb_names *sb_live_outputs(sb_live *live);
+
 /* As sb_learn, once, and with a log unless `log_path` is NULL. The counts are of what the system
  * was really asked. SB_CONFLICT if it is nondeterministic. */
 sb_status sb_live_learn(sb_live *live, const sb_plan *plan, const char *log_path,

@@ -77,12 +77,20 @@ static sb_status read_alphabet(const char *typed, sb_names *inputs, sb_error *er
     return status;
 }
 
-static sb_status read_signature(const sb_args *args, sb_signature *signature, sb_error *error) {
+static sb_status read_signature(const sb_args *args, const sb_signature *usual,
+                                sb_signature *signature, sb_error *error) {
     const char *kind = sb_args_text(args, "kind"), *alphabet = sb_args_text(args, "alphabet");
-    signature->kind = SB_MEALY;
+    signature->kind = usual ? usual->kind : SB_MEALY;
     if (kind && !sb_kind_parse(kind, &signature->kind))
         return sb_fail(error, SB_USAGE, "`%s` is no kind of machine; try mealy, moore, dfa or obdd",
                        kind);
+    if (usual && signature->kind != usual->kind)
+        return sb_fail(error, SB_USAGE, "--kind %s is not the model's kind", kind);
+    if (usual && !alphabet && !sb_args_flag(args, "variables")) {
+        signature->inputs = usual->inputs;
+        signature->input_names = sb_names_copy(&usual->input_names);
+        return SB_OK;
+    }
     bool has_symbols = sb_kind_is_automaton(signature->kind);
     if (has_symbols && sb_args_flag(args, "variables"))
         return sb_fail(error, SB_USAGE, "--variables goes with --kind obdd");
@@ -128,10 +136,15 @@ static sb_status check_together(const sb_system_settings *settings, sb_error *er
 }
 
 sb_status sb_args_system(const sb_args *args, sb_system_settings *settings, sb_error *error) {
+    return sb_args_system_like(args, NULL, settings, error);
+}
+
+sb_status sb_args_system_like(const sb_args *args, const sb_signature *usual,
+                              sb_system_settings *settings, sb_error *error) {
     *settings = (sb_system_settings){.patience = SB_SYSTEM_PATIENCE};
     uint64_t jobs = 1;
     SB_TRY(read_place(sb_args_text(args, "system"), settings, error));
-    SB_TRY(read_signature(args, &settings->signature, error));
+    SB_TRY(read_signature(args, usual, &settings->signature, error));
     SB_TRY(read_line_option(args, "reset", &settings->reset, error));
     SB_TRY(read_line_option(args, "crash-output", &settings->crash_output, error));
     SB_TRY(read_seconds(args, "timeout", &settings->timeout, error));

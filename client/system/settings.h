@@ -35,3 +35,7 @@ extern const sb_option sb_system_options[];
 
 /* Free settings->signature whatever the result. */
 sb_status sb_args_system(const sb_args *args, sb_system_settings *settings, sb_error *error);
+
+/* The same, where the kind and the inputs are by default those of `usual`, unless that is NULL. */
+sb_status sb_args_system_like(const sb_args *args, const sb_signature *usual,
+                              sb_system_settings *settings, sb_error *error);

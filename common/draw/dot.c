@@ -1,6 +1,7 @@
 /* Writes automata and OBDDs as DOT, to be read back or to be drawn. */
 #include "common/draw/dot.h"
 
+#include "common/draw/fold.h"
 #include "common/draw/picture.h"
 #include "common/model/obdd.h"
 
@@ -11,16 +12,26 @@ enum {
     PICTURE_NAME = 40,   /* bytes of a name; a longer one would stretch the whole layout */
     CAREFUL_NODES = 300, /* in a picture; more get a rough layout, which is many times quicker */
     PICTURE_LABELS = 8,  /* transitions listed on one edge, before its label hides others */
+    PROTOCOL_NAME = 80,  /* bytes of a name in a folded picture: a flight of messages */
+    BUNDLE_NAMES = 3,    /* inputs on one line of a state's box */
+    BOX_LINES = 12,      /* bundles in a box, and inputs in a bundle */
 };
 
 /* A fraction of the passes that rank and uncross the nodes, and straight edges. */
 #define ROUGH_LAYOUT "nslimit=0.2;\nmclimit=0.1;\nsplines=line;\n"
+
+#define FOLDED_LAYOUT                                                                              \
+    "node [shape=box, style=rounded, fontsize=11, fontcolor=gray30];\n"                            \
+    "graph [fontname=Helvetica, fontsize=11, fontcolor=gray30, "                                   \
+    "label=\"\\nInputs in a box stay in its state, or go where → says. * is every other "        \
+    "input.\"];\n"
 
 typedef struct {
     const sb_signature *signature;
     const sb_machine *machine;
     bool picture;
     sb_text *text;
+    sb_folding folding;
 } writer;
 
 /* Graphviz would show "&lt;" as "<". */
@@ -37,7 +48,7 @@ static bool starts_entity(const char *at) {
 static void add_name(const writer *out, const char *name) {
     for (const char *at = name; *at;) {
         size_t size = (size_t)SB_MAX(1, u8_strmblen((const uint8_t *)at));
-        if (out->picture && at - name >= PICTURE_NAME) {
+        if (out->picture && at - name >= (out->folding.applies ? PROTOCOL_NAME : PICTURE_NAME)) {
             sb_text_add(out->text, "…");
             break;
         }
@@ -107,12 +118,22 @@ static void add_edges(const writer *out, uint32_t state) {
     }
 }
 
-static void add_merged_edge(const writer *out, uint32_t state, uint32_t first) {
+static bool is_folded(const writer *out, const sb_bundles *folded, uint32_t state,
+                      uint32_t symbol) {
+    for (size_t i = 0; i < folded->count; i++)
+        if (sb_bundle_has(&folded->items[i], out->machine, state, symbol))
+            return true;
+    return false;
+}
+
+static void add_merged_edge(const writer *out, const sb_bundles *folded, uint32_t state,
+                            uint32_t first) {
     const uint32_t *next = sb_machine_next(out->machine, state);
     open_edge(out, state, next[first]);
     uint32_t count = 0;
     for (uint32_t symbol = first; symbol < out->machine->inputs; symbol++) {
-        if (next[symbol] != next[first] || count++ >= PICTURE_LABELS)
+        if (next[symbol] != next[first] || is_folded(out, folded, state, symbol) ||
+            count++ >= PICTURE_LABELS)
             continue;
         if (symbol != first)
             sb_text_add(out->text, output_of(out, state, symbol) ? "\\n" : ", ");
@@ -125,14 +146,57 @@ static void add_merged_edge(const writer *out, uint32_t state, uint32_t first) {
 
 static void add_merged_edges(const writer *out, uint32_t state) {
     sb_map drawn = {0};
+    sb_bundles folded = {0};
+    if (out->folding.applies)
+        sb_fold_state(&out->folding, state, &folded);
     for (uint32_t symbol = 0; symbol < out->machine->inputs; symbol++) {
         uint32_t *first = sb_map_at(&drawn, sb_machine_next(out->machine, state)[symbol]);
-        if (*first == SB_NONE) {
+        if (*first == SB_NONE && !is_folded(out, &folded, state, symbol)) {
             *first = symbol;
-            add_merged_edge(out, state, symbol);
+            add_merged_edge(out, &folded, state, symbol);
         }
     }
     sb_map_free(&drawn);
+    sb_vec_free(&folded);
+}
+
+static void add_bundle_inputs(const writer *out, uint32_t state, const sb_bundle *bundle) {
+    uint32_t count = 0;
+    for (uint32_t symbol = 0; symbol < out->machine->inputs && count < BOX_LINES; symbol++) {
+        if (!sb_bundle_has(bundle, out->machine, state, symbol))
+            continue;
+        sb_text_add(out->text, !count ? "" : count % BUNDLE_NAMES ? ", " : ",\\l  ");
+        add_name(out, input_of(out, symbol));
+        count++;
+    }
+    if (bundle->count > count)
+        sb_text_printf(out->text, " (%u more)", bundle->count - count);
+}
+
+/* A box that lists the transitions with no arrow. The star stands for every input not named. */
+static void add_folded_state(const writer *out, uint32_t state) {
+    sb_bundles folded = {0};
+    sb_fold_state(&out->folding, state, &folded);
+    size_t hidden = folded.count - SB_MIN(folded.count, (size_t)BOX_LINES);
+    sb_text_printf(out->text, "s%u [label=\"s%u\\n", state, state);
+    for (size_t i = hidden; i < folded.count; i++) {
+        const sb_bundle *bundle = &folded.items[i];
+        if (i + 1 == folded.count && bundle->count > 2 && !hidden)
+            sb_text_add(out->text, "*");
+        else
+            add_bundle_inputs(out, state, bundle);
+        sb_text_add(out->text, " / ");
+        add_name(out, sb_signature_output(out->signature, bundle->output));
+        if (bundle->target != state)
+            sb_text_printf(out->text, " → s%u", bundle->target);
+        sb_text_add(out->text, "\\l");
+    }
+    if (hidden)
+        sb_text_printf(out->text, "(%zu more)\\l", hidden);
+    sb_text_add(out->text, "\"];\n");
+    if (state == out->folding.trap)
+        sb_text_printf(out->text, "{ rank=sink; s%u [style=\"rounded,dashed\"]; }\n", state);
+    sb_vec_free(&folded);
 }
 
 static void add_state(const writer *out, uint32_t state) {
@@ -163,9 +227,13 @@ static void add_moore_state(const writer *out, uint32_t state) {
 static void add_automaton(const writer *out) {
     const sb_machine *machine = out->machine;
     if (out->picture)
-        sb_text_add(out->text, "rankdir=LR;\n");
-    for (uint32_t state = 0; state < machine->size; state++)
-        (sb_kind_has_state_outputs(machine->kind) ? add_moore_state : add_state)(out, state);
+        sb_text_add(out->text, out->folding.applies ? FOLDED_LAYOUT : "rankdir=LR;\n");
+    for (uint32_t state = 0; state < machine->size; state++) {
+        if (out->folding.applies)
+            add_folded_state(out, state);
+        else
+            (sb_kind_has_state_outputs(machine->kind) ? add_moore_state : add_state)(out, state);
+    }
     for (uint32_t state = 0; state < machine->size; state++)
         (out->picture ? add_merged_edges : add_edges)(out, state);
     /* LearnLib refuses a number that is not in quotes. */
@@ -224,8 +292,10 @@ void sb_dot_write(const sb_signature *signature, const sb_machine *machine, sb_d
                   sb_text *text) {
     writer out = {signature, machine, style == SB_DOT_PICTURE, text};
     sb_text_printf(text, "digraph model {\ngraph [kind=%s];\n", sb_kind_name(machine->kind));
-    if (out.picture)
+    if (out.picture) {
+        out.folding = sb_folding_of(machine);
         sb_text_add(text, "node [fontname=Helvetica];\nedge [fontname=Helvetica];\n");
+    }
     switch (machine->kind) {
     case SB_DFA:
     case SB_MEALY:

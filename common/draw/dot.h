@@ -6,7 +6,7 @@
 
 typedef enum {
     SB_DOT_EXCHANGE, /* an edge a transition, as AALpy, LearnLib and Sibyl read it */
-    SB_DOT_PICTURE,  /* for the eye alone: parallel edges merged, long labels cut */
+    SB_DOT_PICTURE,  /* for the eye alone: edges merged or folded (fold.h), long labels cut */
 } sb_dot_style;
 
 /* Appends the whole machine, unreachable rows included. */

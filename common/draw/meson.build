@@ -1,1 +1,1 @@
-common_sources += files('dot.c', 'picture.c')
+common_sources += files('dot.c', 'fold.c', 'picture.c')

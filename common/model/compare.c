@@ -26,9 +26,8 @@ static bool join(sb_comparer *comparer, uint32_t first, uint32_t second) {
     return true;
 }
 
-/* Appends the word that leads to pair `at`, then `last`. */
-static void spell(const sb_comparer *comparer, size_t at, uint32_t last, sb_symbols *word) {
-    const struct sb_state_pair *pairs = comparer->pairs.items;
+void sb_state_pairs_spell(const struct sb_state_pair *pairs, size_t at, uint32_t last,
+                          sb_symbols *word) {
     size_t length = 1;
     for (size_t pair = at; pair; pair = pairs[pair].from)
         length++;
@@ -68,7 +67,7 @@ static sb_comparison explore(sb_comparer *comparer, const sb_machine *a, const s
         *work -= a->width;
         uint32_t symbol = expand(comparer, a, b, at, first);
         if (symbol != SB_NONE) {
-            spell(comparer, at, symbol, word);
+            sb_state_pairs_spell(comparer->pairs.items, at, symbol, word);
             return SB_DIFFERENT;
         }
     }

@@ -20,6 +20,10 @@ struct sb_state_pair {
     uint32_t a, b, from, symbol;
 };
 
+/* Appends the word that leads from pair 0 to pair `at`, then `last`. */
+void sb_state_pairs_spell(const struct sb_state_pair *pairs, size_t at, uint32_t last,
+                          sb_symbols *word);
+
 /* Room for sb_automata_compare, kept between calls so that a call costs only what it explores.
  * Zeroed is empty. */
 typedef struct {

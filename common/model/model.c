@@ -76,6 +76,44 @@ void sb_model_normalise(sb_model *model) {
     model->machine = minimal;
 }
 
+static sb_machine with_columns(const sb_machine *whole, const sb_ids *columns) {
+    sb_machine part = sb_machine_new(whole->kind, (uint32_t)columns->count);
+    sb_machine_resize(&part, whole->size);
+    part.start = whole->start;
+    for (uint32_t state = 0; state < part.size; state++) {
+        for (uint32_t a = 0; a < part.width; a++)
+            sb_machine_next(&part, state)[a] = sb_machine_next(whole, state)[columns->items[a]];
+        for (uint32_t a = 0; a < part.label_width; a++)
+            sb_machine_labels(&part, state)[a] = sb_machine_labels(
+                whole, state)[sb_kind_labels_transitions(part.kind) ? columns->items[a] : a];
+    }
+    return part;
+}
+
+bool sb_model_restrict(sb_model *model, const sb_names *kept) {
+    sb_signature *signature = &model->signature;
+    sb_names names = {0};
+    sb_ids columns = {0};
+    for (uint32_t a = 0; a < signature->inputs; a++) {
+        const char *name = sb_names_at(&signature->input_names, a);
+        if (sb_names_find(kept, name) != SB_NONE) {
+            sb_names_add(&names, name);
+            sb_vec_push(&columns, a);
+        }
+    }
+    if (!names.count)
+        return false;
+    sb_machine part = with_columns(&model->machine, &columns);
+    sb_vec_free(&columns);
+    sb_machine_free(&model->machine);
+    sb_names_free(&signature->input_names);
+    model->machine = part;
+    signature->input_names = names;
+    signature->inputs = names.count;
+    sb_model_normalise(model);
+    return true;
+}
+
 /* Variables go by position. Names matter only where they show the same variables reordered. */
 static sb_status check_variables(const sb_signature *given, const sb_signature *wanted,
                                  sb_error *error) {

@@ -14,6 +14,10 @@ void sb_model_free(sb_model *model);
  * behaviour gives equal models. */
 void sb_model_normalise(sb_model *model);
 
+/* Drops an automaton's inputs that are not among `kept`, and normalises it. If that would leave
+ * none, it changes nothing and gives false. */
+bool sb_model_restrict(sb_model *model, const sb_names *kept);
+
 /* The model's machine with its symbols renumbered as in `signature`, to stand as a hypothesis.
  * Outputs that `signature` lacks become SB_NO_OUTPUT. Another kind or input alphabet is refused,
  * naming the difference. */

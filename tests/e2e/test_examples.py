@@ -50,6 +50,7 @@ GIVEN = {
         printf '%s\\n' .model '.inputs a' '.outputs q' '.names a q' '0 1' >alu4.blif""",
     "live-system.md": f"cat >door.py <<'END'\n{DOOR}END",
     "python.md": f"mkdir client/bindings && cp -r '{ROOT}/client/bindings/python' client/bindings",
+    "real-servers.md": f"export PYTHONPATH='{ROOT}/client/bindings/python'",
     "http.md": CONTEST + """
         key=$(sibyl zulu-key practice/warm-up-k2/1 | grep -Eom1 '[0-9a-f]{32}')""",
 }

@@ -1,14 +1,11 @@
 /* `sibyl equal`: whether two sources are equivalent. */
 #include "client/arguments/options.h"
-#include "client/cli/output.h"
+#include "client/cli/models/difference.h"
 #include "client/import/fit.h"
-#include "common/model/assignment.h"
+#include "client/import/reader.h"
 #include "common/model/compare.h"
+#include "common/model/differences.h"
 #include "common/model/notation.h"
-
-enum {
-    SIDES = 2
-};
 
 static bool is_formula(const char *source) {
     return !strncmp(source, "formula:", strlen("formula:"));
@@ -26,75 +23,140 @@ static bool goes_by_position(const sb_args *args, const sb_signature *a, const s
     return true;
 }
 
-static sb_status match_inputs(const sb_args *args, sb_source *sources, sb_error *error) {
-    sb_signature *a = &sources[0].model.signature, *b = &sources[1].model.signature;
+typedef struct {
+    const sb_args *args;
+    sb_error *error;
+    sb_source sources[SB_SIDES];
+    sb_names unshared[SB_SIDES]; /* inputs that were left out */
+    sb_machine second;           /* numbered as the first is */
+    sb_words differences;
+    bool is_cut_short;
+} comparison;
+
+static void note_unshared(comparison *self, int side) {
+    const sb_names *own = &self->sources[side].model.signature.input_names;
+    const sb_names *others = &self->sources[!side].model.signature.input_names;
+    for (uint32_t id = 0; id < own->count; id++)
+        if (sb_names_find(others, sb_names_at(own, id)) == SB_NONE)
+            sb_names_add(&self->unshared[side], sb_names_at(own, id));
+    char *listed = sb_names_listed(&self->unshared[side]);
+    if (self->unshared[side].count)
+        sb_source_note(&self->sources[side], "left out the inputs that only it has: %s", listed);
+    free(listed);
+}
+
+static bool has_unshared(const comparison *self) {
+    return self->unshared[0].count || self->unshared[1].count;
+}
+
+static sb_status keep_shared_inputs(comparison *self) {
+    sb_model *a = &self->sources[0].model, *b = &self->sources[1].model;
+    for (int side = 0; side < SB_SIDES; side++)
+        note_unshared(self, side);
+    if (has_unshared(self) && !(sb_model_restrict(a, &b->signature.input_names) &&
+                                sb_model_restrict(b, &a->signature.input_names)))
+        return sb_fail(self->error, SB_INVALID, "they have no input in common");
+    sb_names_add_all(&a->signature.output_names, &b->signature.output_names);
+    return sb_signature_check(&a->signature, self->error);
+}
+
+static sb_status match_inputs(comparison *self) {
+    const sb_args *args = self->args;
+    sb_signature *a = &self->sources[0].model.signature, *b = &self->sources[1].model.signature;
     if (a->kind != b->kind)
-        return sb_fail(error, SB_INVALID, "they are of different kinds: %s and %s",
+        return sb_fail(self->error, SB_INVALID, "they are of different kinds: %s and %s",
                        sb_kind_title(a->kind), sb_kind_title(b->kind));
+    if (!sb_kind_is_automaton(a->kind) &&
+        (sb_args_flag(args, "all") || sb_args_flag(args, "shared")))
+        return sb_fail(self->error, SB_USAGE, "--all and --shared are for automata");
+    if (sb_kind_has_outputs(a->kind) || sb_args_flag(args, "shared"))
+        return keep_shared_inputs(self);
     if (sb_kind_is_automaton(a->kind) || !goes_by_position(args, a, b))
-        return sb_sources_unite(&sources[0], &sources[1], error);
+        return sb_sources_unite(&self->sources[0], &self->sources[1], self->error);
     sb_names_free(&b->input_names);
     return SB_OK;
 }
 
-static void print_assignment(const sb_names *names, sb_word word) {
-    sb_text ones = {0};
-    for (uint32_t variable = 0; variable < names->count; variable++)
-        if (sb_assignment_get(word.symbols, variable))
-            sb_text_printf(&ones, " %s", sb_names_at(names, variable));
-    sb_print("  variables that are 1:%s", ones.count ? ones.items : " none");
-    sb_vec_free(&ones);
-}
-
-/* Each side answers in its own outputs; the inputs are numbered alike. */
-static void report_difference(const sb_args *args, const sb_source *sources, sb_word word) {
-    const sb_signature *signature = &sources[0].model.signature;
-    json_t *answers = json_array();
-    sb_text typed = {0}, said[SIDES] = {{0}};
-    sb_word_format(signature, word, &typed);
-    for (int side = 0; side < SIDES; side++) {
-        const sb_model *model = &sources[side].model;
-        sb_symbols answer = {0};
-        sb_machine_answer(&model->machine, model->machine.start, word, false, &answer);
-        json_array_append_new(answers, sb_answer_to_json(&model->signature, sb_word_of(&answer)));
-        sb_answer_format(&model->signature, sb_word_of(&answer), &said[side]);
-        sb_vec_free(&answer);
-    }
-    if (sb_args_flag(args, "json")) {
-        sb_print_json(json_pack("{sb so sO}", "equal", false, "word",
-                                sb_word_to_json(signature, word), "answers", answers));
-    } else {
-        sb_print("different on %s", sb_text_string(&typed));
-        if (sb_kind_reads_assignments(signature->kind) && signature->input_names.count)
-            print_assignment(&signature->input_names, word);
-        for (int side = 0; side < SIDES; side++)
-            sb_print("  %s gives %s", args->words[side], sb_text_string(&said[side]));
-    }
-    json_decref(answers);
-    sb_vec_free(&typed);
+/* Into `object`, or else as text. */
+static json_t *show_difference(const comparison *self, size_t index, json_t *object) {
+    const sb_model *first = &self->sources[0].model;
+    sb_word word = sb_words_at(&self->differences, index);
+    sb_symbols said[SB_SIDES] = {{0}};
+    sb_machine_answer(&first->machine, first->machine.start, word, false, &said[0]);
+    sb_machine_answer(&self->second, self->second.start, word, false, &said[1]);
+    sb_word answers[] = {sb_word_of(&said[0]), sb_word_of(&said[1])};
+    const char *sides[] = {self->args->words[0], self->args->words[1]};
+    if (object)
+        sb_difference_write(object, &first->signature, word, answers);
+    else
+        sb_difference_print(&first->signature, word, sides, answers);
     sb_vec_free(&said[0]);
     sb_vec_free(&said[1]);
+    return object;
 }
 
-static sb_status compare(const sb_args *args, sb_source *sources, sb_error *error) {
-    const sb_model *a = &sources[0].model;
-    sb_machine b;
-    sb_status status = sb_model_translate(&sources[1].model, &a->signature, &b, error);
+static void print_as_json(const comparison *self, bool is_equal) {
+    json_t *result = json_pack("{sb}", "equal", is_equal);
+    size_t count = sb_words_count(&self->differences);
+    if (count)
+        show_difference(self, 0, result);
+    if (has_unshared(self))
+        json_object_set_new(result, "unshared",
+                            json_pack("[oo]", sb_names_to_json(&self->unshared[0]),
+                                      sb_names_to_json(&self->unshared[1])));
+    if (sb_args_flag(self->args, "all")) {
+        json_t *all = json_array();
+        for (size_t i = 0; i < count; i++)
+            json_array_append_new(all, show_difference(self, i, json_object()));
+        json_object_set_new(result, "differences", all);
+        json_object_set_new(result, "complete", json_boolean(!self->is_cut_short));
+    }
+    sb_print_json(result);
+}
+
+static void print_as_text(const comparison *self) {
+    size_t count = sb_words_count(&self->differences);
+    uint32_t inputs = self->second.inputs;
+    for (size_t i = 0; i < count; i++)
+        show_difference(self, i, NULL);
+    if (count && sb_args_flag(self->args, "all"))
+        sb_print("%s%zu distinct difference%s", self->is_cut_short ? "at least " : "", count,
+                 sb_plural(count));
+    else if (!count && has_unshared(self))
+        sb_print("equal on the %u input%s that they share", inputs, sb_plural(inputs));
+    else if (!count)
+        sb_print("equal");
+}
+
+static void find_differences(comparison *self) {
+    const sb_machine *first = &self->sources[0].model.machine;
+    sb_symbols word = {0};
+    bool differ = sb_machines_differ(first, &self->second, &word);
+    if (differ && sb_args_flag(self->args, "all"))
+        self->is_cut_short = !sb_list_differences(first, &self->second, &self->differences);
+    if (differ && !sb_words_count(&self->differences))
+        sb_words_add(&self->differences, sb_word_of(&word));
+    sb_vec_free(&word);
+}
+
+static sb_status compare(comparison *self) {
+    const sb_args *args = self->args;
+    sb_status status = sb_model_translate(
+        &self->sources[1].model, &self->sources[0].model.signature, &self->second, self->error);
     if (status != SB_OK) {
-        sb_error_locate(error, "cannot compare %s with %s", args->words[1], args->words[0]);
+        sb_error_locate(self->error, "cannot compare %s with %s", args->words[1], args->words[0]);
         return status;
     }
-    sb_symbols word = {0};
-    bool differ = sb_machines_differ(&a->machine, &b, &word);
-    if (differ)
-        report_difference(args, sources, sb_word_of(&word));
-    else if (sb_args_flag(args, "json"))
-        sb_print_json(json_pack("{sb}", "equal", true));
+    find_differences(self);
+    bool differ = sb_words_count(&self->differences);
+    bool is_equal = !differ && (!has_unshared(self) || sb_args_flag(args, "shared"));
+    if (sb_args_flag(args, "json"))
+        print_as_json(self, is_equal);
     else
-        sb_print("equal");
-    sb_vec_free(&word);
-    sb_machine_free(&b);
-    return differ ? sb_fail(error, SB_CONFLICT, "%s", "") : SB_OK;
+        print_as_text(self);
+    return is_equal ? SB_OK
+                    : sb_fail(self->error, SB_CONFLICT, "%s",
+                              differ ? "" : "their inputs differ; --shared accepts that");
 }
 
 static sb_status load(const sb_args *args, int side, sb_source *source, sb_error *error) {
@@ -109,22 +171,28 @@ static sb_status load(const sb_args *args, int side, sb_source *source, sb_error
 }
 
 static sb_status run(const sb_args *args, sb_error *error) {
-    sb_source sources[SIDES] = {0};
-    sb_status status = load(args, 0, &sources[0], error);
+    comparison self = {args, error};
+    sb_status status = load(args, 0, &self.sources[0], error);
     if (status == SB_OK)
-        status = load(args, 1, &sources[1], error);
+        status = load(args, 1, &self.sources[1], error);
     if (status == SB_OK)
-        status = match_inputs(args, sources, error);
-    for (int side = 0; side < SIDES; side++)
-        sb_print_notes(args->words[side], &sources[side]);
+        status = match_inputs(&self);
+    for (int side = 0; side < SB_SIDES; side++)
+        sb_print_notes(args->words[side], &self.sources[side]);
     if (status == SB_OK)
-        status = compare(args, sources, error);
-    sb_source_free(&sources[0]);
-    sb_source_free(&sources[1]);
+        status = compare(&self);
+    for (int side = 0; side < SB_SIDES; side++) {
+        sb_source_free(&self.sources[side]);
+        sb_names_free(&self.unshared[side]);
+    }
+    sb_machine_free(&self.second);
+    sb_words_free(&self.differences);
     return status;
 }
 
 static const sb_option own_options[] = {
+    {"all", NULL, "list each distinct difference between two automata"},
+    {"shared", NULL, "count two automata as equal if they agree on the inputs that both have"},
     {"output-b", "NAME", "B's output, if it is not the one that --output names"},
     {"by-position", NULL, "match two OBDDs' variables by position, whatever their names"},
     {0},
@@ -134,9 +202,11 @@ const sb_command sb_command_equal = {
     .name = "equal",
     .arguments = "A B",
     .summary = "Compare two sources, and show a shortest difference",
-    .details = "Exits with 0 if they behave alike, and with 1 if they do not.",
+    .details = "Exits with 0 if they behave alike, and with 1 if they do not. Mealy and Moore\n"
+               "machines are compared on the inputs that they share.",
     .examples = "sibyl equal homework.jff 'regex:(a|b)*abb'\n"
                 "sibyl equal 'formula:!(a & b)' 'formula:!a | !b'\n"
+                "sibyl equal nss.dot openssl.dot --all\n"
                 "sibyl equal c499.bench c1355.bench --output '#5'",
     .options = {sb_source_option_list, own_options},
     .run = run,

@@ -1,2 +1,3 @@
-commands += ['catalogue', 'convert', 'equal', 'inspect', 'minimize']
-cli_sources += files('catalogue.c', 'convert.c', 'equal.c', 'inspect.c', 'minimize.c')
+commands += ['catalogue', 'check', 'convert', 'equal', 'inspect', 'minimize']
+cli_sources += files('catalogue.c', 'check.c', 'convert.c', 'difference.c',
+  'equal.c', 'inspect.c', 'minimize.c')

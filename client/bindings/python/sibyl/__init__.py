@@ -9,10 +9,11 @@ from .client import Client, connect
 from .errors import (BudgetSpent, Conflict, ConnectionFailed, Denied, Error, Invalid, NotFound,
                      PastLimit, Unavailable)
 from .program import Program
+from .system import serve
 from .task import Answer, Model, Progress, Status, Task, Word
 
 __all__ = [
     "Answer", "Attempt", "BudgetSpent", "Client", "Conflict", "ConnectionFailed", "Counterexample",
     "Denied", "Error", "Invalid", "Model", "NotFound", "PastLimit", "Program", "Progress",
-    "Status", "Task", "Unavailable", "Word", "connect",
+    "Status", "Task", "Unavailable", "Word", "connect", "serve",
 ]
