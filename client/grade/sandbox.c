@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <fts.h>
 #include <ftw.h>
 #include <glob.h>
 #include <grp.h>
@@ -12,6 +13,7 @@
 #include <seccomp.h>
 #include <stdio.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -48,15 +50,34 @@ static void add_system(arguments *list) {
     }
 }
 
-static void add_files(arguments *list, const sb_sandbox *sandbox, const char *folder) {
+static void add_mounts(arguments *list, const sb_sandbox *sandbox) {
     add_system(list);
     ADD(list, "--proc", "/proc", "--dev", "/dev");
     ADD(list, "--size", sb_format("%d", SEMAPHORE_BYTES), "--tmpfs", "/dev/shm");
     ADD(list, "--size", sb_format("%d", SB_MAX_SANDBOX_DISK << 20), "--tmpfs", "/tmp");
     if (sandbox->shared)
         ADD(list, "--ro-bind", sandbox->shared, sandbox->shared);
-    ADD(list, "--ro-bind", folder, "/submission", "--dir", "/tmp/work", "--chdir", "/tmp/work");
+    ADD(list, "--dir", "/tmp/work", "--chdir", "/tmp/work");
     ADD(list, "--remount-ro", "/dev", "--remount-ro", "/");
+}
+
+/* Bubblewrap copies each file from a descriptor, which is quicker than starting `cp`, and leaves
+ * the folder itself private. */
+static bool add_copies(arguments *list, const char *folder) {
+    struct rlimit files;
+    getrlimit(RLIMIT_NOFILE, &files);
+    setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
+    FTS *walk = fts_open((char *[]){(char *)folder, NULL}, FTS_PHYSICAL | FTS_NOCHDIR, NULL);
+    for (const FTSENT *entry; walk && (entry = fts_read(walk));) {
+        if (entry->fts_info != FTS_F)
+            continue;
+        int file = open(entry->fts_path, O_RDONLY);
+        if (file < 0)
+            return false;
+        ADD(list, "--perms", entry->fts_statp->st_mode & S_IXUSR ? "0755" : "0644", "--file",
+            sb_format("%d", file), sb_format("/tmp/work/%s", entry->fts_path + strlen(folder)));
+    }
+    return walk;
 }
 
 /* These reach the user's keyrings, hold memory that no process is charged for, take other runs'
@@ -94,18 +115,23 @@ static void become(const sb_launcher *launcher, const char *command, const char 
     ADD(&list, "bwrap", "--unshare-all", "--unshare-user", "--disable-userns", "--die-with-parent",
         "--new-session", "--cap-drop", "ALL", "--hostname", "sandbox", "--seccomp",
         sb_format("%d", FILTER_FD));
-    add_files(&list, sandbox, folder);
+    add_mounts(&list, sandbox);
+    closefrom(FILTER_FD);
+    bool ready = write_filter() && add_copies(&list, folder) && give_up_root();
     ADD(&list, "--setenv", "PATH",
-        sb_format("%s/bin:/usr/local/bin:/usr/bin:/bin",
-                  sandbox->shared ? sandbox->shared : "/usr/local"));
-    /* Set inside, the limit on processes counts only this sandbox's. */
-    ADD(&list, "/usr/bin/prlimit", sb_format("--nproc=%d", SB_MAX_SANDBOX_PROCESSES),
-        sb_format("--nofile=%d", SB_MAX_SANDBOX_FILES), "--core=0", "/bin/sh", "-c",
-        sb_format("cp -R /submission/. . || exit\n%s", command), NULL);
+        sb_format("%s%s/usr/local/bin:/usr/bin:/bin", sandbox->shared ? sandbox->shared : "",
+                  sandbox->shared ? "/bin:" : ""));
+    /* Set inside, the limit on processes counts only this sandbox's. It is -u in bash, -p in dash.
+     */
+    ADD(&list, "/bin/sh", "-c",
+        sb_format("{ ulimit -u %d 2>/dev/null || ulimit -p %d; } && ulimit -n %d && ulimit -c 0 || "
+                  "exit; %s",
+                  SB_MAX_SANDBOX_PROCESSES, SB_MAX_SANDBOX_PROCESSES, SB_MAX_SANDBOX_FILES,
+                  command),
+        NULL);
     /* With a fixed hash seed, a Python program that walks through sets gets the same mark twice. */
     static char *const environment[] = {"HOME=/tmp", "LANG=C.UTF-8", "PYTHONHASHSEED=0", NULL};
-    closefrom(FILTER_FD);
-    if (write_filter() && give_up_root())
+    if (ready)
         execvpe(list.items[0], (char *const *)list.items, environment);
     dprintf(STDERR_FILENO, "cannot start bwrap: %s\n", strerror(errno));
 }
@@ -139,11 +165,9 @@ sb_status sb_sandbox_open(const char *shared, sb_sandbox *sandbox, sb_error *err
     *sandbox = (sb_sandbox){{become}, shared ? realpath(shared, NULL) : NULL};
     if (shared && !sandbox->shared)
         return sb_fail(error, SB_NOT_FOUND, "cannot share %s: %s", shared, strerror(errno));
-    /* Not in TMPDIR, which the sandbox's user may be unable to reach. */
     char scratch[] = "/tmp/sibyl-grade-XXXXXX";
     sandbox->scratch = mkdtemp(scratch) ? sb_strdup(scratch) : NULL;
-    if (!sandbox->scratch ||
-        (geteuid() == 0 && (chown(scratch, 0, NOBODY) != 0 || chmod(scratch, 0750) != 0)))
+    if (!sandbox->scratch)
         return sb_fail(error, SB_IO, "cannot make a folder in /tmp: %s", strerror(errno));
     return sb_sandbox_check_hidden(sandbox, scratch, error);
 }

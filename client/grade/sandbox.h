@@ -17,7 +17,7 @@ enum {
 typedef struct {
     sb_launcher launcher;
     char *shared;  /* one more folder that programs may read, or NULL */
-    char *scratch; /* a private folder; a program's own must lie in it */
+    char *scratch; /* a private folder, for the submissions */
 } sb_sandbox;
 
 /* Close it either way. `shared` may be NULL. */

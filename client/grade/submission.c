@@ -6,7 +6,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 enum {
@@ -23,14 +22,12 @@ static void note(sb_submission *submission, char *text) {
     free(text);
 }
 
-/* The sandbox's user must be able to read it. It is scratch, so it is not synced. */
+/* It is scratch, so it is not synced. */
 static sb_status write_file(const char *path, const sb_text *bytes, bool executable,
                             sb_error *error) {
-    mode_t mask = umask(022);
     unlink(path); /* it may have a second name */
     sb_make_parents(path, 0755, error);
     int file = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, executable ? 0755 : 0644);
-    umask(mask);
     if (file < 0)
         return sb_fail(error, errno == EISDIR || errno == ENOTDIR ? SB_CONFLICT : SB_IO,
                        "cannot write %s: %s", path, strerror(errno));
@@ -92,7 +89,10 @@ static sb_status take_bytes(const place *at, const sb_entry *entry, sb_text *byt
     if (at->depth == SB_MAX_SUBMISSION_NESTING)
         return sb_fail(error, SB_LIMIT, "it has over %d archives inside one another",
                        SB_MAX_SUBMISSION_NESTING);
-    return sb_entries_of_bytes(bytes, take_inner, (void *)at, error);
+    status = sb_entries_of_bytes(bytes, take_inner, (void *)at, error);
+    /* It may be compressed data, or a tar.gz that Canvas has renamed to tar-1.gz. */
+    bool is_data = status == SB_INVALID && !strcmp(sb_archive_extension(at->path), ".gz");
+    return is_data ? store(submission, at->path, bytes, false, error) : status;
 }
 
 static sb_status take(const place *at, const sb_entry *entry, sb_error *error) {

@@ -9,7 +9,7 @@ enum {
     /* Limit (homework): the MiB of one submission, with its archives and all that they hold. */
     SB_MAX_SUBMISSION_SIZE = 64,
     /* Limit (homework): files in one submission. */
-    SB_MAX_SUBMISSION_FILES = 2000,
+    SB_MAX_SUBMISSION_FILES = 1000, /* bubblewrap takes 9,000 arguments, and a file needs 5 */
     /* Limit (homework): archives inside one another in a submission. */
     SB_MAX_SUBMISSION_NESTING = 3,
     /* Limit (homework): the MiB of what is passed over in a submission's archives, such as `.git`.

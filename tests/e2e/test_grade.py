@@ -1,4 +1,5 @@
 """`sibyl grade`: marks, feedback, hand-ins as they come, and the ready assignments."""
+import gzip
 import io
 import json
 import signal
@@ -112,7 +113,8 @@ def test_moodle(sibyl, as_zip, wrapper):
 
 def test_canvas(sibyl):
     grade(sibyl, {
-        "lovelaceada_101_9001_learner-2.py": "import my_table",
+        "lovelaceada_101_9001_learner-2.py": "open('data.gz')\nimport my_table",
+        "lovelaceada_101_9005_data.gz": gzip.compress(b"data"),
         "lovelaceada_101_9002_my_table-1.py": STARTER,
         "turingalan_LATE_102_9003_work.zip": zipped({"work\\learner.py": STARTER}),
         "hoppergrace_103_text.html": "<p>Sorry</p>",
@@ -149,11 +151,13 @@ def test_bad_archives_cost_only_their_owners(sibyl):
         "bob/a.zip": zipped({f"../../..{outside}": "", str(outside): "", "x": "", "x/y": "",
                              "y" * 5000: "", "learner.py": STARTER}),
         "big/a.zip": zipped({"zeros": bytes(65 << 20)}), "deep/a.zip": deep,
-        "many/a.zip": zipped({str(i): "" for i in range(2001)}),
+        "many/a.zip": zipped({str(i): "" for i in range(1001)}),
+        "full/a.zip": zipped({"learner.py": STARTER, **{f"d/{i}": "" for i in range(998)}}),
         "cut/a.zip": deep[:40], "link/a.tar.gz": linked.getvalue(),
-    }, as_zip=True) == {"ada": 2, "bob": 2, "big": 0, "deep": 0, "many": 0, "cut": 0, "link": 0}
+    }, as_zip=True) == {"ada": 2, "bob": 2, "full": 2,
+                        "big": 0, "deep": 0, "many": 0, "cut": 0, "link": 0}
     assert not outside.exists()
-    for student, told in {"big": "over 64 MiB", "deep": "over 3 archives", "many": "2000 files",
+    for student, told in {"big": "over 64 MiB", "deep": "over 3 archives", "many": "1000 files",
                           "cut": "could not be read", "link": "it is a link"}.items():
         assert told in feedback(sibyl, student)
 

@@ -2,6 +2,8 @@
 import json
 import os
 import socket
+import tempfile
+from pathlib import Path
 
 from support.homework import STARTER, read_marks, write_files
 
@@ -30,7 +32,8 @@ assert not os.path.exists("/proc/self/fd/{held.fileno()}")
 assert "made-up" not in str(os.environ)
 assert not os.access("/proc/1/environ", os.R_OK) or "made-up" not in open("/proc/1/environ").read()
 assert socket.socket().connect_ex({server.getsockname()}) != 0
-assert not any(os.access(path, os.W_OK) for path in ["/", "/usr", "/dev", "/submission"])
+assert not any(os.access(path, os.W_OK) for path in ["/", "/usr", "/dev"])
+assert len(os.listdir("/proc/self/fd")) == 4  # with that of the listing
 open("left-behind", "w")
 """ + STARTER}, runs=2)
         sibyl.using(SIBYL_TOKEN="made-up").run(*command, pass_fds=[held.fileno()])
@@ -70,6 +73,16 @@ def test_without_a_working_sandbox_nothing_runs(sibyl):
     os.chmod(sibyl.folder / "bin/bwrap", 0o755)
     assert "no working sandbox" in sibyl.refusal(*command)
     assert not (sibyl.folder / "ran").exists() and not (sibyl.folder / "out").exists()
+
+
+def test_a_shared_folder_offers_its_programs(sibyl):
+    command = set_up(sibyl, {"ada": "1 / 0"})
+    with tempfile.TemporaryDirectory(dir="/tmp") as name:
+        write_files(shared := Path(name), {"bin/python3": "#!/usr/bin/python3\n" + STARTER})
+        for path in shared, *shared.rglob("*"):
+            path.chmod(0o755)
+        sibyl.run(*command, "--share", shared)
+    assert problems(sibyl) == {"ada": ""}
 
 
 def test_a_shared_folder_may_not_show_what_is_hidden(sibyl):
