@@ -1,4 +1,4 @@
-/* `hunch`, the Mealy learner behind `auto` (docs/mealy-learner.md). It keeps L#'s observation tree
+/* `hunch`, the Mealy learner behind `auto` (docs/learners/mealy.md). It keeps L#'s observation tree
  * and basis (parts/basis.h). But where L# queries a frontier node until one candidate is left, it
  * weighs the candidates (posterior.h) and probes (probe.h) only while the likeliest is in real
  * doubt. Nor does it end a query that has reached a state with an untried symbol: that transition
@@ -497,7 +497,7 @@ const sb_learner sb_learner_hunch = {
     .name = "hunch",
     .summary = "L#'s observation tree, with odds on each transition; asks only what is in doubt",
     .bounds = "O(kn^2) equivalence and O(kn^2 log m) membership queries at worst",
-    .source = "Sibyl's own: docs/mealy-learner.md",
+    .source = "Sibyl's own: docs/learners/mealy.md",
     .kinds = SB_FOR_TRANSDUCERS,
     .create = create,
     .start = start,
