@@ -10,16 +10,20 @@
 extern const sb_call sb_team_calls[], sb_target_calls[], sb_attempt_calls[], sb_data_calls[],
     sb_contest_calls[], sb_board_calls[], sb_freeze_calls[], sb_roster_calls[], sb_archive_calls[],
     sb_receipt_calls[], sb_snapshot_calls[], sb_lecturer_calls[], sb_lab_view_calls[],
-    sb_lab_site_calls[], sb_lab_joining_calls[], sb_student_calls[], sb_replay_calls[],
-    sb_zulu_calls[], sb_signup_calls[], sb_page_calls[];
+    sb_lab_site_calls[], sb_lab_joining_calls[], sb_lab_roster_calls[], sb_student_calls[],
+    sb_replay_calls[], sb_zulu_calls[], sb_signup_calls[], sb_page_calls[];
 
-static const sb_call *const calls[] = {sb_team_calls,     sb_target_calls,   sb_attempt_calls,
-                                       sb_data_calls,     sb_contest_calls,  sb_board_calls,
-                                       sb_freeze_calls,   sb_roster_calls,   sb_archive_calls,
-                                       sb_receipt_calls,  sb_snapshot_calls, sb_lecturer_calls,
-                                       sb_lab_view_calls, sb_lab_site_calls, sb_lab_joining_calls,
-                                       sb_student_calls,  sb_replay_calls,   sb_zulu_calls,
-                                       sb_signup_calls,   sb_page_calls,     NULL};
+static const sb_call *const calls[] = {sb_team_calls,        sb_target_calls,
+                                       sb_attempt_calls,     sb_data_calls,
+                                       sb_contest_calls,     sb_board_calls,
+                                       sb_freeze_calls,      sb_roster_calls,
+                                       sb_archive_calls,     sb_receipt_calls,
+                                       sb_snapshot_calls,    sb_lecturer_calls,
+                                       sb_lab_view_calls,    sb_lab_site_calls,
+                                       sb_lab_joining_calls, sb_lab_roster_calls,
+                                       sb_student_calls,     sb_replay_calls,
+                                       sb_zulu_calls,        sb_signup_calls,
+                                       sb_page_calls,        NULL};
 
 extern const sb_extension sb_contest_extension, sb_classroom_extension, sb_replay_extension,
     sb_zulu_extension, sb_zulu_answers_extension;

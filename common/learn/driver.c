@@ -253,8 +253,9 @@ sb_status sb_check_tester(const sb_plan *plan, const sb_task *task, sb_error *er
 sb_status sb_learn(const sb_plan *plan, sb_oracle *teacher, sb_outcome *outcome) {
     *outcome = (sb_outcome){.ending = SB_END_FAILED};
     sb_oracle *counter = sb_counter_new(teacher, &outcome->tally, &plan->watch);
-    sb_oracle *cache = plan->no_cache ? NULL : sb_cache_new(counter);
-    sb_oracle *top = cache ? cache : counter;
+    sb_oracle *paid = plan->narrator ? sb_narrator_meter(plan->narrator, counter) : counter;
+    sb_oracle *cache = plan->no_cache ? NULL : sb_cache_new(paid);
+    sb_oracle *top = cache ? cache : paid;
     run r = {.plan = plan,
              .outcome = outcome,
              .oracle =

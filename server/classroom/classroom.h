@@ -21,15 +21,22 @@ char *sb_name_tidy(const char *typed);
 json_t *sb_name_fold(const char *name);
 bool sb_name_is_fit(const char *name);
 
-/* The outcome is {token, lab}. It is no call, so that guesses at codes can come only through the
- * HTTP route that throttles them. SB_NOT_FOUND means a wrong code. `ticket` is NULL, or a secret of
- * her own with which she may join again until she leaves. */
-sb_status sb_lab_join(sb_request *request, const char *code, const char *name, const char *ticket);
+/* What someone gives at the door. All but the lab's `code` may be NULL. */
+typedef struct {
+    const char *code;
+    const char *name, *own_code; /* a lab with a roster takes the second, and any other the first */
+    const char *ticket;          /* a secret with which she may join again until she leaves */
+} sb_knock;
+
+/* The outcome is {token, lab, name}; or, given the lab's code alone, {roster}. It is no call, so
+ * that guesses at codes can come only through the HTTP route that throttles them. SB_NOT_FOUND
+ * means a wrong code of either kind. */
+sb_status sb_lab_join(sb_request *request, const sb_knock *knock);
 
 /* Where students go, such as "http://192.168.1.20:7412". */
 json_t *sb_lab_site(const sb_server *server, const sb_lab *lab);
 
-/* `lab`, `title`, `marked`, `code`, `site`, `ends`, `joining` and the number `joined`. */
+/* `lab`, `title`, `marked`, `roster`, `code`, `site`, `ends`, `joining` and the number `joined`. */
 json_t *sb_lab_to_json(const sb_request *request, const sb_lab *lab);
 
 /* A student's target as model JSON; null if it has not been drawn. Her `team` may be NULL. */

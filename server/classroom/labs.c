@@ -4,18 +4,11 @@
 #include "common/base/hash.h"
 #include "common/contest/derive.h"
 
-#include <ctype.h>
-#include <sodium.h>
-
 enum {
-    NOTE_VERSION = 1,
-    CODE_GROUP = 3 /* letters between dashes */
+    NOTE_VERSION = 1
 };
 
 static const char lab_note[] = "lab", state_note[] = "lab state";
-
-/* No vowels, so no words; and nothing that looks like anything else from the back of a hall. */
-static const char code_letters[] = "234679CDFGHJKMNPQRTVWXZ";
 
 static void free_lab(sb_lab *lab) {
     for (size_t i = 0; i < SB_MAX_EXERCISES; i++)
@@ -95,17 +88,6 @@ void sb_classroom_stop(void *state) {
     sb_vec_free(&room->labs);
 }
 
-static json_t *fresh_code(void) {
-    sb_random random = sb_random_from(sb_key_fresh());
-    char code[2 * SB_CODE_LENGTH], *end = code;
-    for (int i = 0; i < SB_CODE_LENGTH; i++) {
-        if (i && i % CODE_GROUP == 0)
-            *end++ = '-';
-        *end++ = code_letters[sb_random_below(&random, strlen(code_letters))];
-    }
-    return json_stringn(code, (size_t)(end - code));
-}
-
 static char *unused_name(const sb_classroom *room, const char *wanted) {
     char *name = sb_strdup(wanted);
     for (unsigned number = 2; sb_lab_named(room, name); number++) {
@@ -117,26 +99,26 @@ static char *unused_name(const sb_classroom *room, const char *wanted) {
 
 /* The state goes first, so that no crash leaves a lab without one. */
 static sb_status record_lab(sb_classroom *room, const char *name,
-                            const sb_lab_definition *definition, const char *site,
+                            const sb_lab_definition *definition, const char *site, bool roster,
                             sb_error *error) {
     sb_key secret = sb_key_fresh();
     json_int_t now = (json_int_t)sb_now(), length = (json_int_t)definition->minutes * SB_MINUTE;
     json_t *state =
         json_pack("{sI sb s{}}", "ends", length ? now + length : 0, "joining", true, "revealed");
     SB_TRY(sb_ledger_note(room->ledger, state_note, name, state, error));
-    json_t *note =
-        json_pack("{si si sO so ss ss? sI}", "version", NOTE_VERSION, "edition",
-                  (int)definition->edition, "definition", definition->json, "code", fresh_code(),
-                  "secret", sb_key_to_hex(&secret).text, "site", site, "started", now);
+    json_t *note = json_pack("{si si sO so ss ss? sI sb}", "version", NOTE_VERSION, "edition",
+                             (int)definition->edition, "definition", definition->json, "code",
+                             sb_code_fresh(SB_CODE_LENGTH), "secret", sb_key_to_hex(&secret).text,
+                             "site", site, "started", now, "roster", roster);
     return sb_ledger_note(room->ledger, lab_note, name, note, error);
 }
 
-sb_status sb_lab_create(sb_classroom *room, json_t *definition, const char *site, sb_lab **lab,
-                        sb_error *error) {
+sb_status sb_lab_create(sb_classroom *room, json_t *definition, const char *site, bool roster,
+                        sb_lab **lab, sb_error *error) {
     sb_lab_definition parsed;
     SB_TRY(sb_lab_definition_parse(definition, SB_EDITION_LATEST, &parsed, error));
     char *name = unused_name(room, parsed.name);
-    sb_status status = record_lab(room, name, &parsed, site, error);
+    sb_status status = record_lab(room, name, &parsed, site, roster, error);
     free(name);
     if (status != SB_OK) {
         sb_lab_definition_free(&parsed);
@@ -154,26 +136,10 @@ sb_lab *sb_lab_named(const sb_classroom *room, const char *name) {
     return NULL;
 }
 
-/* One longer than a code, so that too many letters match none. */
-typedef struct {
-    char letters[SB_CODE_LENGTH + 1];
-} bare_code;
-
-static bare_code strip(const char *typed) {
-    bare_code code = {{0}};
-    for (size_t count = 0; *typed && count < sizeof code.letters; typed++)
-        if (isalnum((unsigned char)*typed))
-            code.letters[count++] = (char)toupper((unsigned char)*typed);
-    return code;
-}
-
 sb_lab *sb_lab_with_code(const sb_classroom *room, const char *typed) {
-    bare_code given = strip(typed);
-    for (size_t i = 0; i < room->labs.count; i++) {
-        bare_code right = strip(room->labs.items[i]->code);
-        if (!sodium_memcmp(&given, &right, sizeof given))
+    for (size_t i = 0; i < room->labs.count; i++)
+        if (sb_code_matches(room->labs.items[i]->code, typed))
             return room->labs.items[i];
-    }
     return NULL;
 }
 
@@ -225,6 +191,14 @@ sb_status sb_seat_change(sb_classroom *room, sb_team *student, json_t *changes, 
     sb_status status = sb_ledger_describe_team(room->ledger, student, false, details, error);
     json_decref(details);
     return status;
+}
+
+/* Her token gives way to one that nobody is told. Revoking it would count her as removed. */
+sb_status sb_seat_sign_out(sb_classroom *room, sb_team *team, sb_error *error) {
+    char untold[SB_TOKEN_SIZE];
+    if (sb_seat_text(team, "ticket"))
+        SB_TRY(sb_seat_change(room, team, json_pack("{sn}", "ticket"), error));
+    return sb_ledger_reissue(room->ledger, team, untold, error);
 }
 
 static uint64_t hash_ids(const sb_ids *ids, uint64_t seed) {

@@ -1,17 +1,19 @@
 /* The labs on a server. All that changes is kept in the ledger and read from there, so a restart
  * arrives at the same state:
  *
- *   note "lab"        {version, definition, code, secret, site, started}, written once
+ *   note "lab"        {version, definition, code, secret, site, started, roster?}, written once
  *   note "lab state"  {ends, closed?, joining, granted?, revealed: {EXERCISE: true}}; `ends` is 0
  *                     for never, and `granted` is {queries, hypotheses} added to every budget
  *   note "lab work"   {revision, saved, work}, under an attempt's id; `saved` counts bytes
  *   a student's seat  {lab, name, folded, pseudonym, ticket, joined, ends, granted, readmitted,
- *                     swept, resets: {EXERCISE: N}}, where N of her attempts no longer count
+ *                     swept, number?, resets: {EXERCISE: N}}, where N of her attempts no longer
+ *                     count, and `number` is hers on the roster (roster.h)
  *   a lecturer's      {lab, lecturer: true}
  *
  * A seat is the member `classroom` of a team's details (sb_team_seat). */
 #pragma once
 
+#include "server/classroom/codes.h"
 #include "server/classroom/definition.h"
 #include "server/play/extension.h"
 
@@ -25,7 +27,6 @@ enum {
     SB_MAX_STUDENTS = 2000,
     /* Limit (labs): bytes in a student's name. */
     SB_MAX_STUDENT_NAME = 120,
-    SB_CODE_LENGTH = 9, /* 40 bits: too many to guess, and few enough to read off a projector */
     SB_MINUTE = 60 * 1000
 };
 
@@ -52,8 +53,8 @@ sb_status sb_classroom_start(void *state, sb_server *server, sb_error *error);
 void sb_classroom_stop(void *state);
 
 /* Records a new lab, under the definition's name or, if that is taken, NAME-2 and so on. */
-sb_status sb_lab_create(sb_classroom *room, json_t *definition, const char *site, sb_lab **lab,
-                        sb_error *error);
+sb_status sb_lab_create(sb_classroom *room, json_t *definition, const char *site, bool roster,
+                        sb_lab **lab, sb_error *error);
 
 /* These give NULL where there is none. A code may be typed in either case, with any dashes. */
 sb_lab *sb_lab_named(const sb_classroom *room, const char *name);
@@ -82,8 +83,16 @@ uint64_t sb_lab_now(const sb_classroom *room, const sb_lab *lab);
 sb_status sb_lab_change(sb_classroom *room, const sb_lab *lab, json_t *changes, sb_error *error);
 sb_status sb_seat_change(sb_classroom *room, sb_team *student, json_t *changes, sb_error *error);
 
+/* Ends the sign-in of a student or a lecturer, on every device. */
+sb_status sb_seat_sign_out(sb_classroom *room, sb_team *team, sb_error *error);
+
 /* Whether this team is the first to be given such a target for the exercise. Safe on any thread. */
 bool sb_lab_claim_target(sb_lab *lab, uint32_t exercise, uint32_t team, const sb_machine *target);
+
+/* Whether only the roster's students may join. */
+static inline bool sb_lab_has_roster(const sb_lab *lab) {
+    return sb_json_flag(lab->note, "roster");
+}
 
 /* NULL for a team that is in no lab. */
 static inline json_t *sb_team_seat(const sb_team *team) {

@@ -1,6 +1,7 @@
 /* What a lecturer does to a lab. */
 #include "common/base/fields.h"
 #include "server/classroom/classroom.h"
+#include "server/classroom/roster.h"
 
 enum {
     QUERIES_A_HYPOTHESIS = 10, /* a grant keeps the ratio of an exercise's default budgets */
@@ -34,8 +35,12 @@ static sb_status start(sb_request *request) {
     json_t *definition;
     const char *site = NULL;
     sb_lab *lab;
-    SB_TRY(sb_call_unpack(request, "{s:o, s?s !}", "definition", &definition, "site", &site));
-    SB_TRY(sb_lab_create(sb_classroom_of(request), definition, site, &lab, &request->error));
+    int open = false;
+    sb_classroom *room = sb_classroom_of(request);
+    SB_TRY(sb_call_unpack(request, "{s:o, s?s, s?b !}", "definition", &definition, "site", &site,
+                          "open", &open));
+    SB_TRY(
+        sb_lab_create(room, definition, site, !open && sb_has_roster(room), &lab, &request->error));
     return give_link(request, lab);
 }
 

@@ -45,13 +45,13 @@ static sb_status tell_student(sb_request *request) {
     json_t *exercises = json_array();
     for (uint32_t i = 0; i < definition->exercises.count; i++)
         json_array_append_new(exercises, exercise_for(&me, i));
-    request->result =
-        json_pack("{ss ss sb ss ss sI sI sI so}", "lab", me.lab->name, "title", definition->title,
-                  "marked", definition->marked, "name", sb_seat_text(me.team, "name"), "pseudonym",
-                  sb_seat_text(me.team, "pseudonym"), "joined",
-                  (json_int_t)(uint64_t)sb_json_integer(sb_team_seat(me.team), "joined"), "now",
-                  (json_int_t)sb_lab_now(room, me.lab), "ends",
-                  (json_int_t)sb_student_deadline(&me), "exercises", exercises);
+    request->result = json_pack(
+        "{ss ss sb sb ss ss sI sI sI so}", "lab", me.lab->name, "title", definition->title,
+        "marked", definition->marked, "roster", sb_lab_has_roster(me.lab), "name",
+        sb_seat_text(me.team, "name"), "pseudonym", sb_seat_text(me.team, "pseudonym"), "joined",
+        (json_int_t)(uint64_t)sb_json_integer(sb_team_seat(me.team), "joined"), "now",
+        (json_int_t)sb_lab_now(room, me.lab), "ends", (json_int_t)sb_student_deadline(&me),
+        "exercises", exercises);
     return SB_OK;
 }
 

@@ -2,17 +2,18 @@
 #include "common/base/csv.h"
 #include "common/model/model_json.h"
 #include "server/classroom/classroom.h"
+#include "server/classroom/roster.h"
 #include "server/play/calls/shared.h"
 
 #include <inttypes.h>
 
 json_t *sb_lab_to_json(const sb_request *request, const sb_lab *lab) {
     const json_t *state = sb_lab_state(sb_classroom_of(request), lab);
-    return json_pack("{ss ss sb ss so sO sO sI}", "lab", lab->name, "title", lab->definition.title,
-                     "marked", lab->definition.marked, "code", lab->code, "site",
-                     sb_lab_site(request->server, lab), "ends", json_object_get(state, "ends"),
-                     "joining", json_object_get(state, "joining"), "joined",
-                     (json_int_t)sb_lab_headcount(lab));
+    return json_pack(
+        "{ss ss sb sb ss so sO sO sI}", "lab", lab->name, "title", lab->definition.title, "marked",
+        lab->definition.marked, "roster", sb_lab_has_roster(lab), "code", lab->code, "site",
+        sb_lab_site(request->server, lab), "ends", json_object_get(state, "ends"), "joining",
+        json_object_get(state, "joining"), "joined", (json_int_t)sb_lab_headcount(lab));
 }
 
 json_t *sb_target_of(const sb_student *student, uint32_t exercise) {
@@ -112,8 +113,9 @@ static void add_heading(sb_text *csv, const sb_exercise *exercise, const char *p
     free(heading);
 }
 
-/* Gradebooks take columns by their place, so the costs come last. */
-static void add_marks_header(sb_text *csv, const sb_lab_definition *definition) {
+/* Gradebooks take columns by their place, so the later ones come last. */
+static void add_marks_header(sb_text *csv, const sb_lab *lab) {
+    const sb_lab_definition *definition = &lab->definition;
     static const char *const parts[] = {"points", "queries", "hypotheses"};
     sb_text_add(csv, "name,pseudonym,points,out of");
     for (size_t i = 0; i < definition->exercises.count * SB_COUNT(parts); i++)
@@ -122,7 +124,14 @@ static void add_marks_header(sb_text *csv, const sb_lab_definition *definition) 
     sb_text_add(csv, ",removed");
     for (size_t i = 0; i < definition->exercises.count; i++)
         add_heading(csv, &definition->exercises.items[i], "cost");
-    sb_text_add(csv, "\n");
+    sb_text_add(csv, sb_lab_has_roster(lab) ? ",id,address\n" : "\n");
+}
+
+static void end_marks(sb_text *csv, const sb_student *student) {
+    const json_t *listed = sb_roster_of_seat(student->room, student->team);
+    sb_text_add(csv, listed ? "," : "\n");
+    if (listed)
+        sb_csv_add_row(csv, listed, (const char *const[]){"id", "address", NULL});
 }
 
 static void add_marks(sb_text *csv, const sb_student *student) {
@@ -141,9 +150,10 @@ static void add_marks(sb_text *csv, const sb_student *student) {
         most += worth;
     }
     sb_csv_add_text(csv, sb_seat_text(student->team, "name"));
-    sb_text_printf(csv, ",%s,%" PRIu64 ",%" PRIu64 "%s,%s%s\n",
+    sb_text_printf(csv, ",%s,%" PRIu64 ",%" PRIu64 "%s,%s%s",
                    sb_seat_text(student->team, "pseudonym"), total, most, sb_text_string(&parts),
                    student->team->is.revoked ? "true" : "false", sb_text_string(&costs));
+    end_marks(csv, student);
     sb_vec_free(&parts);
     sb_vec_free(&costs);
 }
@@ -152,7 +162,7 @@ static sb_status marks(sb_request *request) {
     sb_lab *lab;
     SB_TRY(sb_lab_unpack(request, &lab, "{!}"));
     sb_text csv = {0};
-    add_marks_header(&csv, &lab->definition);
+    add_marks_header(&csv, lab);
     for (size_t i = 0; i < lab->students.count; i++)
         if (!sb_seat_flag(lab->students.items[i], "swept"))
             add_marks(&csv, &(sb_student){sb_classroom_of(request), lab, lab->students.items[i]});

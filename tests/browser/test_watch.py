@@ -10,7 +10,8 @@ const seen = [], all = (selector) => document.querySelectorAll(selector).length;
 for (let more = true; more; document.getElementById("next").click()) {
   seen.push([document.querySelector("#why p").textContent, all(".asked li"),
              all(".observations tbody tr"), all(".forest .twin-test"), all(".forest .mu"),
-             all(".forest .leaf"), all("#hypothesis .state")]);
+             all(".forest .leaf"), all("#hypothesis .state"),
+             all("#hypothesis .pending")]);
   more = document.getElementById("next").ariaDisabled !== "true";
 }
 return seen;
@@ -20,7 +21,7 @@ return seen;
 def shown_of(step):
     kinds = [node["kind"] for tree in step.get("trees", []) for node in tree["nodes"]]
     return [step["why"], min(step["asked"], 65), len(step.get("rows", [])),
-            *map(kinds.count, ["twin-test", "mu", "leaf"]), step["size"]]
+            *map(kinds.count, ["twin-test", "mu", "leaf"]), step["size"], "pending" in step]
 
 
 def press(page, *keys):
@@ -40,7 +41,7 @@ def test_a_replay_steps_to_the_end_as_the_terminal_does(page, server, sibyl, lea
     run = sibyl.json(*shlex.split(page.text("#command"))[1:])
     expected = [shown_of(step) for step in run["steps"]]
     if learner == "lstar":
-        expected[0][-1] = 0  # its table has yet to give a hypothesis
+        expected[0][-2] = 0  # its table has yet to give a hypothesis
     assert page.run(WALK) == expected
     assert "No counterexample" in page.text("#why")
     assert page.text("#total-size") == str(size)
@@ -88,3 +89,59 @@ def test_a_replay_that_ends_on_a_wrong_hypothesis_says_so(page, server):
     press(page, Keys.END)
     page.expect("#why", "Wrong hypothesis")
     assert "it has 3 states, the target has 8, and they differ on aaaaaaaaa" in page.text("#why")
+
+
+def test_a_sifting_step_lights_the_edges_that_it_names(page, server, sibyl):
+    watch(page, server, "learner=kv&target=catalogue:tomita-3")
+    for step in sibyl.json(*shlex.split(page.text("#command"))[1:])["steps"]:
+        lit = page.run("return [...document.querySelectorAll('#hypothesis .edge.lit')]"
+                       ".map((edge) => edge.textContent)")
+        machine, pending = step["hypothesis"], step.get("pending", [])
+
+        def arrow(row, column):
+            return row, machine["transitions"][row][column], [row, column] in pending
+
+        if "sifted" in step:
+            assert sorted(lit) == sorted(
+                ",".join(str(column) for column in (0, 1) if arrow(each[0], column) == each)
+                for each in {arrow(*edge) for edge in step["sifted"]})
+        assert len(page.all("#hypothesis .edge.low")) == len({arrow(*edge) for edge in pending})
+        press(page, Keys.RIGHT)
+
+
+def test_free_queries_are_told_from_those_counted(page, server):
+    watch(page, server, "learner=lstar&target=catalogue:turnstile")
+    assert "4 membership queries, and 2 free" in page.text("#queries").lower()
+    assert len(page.all(".asked li:not(.again)")) == int(page.text("#total-membership")) == 4
+
+
+def test_a_run_chosen_while_the_server_is_down_loads_when_it_is_back(page, server):
+    watch(page, server, "")
+    server.stop()
+    page.choose("#learner", "Kearns–Vazirani")
+    page.expect("#trouble", "cannot be reached")
+    server.start()
+    page.expect("#command", "--algorithm kv")
+    assert not page.text("#trouble")
+
+
+def test_an_unknown_learner_is_named_and_arrows_step_once_one_is_picked(page, server):
+    page.go(server, "/watch?learner=ttt&target=catalogue:parity")
+    page.expect("#trouble", "no replay of “ttt”")
+    assert not page.all("#why p")
+    page.choose("#learner", "Kearns–Vazirani")
+    page.expect("#command", "catalogue:parity --algorithm kv")
+    page.act("#learner", lambda menu: menu.send_keys(Keys.RIGHT))
+    page.expect("#count", "Step 2 of")
+    assert page.run("return document.getElementById('learner').value") == "kv"
+
+
+def test_qlearn_s_drawing_starts_in_sight_and_can_be_read(page, server):
+    page.emulate(1024, 768)
+    watch(page, server, "learner=qlearn&target=catalogue:multiplexer&step=9999")
+    top, letters = page.run("""
+        const drawing = document.querySelector("#hypothesis svg");
+        const caption = drawing.querySelector(".caption");
+        return [drawing.querySelector(".state").getBoundingClientRect().bottom,
+                parseFloat(getComputedStyle(caption).fontSize) * caption.getScreenCTM().a];""")
+    assert top < 768 and letters >= 11

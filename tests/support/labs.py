@@ -33,10 +33,11 @@ class Visitor:
 
 
 class Student(Visitor):
-    def __init__(self, lab, name, code=None):
+    def __init__(self, lab, name=None, code=None, own_code=None):
         super().__init__(lab.server)
         self.lab = lab
-        self.token = self.post("/join", {"code": code or lab.code, "name": name})["token"]
+        who = {"name": name} if own_code is None else {"own_code": own_code}
+        self.token = self.post("/join", {"code": code or lab.code, **who})["token"]
 
     def open(self, exercise):
         self.attempt = self.post("/play/open", {"task": f"{self.lab.name}/{exercise}"})["id"]

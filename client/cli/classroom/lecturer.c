@@ -83,6 +83,8 @@ static void show(const json_t *lab) {
              sb_json_flag(lab, "marked") ? ", marked" : "");
     sb_print("  Students go to  %s", sb_json_text_or_empty(lab, "site"));
     sb_print("  Join code       %s", sb_json_text_or_empty(lab, "code"));
+    if (sb_json_flag(lab, "roster"))
+        sb_print("  Who may join    the roster's students, each with her own code too");
     sb_print("  Your view       %s", sb_json_text_or_empty(lab, "link"));
     advise(sb_json_text_or_empty(lab, "site"));
 }
@@ -114,6 +116,7 @@ static sb_status announce(const sb_args *args, const char *call, json_t *argumen
 
 static const sb_option start_options[] = {
     {"marked", NULL, "give each student her own targets"},
+    {"open", NULL, "let anyone join by name, though the course has a roster"},
     {"minutes", "N", "how long it lasts, in place of the lab's own time; 0 for no limit"},
     {"site", "URL", "the address to show students, if the server cannot tell it"},
     {0},
@@ -136,7 +139,9 @@ static sb_status run_start(const sb_args *args, sb_error *error) {
     SB_TRY(sb_lab_file_read(args->words[0], sb_args_flag(args, "marked"), &lab, error));
     if (sb_args_text(args, "minutes"))
         sb_json_set_count(lab, "minutes", minutes);
-    return announce(args, "lab.start", json_pack("{so ss*}", "definition", lab, "site", site),
+    return announce(args, "lab.start",
+                    json_pack("{so ss* so*}", "definition", lab, "site", site, "open",
+                              sb_args_flag(args, "open") ? json_true() : NULL),
                     error);
 }
 

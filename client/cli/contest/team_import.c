@@ -143,7 +143,8 @@ const sb_command sb_command_team_import = {
     .details =
         "It needs a column headed `team` or `name`. A column `ranked` may say yes or no; the\n"
         "others are kept as details. Known teams keep their tokens, so a roster that has\n"
-        "grown can be imported again, with a new --out for the new teams' invitations.",
+        "grown can be imported again, with a new --out for the new teams' invitations.\n"
+        "A class list from Moodle or Canvas gives a team for each student.",
     .examples =
         "sibyl team import roster.csv --address contest.example.org:7411 --out invitations.csv",
     .options = {options, sb_invitation_options, sb_server_options},

@@ -19,7 +19,7 @@ static void print_queries(const json_t *step) {
     for (size_t i = 0; i < listed; i++) {
         const json_t *query = json_array_get(queries, i);
         sb_print(SB_INDENT "? %s → %s%s", sb_json_text(query, "word"),
-                 sb_json_text(query, "answer"), *mark_of(query) ? "" : "  (asked before)");
+                 sb_json_text(query, "answer"), *mark_of(query) ? "" : "  (free)");
     }
     json_int_t more = sb_json_integer(step, "asked") - (json_int_t)listed;
     if (more)
@@ -101,7 +101,8 @@ void sb_print_step(size_t number, const json_t *step, const json_t *previous) {
     for (size_t i = 0; i < json_array_size(trees); i++)
         if (has_news(json_object_get(json_array_get(trees, i), "nodes")))
             print_tree(json_array_get(trees, i));
-    if (hypothesis && !json_equal(hypothesis, json_object_get(previous, "hypothesis")))
+    bool settled = json_object_get(previous, "pending") && !json_object_get(step, "pending");
+    if (hypothesis && (settled || !json_equal(hypothesis, json_object_get(previous, "hypothesis"))))
         print_hypothesis(step);
     sb_print("%s", "");
 }

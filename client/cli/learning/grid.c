@@ -43,14 +43,23 @@ void sb_grid_print(json_t *grid) {
     json_decref(grid);
 }
 
-/* "*" if the list holds `item`, which is released. */
-static const char *mark_in(const json_t *step, const char *key, json_t *item) {
-    const json_t *list = json_object_get(json_object_get(step, "changed"), key);
+/* Whether the list holds `item`, which is released. */
+static bool holds(const json_t *list, json_t *item) {
     bool found = false;
     for (size_t i = 0; i < json_array_size(list); i++)
         found |= json_equal(json_array_get(list, i), item);
     json_decref(item);
-    return found ? "*" : "";
+    return found;
+}
+
+static const char *mark_in(const json_t *step, const char *key, json_t *item) {
+    return holds(json_object_get(json_object_get(step, "changed"), key), item) ? "*" : "";
+}
+
+static const char *edge_mark(const json_t *step, int row, int column) {
+    if (holds(json_object_get(step, "pending"), json_pack("[ii]", row, column)))
+        return "?";
+    return mark_in(step, "edges", json_pack("[ii]", row, column));
 }
 
 static void add_label(json_t *grid, const sb_signature *signature, const sb_machine *machine,
@@ -100,8 +109,7 @@ static void add_row(json_t *grid, const json_t *step, const sb_signature *signat
         sb_grid_add(grid, "%s", access ? access : "");
     add_label(grid, signature, machine, row);
     for (uint32_t column = 0; column < machine->width && !sink; column++)
-        add_edge(grid, signature, machine, row, column,
-                 mark_in(step, "edges", json_pack("[ii]", (int)row, (int)column)));
+        add_edge(grid, signature, machine, row, column, edge_mark(step, (int)row, (int)column));
 }
 
 void sb_print_machine(const sb_signature *signature, const sb_machine *machine,

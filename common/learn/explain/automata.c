@@ -81,11 +81,86 @@ void sb_table_show(void *learner, sb_narrator *narrator) {
             show_row(table, row, narrator);
 }
 
+/* The edges as far as sifting has got. The learner writes one down only a round after it arrives.
+ */
+typedef struct {
+    const sb_sifter *sifter;
+    sb_machine machine;
+    bool *pending; /* by transition */
+} sketch;
+
+static bool is_below(const sb_tree *tree, uint32_t state, uint32_t node) {
+    return sb_tree_ancestor(tree, tree->leaves.items[state], node) == node;
+}
+
+/* The transition by which a state's access string ends; SB_NONE for the empty one. `*is_own` tells
+ * whether that transition's string is the access string itself. */
+static uint32_t last_transition(const sketch *self, uint32_t state, bool *is_own) {
+    const sb_conjecture *conjecture = &self->sifter->conjecture;
+    sb_symbols word = {0}, source = {0};
+    uint32_t transition = SB_NONE;
+    sb_prefixes_write(&conjecture->strings, conjecture->access.items[state], &word);
+    if (word.count) {
+        sb_symbol symbol = sb_vec_pop(&word);
+        uint32_t from = sb_machine_run(&self->machine, 0, sb_word_of(&word));
+        sb_prefixes_write(&conjecture->strings, conjecture->access.items[from], &source);
+        transition = from * self->machine.inputs + symbol;
+    }
+    *is_own = sb_word_equal(sb_word_of(&word), sb_word_of(&source));
+    sb_vec_free(&word);
+    sb_vec_free(&source);
+    return transition;
+}
+
+static void place_open_edges(sketch *self) {
+    const sb_sifter *sifter = self->sifter;
+    for (size_t i = 0; i < sifter->open.count; i++) {
+        uint32_t transition = sifter->open.items[i], node = sifter->node_of.items[transition];
+        if (node == SB_NONE)
+            continue;
+        self->pending[transition] = !sb_tree_is_leaf(&sifter->tree, node);
+        if (!is_below(&sifter->tree, self->machine.next.items[transition], node))
+            self->machine.next.items[transition] = sb_tree_at(&sifter->tree, node)->state;
+    }
+}
+
+/* A state that has just been split off is drawn where its access string leads. If that is a
+ * counterexample's prefix, and no transition's own string, sifting has yet to confirm the edge. */
+static void lead_to_newest(sketch *self) {
+    uint32_t state = self->machine.size - 1;
+    for (bool is_own = false; !is_own;) {
+        uint32_t transition = last_transition(self, state, &is_own);
+        if (transition == SB_NONE || !self->pending[transition] ||
+            self->machine.next.items[transition] == state ||
+            !is_below(&self->sifter->tree, state, self->sifter->node_of.items[transition]))
+            return;
+        self->machine.next.items[transition] = state;
+        self->pending[transition] = !is_own;
+    }
+}
+
+static void show_edges(const sb_sifter *sifter, sb_narrator *narrator) {
+    const sb_machine *machine = &sifter->conjecture.hypothesis.machine;
+    sketch self = {sifter, sb_machine_copy(machine), sb_alloc(machine->next.count, sizeof(bool))};
+    uint32_t inputs = machine->inputs;
+    place_open_edges(&self);
+    if (!sifter->moving.count)
+        lead_to_newest(&self);
+    for (uint32_t i = 0; i < machine->next.count; i++)
+        sb_show_edge(narrator, i / inputs, i % inputs, self.machine.next.items[i], self.pending[i]);
+    for (size_t i = 0; i < sifter->moving.count; i++)
+        sb_show_sifted(narrator, sifter->moving.items[i] / inputs,
+                       sifter->moving.items[i] % inputs);
+    sb_machine_free(&self.machine);
+    free(self.pending);
+}
+
 /* These learners only ever add leaves, so a node's number is past its parent's. */
 void sb_sifter_show(void *learner, sb_narrator *narrator) {
     const sb_sifter *sifter = learner;
     const sb_conjecture *conjecture = &sifter->conjecture;
     show_access(conjecture, narrator);
+    show_edges(sifter, narrator);
     sb_show_tree(narrator, SB_NONE);
     for (uint32_t id = 0; id < sifter->tree.nodes.count; id++) {
         const sb_tree_node *node = sb_tree_at(&sifter->tree, id);

@@ -26,6 +26,14 @@ const char *sb_step_text(sb_narrator *narrator, sb_text *text);
 /* The rest are for `show`. Gives the next row of the hypothesis its access string, or NULL. */
 void sb_show_access(sb_narrator *narrator, const char *access);
 
+/* Where an edge of the hypothesis is known to lead, if the learner has yet to write that down. A
+ * `pending` one is still being sifted, and `target` is only a state that it may reach. */
+void sb_show_edge(sb_narrator *narrator, uint32_t row, uint32_t column, uint32_t target,
+                  bool pending);
+
+/* An edge that this step has taken one level down. */
+void sb_show_sifted(sb_narrator *narrator, uint32_t row, uint32_t column);
+
 /* An observation table: its columns, then each row followed by the cells that it has so far. */
 void sb_show_column(sb_narrator *narrator, const char *suffix);
 void sb_show_row(sb_narrator *narrator, const char *prefix, bool in_s);

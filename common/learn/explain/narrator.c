@@ -9,6 +9,7 @@
 
 struct sb_narrator {
     sb_oracle oracle;
+    sb_oracle meter;
     sb_step_reader *reader;
     void *context;
     const sb_machine *target;
@@ -20,7 +21,9 @@ struct sb_narrator {
     size_t asked;        /* in this step */
     SB_VEC(char *) lent; /* until it ends */
     sb_machine before;   /* the hypothesis at the last step */
-    sb_names seen;       /* the queries, rows, columns and tree nodes of earlier steps */
+    sb_machine shown;    /* and at this one, while the learner shows it */
+    json_t *paid;        /* the batch's words that reached the teacher, as keys */
+    sb_names seen;       /* the rows, columns and tree nodes of earlier steps */
 };
 
 static const sb_signature *signature_of(const sb_narrator *narrator) {
@@ -75,6 +78,21 @@ static bool is_new(sb_narrator *narrator, char *key) {
 
 void sb_show_access(sb_narrator *narrator, const char *access) {
     json_array_append_new(list_in(narrator->step, "access"), json_pack("s?", access));
+}
+
+static void list_edge(sb_narrator *narrator, const char *key, uint32_t row, uint32_t column) {
+    json_array_append_new(list_in(narrator->step, key), json_pack("[ii]", (int)row, (int)column));
+}
+
+void sb_show_edge(sb_narrator *narrator, uint32_t row, uint32_t column, uint32_t target,
+                  bool pending) {
+    sb_machine_next(&narrator->shown, row)[column] = target;
+    if (pending)
+        list_edge(narrator, "pending", row, column);
+}
+
+void sb_show_sifted(sb_narrator *narrator, uint32_t row, uint32_t column) {
+    list_edge(narrator, "sifted", row, column);
 }
 
 void sb_show_column(sb_narrator *narrator, const char *suffix) {
@@ -138,12 +156,13 @@ static json_t *changes(const sb_machine *before, const sb_machine *now) {
 }
 
 static void add_hypothesis(sb_narrator *narrator, const sb_machine *machine) {
-    json_object_set_new(narrator->step, "hypothesis",
-                        sb_model_to_json(signature_of(narrator), machine));
-    json_object_set_new(narrator->step, "changed", changes(&narrator->before, machine));
-    sb_machine_free(&narrator->before);
-    narrator->before = sb_machine_copy(machine);
+    narrator->shown = sb_machine_copy(machine);
     narrator->learner->show(narrator->state, narrator);
+    json_object_set_new(narrator->step, "hypothesis",
+                        sb_model_to_json(signature_of(narrator), &narrator->shown));
+    json_object_set_new(narrator->step, "changed", changes(&narrator->before, &narrator->shown));
+    sb_machine_free(&narrator->before);
+    narrator->before = narrator->shown;
 }
 
 static void forget_step(sb_narrator *narrator) {
@@ -233,14 +252,28 @@ static void hear_query(sb_narrator *narrator, sb_word word, sb_word answer) {
     json_array_append_new(list_in(narrator->step, "queries"),
                           json_pack("{ss ss sb}", "word", text, "answer",
                                     sb_answer_text(narrator, answer), "new",
-                                    is_new(narrator, sb_format("query %s", text))));
+                                    json_object_del(narrator->paid, text) == 0));
 }
 
 static sb_status membership(sb_oracle *oracle, const sb_words *words, sb_words *answers) {
+    json_object_clear(((sb_narrator *)oracle)->paid);
     sb_status status = sb_oracle_ask(oracle->below, words, answers);
     for (size_t i = 0; i < sb_words_count(answers); i++)
         hear_query((sb_narrator *)oracle, sb_words_at(words, i), sb_words_at(answers, i));
     return status;
+}
+
+static sb_status note_paid(sb_oracle *oracle, const sb_words *words, sb_words *answers) {
+    sb_narrator *narrator = (sb_narrator *)((char *)oracle - offsetof(sb_narrator, meter));
+    for (size_t i = 0; narrator->asked < SB_MAX_SHOWN_QUERIES && i < sb_words_count(words); i++)
+        json_object_set_new(narrator->paid, sb_word_text(narrator, sb_words_at(words, i)),
+                            json_true());
+    return sb_oracle_ask(oracle->below, words, answers);
+}
+
+sb_oracle *sb_narrator_meter(sb_narrator *narrator, sb_oracle *below) {
+    narrator->meter = sb_oracle_filter(below, note_paid, sb_oracle_pass_equivalence, NULL);
+    return &narrator->meter;
 }
 
 sb_oracle *sb_narrator_listen(sb_narrator *narrator, sb_oracle *below, const sb_tally *tally) {
@@ -258,8 +291,11 @@ void sb_narrator_watch(sb_narrator *narrator, const sb_learner *learner, void *s
 
 sb_narrator *sb_narrator_new(const sb_machine *target, sb_step_reader *reader, void *context) {
     sb_narrator *narrator = sb_alloc(1, sizeof *narrator);
-    *narrator = (sb_narrator){
-        .reader = reader, .context = context, .target = target, .step = json_object()};
+    *narrator = (sb_narrator){.reader = reader,
+                              .context = context,
+                              .target = target,
+                              .step = json_object(),
+                              .paid = json_object()};
     return narrator;
 }
 
@@ -268,6 +304,7 @@ void sb_narrator_free(sb_narrator *narrator) {
         return;
     forget_step(narrator);
     json_decref(narrator->step);
+    json_decref(narrator->paid);
     sb_vec_free(&narrator->lent);
     sb_machine_free(&narrator->before);
     sb_names_free(&narrator->seen);

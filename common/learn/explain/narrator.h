@@ -24,7 +24,9 @@ typedef void sb_step_reader(void *context, json_t *step);
 sb_narrator *sb_narrator_new(const sb_machine *target, sb_step_reader *reader, void *context);
 void sb_narrator_free(sb_narrator *narrator);
 
-/* For the driver: lends the filter through which the narrator hears the learner's queries. */
+/* For the driver: each lends a filter. Through the first, which goes below the cache, the narrator
+ * hears which queries are paid for; through the second, all that the learner asks. */
+sb_oracle *sb_narrator_meter(sb_narrator *narrator, sb_oracle *below);
 sb_oracle *sb_narrator_listen(sb_narrator *narrator, sb_oracle *below, const sb_tally *tally);
 void sb_narrator_watch(sb_narrator *narrator, const sb_learner *learner, void *state);
 

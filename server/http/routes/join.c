@@ -18,13 +18,13 @@ enum {
 
 typedef struct {
     uv_timer_t timer;
-    const char *code, *name, *ticket;
+    sb_knock knock;
     bool held;
 } joining;
 
 static sb_status join(sb_request *request) {
     const joining *self = ((sb_http_exchange *)request)->context;
-    return sb_lab_join(request, self->code, self->name, self->ticket);
+    return sb_lab_join(request, &self->knock);
 }
 
 /* A miss that was held adds nothing to the debt, so the slowing ends soon after the guessing. */
@@ -56,8 +56,10 @@ void sb_join_route(sb_http_exchange *exchange) {
     exchange->release = release;
     if (!sb_api_expect_post(exchange))
         return;
-    sb_status status = sb_api_unpack(exchange, "{s:s, s:s, s?s !}", "code", &self->code, "name",
-                                     &self->name, "ticket", &self->ticket);
+    sb_knock *knock = &self->knock;
+    sb_status status =
+        sb_api_unpack(exchange, "{s:s, s?s, s?s, s?s !}", "code", &knock->code, "name",
+                      &knock->name, "own_code", &knock->own_code, "ticket", &knock->ticket);
     self->held =
         sb_throttle_wait(&exchange->http->joins, sb_http_address(exchange), sb_seconds()) > 0;
     if (status != SB_OK)

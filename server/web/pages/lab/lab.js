@@ -43,7 +43,8 @@ class LabPage {
   }
 
   async leave() {
-    if (!confirm("Leave the lab? Your work and marks are kept, but your lecturer must let you rejoin.")) return;
+    const wayBack = this.me.roster ? "and your own code lets you back in" : "but your lecturer must let you rejoin";
+    if (!confirm(`Leave the lab? Your work and marks are kept, ${wayBack}.`)) return;
     await Promise.all([...this.benches.values()].map((bench) => bench.notebook?.sync()));
     const reached = signOut("student", this.session.token);
     this.session.end();

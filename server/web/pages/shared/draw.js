@@ -14,14 +14,16 @@ function clip(text, most = LONGEST_LABEL) {
   return letters.length > most ? `${letters.slice(0, most - 1).join("")}…` : text;
 }
 
-// The edges among `states`, one for each pair of an automaton: {from, to, columns}, by place in `states`.
-function edgesAmong(model, states) {
+// The edges among `states`: {from, to, columns, dashed}, by place in `states`. A pair has at most one solid and one dashed.
+function edgesAmong(model, states, pending = []) {
+  const unsure = new Set(pending.map(String));
   const places = new Map(states.map((state, place) => [state, place]));
   const edges = new Map();
   states.forEach((state, from) => successors(model, state).forEach((next, column) => {
     if (!places.has(next)) return;
-    const key = `${from} ${next} ${isObdd(model) ? column : ""}`;
-    if (!edges.has(key)) edges.set(key, {from, to: places.get(next), columns: []});
+    const dashed = isObdd(model) ? column === 0 : unsure.has(`${state},${column}`);
+    const key = `${from} ${next} ${dashed}`;
+    if (!edges.has(key)) edges.set(key, {from, to: places.get(next), columns: [], dashed});
     edges.get(key).columns.push(column);
   }));
   return [...edges.values()];
@@ -83,7 +85,7 @@ const arrowShapes = ({wire, head}) => [svg("path", {class: "wire", d: wire}), sv
 function edgeShape(model, sheet, edge, lit) {
   const box = edge.lines && sheet.label(edge.arrow, edge.lines);
   const line = (text, i) => svg("text", {x: box.x, y: box.y + 16 * (i - (edge.lines.length - 1) / 2)}, text);
-  return svg("g", {class: ["edge", lit && "lit", isObdd(model) && edge.columns[0] === 0 && "low"]},
+  return svg("g", {class: ["edge", lit && "lit", edge.dashed && "low"]},
     arrowShapes(edge.arrow), edge.lines?.map(line));
 }
 
@@ -135,12 +137,13 @@ function shapesOf(model, states, edges, sheet, options) {
 // Gives a <figure>. An OBDD's states are its node ids, and its columns 0 (low) and 1 (high). Options:
 //   states     ids to highlight; a large model is drawn around them
 //   edges      [state, column] pairs to highlight
+//   pending    an automaton's [state, column] pairs to draw dashed
 //   name       state => what an automaton's circle holds, in place of "q0"
 //   caption    state => text to put beside it, such as its access string
 //   variables  an OBDD's names for them
 export function drawModel(model, options = {}) {
   const states = statesToDraw(model, options.states ?? []);
-  const edges = edgesAmong(model, states);
+  const edges = edgesAmong(model, states, options.pending);
   const sheet = new Sheet((isObdd(model) ? placeDiagram : placeAutomaton)(model, states, edges));
   const shapes = shapesOf(model, states, edges, sheet, options);
   const {x, y, width, height} = sheet.bounds();

@@ -44,7 +44,8 @@ export class StudentDialog {
       h("p", {}, stateView(student), extra > 0 && h("span", {class: "muted small"}, ` · ${duration(extra)} of extra time`)),
       h("div", {class: "row"},
         lab.ends > 0 && actions.button("more-time", "+5 minutes", "lab.extend", {student: name, minutes: 5}),
-        actions.button("readmit", "Let rejoin", "lab.readmit", {student: name}, "For a few minutes, whoever next joins under this name takes over this student's work. Go on?"),
+        (!lab.roster || student.removed) && actions.button("readmit", "Let rejoin", "lab.readmit", {student: name},
+          !lab.roster && "For a few minutes, whoever next joins under this name takes over this student's work. Go on?"),
         !student.removed && actions.button("remove", "Remove", "lab.remove", {student: name}, "Sign this student out of the lab? The work is kept.")));
   }
 

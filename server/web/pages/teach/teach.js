@@ -89,10 +89,10 @@ class TeachPage {
   }
 
   heading() {
-    const {lab, title, marked} = this.lab;
+    const {lab, title, marked, roster} = this.lab;
     document.title = `${lab} · ${title} · Lecturer's view`;
     return h("div", {class: "row apart"},
-      h("div", {}, h("p", {class: "eyebrow"}, "Lecturer's view of ", h("span", {id: "lab", class: "badge plain mono"}, lab), " ", marked && badge("info", "marked")), h("h1", {}, title)),
+      h("div", {}, h("p", {class: "eyebrow"}, "Lecturer's view of ", h("span", {id: "lab", class: "badge plain mono"}, lab), " ", marked && badge("info", "marked"), " ", roster && badge("info", "roster only")), h("h1", {}, title)),
       h("div", {class: "row"},
         h("a", {id: "project", class: "button primary", href: "#projector"}, "Projector"),
         h("a", {class: "button", href: `/handout?lecturer&${new URLSearchParams({lab})}`}, "Handout"),

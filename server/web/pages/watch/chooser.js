@@ -51,6 +51,13 @@ export class Chooser {
     return {algorithm, source: RANDOM[target] ? randomSource(target, ...numbers) : target};
   }
 
+  // Until a learner is chosen. It gets `source` if it can learn that.
+  showNone(source) {
+    this.source = source;
+    byId("learner").selectedIndex = -1;
+    for (const id of ["target", ...NUMBERS]) byId(id).parentElement.hidden = true;
+  }
+
   show({algorithm, source}) {
     const [family, exhibits] = [familyOf(source), this.exhibitsFor(algorithm)];
     this.source = source;
@@ -59,6 +66,7 @@ export class Chooser {
         exhibits.map((each) => option(each.source, `${each.source.split(":")[1]}: ${each.about}`))),
       h("optgroup", {label: "Generated"}, LEARNERS[algorithm].kinds.map((kind) => option(kind, RANDOM[kind].name))));
     byId("learner").value = algorithm;
+    byId("target").parentElement.hidden = false;
     byId("target").value = family ?? source;
     fill(byId("about"), LEARNERS[algorithm].about);
     fill(byId("size-name"), family === "obdd" ? "Nodes" : "States");

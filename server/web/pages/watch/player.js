@@ -71,9 +71,11 @@ export class Player {
     this.jump(to);
   }
 
-  // Fields, and boxes that scroll, keep their own keys.
+  // Fields, and boxes that scroll, keep their own keys. A menu has ↑ and ↓, so it gives up ← and →.
   press(event) {
-    const keepers = event.key === " " ? "form, button, summary, a" : "form, .scroll";
+    const sideways = ["ArrowLeft", "ArrowRight"].includes(event.key);
+    const keepers = event.key === " " ? "form, button, summary, a" : sideways ? "form input, .scroll" : "form, .scroll";
+    if (sideways && event.target.matches("select") && !event.altKey) event.preventDefault();
     if (!this.steps.length || event.altKey || event.ctrlKey || event.metaKey || event.target.closest(keepers)) return;
     const action = {
       ArrowLeft: () => this.jump(this.at - 1),

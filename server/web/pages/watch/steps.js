@@ -30,13 +30,15 @@ export function drawCosts(step, before, target) {
 
 const drawQuery = (query) => h("li", {class: !query.new && "again"},
   h("span", {}, query.word), h("span", {class: "muted"}, " → "), h("strong", {}, query.answer),
-  !query.new && h("span", {class: "muted", role: "img", "aria-label": "asked before"}, " ↺"));
+  !query.new && h("span", {class: "muted", role: "img", "aria-label": "free"}, " ↺"));
 
-export function drawQueries(step) {
+export function drawQueries(step, before) {
+  const paid = step.membership - (before?.membership ?? 0);
+  const tally = `${count(paid, "membership query", "membership queries")}${step.asked > paid ? `, and ${step.asked - paid} free` : ""}`;
   const unlisted = step.asked - step.queries.length;
   return [
-    h("div", {class: "row apart"}, h("h2", {class: "eyebrow"}, step.asked ? count(step.asked, "membership query", "membership queries") : "Membership queries"),
-      step.queries.some((query) => !query.new) && legend(["↺", "remembered, so free"])),
+    h("div", {class: "row apart"}, h("h2", {class: "eyebrow"}, step.asked ? tally : "Membership queries"),
+      step.queries.some((query) => !query.new) && legend(["↺", "known anyway"])),
     !step.asked ? h("p", {class: "muted small"}, "None in this step.")
       : scrollBox("This step's membership queries",
         h("ul", {class: "asked"}, step.queries.map(drawQuery),

@@ -11,6 +11,7 @@ import {drawTable} from "./table.js";
 import {drawTrees} from "./trees.js";
 
 const LINK_DELAY_MS = 150; // browsers limit how often the address may change
+const RETRY_MS = 2000;
 
 const page = {choice: null, run: null, chooser: null, linker: null, player: new Player(showStep)};
 
@@ -36,8 +37,20 @@ function showStep(at) {
   fill(byId("costs"), drawCosts(step, before, target));
   redraw("structure", step.rows ? drawTable(step, before) : drawTrees(step, isObdd(target)));
   redraw("hypothesis", drawHypothesis(step, step.rows && at < steps.findIndex(isVerdict) - 1));
-  fill(byId("queries"), drawQueries(step));
+  fill(byId("queries"), drawQueries(step, before));
   link(page.choice, at);
+}
+
+// Tries again while the server is down or busy, for as long as the result is `wanted`.
+async function persist(attempt, wanted = () => true) {
+  for (;;) {
+    const outcome = await attempt().catch((trouble) => trouble);
+    if (!wanted()) return null;
+    showTrouble(outcome instanceof Error ? outcome : null);
+    if (!(outcome instanceof Error)) return outcome;
+    if (!["offline", "unavailable"].includes(outcome.code)) return null;
+    await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+  }
 }
 
 async function fetchRun(choice) {
@@ -51,6 +64,7 @@ function showRun(run, at) {
   const seed = source.match(/seed=(\d+)/)?.[1];
   page.run = run;
   byId("run").hidden = false;
+  byId("run").classList.toggle("diagram", isObdd(run.target));
   fill(byId("revealed"), drawMachine(run.target));
   fill(byId("command"), `sibyl learn --local ${source} --algorithm ${algorithm}${seed ? ` --seed ${seed}` : ""} --explain`);
   page.player.load(run.steps, at);
@@ -62,19 +76,23 @@ async function watch(choice, at = 0) {
   page.player.load([]);
   showTrouble(null);
   [byId("run").hidden, byId("waiting").hidden] = [true, false];
-  const outcome = await fetchRun(choice).catch((trouble) => trouble);
+  const run = await persist(() => fetchRun(choice), () => choice === page.choice);
   if (choice !== page.choice) return;
   byId("waiting").hidden = true;
-  if (outcome instanceof Error) showTrouble(outcome);
-  else showRun(outcome, at);
+  if (run) showRun(run, at);
 }
 
 function start(catalogue) {
   const query = new URLSearchParams(location.search);
-  const algorithm = Object.keys(LEARNERS).find((name) => name === query.get("learner")) ?? "lstar";
+  const algorithm = query.get("learner") || "lstar";
   page.chooser = new Chooser(catalogue, watch);
-  watch({algorithm, source: query.get("target") ?? page.chooser.firstSourceFor(algorithm)}, (parseInt(query.get("step")) || 1) - 1);
+  if (Object.hasOwn(LEARNERS, algorithm)) {
+    watch({algorithm, source: query.get("target") ?? page.chooser.firstSourceFor(algorithm)}, (parseInt(query.get("step")) || 1) - 1);
+  } else {
+    page.chooser.showNone(query.get("target") ?? "");
+    showTrouble(new Error(`There is no replay of “${algorithm}”. The learners are ${Object.keys(LEARNERS).join(", ")}.`));
+  }
 }
 
 frame();
-call("replay.targets").then(start, showTrouble);
+persist(() => call("replay.targets")).then((catalogue) => catalogue && start(catalogue));
