@@ -170,7 +170,10 @@ static entry_reader new_reader(sb_experiment *experiment, sb_error *error) {
 
 sb_status sb_experiment_add_models(sb_experiment *experiment, const char *path, sb_error *error) {
     entry_reader reader = new_reader(experiment, error);
-    return add_files(&reader, path, 0);
+    sb_status status = add_files(&reader, path, 0);
+    if (status == SB_NOT_FOUND && access(path, F_OK) != 0)
+        sb_error_set(error, "--models: no folder or file matches `%s`", path);
+    return status;
 }
 
 sb_status sb_experiment_add_targets(sb_experiment *experiment, const json_t *entry,

@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from support.sweeps import results, sweep, write_suite
+from support.sweeps import PYTHON_STARTER, results, sweep, write_suite
 
 FIXED = "mealy:n=12,k=3,outputs=2,seed=1"
 SLOW = {"name": "slow", "algorithm": "lstar", "cache": False}
@@ -109,6 +109,18 @@ def test_the_standard_suite_takes_a_folder_and_prints_short_labels(sibyl):
     plots = sibyl.folder / "out/plots"
     assert {"a<b&c", "tls_1.2", "L#, hybrid ADS"} <= {*texts_of(plots / "1-targets.svg")}
     assert "Runs solved, of 4" in texts_of(plots / "1-solved.svg")
+
+
+def test_a_missing_folder_is_named(sibyl):
+    done = sibyl.spawn("bench", "black-box", "--models", "modles", "--out", "out")
+    assert "no folder or file matches `modles`" in done.communicate()[1] and done.returncode
+
+
+def test_a_program_is_labelled_without_its_folders(sibyl):
+    row, = sweep(sibyl, targets=FIXED, algorithms={"program": PYTHON_STARTER}, until_correct=True)
+    assert (row["correct"], row["equivalence"]) == ("true", "0")
+    label = section_of(sibyl)["targets"][0]["cells"][0]["label"]
+    assert label.endswith(" learner.py") and "/" not in label
 
 
 def test_files_of_one_name_keep_their_folders(sibyl):

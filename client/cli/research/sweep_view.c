@@ -71,7 +71,7 @@ static json_t *table_row(const json_t *section, const json_t *target, const json
     char *right = sb_cell_rightness(cell);
     json_t *row =
         json_pack("{ss ss sO ss}", "target", sb_json_text(target, "label"), "learner",
-                  sb_json_text(cell, "learner"), "ok", json_object_get(cell, "ok"), "right", right);
+                  sb_json_text(cell, "label"), "ok", json_object_get(cell, "ok"), "right", right);
     free(right);
     for (size_t i = 0; i < SB_COUNT(counts); i++) {
         double average = sb_cell_spread(section, cell, counts[i]).centre;
