@@ -194,7 +194,7 @@ static void add_folded_state(const writer *out, uint32_t state) {
     if (hidden)
         sb_text_printf(out->text, "(%zu more)\\l", hidden);
     sb_text_add(out->text, "\"];\n");
-    if (state == out->folding.trap)
+    if (sb_folding_traps(&out->folding, state))
         sb_text_printf(out->text, "{ rank=sink; s%u [style=\"rounded,dashed\"]; }\n", state);
     sb_vec_free(&folded);
 }
@@ -307,4 +307,5 @@ void sb_dot_write(const sb_signature *signature, const sb_machine *machine, sb_d
         break;
     }
     sb_text_add(text, "}\n");
+    sb_vec_free(&out.folding.trap);
 }

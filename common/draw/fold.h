@@ -11,11 +11,14 @@ typedef struct {
 
 typedef struct {
     const sb_machine *machine;
-    bool applies;  /* it is a Mealy machine that looks like a protocol's */
-    uint32_t trap; /* the state that errors lead to and that nothing leaves; or SB_NONE */
+    bool applies; /* it is a Mealy machine that looks like a protocol's */
+    sb_ids trap;  /* the few states that errors lead to and that nothing leaves, if any */
 } sb_folding;
 
+/* The caller frees `trap`. */
 sb_folding sb_folding_of(const sb_machine *machine);
+
+bool sb_folding_traps(const sb_folding *folding, uint32_t state);
 
 typedef SB_VEC(sb_bundle) sb_bundles;
 

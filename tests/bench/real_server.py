@@ -28,7 +28,7 @@ class Race:
         script, inputs = EXAMPLES[example]
         self.sibyl = Sibyl(folder, PYTHONPATH=str(PACKAGE))
         self.command = [sys.executable, str(ROOT / "docs" / "examples" / script)]
-        self.inputs = inputs.split(",")
+        self.inputs = sorted(inputs.split(","))  # as in a saved model
 
     def learn(self, out, *options):
         """Sibyl's result, and its own processor time, without the adapter's or the server's."""
@@ -48,11 +48,11 @@ class Race:
         The two runs may differ a little, so the budget grows until the real model is right."""
         budget = self.sibyl.json("learn", "--local", "reference.json", "--until-correct",
                                  "--no-equivalence", "--seed", seed)["cost"]
-        for _ in range(50):
+        for _ in range(100):
             result, _ = self.learn("model.json", "--seed", seed, "--cost-budget", budget)
             if self.is_right("model.json"):
                 return result["cost"]
-            budget += budget // 10
+            budget += budget // 20
         sys.exit("Sibyl did not reach the reference model")
 
     def aalpy_cost(self, learner, tester, seed):
@@ -91,10 +91,11 @@ class Race:
 
 def rivals():
     import aalpy
+    from aalpy.learning_algs import run_Lsharp
     testers = {
         "random walks": lambda *given: aalpy.RandomWalkEqOracle(*given, num_steps=LONG_TESTS),
         "random Wp": lambda *given: aalpy.RandomWpMethodEqOracle(*given, num_tests=LONG_TESTS)}
-    learners = {"L*": aalpy.run_Lstar, "KV": aalpy.run_KV, "L#": aalpy.run_Lsharp}
+    learners = {"L*": aalpy.run_Lstar, "KV": aalpy.run_KV, "L#": run_Lsharp}
     return {f"AALpy {name}, {tests}": (learner, tester)
             for name, learner in learners.items() for tests, tester in testers.items()}
 
@@ -102,7 +103,7 @@ def rivals():
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--example", choices=EXAMPLES, default="redis")
-    parser.add_argument("--seeds", type=int, default=5)
+    parser.add_argument("--seeds", type=int, default=10)
     options = parser.parse_args()
     if "AALPY_PATH" not in os.environ:
         return print("skipped: set AALPY_PATH")
