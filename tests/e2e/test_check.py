@@ -126,3 +126,12 @@ def test_a_picture_folds_errors_away_and_dot_stays_whole(sibyl):
     assert {f"{name} / ok" for name in inputs} | {"* / closed"} <= set(lines)
     assert (sibyl.folder / "tls.dot").read_text().count("->") == 1 + 5 * 4
     sibyl.run("equal", "tls.json", "tls.dot")
+
+
+def test_a_trap_may_have_several_states(sibyl):
+    steps = 16
+    chain = [[step + 1, steps, steps, steps] for step in range(steps)]
+    trap = [[steps + 1, steps, steps, steps], [steps + 1, steps, steps + 1, steps + 1]]
+    outputs = [[f"ok{state}", "no", "no", "no"] for state in range(steps + 2)]
+    sibyl.run("convert", save(sibyl, "m.json", mealy("abcd", chain + trap, outputs)), "m.svg")
+    assert (sibyl.folder / "m.svg").read_text().count('class="edge"') == steps
