@@ -2,7 +2,9 @@
 #include "common/learn/own/mealy/probe.h"
 
 enum {
-    PLANNING_WORK = 2500 /* steps at most, so that a probe's time does not grow with the tree */
+    PLANNING_WORK = 2500, /* steps at most, so that a probe's time does not grow with the tree */
+    /* Or this many for each candidate: so many are alike only where the words must be long. */
+    WORK_A_CANDIDATE = 10
 };
 
 /* For each symbol before a pair is told apart, so that the shorter of two sequences wins. */
@@ -108,7 +110,8 @@ static uint32_t take_heaviest(sb_candidates *candidates) {
 
 static bool plan(sb_prober *prober, const sb_observations *tree, const sb_candidates *candidates,
                  double least_gain) {
-    sb_ads_plan(&prober->ads, tree, sample(prober, candidates), DISCOUNT, PLANNING_WORK);
+    sb_ads_plan(&prober->ads, tree, sample(prober, candidates), DISCOUNT,
+                SB_MAX(PLANNING_WORK, WORK_A_CANDIDATE * candidates->count));
     return is_worth_sending(&prober->ads, 0, least_gain);
 }
 
