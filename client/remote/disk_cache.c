@@ -2,10 +2,11 @@
 #include "client/remote/disk_cache.h"
 
 #include "client/remote/append_file.h"
+#include "client/remote/session.h"
 #include "common/model/compare.h"
 
 enum {
-    GROUP_BYTES = 1 << 20 /* so few pieces that all of them can be sent again */
+    GROUP_PIECES = 4 /* so few that all of them can be sent again */
 };
 
 /* One word of a batch. */
@@ -81,8 +82,8 @@ static sb_status fetch_missing(sb_disk_cache *cache) {
     sb_words_clear(&cache->fetched);
     while (sb_words_count(&cache->fetched) < sb_words_count(&cache->missing)) {
         SB_TRY(pass_guard(cache));
-        sb_slice slice =
-            sb_wire_slice(signature, &cache->missing, sb_words_count(&cache->fetched), GROUP_BYTES);
+        sb_slice slice = sb_wire_slice(signature, &cache->missing, sb_words_count(&cache->fetched),
+                                       GROUP_PIECES * sb_piece_bytes(cache->oracle.task));
         sb_cache_file_add_words(&cache->entry, sb_wire_words(&cache->arena, signature, slice));
         SB_TRY(write_entry(cache));
         sb_words_clear(&cache->group);

@@ -1,2 +1,2 @@
-client_sources += files('append_file.c', 'disk_cache.c', 'rpc.c', 'folders.c', 'invitation.c', 'link.c',
+client_sources += files('append_file.c', 'disk_cache.c', 'rpc.c', 'folders.c', 'invitation.c', 'lending.c', 'link.c',
   'cache_file.c', 'recall.c', 'remote.c', 'resumption.c', 'session.c', 'socket.c', 'witness.c')

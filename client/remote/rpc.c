@@ -69,6 +69,7 @@ static sb_status greet(sb_remote *remote, sb_error *error) {
     Sibyl__Hello hello = SIBYL__HELLO__INIT;
     hello.version = SB_PROTOCOL_VERSION;
     hello.kinds = SB_KIND_COUNT;
+    hello.new_outputs = true;
     hello.token = (char *)remote->options.token;
     hello.probe = "\r\nnot for HTTP\r\n"; /* a web server would wait for the end of a line */
     sb_rpc rpc = SB_RPC(HELLO, hello, &hello, WELCOME);

@@ -4,14 +4,16 @@
 #include "client/remote/recall.h"
 #include "client/remote/rpc.h"
 #include "client/remote/witness.h"
+#include "common/base/clock.h"
 #include "common/wire/machine.h"
 #include "common/wire/words.h"
 
 #include <inttypes.h>
+#include <poll.h>
 
 enum {
-    PIPELINE_DEPTH = 16,    /* 4 MiB in flight keeps a distant server busy */
-    PIECE_BYTES = 256 << 10 /* small enough that both ends are at work at once */
+    PIPELINE_DEPTH = 16, /* 4 MiB in flight keeps a distant server busy */
+    AWAY_PAUSE_MS = 250  /* between tries while a live system is away */
 };
 
 _Static_assert((int)PIPELINE_DEPTH <= SB_RETRY_WINDOW, "what is in flight must be resendable");
@@ -34,6 +36,7 @@ typedef struct {
     uint64_t position; /* of its first word */
     size_t queued;     /* words in all the pieces so far */
     size_t oldest, count;
+    double away_since; /* 0 unless the live system is being waited for */
     struct piece {
         sb_slice slice;
         sb_rpc rpc;
@@ -55,6 +58,8 @@ static void send_piece(sb_remote_session *session, const pipeline *line, struct 
     Sibyl__Membership *query = SB_MESSAGE(&session->arena, sibyl__membership);
     query->position = line->position + piece->slice.first;
     query->words = sb_wire_words(&session->arena, &session->opened.task.signature, piece->slice);
+    if (session->opened.task.rules.live)
+        query->outputs = session->opened.task.signature.output_names.count;
     piece->rpc = SB_RPC(MEMBERSHIP, membership, query, ANSWERS);
     sb_rpc_send(session->remote, &piece->rpc);
 }
@@ -63,8 +68,8 @@ static void fill(sb_remote_session *session, pipeline *line) {
     while (line->count < PIPELINE_DEPTH && line->queued < sb_words_count(line->words) &&
            !sb_deadline_stopping(&session->remote->deadline)) {
         struct piece *piece = piece_at(line, line->count++);
-        piece->slice =
-            sb_wire_slice(&session->opened.task.signature, line->words, line->queued, PIECE_BYTES);
+        piece->slice = sb_wire_slice(&session->opened.task.signature, line->words, line->queued,
+                                     sb_piece_bytes(&session->opened.task));
         line->queued += piece->slice.count;
         send_piece(session, line, piece);
     }
@@ -82,12 +87,39 @@ static sb_status await_oldest(sb_remote_session *session, pipeline *line) {
     }
 }
 
+/* Nothing was charged for the oldest piece, and those behind it are out of position, so all go
+ * again. */
+static sb_status wait_for_system(sb_remote_session *session, pipeline *line) {
+    double patience = session->remote->options.patience;
+    sb_error *error = session->oracle.error;
+    bool is_news = !line->away_since;
+    line->away_since = is_news ? sb_seconds() : line->away_since;
+    line->queued = piece_at(line, 0)->slice.first;
+    line->count = 0;
+    if (sb_seconds() - line->away_since >= patience)
+        return SB_UNAVAILABLE;
+    if (is_news) {
+        sb_error_set(error, "%s; waiting for %.0f seconds", error->message, patience);
+        sb_remote_tell(session->remote, error->message);
+    }
+    poll(NULL, 0, AWAY_PAUSE_MS);
+    return SB_OK;
+}
+
 static sb_status take_oldest(sb_remote_session *session, pipeline *line, sb_words *answers) {
     sb_error *error = session->oracle.error;
-    const sb_task *task = &session->opened.task;
-    SB_TRY(await_oldest(session, line));
+    sb_task *task = &session->opened.task;
     const struct piece *piece = piece_at(line, 0);
+    sb_status status = await_oldest(session, line);
+    if (status == SB_UNAVAILABLE && session->remote->link && piece->rpc.reply->error->away)
+        return wait_for_system(session, line);
+    SB_TRY(status);
+    if (line->away_since)
+        sb_remote_tell(session->remote, "the system is back");
+    line->away_since = 0;
     const Sibyl__Answers *message = piece->rpc.reply->answers;
+    SB_TRY(sb_remote_check_reply(
+        session->remote, sb_wire_read_new_outputs(message, &task->signature, error), error));
     SB_TRY(sb_remote_check_reply(
         session->remote, sb_wire_read_answers(message, task, piece->slice, answers, error), error));
     if (is_witnessed(session))
@@ -111,6 +143,7 @@ static sb_status ask(sb_oracle *oracle, const sb_words *words, sb_words *answers
     line.words = words;
     line.position = session->position;
     line.queued = line.oldest = line.count = 0;
+    line.away_since = 0;
     sb_status status = SB_OK;
     while (status == SB_OK && sb_words_count(answers) < sb_words_count(words)) {
         fill(session, &line);

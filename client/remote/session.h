@@ -8,6 +8,12 @@
 #include "client/remote/remote.h"
 #include "common/oracle/oracle.h"
 
+/* The bytes of words that go in one request. Against a table, few enough that both ends are at work
+ * at once; against a live system, few enough that little is lost when it goes away. */
+static inline size_t sb_piece_bytes(const sb_task *task) {
+    return task->rules.live ? 1 << 10 : 256 << 10;
+}
+
 uint64_t sb_remote_session_fresh_id(void);
 
 typedef struct {

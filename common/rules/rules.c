@@ -3,6 +3,7 @@
 
 const char *const sb_policy_names[] = {"random", "shortest", "long", NULL};
 const char *const sb_test_names[] = {"auto", "zulu", "covering", NULL};
+const char *const sb_liveness_names[] = {"no", "unmodelled", "modelled", NULL};
 
 const sb_rule sb_rule_table[] = {
 #define X(type, field, flag, value, help, ...)                                                     \

@@ -31,6 +31,15 @@ typedef enum {
 
 extern const char *const sb_test_names[];
 
+/* Whether a live system answers the membership queries. The numbers are stored and sent. */
+typedef enum {
+    SB_LIVE_NO,
+    SB_LIVE_UNMODELLED, /* the target's machine means nothing */
+    SB_LIVE_MODELLED,   /* it is a reference model, for equivalence queries and submissions */
+} sb_liveness;
+
+extern const char *const sb_liveness_names[];
+
 /* The test of a target that is drawn at random. */
 static inline sb_test sb_test_of_random(sb_kind kind) {
     return sb_kind_is_automaton(kind) ? SB_TEST_ZULU : SB_TEST_COVERING;
@@ -49,7 +58,7 @@ typedef enum {
 
 /* A row gives the type; the name of the field, the JSON key and the field of `Rules` in
  * sibyl.proto; the option, its value and its help; and then members of sb_rule. The journal holds
- * the rules in this order, so a new one goes last. */
+ * the rules in the order of SB_RULES, so a new one goes last there. */
 #define SB_RULE_OPTIONS(X)                                                                         \
     X(uint64_t, budget, "budget", "N", "allow N membership queries an attempt", SB_BUDGET_RANGE,   \
       .places = SB_IN_FILES | SB_IN_GREETING | SB_IN_ATTEMPT)                                      \
@@ -72,10 +81,11 @@ typedef enum {
 
 #define SB_BUDGET_RANGE .unset = SB_UNLIMITED, .most = INT64_MAX
 
-/* The test follows from the target, so it has no option. */
+/* The test and the liveness follow from the target, so they have no options. */
 #define SB_RULES(X)                                                                                \
     X(sb_test, test, NULL, NULL, NULL, .choices = sb_test_names, .most = SB_TEST_COVERING)         \
-    SB_RULE_OPTIONS(X)
+    SB_RULE_OPTIONS(X)                                                                             \
+    X(sb_liveness, live, NULL, NULL, NULL, .choices = sb_liveness_names, .most = SB_LIVE_MODELLED)
 
 typedef struct {
 #define X(type, name, ...) type name;
@@ -123,6 +133,11 @@ typedef struct {
 /* Whether the answer to a word gives away the answers to its prefixes. */
 static inline bool sb_task_answers_prefixes(const sb_task *task) {
     return sb_kind_answer(task->signature.kind, task->rules.prefix_labels) != SB_ANSWER_VERDICT;
+}
+
+/* Whether its outputs are discovered as they come, so that the signature's grow. */
+static inline bool sb_task_discovers_outputs(const sb_task *task) {
+    return task->rules.live && sb_kind_has_outputs(task->signature.kind);
 }
 
 /* The cells in the answer to a word. */

@@ -36,6 +36,11 @@ sb_status sb_target_check(const sb_target *target, sb_error *error) {
         return sb_fail(error, SB_INVALID, "only an automaton can be tested on Zulu's words");
     if (rules->prefix_labels && !sb_kind_is_acceptor(target->machine.kind))
         return sb_fail(error, SB_INVALID, "only a DFA has prefix labels");
+    if (rules->live && rules->prefix_labels)
+        return sb_fail(error, SB_INVALID, "a live system gives no prefix labels");
+    if (rules->live == SB_LIVE_UNMODELLED && rules->equivalence_budget)
+        return sb_fail(error, SB_INVALID,
+                       "a live system has equivalence queries only with a reference model");
     return SB_OK;
 }
 

@@ -216,10 +216,33 @@ Sibyl__Answers *sb_wire_answers(sb_arena *arena, const sb_signature *signature,
     return message;
 }
 
-static sb_status read_values(ProtobufCBinaryData values, const sb_signature *signature,
-                             size_t count, sb_symbols *cells, sb_error *error) {
+void sb_wire_new_outputs(sb_arena *arena, const sb_names *outputs, uint32_t known,
+                         Sibyl__Answers *message) {
+    message->first_new_output = SB_MIN(known, outputs->count);
+    message->n_new_outputs = outputs->count - message->first_new_output;
+    message->new_outputs = sb_arena_take(arena, message->n_new_outputs, sizeof(char *));
+    for (uint32_t i = 0; i < message->n_new_outputs; i++)
+        message->new_outputs[i] = (char *)sb_names_at(outputs, message->first_new_output + i);
+}
+
+sb_status sb_wire_read_new_outputs(const Sibyl__Answers *message, sb_signature *signature,
+                                   sb_error *error) {
+    if (!message || !message->n_new_outputs)
+        return SB_OK;
+    for (size_t i = 0; i < message->n_new_outputs; i++)
+        if (sb_names_add(&signature->output_names, message->new_outputs[i]) !=
+            message->first_new_output + i)
+            return sb_fail(error, SB_INVALID, "the output `%s` does not follow from those before",
+                           message->new_outputs[i]);
+    return sb_signature_check(signature, error);
+}
+
+static sb_status read_values(ProtobufCBinaryData values, const sb_task *task, size_t count,
+                             sb_symbols *cells, sb_error *error) {
+    const sb_signature *signature = &task->signature;
     uint32_t outputs = signature->output_names.count;
-    size_t width = symbol_width(outputs);
+    /* A live system's answers may have been written when it had fewer outputs, or more. */
+    size_t width = task->rules.live ? 1 + (values.len > count) : symbol_width(outputs);
     size_t wanted = sb_kind_has_outputs(signature->kind) ? count * width : bytes_for_bits(count);
     if (values.len != wanted)
         return sb_fail(error, SB_INVALID, "the words call for %zu bytes of answers, but %zu came",
@@ -250,8 +273,7 @@ sb_status sb_wire_read_answers(const Sibyl__Answers *message, const sb_task *tas
     size_t start = answers->symbols.count, end = start;
     for (size_t i = 0; i < message->count; i++)
         ends[i] = end += sb_task_answer_length(task, sb_words_at(asked.words, asked.first + i));
-    sb_status status =
-        read_values(message->values, &task->signature, end - start, &answers->symbols, error);
+    sb_status status = read_values(message->values, task, end - start, &answers->symbols, error);
     if (status != SB_OK)
         answers->ends.count -= message->count;
     return status;

@@ -33,6 +33,13 @@ sb_status sb_wire_read_batch(const Sibyl__Words *message, const sb_signature *si
 Sibyl__Answers *sb_wire_answers(sb_arena *arena, const sb_signature *signature,
                                 const sb_words *answers);
 
+/* Names the outputs after the first `known`. The message borrows them. */
+void sb_wire_new_outputs(sb_arena *arena, const sb_names *outputs, uint32_t known,
+                         Sibyl__Answers *message);
+/* Adds those that the signature lacks. */
+sb_status sb_wire_read_new_outputs(const Sibyl__Answers *message, sb_signature *signature,
+                                   sb_error *error);
+
 /* Appends the answers to a leading part of `asked`; on failure, nothing. */
 sb_status sb_wire_read_answers(const Sibyl__Answers *message, const sb_task *task, sb_slice asked,
                                sb_words *answers, sb_error *error);

@@ -32,6 +32,9 @@ static sb_status find_hosted(void *context, const char *source, json_t **model, 
     if (!hosted)
         return sb_fail(error, SB_NOT_FOUND, "no target `%s` is hosted; see `sibyl target add`",
                        name);
+    if (hosted->target->task.rules.live)
+        return sb_fail(error, SB_INVALID,
+                       "`%s` is a live system, whose answers an audit could not check", name);
     const sb_team *player = first_player(ledger, hosted);
     if (player)
         return sb_fail(error, SB_CONFLICT, "the team `%s` has already played the target `%s`",

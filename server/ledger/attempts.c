@@ -45,6 +45,7 @@ void sb_verdict_assign(sb_verdict *to, const sb_verdict *from) {
 
 static void free_session(sb_session_state *session) {
     sb_verdict_free(&session->verdict);
+    sb_vec_free(&session->word);
     sb_vec_free(&session->answered);
 }
 
@@ -140,6 +141,14 @@ static void note_answered(sb_session_state *session, uint64_t record, size_t ans
     session->used = record;
 }
 
+static void follow_words(sb_session_state *session, const sb_words *words) {
+    for (size_t i = 0; i < sb_words_count(words); i++) {
+        if (!sb_words_continues(words, i))
+            session->word.count = 0;
+        sb_symbols_add(&session->word, sb_words_at(words, i));
+    }
+}
+
 static bool apply_membership(sb_attempt *attempt, const sb_entry *entry) {
     const sb_membership_record *query = &entry->record->membership;
     sb_session_state *session = sb_attempt_session(attempt, query->session);
@@ -148,6 +157,8 @@ static bool apply_membership(sb_attempt *attempt, const sb_entry *entry) {
     size_t answered = sb_words_count(&query->words);
     sb_counts_charge(&attempt->counts, &attempt->task, &query->words, answered);
     session->cursor = query->cursor;
+    if (attempt->task.rules.live)
+        follow_words(session, &query->words);
     note_answered(session, entry->position, answered);
     return true;
 }

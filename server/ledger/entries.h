@@ -19,4 +19,9 @@ sb_status sb_ledger_write(sb_ledger *ledger, sb_record *record, sb_entry *entry,
 /* Writes the record, then applies it as a restart would. */
 sb_status sb_ledger_commit(sb_ledger *ledger, sb_record *record, sb_apply *apply, sb_error *error);
 
+#define SB_OUTPUTS_NOTE "outputs"
+
+/* Takes in a note, if it is one that sb_ledger_add_outputs wrote. */
+void sb_apply_outputs(sb_ledger *ledger, const sb_note_record *note);
+
 void sb_attempt_free(sb_attempt *attempt);

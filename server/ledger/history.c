@@ -8,7 +8,8 @@
 
 void sb_history_take(sb_history *history, const sb_ledger *ledger, const sb_attempt *attempt) {
     history->attempt = attempt->id;
-    history->task = &attempt->hosted->target->task;
+    history->task = (sb_task){sb_hosted_snapshot(attempt->hosted, &history->outputs),
+                              attempt->hosted->target->task.rules};
     history->file = ledger->journal->file;
     history->end = ledger->journal->end;
     history->pages.count = 0;
@@ -18,6 +19,7 @@ void sb_history_take(sb_history *history, const sb_ledger *ledger, const sb_atte
 }
 
 void sb_history_free(sb_history *history) {
+    sb_names_free(&history->outputs);
     sb_vec_free(&history->pages);
 }
 
@@ -39,7 +41,7 @@ static sb_status read_next(const sb_history *history, sb_reader *reader, sb_reco
                            sb_error *error) {
     uint64_t position = reader->position;
     SB_TRY(sb_reader_next(reader, record, error));
-    if (record->previous < position && sb_record_fits(record, history->attempt, history->task))
+    if (record->previous < position && sb_record_fits(record, history->attempt, &history->task))
         return SB_OK;
     sb_record_free(record);
     return sb_fail(error, SB_INVALID,

@@ -8,7 +8,8 @@
 /* Zeroed is empty. */
 typedef struct {
     uint32_t attempt;
-    const sb_task *task;
+    sb_task task; /* borrows from the target, and from `outputs` */
+    sb_names outputs;
     int file;
     uint64_t end;
     SB_VEC(uint64_t) pages; /* the last record of each */

@@ -27,6 +27,7 @@ void sb_ledger_free(sb_ledger *ledger) {
     while (ledger->targets.count) {
         sb_hosted *hosted = sb_vec_pop(&ledger->targets);
         sb_target_free(hosted->target);
+        sb_names_free(&hosted->outputs);
         free(hosted->name);
         free(hosted);
     }

@@ -35,6 +35,7 @@ typedef struct {
     char *name; /* empty if it was made for one attempt */
     sb_key key;
     sb_target *target;
+    sb_names outputs; /* all so far, if its task discovers them; the target has only the first */
     sb_listing listing;
     uint64_t added;
     bool unsaved, relisted; /* since the last checkpoint */
@@ -62,7 +63,8 @@ typedef struct {
     uint64_t requests; /* answered; number r is kept at r % SB_RETRY_WINDOW */
     uint64_t used;     /* the journal position of its latest record */
     sb_cursor cursor;
-    sb_verdict verdict;  /* the latest, which also guides the next */
+    sb_symbols word;    /* since the last reset; kept only for a live system, which has no cursor */
+    sb_verdict verdict; /* the latest, which also guides the next */
     uint64_t verdict_at; /* the journal position of its record */
     SB_VEC(sb_answered) answered;
 } sb_session_state;
@@ -174,6 +176,14 @@ void sb_ledger_free_removed(sb_ledger *ledger);
 
 /* The record that added it, borrowing from it. Safe on any thread. */
 sb_record sb_hosted_record(const sb_hosted *hosted);
+
+/* Lends the target's signature, with every output so far, until the next record. */
+sb_signature sb_hosted_signature(const sb_hosted *hosted);
+/* The same for a worker: outputs that could grow meanwhile are copied to `outputs`. */
+sb_signature sb_hosted_snapshot(const sb_hosted *hosted, sb_names *outputs);
+/* Gives a live target those of the outputs that it lacks. */
+sb_status sb_ledger_add_outputs(sb_ledger *ledger, const sb_hosted *hosted, const sb_names *outputs,
+                                sb_error *error);
 
 /* Notes. */
 

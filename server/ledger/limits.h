@@ -7,6 +7,7 @@
     X(connections, "connections", 20000, "open connections in all")                                \
     X(hello_ms, "hello-ms", 10000, "milliseconds for a new connection's hello")                    \
     X(hold_seconds, "hold-seconds", 900, "seconds for which a silent player holds an attempt")     \
+    X(lender_seconds, "lender-seconds", 300, "seconds for a live system to answer its work")       \
     X(silence_seconds, "silence-seconds", 60, "seconds in which a peer acknowledges nothing")      \
     X(http_connections, "http-connections", 4096, "open HTTP connections")                         \
     X(http_idle_seconds, "http-idle-seconds", 30, "seconds for which one may be idle")             \

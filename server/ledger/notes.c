@@ -44,6 +44,7 @@ bool sb_apply_note(sb_ledger *ledger, const sb_entry *entry) {
     note->time = record->time;
     note->unsaved = true;
     json_decref(old);
+    sb_apply_outputs(ledger, &note->is);
     return true;
 }
 

@@ -58,6 +58,8 @@ static void code_progress(sb_codec *codec, sb_attempt *attempt) {
     SB_CODE(codec, attempt->task.rules.cost_budget, UINT64_MAX);
     SB_CODE(codec, attempt->trail.requests, UINT64_MAX);
     sb_code_raw(codec, &attempt->trail.digest, sizeof attempt->trail.digest);
+    for (size_t i = 0; attempt->task.rules.live && i < attempt->sessions.count; i++)
+        sb_code_symbols(codec, &attempt->sessions.items[i].word);
 }
 
 void sb_progress_encode(const sb_attempt *attempt, sb_bytes *bytes) {

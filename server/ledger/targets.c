@@ -19,6 +19,8 @@ static sb_hosted *enter(sb_ledger *ledger, const sb_record *record, sb_target *t
                           .listing = *name ? SB_LISTED : SB_UNLISTED,
                           .added = record->time,
                           .unsaved = true};
+    if (sb_task_discovers_outputs(&target->task))
+        hosted->outputs = sb_names_copy(&target->task.signature.output_names);
     sb_vec_push(&ledger->targets, hosted);
     if (*name) {
         uint32_t slot = sb_names_add(&ledger->target_names, name);
@@ -49,6 +51,17 @@ bool sb_apply_listing(sb_ledger *ledger, const sb_entry *entry) {
     hosted->relisted = true;
     ledger->has_removed |= hosted->listing == SB_REMOVED;
     return true;
+}
+
+void sb_apply_outputs(sb_ledger *ledger, const sb_note_record *note) {
+    if (strcmp(note->kind, SB_OUTPUTS_NOTE) != 0)
+        return;
+    uint64_t id = (uint64_t)sb_json_integer(note->value, "target");
+    const json_t *names = json_object_get(note->value, "names");
+    for (size_t i = 0; id && id <= ledger->targets.count && i < json_array_size(names); i++) {
+        const char *name = json_string_value(json_array_get(names, i));
+        sb_names_add(&ledger->targets.items[id - 1]->outputs, name ? name : "");
+    }
 }
 
 /* A submission that is sent again is marked again, and so needs the target. All else that an

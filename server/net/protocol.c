@@ -47,6 +47,7 @@ static sb_status hello(sb_request *request) {
     sb_share_of(server, team)->connections++;
     protocol_of(request)->token_hash = team->is.token_hash;
     protocol_of(request)->kinds = message->kinds ? message->kinds : FIRST_KINDS;
+    protocol_of(request)->reads_new_outputs = message->new_outputs;
     request->team = team;
     request->durable = 0;
     return SB_OK;
@@ -67,6 +68,13 @@ static void welcome(sb_protocol *protocol, Sibyl__Reply *reply) {
 static sb_status check_kind(sb_request *request, const char *task) {
     uint32_t known = protocol_of(request)->kinds;
     sb_task_report report;
+    const sb_hosted *hosted = sb_ledger_target(&request->server->ledger, task);
+    if (hosted && sb_task_discovers_outputs(&hosted->target->task) &&
+        !protocol_of(request)->reads_new_outputs)
+        return sb_fail(&request->error, SB_INVALID,
+                       "`%s` is a live system, whose new outputs this client cannot read; upgrade "
+                       "it to Sibyl " SB_VERSION,
+                       task);
     if (known >= SB_KIND_COUNT || sb_task_describe(request, task, &report) != SB_OK)
         return SB_OK;
     sb_kind kind = report.task.signature.kind;
@@ -147,8 +155,12 @@ static sb_status membership(sb_request *request) {
 }
 
 static void tell_answers(sb_protocol *protocol, Sibyl__Reply *reply) {
-    reply->answers =
-        sb_wire_answers(&protocol->arena, signature_of(protocol), &protocol->play.answers);
+    const sb_hosted *hosted = protocol->play.attempt->hosted;
+    sb_signature signature = sb_hosted_signature(hosted);
+    reply->answers = sb_wire_answers(&protocol->arena, &signature, &protocol->play.answers);
+    if (hosted->outputs.count)
+        sb_wire_new_outputs(&protocol->arena, &hosted->outputs,
+                            protocol->message->membership->outputs, reply->answers);
 }
 
 static sb_status lend_hypothesis(sb_request *request, const Sibyl__Machine *machine) {
@@ -177,7 +189,7 @@ static void tell_test_words(sb_protocol *protocol, Sibyl__Reply *reply) {
 
 static sb_status read_labels(sb_play *play, const sb_words *test_words, sb_error *error) {
     const sb_protocol *protocol = protocol_of(&play->request);
-    return sb_wire_read_labels(protocol->message->submit->labels, signature_of(protocol),
+    return sb_wire_read_labels(protocol->message->submit->labels, &play->history.task.signature,
                                test_words, &play->words, error);
 }
 
@@ -220,9 +232,12 @@ static sb_status host_target(sb_request *request, sb_status built) {
     sb_key key = sb_key_fresh();
     if (message->key.len)
         memcpy(key.bytes, message->key.data, sizeof key.bytes);
-    sb_hosted *hosted;
-    SB_TRY(sb_ledger_add_target(&request->server->ledger, message->name, protocol->target, &key,
-                                &hosted, &request->error));
+    sb_ledger *ledger = &request->server->ledger;
+    sb_hosted *hosted = sb_ledger_target(ledger, message->name);
+    SB_TRY(hosted && protocol->target->task.rules.live
+               ? sb_loan_check_same(hosted, protocol->target, &request->error)
+               : sb_ledger_add_target(ledger, message->name, protocol->target, &key, &hosted,
+                                      &request->error));
     request->result = sb_hosted_to_json(request, hosted);
     return SB_OK;
 }
@@ -232,8 +247,43 @@ static sb_status add_target(sb_request *request) {
     if (message->key.len && message->key.len != sizeof(sb_key))
         return sb_fail(&request->error, SB_INVALID, "a key has %zu bytes, not %zu", sizeof(sb_key),
                        message->key.len);
-    SB_TRY(sb_ledger_check_target_name(&request->server->ledger, message->name, &request->error));
+    bool may_exist = message->task && message->task->rules && message->task->rules->live;
+    if (!may_exist)
+        SB_TRY(
+            sb_ledger_check_target_name(&request->server->ledger, message->name, &request->error));
     return sb_request_defer(request, build_target, host_target);
+}
+
+static sb_status read_work_done(const Sibyl__Lend *message, sb_lender *lender, sb_error *error) {
+    const sb_task *lent = &lender->hosted->target->task;
+    sb_task task = {{lent->signature.kind, lent->signature.inputs, lent->signature.input_names},
+                    lent->rules};
+    sb_status status = sb_wire_read_new_outputs(message->answers, &task.signature, error);
+    sb_names_free(&lender->outputs);
+    lender->outputs = task.signature.output_names;
+    SB_TRY(status);
+    sb_words_clear(&lender->answers);
+    lender->failed.count = 0;
+    sb_vec_append(&lender->failed, message->failed, message->n_failed);
+    return sb_wire_read_answers(message->answers, &task, sb_slice_all(&lender->work),
+                                &lender->answers, error);
+}
+
+static sb_status lend(sb_request *request) {
+    const Sibyl__Lend *message = protocol_of(request)->message->lend;
+    sb_lender *lender = &protocol_of(request)->lender;
+    lender->request = request;
+    lender->offer = (sb_offer){message->target, message->stamp,     message->lender,
+                               message->first,  message->instances, message->room};
+    if (message->instances && sb_words_count(&lender->work))
+        SB_TRY(read_work_done(message, lender, &request->error));
+    return sb_lend(lender);
+}
+
+static void tell_work(sb_protocol *protocol, Sibyl__Reply *reply) {
+    const sb_lender *lender = &protocol->lender;
+    reply->work = sb_wire_words(&protocol->arena, &lender->hosted->target->task.signature,
+                                sb_slice_all(&lender->work));
 }
 
 static sb_status call(sb_request *request) {
@@ -279,6 +329,7 @@ static const struct row {
     ROW(FINISH, SB_TEAM, true, sb_play_finish, ATTEMPT, tell_attempt),
     ROW(ADD_TARGET, SB_ORGANISER, false, add_target, RESULT, tell_result),
     ROW(CALL, SB_TEAM, false, call, RESULT, tell_result),
+    ROW(LEND, SB_ORGANISER, false, lend, WORK, tell_work),
 };
 
 bool sb_protocol_is_welcome(const sb_protocol *protocol) {
@@ -307,6 +358,15 @@ static void trim(sb_words *words) {
         sb_words_free(words);
 }
 
+static void tell_away(sb_protocol *protocol, Sibyl__Reply *reply) {
+    reply->body_case = SIBYL__REPLY__BODY_ERROR;
+    reply->error = SB_MESSAGE(&protocol->arena, sibyl__error);
+    reply->error->code = SIBYL__ERROR__CODE__UNAVAILABLE;
+    reply->error->message = protocol->play.request.error.message;
+    reply->error->away = true;
+    protocol->play.away = false;
+}
+
 void sb_protocol_reply(sb_protocol *protocol, sb_status status, sb_bytes *output) {
     Sibyl__Reply reply = SIBYL__REPLY__INIT;
     reply.id = protocol->message ? protocol->message->id : 0;
@@ -314,6 +374,9 @@ void sb_protocol_reply(sb_protocol *protocol, sb_status status, sb_bytes *output
         const struct row *row = &rows[protocol->message->body_case];
         reply.body_case = row->reply;
         row->tell(protocol, &reply);
+        sb_frame_add(output, &reply.base);
+    } else if (protocol->play.away) {
+        tell_away(protocol, &reply);
         sb_frame_add(output, &reply.base);
     } else {
         sb_frame_add_error(output, reply.id, status, &protocol->play.request.error);
@@ -334,5 +397,6 @@ void sb_protocol_free(sb_protocol *protocol) {
     const sb_request *request = &protocol->play.request;
     if (request->team)
         sb_share_of(request->server, request->team)->connections--;
+    sb_lender_free(&protocol->lender);
     sb_play_free(&protocol->play);
 }

@@ -2,7 +2,7 @@
  * their outcome to a reply. It takes one at a time; pipeline.h feeds it. */
 #pragma once
 
-#include "server/play/play.h"
+#include "server/play/loans.h"
 
 enum {
     SB_LARGE_FRAME = 1 << 16 /* bytes: more would hold up the loop, so a worker reads them */
@@ -12,8 +12,10 @@ enum {
 typedef struct {
     sb_play play; /* its request has a team from the hello on */
     sb_key token_hash;
-    uint32_t kinds;   /* that the client knows */
+    uint32_t kinds; /* that the client knows */
+    bool reads_new_outputs;
     uint64_t session; /* of the last Open that succeeded */
+    sb_lender lender;
     sb_arena arena;
     Sibyl__Request *message; /* in the arena; NULL if the frame could not be read */
 

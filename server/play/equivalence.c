@@ -43,8 +43,7 @@ static bool is_quick(const sb_play *play) {
 
 static sb_status apply_patch(sb_request *request) {
     sb_play *play = sb_play_of(request);
-    SB_TRY(sb_patch_apply(&play->hypothesis, &play->attempt->task.signature, &play->base,
-                          &request->error));
+    SB_TRY(sb_patch_apply(&play->hypothesis, &play->signature, &play->base, &request->error));
     play->patched = true;
     return SB_OK;
 }
@@ -155,6 +154,7 @@ sb_status sb_play_compare(sb_request *request) {
     SB_TRY(hold_memory(play));
     prepare_examiner(play, session);
     play->patched = false;
+    play->signature = sb_hosted_snapshot(play->attempt->hosted, &play->outputs);
     if (resent)
         return sb_request_defer(request, apply_patch, answer_again);
     if (is_quick(play)) {

@@ -4,10 +4,12 @@
 #include "common/base/file.h"
 #include "server/ledger/checkpoint.h"
 #include "server/play/extension.h"
+#include "server/play/loans.h"
 #include "server/play/shares.h"
 #include "server/play/upkeep.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 
 static bool holds_organisers_token(const sb_ledger *ledger, const char *path) {
@@ -92,12 +94,14 @@ sb_status sb_server_open(const char *folder, const sb_limits *limits, const sb_f
 }
 
 double sb_server_turn(sb_server *server) {
+    sb_loans_turn(server);
     double seconds = sb_requests_take_turns(server);
     sb_upkeep_turn(server);
-    return seconds;
+    return fmin(seconds, sb_loans_next(server));
 }
 
 sb_status sb_server_close(sb_server *server, sb_error *error) {
+    sb_loans_free(server);
     for (sb_extension *each = server->extensions; each->name; each++) {
         each->stop(each->state);
         free(each->state);

@@ -1,6 +1,9 @@
 /* Membership queries. A batch is checked against the budget and charged in one step of the loop;
- * a large one is answered on a worker first, and checked again when it comes back. */
+ * a large one is answered on a worker first, or any by a live system, and checked again when it
+ * comes back. */
 #include "server/play/steps.h"
+
+#include "server/play/loans.h"
 
 #include <inttypes.h>
 
@@ -79,6 +82,30 @@ static sb_status charge_if_unchanged(sb_request *request, sb_status answered) {
     return charge(play);
 }
 
+/* The same after a live system, whose time is too dear to ask it again without need. */
+static sb_status charge_what_is_left(sb_request *request, sb_status answered) {
+    sb_play *play = sb_play_of(request);
+    sb_session_state *session;
+    uint64_t earlier;
+    SB_TRY(answered);
+    SB_TRY(sb_play_check_query(play, &session, &earlier));
+    bool misled = session->position != play->seen && sb_words_continues(&play->words, 0);
+    if (earlier || misled || afford(play) > play->affordable)
+        return sb_play_ask(request);
+    play->affordable = afford(play);
+    play->answers = leading(&play->answers, play->affordable);
+    return charge(play);
+}
+
+static sb_status ask_system(sb_play *play, const sb_session_state *session) {
+    sb_cursor cursor = {.length = (uint32_t)session->word.count};
+    SB_TRY(sb_teacher_check(&play->attempt->task, &cursor, &play->words, &play->request.error));
+    sb_words_clear(&play->answers);
+    if (!play->affordable)
+        return SB_OK;
+    return sb_loan_ask(play, sb_word_of(&session->word), charge_what_is_left);
+}
+
 /* A session's first word starts from the beginning whatever it claims, so it must pay for that. */
 static void start_from_reset(sb_play *play, const sb_session_state *session) {
     if (session->position == session->round && sb_words_continues(&play->words, 0) &&
@@ -98,6 +125,8 @@ sb_status sb_play_ask(sb_request *request) {
     play->seen = session->position;
     play->cursor = session->cursor;
     play->affordable = afford(play);
+    if (play->attempt->task.rules.live)
+        return ask_system(play, session);
     if (play->words.symbols.count > LARGE_BATCH)
         return sb_request_defer(request, answer, charge_if_unchanged);
     SB_TRY(answer(request));

@@ -28,6 +28,7 @@ void sb_play_free(sb_play *play) {
     sb_words_free(&play->words);
     sb_words_free(&play->answers);
     sb_equivalence_state_free(&play->equivalence);
+    sb_names_free(&play->outputs);
     sb_history_free(&play->history);
     sb_record_free(&play->record);
 }

@@ -33,6 +33,7 @@ typedef struct sb_play {
 
     sb_words answers; /* to the leading words, as far as the budget goes; or the test words */
     sb_equivalence_state equivalence; /* the verdict is its `last` */
+    bool away; /* the query was refused because the target's live system is away */
 
     /* Private. */
     bool holds;          /* it was given `attempt` to play alone */
@@ -44,6 +45,8 @@ typedef struct sb_play {
     bool patched;      /* `base` has become this query's hypothesis */
     size_t affordable; /* words of this batch */
     sb_cursor cursor;
+    sb_signature signature; /* for a worker; it borrows from the target and from `outputs` */
+    sb_names outputs;
     uint64_t lock; /* the position of the attempt's, when a worker set out */
     sb_submission_record marked;
     sb_history history;

@@ -42,7 +42,7 @@ static void finish(sb_request *request, sb_status status) {
 static void settle(sb_request *request, sb_status status) {
     if (request->work)
         request->server->host->submit(request->server->host, &request->job);
-    else
+    else if (!request->suspended)
         finish(request, status);
 }
 
@@ -70,6 +70,18 @@ sb_status sb_request_defer_in(sb_request *request, uint32_t lane, sb_step *work,
 sb_status sb_request_defer(sb_request *request, sb_step *work, sb_then *then) {
     return sb_request_defer_in(request, request->team ? request->team->id : SB_LANE_STRANGERS, work,
                                then);
+}
+
+sb_status sb_request_suspend(sb_request *request, sb_then *then) {
+    request->suspended = true;
+    request->then = then;
+    return SB_OK;
+}
+
+void sb_request_wake(sb_request *request, sb_status status) {
+    request->suspended = false;
+    request->worked = status;
+    sb_shares_charge(request, go_on);
 }
 
 sb_status sb_request_pass(sb_request *request, sb_access access, sb_step *step) {

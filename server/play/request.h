@@ -7,7 +7,7 @@
 #include <sys/queue.h>
 
 /* A step of a request, on the loop. The request ends with its status, unless it returns
- * sb_request_defer. */
+ * sb_request_defer or sb_request_suspend. */
 typedef sb_status sb_step(sb_request *request);
 /* The step after work on a worker, which ended with `worked`. */
 typedef sb_status sb_then(sb_request *request, sb_status worked);
@@ -33,6 +33,7 @@ struct sb_request {
     sb_access access;
     sb_step *step, *work;
     sb_then *then;
+    bool suspended;
     sb_status worked;
     sb_job job;
     sb_waiter waiter;
@@ -49,6 +50,11 @@ sb_status sb_request_pass(sb_request *request, sb_access access, sb_step *step);
 sb_status sb_request_defer(sb_request *request, sb_step *work, sb_then *then);
 /* The same in another lane. */
 sb_status sb_request_defer_in(sb_request *request, uint32_t lane, sb_step *work, sb_then *then);
+
+/* `return sb_request_suspend(...)` leaves the request waiting. A later turn of the loop must wake
+ * it, and `then` gets that status. */
+sb_status sb_request_suspend(sb_request *request, sb_then *then);
+void sb_request_wake(sb_request *request, sb_status status);
 
 /* Runs the requests whose turn has come. Gives the seconds until the next can run, or INFINITY. */
 double sb_requests_take_turns(sb_server *server);

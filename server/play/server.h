@@ -69,6 +69,7 @@ struct sb_server {
     size_t teams_named;
     struct sb_upkeep *upkeep;
     struct sb_shares *shares;
+    SB_VEC(struct sb_loan *) loans;
     sb_waiter *waiters;
     uint64_t syncs;
 };

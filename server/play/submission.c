@@ -97,9 +97,18 @@ static sb_status check_shown(sb_play *play) {
     return sb_exam_check_shown(attempt->name, &attempt->task.rules, &play->request.error);
 }
 
+static sb_status check_markable(sb_play *play) {
+    SB_TRY(sb_play_check_owner(play));
+    if (play->attempt->task.rules.live != SB_LIVE_UNMODELLED)
+        return SB_OK;
+    return sb_fail(&play->request.error, SB_DENIED,
+                   "`%s` is a live system with no reference model, so nothing can be marked",
+                   play->attempt->name);
+}
+
 sb_status sb_play_lock(sb_request *request) {
     sb_play *play = sb_play_of(request);
-    SB_TRY(sb_play_check_owner(play));
+    SB_TRY(check_markable(play));
     SB_TRY(check_shown(play));
     if (!play->attempt->locked)
         SB_TRY(sb_play_check_open(play));
@@ -122,8 +131,8 @@ static sb_status mark(sb_request *request) {
         SB_TRY(play->read_labels(play, &play->answers, &request->error));
     play->marked = submission_of(play).submission;
     const sb_hosted *hosted = play->attempt->hosted;
-    return sb_exam_mark(hosted->target, &hosted->key, &play->answers, &play->marked,
-                        &request->error);
+    sb_target target = {play->history.task, hosted->target->machine}; /* with every output so far */
+    return sb_exam_mark(&target, &hosted->key, &play->answers, &play->marked, &request->error);
 }
 
 static bool is_same_submission(const sb_record *recorded, sb_record again) {
@@ -179,7 +188,7 @@ static sb_status submit(sb_request *request, sb_status worked) {
 
 sb_status sb_play_submit(sb_request *request) {
     sb_play *play = sb_play_of(request);
-    SB_TRY(sb_play_check_owner(play));
+    SB_TRY(check_markable(play));
     if (!play->attempt->submitted)
         SB_TRY(sb_play_check_open(play));
     if (play->read_labels && !play->attempt->locked)

@@ -49,7 +49,7 @@ sb_attempt_report sb_attempt_tell(const sb_request *request, const sb_attempt *a
 }
 
 /* Both terms grow with each target, and neither tells anything of its machine or its key. */
-static uint64_t stamp_of(const sb_hosted *hosted) {
+uint64_t sb_hosted_stamp(const sb_hosted *hosted) {
     return hosted->added + hosted->id;
 }
 
@@ -82,18 +82,19 @@ static sb_status describe_task(sb_request *request, const char *name, sb_task_re
         return provider->describe(provider->state, request->team, name, report, &request->error);
     sb_hosted *hosted;
     SB_TRY(sb_task_hosted(request, name, &hosted));
-    const sb_task *task = &hosted->target->task;
-    report->task = (sb_task){sb_signature_copy(&task->signature), task->rules};
-    report->stamp = stamp_of(hosted);
+    sb_signature signature = sb_hosted_signature(hosted);
+    report->task = (sb_task){sb_signature_copy(&signature), hosted->target->task.rules};
+    report->stamp = sb_hosted_stamp(hosted);
     return SB_OK;
 }
 
 void sb_task_focus(const sb_request *request, const sb_attempt *attempt, sb_task_report *report) {
     uint64_t attempts = report->task.rules.attempts;
     sb_signature_free(&report->task.signature);
-    report->task = (sb_task){sb_signature_copy(&attempt->task.signature), attempt->task.rules};
+    sb_signature signature = sb_hosted_signature(attempt->hosted);
+    report->task = (sb_task){sb_signature_copy(&signature), attempt->task.rules};
     report->task.rules.attempts = attempts;
-    report->stamp = *attempt->provider ? 0 : stamp_of(attempt->hosted);
+    report->stamp = *attempt->provider ? 0 : sb_hosted_stamp(attempt->hosted);
     report->attempt = sb_attempt_tell(request, attempt);
 }
 

@@ -9,6 +9,9 @@ const sb_extension *sb_task_provider(const sb_request *request, const char *name
 /* The listed target of that name. */
 sb_status sb_task_hosted(sb_request *request, const char *name, sb_hosted **hosted);
 
+/* It changes when another target takes the name. */
+uint64_t sb_hosted_stamp(const sb_hosted *hosted);
+
 /* The task and the caller's latest attempt at it. The caller frees report->task.signature. */
 sb_status sb_task_describe(sb_request *request, const char *name, sb_task_report *report);
 

@@ -39,7 +39,7 @@ typedef enum {
 typedef struct {
     sibyl_kind kind;
     uint32_t inputs;  /* symbols, or variables */
-    uint32_t outputs; /* a Mealy or Moore machine's */
+    uint32_t outputs; /* a Mealy or Moore machine's; a live system may later give more */
     uint64_t budget, equivalence_budget;
     uint32_t size_bound; /* the most states or nodes; 0 where it is not told */
     bool prefix_labels;

@@ -5,9 +5,13 @@
 
 /* In the table, a budget that is not yet known must not pass for no budget. */
 static void complete(json_t *task, bool as_json) {
+    json_t *away = json_string("away");
     json_object_set_new(
         task, "score",
         sb_score_json(sb_json_integer(task, "correct"), sb_json_integer(task, "total")));
+    if (!as_json && json_equal(json_object_get(task, "system"), away))
+        json_object_set(task, "open", away);
+    json_decref(away);
     if (!as_json && sb_json_flag(task, "calibrated") &&
         json_is_null(json_object_get(task, "budget")))
         json_object_set_new(task, "budget", json_string("calibrated"));

@@ -79,11 +79,11 @@ static sb_status ask(sb_request *request) {
 }
 
 static json_t *answered(const sb_play *play) {
-    const sb_signature *signature = &play->attempt->task.signature;
+    sb_signature signature = sb_hosted_signature(play->attempt->hosted);
     json_t *answers = json_array();
     for (size_t i = 0; i < sb_words_count(&play->answers); i++)
         json_array_append_new(answers,
-                              sb_answer_to_json(signature, sb_words_at(&play->answers, i)));
+                              sb_answer_to_json(&signature, sb_words_at(&play->answers, i)));
     return json_pack("{so}", "answers", answers);
 }
 
@@ -94,8 +94,8 @@ static sb_status check(sb_request *request) {
     sb_model model;
     SB_TRY(enter(request, "model", &json));
     SB_TRY(sb_model_from_json(json, &model, &request->error));
-    sb_status status =
-        sb_model_translate(&model, &play->attempt->task.signature, hypothesis, &request->error);
+    sb_signature signature = sb_hosted_signature(play->attempt->hosted);
+    sb_status status = sb_model_translate(&model, &signature, hypothesis, &request->error);
     sb_model_free(&model);
     SB_TRY(status);
     play->hypothesis = sb_patch_view(hypothesis);

@@ -116,6 +116,8 @@ sb_status sb_zulu_ask(sb_request *request) {
     sb_play *play = sb_play_of(request);
     SB_TRY(sb_play_check_owner(play));
     SB_TRY(sb_play_check_open(play));
+    if (play->attempt->task.rules.live)
+        return sb_fail(&request->error, SB_DENIED, "Zulu's calls cannot ask a live system");
     size_t room;
     answers *known = answers_of(play, &room);
     if (!known)

@@ -188,7 +188,7 @@ static sb_status tell_page(sb_request *request, sb_status status) {
 
 sb_status sb_attempt_tell_record(sb_request *request, const sb_attempt *attempt, uint64_t from) {
     reading *self = request->context = sb_alloc(1, sizeof *self);
-    *self = (reading){.task = &attempt->hosted->target->task,
+    *self = (reading){.task = &self->history.task,
                       .page = from / LINES_A_PAGE,
                       .line = from % LINES_A_PAGE,
                       .lines = json_array()};

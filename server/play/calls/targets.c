@@ -2,19 +2,28 @@
 #include "server/play/calls/shared.h"
 
 #include "common/rules/json.h"
+#include "server/play/loans.h"
 #include "server/play/tasks.h"
 
-static json_t *task_to_json(const char *name, const sb_task *task) {
+static json_t *task_to_json(const sb_server *server, const char *name, const sb_task *task) {
     json_t *row = json_pack("{s:s}", "name", name);
     sb_task_write(row, task);
     json_object_set_new(row, "equivalence", json_boolean(task->rules.equivalence_budget));
+    if (!task->rules.live)
+        return row;
+    bool is_lent = sb_is_lent(server, sb_ledger_target(&server->ledger, name));
+    json_object_set_new(row, "system", json_string(is_lent ? "present" : "away"));
     return row;
 }
 
 json_t *sb_hosted_to_json(const sb_request *request, const sb_hosted *hosted) {
-    json_t *row = task_to_json(hosted->name, &hosted->target->task);
+    json_t *row = task_to_json(request->server, hosted->name, &hosted->target->task);
     if (request->team->is.organiser) {
-        json_object_set_new(row, "size", json_integer(sb_machine_count(&hosted->target->machine)));
+        const sb_target *target = hosted->target;
+        json_object_set_new(row, "size",
+                            target->task.rules.live == SB_LIVE_UNMODELLED
+                                ? json_null()
+                                : json_integer(sb_machine_count(&target->machine)));
         json_object_set_new(row, "listed", json_boolean(hosted->listing == SB_LISTED));
     }
     return row;
@@ -72,7 +81,7 @@ static void add_task(sb_request *request, json_t *row, bool admitted) {
     sb_task_report report;
     if (sb_task_describe(request, name, &report) != SB_OK)
         return;
-    json_t *full = task_to_json(name, &report.task);
+    json_t *full = task_to_json(request->server, name, &report.task);
     json_object_update_new(full, progress_to_json(&report, admitted));
     json_object_update(full, row);
     json_array_append_new(request->result, full);

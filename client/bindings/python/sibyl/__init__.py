@@ -7,7 +7,7 @@
 from .attempt import Attempt, Counterexample
 from .client import Client, connect
 from .errors import (BudgetSpent, Conflict, ConnectionFailed, Denied, Error, Invalid, NotFound,
-                     PastLimit, Unavailable)
+                     PastLimit, SystemAway, Unavailable)
 from .program import Program
 from .system import serve
 from .task import Answer, Model, Progress, Status, Task, Word
@@ -15,5 +15,5 @@ from .task import Answer, Model, Progress, Status, Task, Word
 __all__ = [
     "Answer", "Attempt", "BudgetSpent", "Client", "Conflict", "ConnectionFailed", "Counterexample",
     "Denied", "Error", "Invalid", "Model", "NotFound", "PastLimit", "Program", "Progress",
-    "Status", "Task", "Unavailable", "Word", "connect", "serve",
+    "Status", "SystemAway", "Task", "Unavailable", "Word", "connect", "serve",
 ]

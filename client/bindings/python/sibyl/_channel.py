@@ -1,11 +1,12 @@
 """A channel to a server: one connection at a time, replaced when it drops."""
+import logging
 import time
 from collections.abc import Callable
 from typing import Optional, TypeVar
 
 from ._connection import Dropped, Connection
 from ._settings import Settings
-from .errors import ConnectionFailed
+from .errors import ConnectionFailed, SystemAway
 
 # Seconds between tries. A cut is mended at once, and a server that is starting is not flooded.
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.01, 0.5
@@ -29,7 +30,8 @@ class Channel:
         self._connection.close()
 
     def run(self, action: Callable[[Connection], T]) -> T:
-        """Repeats the action on a new connection after each drop, while patience lasts."""
+        """Repeats the action on a new connection after each drop, and again while a live system is
+        away, as long as patience lasts."""
         give_up_at, pause = None, 0.0
         while True:
             try:
@@ -39,6 +41,13 @@ class Channel:
                 if time.monotonic() >= give_up_at:
                     raise ConnectionFailed(
                         f"lost the server at {self._settings.server}: {cause}") from None
+            except SystemAway as cause:
+                if not give_up_at and self._patience:
+                    logging.getLogger("sibyl").warning("%s; waiting for %.0f seconds", cause,
+                                                       self._patience)
+                give_up_at = give_up_at or time.monotonic() + self._patience
+                if time.monotonic() >= give_up_at:
+                    raise
             time.sleep(pause)
             pause = min(max(2 * pause, _FIRST_PAUSE), _LONGEST_PAUSE)
 

@@ -10,7 +10,7 @@ from google.protobuf.message import DecodeError
 from ._kinds import KIND_COUNT
 from ._messages import Fields, Message, Reply, Request, enum_name
 from ._settings import Settings
-from .errors import BY_CODE, ConnectionFailed, Denied, Error, Unavailable
+from .errors import BY_CODE, ConnectionFailed, Denied, Error, SystemAway, Unavailable
 
 _PROTOCOL_VERSION = 1
 _GREETING_SECONDS = 10  # as long as the server waits for a hello
@@ -72,6 +72,8 @@ def _dial(settings: Settings) -> socket.socket:
 
 
 def _exception_for(error: Message) -> Error:
+    if error.away:
+        return SystemAway(error.message)
     return BY_CODE.get(enum_name(error, "code"), Error)(error.message)
 
 
@@ -83,7 +85,7 @@ class Connection:
         self.up = True
         try:
             hello = {"version": _PROTOCOL_VERSION, "token": settings.token, "probe": _PROBE,
-                     "kinds": KIND_COUNT}
+                     "kinds": KIND_COUNT, "new_outputs": True}
             self.team: str = self.request("hello", hello).team
         except Error:
             self.close()

@@ -106,9 +106,12 @@ class Alphabet:
             raise ValueError(symbols)
         return self._pack_text(spaced[::2])
 
-    def unpack(self, data: bytes, lengths: Sequence[int]) -> list[tuple[str, ...]]:
-        _expect(len(data) == sum(lengths) * self.width)
-        numbers = data if self.width == 1 else struct.unpack(f"<{len(data) // 2}H", data)
+    def unpack(self, data: bytes, lengths: Sequence[int],
+               any_width: bool = False) -> list[tuple[str, ...]]:
+        count = sum(lengths)
+        width = 1 + (len(data) > count) if any_width else self.width
+        _expect(len(data) == count * width)
+        numbers = data if width == 1 else struct.unpack(f"<{len(data) // 2}H", data)
         try:
             return cast(list[tuple[str, ...]], _cut(_look_up(self.names, numbers), lengths))
         except IndexError:
@@ -186,7 +189,7 @@ class WordCodec:
         if self.kind.has_outputs:
             if self.kind.has_state_outputs:
                 lengths = [length + 1 for length in lengths]
-            return self.outputs.unpack(message.values, lengths[:count])
+            return self.outputs.unpack(message.values, lengths[:count], self.task.live_system)
         if self.labels_prefixes:
             return [labels[-1] for labels in self.read_prefixes(message, lengths)]
         return _unpack_bits(message.values, count)

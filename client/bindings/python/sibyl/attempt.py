@@ -2,13 +2,14 @@
 import json
 import secrets
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple, Optional, TypeVar, Union
 
 from ._channel import Channel
 from ._connection import Connection
 from ._machine import Table, machine_fields, table_of
 from ._messages import Fields, Message
-from ._words import WordCodec, batch_of
+from ._words import Alphabet, WordCodec, batch_of
 from .errors import Conflict, ConnectionFailed, Denied, Error
 from .task import Answer, Model, Progress, Word, budget_spent, read_progress, read_status
 
@@ -125,7 +126,12 @@ class Attempt:
             if self._unanswered is None or self._unanswered[1] != words:
                 self._unanswered = self._position, words
             position = self._unanswered[0]
-            reply = connection.request("membership", {"position": position, "words": words})
+            known = self.task.outputs
+            reply = connection.request(
+                "membership", {"position": position, "words": words, "outputs": len(known)})
+            if reply.new_outputs:
+                self.task = replace(self.task, outputs=(*known, *reply.new_outputs))
+                self._codec.outputs = Alphabet(self.task.outputs)
             self._position, self._unanswered = position + reply.count, None
             return reply
 

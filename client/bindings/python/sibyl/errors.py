@@ -37,6 +37,10 @@ class Unavailable(Error):
     """Not now, as while a contest is paused or the server's disk is full."""
 
 
+class SystemAway(Unavailable):
+    """The live system behind the target is not being lent. Nothing was charged."""
+
+
 class ConnectionFailed(Error, ConnectionError):
     """The server cannot be reached, or does not keep to the protocol."""
 

@@ -33,6 +33,7 @@ class Task:
     tested: bool  # it is scored by a submission
     cost_budget: Optional[int] = None  # resets plus symbols
     hidden_test: bool = False  # there are no test words to label: submit a hypothesis
+    live_system: bool = False  # a real program answers, and `outputs` grows as it gives more
 
 
 @dataclass(frozen=True)
@@ -92,6 +93,7 @@ def _read_task(task: Message, tested: bool) -> Task:
         tested=tested,
         cost_budget=_read_limit(rules, "cost_budget"),
         hidden_test=enum_name(rules, "test") == "covering",
+        live_system=bool(rules.live),
     )
 
 
