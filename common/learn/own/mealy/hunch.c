@@ -163,12 +163,11 @@ static sb_status catch_up(hunch *self, size_t count) {
     return SB_OK;
 }
 
-static bool opens_lock(const hunch *self) {
+/* Whether the latest counterexample does, given the depth of the newest state. */
+static bool opens_lock(const hunch *self, size_t depth) {
     const sb_basis *basis = &self->basis;
-    const sb_conjecture *conjecture = &basis->conjecture;
     sb_word word = self->latest.word;
     size_t found = basis->states.count - self->latest.states;
-    size_t depth = sb_prefixes_length(&conjecture->strings, sb_vec_last(&conjecture->access));
     if (word.length < SB_MAX(SB_SHORTEST_CODE, 2 * depth) ||
         found < SB_MAX(LOCK_STATES, self->latest.states) || depth < found * 3 / 4)
         return false;
@@ -183,7 +182,10 @@ static sb_status promote(hunch *self, uint32_t transition) {
     sb_basis_promote(&self->basis, transition);
     sb_prior_count(&self->posterior.prior, machine_of(self), transition);
     self->changed = true;
-    self->latest.opens_lock |= opens_lock(self);
+    const sb_conjecture *conjecture = &self->basis.conjecture;
+    size_t depth = sb_prefixes_length(&conjecture->strings, sb_vec_last(&conjecture->access));
+    self->prober.depth = SB_MAX(self->prober.depth, depth);
+    self->latest.opens_lock |= opens_lock(self, depth);
     size_t unsettled = self->pending.count;
     SB_TRY(sb_separator_admit(&self->separator, &self->basis, &self->pending));
     /* Left in the prior, the group's old guesses would vouch for each other. */

@@ -3,8 +3,8 @@
 
 enum {
     PLANNING_WORK = 2500, /* steps at most, so that a probe's time does not grow with the tree */
-    /* Or this many for each candidate: so many are alike only where the words must be long. */
-    WORK_A_CANDIDATE = 10
+    /* Or this many for each symbol of depth, since a deep machine needs long words. */
+    WORK_A_LEVEL = 48
 };
 
 /* For each symbol before a pair is told apart, so that the shorter of two sequences wins. */
@@ -111,7 +111,7 @@ static uint32_t take_heaviest(sb_candidates *candidates) {
 static bool plan(sb_prober *prober, const sb_observations *tree, const sb_candidates *candidates,
                  double least_gain) {
     sb_ads_plan(&prober->ads, tree, sample(prober, candidates), DISCOUNT,
-                SB_MAX(PLANNING_WORK, WORK_A_CANDIDATE * candidates->count));
+                SB_MAX(PLANNING_WORK, WORK_A_LEVEL * prober->depth));
     return is_worth_sending(&prober->ads, 0, least_gain);
 }
 

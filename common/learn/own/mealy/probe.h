@@ -11,6 +11,7 @@ enum {
 /* Zeroed but for `random`, it is empty. */
 typedef struct {
     sb_random random;
+    size_t depth; /* of the deepest state; the owner keeps it up to date */
     sb_ads ads;
     sb_candidates sample;
     sb_symbols stretch;
