@@ -45,9 +45,6 @@ static sb_status read_rules(const json_t *entry, sb_experiment *experiment, sb_e
     for (const char *const *key = check_keys; *key; key++)
         json_object_del(rules, *key);
     sb_status status = sb_experiment_add_rules(experiment, rules, error);
-    /* A `budget` that is a number counts queries for every kind, as `learn --budget` does. */
-    if (status == SB_OK && json_is_integer(json_object_get(rules, "budget")))
-        experiment->rules.items->has_cost_budget = true;
     json_decref(rules);
     return status;
 }

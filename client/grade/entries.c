@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <locale.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 enum {
     BLOCK = 1 << 16 /* bytes */
@@ -84,6 +85,9 @@ static sb_status walk(struct archive *archive, const char *root, sb_entry_visito
         entry.type =
             tidy(raw ? raw + (root ? strlen(root) : 0) : "", archive_entry_filetype(header), &path);
         entry.path = sb_text_string(&path);
+        /* To descend into it would end the whole walk. */
+        if (root && raw && entry.type == SB_ENTRY_FOLDER && eaccess(raw, R_OK | X_OK) != 0)
+            entry.type = SB_ENTRY_CLOSED;
         if (root && (entry.type == SB_ENTRY_FOLDER || !path.count))
             archive_read_disk_descend(archive);
         status = visit(context, &entry, error);

@@ -9,6 +9,7 @@ typedef enum {
     SB_ENTRY_FOLDER,
     SB_ENTRY_LITTER, /* left by a tool, such as __MACOSX and .git */
     SB_ENTRY_UNSAFE, /* a link, a device, or a path with `..` */
+    SB_ENTRY_CLOSED, /* a folder on disk that we may not read */
 } sb_entry_type;
 
 typedef struct {

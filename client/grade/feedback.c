@@ -65,8 +65,8 @@ static double mean(const sb_check_runs *runs, sb_column column) {
 }
 
 static void add_queries(sb_text *text, const char *whose, const sb_check_runs *runs) {
-    add_line(text, "  %-18s %10.0f %12.1f", whose, mean(runs, SB_C_MEMBERSHIP),
-             mean(runs, SB_C_EQUIVALENCE));
+    add_line(text, "  %-18s %10.0f %12.1f %19.0f", whose, mean(runs, SB_C_MEMBERSHIP),
+             mean(runs, SB_C_EQUIVALENCE), mean(runs, SB_C_COST));
 }
 
 static void add_failure(sb_text *text, size_t number, const sb_row *row) {
@@ -76,8 +76,10 @@ static void add_failure(sb_text *text, size_t number, const sb_row *row) {
     }
     if (!strcmp(row->cells[SB_C_ENDING], sb_ending_name(SB_END_BUDGET)))
         add_line(text,
-                 "  Run %zu spent its budget, after %s membership and %s equivalence queries.",
-                 number, row->cells[SB_C_MEMBERSHIP], row->cells[SB_C_EQUIVALENCE]);
+                 "  Run %zu spent its budget, after %s membership and %s equivalence queries, "
+                 "and %s resets and symbols.",
+                 number, row->cells[SB_C_MEMBERSHIP], row->cells[SB_C_EQUIVALENCE],
+                 row->cells[SB_C_COST]);
     else
         add_line(text, "  Run %zu ended with a wrong model.", number);
     add_line(text, "    The target has size %s, and the last model has size %s.",
@@ -106,7 +108,8 @@ static void add_check(const sb_student_runs *student, size_t number, sb_text *te
              student->assignment->suite.experiments.items[number].title,
              sb_student_points(student, number), check->points, sb_check_runs_right(&runs),
              runs.count);
-    add_line(text, "  %-18s %10s %12s", "queries a run", "membership", "equivalence");
+    add_line(text, "  %-18s %10s %12s %19s", "queries a run", "membership", "equivalence",
+             "resets and symbols");
     add_queries(text, "your program", &runs);
     add_queries(text, check->textbook, &textbook);
     size_t explained = 0, noisy = 0;

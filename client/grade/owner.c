@@ -1,5 +1,6 @@
 /* Moodle:  Ada Lovelace_123_assignsubmission_file/learner.py, with `_` or `_/` for that `/`
  * Canvas:  lovelaceada_LATE_123_4567_learner-1.py, where `-1` marks a file handed in again
+ *          LATE_anon_x7Kq2_4567_learner.py, under anonymous grading
  * Plain:   ada/learner.py, or ada.zip */
 #include "client/grade/owner.h"
 
@@ -51,11 +52,16 @@ static bool parse_moodle(const char *path, sb_owner *owner, char **file) {
     return named;
 }
 
-/* Under anonymous grading there is no name. Text and links have no number of their own. */
+/* Text and links have no number of their own. */
+#define CANVAS_FILE "_([0-9]+_([^/]+)|(text|link)\\.html)$"
+
+/* In each pattern, group 1 is all before the ID, and group 3 is the ID. A name may be a number, but
+ * no later part of it is. Under anonymous grading there is no name, and older sites gave the ID. */
 static bool parse_canvas(const char *path, sb_owner *owner, char **file) {
     match found, again;
-    if (!matches("^(([^/_0-9][^/_]*_)*)([0-9]+)_([0-9]+_([^/]+)|(text|link)\\.html)$", path,
-                 &found))
+    if (!matches("^((LATE_)?)(anon_[A-Za-z0-9]{5})" CANVAS_FILE, path, &found) &&
+        !matches("^([^/_]*_([0-9]*[^/_0-9][^/_]*_)*)([0-9]+)" CANVAS_FILE, path, &found) &&
+        !matches("^(())([0-9]+)" CANVAS_FILE, path, &found))
         return false;
     *owner = (sb_owner){group(&found, 1), group(&found, 3), "canvas"};
     owner->late = matches("(^|_)(LATE|late)_$", owner->name, &again);

@@ -107,6 +107,8 @@ static sb_status take(const place *at, const sb_entry *entry, sb_error *error) {
     sb_vec_free(&bytes);
     if (status == SB_INVALID)
         note(submission, sb_format("%s could not be read: %s.", at->path, error->message));
+    else if (entry->type == SB_ENTRY_CLOSED)
+        note(submission, sb_format("The folder %.100s could not be read.", entry->path));
     else if (!usable && entry->type != SB_ENTRY_FOLDER && entry->type != SB_ENTRY_LITTER)
         note(submission,
              sb_format("%.100s was left out: it is a link, or its path is unsafe or too long.",
@@ -236,7 +238,8 @@ static void start_at_common_folder(sb_submission *submission) {
 sb_status sb_submission_settle(sb_submission *submission, const sb_assignment *assignment,
                                sb_error *error) {
     if (!submission->fault && !submission->files.count)
-        submission->fault = sb_strdup("it has no files");
+        submission->fault = sb_strdup(submission->notes.count ? "it has no files that can be read"
+                                                              : "it has no files");
     if (submission->fault)
         return SB_OK;
     restore_names(submission);

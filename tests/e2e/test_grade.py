@@ -1,4 +1,5 @@
 """`sibyl grade`: marks, feedback, hand-ins as they come, and the ready assignments."""
+import ctypes
 import gzip
 import io
 import json
@@ -17,6 +18,8 @@ alphabet = json.loads(input())["alphabet"]
 print(json.dumps({"final": {"kind": "dfa", "alphabet": alphabet, "initial": 0, "accepting": [],
                             "transitions": [[0] * len(alphabet)]}}))
 """
+PACKER = STARTER.replace("\n\ndef hypothesis(",
+                         "ask([tuple(alphabet * 3000)])\n\n\ndef hypothesis(")
 
 
 def assign(sibyl, *checks, **keys):
@@ -64,12 +67,19 @@ def test_points_are_shared_among_runs_and_feedback_names_a_wrong_word(sibyl):
                                                                    ("2", "0", True)]
 
 
-@pytest.mark.parametrize("target", ["dfa:n=20,k=3", "mealy:n=20,k=3,outputs=3"])
-def test_a_budget_counts_membership_queries(sibyl, target):
-    assign(sibyl, {**CHECK, "target": target, "budget": 20},
-           {**CHECK, "name": "roomy", "target": target, "points": 3, "budget": 50000})
+def test_a_budget_counts_membership_queries(sibyl):
+    check = {**CHECK, "target": "dfa:n=20,k=3"}
+    assign(sibyl, {**check, "budget": 20}, {**check, "name": "roomy", "points": 3, "budget": 50000})
     assert grade(sibyl, {"ada/learner.py": STARTER}) == {"ada": 3}
     assert "spent its budget, after 20 membership" in feedback(sibyl, "ada")
+
+
+def test_a_budget_counts_cost_where_questions_can_be_packed_into_one_query(sibyl):
+    check = {**CHECK, "target": "mealy:n=5,k=2,outputs=3", "budget": 5000}
+    assign(sibyl, check, {**check, "name": "by queries", "points": 3, "cost_budget": None})
+    assert grade(sibyl, {"ada/learner.py": STARTER, "bob/learner.py": PACKER}, "--seed", 1) == {
+        "ada": 5, "bob": 3}
+    assert "spent its budget, after 0 membership" in feedback(sibyl, "bob")
 
 
 def test_targets_are_fresh_the_same_for_all_and_kept_for_late_work(sibyl):
@@ -119,10 +129,16 @@ def test_canvas(sibyl):
         "turingalan_LATE_102_9003_work.zip": zipped({"work\\learner.py": STARTER}),
         "hoppergrace_103_text.html": "<p>Sorry</p>",
         "104_9004_learner.py": STARTER,
+        "2ndteam_105_9006_learner.py": STARTER,
+        "2024_106_9007_learner.py": STARTER,
+        "LATE_anon_7xKq2_9008_learner.py": STARTER,
+        "anon_107_9009_learner.py": STARTER,
     }, as_zip=True)
     assert [(row["student"], row["id"], row["late"], row["points"])
             for row in read_marks(sibyl.folder / "out")] == [
-        ("104", "104", "false", "2"), ("hoppergrace", "103", "false", "0"),
+        ("104", "104", "false", "2"), ("anon_7xKq2", "anon_7xKq2", "true", "2"),
+        ("2024", "106", "false", "2"), ("2ndteam", "105", "false", "2"),
+        ("anon", "107", "false", "2"), ("hoppergrace", "103", "false", "0"),
         ("lovelaceada", "101", "false", "2"), ("turingalan", "102", "true", "2")]
 
 
@@ -160,6 +176,29 @@ def test_bad_archives_cost_only_their_owners(sibyl):
     for student, told in {"big": "over 64 MiB", "deep": "over 3 archives", "many": "1000 files",
                           "cut": "could not be read", "link": "it is a link"}.items():
         assert told in feedback(sibyl, student)
+
+
+def obey_permissions():
+    """Root keeps no right to read whatever it likes. For any other user this fails, harmlessly."""
+    drop_capability, dac_override, dac_read_search = 24, 1, 2
+    for capability in dac_override, dac_read_search:
+        ctypes.CDLL(None).prctl(drop_capability, capability)
+
+
+def test_what_cannot_be_read_costs_only_its_owner(sibyl):
+    assign(sibyl)
+    students = ["ada", "bob", "cy", "dee", "eve"]
+    write_files(sibyl.folder / "in", {"ada/old/x": "", "dee/old/x": "", **{
+        f"{student}/learner.py": STARTER for student in students}})
+    modes = {"ada/old": 0, "bob": 0, "cy/learner.py": 0, "dee/old": 0o400}
+    for name, mode in modes.items():
+        (sibyl.folder / "in" / name).chmod(mode)
+    marks = sibyl.json("grade", "a.json", "in", "--out", "out", preexec_fn=obey_permissions)
+    for name in modes:
+        (sibyl.folder / "in" / name).chmod(0o700)
+    assert [mark["points"] for mark in marks] == [2, 0, 0, 2, 2]
+    assert marks[1]["problem"] == marks[2]["problem"] == "it has no files that can be read"
+    assert "ada/old/ could not be read" in feedback(sibyl, "ada")
 
 
 @pytest.mark.parametrize("change, message", [
