@@ -355,3 +355,9 @@ def test_regular_expression_refusals(sibyl, expression, message):
 def test_nesting_needs_no_stack(sibyl):
     assert sibyl.json("inspect", "regex:" + "(" * 50000 + "a" + ")" * 50000)["size"] == 3
     assert sibyl.json("inspect", "formula:" + "!(" * 40000 + "a" + ")" * 40000)["size"] == 3
+
+
+def test_bars_around_an_input_make_no_list(sibyl):
+    path = saved(sibyl, "bars.dot", 'digraph { s0 -> s0 [label="|on(x)| / |up(1);down(2)|"] }')
+    model, _ = converted(sibyl, path)
+    assert (model["alphabet"], model["outputs"]) == (["|on(x)|"], [["|up(1);down(2)|"]])

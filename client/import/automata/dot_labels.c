@@ -48,6 +48,12 @@ static bool is_operator(const char *text) {
     return !*text;
 }
 
+/* As `|open(door)|`, where the bars are quotes: a list neither starts nor ends with its separator.
+ */
+static bool is_between_bars(const char *text) {
+    return *text == '|' && strchr(text + 1, '|') == text + strlen(text) - 1;
+}
+
 /* The loosest in the text, or NULL. Protocols have symbols such as `SYN+ACK` and `Client Hello`. */
 static const char *find_separator(const reader *dot, const char *text, bool suspect) {
     static const char *const separators[] = {"\n", " | ", ",", "|", ";", " or "};
@@ -104,7 +110,7 @@ static bool looks_compound(const reader *dot, const char *text) {
 /* Leaves `pieces` empty if the text is one symbol. */
 static sb_status read_text(reader *dot, const char *text, uint32_t line, sb_names *pieces,
                            sb_error *error) {
-    if (sb_is_one_character(text) || sb_spells_empty(text) ||
+    if (sb_is_one_character(text) || sb_spells_empty(text) || is_between_bars(text) ||
         (is_operator(text) && !is_character_list(text, '|')))
         return SB_OK;
     const char *other = sb_dot_other_reading(dot->notations, text);
