@@ -92,9 +92,10 @@ class Race:
 def rivals():
     import aalpy
     from aalpy.learning_algs import run_Lsharp
+    from aalpy.oracles.WpMethodEqOracle import RandomWpMethodEqOracle
     testers = {
         "random walks": lambda *given: aalpy.RandomWalkEqOracle(*given, num_steps=LONG_TESTS),
-        "random Wp": lambda *given: aalpy.RandomWpMethodEqOracle(*given, num_tests=LONG_TESTS)}
+        "random Wp": lambda *given: RandomWpMethodEqOracle(*given, num_tests=LONG_TESTS)}
     learners = {"L*": aalpy.run_Lstar, "KV": aalpy.run_KV, "L#": run_Lsharp}
     return {f"AALpy {name}, {tests}": (learner, tester)
             for name, learner in learners.items() for tests, tester in testers.items()}
