@@ -55,7 +55,7 @@ static sb_entry_type tidy(const char *raw, mode_t type, sb_text *path) {
         return SB_ENTRY_LITTER;
     if (unsafe)
         return SB_ENTRY_UNSAFE;
-    if (type == AE_IFREG && raw[strlen(raw) - 1] != '\\')
+    if (type == AE_IFREG && !(*raw && raw[strlen(raw) - 1] == '\\'))
         return SB_ENTRY_FILE;
     sb_text_add(path, "/");
     return SB_ENTRY_FOLDER;
