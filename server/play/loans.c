@@ -1,5 +1,5 @@
 /* The queue for each lent system. Its next word always goes to the waiting team that has had least
- * of it, so a team gains nothing by large batches or many connections. Steps only note what has
+ * of it, however large the others' batches or many their connections. Steps only note what has
  * happened; requests are woken in sb_loans_turn alone, so that none is woken within another. */
 #include "server/play/loans.h"
 

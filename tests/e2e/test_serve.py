@@ -8,6 +8,7 @@ from urllib.request import Request, urlopen
 
 import pytest
 
+from support.contests import contest_file, write
 from support.manual import example
 from support.package import package
 from support.programs import PATIENCE, wait_until
@@ -268,6 +269,16 @@ def test_what_cannot_be_lent_is_refused(lend):
     loan.stop(None, status=1)
     loan.organiser.run("target", "add", "box", "target.json")
     assert "no live system" in loan.organiser.refusal(*loan.command())
+
+
+def test_a_contest_and_zulus_calls_refuse_a_live_system(lend):
+    loan = lend("dfa:n=10,k=2").start("--reference", "target.json")
+    file = write(loan.server.folder, contest_file(source="hosted:box"))
+    assert "is a live system" in loan.organiser.refusal("contest", "load", file)
+    told = loan.team.json("zulu-key", "box")
+    with pytest.raises(HTTPError) as refusal:
+        urlopen(f"{told['url']}?word=a&problem={told['key']}", timeout=PATIENCE)
+    assert b"cannot ask a live system" in refusal.value.read()
 
 
 def test_the_guide_goes_as_shown(server):
