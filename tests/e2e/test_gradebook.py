@@ -153,3 +153,9 @@ def test_what_grade_writes_goes_into_the_gradebook(sibyl):
     sibyl.run("grade", "a.json", "in", "--out", "hw")
     rows = sibyl.json("gradebook", "class.csv", "hw")
     assert [row["hw"] for row in rows] == [None, 2, None, None]
+
+
+def test_a_group_s_number_is_not_taken_for_a_participant_s(sibyl):
+    marks = "Team Red,71,moodle,9,10\nWei Li,74,moodle,5,10\n"
+    rows = sibyl.json(*gradebook(sibyl, MOODLE_WORKSHEET, marks))
+    assert [row["hw"] for row in rows] == [None, None, None, 5]

@@ -59,6 +59,15 @@ static const char *name_in(const matching *self, size_t row) {
     return sb_sheet_field(&self->sheet, row, sb_sheet_column(&self->sheet, "student", "name"));
 }
 
+/* Moodle numbers a group's work by the group, so its number counts only with a name that fits. */
+static json_int_t find_by_id(const matching *self, size_t row, const char *site, const char *id) {
+    json_int_t place = look_up(self->index, *site ? site : "id", id);
+    if (strcmp(site, "moodle") != 0)
+        return place;
+    json_int_t named = look_up(self->index, "name", name_in(self, row));
+    return named == place || named == SEVERAL ? place : NOBODY;
+}
+
 /* An ID that the roster could have, and lacks, is someone's who has left: her mark must not go to a
  * namesake. Moodle's numbers are no such IDs, as each assignment has its own. */
 static json_int_t find_owner(const matching *self, size_t row) {
@@ -66,7 +75,7 @@ static json_int_t find_owner(const matching *self, size_t row) {
                *address = field(self, row, "address");
     json_int_t place = look_up(self->index, "id", address);
     if (place == NOBODY)
-        place = look_up(self->index, *site ? site : "id", id);
+        place = find_by_id(self, row, site, id);
     if (place != NOBODY || *address || (*id && !*site) ||
         (!strcmp(site, "canvas") && json_object_get(self->index, site)))
         return place;
