@@ -158,6 +158,13 @@ def test_a_sound_program_is_not_made_to_complain_by_its_rehearsal(team, starter,
     assert re.fullmatch(r"\[1/1\] \S+ (solved|submitted)\n", played.stderr)
 
 
+@pytest.mark.parametrize("starter, task, other", [
+    ("learner.py", "now/exact", "obdd.py"), ("obdd.py", "now/zulu/1", "learner.py")])
+def test_the_wrong_starter_names_the_right_one(team, starter, task, other):
+    said = team.refusal("compete", task, "--program", f"{sys.executable} '{STARTERS / starter}'")
+    assert f"start from {other}" in said and "Traceback" not in said
+
+
 def test_a_pause_is_given_as_the_reason(server, team):
     assert "paused" not in team.refusal("compete", "later")
     server.organiser.run("contest", "pause")
@@ -176,6 +183,22 @@ def test_tasks_are_played_side_by_side(server):
     load(server, contest_file(source="dfa:n=8,k=2", budget=500, targets=5))
     rows = server.team("owls").json("compete", "--program", gated(5))
     assert [(row["task"][-1], row["state"]) for row in rows] == [(n, "submitted") for n in "12345"]
+
+
+def test_a_pause_stops_every_player_with_one_line(server, tmp_path):
+    load(server, contest_file(source="dfa:n=8,k=2", budget=500, targets=5))
+    team = server.team("owls")
+    run = team.spawn("compete", "--jobs", 2, "--program", gated(3))
+    wait_until(lambda: len(list(tmp_path.glob("playing.*"))) == 2, "two players")
+    server.organiser.run("contest", "pause")
+    (tmp_path / "playing.on").touch()
+    errors = run.communicate()[1].splitlines()
+    assert run.returncode == 1 and len(errors) == 1, errors
+    assert "will go on" in errors[0] and "paused" in errors[0]
+    assert [task["membership"] for task in team.json("tasks")] == [1, 1, 0, 0, 0]
+    server.organiser.run("contest", "resume")
+    rows = team.json("compete")
+    assert [(row["attempt"], row["state"]) for row in rows] == [(1, "submitted")] * 5
 
 
 def test_the_queries_do_not_depend_on_the_link_or_the_jobs(server, tmp_path):

@@ -49,16 +49,6 @@ static sb_status pick(const json_t *tasks, const char *pattern, sb_names *picked
                    shut ? "no task is open now under" : "there is no task", pattern);
 }
 
-static bool is_paused(sb_remote *remote) {
-    json_t *contest;
-    sb_error unused;
-    if (sb_remote_look_up(remote, "contest", &contest, &unused) != SB_OK)
-        return false;
-    bool paused = sb_json_flag(contest, "paused");
-    json_decref(contest);
-    return paused;
-}
-
 static sb_status choose_tasks(const sb_args *args, sb_remote *remote, sb_names *picked,
                               sb_error *error) {
     json_t *tasks;
@@ -67,7 +57,7 @@ static sb_status choose_tasks(const sb_args *args, sb_remote *remote, sb_names *
     for (size_t i = 0; i < args->count && status == SB_OK; i++)
         status = pick(tasks, args->words[i], picked, error);
     json_decref(tasks);
-    if (status != SB_OK && is_paused(remote))
+    if (status != SB_OK && sb_compete_is_paused(remote))
         sb_error_locate(error, "the contest is paused");
     return status;
 }

@@ -146,3 +146,13 @@ sb_status sb_compete_in(sb_competitor *competitor, const char *task, json_t *row
     free(p.log_path);
     return status;
 }
+
+bool sb_compete_is_paused(sb_remote *remote) {
+    json_t *contest;
+    sb_error unused;
+    if (sb_remote_look_up(remote, "contest", &contest, &unused) != SB_OK)
+        return false;
+    bool paused = sb_json_flag(contest, "paused");
+    json_decref(contest);
+    return paused;
+}

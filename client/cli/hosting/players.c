@@ -44,14 +44,19 @@ static void report(const players *self, const char *task, const json_t *row) {
             trouble || json_object_get(row, "algorithm") ? "" : " earlier");
 }
 
+/* Whether every further task would fail in the same way. */
+static bool stops_all(sb_remote *remote, sb_status status) {
+    return status == SB_INTERRUPTED || sb_remote_is_lost(remote) ||
+           (status == SB_UNAVAILABLE && sb_compete_is_paused(remote));
+}
+
 static void play(const players *self, const char *task) {
     sb_error error;
     json_t *row = json_pack("{ss}", "task", task);
     sb_status status = sb_compete_in(self->competitor, task, row, &error);
     if (status != SB_OK)
         json_object_set_new(row, "error", json_string(error.message));
-    if (status != SB_OK &&
-        (status == SB_INTERRUPTED || sb_remote_is_lost(self->competitor->remote)))
+    if (status != SB_OK && stops_all(self->competitor->remote, status))
         halt(self, status, task, &error);
     else
         report(self, task, row);

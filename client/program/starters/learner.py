@@ -9,6 +9,8 @@ from typing import Any
 Word = tuple[str, ...]
 
 task = json.loads(input())
+if task["kind"] == "obdd":
+    sys.exit("this learns automata; for an OBDD, start from obdd.py")
 alphabet: list[str] = task["alphabet"]
 mealy = task["kind"] == "mealy"
 known: dict[Word, Any] = {}
@@ -16,7 +18,7 @@ known: dict[Word, Any] = {}
 
 def exchange(message: dict[str, Any]) -> Any:
     print(json.dumps(message), flush=True)
-    return json.loads(input())
+    return json.loads(sys.stdin.readline() or sys.exit())  # no reply: the run was cut short
 
 
 def ask(words: list[Word]) -> None:

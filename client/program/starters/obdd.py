@@ -6,12 +6,15 @@ import json
 import sys
 from typing import Any
 
-variables: int = json.loads(input())["variables"]
+task = json.loads(input())
+if task["kind"] != "obdd":
+    sys.exit("this learns OBDDs; for an automaton, start from learner.py")
+variables: int = task["variables"]
 
 
 def exchange(message: dict[str, Any]) -> Any:
     print(json.dumps(message), flush=True)
-    return json.loads(input())
+    return json.loads(sys.stdin.readline() or sys.exit())  # no reply: the run was cut short
 
 
 def row(prefix: str, examples: list[str]) -> tuple[bool, ...]:
