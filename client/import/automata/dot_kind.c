@@ -5,7 +5,9 @@
 #include <math.h>
 
 #define ROUNDING 0.06 /* of a sum of a dozen probabilities, each written with two decimals */
-#define OR_SYMBOLS "; if the labels are only symbols, give --labels symbols"
+#define OR_SYMBOLS                                                                                 \
+    "; if the labels are only symbols, give --labels symbols (or put `labels=symbols;` in the "    \
+    "graph)"
 #define WHAT_WE_READ "; Sibyl reads DFAs, NFAs, Mealy and Moore machines"
 
 typedef bool edge_test(const sb_dot_edge *edge);

@@ -22,7 +22,8 @@ static sb_status refuse(const char *text, const char *reading, uint32_t line, sb
                    "the label `%s` could be one symbol, or %s. For the first, give --labels "
                    "symbols (or put `labels=symbols;` in the graph); for the second, %s",
                    shown, reading ? reading : "a list of several",
-                   reading ? "write out the symbols that it stands for" : "give --labels lists");
+                   reading ? "write out the symbols that it stands for"
+                           : "give --labels lists (or put `labels=lists;`)");
     free(shown);
     return status;
 }

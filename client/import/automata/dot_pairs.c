@@ -57,7 +57,8 @@ static sb_status add_pair(reader *dot, sb_dot_entry entry, const char *label, bo
     if (!settled)
         return sb_fail_at(error, entry.arc.line,
                           "in the label `%.200s`, the input could be `%.*s` or `%.*s`; pick one "
-                          "with --labels first-slash or --labels last-slash",
+                          "with --labels first-slash or --labels last-slash (or put "
+                          "`labels=\"last-slash\";` in the graph)",
                           label, (int)(at.first - label), label, (int)(at.last - label), label);
     if (cut != at.last)
         sb_sketch_remark(dot->sketch, SB_READ_AS_OUTPUT, label, entry.arc.line);
