@@ -75,6 +75,19 @@ def test_a_team_signs_up_and_plays_with_no_mail(page, server, sibyl, contest):
     page.expect(".learner", HOSTILE)
 
 
+def test_a_form_left_open_in_another_tab_loses_no_token(page, server, contest):
+    page.go(server, "/")
+    page.expect("#signup", "Sign up")
+    first = page.new_tab()
+    page.go(server, "/")
+    fill_in(page, "Owls")
+    page.expect("#outside", "Waiting for the organiser")
+    page.driver.switch_to.window(first)
+    fill_in(page, "Foxes")
+    page.expect("#refusal", "first sign out")
+    assert [row["name"] for row in server.organiser.json("team", "queue")] == ["Owls"]
+
+
 def test_a_rejected_team_reads_why_and_can_try_again(page, server, contest):
     page.go(server, f"/team#token={sign_up(server, 'Owls')['token']}")
     server.organiser.run("team", "reject", "Owls", "--reason", "Name your members.")

@@ -5,7 +5,11 @@ import {submitting} from "../team/private.js";
 
 const field = (id, label, attributes) => h("label", {class: "field"}, label, h("input", {id, ...attributes}));
 
+const ONE_TOKEN = "This browser keeps your team’s token. To sign up another team, first sign out on your team’s page.";
+
 async function signUp() {
+  // Another tab has signed up since this form was drawn. A second token would be lost at a reload.
+  if (recall("team")) return fill(byId("refusal"), troubleView({message: ONE_TOKEN}));
   const form = Object.fromEntries(["name", "contact", "members"].map((id) => [id, byId(id).value.trim()]).filter(([, text]) => text));
   try {
     const {token} = await post("/signup", form);
@@ -26,7 +30,7 @@ const signupForm = () => h("form", {id: "signup", class: "card stack", onsubmit:
   h("div", {id: "refusal", role: "alert"}));
 
 function whyNoForm({signup}) {
-  if (recall("team")) return "This browser keeps your team’s token. To sign up another team, first sign out on your team’s page.";
+  if (recall("team")) return ONE_TOKEN;
   return signup === false ? "Sign-ups have closed." : "Teams take part by the organiser’s invitation.";
 }
 
