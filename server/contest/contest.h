@@ -21,3 +21,6 @@ json_t *sb_contest_news(const sb_contest *contest);
 
 /* Takes the arguments of `board`, and gives every phase's: {now, first, boards}. */
 sb_status sb_contest_boards(sb_request *request, json_t **boards);
+
+/* A directory of every entrant's mail addresses. The caller releases it. */
+json_t *sb_addresses_of_teams(const sb_server *server);

@@ -1,2 +1,2 @@
-server_sources += files('addresses.c', 'board.c', 'calls.c', 'export.c', 'freezes.c', 'host.c',
+server_sources += files('board.c', 'calls.c', 'export.c', 'freezes.c', 'host.c',
   'pages.c', 'receipts.c', 'roster.c', 'signups.c', 'tasks.c')

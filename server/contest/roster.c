@@ -1,5 +1,5 @@
 /* Adding many teams at once, and ranking or unranking one. */
-#include "server/contest/addresses.h"
+#include "common/contest/addresses.h"
 #include "server/contest/contest.h"
 
 enum {
@@ -71,6 +71,16 @@ static sb_status check_roster(const sb_contest_host *host, json_t *rows, sb_erro
             sb_contest_check_size(host, &host->contest.definition, newcomers.names.count, error);
     sb_lookalikes_free(&newcomers);
     return status;
+}
+
+json_t *sb_addresses_of_teams(const sb_server *server) {
+    json_t *directory = json_object();
+    for (size_t id = 1; id < server->ledger.teams.count; id++) {
+        const sb_team *team = server->ledger.teams.items[id];
+        if (!sb_team_is_confined(server, team))
+            sb_addresses_add(directory, team->is.name, team->is.details);
+    }
+    return directory;
 }
 
 static void flag_shared_addresses(const sb_server *server, json_t *entered) {

@@ -7,7 +7,7 @@
 #include "server/contest/signups.h"
 
 #include "common/base/fields.h"
-#include "server/contest/addresses.h"
+#include "common/contest/addresses.h"
 
 #include <stdio.h>
 

@@ -1,8 +1,8 @@
 /* A server without its sockets and threads. Its host drives it: the daemon, a test or a fuzzer. */
 #pragma once
 
+#include "common/contest/lookalikes.h"
 #include "server/ledger/ledger.h"
-#include "server/play/lookalikes.h"
 #include "server/store/store.h"
 
 #include <signal.h>

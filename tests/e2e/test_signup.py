@@ -136,6 +136,15 @@ def test_a_roster_is_held_to_the_same_names(server):
     assert [team["name"] for team in server.organiser.json("team", "list")] == ["Foxes"]
 
 
+def test_a_dry_run_checks_names_and_addresses(sibyl):
+    roster = sibyl.folder / "roster.csv"
+    roster.write_text("team\nOwls\nHares\n\u041ewls\n")
+    assert "looks like `Owls`" in sibyl.refusal("team", "import", roster, "--dry-run")
+    roster.write_text("team,mail\nOwls,a@example.org\nHares,b@example.org\nFoxes,A@example.org\n")
+    notes = sibyl.run("team", "import", roster, "--dry-run").stderr
+    assert "`Foxes` has the same mail address as `Owls`" in notes and "Hares" not in notes
+
+
 def test_a_repeated_address_is_flagged(server, organiser):
     (server.folder / "roster.csv").write_text(
         "team,mail\nOwls,ann@example.org\nFoxes,bo@example.org; Ann <ANN@example.org>\n"

@@ -6,6 +6,8 @@
 #include "client/contest/tables.h"
 #include "common/base/file.h"
 #include "common/base/names.h"
+#include "common/contest/addresses.h"
+#include "common/contest/lookalikes.h"
 
 #include <stdio.h>
 #include <unistd.h>
@@ -76,12 +78,15 @@ static void note_kept_ranks(const json_t *roster, const json_t *entered) {
     }
 }
 
+static void note_sharer(const char *team, const char *sharer) {
+    if (sharer)
+        sb_note("note: `%s` has the same mail address as `%s`", team, sharer);
+}
+
 static void note_shared_addresses(const json_t *entered) {
     for (size_t i = 0; i < json_array_size(entered); i++) {
         const json_t *team = json_array_get(entered, i);
-        if (sb_json_text(team, "same_address_as"))
-            sb_note("note: `%s` has the same mail address as `%s`",
-                    sb_json_text_or_empty(team, "name"), sb_json_text(team, "same_address_as"));
+        note_sharer(sb_json_text_or_empty(team, "name"), sb_json_text(team, "same_address_as"));
     }
 }
 
@@ -123,15 +128,33 @@ static sb_status import(const sb_args *args, json_t *roster, sb_error *error) {
     return status;
 }
 
-static sb_status run(const sb_args *args, sb_error *error) {
+/* Checks the rows against each other, as a server with no teams would. */
+static sb_status dry_run(const sb_args *args, json_t *roster, sb_error *error) {
     static const char *const keys[] = {"name", "ranked", "details", NULL};
+    sb_lookalikes names = {0};
+    json_t *directory = json_object();
+    sb_status status = SB_OK;
+    for (size_t i = 0; status == SB_OK && i < json_array_size(roster); i++) {
+        const json_t *team = json_array_get(roster, i);
+        const char *name = sb_json_text_or_empty(team, "name");
+        json_t *details = json_object_get(team, "details");
+        status = sb_lookalikes_check(&names, name, error);
+        sb_lookalikes_add(&names, name);
+        note_sharer(name, sb_addresses_sharer(directory, name, details));
+        sb_addresses_add(directory, name, details);
+    }
+    if (status == SB_OK)
+        sb_print_rows(args, json_incref(roster), keys, "It lists no teams.");
+    json_decref(directory);
+    sb_lookalikes_free(&names);
+    return status;
+}
+
+static sb_status run(const sb_args *args, sb_error *error) {
     json_t *roster;
     SB_TRY(sb_roster_read(args->words[0], &roster, error));
-    sb_status status = SB_OK;
-    if (!sb_args_flag(args, "dry-run"))
-        status = import(args, roster, error);
-    else
-        sb_print_rows(args, json_incref(roster), keys, "It lists no teams.");
+    sb_status status =
+        sb_args_flag(args, "dry-run") ? dry_run(args, roster, error) : import(args, roster, error);
     json_decref(roster);
     return status;
 }

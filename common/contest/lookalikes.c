@@ -1,5 +1,5 @@
 /* Reduces a name to its skeletons. Two names look alike if they share one. */
-#include "server/play/lookalikes.h"
+#include "common/contest/lookalikes.h"
 
 #include <unicode/uchar.h>
 #include <unicode/unorm2.h>

@@ -1,7 +1,7 @@
 /* A directory maps each address to the first two teams that gave it. */
-#include "server/contest/addresses.h"
+#include "common/contest/addresses.h"
 
-#include "server/play/access.h"
+#include "common/base/names.h"
 
 #include <ctype.h>
 
@@ -46,16 +46,6 @@ void sb_addresses_add(json_t *directory, const char *team, json_t *details) {
             json_array_append_new(teams, json_string(team));
     }
     sb_names_free(&found);
-}
-
-json_t *sb_addresses_of_teams(const sb_server *server) {
-    json_t *directory = json_object();
-    for (size_t id = 1; id < server->ledger.teams.count; id++) {
-        const sb_team *team = server->ledger.teams.items[id];
-        if (!sb_team_is_confined(server, team))
-            sb_addresses_add(directory, team->is.name, team->is.details);
-    }
-    return directory;
 }
 
 const char *sb_addresses_sharer(json_t *directory, const char *team, json_t *details) {
