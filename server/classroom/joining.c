@@ -163,6 +163,7 @@ static sb_status leave(sb_request *request) {
 }
 
 const sb_call sb_lab_joining_calls[] = {
+    /* Call (): ends a student's or a lecturer's token. */
     {"lab.leave", SB_TEAM, leave},
     {0},
 };

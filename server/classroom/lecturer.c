@@ -252,15 +252,27 @@ static sb_status sweep(sb_request *request) {
 }
 
 const sb_call sb_lecturer_calls[] = {
+    /* Call (definition, [site]): starts a lab. `definition` is its file, with a `model`, or if
+     * marked a `shape`, for each `source`. */
     {"lab.start", SB_ORGANISER, start},
+    /* Call (): replaces the lecturer's `token`. */
     {"lab.link", SB_ORGANISER, link_again},
+    /* Call ([minutes], [queries], [student]): gives more time or queries. */
     {"lab.extend", SB_LECTURER, extend},
+    /* Call (): ends the lab. */
     {"lab.close", SB_LECTURER, close_lab},
+    /* Call (open): allows or stops joining. */
     {"lab.door", SB_LECTURER, door},
+    /* Call (exercise, [student], [force]): a fresh attempt; once the time is up, only with `force`.
+     */
     {"lab.reset", SB_LECTURER, reset_exercise},
+    /* Call (exercise): ends it, and shows each student her target. */
     {"lab.reveal", SB_LECTURER, reveal},
+    /* Call (student): ends her token. */
     {"lab.remove", SB_LECTURER, remove_student},
+    /* Call (student): lets her join again within 10 minutes. */
     {"lab.readmit", SB_LECTURER, readmit},
+    /* Call (): frees the seats of all who have asked nothing, and gives how many, as `freed`. */
     {"lab.sweep", SB_LECTURER, sweep},
     {0},
 };

@@ -217,8 +217,12 @@ static sb_status renew(sb_request *request) {
 }
 
 const sb_call sb_lab_roster_calls[] = {
+    /* Call (): the roster's `students`, with their codes. */
     {"lab.roster", SB_ORGANISER, tell_roster, .read_only = true},
+    /* Call (students): replaces the roster. Each has a `name`, `id` and `address`. It gives its
+     * `students` with each one's `code`. */
     {"lab.enrol", SB_ORGANISER, enrol},
+    /* Call (student): replaces her `code`, and signs her out. */
     {"lab.renew", SB_ORGANISER, renew},
     {0},
 };

@@ -68,6 +68,7 @@ static sb_status qr(sb_request *request) {
 }
 
 const sb_call sb_lab_site_calls[] = {
+    /* Call (): the QR code of the way in. */
     {"lab.qr", SB_LECTURER, qr, .read_only = true},
     {0},
 };

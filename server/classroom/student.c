@@ -101,8 +101,11 @@ static sb_status save_work(sb_request *request) {
 }
 
 const sb_call sb_student_calls[] = {
+    /* Call (): a student's exercises, attempts and deadline. */
     {"lab.me", SB_TEAM, tell_student, .read_only = true},
+    /* Call (attempt): the latest `work` and `revision`. */
     {"lab.work", SB_TEAM, tell_work, .read_only = true},
+    /* Call (attempt, work): keeps a text for a student's page, and gives its `revision`. */
     {"lab.save", SB_TEAM, save_work},
     {0},
 };

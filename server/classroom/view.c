@@ -172,11 +172,17 @@ static sb_status marks(sb_request *request) {
 }
 
 const sb_call sb_lab_view_calls[] = {
+    /* Call (): each lab and its code. */
     {"lab.list", SB_ORGANISER, list, .read_only = true},
+    /* Call (): each student's progress. */
     {"lab.view", SB_LECTURER, view, .read_only = true},
+    /* Call (): the lab's handout. */
     {"lab.handout", SB_TEAM, handout, .read_only = true},
+    /* Call (attempt, [from]): as `attempt.record`. */
     {"lab.queries", SB_LECTURER, queries, .read_only = true},
+    /* Call (exercise, [student]): the target and its solution. */
     {"lab.target", SB_LECTURER, target, .read_only = true},
+    /* Call (): the marks, as `csv`. */
     {"lab.marks", SB_LECTURER, marks, .read_only = true},
     {0},
 };

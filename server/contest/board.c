@@ -117,9 +117,14 @@ static sb_status board(sb_request *request) {
 }
 
 const sb_call sb_board_calls[] = {
+    /* Call (): phases, categories, announcements and the commitment. */
     {"contest", SB_ANYONE, sb_call_contest, .read_only = true},
+    /* Call ([phase], [live]): the ranking. `live`, for the organiser, looks past a freeze. */
     {"standings", SB_ANYONE, standings, .read_only = true},
+    /* Call ([phase], [live]): up to 60 `times`, and each team's `scores` at them. */
     {"progress", SB_ANYONE, progress, .read_only = true},
+    /* Call ([phase], [live]): `contest`, `standings` and `progress` together, for the scoreboard.
+     */
     {"board", SB_ANYONE, board, .read_only = true},
     {0},
 };

@@ -186,16 +186,27 @@ static sb_status name_learner(sb_request *request) {
 }
 
 const sb_call sb_contest_calls[] = {
+    /* Call (learner): names the team's learner. */
     {"team.learner", SB_ENTRANT, name_learner},
+    /* Call (source): makes a practice task. It also takes a category's other settings. */
     {"contest.practice", SB_ENTRANT, practise},
+    /* Call (file): starts the contest from its file's JSON. */
     {"contest.load", SB_ORGANISER, load},
+    /* Call (file, reason): replaces the contest's file. */
     {"contest.amend", SB_ORGANISER, amend},
+    /* Call ([reason]): stops all play. */
     {"contest.pause", SB_ORGANISER, rule_on_contest},
+    /* Call (): lets play go on. */
     {"contest.resume", SB_ORGANISER, rule_on_contest},
+    /* Call (text): tells every team. */
     {"contest.announce", SB_ORGANISER, announce},
+    /* Call (task, reason): takes a task or a cell out of the contest. */
     {"contest.void", SB_ORGANISER, rule_on_task},
+    /* Call (task, reason): brings a void task or cell back. */
     {"contest.reinstate", SB_ORGANISER, rule_on_task},
+    /* Call (team, task, reason): an extra attempt. */
     {"contest.grant", SB_ORGANISER, grant},
+    /* Call (): ends the contest and reveals its secret. */
     {"contest.close", SB_ORGANISER, rule_on_contest},
     {0},
 };

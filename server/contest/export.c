@@ -149,6 +149,7 @@ static sb_status export_record(sb_request *request) {
 }
 
 const sb_call sb_archive_calls[] = {
+    /* Call (): writes the contest's record on the server, and gives its `file` and `size`. */
     {"contest.export", SB_ORGANISER, export_record},
     {0},
 };

@@ -86,7 +86,10 @@ static sb_status unfreeze(sb_request *request) {
 }
 
 const sb_call sb_freeze_calls[] = {
+    /* Call ([phase]): hides later results, and gives the phases `changed` and those now `frozen`.
+     */
     {"contest.freeze", SB_ORGANISER, freeze},
+    /* Call ([phase]): shows the results that a freeze hid. */
     {"contest.unfreeze", SB_ORGANISER, unfreeze},
     {0},
 };

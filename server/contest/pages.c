@@ -68,8 +68,11 @@ static sb_status organiser_page(sb_request *request) {
 }
 
 const sb_call sb_page_calls[] = {
+    /* Call (): the caller's name and latest 200 attempts. */
     {"board.team", SB_ENTRANT, own_attempts, .read_only = true},
+    /* Call (): the team's attempts, `tasks` and `learner`, and the `contest`. */
     {"team.page", SB_ENTRANT, team_page, .read_only = true},
+    /* Call (): the server's `status`, the `contest`, its `frozen` phases and the `queue`. */
     {"organiser.page", SB_ORGANISER, organiser_page, .read_only = true},
     {0},
 };

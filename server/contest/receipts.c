@@ -37,6 +37,8 @@ static sb_status give_receipt(sb_request *request) {
 }
 
 const sb_call sb_receipt_calls[] = {
+    /* Call (task, [number]): a signed receipt for that attempt at a contest's task, or for the
+     * latest. */
     {"attempt.receipt", SB_ENTRANT, give_receipt, .read_only = true},
     {0},
 };

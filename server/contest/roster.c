@@ -140,8 +140,11 @@ static sb_status unrank(sb_request *request) {
 }
 
 const sb_call sb_roster_calls[] = {
+    /* Call (teams): many teams, or none. */
     {"team.import", SB_ORGANISER, import},
+    /* Call (name, reason): gives a team a place in the standings. */
     {"team.rank", SB_ORGANISER, rank},
+    /* Call (name, reason): takes a team's place away. */
     {"team.unrank", SB_ORGANISER, unrank},
     {0},
 };

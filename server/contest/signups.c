@@ -238,9 +238,15 @@ static sb_status reject(sb_request *request) {
 }
 
 const sb_call sb_signup_calls[] = {
+    /* Call (token): a sign-up's `name`, `state` (`"waiting"`, `"approved"` or `"rejected"`) and
+     * `reason`. */
     {"signup.state", SB_ANYONE, tell_state}, /* by POST, to keep the token out of logs */
+    /* Call (): the sign-ups that wait; `same_address_as` names a team that gave the same mail
+     * address. */
     {"signup.list", SB_ORGANISER, list, .read_only = true},
+    /* Call (name): lets a team that signed up play. */
     {"signup.approve", SB_ORGANISER, approve},
+    /* Call (name, [reason]): turns a sign-up down. */
     {"signup.reject", SB_ORGANISER, reject},
     {0},
 };

@@ -103,7 +103,10 @@ static void stop(void *state) {
 
 /* `replay` takes no GET, so that no event stream can repeat it. */
 const sb_call sb_replay_calls[] = {
+    /* Call (algorithm, source, [part]): a learner's run: the `target`, the number of `parts`, and
+     * that part's `steps`. */
     {"replay", SB_ANYONE, replay},
+    /* Call (): the catalogue's targets that can be replayed now. */
     {"replay.targets", SB_ANYONE, list_targets, .read_only = true},
     {0},
 };

@@ -48,4 +48,8 @@ static sb_status board_page(sb_request *request) {
     return SB_OK;
 }
 
-const sb_call sb_snapshot_calls[] = {{"board.page", SB_ENTRANT, board_page}, {0}};
+const sb_call sb_snapshot_calls[] = {
+    /* Call ([phase], [live]): the scoreboard as one file, in `html`. */
+    {"board.page", SB_ENTRANT, board_page},
+    {0},
+};

@@ -4,6 +4,7 @@ import subprocess
 
 import pytest
 
+from support import calls, limits
 from support.manual import PAGES, parsed
 from support.programs import BUILD, ROOT, SIBYLD
 
@@ -77,3 +78,7 @@ def test_named_commands_and_options_exist(sibyl):
 def test_the_reference_of_commands_is_current():
     made = (BUILD / "packaging" / "commands.md").read_text()
     assert PAGES["commands.md"].read_text() == made, "`./run generate` renews it"
+
+
+def test_the_reference_of_calls_is_current():
+    assert calls.PAGE.read_text() == calls.page(limits.source()), "`./run generate` renews it"

@@ -182,6 +182,10 @@ static void stop(void *state) {
     sb_map_free(&((keyring *)state)->notes_by_key);
 }
 
-const sb_call sb_zulu_calls[] = {{"zulu.key", SB_ENTRANT, give_key}, {0}};
+const sb_call sb_zulu_calls[] = {
+    /* Call (task): a key for Zulu's calls. */
+    {"zulu.key", SB_ENTRANT, give_key},
+    {0},
+};
 
 const sb_extension sb_zulu_extension = {"zulu", sizeof(keyring), .start = start, .stop = stop};

@@ -207,7 +207,12 @@ static sb_status record(sb_request *request) {
 }
 
 const sb_call sb_attempt_calls[] = {
+    /* Call ([team], [task], [after]): attempts, with their `id`, state, counts and `judgement`.
+     * `after`, an id, goes on with a long list. */
     {"attempt.list", SB_TEAM, list, .read_only = true},
+    /* Call (attempt, [from]): `queries`, as in the query log, each with its `time` and `session`. A
+     * word marked `continues` holds only what it adds to the session's last. Pass `next` as `from`
+     * until it is null. */
     {"attempt.record", SB_TEAM, record, .read_only = true},
     {0},
 };

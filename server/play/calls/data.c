@@ -219,12 +219,20 @@ static sb_status prune(sb_request *request) {
 }
 
 const sb_call sb_data_calls[] = {
+    /* Call (): `version`, `address`, `http`, `https`, `fingerprint`. */
     {"server.info", SB_TEAM, info, .read_only = true},
+    /* Call (): `{}`, or an error that says what is wrong with the data folder. */
     {"server.health", SB_ANYONE, health, .read_only = true},
+    /* Call (): totals of teams, attempts, connections, queries, cost, bytes and syncs. */
     {"server.status", SB_ORGANISER, tell_status, .read_only = true},
+    /* Call (): writes a backup on the server, and gives its `file` and `size`. */
     {"backup", SB_ORGANISER, backup},
+    /* Call (file, [offset], [raw]): a piece of a backup or an export, as base64 `data`. Over TCP,
+     * `raw` puts it in `Result.data`. */
     {"export.read", SB_ORGANISER, read_export, .read_only = true},
+    /* Call (file): deletes a backup or an export from the server. */
     {"export.remove", SB_ORGANISER, remove_export},
+    /* Call ([all]): prunes the journal: `freed_bytes`, `journal_bytes`. */
     {"journal.prune", SB_ORGANISER, prune},
     {0},
 };

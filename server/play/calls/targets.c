@@ -116,8 +116,12 @@ static sb_status tasks(sb_request *request) {
 }
 
 const sb_call sb_target_calls[] = {
+    /* Call (): the hosted targets and their rules; `size` for the organiser. Here and in `tasks`, a
+     * live one's `system` is `present` or `away`. */
     {"target.list", SB_ENTRANT, list, .read_only = true},
+    /* Call (name): stops hosting a target. Its attempts keep their counts. */
     {"target.remove", SB_ORGANISER, remove_target},
+    /* Call (): each task's rules, whether it is `open`, and the team's latest attempt at it. */
     {"tasks", SB_TEAM, tasks, .read_only = true},
     {0},
 };

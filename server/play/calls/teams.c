@@ -63,9 +63,13 @@ static sb_status reissue_token(sb_request *request) {
 }
 
 const sb_call sb_team_calls[] = {
+    /* Call (name, [ranked], [details]): the `token`, told this once. */
     {"team.add", SB_ORGANISER, add},
+    /* Call (): the teams, with their use of the journal. */
     {"team.list", SB_ORGANISER, list, .read_only = true},
+    /* Call (name): ends a token, on open connections too. */
     {"team.revoke", SB_ORGANISER, revoke_token},
+    /* Call (name): replaces a token; the counts stay. */
     {"team.reissue", SB_ORGANISER, reissue_token},
     {0},
 };
