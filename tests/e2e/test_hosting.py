@@ -76,7 +76,8 @@ def test_a_limited_attempt_is_never_given_up_unasked(server, team):
     server.organiser.run("target", "add", "few", ENDS_IN_AB, "--attempts", 2)
     team.run("ask", "few", "a", "b")
     result, status = team.json("learn", "few"), team.json("status", "few")
-    assert (status["attempt"], status["membership"]) == (1, result["membership"] + 2 - result["reused"])
+    paid = result["membership"] + 2 - result["reused"]
+    assert (status["attempt"], status["membership"]) == (1, paid)
     assert "--new-attempt" in team.refusal("ask", "few", "a")
     team.run("learn", "few")
     assert "no attempts are left" in team.refusal("learn", "few")
