@@ -29,7 +29,7 @@ def test_the_man_pages_hold_all_of_the_help(sibyl):
 
 @pytest.mark.parametrize("line, offered", [
     ("sibyl lea", ["learn"]),
-    ("sibyl target ", ["add", "list", "remove"]),
+    ("sibyl target ", ["add", "list", "remove", "serve"]),
     ("build/sibyl target add maze --bud", ["--budget"]),
     ("sibyl learn --no-c", ["--no-cache"]),
     ("sibyl inspect ", []),

@@ -197,3 +197,9 @@ def test_a_model_offered_after_the_budget_is_judged(server, key, accepting, equi
     """)
     assert team.json("learn", "t", "--program", command)["equivalence"] == equivalence
     assert team.json("status", "t")["state"] == state
+
+
+def test_long_tests_do_not_ruin_a_learner_that_keeps_every_suffix(sibyl):
+    for seed in range(1, 21):
+        assert sibyl.json("learn", "--local", f"dfa:n=20,k=3,seed={seed}", "--no-equivalence",
+                          "--budget", 4000, "--program", PYTHON_STARTER)["correct"], seed

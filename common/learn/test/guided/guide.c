@@ -19,7 +19,11 @@ enum {
     LONGEST_AT_FIRST = 64,
     COST_A_LONGER_STEP = 32,
     /* The latest tests, up to twice so many symbols, are checked against each new hypothesis. */
-    SYMBOLS_RECHECKED = 1 << 14
+    SYMBOLS_RECHECKED = 1 << 14,
+    /* A table learner pays for every symbol of a counterexample. Past this length, which is that of
+     * a long test of random Wp, so many of its prefixes are tried in its place. */
+    LONG_COUNTEREXAMPLE = 24,
+    PREFIXES_TRIED = 8
 };
 
 /* Each find leaves this much of the finds and costs before it. */
@@ -172,7 +176,20 @@ static bool may_reuse_survey(const sb_guide *guide) {
     return states >= LEAST_STATES_TO_REUSE && guide->since_survey < states / STATES_A_TEST;
 }
 
-void sb_test_guided(sb_tester *tester) {
+/* One bit does not show where a long test went wrong, but a prefix often goes wrong as well. */
+static void shorten(sb_tester *tester) {
+    sb_word word = sb_word_of(&tester->verdict->counterexample);
+    for (size_t i = 1; i <= PREFIXES_TRIED; i++)
+        sb_words_add(&tester->words,
+                     sb_word_prefix(word, i * LONG_COUNTEREXAMPLE / PREFIXES_TRIED));
+    sb_status status = sb_oracle_ask(sb_tester_oracle(tester), &tester->words, &tester->answers);
+    if (status != SB_BUDGET)
+        tester->status = status;
+    sb_find_counterexample(tester->hypothesis, &tester->words, &tester->answers, tester->verdict);
+    sb_words_clear(&tester->words);
+}
+
+static void search(sb_tester *tester) {
     if (!sb_kind_labels_transitions(tester->hypothesis->kind)) {
         sb_tester_try(tester); /* the empty word, which no tactic writes */
         sb_tester_flush(tester);
@@ -200,4 +217,13 @@ void sb_test_guided(sb_tester *tester) {
         if (guide->authors.count && !sb_words_count(&tester->words))
             review_batch(guide, tester);
     }
+}
+
+void sb_test_guided(sb_tester *tester) {
+    search(tester);
+    const sb_verdict *found = tester->verdict;
+    if (tester->status == SB_OK && !found->equal &&
+        found->counterexample.count > LONG_COUNTEREXAMPLE &&
+        !sb_task_answers_prefixes(sb_tester_oracle(tester)->task))
+        shorten(tester);
 }
