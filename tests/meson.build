@@ -10,6 +10,7 @@ foreach source : run_command(find, 'unit', '-name', '*_test.c', check: true).std
   name = source.replace('unit/', '').replace('_test.c', '').underscorify()
   deps = [support, source.startswith('unit/server/') ? get_variable('server', []) : []]
   libraries = source.startswith('unit/library/') ? [libsibyl] : []
+  libraries += source.startswith('unit/cli/') ? [cli_lib] : []
   test(name, executable(name + '_test', source, dependencies: deps, link_with: libraries),
     workdir: meson.project_source_root(), timeout: 600)
 endforeach

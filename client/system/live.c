@@ -113,8 +113,8 @@ static sb_status audit(sb_live *live, const sb_machine *model, bool is_final) {
 }
 
 static bool on_hypothesis(void *context, const sb_machine *hypothesis, const sb_tally *tally) {
-    (void)tally;
     sb_live *live = context;
+    live->asker.tally.finds = tally->finds;
     const sb_plan *plan = live->plan;
     sb_referee_expect(&live->referee, hypothesis);
     if (live->referee.shown > live->audit_at)

@@ -91,6 +91,7 @@ static sb_status refine(run *r) {
         return sb_fail(r->oracle->error, SB_INVALID,
                        "the teacher's counterexample is a word that the hypothesis gets right");
     r->has_counterexample = true;
+    r->outcome->tally.finds++;
     return r->plan->learner->refine(r->learner, word, answer);
 }
 
@@ -266,6 +267,7 @@ sb_status sb_learn(const sb_plan *plan, sb_oracle *teacher, sb_outcome *outcome)
     r.tester = sb_tester_new(plan->tester, r.oracle, sb_key_derive(&r.key, "tester", 0));
     r.effort = plan->effort ? plan->effort : 1;
     sb_tester_set_effort(r.tester, r.effort);
+    sb_tester_set_watch(r.tester, &plan->watch);
     sb_tester_set_jobs(r.tester, plan->jobs);
     sb_status status = drive(&r, counter);
     sb_tester_free(r.tester);

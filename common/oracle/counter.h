@@ -9,6 +9,7 @@ typedef struct {
     sb_counts counts;
     uint64_t round_trips;
     double equivalence_seconds;
+    uint64_t finds; /* counterexamples handed to the learner, which the driver counts */
 } sb_tally;
 
 /* Lets a caller follow a run and stop it. Every member may be NULL. */

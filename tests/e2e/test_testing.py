@@ -1,11 +1,13 @@
 """Learning with no equivalence queries: the default tester, --effort and --until-correct."""
 import json
 import random
+import signal
+from pathlib import Path
 
 import pytest
 
 from support import mealy_shapes
-from support.programs import read_log
+from support.programs import read_log, wait_until
 from support.sweeps import PYTHON_STARTER
 
 MEALY = "mealy:n=40,k=4,outputs=2,seed=1"
@@ -14,6 +16,10 @@ MEALY = "mealy:n=40,k=4,outputs=2,seed=1"
 def save(sibyl, model):
     (sibyl.folder / "target.json").write_text(json.dumps(model))
     return "target.json"
+
+
+def processor_seconds(pid):
+    return int(Path(f"/proc/{pid}/schedstat").read_text().split()[0]) / 1e9
 
 
 def choosy(states, symbols):
@@ -44,6 +50,18 @@ def test_the_default_finds_what_real_systems_hide_for_less_than_the_baselines(si
     for tester in "random-wp", "hybrid-ads":
         assert not sibyl.json(*run, "--tester", tester, "--cost-budget", 2 * max(costs))["correct"]
     assert sibyl.json("learn", "--local", "target.json", "--no-equivalence")["correct"]
+
+
+def test_an_interrupt_ends_a_search_whose_tests_are_all_in_the_cache(sibyl):
+    run = sibyl.spawn("learn", "--local", "regex:a{2}", "--algorithm", "kv", "--json",
+                      "--tester", f"balle1:tests={10 ** 12}")
+    try:
+        wait_until(lambda: processor_seconds(run.pid) > 0.2, "the words to run out")
+        run.send_signal(signal.SIGINT)
+        result = json.loads(run.communicate(timeout=60)[0])
+    finally:
+        run.kill()
+    assert (result["ending"], result["correct"]) == ("stopped", True)
 
 
 @pytest.mark.parametrize("algorithm", ["auto", "ttt"])

@@ -25,9 +25,10 @@ sb_progress sb_progress_new(const sb_plan *plan, const sb_task *task) {
 }
 
 void sb_progress_note(sb_progress *progress, const sb_machine *hypothesis, const sb_tally *tally) {
-    if (hypothesis->size != progress->size)
+    if (hypothesis->size != progress->size || tally->finds != progress->finds)
         progress->found_at = sb_counts_cost(&tally->counts);
     progress->size = hypothesis->size;
+    progress->finds = tally->finds;
 }
 
 void sb_progress_show(sb_progress *progress, const sb_tally *tally) {

@@ -7,7 +7,8 @@ typedef struct {
     bool enabled, visible;
     const char *name;
     uint32_t size;        /* of the latest hypothesis */
-    uint64_t found_at;    /* the cost at which that size was reached */
+    uint64_t finds;       /* counterexamples before it */
+    uint64_t found_at;    /* the cost at which either last changed */
     uint64_t tests_after; /* so many equivalence queries; SB_UNLIMITED if it never tests */
     double start, next;
 } sb_progress;

@@ -12,6 +12,7 @@ struct sb_tester {
     uint32_t bound;      /* on the target's states */
     sb_tester_choice choice;
     double effort;
+    sb_watch watch;
     sb_guide *guide; /* `guided` makes it when it first runs */
     sb_random random;
     sb_symbols word;

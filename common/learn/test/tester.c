@@ -118,6 +118,10 @@ void sb_tester_set_effort(sb_tester *tester, double effort) {
     tester->effort = effort;
 }
 
+void sb_tester_set_watch(sb_tester *tester, const sb_watch *watch) {
+    tester->watch = *watch;
+}
+
 void sb_tester_set_jobs(sb_tester *tester, uint32_t jobs) {
     tester->jobs = SB_MAX(jobs, 1);
 }
@@ -128,6 +132,9 @@ static void ask_batch(sb_tester *tester) {
                                         tester->verdict);
     if (found && tester->status == SB_BUDGET)
         tester->status = SB_OK;
+    /* Tests that the cache answers never reach the counter, which would notice this. */
+    if (!found && tester->status == SB_OK && sb_watch_is_stopped(&tester->watch))
+        tester->status = sb_fail(sb_tester_oracle(tester)->error, SB_INTERRUPTED, "interrupted");
     tester->tested += sb_words_count(&tester->words);
     sb_words_clear(&tester->words);
     tester->over = found || tester->status != SB_OK || tester->tested == tester->allowed;

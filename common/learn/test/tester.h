@@ -3,7 +3,7 @@
 
 #include "common/base/random.h"
 #include "common/learn/parts/tree.h"
-#include "common/oracle/oracle.h"
+#include "common/oracle/counter.h"
 
 /* What "wp:bound=12" or "random-wp" asks for. */
 typedef struct {
@@ -30,6 +30,9 @@ void sb_tester_show_tree(sb_tester *tester, const sb_tree *tree);
 /* How long a search goes on before it gives up, as a multiple of the usual or of `tests`. It does
  * not change the bound of `w` and `wp`. */
 void sb_tester_set_effort(sb_tester *tester, double effort);
+
+/* A search ends with SB_INTERRUPTED once the watch is stopped. */
+void sb_tester_set_watch(sb_tester *tester, const sb_watch *watch);
 
 /* Makes each batch a multiple of this many tests, for a teacher that answers so many at once. */
 void sb_tester_set_jobs(sb_tester *tester, uint32_t jobs);

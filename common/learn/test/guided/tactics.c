@@ -25,6 +25,7 @@ static const double WALK_STEPS = 16;
 static const double NARROW_WALK_STEPS = 28;
 static const double DETOUR_STEPS = 1.5;
 static const double UNIFORM_STEPS = 2.5;
+static const double STIRRING_STEPS = 8;
 static const double TAIL_STEPS = 2.5;
 static const double SWEPT_PATH_STEPS = 1.1;
 static const unsigned LEAST_ROAMING_STEPS = 20;
@@ -52,6 +53,12 @@ static const double MIXED_ROAMING_SHARE = 40;
 static const double SWEEP_SHARE_A_REFUSAL = 0.1;
 static const double SPARSE_SPELLING_SHARE = 15;
 static const double SPARSE_POWER = 4;
+
+/* The further share for stirring, which is halved at so many states and falls with this power of
+ * their number: in a larger system, uniform steps seldom get far from the start. */
+static const double SMALL_STIRRING_SHARE = 40;
+static const double FEW_STATES = 5;
+static const double SMALL_POWER = 3;
 
 void sb_tactician_free(sb_tactician *tactician) {
     sb_walker_free(&tactician->walker);
@@ -218,13 +225,35 @@ static void walk_narrowly(sb_tactician *tactician) {
     sb_identify(walker);
 }
 
-/* The weights come from a hypothesis that is wrong, so some tests ignore them. */
-static void step_uniformly(sb_tactician *tactician) {
-    sb_walker *walker = &tactician->walker;
-    begin_at_state(walker);
-    for (uint32_t left = 1 + sb_walker_about(walker, UNIFORM_STEPS); left; left--)
+/* And then checks the state reached. */
+static void take_uniform_steps(sb_walker *walker, double mean) {
+    for (uint32_t left = 1 + sb_walker_about(walker, mean); left; left--)
         sb_walker_step(walker, sb_walker_below(walker, walker->survey.machine.inputs));
     sb_identify(walker);
+}
+
+/* The weights come from a hypothesis that is wrong, so some tests ignore them. */
+static void step_uniformly(sb_tactician *tactician) {
+    begin_at_state(&tactician->walker);
+    take_uniform_steps(&tactician->walker, UNIFORM_STEPS);
+}
+
+/* In a small hypothesis a symbol that seems idle may set a flag, and the weights would shun it.
+ * Where no symbol is fatal, long stretches of uniform steps try many orders for one reset. */
+static void stir(sb_tactician *tactician) {
+    sb_walker *walker = &tactician->walker;
+    const sb_survey *survey = &walker->survey;
+    bool has_sink = survey->alike.count < survey->machine.next.count;
+    if (has_sink || !tactician->sees_steps)
+        return;
+    begin_at_state(walker);
+    do
+        take_uniform_steps(walker, STIRRING_STEPS);
+    while (goes_on(tactician));
+}
+
+static double share_to_stir(const sb_survey *survey) {
+    return SMALL_STIRRING_SHARE / (1 + pow(survey->machine.size / FEW_STATES, SMALL_POWER));
 }
 
 /* Writes a new beginning for a counterexample, and gives the part of it that is to follow: its
@@ -378,4 +407,5 @@ const sb_tactic sb_tactics[SB_TACTICS] = {
     {sweep_dead_end, 3},
     {roam, 0.3, share_to_roam},
     {spell_out, 0.1, share_to_spell_out},
+    {stir, 0, share_to_stir},
 };

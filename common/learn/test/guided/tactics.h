@@ -23,7 +23,7 @@ typedef struct {
 } sb_tactic;
 
 enum {
-    SB_TACTICS = 11
+    SB_TACTICS = 12
 };
 
 extern const sb_tactic sb_tactics[SB_TACTICS];
