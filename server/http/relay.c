@@ -4,10 +4,13 @@
 #include "server/http/port.h"
 
 #include <limits.h>
+#include <linux/sockios.h>
 #include <stddef.h>
+#include <sys/ioctl.h>
 
 enum {
-    PAIR_BUFFER = 16 << 10 /* bytes: one TLS record, so a client that does not read costs little */
+    PAIR_BUFFER = 16 << 10, /* bytes: one TLS record, so a client that does not read costs little */
+    DRAIN_CHECK_MS = 10     /* soon enough to free the descriptors of a client that has gone */
 };
 
 struct sb_relay {
@@ -33,9 +36,23 @@ static void receive(sb_connection *side, const uint8_t *bytes, size_t size) {
     sb_connection_send(other_side(side), bytes, size);
 }
 
+/* The library's poll is edge-triggered, and misses an end that comes together with bytes. */
+static void end_once_read(uv_timer_t *timer) {
+    sb_connection *local = timer->data;
+    uv_os_fd_t socket;
+    int unread = 0;
+    if (uv_fileno((uv_handle_t *)&local->pipe, &socket) != 0)
+        return;
+    ioctl(socket, SIOCOUTQ, &unread);
+    if (unread || uv_stream_get_write_queue_size(&local->stream))
+        uv_timer_start(timer, end_once_read, DRAIN_CHECK_MS, 0);
+    else
+        sb_connection_end_output(local);
+}
+
 /* The client's own end comes with sb_relay_finish. */
 static void end_input(sb_connection *side) {
-    sb_connection_end_output(&relay_of(side)->local);
+    end_once_read(&relay_of(side)->local.timer);
 }
 
 /* Each side is read only while the other has taken all that it was sent. */
