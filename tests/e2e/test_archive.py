@@ -120,7 +120,8 @@ def test_a_changed_byte_is_found_in_any_file(sibyl, archive):
 
 def test_a_forged_count_or_score_is_named(sibyl, archive):
     def forge(results):
-        results["attempts"][0]["membership"] -= 1
+        next(attempt for attempt in results["attempts"]
+             if (attempt["team"], attempt["task"]) == ("owls", "main/dfa/1"))["membership"] -= 1
         next(row for row in results["standings"][0]["teams"] if row["team"] == "foxes")["score"] = 1
 
     edit_results(archive, forge)

@@ -22,7 +22,7 @@
 
 /* The real main(), with commands that only read their options. */
 #undef SB_COMMANDS
-#define SB_COMMANDS(X) X(idle, "Idle") X(idle_too, "Idle")
+#define SB_COMMANDS(X) X(idle, "idle", "Idle") X(idle_too, "idle", "Idle")
 #define main run_sibyl
 int main(int argc, char **argv);
 #include "client/cli/main.c" /* NOLINT(bugprone-suspicious-include) */
