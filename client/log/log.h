@@ -9,7 +9,7 @@
 sb_status sb_log_open(const char *path, sb_oracle *below, sb_oracle **log, sb_error *error);
 
 /* Logs a query that did not pass through the filter. */
-sb_status sb_log_add(sb_oracle *log, sb_word word, bool continued, sb_word answer);
+sb_status sb_log_add(sb_oracle *oracle, sb_word word, bool continued, sb_word answer);
 
 /* Writes what is still held back. Call it before freeing the filter. */
 sb_status sb_log_flush(sb_oracle *log);

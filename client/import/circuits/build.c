@@ -289,7 +289,7 @@ static void sign(const sb_build_plan *plan, const sb_ids *order, sb_model *model
 }
 
 static sb_status refuse_contradiction(const sb_build_plan *plan, BDD sound, sb_error *error) {
-    char *row = memset(sb_alloc(plan->order.count + 1, 1), '0', plan->order.count);
+    char *row = sb_format("%0*d", (int)plan->order.count, 0);
     while (!is_constant(sound)) {
         bool high = bdd_low(sound) == bdd_true();
         row[plan->order.items[bdd_var(sound)]] = high ? '1' : '0';
