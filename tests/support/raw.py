@@ -9,6 +9,8 @@ import subprocess
 import tempfile
 from pathlib import Path
 
+from support.programs import PATIENCE
+
 
 def _compile():
     folder = Path(__file__).resolve().parents[2] / "proto"
