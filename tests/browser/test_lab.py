@@ -79,8 +79,9 @@ def follow_the_table(page):
 
 @pytest.mark.parametrize("source, flaw", [("catalogue:tomita-4", "Not consistent."),
                                           ("catalogue:vending", "Not closed."),
-                                          ("moore:n=5,k=2,outputs=3", "Not closed.")])
+                                          ("moore.json", "Not closed.")])
 def test_the_observation_table_leads_to_the_target(page, server, source, flaw):
+    server.organiser.run("convert", "moore:n=5,k=2,outputs=3,seed=1", "moore.json")
     join(page, Lab(server, {"name": "table", "exercises": [{"name": "t", "source": source}]}))
     page.click("#observations summary")
     assert flaw in follow_the_table(page)

@@ -29,7 +29,7 @@ def enter(server, **category):
 
 @pytest.mark.parametrize("crash", [False, True])
 def test_a_pause_is_explained_and_a_rerun_pays_only_for_new_words(server, crash):
-    owls, keys = enter(server)
+    owls, keys = enter(server, source="regex:(a|b)*a")
     key = keys["key"]
     first = run(server, key, WORDS[:15])
     assert set(first) == {"Yes", "No"}
