@@ -111,7 +111,7 @@ def test_a_reference_model_answers_equivalence_queries(lend):
 def test_the_organiser_hears_of_a_reference_that_is_wrong_and_teams_hear_the_system(lend):
     loan = lend(counter(4))
     (loan.server.folder / "old.json").write_text(json.dumps(counter(3)))
-    loan.start("--reference", "old.json")
+    loan.start("--reference", "old.json", "--counterexamples", "shortest")
     assert loan.team.json("ask", "box", "aaab")["answers"] == [["up", "up", "up", "n3"]]
     with loan.connect() as client:
         assert client.open("box").equivalence(counter(4)).answer[-1] == "n0"
