@@ -151,7 +151,7 @@ sb_status sb_remote_reconnect(sb_remote *remote, sb_error *error) {
 
 sb_status sb_remote_prepare(sb_remote *remote, sb_error *error) {
     if (sb_deadline_stopping(&remote->deadline))
-        return sb_fail(error, SB_INTERRUPTED, "stopped");
+        return sb_fail(error, SB_INTERRUPTED, "interrupted");
     if (remote->link)
         return SB_OK;
     sb_error_set(error, "the connection is down");

@@ -148,7 +148,7 @@ static sb_status ask(sb_oracle *oracle, const sb_words *words, sb_words *answers
     while (status == SB_OK && sb_words_count(answers) < sb_words_count(words)) {
         fill(session, &line);
         status = line.count ? take_oldest(session, &line, answers)
-                            : sb_fail(oracle->error, SB_INTERRUPTED, "stopped");
+                            : sb_fail(oracle->error, SB_INTERRUPTED, "interrupted");
     }
     if (!session->remote->link)
         session->unanswered += line.queued - sb_words_count(answers);

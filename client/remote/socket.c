@@ -23,7 +23,7 @@ sb_status sb_deadline_check(sb_deadline *deadline, sb_error *error) {
     if (sb_deadline_stopping(deadline) && !deadline->stop_by)
         deadline->stop_by = now + SB_STOP_GRACE;
     if (deadline->stop_by && now > deadline->stop_by)
-        return sb_fail(error, SB_INTERRUPTED, "stopped while waiting for the server");
+        return sb_fail(error, SB_INTERRUPTED, "interrupted while waiting for the server");
     if (deadline->answer_by && now > deadline->answer_by)
         return sb_fail(error, SB_IO, "it gave no answer in %d seconds", SB_GREETING_TIME);
     return SB_OK;
