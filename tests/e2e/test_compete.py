@@ -174,13 +174,16 @@ def test_a_pause_is_given_as_the_reason(server, team):
 
 def gated(count):
     """A sound learner that goes on only once `count` of it are playing; a rehearsal is not one."""
-    return f"""read task; echo '{{"membership": [[]]}}'; read answer || exit; touch playing.$$
+    with_task = 'import runpy, sys; runpy.run_path(sys.argv[1], {"input": lambda: sys.argv[2]})'
+    return f"""read -r task; echo '{{"membership": [[]]}}'; read answer || exit; touch playing.$$
                until [ $(ls playing.* | wc -l) -ge {count} ]; do sleep 0.02; done
-               (echo "$task"; cat) | {sys.executable} '{STARTERS / "learner.py"}'"""
+               exec {sys.executable} -c '{with_task}' '{STARTERS / "learner.py"}' "$task"
+               """
 
 
-def test_tasks_are_played_side_by_side(server):
-    load(server, contest_file(source="dfa:n=8,k=2", budget=500, targets=5))
+@pytest.mark.parametrize("budget", [10, 500])
+def test_tasks_are_played_side_by_side(server, budget):
+    load(server, contest_file(source="dfa:n=8,k=2", budget=budget, targets=5))
     rows = server.team("owls").json("compete", "--program", gated(5))
     assert [(row["task"][-1], row["state"]) for row in rows] == [(n, "submitted") for n in "12345"]
 

@@ -84,8 +84,9 @@ class Player:
             return self.reset()
         self.steps += 1
         if self.steps == self.hold:
-            with open(f"{self.options.hold}.held", "w") as file:
+            with open(f"{self.options.hold}.new", "w") as file:
                 file.write(str(os.getpid()))
+            os.rename(file.name, f"{self.options.hold}.held")  # so that it is never seen empty
             time.sleep(3600)
         if self.action:
             self.word.append(line)
