@@ -3,7 +3,7 @@ import re
 import shlex
 import subprocess
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from pathlib import Path
 
 # An indented term, then a gap and its meaning, which a long term pushes to the next line.
@@ -18,7 +18,8 @@ MARKDOWN = f"""\
 
 <!-- `./run generate` writes this page from --help. Change the text in the source. -->
 
-`sibyl COMMAND --help` adds details and examples. Most commands share the options below.
+`sibyl COMMAND --help` has all of a command's options, with details and examples. Here an option
+stands once, with the commands that take it. Most commands share the first ones.
 {COMMON_NOTE}
 """
 
@@ -98,34 +99,49 @@ def command_sections(helps: dict[str, str]) -> str:
             + "".join(f".SS {escape(name)}\n{body(own(text))}" for name, text in helps.items()))
 
 
-def option_table(options: list[Entry]) -> str:
-    rows = (f"| `{term}` | {meaning} |\n" for term, meaning in options)
-    return f"\n| option | meaning |\n|---|---|\n{''.join(rows)}" if options else ""
+def table(heading: str, rows: list[Entry]) -> str:
+    return (f"\n| {heading} |\n|---|---|\n"
+            + "".join("| `" + term.replace("|", r"\|") + f"` | {meaning} |\n"
+                      for term, meaning in rows))
 
 
-def markdown_section(name: str, help_text: str, told: set[Entry]) -> str:
-    """An option is explained under the first command that has it, and only named after that."""
+def options_of(help_text: str) -> list[Entry]:
+    return [entry for entry in ENTRY.findall(help_text.split("\nExamples:")[0])
+            if entry[0].startswith("--") and entry[1]]
+
+
+def command_row(help_text: str) -> Entry:
     usage, summary = help_text.split("\n\n")[:2]
-    options = [entry for entry in ENTRY.findall(help_text.split("\nExamples:")[0])
-               if entry[0].startswith("--") and entry[1]]
-    new = [entry for entry in options if entry not in told]
-    told.update(new)
-    again = ", ".join(f"`{entry[0].split()[0]}`" for entry in options if entry not in new)
-    arguments = usage.split(name, 1)[1].removesuffix("[OPTIONS]").strip()
-    return (f"\n### {name}\n\n" + (f"`{arguments}`: " if arguments else "") + f"{summary}\n"
-            + option_table(new) + (f"\nAs above: {again}.\n" if again else ""))
+    return usage.split("sibyl ", 1)[1].removesuffix(" [OPTIONS]"), summary
+
+
+def option_sets(helps: dict[str, str], shared: list[Entry]) -> dict[tuple[str, ...], list[Entry]]:
+    """The options, grouped by the commands that take them."""
+    takers: dict[Entry, list[str]] = defaultdict(list)
+    for name, text in helps.items():
+        for entry in options_of(text):
+            takers[entry].append(name.removeprefix("sibyl "))
+    sets = defaultdict(list)
+    for entry, names in takers.items():
+        if entry not in shared:
+            sets[tuple(names)].append(entry)
+    return sets
 
 
 def markdown(listing: str, helps: dict[str, str], server_help: str) -> str:
     shared = common_options(helps)
-    common = re.compile("|".join(f"^  {re.escape(term)} .*\n" for term, _ in shared), re.M)
-    told: set[Entry] = set()
-    text = MARKDOWN + option_table(shared)
+    sets = option_sets(helps, shared)
+    text = MARKDOWN + table("option | meaning", shared)
     for group in listing.strip().split("\n\n"):
+        names = [name for name, _ in ENTRY.findall(group)]
         text += f"\n## {group.split(':')[0]}\n"
-        for name in (f"sibyl {command}" for command, _ in ENTRY.findall(group)):
-            text += markdown_section(name, common.sub("", helps[name]), told)
-    return text + "\n## The server\n" + markdown_section("sibyld", server_help, set())
+        text += table("command | does", [command_row(helps[f"sibyl {name}"]) for name in names])
+        for takers, options in sets.items():
+            if takers[0] in names:
+                text += "\nFor " + ", ".join(f"`{name}`" for name in takers) + ":\n\n"
+                text += "".join(f"- `{term}`: {meaning}\n" for term, meaning in options)
+    return text + "\n## The server\n" + table("option of `sibyld` | meaning",
+                                              options_of(server_help))
 
 
 def completion(helps: dict[str, str]) -> str:

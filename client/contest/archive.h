@@ -1,5 +1,5 @@
 /* The closing archive: a folder of the record, the results and their checksums
- * (docs/reference/contests.md). */
+ * (docs/reference/audits.md). */
 #pragma once
 
 #include "client/contest/audit.h"

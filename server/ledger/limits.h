@@ -1,4 +1,18 @@
-/* The server's limits, which `--limit NAME=VALUE` changes (docs/reference/server.md). */
+/* The server's limits, which `--limit NAME=VALUE` changes (docs/reference/limits.md). They apply to
+ * a team and never to an address, since a class may share one. Some do more than refuse:
+ *
+ * - `connections` and `http-connections` are lowered if the system allows too few descriptors. A
+ *   team may then have at most seven eighths of `connections`.
+ * - Half of the HTTP connections may be event streams. Three quarters of those may have no token.
+ * - A peer that acknowledges nothing for `silence-seconds` is dropped within as long again.
+ * - Past `http-memory`, the oldest bodies and answers are dropped. The organiser's are not counted.
+ * - `team-input` counts HTTP requests, and TCP requests of over 64 KiB, while they are in memory.
+ * - Besides `team-output`, one connection is held back when it has 256 KiB of unread replies.
+ * - `team-journal` counts records until they are pruned. The request that passes it is the last,
+ *   but the team can still submit, up to twice this and a `frame`.
+ * - `team-hypotheses` counts 4 bytes for each cell of the hypotheses that its connections hold.
+ * - `team-zulu-words` counts the words of a team's open attempts. Past it, Zulu's calls charge for
+ *   a new word each time that it is asked. */
 #pragma once
 
 #include "common/wire/frame.h"

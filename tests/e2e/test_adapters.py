@@ -124,7 +124,9 @@ def test_aalpys_own_tester_steps_through_the_target(aalpy, server, kind):
 
 def test_the_pages_aalpy_example_runs(aalpy, server):
     server.organiser.run("target", "add", "maze", SOURCES["mealy"])
-    subprocess.run([sys.executable, "-c", example("adapters.md", "sibyl.connect")], check=True,
+    script = example("adapters.md", "sibyl.Program").replace(
+        "sibyl.Program()", "sibyl.connect().open('maze')")
+    subprocess.run([sys.executable, "-c", script], check=True,
                    env={**server.organiser.env, "PYTHONPATH": os.pathsep.join(sys.path)})
     assert server.organiser.json("status", "maze")["state"] == "solved"
 

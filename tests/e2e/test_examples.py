@@ -56,14 +56,9 @@ GIVEN = {
 }
 
 BLANKS = {
-    r"SIBYL_TOKEN=\.\.\.":
-        "SIBYL_TOKEN=$(sibyl team add hares --token-file data/organiser.token --json"
-        " | grep -o '\"token\": *\"[^\"]*' | cut -d'\"' -f4)",
     r"'sibyl://TOKEN@[^']*'": '"$invitation"',
     r"=KEY\b": "='$key'",
-    r"SOURCE --algorithm ALGORITHM --seed SEED \[RULES\]": "dfa:n=5,k=2 --algorithm kv --seed 1",
     r"\bCOMMITMENT\b": "$(sibyl audit results | awk '$1 ~ /^commitment/ {print $2}')",
-    r"\bSEAL\b": "$(sha256sum <results/SHA256SUMS | cut -c-64)",
     r"^sibyl equal .*\*bb'$": r"\g<0> || [ $? = 1 ]",  # the status for a difference
     r"^sibyl learn --system \"\$coin.*": r"\g<0> || [ $? = 1 ]",
     r"^\./run build$": "",  # the build under test stands in

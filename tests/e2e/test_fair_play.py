@@ -1,4 +1,4 @@
-"""One test for each route to unfair play in docs/reference/contests.md, in the table's order."""
+"""One test for each way in which a team might play unfairly."""
 import itertools
 import json
 import urllib.error

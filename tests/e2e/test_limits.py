@@ -13,7 +13,7 @@ def test_the_page_is_up_to_date():
 def test_a_declaration_becomes_a_row():
     source = "/* Limit (files): bytes in\n * a tape. */\n#define SB_MAX_TAPE (3U << 20) /* why */\n"
     page = with_tables("<!-- limits: files -->\n", declared(source))
-    assert page.endswith("| `SB_MAX_TAPE` | 3 MiB | bytes in a tape |\n")
+    assert page.endswith("| 3 MiB | bytes in a tape |\n")
     with pytest.raises(ValueError, match="above SB_MAX_TAPE"):
         declared("enum {\n    SB_MAX_TAPE = 3\n};")
     with pytest.raises(ValueError, match="must be one of labs"):

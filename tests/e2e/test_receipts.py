@@ -185,9 +185,11 @@ def test_a_dropped_query_is_proved(server, owls):
     roll_back(server, lambda: owls.run("ask", TASK, "ab", "ba"))
     mismatch, = audit(server)["mismatches"]
     assert mismatch.split("Z: ")[1] == example("audits.md", "mismatch:").split("Z: ")[1].strip()
-    shown = json.loads(example("audits.md", "statement"))
     receipt = json.loads(kept(server).read_text().splitlines()[1])
-    assert list(shown) == list(receipt) and list(shown["statement"]) == list(receipt["statement"])
+    assert list(receipt) == ["statement", "signature", "seen_from"]
+    assert list(receipt["statement"]) == (
+        "team task attempt time ended requests digest membership resets symbols equivalence cost "
+        "key contents chain").split()
 
 
 def test_a_dropped_attempt_is_proved(server, owls):

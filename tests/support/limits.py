@@ -47,7 +47,7 @@ def declared(text: str) -> list[Limit]:
     if bare := [each["name"] for each in found
                 if each["name"].startswith("SB_MAX_") and not each["topic"]]:
         raise ValueError(f"write /* Limit (TOPIC): what it bounds. */ above {', '.join(bare)}")
-    settings = [Limit("settings", name, evaluate(value, constants), meaning)
+    settings = [Limit("settings", name, evaluate(value, constants), f"{meaning} (`{name}`)")
                 for name, value, meaning in SETTING.findall("".join(SETTINGS.findall(text)))]
     return settings + [Limit(each["topic"], each["name"], evaluate(each["value"], constants),
                              re.sub(r"\n +\*", "", each["meaning"]).rstrip(". \n"))
@@ -67,9 +67,9 @@ def with_tables(page: str, limits: list[Limit]) -> str:
         raise ValueError(f"the topic of {', '.join(lost)} must be one of {', '.join(topics)}")
 
     def table(place: re.Match[str]) -> str:
-        rows = (f"| `{limit.name}` | {shown(limit)} | {limit.meaning} |\n"
+        rows = (f"| {shown(limit)} | {limit.meaning} |\n"
                 for limit in sorted(limits) if limit.topic == place[2])
-        return f"{place[1]}\n| name | value | bounds |\n|---|--:|---|\n{''.join(rows)}"
+        return f"{place[1]}\n| limit | on |\n|--:|---|\n{''.join(rows)}"
 
     return TABLE.sub(table, page)
 

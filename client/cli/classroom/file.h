@@ -1,4 +1,4 @@
-/* Lab files (docs/guide/teach.md), and the ready ones that are built in. */
+/* Lab files (docs/reference/labs.md), and the ready ones that are built in. */
 #pragma once
 
 #include "common/base/json.h"

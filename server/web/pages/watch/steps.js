@@ -1,4 +1,4 @@
-// A step's sentence, its costs and its queries (docs/reference/runs.md, "Explained runs").
+// A step's sentence, its costs and its queries (common/learn/explain/narrator.h).
 import {badge, count, h, scrollBox} from "../shared/dom.js";
 import {isObdd} from "../shared/model.js";
 import {isVerdict} from "./player.js";
