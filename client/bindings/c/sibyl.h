@@ -2,7 +2,11 @@
  * (docs/reference/library.md).
  *
  * An attempt serves one thread at a time. Getters lend: what they give lasts until sibyl_close, and
- * answers and counterexamples until the next query. */
+ * answers and counterexamples until the next query.
+ *
+ * Notes go to standard error. Some file formats are read in a child process. Running out of memory
+ * aborts. The library stays libsibyl.so.0 for as long as programs built against it go on
+ * working. */
 #ifndef SIBYL_H
 #define SIBYL_H
 
@@ -85,7 +89,10 @@ typedef struct sibyl_attempt sibyl_attempt;
 
 /* `arguments` ends with NULL and names a target as for `sibyl learn`, so `argv + 1` will do. Even
  * a failure sets `*opened`, for sibyl_message and sibyl_close alone. It uses getopt_long, so no
- * two threads may be in it at once. */
+ * two threads may be in it at once.
+ *
+ * It logs only with --log. A repeated word is free unless --no-cache is given, but no answers are
+ * kept from an earlier run. */
 sibyl_status sibyl_open(char *const *arguments, sibyl_attempt **opened);
 
 /* Frees the attempt, if not NULL. It stays open on a server. SIBYL_IO: the log's end could not be

@@ -34,7 +34,11 @@ import net.automatalib.automaton.UniversalDeterministicAutomaton;
 import net.automatalib.automaton.concept.StateIDs;
 import net.automatalib.word.Word;
 
-/** LearnLib's oracles, for use with `--program` (docs/reference/adapters.md). */
+/**
+ * LearnLib's oracles, for use with `--program` (docs/reference/adapters.md). Symbols and outputs
+ * are strings. Each of LearnLib's batches is one round trip. Asking for an oracle of another kind
+ * than the target's throws IllegalStateException.
+ */
 public final class Sibyl {
     /** Thrown through the learner once the budget of queries or of cost is spent. */
     public static final class BudgetSpent extends RuntimeException {
@@ -47,7 +51,10 @@ public final class Sibyl {
     private final Map<?, ?> task = receive();
     private final Alphabet<String> alphabet;
 
-    /** Takes over standard input and output. From here on System.out goes to standard error. */
+    /**
+     * Reads the task. It takes over standard input and output, so call it first: from here on
+     * System.out goes to standard error.
+     */
     public Sibyl() {
         System.setOut(System.err);
         if (!task.containsKey("alphabet"))
@@ -59,6 +66,7 @@ public final class Sibyl {
         return alphabet;
     }
 
+    /** A target that is neither a Mealy nor a Moore machine is a DFA. */
     public boolean isMealy() {
         return task.get("kind").equals("mealy");
     }
@@ -101,12 +109,13 @@ public final class Sibyl {
             answer(queries, (query, outputs) -> word(outputs).subWord(query.getPrefix().length()));
     }
 
-    /** For ADT and L#, which choose each input by the outputs so far. */
+    /** For ADT and L#, which choose each input by the outputs so far. Each continues the query. */
     public AdaptiveMembershipOracle<String, String> adaptiveOracle() {
         require("mealy");
         return queries -> queries.forEach(this::follow);
     }
 
+    /** This and the next two work under any rules: see answersEquivalence. */
     public DFAEquivalenceOracle<String> dfaEquivalence() {
         require("dfa");
         return (hypothesis, inputs) -> compare(model(hypothesis), Boolean.class::cast);

@@ -1,4 +1,9 @@
-"""AALpy's learners against Sibyl: see docs/reference/adapters.md. Only this module needs AALpy."""
+"""AALpy's learners against Sibyl: see docs/reference/adapters.md. Only this module needs AALpy.
+
+Where there are no equivalence queries, give the RemoteSUL to one of AALpy's testing oracles, and
+end with `attempt.submit(model_of(learned, attempt.task))`. A spent budget raises BudgetSpent
+through the learner, so bound its rounds with `max_learning_rounds`.
+"""
 from collections.abc import Sequence
 from typing import Any, Optional, Union, cast
 

@@ -17,12 +17,18 @@ T = TypeVar("T")
 
 
 class Counterexample(NamedTuple):
-    word: Union[str, tuple[str, ...]]  # an OBDD's is a string of 0 and 1
-    answer: Answer  # the target's
+    """A `word` on which the hypothesis is wrong, and the target's `answer` to it."""
+
+    word: Union[str, tuple[str, ...]]
+    answer: Answer
 
 
 class Attempt:
-    """A session in one attempt at a target. Client.open makes it."""
+    """A session in one attempt at a target. Client.open makes it.
+
+    `target` is the target's name, `task` its Task, and `number` the attempt's, from 1. The server
+    charges for a word that is asked again, so keep a cache. A query is charged once however often
+    the connection drops."""
 
     def __init__(self, channel: Channel, target: str, mode: str, seed: int) -> None:
         self._channel = channel
@@ -37,22 +43,26 @@ class Attempt:
         self._codec = WordCodec(self.task)
 
     def ask(self, words: Iterable[Word], continues: Sequence[bool] = ()) -> list[Answer]:
-        """One answer a word. Word i goes on from the word before it, with no reset, if
-        continues[i] is true. Raises BudgetSpent with the answers that the budget did cover."""
+        """One answer a word, in a batch of any size. Word i goes on from the word before it, with
+        no reset, if continues[i] is true. Raises BudgetSpent with the answers that the budget did
+        cover. Any other Error, or a KeyboardInterrupt, has those `answers` too."""
         return self._ask(words, continues, self._codec.read_answers)
 
     def ask_one(self, word: Word, continues: bool = False) -> Answer:
+        """As `ask`, for one word. It takes a round trip, so batches are far quicker."""
         return self.ask([word], [True] if continues else ())[0]
 
     def ask_prefixes(self, words: Iterable[Word],
                      continues: Sequence[bool] = ()) -> list[Sequence[bool]]:
-        """Of a DFA under the prefix-label rule: each prefix's verdict, the empty one first."""
+        """Of a DFA under the prefix-label rule: each prefix's verdict, the empty one first. The
+        arguments are those of `ask`."""
         if not self._codec.labels_prefixes:
             raise Denied("this task's answers do not label prefixes")
         return self._ask(words, continues, self._codec.read_prefixes)
 
     def equivalence(self, hypothesis: Model) -> Optional[Counterexample]:
-        """None if the hypothesis is right, which ends the attempt."""
+        """None if the hypothesis is right, which ends the attempt, and otherwise a Counterexample.
+        Raises BudgetSpent once these queries are spent, and Denied if the rules allow none."""
         table = table_of(hypothesis, self.task)
         verdict = self._run(lambda connection: self._compare(connection, table))
         if verdict.equal:
@@ -64,15 +74,17 @@ class Attempt:
         return Counterexample(words[0], answers[0])
 
     def test_words(self) -> Sequence[Union[str, tuple[str, ...]]]:
-        """Locks the attempt: no query is answered afterwards. Refused if `task.hidden_test`."""
+        """Gives the 1,800 test words, and locks the attempt: no query is answered afterwards. If
+        `task.hidden_test`, it raises Denied, and you must `submit` a model."""
         return self._codec.read_words(self._request("test", {}))
 
     def submit_labels(self, labels: Iterable[Answer]) -> Progress:
-        """One label a test word. There is one submission an attempt."""
+        """Ends the attempt with an Answer for each of `test_words`. It has one submission."""
         return read_progress(self._request("submit", {"labels": self._codec.labels(list(labels))}))
 
     def submit(self, hypothesis: Model) -> Progress:
-        """Has the server label the test words by this model."""
+        """Ends the attempt, and has the server label the test words by this model. It needs no
+        `test_words` before it. The result has the `score`, and whether the model is `correct`."""
         machine = machine_fields(table_of(hypothesis, self.task))
         return read_progress(self._request("submit", {"hypothesis": machine}))
 

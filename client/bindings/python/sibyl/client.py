@@ -12,7 +12,8 @@ from .task import Status, read_status
 
 
 class Client:
-    """One connection, for one thread at a time. It is a context manager."""
+    """One connection, for one thread at a time. It is a context manager. `connect` makes it, and
+    `team` is the name of the token's team."""
 
     def __init__(self, channel: Channel) -> None:
         self._channel = channel
@@ -25,7 +26,7 @@ class Client:
         self.close()
 
     def close(self) -> None:
-        """Open attempts stay open on the server."""
+        """Hangs up. Open attempts stay open on the server."""
         self._channel.close()
 
     def status(self, target: str) -> Status:
@@ -44,7 +45,8 @@ class Client:
         return Attempt(self._channel, target, "NEW" if new else "CURRENT", seed)
 
     def call(self, name: str, /, **arguments: Any) -> Any:
-        """One of the calls in docs/reference/http.md, such as "tasks". It is never sent twice."""
+        """Makes one of the calls in docs/reference/calls.md, such as "tasks", and gives its JSON
+        result. It is never sent twice: after ConnectionFailed, it may have been carried out."""
         call = {"name": name, "arguments": json.dumps(arguments)}
 
         def once(connection: Connection) -> Message:
@@ -68,8 +70,12 @@ def _worth_keeping(status: Status) -> bool:
 def connect(server: Optional[str] = None, token: Optional[str] = None, *,
             token_file: Optional[_settings.FilePath] = None, fingerprint: Optional[str] = None,
             plaintext: bool = False, patience: float = 60) -> Client:
-    """`server` is HOST:PORT or an invitation. What is not given comes from SIBYL_SERVER,
-    SIBYL_TOKEN and SIBYL_FINGERPRINT, or else from `sibyl join`. A dropped connection is tried
-    again for `patience` seconds."""
+    """Connects to a server. `server` is HOST:PORT or an invitation. The `token` may be read from
+    `token_file`. What is not given comes from SIBYL_SERVER, SIBYL_TOKEN and SIBYL_FINGERPRINT, then
+    from a server.json beside the token file, and then from `sibyl join`.
+
+    With a `fingerprint` it speaks TLS, and accepts no other certificate. Without one it connects
+    only to this machine, unless `plaintext` or the invitation allows more. A dropped connection, or
+    a live system that is away, is tried again for `patience` seconds."""
     settings = _settings.find(server, token, token_file, fingerprint, plaintext)
     return Client(Channel(settings, patience))

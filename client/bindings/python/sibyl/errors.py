@@ -4,17 +4,18 @@ from typing import Any
 
 
 class Error(Exception):
-    """`answers` holds those to the leading words of the batch that failed: they were charged."""
+    """The base of all errors here. `answers` holds those to the leading words of the batch that
+    failed: they were charged."""
 
     answers: Sequence[Any] = ()
 
 
 class Invalid(Error, ValueError):
-    """A malformed word, model or setting."""
+    """A malformed word, model or setting. It costs nothing."""
 
 
 class PastLimit(Error):
-    """Past one of the server's limits."""
+    """Past one of the server's limits (docs/reference/limits.md)."""
 
 
 class BudgetSpent(Error):
@@ -22,7 +23,8 @@ class BudgetSpent(Error):
 
 
 class Denied(Error):
-    """The token, the certificate or the rules forbid it."""
+    """The token, the certificate, the rules or the attempt's state forbid it, or no attempts are
+    left."""
 
 
 class NotFound(Error):
@@ -34,15 +36,17 @@ class Conflict(Error):
 
 
 class Unavailable(Error):
-    """Not now, as while a contest is paused or the server's disk is full."""
+    """Not now, as while a contest is paused or the server's disk is full. Also a word on which a
+    live system fails."""
 
 
 class SystemAway(Unavailable):
-    """The live system behind the target is not being lent. Nothing was charged."""
+    """The target's live system has been away for longer than `patience`. Nothing was charged."""
 
 
 class ConnectionFailed(Error, ConnectionError):
-    """The server cannot be reached, or does not keep to the protocol."""
+    """The server cannot be reached, was lost for longer than `patience`, or does not keep to the
+    protocol."""
 
 
 BY_CODE = {"invalid": Invalid, "limit": PastLimit, "budget": BudgetSpent, "denied": Denied,

@@ -15,7 +15,10 @@ from .task import Answer, Model, Task, Word, budget_spent
 
 class Program:
     """Asks as an Attempt does. It takes over standard output: `print` then goes to standard error.
-    A malformed word or model ends the run, and Sibyl says why."""
+    A malformed word or model ends the run, and Sibyl says why.
+
+    `task` is the Task, as far as a program is told it: `outputs` and `counterexamples` are empty.
+    `seed` follows from --seed, and is for the learner's random choices. A repeated word is free."""
 
     def __init__(self) -> None:
         self._output, sys.stdout = sys.stdout, sys.stderr
@@ -32,6 +35,7 @@ class Program:
             tested=not hello["equivalence"], cost_budget=hello.get("cost_budget"))
 
     def ask(self, words: Iterable[Word], continues: Sequence[bool] = ()) -> list[Answer]:
+        """As Attempt.ask. After BudgetSpent, `submit` a last model or exit."""
         batch, flags = batch_of(words, continues)
         self._send("membership", [{"continue": word} if goes_on else word for word, goes_on
                                   in zip_longest(map(self._as_json, batch), flags)])
@@ -44,10 +48,12 @@ class Program:
         return answers
 
     def ask_one(self, word: Word, continues: bool = False) -> Answer:
+        """As `ask`, for one word."""
         return self.ask([word], [continues])[0]
 
     def equivalence(self, hypothesis: Model) -> Optional[Counterexample]:
-        """None ends the run."""
+        """A Counterexample, or None, which ends the run. Where the rules allow no such queries,
+        Sibyl tests the hypothesis instead, from the budget."""
         self._send("equivalence", hypothesis)
         reply = self._receive()
         word = reply["counterexample"]

@@ -1,4 +1,4 @@
-"""Serving an object to `sibyl learn --system` and its kin (docs/guide/live-system.md)."""
+"""Serving an object to `sibyl learn --system` and its kin (docs/guide/real-servers.md)."""
 import os
 import sys
 from collections.abc import Iterable
@@ -80,7 +80,10 @@ def serve(system: Any, inputs: Optional[Iterable[Any]] = None, *, kind: str = "m
     until that input ends. From now on, whatever else is printed goes to standard error.
 
     `step` gets the line, or the one of `inputs` whose `str` it is, and the `str` of its result is
-    the output. For a Moore machine or a DFA, `reset` returns the first output or verdict."""
+    the output. So list `inputs` if they are not strings. A DFA always needs them.
+
+    `kind` is "mealy", "moore" or "dfa", as Sibyl's --kind. For a Moore machine or a DFA, `reset()`
+    returns the first output or verdict. `reset` is the line to give Sibyl as --reset."""
     responder = _Responder(system, inputs, kind, reset)
     # By descriptor, since the system may print from C or from a child process.
     with open(os.dup(1), "wb") as replies:

@@ -18,11 +18,27 @@ Model = Mapping[str, Any]
 
 @dataclass(frozen=True)
 class Task:
-    """A limit is None where there is none."""
+    """What a learner is told of a target and its rules. A limit is None where there is none.
 
-    kind: str  # "dfa", "mealy", "moore" or "obdd"
-    inputs: int  # symbols, or variables
-    alphabet: tuple[str, ...]  # an OBDD's is its variables' names, if they have any
+    kind                "dfa", "mealy", "moore" or "obdd"
+    inputs              the number of symbols, or of variables
+    alphabet            their names; an OBDD may have none
+    outputs             a Mealy or Moore machine's
+    budget              the most membership queries in an attempt
+    cost_budget         the most resets plus symbols
+    equivalence_budget  the most equivalence queries
+    attempts            the most that a team may make
+    counterexamples     their policy: "random", "shortest" or "long"
+    prefix_labels       a DFA's answer labels every prefix: see Attempt.ask_prefixes
+    size_bound          the target has at most so many states or nodes
+    tested              it is scored by a submission
+    hidden_test         there are no test words to label: submit a hypothesis
+    live_system         a real program answers, and `outputs` grows as it gives more
+    """
+
+    kind: str
+    inputs: int
+    alphabet: tuple[str, ...]
     outputs: tuple[str, ...]
     budget: Optional[int]
     equivalence_budget: Optional[int]
@@ -30,38 +46,53 @@ class Task:
     counterexamples: str
     prefix_labels: bool
     size_bound: Optional[int]
-    tested: bool  # it is scored by a submission
-    cost_budget: Optional[int] = None  # resets plus symbols
-    hidden_test: bool = False  # there are no test words to label: submit a hypothesis
-    live_system: bool = False  # a real program answers, and `outputs` grows as it gives more
+    tested: bool
+    cost_budget: Optional[int] = None
+    hidden_test: bool = False
+    live_system: bool = False
 
 
 @dataclass(frozen=True)
 class Progress:
-    """The server's record of an attempt."""
+    """The server's record of an attempt.
+
+    number       from 1, for each team and target
+    state        "open", "locked", "solved", "submitted" or "closed"
+    membership   the words answered
+    resets       those that began at the initial state
+    symbols      the total length of all words
+    equivalence  equivalence queries, a successful one included
+    score        a percentage; None before a submission, or while it is withheld
+    correct      only from Attempt.submit: whether the model equals the target. In a contest or a
+                 lab it is None, unless the score proves it
+    """
 
     number: int
-    state: str  # "open", "locked", "solved", "submitted" or "closed"
+    state: str
     membership: int
     resets: int
     symbols: int
     equivalence: int
-    score: Optional[float]  # a percentage; None before a submission, or while it is withheld
-    correct: Optional[bool] = None  # of the model that `submit` sent, unless it is withheld
+    score: Optional[float]
+    correct: Optional[bool] = None
 
     @property
     def cost(self) -> int:
+        """Resets plus symbols."""
         return self.resets + self.symbols
 
     @property
     def live(self) -> bool:
+        """Whether the attempt has yet to end."""
         return self.state in ("open", "locked")
 
 
 @dataclass(frozen=True)
 class Status:
+    """A target's `task`, and the team's latest `attempt` at it, or None if it has had none."""
+
     task: Task
-    attempt: Optional[Progress]  # the team's latest
+    attempt: Optional[Progress]
 
 
 def budget_spent(task: Task) -> BudgetSpent:
