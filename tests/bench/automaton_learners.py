@@ -1,6 +1,11 @@
-"""The query counts in docs/results.md.
+"""The published automaton learners and `hunch`, beside LearnLib 0.18.0's recorded counts or `kv`.
 
 Arguments pick tables: dfa, baselines, protocols, shapes, locks.
+
+Runs are local, with `shortest` counterexamples unless a table names the policy. `dfa` gives means
+over the five DFAs on which LearnLib ran. The protocols, and which of them were held out of tuning,
+are in support/mealy_peers.py. The shapes and locks are one machine each, from
+support/mealy_shapes.py.
 """
 import json
 import statistics

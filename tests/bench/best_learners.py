@@ -1,6 +1,8 @@
-"""The figures in docs/results.md.
+"""`wide` and `frugal` beside the published learners, on DFAs with seeds from 5001, which were not
+used in tuning.
 
-Arguments pick parts: queries, time, shapes, budgets, grid, trips.
+Arguments pick parts: queries, time, shapes, budgets, grid, trips. The last two play the 16 sizes of
+a Zulu final, ten targets each, with no equivalence queries and with calibrated budgets.
 """
 import csv
 import json

@@ -1,4 +1,4 @@
-/* Measures a DFA learner in this process (docs/results.md). */
+/* Measures a DFA learner in this process (best_learners.py). */
 #include "common/base/text.h"
 #include "tests/support/dfa_shapes.h"
 

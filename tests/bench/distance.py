@@ -1,6 +1,8 @@
 """The final of the Zulu example, and a sweep, played over loopback and over a slow link.
 
-The link is a loopback proxy that holds each reply for 40 ms."""
+The link is a loopback proxy that holds each reply for 40 ms. Each time is of one whole command,
+with the default learner and jobs unless the row says otherwise. Both links meet the same targets.
+"""
 import json
 import statistics
 import tempfile

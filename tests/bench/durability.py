@@ -1,4 +1,8 @@
-"""What durable budgets cost, and how long a restart takes."""
+"""What durable budgets cost, and how long a restart takes.
+
+Sixty teams ask over loopback, as in serving.py. The baseline is a loop that only appends a record
+and syncs it. A restart is timed until the server is ready, with 100 million queries recorded.
+"""
 import os
 import time
 

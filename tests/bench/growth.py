@@ -1,7 +1,12 @@
 """What costs more as its input grows, at its usual size and at ten times that (docs/results.md).
 
-Arguments are regular expressions that pick rows by "SCENE: ROW"; --short picks those of the docs.
-Each file of growth_rows lists its SCENES."""
+Arguments are regular expressions that pick rows by "SCENE: ROW"; --short picks the main ones. Each
+file of growth_rows lists its SCENES.
+
+Some costs are known to grow. A call that lists every team or student holds up the server's loop.
+Counting an OBDD's satisfying assignments takes its nodes times its longest path. Test words are
+about as long as the target is deep. An attempt's counts stay in the server's memory for good.
+"""
 import importlib
 import re
 import sys

@@ -1,6 +1,7 @@
 """Tries every limit at its value and just past it, with the cases too heavy for the tests.
 
-Arguments choose the trials whose names hold them. The status is 1 if any has a wrong outcome.
+That takes over ten minutes, and 16 GiB of disk. Arguments choose the trials whose names hold them.
+The status is 1 if any has a wrong outcome.
 """
 import resource
 import sys

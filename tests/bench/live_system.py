@@ -1,6 +1,13 @@
 """`learn --system`: what --jobs gains, what noise costs, and Sibyl's own processor time a step.
 
-Name some of `jobs`, `noise` and `processor` to run only those."""
+Name some of `jobs`, `noise` and `processor` to run only those.
+
+The system is a model behind support/adapter.py, learned by the default learner and tester with no
+stored answers. Costs include the last, fruitless round of tests. The speed-up is of one run with
+eight jobs over one with a single job, at 1 ms a line, and needs a free core. Under noise, 1% of the
+replies are replaced by another output. Each target is then learned with 20 seeds, and their costs
+are set against the median of three clean runs. Processor time leaves out the adapter's.
+"""
 import json
 import os
 import statistics

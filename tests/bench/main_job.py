@@ -1,4 +1,8 @@
-"""Whole runs over loopback, with the journal on, and the largest generated targets."""
+"""Whole runs over loopback, with the journal on, and the largest generated targets.
+
+Each row is one run, on the target of seed 101 and a fresh server. Its seconds are the client's
+whole time, with no log. Memory is each process's peak resident size.
+"""
 import tempfile
 
 from support.measure import measured, peak_megabytes, print_table

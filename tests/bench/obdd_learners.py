@@ -1,4 +1,12 @@
-"""The tables in docs/results.md. Arguments name the tables; with none, it makes them all."""
+"""The OBDD learners, for docs/results.md. Arguments name the tables; with none, it makes them all.
+
+Runs are local, and a word that is asked again is free. Counterexamples are `random` unless a table
+names the policy. A ratio is of membership plus equivalence queries, against `qlearn`'s.
+
+Random targets take seeds from 2001: ten of 100 nodes, or three of 1,000, and the counts are means.
+The circuits are the corpus's outputs of up to 3,000 nodes, of which half were used in tuning
+`thrifty`. `minimize` sets `sibyl minimize` beside BuDDy's `restrict`, on the corpus's PLA files.
+"""
 import csv
 import json
 import re

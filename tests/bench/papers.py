@@ -1,6 +1,10 @@
 """Times `sibyl bench papers`, and prints the tables of its experiments.
 
-Given a folder, it resumes the sweep there and also redraws that page's plots.
+client/bench/suites/papers.json has their targets, seeds and rules. The papers' figures were not at
+hand, so the comparison is with their text. The gap between L1 and L2 may depend on our reading of
+Balle's samplers (common/learn/test/sampling.c).
+
+Given a folder, it resumes the sweep there and also redraws the plots of docs/results.md.
 """
 import sys
 import tempfile

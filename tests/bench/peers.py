@@ -1,6 +1,30 @@
-"""The tables in docs/results.md. Arguments pick some: dfa, mealy, moore, zulu, delay.
+"""`auto` beside LearnLib 0.18.0, for docs/results.md. Arguments pick tables: dfa, mealy, moore,
+zulu, delay. LearnLib's rows need LEARNLIB_CLASSPATH. SEED (101) is the first of the targets' seeds.
 
-LearnLib's rows need LEARNLIB_CLASSPATH. SEED is the first of the targets' seeds.
+Both sides meet the same targets, and LearnLib's learners have their default settings.
+Counterexamples are `shortest`, except in `zulu`, which has none. A word that is asked again is
+free.
+
+dfa: counts are means over five targets at the first two sizes, and of one at the others. Time and
+peak memory are on the first target. Times leave out equivalence checks. Ours is the best of seven
+runs. LearnLib's is the best of a warm JVM's, with its target in process and its counterexamples
+replayed (peers/Race.java).
+
+mealy: the corpus's 13 protocols, of which six were used in tuning (support/mealy_peers.py).
+LearnLib's TTT, L# and ADT run as a `--program`, so Sibyl counts for both, and a prefix of an
+earlier word is free. The best peer is, on each model, the one with the fewest membership queries.
+
+moore: likewise, with one random machine of each kind and size. A protocol becomes a Moore machine
+by splitting each state by the output that enters it. LearnLib's Moore learners are TTT, the
+observation pack and Rivest-Schapire. Its Mealy learners also get the machine with its outputs moved
+onto the transitions.
+
+zulu: the median accuracy on Zulu's test words, over 21 DFAs of 100 states. LearnLib runs TTT with
+random Wp, whose middle part has 4 symbols and on average 12 more. At a budget it scores as its last
+hypothesis within that budget does. Each budget is the least at which its median reaches 90% or 99%.
+
+delay: one run through a proxy that holds each reply for 20 ms, against an estimate of the same
+queries asked singly.
 """
 import json
 import os

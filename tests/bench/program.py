@@ -1,4 +1,8 @@
-"""Queries a second through `--program`, from a Python program that does nothing but ask."""
+"""Queries a second through `--program`, from a Python program that does nothing but ask.
+
+The target is local, and the words are distinct, so the cache answers none. The program times
+itself, from its first query to its last answer.
+"""
 import itertools
 import json
 import resource

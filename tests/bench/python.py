@@ -1,4 +1,8 @@
-"""Queries a second through the Python package, over loopback, with the journal on."""
+"""Queries a second through the Python package, over loopback, with the journal on.
+
+One client asks the same 1,000 random words again and again, and then one of them singly. The server
+answers and records every repeat.
+"""
 import random
 import tempfile
 import time

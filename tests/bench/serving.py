@@ -1,4 +1,13 @@
-"""The server's speed on the wire, with the journal on, beside a bare echo and Redis."""
+"""The server's speed on the wire, with the journal on, beside a bare echo and Redis.
+
+load.c asks over loopback, with one request in flight on each connection. Its words have 20 random
+symbols, and the target is a DFA of 1,000 states. Redis saves nothing to disk, and redis-benchmark
+GETs one key, with as many connections and as deep a pipeline as our batches. The two sides of a
+ratio run in turn five times, and their medians are compared.
+
+Memory is the server's peak resident size. Waits are those of four teams that ask single words for
+three seconds, while a fifth floods the server.
+"""
 import contextlib
 import csv
 import random

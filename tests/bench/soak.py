@@ -1,4 +1,4 @@
-"""The server's memory and disk over a long spell of mixed use."""
+"""The server's memory and disk over a long spell of mixed use: 200 rounds of support/soak.py."""
 import tempfile
 
 from support.measure import print_table

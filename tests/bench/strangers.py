@@ -1,4 +1,8 @@
-"""Teams' delays while a crowd with no token loads a server that speaks TLS."""
+"""Teams' delays while a crowd with no token loads a server that speaks TLS.
+
+Four teams ask single words over loopback for three seconds, beside 300 strangers who fetch a large
+page or begin handshakes.
+"""
 import contextlib
 
 from support.loading import finish_load, loaded_server, port_of, start_load

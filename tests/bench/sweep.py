@@ -1,4 +1,8 @@
-"""What a sweep adds to its runs, and how it scales from one idle core to two."""
+"""What a sweep adds to its runs, and how it scales from one idle core to two.
+
+It is 10,000 runs of `kv` and `lstar` on small DFAs, and the best of three. What is added is the
+time on one core, less the learners' own, so it includes making the targets.
+"""
 import csv
 import json
 import os

@@ -1,4 +1,8 @@
-"""One job through each of a team's routes: plain TCP, TLS, `compete`, and Zulu's HTTP calls."""
+"""One job through each of a team's routes: plain TCP, TLS, `compete`, and Zulu's HTTP calls.
+
+Times are the best of three, over loopback and with no log. Over HTTP, one connection asks 3,000
+distinct words in turn.
+"""
 import http.client
 import itertools
 import ssl
