@@ -115,8 +115,11 @@ const sb_command sb_command_gradebook = {
     .name = "gradebook",
     .arguments = "ROSTER.csv MARKS...",
     .summary = "Join the marks of labs and homework into one CSV file for Moodle or Canvas",
-    .details = "ROSTER.csv is the class list that the site exports. Each of MARKS is a file from\n"
-               "`sibyl lab marks` or a folder from `sibyl grade`, and gives a column of its name.",
+    .details =
+        "ROSTER.csv is the class list that the site exports. Each of MARKS is a file from\n"
+        "`sibyl lab marks` or a folder from `sibyl grade`, and gives a column of its name.\n"
+        "A student with no mark gets an empty cell. Canvas puts a column in the assignment of\n"
+        "the same name, or makes one. Moodle needs a grade item with the right maximum.",
     .examples = "sibyl gradebook participants.csv lab-1.csv homework-1 > gradebook.csv",
     .run = run,
 };

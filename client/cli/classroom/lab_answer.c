@@ -54,7 +54,9 @@ const sb_command sb_command_lab_answer = {
     .arguments = "TASK SOURCE",
     .summary = "Hand in a JFLAP, DOT or other model as a hypothesis (student)",
     .details = "It is one equivalence query: a wrong model gets a counterexample, and the attempt\n"
-               "goes on. The lab's page shows this command under \"Answer from a file\".",
+               "goes on. The lab's page shows this command under \"Answer from a file\".\n"
+               "A model that gets an earlier counterexample wrong costs no query. `sibyl submit`\n"
+               "counts too, but ends the exercise even if the model is wrong.",
     .examples = "sibyl lab answer dfa/first mine.jff",
     .options = {sb_source_option_list, sb_server_options},
     .run = run,

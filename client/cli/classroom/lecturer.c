@@ -149,7 +149,10 @@ const sb_command sb_command_lab_start = {
     .name = "lab start",
     .arguments = "LAB",
     .summary = "Start a lab, and show its join code and the lecturer's link (organiser)",
-    .details = "LAB is a ready one (dfa, mealy, moore or obdd) or a lab file.",
+    .details =
+        "LAB is a ready one (dfa, mealy, moore or obdd) or a lab file.\n"
+        "The ready labs' targets are public, so give --marked where marks count. An exercise\n"
+        "that is drawn from its `if_marked` then has no hint or solution.",
     .examples = "sibyl lab start dfa --token-file course/organiser.token\n"
                 "sibyl lab start week-3.json --marked --minutes 90",
     .options = {start_options, sb_server_options},
@@ -303,6 +306,8 @@ static sb_status run_marks(const sb_args *args, sb_error *error) {
 const sb_command sb_command_lab_marks = {
     .name = "lab marks",
     .summary = "Print a lab's marks as CSV",
+    .details = "A solved exercise earns all its points. With a roster, the last columns are each\n"
+               "student's `id` and `address`.",
     .examples = "sibyl lab marks > marks.csv",
     .options = {lab_option, sb_server_options},
     .run = run_marks,

@@ -19,7 +19,9 @@ const sb_command sb_command_backup = {
     .name = "backup",
     .arguments = "FILE",
     .summary = "Save all that a running server holds, in one file (organiser)",
-    .details = "Play goes on meanwhile. To restore it: sibyld --data NEW_FOLDER --restore FILE",
+    .details = "Play goes on meanwhile. To restore it: sibyld --data NEW_FOLDER --restore FILE\n"
+               "It holds the organiser's token and the server's keys, so keep it private. It is\n"
+               "written in the data folder first, and needs that much room there.",
     .examples = "sibyl backup monday.backup",
     .options = {sb_server_options},
     .run = run,

@@ -4,7 +4,9 @@
 const sb_command sb_command_team_queue = {
     .name = "team queue",
     .summary = "List the sign-ups that wait for approval (organiser)",
-    .details = "Teams sign up on the server's home page, if the contest's file has `signup`.",
+    .details = "Teams sign up on the server's home page, if the contest's file has `signup`.\n"
+               "Their mail addresses are not verified. A team that loses its link needs\n"
+               "`team reissue` if it was approved, or else `team reject` and a new sign-up.",
     .examples = "sibyl team queue",
     .options = {sb_server_options},
     .call = {"signup.list", .columns = {"name", "time", "contact", "same_address_as", "members"},

@@ -45,8 +45,11 @@ const sb_command sb_command_contest_amend = {
     .name = "contest amend",
     .arguments = "FILE",
     .summary = "Replace the contest's file, and score everything by the new one (organiser)",
-    .details = "Times, weights, costs and tie-breaks may change, and phases and categories may be\n"
-               "added. A task that any team has played keeps its targets and rules.",
+    .details =
+        "Times, weights, costs and tie-breaks may change, and phases and categories may be\n"
+        "added. A task that any team has played keeps its targets and rules.\n"
+        "No amendment lifts a freeze that has begun, or shows the withheld scores of a phase\n"
+        "that has been played: `contest unfreeze` does.",
     .examples = "sibyl contest amend contest.json --reason 'one more day, after the outage'",
     .options = {sb_reason_option, sb_server_options},
     .run = run_amend,
@@ -98,7 +101,8 @@ static sb_status run_freeze(const sb_args *args, sb_error *error) {
 const sb_command sb_command_contest_freeze = {
     .name = "contest freeze",
     .summary = "Hide later results from the public standings (organiser)",
-    .details = "Later results show as pending until `contest unfreeze` or `contest close`.",
+    .details = "Later results show as pending until `contest unfreeze` or `contest close`.\n"
+               "A team still sees its own scores, and the organiser has `standings --live`.",
     .examples = "sibyl contest freeze\n"
                 "sibyl standings --live",
     .options = {freeze_options, sb_server_options},

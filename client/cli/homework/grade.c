@@ -187,7 +187,11 @@ const sb_command sb_command_grade = {
         "  {\"run\": \"python3 learner.py\",\n"
         "   \"checks\": [{\"name\": \"small\", \"target\": \"dfa:n=10,k=2\", \"points\": 2}]}\n"
         "DIR gets marks.csv and feedback/. With the same DIR the targets stay the same, and only\n"
-        "new or changed work is run.",
+        "new or changed work is run.\n"
+        "Zip, tar and 7z files in a submission are opened, and links and clutter such as .git\n"
+        "are left out. The program starts in the folder that holds the file that `run` names.\n"
+        "If that file is missing, the only other one with its extension is taken for it.\n"
+        "`python3` is the system's own, unless --share offers another.",
     .examples = "sibyl grade homework/assignment.json submissions.zip --out marks",
     .options = {grade_options, shared_options},
     .run = grade,

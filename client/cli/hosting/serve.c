@@ -67,9 +67,12 @@ const sb_command sb_command_target_serve = {
     .name = "target serve",
     .arguments = "NAME",
     .summary = "Lend a live system to a server, as a target for every team (organiser)",
-    .details = "The system runs here, and teams share it evenly. While this command is not\n"
-               "running they are told that the system is away, and are charged nothing. The same\n"
-               "command brings it back. Only --reference gives the target equivalence queries.",
+    .details =
+        "The system runs here, and teams share it evenly. While this command is not\n"
+        "running they are told that the system is away, and are charged nothing. The same\n"
+        "command brings it back. Only --reference gives the target equivalence queries.\n"
+        "The system still answers every word, and you are warned if the reference differs. A\n"
+        "word on which the system hangs or crashes twice is refused, at no charge.",
     .examples = "sibyl target serve door --system 'python3 door.py' --alphabet lock,unlock,push\n"
                 "sibyl target serve door --system tcp://localhost:9000 --alphabet @inputs.txt "
                 "--reset RESET --jobs 4 --budget 5000 --reference door.json",

@@ -365,10 +365,17 @@ const sb_command sb_command_learn = {
     .name = "learn",
     .arguments = "NAME | --local SOURCE | --system COMMAND",
     .summary = "Learn a server's target, a local one or a live system, counting every query",
-    .details = "A spent budget is a normal end, with the best hypothesis so far. Ctrl-C leaves a\n"
-               "whole log and the last hypothesis, and against a server or a system the same\n"
-               "command then goes on from there. Rules, --output and --order go with --local;\n"
-               "a system takes the budgets.",
+    .details =
+        "A spent budget is a normal end, with the best hypothesis so far. Ctrl-C leaves a\n"
+        "whole log and the last hypothesis, and against a server or a system the same\n"
+        "command then goes on from there. Rules, --output and --order go with --local;\n"
+        "a system takes the budgets.\n"
+        "On a hosted target, a finished run ends its attempt and hears whether its model is\n"
+        "right. In a contest or a lab it submits nothing: `sibyl submit` does.\n"
+        "With --system, the counts and the log are of what this run sent to it, repeats\n"
+        "included, and --no-cache neither reads nor keeps answers. A DFA's empty word is an\n"
+        "empty line.\n"
+        "With --explain, * marks what is new in a step, and ? an edge still being sifted.",
     .examples = "sibyl learn maze --out maze.dot\n"
                 "sibyl learn --local obdd:n=100,m=1000 --algorithm qlearn --log queries.jsonl\n"
                 "sibyl learn --local dfa:n=100,k=5,seed=7 --no-equivalence --budget 3000\n"

@@ -117,7 +117,9 @@ const sb_command sb_command_check = {
     .details =
         "Exits with 0 if the tests find no difference, and with 1 if they find one or cannot be\n"
         "run. It asks the system afresh, and uses no stored answers. The kind and the inputs are\n"
-        "the model's; --alphabet picks some of them.",
+        "the model's; --alphabet picks some of them.\n"
+        "It takes every transition once, and then tests as `learn` does. With --json the\n"
+        "result has `conforms` and the counts, and for a difference `word` and two `answers`.",
     .examples = "sibyl check door.json --system 'python3 door.py' --reset RESET\n"
                 "sibyl check door.json --system 'python3 door.py' --tester wp:bound=5",
     .options = {sb_system_options, own_options, sb_source_option_list},

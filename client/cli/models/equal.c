@@ -202,8 +202,12 @@ const sb_command sb_command_equal = {
     .name = "equal",
     .arguments = "A B",
     .summary = "Compare two sources, and show a shortest difference",
-    .details = "Exits with 0 if they behave alike, and with 1 if they do not. Mealy and Moore\n"
-               "machines are compared on the inputs that they share.",
+    .details =
+        "Exits with 0 if they behave alike, and with 1 if they do not. Mealy and Moore\n"
+        "machines are compared on the inputs that they share.\n"
+        "With --json the result has `equal`, for a difference `word` and two `answers`, and\n"
+        "each side's `unshared` inputs. --all adds `differences`, and says if they are\n"
+        "`complete`. Two are distinct if they differ in the last input or its two outputs.",
     .examples = "sibyl equal homework.jff 'regex:(a|b)*abb'\n"
                 "sibyl equal 'formula:!(a & b)' 'formula:!a | !b'\n"
                 "sibyl equal nss.dot openssl.dot --all\n"

@@ -153,7 +153,12 @@ const sb_command sb_command_bench = {
         "  {\"targets\": [\"dfa:n=100,k=5\"], \"algorithms\": [\"kv\", \"lstar\"], \"seeds\": 10}\n"
         "DIR gets report.html, results.csv, table.tex, summary.json and plots/. A run that fails\n"
         "or passes a limit is a row too. A target called server:NAME is learned from a server;\n"
-        "with --server, so is a plain NAME.",
+        "with --server, so is a plain NAME.\n"
+        "Your programs' standard error goes to DIR/programs.log, and the queries of their\n"
+        "failed runs to DIR/logs. All the parts of a sweep need the same version of Sibyl.\n"
+        "With --until-correct, a `cost_budget` ends a hopeless run at the same point on every\n"
+        "machine, as a time limit does not. Where a server does not tell a team whether its\n"
+        "model is right, use the organiser's token.",
     .examples = "sibyl bench dfa --program 'python3 my_learner.py' --out results\n"
                 "sibyl bench black-box --models models --out results\n"
                 "sibyl bench papers --out papers\n"

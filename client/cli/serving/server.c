@@ -38,7 +38,9 @@ static sb_status run_prune(const sb_args *args, sb_error *error) {
 const sb_command sb_command_server_prune = {
     .name = "server prune",
     .summary = "Free the server's disk of recorded queries, keeping every count (organiser)",
-    .details = "The queries are gone for good, so take a backup first if they may be wanted.",
+    .details = "The queries are gone for good, so take a backup first if they may be wanted.\n"
+               "It stops at any attempt that still awaits its test. The journal becomes a sparse\n"
+               "file, so measure it with `du`.",
     .examples = "sibyl server prune",
     .options = {prune_options, sb_server_options},
     .run = run_prune,
