@@ -5,7 +5,25 @@
 #include "client/bench/suite.h"
 
 /* The columns of a row. Those before `experiment` are feedback on a run in a sandbox, and the rest
- * are results.csv's. `id` is last, so a row that has it is whole. */
+ * are results.csv's. `id` is last, so a row that has it is whole. Most are the keys of a run's
+ * result (docs/reference/runs.md). The others are:
+ *
+ *   experiment, target, learner  the names that the suite gives them
+ *   status, error  ok, failed, timeout, memory or crashed, and why. A run that was cut off keeps
+ *                  its counts so far
+ *   correct        empty if a server did not tell
+ *   learning       `membership` less `testing`
+ *   score          accuracy as a contest scores it: a wrong model loses at least one word
+ *   curve          QUERIES:ACCURACY for the hypotheses along the way, on test words that may have
+ *                  been asked. It and `score` are filled where the suite asks for `accuracy`, or
+ *                  where a run can end inexact and is not `until_correct`
+ *   generator      the method that drew the target
+ *   target_hash    equal for equal machines; of a server's target, it only tells it from its
+ *                  replacements
+ *   id             the run's, and the name of its log
+ *
+ * `source`, `output`, `order`, `seed`, `rules`, the budgets, `tester`, `effort`, `until_correct`,
+ * `cache`, `program` and `version` are what `sibyl learn --local` needs to repeat the run. */
 #define SB_COLUMNS(X)                                                                              \
     X(SB_C_DIFFERENCE, "difference")                                                               \
     X(SB_C_STDERR, "stderr")                                                                       \

@@ -1,5 +1,8 @@
 /* What a sweep's rows add up to: the content of summary.json (docs/reference/suites.md), from which
- * the report and the tables are drawn. */
+ * the report and the tables are drawn.
+ *
+ * A wrong run counts as infinite in a quantile, so a learner has a median only if over half of its
+ * runs were right. The file has null for an infinite value. */
 #pragma once
 
 #include "client/bench/rows.h"

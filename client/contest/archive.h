@@ -1,5 +1,13 @@
 /* The closing archive: a folder of the record, the results and their checksums
- * (docs/reference/audits.md). */
+ * (docs/reference/audits.md).
+ *
+ *   results.json         `format`; the `contest`, with its secret and rulings; each phase's
+ *                        `standings`; and all `attempts`, with their counts
+ *   standings-PHASE.csv  the same standings, for spreadsheets
+ *   attempts.csv         the same attempts
+ *   record               a journal (common/record/framing.h) of the contest's events, the teams'
+ *                        names, and every target, query, answer, test and submission
+ *   SHA256SUMS           their checksums, as sha256sum writes them. Its own is the seal */
 #pragma once
 
 #include "client/contest/audit.h"

@@ -1,4 +1,8 @@
-/* The marks of a class: DIR/marks.csv, and a file for each student in DIR/feedback. */
+/* The marks of a class: DIR/marks.csv, and a file for each student in DIR/feedback.
+ *
+ * A row has the `student`, the `id` and `site` that she came with, whether Canvas called her
+ * `late`, her `points` and what they are `out of`, any `problem`, and then her points on each
+ * check. */
 #pragma once
 
 #include "client/grade/marking.h"

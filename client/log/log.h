@@ -1,5 +1,8 @@
 /* A filter that writes each query that reaches the teacher as a line of JSON
- * (docs/reference/runs.md). */
+ * (docs/reference/runs.md).
+ *
+ * A continued query is logged as one whole word. If an equivalence query came between its pieces,
+ * the longer word follows on a line of type `continuation`. */
 #pragma once
 
 #include "common/oracle/oracle.h"

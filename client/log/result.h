@@ -15,7 +15,8 @@ sb_status sb_learn_logged(const sb_plan *plan, sb_oracle *teacher, const char *p
  * set a number of equivalence queries, they now allow none. */
 void sb_plan_until_correct(sb_plan *plan, sb_target *target);
 
-/* `target` is what was learned, where this process has it, and otherwise NULL. */
+/* `target` is what was learned, where this process has it, and otherwise NULL. `exact` is
+ * `correct`, or null where the rules allow no equivalence queries. */
 json_t *sb_result_json(const sb_plan *plan, const sb_rules *rules, const sb_target *target,
                        const sb_outcome *outcome);
 

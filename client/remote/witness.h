@@ -1,5 +1,10 @@
 /* A run's own account of its part in a contest's attempt. A receipt is checked against it, and then
- * kept (docs/reference/audits.md). */
+ * kept (docs/reference/audits.md).
+ *
+ * Each is a line of receipts/COMMITMENT.jsonl in the state folder, so that name should have the
+ * published commitment. Beside the statement goes `seen_from`, the number of requests before this
+ * run, if the two agree; `"disputed": true` if they do not; or neither, if others have made
+ * requests since. */
 #pragma once
 
 #include "client/remote/remote.h"

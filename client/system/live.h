@@ -34,5 +34,7 @@ sb_status sb_live_learn(sb_live *live, const sb_plan *plan, const char *log_path
                         sb_outcome *outcome);
 
 /* Adds `answers`, `reused`, `changed`, `outvoted`, `restarts` and `nondeterminism`, where they
- * apply. */
+ * apply. `reused` counts the learner's queries that earlier runs answered, which `membership`
+ * leaves out. `outvoted` is over all runs that kept answers in the file. `nondeterminism` has the
+ * `word`, and its `answers` with their counts. */
 void sb_live_add_result(const sb_live *live, json_t *result);

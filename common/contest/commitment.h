@@ -1,5 +1,22 @@
 /* What binds an organiser (docs/reference/audits.md): the commitment, the chain of events that
- * starts at it, and the key that signs events and receipts. */
+ * starts at it, and the key that signs events and receipts.
+ *
+ * The digest of an event is the HMAC-SHA-256, keyed by the 32 bytes of the contest's secret, of the
+ * event's JSON less its `signature`: with no spaces, keys in their stored order, and reals to 17
+ * digits. Below, H(a, b) is the SHA-256 of the lower-case hexadecimal digits of a and then b, as
+ * `printf %s A B | sha256sum` gives it.
+ *
+ *   key         the Ed25519 public key. Its private half stays in the data folder and its backups
+ *   contents    the digest of the load event, which holds the contest file, its fixed models, the
+ *               edition of the rules, the secret, the key and the time
+ *   commitment  H(key, contents), the first link
+ *   next link   H(the last link, the digest of the event), for each event that is not a team's own
+ *
+ * An event's `signature` is of the 32 bytes of its link. The organiser could sign a new history,
+ * but any link of the old one gives that away, and every receipt holds one.
+ *
+ * A contest that was loaded before 0.3.0 has no key, chain or receipts. Its commitment is the
+ * SHA-256 of its secret's digits. */
 #pragma once
 
 #include "common/base/json.h"

@@ -1,4 +1,4 @@
-/* Machines as DOT text (docs/reference/formats.md). */
+/* Machines as DOT text. */
 #pragma once
 
 #include "common/base/text.h"

@@ -2,7 +2,10 @@
  *
  * Code asks for the property that it needs, and never compares a kind. What must be written for
  * each kind, such as a file format, goes in a switch with no default, so that the compiler shows
- * where a new kind needs code. */
+ * where a new kind needs code.
+ *
+ * A new kind also needs a value of `Kind` in proto/sibyl.proto, a family in generate/generate.c,
+ * and a row in the tables of the pages (shared/model.js) and of the Python package (_kinds.py). */
 #pragma once
 
 #include <stdbool.h>

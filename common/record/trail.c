@@ -1,5 +1,13 @@
-/* digest' = BLAKE2b(digest, kind, request, reply). Receipts that teams keep depend on these bytes,
- * so they do not follow the layout of a record. */
+/* The digest starts as 32 zero bytes. Each request replaces it by the unkeyed BLAKE2b-256 of the
+ * digest, one byte for the sb_record_type, and then:
+ *
+ *   membership   the words that were answered, and their answers, each as a batch
+ *   equivalence  the hypothesis's size, 1 if it is right or else 0, the counterexample, its answer
+ *   submission   1 and the labels as a batch; or 0 and the hypothesis's size, start, next, labels
+ *
+ * A batch is its number of words, the length of each, and all their cells. codec.c writes the
+ * numbers and arrays. Receipts that teams keep depend on these bytes, so they do not follow the
+ * layout of a record. */
 #include "common/record/trail.h"
 
 #include "common/record/codec.h"

@@ -1,5 +1,19 @@
-/* Counterexample policies (docs/reference/models.md). Every choice here is made from words, the
- * target and the keyed stream, so the hypothesis's state numbers never matter. */
+/* Counterexample policies. Every choice here is made from words, the target and the keyed stream,
+ * so the hypothesis's state numbers never matter.
+ *
+ * `shortest` gives the least word, in length and then in alphabet order, or the least assignment,
+ * with variable 0 the most significant. It is not the default, because it also tells a learner that
+ * every lesser word is right.
+ *
+ * `random` tries uniform words of 4 to 32 symbols, and cuts the first that shows a difference: a
+ * DFA's at a random mismatch, a Mealy or Moore machine's at its first. If none does, it gives a
+ * shortest word, under a random alphabet order unless the target has over 16,384 transitions. For
+ * an OBDD it draws an assignment, and changes each variable that would otherwise leave no
+ * difference.
+ *
+ * `long` tries uniform words of 256 symbols, and falls back as `random` does. A DFA's word is cut
+ * at its last mismatch, and a Mealy or Moore machine's not at all. A short one is then padded
+ * wherever it stays a counterexample. For an OBDD it gives the greatest assignment. */
 #include "common/teacher/teacher.h"
 
 #include "common/model/assignment.h"

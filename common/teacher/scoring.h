@@ -1,6 +1,8 @@
 /* A target's test words, Zulu's or covering ones as its rules say, and scoring
  * (docs/reference/contests.md).
- */
+ *
+ * Zulu's words are drawn as in model/zulu_word.h, by the target's depth. The competition's own
+ * server was not at hand, so the other details of its tests, and of its budgets, are ours. */
 #pragma once
 
 #include "common/model/zulu_word.h"

@@ -1,5 +1,5 @@
-/* A lab as `lab.start` takes it: the lab file (docs/guide/teach.md), with a `model` or a `shape` in
- * place of each source. */
+/* A lab as `lab.start` takes it: the lab file (docs/reference/labs.md), with a `model` or a `shape`
+ * in place of each source. */
 #pragma once
 
 #include "common/contest/edition.h"

@@ -1,5 +1,5 @@
 /* The calls that load and amend a contest, make the organiser's rulings, or add a practice task
- * or a learner's name. Each becomes an event (docs/reference/contests.md). */
+ * or a learner's name. Each becomes an event (common/contest/contest.h). */
 #include "common/base/fields.h"
 #include "common/model/model_json.h"
 #include "server/contest/contest.h"

@@ -13,8 +13,8 @@ enum {
     SB_MAX_SIGNUP_TEXT = 500,
 };
 
-/* A step that joins the queue with the arguments {name, contact, members?}, and gives {token}. It
- * is no call, since only a route can bound it by network address. */
+/* A step that joins the queue with the arguments {name, contact, members?}, and gives {name,
+ * token}. It is no call, since only a route can bound it by network address. */
 sb_step sb_sign_up;
 
 /* Those that wait, oldest first, with their contact details: for the organiser alone. */

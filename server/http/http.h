@@ -1,4 +1,7 @@
-/* The HTTP port (docs/reference/http.md): libmicrohttpd, run by the server's loop. */
+/* The HTTP port (docs/reference/http.md): libmicrohttpd, run by the server's loop.
+ *
+ * It sets no cookies, and grants other origins nothing. It refuses a request whose Origin is not
+ * its Host, so a reverse proxy must pass Host on. Pages load nothing from other hosts. */
 #pragma once
 
 #include "common/wire/certificate.h"

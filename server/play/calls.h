@@ -3,7 +3,8 @@
 
 #include "server/play/request.h"
 
-/* A table of calls ends with a zeroed row, and is listed in server/registry.c. */
+/* A table of calls ends with a zeroed row, and is listed in server/registry.c. The comment that
+ * starts with `Call` above each row goes into docs/reference/calls.md. */
 typedef struct sb_call { /* NOLINT(*.Padding): the order is that in which rows read best */
     const char *name;    /* "team.add" */
     sb_access access;

@@ -1,4 +1,7 @@
-/* The lock and the submission. The test words live in the journal, so both start on a worker. */
+/* The lock and the submission. The test words live in the journal, so both start on a worker.
+ *
+ * The lock is a record too, so it holds over TCP and HTTP alike. Where an attempt's replies wait
+ * for the disk, the words are sent only once the lock is there. */
 #include "server/play/steps.h"
 
 #include "common/model/zulu_word.h"

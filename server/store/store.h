@@ -1,4 +1,17 @@
-/* A data folder: its lock, its journal and its checkpoint (docs/reference/server.md). */
+/* A data folder: its lock, its journal and its checkpoint (docs/reference/server.md).
+ *
+ *   journal          every change, query and answer, with a contest's secret and signing key
+ *   sibyl.db         the checkpoint; without it, a start replays the journal, unless that is pruned
+ *   organiser.token  the only token that is kept whole; of the others there are only hashes
+ *   server.json      `listen` and `http`, and under TLS `fingerprint` and `https`, while it runs
+ *   identity         a random name, by which clients know the server at any address
+ *   certificate.pem, key.pem, pinned.pem
+ *                    see net/identity.h
+ *   exports/         backups and archives that have not been fetched yet
+ *
+ * A torn last record is dropped at the next start. Damage before it stops the start, unless it lies
+ * in old records that upkeep checks later, and then `server.health` reports it. After a failed
+ * sync, no waiting answer is sent and nothing more is recorded until a restart. */
 #pragma once
 
 #include "server/store/database.h"

@@ -1,4 +1,4 @@
-"""Each duty of docs/reference/protocol.md, by a client that shares no code with the programs."""
+"""Each duty of proto/sibyl.proto, by a client that shares no code with the programs."""
 import random
 import re
 import struct

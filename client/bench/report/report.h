@@ -1,5 +1,15 @@
 /* The files that a sweep leaves for people: results.csv, summary.json, table.tex, report.html and
- * plots/. */
+ * plots/.
+ *
+ * Each experiment has plots for each set of rules, numbered together from 1 as N:
+ *
+ *   N-solved.svg      how many runs were right at each cost or less
+ *   N-targets.svg     each learner on each target; N-targets-K.svg where there are several
+ *   N-growth-K.svg    the K-th family of generated targets, along `x`
+ *   N-accuracy-K.svg  accuracy against queries on the K-th target
+ *
+ * A mark is hollow unless every run was right, and stands at infinity if too few were to give a
+ * value. */
 #pragma once
 
 #include "client/bench/rows.h"

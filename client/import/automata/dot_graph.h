@@ -6,7 +6,7 @@
 
 #include <regex.h>
 
-/* libcgraph needs some 15 times a file's size in memory (docs/reference/formats.md). */
+/* libcgraph needs some 15 times a file's size in memory. */
 /* Limit (files): bytes in a DOT file to be read. */
 #define SB_MAX_DOT_FILE (64U << 20)
 

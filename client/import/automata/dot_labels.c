@@ -1,5 +1,9 @@
 /* From the inputs on a drawing's edges to symbols. A label is read as a symbol or a list only where
- * nothing else can be meant; any other is refused, with the option that settles it. */
+ * nothing else can be meant; any other is refused, with the option that settles it.
+ *
+ * `a,b`, `open | close` and several lines are lists. So are `5c, 10c`, `a b` and `a+b`, if each
+ * piece is also a label by itself. With `--labels symbols` every input is one symbol as it stands,
+ * and with `lists` whatever may be a list is one. */
 #include "client/import/automata/dot_graph.h"
 
 #include <ctype.h>

@@ -1,4 +1,8 @@
-/* JFLAP's files: the schema of versions 4 to 7 and OpenFLAP, and that of version 8. */
+/* JFLAP's files: the schema of versions 4 to 7 and OpenFLAP, and that of version 8.
+ *
+ * No label, `λ` or `ε` is an empty move. `a,b`, `[A-z]` and `0..9` mean any one of those
+ * characters. Any other label is a word with a step for each character, or for each of version 8's
+ * declared symbols, longest first. In a Mealy or Moore machine it is one symbol. */
 #include "client/import/automata/automata.h"
 #include "client/import/automata/label.h"
 #include "client/import/automata/xml.h"

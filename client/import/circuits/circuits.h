@@ -1,4 +1,7 @@
-/* Sources that give an OBDD (docs/reference/formats.md). */
+/* Sources that give an OBDD (docs/reference/formats.md).
+ *
+ * Every declared input is a variable. The outputs of latches are further variables, after the
+ * inputs. */
 #pragma once
 
 #include "client/import/circuits/netlist.h"

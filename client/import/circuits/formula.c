@@ -1,4 +1,6 @@
-/* Propositional formulas, by Dijkstra's shunting yard. */
+/* Propositional formulas, by Dijkstra's shunting yard.
+ *
+ * `ab` is one variable, and a name with other signs in it goes in double quotes. */
 #include "client/import/circuits/circuits.h"
 
 #include <ctype.h>

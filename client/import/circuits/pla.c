@@ -1,4 +1,7 @@
-/* Espresso's PLA format, with binary variables. */
+/* Espresso's PLA format, with binary variables.
+ *
+ * Don't-cares are `-` in an output, and under `.type fr` whatever is not listed. They give 0, and
+ * only `sibyl minimize` may change them. */
 #include "client/import/circuits/circuits.h"
 #include "client/import/circuits/lines.h"
 #include "common/base/limits.h"

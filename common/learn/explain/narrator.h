@@ -1,4 +1,27 @@
-/* Turns what a learner tells into steps, each a JSON object (docs/reference/runs.md). */
+/* Turns what a learner tells into steps: the `steps` of `learn --explain --json`, and of a replay.
+ * Each is a JSON object, in which words and answers are text.
+ *
+ *   why             the sentence
+ *   queries         the first of the step's queries, each with `word`, `answer` and `new`. One
+ *                   that is not `new` was free, as another query answers it
+ *   asked           how many there were
+ *   membership, equivalence, size
+ *                   the counts so far, and the hypothesis's rows
+ *   counterexample  in a step that sought one: the word, or null
+ *   correct         in a step that found none: whether the hypothesis is right, or null if unknown
+ *   difference      if it is not: a shortest word on which it is wrong
+ *
+ * The rest are left out where the hypothesis is past the limits below. An edge is [row, column].
+ *
+ *   hypothesis      model JSON
+ *   access          each row's access string, or null
+ *   changed         the rows `added`, and the `edges` that differ from the step before
+ *   sifted          the edges that the step took one level down the tree
+ *   pending         those not yet at a leaf, whose targets are guesses
+ *   columns, rows   an observation table. Each has `word` and `new`; a row also `in_s` and `cells`
+ *   trees           each has a `level` (null for an automaton) and `nodes`. A node has a `kind`
+ *                   (test, twin-test, leaf or mu), `label`, `parent`, `edge`, a leaf's `row`, and
+ *                   `new`. `parent` is a place in `nodes`, and `edge` the outcome from it */
 #pragma once
 
 #include "common/learn/learner.h"

@@ -1,4 +1,10 @@
-/* Stand-ins for equivalence queries, made of membership queries, for any automaton learner. */
+/* Stand-ins for equivalence queries, made of membership queries, for any automaton learner.
+ *
+ * A tester is chosen as NAME or NAME:SETTING,SETTING. `tests=N` is the most tests for one
+ * hypothesis, which the effort multiplies. By default it is 2,000 and 10 a transition, with no
+ * limit for `guided`, `w` and `wp`. `bound=N`, for those last two, is the most states that the
+ * target may have. By default it is the hypothesis's and 2 more, or the rules' size bound if that
+ * is less. */
 #pragma once
 
 #include "common/base/random.h"

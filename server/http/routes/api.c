@@ -1,4 +1,7 @@
-/* /api/NAME: from a request's path and body to a call, and from its result to JSON. */
+/* /api/NAME: from a request's path and body to a call, and from its result to JSON.
+ *
+ * A token comes as `Authorization: Bearer TOKEN`. A GET's parameters are the arguments, all of them
+ * strings. response.c has the status of each refusal. */
 #include "server/http/routes/api.h"
 
 #include <microhttpd.h>

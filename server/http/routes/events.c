@@ -1,6 +1,10 @@
 /* /events/NAME: a read-only call's result, sent again whenever it changes. An event can tell no
  * more than the call would. A channel repeats one call with one token, for all the streams that
- * follow it. */
+ * follow it.
+ *
+ * It takes what a GET takes, and sends at most two events a second. If the call is later refused,
+ * an event called `refused` holds the error, and the stream ends. A browser's EventSource cannot
+ * send a token, so a page that needs one reads the stream with `fetch`. */
 #include "server/http/port.h"
 #include "server/http/routes/api.h"
 

@@ -2,7 +2,12 @@
  *
  * A whole class may share one address with whoever is guessing, so an address that has given too
  * many wrong codes is slowed and never refused. Each of its requests waits before its code is
- * looked at, so that hanging up early tells a guesser nothing. */
+ * looked at, so that hanging up early tells a guesser nothing.
+ *
+ * The body is {code, name}, or for a lab with a roster {code, own_code}. The reply is {token, lab,
+ * name}, and her earlier token stops working. The `code` alone gives {roster}, which says which of
+ * the two the lab takes. With a `ticket` of 16 or more random characters, the same request can be
+ * sent again if its reply is lost. */
 #include "common/base/clock.h"
 #include "server/classroom/classroom.h"
 #include "server/http/port.h"

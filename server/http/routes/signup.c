@@ -1,5 +1,8 @@
 /* POST /signup: a team asks for a place in the contest, and gets the token that approval will make
- * work. */
+ * work.
+ *
+ * The body is {name, contact, members?}, where `contact` is a mail address, which is not verified.
+ * The reply is {name, token}. The call `signup.state` tells how it stands. */
 #include "common/base/clock.h"
 #include "server/contest/signups.h"
 #include "server/http/port.h"

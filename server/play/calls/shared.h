@@ -1,4 +1,4 @@
-/* What the server's own calls (docs/reference/http.md) lend to each other, and to later folders. */
+/* What the server's own calls (docs/reference/calls.md) lend to each other and to later folders. */
 #pragma once
 
 #include "server/play/calls.h"

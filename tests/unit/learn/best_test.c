@@ -1,4 +1,4 @@
-/* The learners behind `auto` for DFAs, against the marks in docs/learners/dfa.md. */
+/* The learners behind `auto` for DFAs, against the counts that they must not pass. */
 #include "common/learn/own/dfa/row_index.h"
 #include "common/learn/registry.h"
 #include "common/oracle/cache.h"

@@ -2,7 +2,9 @@
  * (docs/learners/dfa.md). In each round it spends where the expected gain on test words is
  * highest: on placing a busy state's rows (placer.h), or on testing rows that may lead to a hidden
  * state (checker.h). The gains come from forecast.h. Many such moves are under way at once, and a
- * round trip holds the next query of each. The main loop is `play_round`. */
+ * round trip holds the next query of each. The main loop is `play_round`.
+ *
+ * How many are under way never depends on the link, so a seed gives the same queries everywhere. */
 #include "common/learn/learner.h"
 #include "common/learn/own/dfa/checker.h"
 #include "common/learn/test/tester.h"

@@ -8,7 +8,9 @@
  * it changes. That does the work of both Nakamura's searches, over the path and over one label.
  *
  * The search halves the links' odds, not their number, so it costs about the entropy of where the
- * fault lies. The odds are fitted to the links that earlier searches found. */
+ * fault lies. The odds are fitted to the links that earlier searches found.
+ *
+ * Each step takes a round trip, since two steps in one trip would take three queries. */
 #pragma once
 
 #include "common/learn/own/obdd/lazy_obddas.h"

@@ -20,7 +20,7 @@
  * That is at most 4n^2(ceil(log2 m) + 10) in all.
  *
  * The constants in this folder change only the cost of learning, except those that end the probes.
- * They were fitted on random targets, common functions and circuits (docs/learners/obdd.md). */
+ * They were fitted on random targets, common functions and circuits. */
 #include "common/learn/own/obdd/thrifty.h"
 
 #include "common/learn/own/obdd/analysis.h"

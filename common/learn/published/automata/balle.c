@@ -3,7 +3,12 @@
  * layers. The first confronts the hypothesis with every cached answer; the second samples words,
  * uniformly in L1 and by the tree's heights in L2 (test/sampling.c).
  *
- * They ask no equivalence queries, so the result is likely right but not certainly so. */
+ * They ask no equivalence queries, so the result is likely right but not certainly so.
+ *
+ * Where the paper leaves a choice: the first layer takes the earliest cached word that refutes the
+ * hypothesis. The second gives up after the testers' usual number of tests (test/tester.h). A
+ * counterexample gives one state. Every hypothesis meets the whole cache, so the time is at least
+ * quadratic. */
 #include "common/learn/explain/automata.h"
 #include "common/learn/published/automata/kv_classic.h"
 #include "common/learn/test/tester.h"

@@ -8,7 +8,11 @@
  * Each state has an access string, and is a leaf of a discrimination tree (the paper's
  * classification tree). A transition leads to the leaf that its string sifts to. The learner is no
  * more than that structure, parts/sifter.h. It starts with one state, and the driver hands it
- * counterexamples until there are none. */
+ * counterexamples until there are none.
+ *
+ * Where the paper leaves a choice: a counterexample is used until the hypothesis gets it right.
+ * Open transitions are sifted together, a level a round trip. A Mealy transition's output is read
+ * from its first test. If the budget ends, every state that has been found is kept. */
 #include "common/learn/explain/automata.h"
 #include "common/learn/parts/sifter.h"
 

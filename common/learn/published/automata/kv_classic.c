@@ -3,7 +3,11 @@
  * counterexample's prefixes are sifted one after another.
  *
  * For n states, k symbols and counterexamples of up to m symbols, it asks at most n equivalence
- * queries and O(kn^2 + mn^2) different membership queries. */
+ * queries and O(kn^2 + mn^2) different membership queries.
+ *
+ * Where the book leaves a choice: a counterexample gives one state, even if the next hypothesis is
+ * still wrong on it. A prefix is sifted only until it parts from the hypothesis. The rest is as in
+ * kv.c. Every transition is sifted again for each new state, so its time is at least quadratic. */
 #include "common/learn/published/automata/kv_classic.h"
 
 #include "common/learn/explain/automata.h"

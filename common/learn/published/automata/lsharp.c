@@ -3,7 +3,13 @@
  * sequence continues the query, so one sequence is one reset.
  *
  * For n states, k symbols and counterexamples of up to m symbols, it asks at most n equivalence
- * queries and O(kn^2 + n log m) membership queries. */
+ * queries and O(kn^2 + n log m) membership queries.
+ *
+ * Where the paper leaves a choice: the rules are applied in the order R2, R3, R1. A sequence is the
+ * one that separates the most pairs of candidates, as in LearnLib, though ties may fall
+ * differently. A counterexample is used until the hypothesis gets it right. A Moore machine is
+ * learned through parts/mealy_view.h. Each new state is offered to the whole frontier, so its time
+ * is at least quadratic. */
 #include "common/learn/parts/ads.h"
 #include "common/learn/parts/basis.h"
 

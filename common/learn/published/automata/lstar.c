@@ -2,7 +2,11 @@
  * columns (2003) for Mealy machines.
  *
  * For n states, k symbols and counterexamples of up to m symbols, it asks at most n equivalence
- * queries and O(kmn^2) membership queries. */
+ * queries and O(kmn^2) membership queries.
+ *
+ * Where the paper leaves a choice: the table is closed before it is made consistent, and the oldest
+ * row that is like none in S joins S first. The empty cells are asked together. If the budget ends,
+ * the last complete hypothesis stands. */
 #include "common/learn/explain/automata.h"
 #include "common/learn/parts/table.h"
 

@@ -3,7 +3,11 @@
  * the table is always consistent.
  *
  * For n states, k symbols and counterexamples of up to m symbols, it asks at most n equivalence
- * queries and O(kn^2 + n log m) membership queries. */
+ * queries and O(kn^2 + n log m) membership queries.
+ *
+ * Where the paper leaves a choice: a counterexample is used until the hypothesis gets it right. The
+ * table is filled and closed as in lstar.c, and if the budget ends, the last complete hypothesis
+ * stands. */
 #include "common/learn/explain/automata.h"
 #include "common/learn/parts/counterexample.h"
 #include "common/learn/parts/table.h"

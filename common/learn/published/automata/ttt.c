@@ -5,7 +5,13 @@
  * the discriminators stay short, however long the counterexamples are.
  *
  * For n states, k symbols and counterexamples of up to m symbols, it asks at most n equivalence
- * queries and O(kn^2 + n log m) membership queries. */
+ * queries and O(kn^2 + n log m) membership queries.
+ *
+ * Where the paper leaves a choice: a counterexample is used until the hypothesis gets it right. The
+ * block with the shortest final discriminator is finalised first. A Mealy transition's output is
+ * asked by itself, as in LearnLib. If the budget ends, every state that has been found is kept. The
+ * paper's steps repeat work for each new state of a combination lock, so there its time is at least
+ * quadratic. */
 #include "common/learn/parts/sifter.h"
 
 typedef struct {

@@ -3,7 +3,10 @@
  * cells are cached and the samples are not. When the budget runs out, the last complete hypothesis
  * stands.
  *
- * It asks no equivalence queries, and at most 300 samples for each hypothesis. */
+ * It asks no equivalence queries, and at most 300 samples for each hypothesis.
+ *
+ * The samples are Zulu's words for the hypothesis's depth, asked one at a time. The table is
+ * repaired by turns: one column for consistency, then one row for closure. */
 #include "common/learn/parts/counterexample.h"
 #include "common/learn/parts/table.h"
 #include "common/model/zulu_word.h"

@@ -4,7 +4,10 @@
  * The modified Learn-Automaton, which is `kv`, learns the OBDD's language. A word whose length is
  * not m is rejected without a query. It must find up to mn states, most of which only skip a
  * variable, so it asks at most mn + 2 equivalence and O(mn(log m + n)) membership queries. On some
- * targets it needs mn^2/32 of them (Theorem 1). */
+ * targets it needs mn^2/32 of them (Theorem 1).
+ *
+ * Where the paper leaves a choice: a counterexample is used until the OBDD is right on it, and a
+ * word of another length that the DFA accepts refutes it with no query. The rest is as in kv.c. */
 #include "common/learn/parts/sifter.h"
 #include "common/learn/published/obdd/layers.h"
 #include "common/model/assignment.h"

@@ -11,7 +11,11 @@
  * with its first bit flipped. A splice {a, i, e} is pre(a, i) · suf(e, m - i). A counterexample e
  * passes the nodes p_1, ..., p_k of S; e_i is what is left of it at p_i, and q = l(p_i, p_i+1).
  * A tree takes a string to mu if it reaches no known node. An edge is numbered 2u + its first bit,
- * so edge / 2 is the node u that it leaves. Start reading at `refine`. */
+ * so edge / 2 is the node u that it leaves. Start reading at `refine`.
+ *
+ * Figs. 4 and 6 are rebuilt from the paper's text and proofs. Where it leaves a choice, experiments
+ * that do not wait on each other share a round trip, and a twin test stops at the first experiment
+ * that decides it. The equivalence queries are exactly n, except that the constant 0 takes two. */
 #include "common/learn/published/obdd/qlearn.h"
 
 #include "common/learn/explain/qlearn.h"

@@ -1,5 +1,5 @@
 /* One function for each kind of test. Its constants, like the walker's and the survey's, were
- * fitted together on the models that docs/results.md names. */
+ * fitted together on the models that tests/bench/black_box.py names. */
 #include "common/learn/test/guided/tactics.h"
 
 #include "common/learn/test/guided/rivals.h"
