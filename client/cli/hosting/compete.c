@@ -100,13 +100,12 @@ const sb_command sb_command_compete = {
     .name = "compete",
     .arguments = "[TASK...]",
     .summary = "Play every open task, or those named, and submit the results",
-    .details =
-        "A TASK may be the start of a name, up to a slash, or a pattern with * and ?.\n"
-        "After a crash or Ctrl-C, run it again: no answer is paid for twice. A task that\n"
-        "the learner does not suit is passed over, and costs no attempt.\n"
-        "A --program is first tried on a stand-in target, and gets SIGTERM at its first\n"
-        "query. A task that another client has locked, or mostly spent on other words, is\n"
-        "left to that client.",
+    .details = "A TASK may be the start of a name, up to a slash, or a pattern with * and ?.\n"
+               "After a crash or Ctrl-C, run it again: no answer is paid for twice. A task that\n"
+               "the learner does not suit is passed over, and costs no attempt.\n"
+               "A --program is first tried on a stand-in target, and gets SIGTERM at its first\n"
+               "query. A task that another client has locked, or mostly spent on other words, is\n"
+               "left to that client.",
     .examples = "sibyl compete\n"
                 "sibyl compete practice --algorithm balle2\n"
                 "sibyl compete 'final/dfa-*' --program 'python3 my_learner.py'",
