@@ -5,10 +5,11 @@
 #include "common/model/notation.h"
 
 enum {
-    /* A word is tried this often, and is disputed if this many replies dissent. Noise of one in a
-     * hundred does that to a label once in 50,000. */
+    /* A word is disputed if so many replies a round dissent, after each of so many rounds. Noise of
+     * one in twenty does that to a label once in 50 in one round, and once in 20,000 in three. */
     TRIALS = 32,
     DISSENT = 5,
+    ROUNDS = 3,
     QUIET_TRIALS = 12,     /* with no dissent at all, after which the word is let go */
     TRIALS_A_START = 3,    /* where the reset is in doubt */
     MOST_CANDIDATES = 100, /* shorter words: the search must cost less than the run did */
@@ -63,26 +64,37 @@ static void stir(inquiry *self) {
     self->status = sb_asker_ask(self->asker, &self->batch, false);
 }
 
-/* If the word, or a prefix of it, is disputed, that becomes the dispute. */
-static bool try_word(inquiry *self, sb_word word) {
-    sb_votes votes = sb_votes_new(self->asker->votes.shape);
-    for (int trial = 0; trial < (votes.outvoted ? TRIALS : QUIET_TRIALS) && self->status == SB_OK;
+static void try_round(inquiry *self, sb_word word, sb_votes *votes) {
+    for (int trial = 0; trial < (votes->outvoted ? TRIALS : QUIET_TRIALS) && self->status == SB_OK;
          trial++) {
         if (self->dispute->blames_reset && trial % TRIALS_A_START == 0)
             sb_asker_restart(self->asker);
         else
             stir(self);
         if (ask(self, word))
-            sb_votes_cast(&votes, word, sb_words_at(&self->asker->answers, 0), 0);
+            sb_votes_cast(votes, word, sb_words_at(&self->asker->answers, 0), 0);
     }
+}
+
+static uint32_t first_with_dissent(const sb_votes *votes, uint32_t dissent) {
+    for (uint32_t id = 0; id < votes->nodes.count; id++)
+        if (sb_votes_at(votes, id)->against >= dissent)
+            return id;
+    return SB_NONE;
+}
+
+/* If the word, or a prefix of it, is disputed, that becomes the dispute. */
+static bool try_word(inquiry *self, sb_word word) {
+    sb_votes votes = sb_votes_new(self->asker->votes.shape);
     uint32_t id = 0;
-    while (id < votes.nodes.count && sb_votes_at(&votes, id)->against < DISSENT)
-        id++;
-    bool found = id < votes.nodes.count;
-    if (found)
+    for (uint32_t round = 1; round <= ROUNDS && id != SB_NONE; round++) {
+        try_round(self, word, &votes);
+        id = first_with_dissent(&votes, round * DISSENT);
+    }
+    if (id != SB_NONE)
         take_node(self->dispute, &votes, id);
     sb_votes_free(&votes);
-    return found;
+    return id != SB_NONE;
 }
 
 static bool try_shorter(inquiry *self, const sb_symbols *word) {

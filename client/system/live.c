@@ -162,6 +162,8 @@ static sb_status end_in_dispute(sb_live *live, const sb_machine *model) {
         sb_dispute_split(&live->asker, model, &live->dispute);
     char *kept;
     sb_answer_file_set_aside(&live->asker.file, &kept);
+    if (kept)
+        live->options.note("the answers are set aside, so the next run starts afresh");
     free(kept);
     return sb_dispute_explain(&live->dispute, &live->asker);
 }

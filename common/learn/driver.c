@@ -79,6 +79,8 @@ static sb_status seek_counterexample(run *r) {
     if (status == SB_OK && r->verdict.equal) {
         r->outcome->passed = asked;
         r->outcome->covered = sb_tester_covered(r->tester, &hypothesis_of(r)->machine);
+    } else if (status == SB_BUDGET && !has_own_search(r->plan)) {
+        r->outcome->passed = asked; /* a tester that finds a mistake gives SB_OK */
     }
     return status;
 }

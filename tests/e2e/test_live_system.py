@@ -77,6 +77,11 @@ def test_a_clean_system_costs_what_its_table_does(sibyl, algorithm):
     assert result["cost"] < 1.1 * local["cost"]
 
 
+def test_the_tests_before_a_budget_ends_are_evidence(sibyl):
+    result = Rig(sibyl, TRAP).learn("--cost-budget", 2000)
+    assert result["ending"] == "budget" and 0 < result["tests_passed"] <= result["testing"]
+
+
 def test_a_program_learns_outputs_that_nobody_knew_at_its_start(sibyl):
     (sibyl.folder / "ask.py").write_text(
         "import json, sys\ninput()\n"
@@ -211,8 +216,17 @@ def test_nondeterminism_ends_the_run_with_the_shortest_word(sibyl, jobs):
 @pytest.mark.parametrize("jobs", [1, 3])
 def test_a_reset_that_does_nothing_ends_the_run(sibyl, source, jobs):
     message, result = Rig(sibyl, source).fail("--jobs", jobs, faults=["--no-reset"])
-    assert "its reset does not work" in message
+    assert "its reset does not work" in message and "the answers are set aside" in message
     assert len(result["nondeterminism"]["word"]) == 1 < len(result["nondeterminism"]["answers"])
+
+
+def test_a_burst_of_noise_is_not_taken_for_a_broken_reset(sibyl):
+    """The first reply is wrong in each of the system's first seven starts."""
+    script = """echo >>starts; reply=fine; [ $(wc -l <starts) -gt 7 ] || reply=busy
+                while read -r x; do [ $x = R ] && echo || { echo $reply; reply=fine; }; done"""
+    result = sibyl.json("learn", "--system", script, "--alphabet", "a,b", "--reset", "R",
+                        "--effort", 0.05)
+    assert result["size"] == 1 and result["outvoted"] >= 7
 
 
 @pytest.mark.parametrize("action, told", [
