@@ -203,3 +203,8 @@ def test_long_tests_do_not_ruin_a_learner_that_keeps_every_suffix(sibyl):
     for seed in range(1, 21):
         assert sibyl.json("learn", "--local", f"dfa:n=20,k=3,seed={seed}", "--no-equivalence",
                           "--budget", 4000, "--program", PYTHON_STARTER)["correct"], seed
+
+
+def test_a_program_that_never_asks_gets_no_verdict(sibyl):
+    done = sibyl.run(*learning("exit 3"), status=1)
+    assert done.stdout == "" and "status 3" in done.stderr

@@ -147,6 +147,11 @@ static sb_status run_learner(job *j, sb_oracle *teacher) {
     return sb_run_learn(&j->run, j->name, teacher, j->log_path, &j->outcome);
 }
 
+static bool has_asked(const job *j) {
+    const sb_counts *counts = &j->outcome.tally.counts;
+    return counts->membership || counts->equivalence;
+}
+
 /* Saves and prints what the run has left, however it ended, and releases `result`. */
 static sb_status report(job *j, sb_status status, const sb_signature *signature, json_t *result) {
     const char *out = out_after(j, status);
@@ -168,7 +173,7 @@ static sb_status report(job *j, sb_status status, const sb_signature *signature,
         json_object_set(result, "steps", j->steps);
     if (sb_args_flag(j->args, "json"))
         sb_print_json(json_incref(result));
-    else
+    else if (status == SB_OK || has_asked(j))
         sb_print_summary(j->name, signature, result);
     json_decref(result);
     return status == SB_OK && saved != SB_OK ? sb_fail(j->error, saved, "%s", cause.message)

@@ -67,9 +67,8 @@ static void print_evidence(const json_t *result) {
         sb_print("  rules out    any other target of up to %lld states, but no larger one",
                  covered);
     else if (passed > RULE_OF_THREE)
-        sb_print(
-            "  rules out    mistakes that about 1 such test in %lld would show, but no rarer ones",
-            passed / RULE_OF_THREE);
+        sb_print("  rules out    any mistake that more than 1 such test in %lld would show",
+                 passed / RULE_OF_THREE);
 }
 
 static void print_counts(const json_t *result) {
