@@ -110,7 +110,6 @@ def test_the_commands_run(page, sibyl, tmp_path):
 
 def test_the_game_goes_as_shown(sibyl):
     command, *lines = example("first-steps.md", "$ sibyl play").splitlines()
-    sibyl.run("convert", "regex:(a|b)*a", "answer.jff")
     moves = "".join(line[2:] + "\n" for line in lines if line.startswith("> "))
     game = sibyl.spawn(*shlex.split(command)[2:], stdin=subprocess.PIPE, stderr=subprocess.STDOUT)
     printed = iter(game.communicate(moves)[0].splitlines())

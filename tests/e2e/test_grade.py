@@ -242,7 +242,7 @@ def test_finalists_start_in_their_own_ways_and_earn_their_scores(sibyl):
 
 def test_the_manuals_assignments_are_marked(sibyl):
     for text in example("homework.md", '"thrifty"'), example("homework.md", '"credit"'):
-        write_files(sibyl.folder, {"a.json": text})
+        write_files(sibyl.folder, {"a.json": text, "teacher.py": ""})
         assert grade(sibyl, {"ada/notes.txt": ""}) == {"ada": 0}
 
 
