@@ -193,8 +193,9 @@ json_t *sb_student_to_json(const sb_student *student, uint64_t now) {
     const char *state = removed                                       ? "removed"
                         : sum.solved == json_array_size(sum.attempts) ? "done"
                         : why                                         ? "stuck"
-                        : sum.queries                                 ? "working"
-                                                                      : "joined";
+                        : !sum.queries                                ? "joined"
+                        : may_work                                    ? "working"
+                                                                      : "unfinished";
     return json_pack("{sO sO ss so? so? sI sI sI sb so}", "name", json_object_get(seat, "name"),
                      "pseudonym", json_object_get(seat, "pseudonym"), "state", state, "why", why,
                      "exercise", sum.current ? json_integer(sum.exercise) : NULL, "points",

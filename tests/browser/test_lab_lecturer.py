@@ -86,6 +86,36 @@ def test_the_dialog_opens_where_she_is_stuck_and_shows_what_was_done(page, serve
     page.until(lambda: "May rejoin" not in page.text("body"))
 
 
+def test_choosing_the_chosen_exercise_keeps_her_queries(page, server):
+    lab = Lab(server)
+    lab.join("Ada").open("first").ask("1101")
+    open_view(page, lab)
+    page.click("#roster .name")
+    page.expect("#queries", "1101")
+    page.click("#exercise-0")
+    page.expect("#queries", "1101")
+    page.click("#exercise-1")
+    page.expect("#queries", "No queries yet.")
+    page.click("#exercise-0")
+    page.expect("#queries", "1101")
+
+
+def test_nobody_is_working_or_trying_once_the_lab_is_over(page, server):
+    lab = Lab(server)
+    lab.join("Ada").open("first").ask("1101")
+    open_view(page, lab)
+    page.expect("#roster", "Working")
+    page.expect(".exercises", "1 trying")
+    page.confirm("#close")
+    page.expect("#roster", "Unfinished")
+    assert "Working 0" in page.text("#filter-working")
+    assert "Unfinished 1" in page.text("#filter-unfinished")
+    assert "1 tried" in page.text(".exercises") and "trying" not in page.text("main")
+    page.click("#project")
+    page.expect(".poster", "The lab is over")
+    assert "1 tried" in page.text(".exercises")
+
+
 def test_an_ended_lab_invites_nobody_and_extra_time_can_be_ended(page, server):
     lab = Lab(server)
     lab.join("Ada")

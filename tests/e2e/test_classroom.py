@@ -67,6 +67,16 @@ def test_the_lecturer_sees_who_is_stuck_and_who_is_done(lab):
     assert lab.call("lab.queries", attempt=cy.attempt)["queries"][-1]["word"] == ["1", "0"]
 
 
+def test_a_student_is_working_only_while_she_can(lab):
+    lab.join("Ada").open("e").ask("10")
+    lab.join("Bob")
+    for call, arguments, state in [("lab.close", {}, "unfinished"),
+                                   ("lab.extend", {"student": "Ada", "minutes": 30}, "working"),
+                                   ("lab.reveal", {"exercise": "e"}, "unfinished")]:
+        lab.call(call, **arguments)
+        assert [each["state"] for each in lab.students().values()] == [state, "joined"]
+
+
 def test_reset_close_extend_and_reveal(server, lab):
     ada, bob = lab.join("Ada").open("e"), lab.join("Bob").open("e")
     for student in (ada, bob):

@@ -5,14 +5,14 @@ import {present} from "./roster.js";
 const MOST_TILES = 39; // eight rows of five, with one place to count the rest
 const MOST_MARKS = 5; // exercises that a tile has room to show one by one
 
-export function progressBar(students, place) {
+export function progressBar({students, exercises, running}, place) {
   const attempts = present(students).map((student) => student.attempts[place]);
   const solved = attempts.filter((attempt) => attempt?.state === "solved").length;
   const begun = attempts.filter(Boolean).length - solved;
   const piece = (name, number) => h("span", {class: name, style: {width: `${(100 * number) / Math.max(1, attempts.length)}%`}});
   return h("div", {class: "progress"},
     h("div", {class: "track", "aria-hidden": "true"}, piece("solved", solved), piece("begun", begun)),
-    h("p", {class: "muted"}, h("b", {}, solved), " solved, ", h("b", {}, begun), " trying"));
+    h("p", {class: "muted"}, h("b", {}, solved), " solved, ", h("b", {}, begun), running && !exercises[place].revealed ? " trying" : " tried"));
 }
 
 function tile({pseudonym, attempts}) {
@@ -45,7 +45,7 @@ function invitation(site, code) {
 }
 
 // Back is left out of the order of tabbing, so that a presenter's stray keys cannot choose it.
-export function projector({lab, title, site, code, students, exercises}, open, clock, qr) {
+export function projector({lab, title, site, code, students, exercises, running}, open, clock, qr) {
   return [
     h("div", {class: "row heading"}, h("h1", {}, title), h("span", {class: "badge plain mono"}, lab),
       h("a", {id: "back", class: "button quiet small", href: "#", tabindex: -1}, "Back (Esc)")),
@@ -54,7 +54,7 @@ export function projector({lab, title, site, code, students, exercises}, open, c
       h("dl", {class: "figures"}, figure("Joined", present(students).length), figure("Time left", clock.face)),
       open && qr),
     h("div", {class: "columns exercises"}, exercises.map((exercise, i) =>
-      h("section", {class: "card stack"}, h("h2", {}, `${i + 1}. ${exercise.title}`), progressBar(students, i)))),
+      h("section", {class: "card stack"}, h("h2", {}, `${i + 1}. ${exercise.title}`), progressBar({students, exercises, running}, i)))),
     wall(students),
   ];
 }

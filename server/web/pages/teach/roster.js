@@ -4,6 +4,7 @@ import {badge, fill, h, table} from "../shared/dom.js";
 export const STATES = {
   stuck: {text: "! Stuck", tone: "warn"},
   working: {text: "● Working", tone: "info"},
+  unfinished: {text: "◐ Unfinished", tone: "plain"},
   done: {text: "✓ Done", tone: "good"},
   joined: {text: "○ Joined", tone: "plain"},
 };

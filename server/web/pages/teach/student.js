@@ -14,7 +14,7 @@ export class StudentDialog {
   }
 
   open(name) {
-    Object.assign(this, {name, shown: null, head: h("div", {class: "stack"}), queries: h("div", {id: "queries", class: "stack"})});
+    Object.assign(this, {name, head: h("div", {class: "stack"}), queries: h("div", {id: "queries", class: "stack"})});
     const {attempts, exercise} = this.student();
     this.turnTo(exercise ?? Math.max(0, attempts.findIndex((each) => each && each.state !== "solved")));
     this.element = openDialog(this.page.nameOf(this.student()), this.head, this.queries);
@@ -22,7 +22,7 @@ export class StudentDialog {
   }
 
   turnTo(place) {
-    this.place = place;
+    Object.assign(this, {place, shown: null}); // the list starts empty, even if the place is the same
     this.list = queryList(fill(this.queries), this.page.lab.exercises[place], "No queries yet.");
   }
 

@@ -82,7 +82,7 @@ class TeachPage {
     return [
       this.part("heading", [lab.title, lab.marked], () => this.heading()),
       this.part("door", [lab, open], () => this.door(open)),
-      this.part("exercises", [exercises, exercises.map((_, i) => progressBar(students, i).textContent)],
+      this.part("exercises", [exercises, exercises.map((_, i) => progressBar(this.lab, i).textContent)],
         () => h("div", {class: "columns exercises"}, exercises.map((exercise, i) => this.exercise(exercise, i)))),
       this.part("students", [], () => h("section", {class: "card stack"}, filters, this.roster.element)),
     ];
@@ -119,7 +119,7 @@ class TeachPage {
     const {actions} = this;
     return h("section", {class: "card stack"},
       h("h2", {}, `${i + 1}. ${title} `, revealed && badge("info", "revealed")),
-      progressBar(this.lab.students, i),
+      progressBar(this.lab, i),
       h("div", {class: "row"},
         !this.lab.marked && h("button", {id: `target-${name}`, class: "small", onclick: () => actions.showTarget(name, title)}, "Target"),
         !revealed && [
@@ -141,7 +141,8 @@ class TeachPage {
     };
     return h("div", {class: "row apart"},
       h("div", {class: "row"}, h("h2", {}, "Students"), chip(null, "All", this.lab.students.length),
-        Object.entries(STATES).map(([state, {text}]) => chip(state, text, counts[state]))),
+        Object.entries(STATES).filter(([state]) => state !== "unfinished" || counts[state] || state === this.filter)
+          .map(([state, {text}]) => chip(state, text, counts[state]))),
       h("label", {class: "row small"},
         h("input", {id: "pseudonyms", type: "checkbox", checked: this.masked, onchange: hideNames}), "Show pseudonyms"));
   }
