@@ -9,28 +9,47 @@ static void add_answer(sb_text *text, const sb_signature *signature, const sb_ma
                        sb_word word) {
     sb_symbols answer = {0};
     sb_machine_answer(machine, machine->start, word, false, &answer);
-    if (sb_kind_has_outputs(machine->kind) && sb_vec_last(&answer) == SB_NO_OUTPUT)
-        sb_text_add(text, "an output that the target does not have");
-    else
+    if (sb_kind_is_acceptor(machine->kind)) {
+        sb_text_add(text, sb_vec_last(&answer) ? "accepts" : "rejects");
+    } else if (sb_kind_has_outputs(machine->kind) && sb_vec_last(&answer) == SB_NO_OUTPUT) {
+        sb_text_add(text, "gives an output that the target does not have");
+    } else {
+        sb_text_add(text, "gives ");
         sb_answer_format(signature, sb_word_of(&answer), text);
+    }
     sb_vec_free(&answer);
 }
 
-void sb_feedback_add_difference(json_t *row, const sb_target *target, const sb_machine *model) {
+static void add_word(sb_text *text, const sb_signature *signature, sb_word word) {
+    bool automaton = sb_kind_is_automaton(signature->kind);
+    if (automaton && !word.length) {
+        sb_text_add(text, "the empty word");
+        return;
+    }
+    sb_text_add(text, automaton ? "the word `" : "the assignment `");
+    sb_word_format(signature, word, text);
+    sb_text_add(text, "`");
+}
+
+char *sb_feedback_difference(const sb_target *target, const sb_machine *model) {
     const sb_signature *signature = &target->task.signature;
+    bool acceptor = sb_kind_is_acceptor(signature->kind);
     sb_symbols word = {0};
     sb_text text = {0};
     if (sb_teacher_differs(target, model, &word)) {
-        sb_text_add(&text, "on `");
-        sb_word_format(signature, sb_word_of(&word), &text);
-        sb_text_add(&text, "` the target gives ");
-        add_answer(&text, signature, &target->machine, sb_word_of(&word));
-        sb_text_add(&text, ", and the model gives ");
+        sb_text_add(&text, "Your last hypothesis ");
         add_answer(&text, signature, model, sb_word_of(&word));
-        json_object_set_new(row, sb_column_name(SB_C_DIFFERENCE), json_string(text.items));
+        sb_text_add(&text, acceptor ? " " : " on ");
+        add_word(&text, signature, sb_word_of(&word));
+        sb_text_add(&text, ", but the target ");
+        add_answer(&text, signature, &target->machine, sb_word_of(&word));
+        uint32_t size = sb_machine_count(model);
+        sb_text_printf(&text, "%s. It has %u %s%s, and the target has %u.", acceptor ? " it" : "",
+                       size, sb_kinds[signature->kind].row, size == 1 ? "" : "s",
+                       sb_machine_count(&target->machine));
     }
     sb_vec_free(&word);
-    sb_vec_free(&text);
+    return text.items ? text.items : sb_strdup("");
 }
 
 void sb_feedback_add_errors(json_t *row, const sb_tail *errors) {

@@ -5,8 +5,9 @@
 #include "common/base/json.h"
 #include "common/teacher/teacher.h"
 
-/* Sets `difference`, if the model is wrong: a shortest word that shows it, with both answers. */
-void sb_feedback_add_difference(json_t *row, const sb_target *target, const sb_machine *model);
+/* Sentences with a shortest word on which the model is wrong, both answers and both sizes; or an
+ * empty text, if it is right. The caller frees it. */
+char *sb_feedback_difference(const sb_target *target, const sb_machine *model);
 
 /* Sets `stderr`, if there was any, to a JSON array of its last lines, which are safe to print. */
 void sb_feedback_add_errors(json_t *row, const sb_tail *errors);

@@ -16,6 +16,7 @@
 
 #include <fcntl.h>
 #include <inttypes.h>
+#include <stdio.h>
 #include <unistd.h>
 
 enum {
@@ -50,6 +51,7 @@ typedef struct {
         uint64_t next;  /* a point before this many queries replaces that one */
         double seconds; /* spent on it */
     } curve;
+    char *difference; /* NULL until a program in a sandbox has sent a model */
     sb_outcome outcome;
     json_t *row;
     bool hindered; /* by the server, and not through the learner's fault */
@@ -144,6 +146,7 @@ json_t *sb_runner_failure_row(const sb_suite_run *spec, const sb_run_progress *p
     json_t *row = json_object();
     set_text(row, SB_C_STATUS, status);
     set_text(row, SB_C_ERROR, why);
+    set_text(row, SB_C_DIFFERENCE, progress->difference);
     sb_counts_write(row, &progress->tally.counts);
     set_real(row, SB_C_SECONDS, sb_seconds() - progress->started);
     return identify(row, spec, progress);
@@ -175,19 +178,32 @@ static bool add_point(void *context, const sb_machine *hypothesis, const sb_tall
     return true;
 }
 
-static void note_silence(void *progress) {
-    ((sb_run_progress *)progress)->silent = true;
+static void note_silence(void *context) {
+    ((run *)context)->progress->silent = true;
+}
+
+/* Each model is explained as it comes, since the run may be killed before the next. */
+static void note_model(void *context, const sb_machine *model) {
+    run *self = context;
+    free(self->difference);
+    self->difference = sb_feedback_difference(self->runner->made.target, model);
+    bool fits = strlen(self->difference) < sizeof self->progress->difference;
+    snprintf(self->progress->difference, sizeof self->progress->difference, "%s",
+             fits ? self->difference : "");
 }
 
 static sb_status choose_learner(run *self, const sb_task *task) {
     const sb_suite_learner *learner = self->spec->learner;
     if (learner->program) {
         /* The experiment's time limit is the one that counts. */
-        self->program =
-            (sb_program_settings){learner->program, learner->folder, UINT32_MAX,
-                                  .on_silence = note_silence, .context = self->progress};
+        self->program = (sb_program_settings){learner->program, learner->folder, UINT32_MAX,
+                                              .on_silence = note_silence, .context = self};
         self->program.launcher = self->runner->sweep->sandbox;
-        self->program.errors = self->program.launcher ? &self->progress->errors : NULL;
+        if (self->program.launcher) {
+            self->program.errors = &self->progress->errors;
+            self->program.on_model = note_model;
+            self->program.may_exit = true;
+        }
         self->plan.settings = &self->program;
     }
     return sb_suite_learner_plan(learner, task, &self->plan, &self->error);
@@ -313,8 +329,8 @@ static sb_status run_locally(run *self) {
     sb_status status = learn(self, followed ? &self->noting : teacher, target);
     if (status == SB_OK)
         add_marks(self, followed);
-    if (status == SB_OK && runner->sweep->sandbox)
-        sb_feedback_add_difference(self->row, target, &self->outcome.hypothesis);
+    set_text(self->row, SB_C_DIFFERENCE, self->difference);
+    free(self->difference);
     sb_marker_free(&self->marker);
     sb_vec_free(&self->curve.text);
     teacher->free(teacher);

@@ -9,6 +9,7 @@ typedef struct {
     double started; /* moved on once the target is made */
     sb_tally tally;
     sb_tail errors;        /* of a program in a sandbox */
+    char difference[1024]; /* of such a program's last model from the target, if it fits */
     bool silent;           /* its program has been slow to send a line */
     const char *generator; /* a constant, and so valid in the parent too */
     uint64_t target_hash;

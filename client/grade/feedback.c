@@ -70,21 +70,20 @@ static void add_queries(sb_text *text, const char *whose, const sb_check_runs *r
 }
 
 static void add_failure(sb_text *text, size_t number, const sb_row *row) {
-    if (!sb_row_succeeded(row)) {
+    if (!sb_row_succeeded(row))
         add_line(text, "  Run %zu failed: %s.", number, row->cells[SB_C_ERROR]);
-        return;
-    }
-    if (!strcmp(row->cells[SB_C_ENDING], sb_ending_name(SB_END_BUDGET)))
+    else if (!strcmp(row->cells[SB_C_ENDING], sb_ending_name(SB_END_BUDGET)))
         add_line(text,
                  "  Run %zu spent its budget, after %s membership and %s equivalence queries, "
                  "and %s resets and symbols.",
                  number, row->cells[SB_C_MEMBERSHIP], row->cells[SB_C_EQUIVALENCE],
                  row->cells[SB_C_COST]);
     else
-        add_line(text, "  Run %zu ended with a wrong model.", number);
-    add_line(text, "    The target has size %s, and the last model has size %s.",
-             row->cells[SB_C_TARGET_SIZE], row->cells[SB_C_SIZE]);
-    add_line(text, "    They differ: %s.", row->cells[SB_C_DIFFERENCE]);
+        add_line(text, "  Run %zu ended with a wrong hypothesis.", number);
+    if (*row->cells[SB_C_DIFFERENCE])
+        add_line(text, "    %s", row->cells[SB_C_DIFFERENCE]);
+    else if (sb_row_succeeded(row))
+        add_line(text, "    It had proposed no hypothesis.");
 }
 
 /* Errors that were shown for the check before are not shown again. */

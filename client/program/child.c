@@ -154,6 +154,10 @@ static bool pump(sb_child *child) {
     return true;
 }
 
+bool sb_child_exited_cleanly(const sb_child *child) {
+    return child->exited && child->wait_status == 0;
+}
+
 bool sb_child_never_ran(sb_child *child) {
     if (!await_exit(child, GRACE_SECONDS) || !WIFEXITED(child->wait_status))
         return false;
@@ -179,7 +183,7 @@ static sb_status explain_end(sb_child *child) {
         child->unresponsive = true;
         return sb_fail(child->error, SB_NOT_FOUND, "the program closed its standard output");
     }
-    if (child->wait_status == 0)
+    if (sb_child_exited_cleanly(child))
         return sb_fail(child->error, SB_NOT_FOUND,
                        "the program exited before it had sent a final or a correct model");
     char *how = sb_child_describe_end(child);

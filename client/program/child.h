@@ -35,7 +35,8 @@ void sb_child_hang_up(sb_child *child);
 /* sb_child_free will then kill it at once. */
 void sb_child_give_up(sb_child *child);
 
-/* Once its output has ended: whether the shell could not find or run it; and how it ended, as in
- * "exited with status 3", for the caller to free. */
+/* Once its output has ended: whether it exited with status 0; whether the shell could not find or
+ * run it; and how it ended, as in "exited with status 3", for the caller to free. */
+bool sb_child_exited_cleanly(const sb_child *child);
 bool sb_child_never_ran(sb_child *child);
 char *sb_child_describe_end(sb_child *child);

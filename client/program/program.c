@@ -24,10 +24,12 @@ typedef enum {
 
 typedef struct {
     sb_learner_setup setup;
+    const sb_program_settings *settings;
     const sb_signature *signature;
     sb_error *error;
     sb_child *child;
     stage stage;
+    bool has_model;
     uint64_t lines;
     int unheeded; /* counterexamples in a row that changed nothing */
     sb_hypothesis hypothesis;
@@ -39,6 +41,7 @@ typedef struct {
 static void *create(const sb_learner_setup *setup) {
     program *self = sb_alloc(1, sizeof *self);
     self->setup = *setup;
+    self->settings = setup->settings;
     self->signature = &setup->oracle->task->signature;
     self->error = setup->oracle->error;
     self->hypothesis = sb_hypothesis_new(self->signature->kind, self->signature->inputs);
@@ -74,10 +77,13 @@ static sb_status read_model(program *self, const json_t *json) {
     SB_TRY(sb_model_from_json(json, &model, self->error));
     sb_machine machine;
     sb_status status = sb_model_translate(&model, self->signature, &machine, self->error);
-    if (status == SB_OK)
-        sb_hypothesis_replace(&self->hypothesis, machine);
     sb_model_free(&model);
-    return status;
+    SB_TRY(status);
+    sb_hypothesis_replace(&self->hypothesis, machine);
+    self->has_model = true;
+    if (self->settings->on_model)
+        self->settings->on_model(self->settings->context, &self->hypothesis.machine);
+    return SB_OK;
 }
 
 static sb_status read_message(program *self, const json_t *message) {
@@ -138,16 +144,28 @@ static sb_status hear_last_word(program *self, bool hang_up) {
     return hang_up || status == SB_NOT_FOUND ? SB_OK : status;
 }
 
+static sb_status take_exit(program *self) {
+    if (!self->has_model)
+        return sb_fail(self->error, SB_NOT_FOUND,
+                       "the program exited before it had proposed a hypothesis");
+    self->stage = CONCLUDED;
+    return SB_OK;
+}
+
 static sb_status converse(program *self) {
     self->stage = ASKING;
     for (;;) {
         const char *line;
         size_t size;
-        SB_TRY(sb_child_exchange(self->child, &self->reply, &line, &size));
+        sb_status status = sb_child_exchange(self->child, &self->reply, &line, &size);
+        if (status == SB_NOT_FOUND && self->settings->may_exit &&
+            sb_child_exited_cleanly(self->child))
+            return take_exit(self);
+        SB_TRY(status);
         SB_TRY(read_line(self, line, size));
         if (self->stage != ASKING)
             return SB_OK;
-        sb_status status = answer(self);
+        status = answer(self);
         if (status == SB_BUDGET) {
             SB_TRY(hear_last_word(self, false));
             self->stage = self->stage == PROPOSED ? PROPOSED : CONCLUDED;
@@ -158,7 +176,7 @@ static sb_status converse(program *self) {
 
 static sb_status start(void *learner) {
     program *self = learner;
-    SB_TRY(sb_child_start(self->setup.settings, self->error, &self->child));
+    SB_TRY(sb_child_start(self->settings, self->error, &self->child));
     reply(self, greeting(self));
     return converse(self);
 }

@@ -39,7 +39,9 @@ typedef struct {
     const volatile sig_atomic_t *stop; /* optional, as in sb_watch: it ends a wait too */
     bool rehearsal;                    /* end it by SIGTERM: a closed input looks like a crash */
     void (*on_silence)(void *context); /* optional: called once, if a line is slow to come */
+    void (*on_model)(void *context, const sb_machine *model); /* optional: shown each one sent */
     void *context;
+    bool may_exit;               /* an exit with status 0 makes its last model final */
     const sb_launcher *launcher; /* NULL for the shell */
     sb_tail *errors;             /* optional: takes the place of our standard error */
 } sb_program_settings;

@@ -59,12 +59,71 @@ def test_points_are_shared_among_runs_and_feedback_names_a_wrong_word(sibyl):
     }) == {"ada": 2, "bob": 0.67, "cy": 2, "dee": 0}
     told = feedback(sibyl, "bob")
     assert "small: 0.67 of 2 points; 1 of 3 runs right" in told
-    assert "on `aaa` the target gives 1, and the model gives 0" in told
+    assert "Your last hypothesis rejects the word `aaa`, but the target accepts it." in told
+    assert "It has 1 state, and the target has 4." in told
     assert "your program" in told and "lstar" in told
     assert "ZeroDivisionError" in feedback(sibyl, "dee") and "\033" not in feedback(sibyl, "dee")
     assert [(row["out of"], row["small"], bool(row["problem"]))
             for row in read_marks(sibyl.folder / "out")][1::2] == [("2", "0.67", False),
                                                                    ("2", "0", True)]
+
+
+def proposing(*models, then=""):
+    """A program that proposes each model in turn, and reads the verdicts."""
+    lines = [f"""input()\nprint('{{"equivalence": {model}}}', flush=True)""" for model in models]
+    return "\n".join([*lines, "input()", then])
+
+
+def test_the_last_hypothesis_is_explained_however_the_run_ends(sibyl):
+    write_files(sibyl.folder, {"t.json": accepting(3)})
+    assign(sibyl, {**CHECK, "target": "t.json", "credit": "score", "time_limit": 200})
+    models = accepting(None), accepting(2)
+    marks = grade(sibyl, {f"{name}/learner.py": program for name, program in {
+        "exits": proposing(*models), "crashes": proposing(*models, then="1 / 0"),
+        "babbles": proposing(*models, then="print('Done!')"),
+        "concludes": proposing(then=f"""print('{{"final": {models[1]}}}')"""),
+        "idles": proposing(),
+    }.items()}, "--seed", 1)
+    assert 0 < marks.pop("exits") == marks.pop("concludes") < 2 and not any(marks.values())
+    for name in "exits", "crashes", "babbles", "concludes":
+        assert "hypothesis accepts the word `aa`, but the target rejects" in feedback(sibyl, name)
+    assert "Run 1 ended with a wrong hypothesis." in feedback(sibyl, "exits")
+    assert "exited before it had proposed a hypothesis" in feedback(sibyl, "idles")
+    assert "last hypothesis" not in feedback(sibyl, "idles")
+
+
+def test_the_last_hypothesis_outlives_a_run_that_is_killed(sibyl):
+    write_files(sibyl.folder, {"t.json": accepting(3)})
+    assign(sibyl, {**CHECK, "target": "t.json", "time_limit": 200, "memory_limit": 200})
+    hog = "import os, time\nfor _ in range(2): os.fork()\nx = b'x' * (80 << 20)\ntime.sleep(200)"
+    grade(sibyl, {"ada/learner.py": proposing(accepting(None), accepting(0), then=hog)})
+    assert "over the memory limit" in feedback(sibyl, "ada")
+    assert "accepts the empty word, but the target rejects it." in feedback(sibyl, "ada")
+
+
+@pytest.mark.parametrize("target, model, told", [
+    ({"kind": "obdd", "variables": 2, "root": 2, "nodes": [[0, 0, 1]]},
+     {"root": 3, "nodes": [[1, 0, 1], [0, 0, 2]]},
+     "gives 0 on the assignment `10`, but the target gives 1."),
+    ({"kind": "mealy", "alphabet": ["a"], "initial": 0, "transitions": [[1], [1]],
+      "outputs": [["x"], ["y"]]}, {"outputs": [["x"], ["x"]]},
+     "gives x x on the word `aa`, but the target gives x y."),
+])
+def test_feedback_has_the_words_of_each_kind(sibyl, target, model, told):
+    write_files(sibyl.folder, {"t.json": json.dumps(target)})
+    assign(sibyl, {**CHECK, "target": "t.json"})
+    grade(sibyl, {"ada/learner.py": proposing(json.dumps({**target, **model}))})
+    assert told in feedback(sibyl, "ada")
+
+
+def test_a_check_that_the_textbook_cannot_pass_is_noted(sibyl):
+    assign(sibyl, {**CHECK, "target": "dfa:n=20,k=3", "budget": 5, "runs": 2})
+    write_files(sibyl.folder, {"in/ada/learner.py": "input()\n" + """
+print('{"membership": [[], ["a"], ["b"], ["c"], ["a", "a"], ["a", "b"]]}', flush=True)
+input()"""})
+    done = sibyl.run("grade", "a.json", "in", "--out", "out", "--seed", 1)
+    assert "even lstar was right in none of its 2 runs" in done.stderr
+    assert "It had proposed no hypothesis." in feedback(sibyl, "ada")
 
 
 def test_a_budget_counts_membership_queries(sibyl):
@@ -250,6 +309,7 @@ def test_the_manuals_assignments_are_marked(sibyl):
 def test_a_ready_assignment_can_be_solved_and_its_skeleton_earns_nothing(sibyl, name):
     sibyl.run("assignment", "new", name, "hw")
     assert "exists already" in sibyl.refusal("assignment", "new", name, "hw")
+    assert "you need `sibyl`, on Linux" in (sibyl.folder / "hw/handout.md").read_text()
     path = sibyl.folder / "hw/assignment.json"
     assignment = json.loads(path.read_text())
     for check in assignment["checks"]:

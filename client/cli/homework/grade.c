@@ -115,10 +115,13 @@ static void print_notes(const marking *self) {
     for (size_t i = 0; i < self->assignment.checks.count; i++) {
         const sb_check *check = &self->assignment.checks.items[i];
         sb_check_runs runs = sb_check_runs_of(&self->assignment, &self->rows, i, 0);
-        if (!check->by_score && sb_check_runs_right(&runs) < runs.count)
-            sb_note("note: on the check `%s`, even %s was right in only %zu of %zu runs",
-                    self->assignment.suite.experiments.items[i].title, check->textbook,
-                    sb_check_runs_right(&runs), runs.count);
+        size_t right = sb_check_runs_right(&runs);
+        char *some = right ? sb_format("only %zu", right) : sb_strdup("none");
+        if (!check->by_score && right < runs.count)
+            sb_note("note: on the check `%s`, even %s was right in %s of its %zu run%s",
+                    self->assignment.suite.experiments.items[i].title, check->textbook, some,
+                    runs.count, runs.count == 1 ? "" : "s");
+        free(some);
     }
 }
 
