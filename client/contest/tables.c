@@ -9,7 +9,7 @@ void sb_rows_to_csv(const json_t *rows, const char *const *keys, sb_text *csv) {
         sb_csv_add_row(csv, json_array_get(rows, i), keys);
 }
 
-static bool any_has(const json_t *rows, const char *key) {
+bool sb_rows_have(const json_t *rows, const char *key) {
     for (size_t i = 0; i < json_array_size(rows); i++)
         if (json_object_get(json_array_get(rows, i), key))
             return true;
@@ -24,9 +24,9 @@ void sb_standings_to_csv(const json_t *standings, sb_text *csv) {
     json_t *rows = json_deep_copy(json_object_get(standings, "teams"));
     SB_VEC(const char *) keys = {0};
     sb_vec_append(&keys, totals, SB_COUNT(totals));
-    if (any_has(rows, "cost")) /* an archive of format 1 has none */
+    if (sb_rows_have(rows, "cost")) /* an archive of format 1 has none */
         sb_vec_push(&keys, "cost");
-    if (any_has(rows, "learner"))
+    if (sb_rows_have(rows, "learner"))
         sb_vec_push(&keys, "learner");
     size_t fixed = keys.count;
     for (size_t i = 0; i < json_array_size(cells); i++) {

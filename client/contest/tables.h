@@ -8,3 +8,6 @@ void sb_standings_to_csv(const json_t *standings, sb_text *csv);
 
 /* Appends a header and a line for each object. */
 void sb_rows_to_csv(const json_t *rows, const char *const *keys, sb_text *csv);
+
+/* Whether any of the objects has the key, and so needs its column. */
+bool sb_rows_have(const json_t *rows, const char *key);

@@ -63,6 +63,14 @@ def test_every_open_task_is_played_once(team, tmp_path):
     assert [row["membership"] for row in again] == [row["membership"] for row in rows]
 
 
+def test_a_rerun_says_how_to_use_an_attempt_that_is_left(server):
+    load(server, contest_file(attempts=2, targets=2))
+    team = server.team("owls")
+    runs = [team.run("compete", *options) for options in ([], [], ["--again"], [])]
+    assert [done.stderr.count("--again") for done in runs] == [0, 1, 0, 0]
+    assert runs[1].stderr.endswith("`--again` uses another attempt.\n")
+
+
 def test_tasks_are_picked_by_name(team):
     assert "no task is open now under `later`" in team.refusal("compete", "later")
     assert "there is no task `now/zu`" in team.refusal("compete", "now/exact", "now/zu")

@@ -204,6 +204,8 @@ def test_a_baseline_has_a_score_but_no_place(server):
     load(server, contest_file(source="dfa:n=20,k=3", budget="baseline", shared=True))
     baseline, owls = server.team("baseline"), server.team("owls")
     server.organiser.run("team", "unrank", "baseline", "--reason", "it is the baseline")
+    assert owls.run("tasks").stdout.splitlines()[1].split()[3] == "baseline"
+    assert [(task["budget"], task["calibrated"]) for task in owls.json("tasks")] == [(None, True)]
     baseline.run("compete", "--algorithm", "zulu-baseline")
     rows = table(owls)
     assert rows["baseline"]["rank"] is None and rows["baseline"]["score"] > 0

@@ -161,7 +161,11 @@ def test_a_repeated_address_is_flagged(server, organiser):
 def test_a_learners_name_reaches_the_archive(server, organiser):
     owls, foxes = server.team("Owls"), server.team("Foxes")
     guess(server, foxes)
+    assert "learner" not in foxes.run("standings").stdout
     owls.run("team", "learner", "a draft")
+    heading, *lines = foxes.run("standings").stdout.splitlines()
+    assert heading.split()[-1] == "learner"
+    assert [line.endswith("  a draft") for line in lines] == ["Owls" in line for line in lines]
     owls.run("team", "learner", "TTT, tuned")
     assert "control character" in owls.refusal("team", "learner", "a\x1bb")
     server.restart()

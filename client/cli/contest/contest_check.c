@@ -6,7 +6,7 @@
 #include "common/learn/registry.h"
 
 static const sb_option options[] = {
-    {"budgets", NULL, "calibrate one trial target a cell, and show its budget"},
+    {"budgets", NULL, "show each cell's `baseline` budget, on one trial target"},
     {0},
 };
 

@@ -111,9 +111,11 @@ static void note_view(const json_t *standings) {
 }
 
 void sb_show_standings(const sb_args *args, json_t *standings) {
-    static const char *const keys[] = {"rank",        "team",       "score",   "finished",
-                                       "pending",     "membership", "symbols", "cost",
-                                       "equivalence", "last",       NULL};
+    const json_t *teams = json_object_get(standings, "teams");
+    const char *learner = sb_rows_have(teams, "learner") ? "learner" : NULL;
+    const char *const keys[] = {"rank",        "team",       "score",   "finished",
+                                "pending",     "membership", "symbols", "cost",
+                                "equivalence", "last",       learner,   NULL};
     if (sb_args_flag(args, "json")) {
         sb_print_json(standings);
         return;
@@ -124,7 +126,7 @@ void sb_show_standings(const sb_args *args, json_t *standings) {
     else if (sb_args_flag(args, "cells"))
         show_cells(standings);
     else
-        sb_print_table(json_object_get(standings, "teams"), keys);
+        sb_print_table(teams, keys);
     json_decref(standings);
 }
 

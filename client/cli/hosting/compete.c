@@ -62,6 +62,17 @@ static sb_status choose_tasks(const sb_args *args, sb_remote *remote, sb_names *
     return status;
 }
 
+/* A row has an algorithm only if its task was played just now. */
+static void hint_at_again(const json_t *rows) {
+    bool passed_over = false;
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        const json_t *row = json_array_get(rows, i);
+        passed_over |= sb_json_flag(row, "can_repeat") && !json_object_get(row, "algorithm");
+    }
+    if (passed_over)
+        sb_note("A finished task is not played twice; `--again` uses another attempt.");
+}
+
 static sb_status compete(const sb_args *args, sb_competitor *competitor, sb_error *error) {
     static const char *const columns[] = {"task",        "attempt", "state",   "membership", "cost",
                                           "equivalence", "score",   "correct", "algorithm",  NULL};
@@ -76,6 +87,8 @@ static sb_status compete(const sb_args *args, sb_competitor *competitor, sb_erro
             sb_print_json(json_incref(rows));
         else
             sb_print_table(rows, columns);
+        if (!competitor->again)
+            hint_at_again(rows);
     }
     json_decref(rows);
     sb_names_free(&picked);

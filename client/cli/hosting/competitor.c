@@ -101,10 +101,14 @@ static sb_status learn_and_submit(play *p) {
     return SB_OK;
 }
 
+static bool has_attempt_left(const play *p) {
+    return p->status.attempt.number < p->status.task.rules.attempts;
+}
+
 static bool is_finished(const play *p) {
     const sb_attempt_report *latest = &p->status.attempt;
     return latest->number && !sb_attempt_live(latest) &&
-           (!p->competitor->again || latest->number >= p->status.task.rules.attempts);
+           (!p->competitor->again || !has_attempt_left(p));
 }
 
 /* The status is fetched again once the disk cache is held, as another process may just have let go
@@ -138,8 +142,10 @@ static sb_status play_task(play *p) {
 sb_status sb_compete_in(sb_competitor *competitor, const char *task, json_t *row, sb_error *error) {
     play p = {competitor, task, row, error, .attempt = {competitor->remote, task, error}};
     sb_status status = play_task(&p);
-    if (status == SB_OK)
+    if (status == SB_OK) {
         sb_describe_attempt(row, &p.status.attempt);
+        json_object_set_new(row, "can_repeat", json_boolean(has_attempt_left(&p)));
+    }
     sb_resumption_close(&p.attempt, status == SB_OK);
     sb_signature_free(&p.status.task.signature);
     sb_machine_free(&p.outcome.hypothesis);

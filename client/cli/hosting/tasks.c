@@ -14,7 +14,7 @@ static void complete(json_t *task, bool as_json) {
     json_decref(away);
     if (!as_json && sb_json_flag(task, "calibrated") &&
         json_is_null(json_object_get(task, "budget")))
-        json_object_set_new(task, "budget", json_string("calibrated"));
+        json_object_set_new(task, "budget", json_string("baseline"));
 }
 
 static sb_status run(const sb_args *args, sb_error *error) {
@@ -32,7 +32,8 @@ static sb_status run(const sb_args *args, sb_error *error) {
 const sb_command sb_command_tasks = {
     .name = "tasks",
     .summary = "List the team's tasks, and how its latest attempt at each stands",
-    .details = "A calibrated budget shows once an attempt is open. `sibyl status NAME` tells more.",
+    .details = "A `baseline` budget shows as a number once an attempt is open.\n"
+               "`sibyl status NAME` tells more.",
     .examples = "sibyl tasks\n"
                 "sibyl tasks --json",
     .options = {sb_server_options},
