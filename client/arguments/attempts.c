@@ -11,8 +11,8 @@ const sb_option sb_attempt_options[] = {
     {0},
 };
 
-sb_status sb_args_remote_task(const sb_args *args, const volatile sig_atomic_t *stop,
-                              sb_remote_task *task, sb_error *error) {
+sb_status sb_args_remote_task(const sb_args *args, sb_stop *stop, sb_remote_task *task,
+                              sb_error *error) {
     *task = (sb_remote_task){0};
     SB_TRY(sb_args_connect(args, stop, &task->remote, error));
     return sb_remote_status(task->remote, args->words[0], &task->status, error);

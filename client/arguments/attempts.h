@@ -12,8 +12,8 @@ typedef struct {
 } sb_remote_task;
 
 /* Connects and fetches the status. Free `*task` whatever the result. */
-sb_status sb_args_remote_task(const sb_args *args, const volatile sig_atomic_t *stop,
-                              sb_remote_task *task, sb_error *error);
+sb_status sb_args_remote_task(const sb_args *args, sb_stop *stop, sb_remote_task *task,
+                              sb_error *error);
 void sb_remote_task_free(sb_remote_task *task);
 
 /* --new-attempt. */

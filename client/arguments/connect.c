@@ -170,8 +170,7 @@ static sb_status gather(const sb_args *args, settings *found, sb_error *error) {
     return find_server(args, found, error);
 }
 
-sb_status sb_args_connect(const sb_args *args, const volatile sig_atomic_t *stop,
-                          sb_remote **remote, sb_error *error) {
+sb_status sb_args_connect(const sb_args *args, sb_stop *stop, sb_remote **remote, sb_error *error) {
     char *receipts = sb_user_path(SB_STATE_FOLDER, SB_RECEIPTS_FOLDER);
     settings found = {.options = {.stop = stop, .receipts = receipts}};
     sb_status status = gather(args, &found, error);

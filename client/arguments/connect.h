@@ -9,8 +9,7 @@ extern const sb_option sb_server_options[];
 
 /* Connects as the options say, or else the environment, or else the invitation that `sibyl join`
  * saved. `stop` may be NULL. */
-sb_status sb_args_connect(const sb_args *args, const volatile sig_atomic_t *stop,
-                          sb_remote **remote, sb_error *error);
+sb_status sb_args_connect(const sb_args *args, sb_stop *stop, sb_remote **remote, sb_error *error);
 
 /* Connects, makes one call as sb_remote_call does, and hangs up. */
 sb_status sb_args_call(const sb_args *args, const char *name, json_t *arguments, json_t **result,

@@ -21,7 +21,7 @@ typedef struct {
     /* If given, the programs are strangers': they start through it, their rows hold what their
      * authors are told, and they leave no logs. Each worker then keeps to cores of its own. */
     const sb_launcher *sandbox;
-    const volatile sig_atomic_t *stop;
+    sb_stop *stop;
 } sb_sweep;
 
 typedef struct {

@@ -13,7 +13,7 @@ static sb_status list_entry(void *context, const sb_entry *entry, sb_error *erro
     reader *in = context;
     if (entry->type == SB_ENTRY_FILE)
         sb_names_add(&in->paths, entry->path);
-    return *in->source->stop ? sb_fail(error, SB_INTERRUPTED, "stopped") : SB_OK;
+    return sb_stop_check(in->source->stop, error);
 }
 
 static bool is_named_by_site(const char *path) {
@@ -67,8 +67,7 @@ static sb_submission *submission_of(reader *in, sb_owner owner) {
 
 static sb_status sort_entry(void *context, const sb_entry *entry, sb_error *error) {
     reader *in = context;
-    if (*in->source->stop)
-        return sb_fail(error, SB_INTERRUPTED, "stopped");
+    SB_TRY(sb_stop_check(in->source->stop, error));
     if (in->source->alone)
         return sb_submission_add(in->hand_in->submissions.items, entry, entry->path, error);
     if (entry->type == SB_ENTRY_LITTER ||

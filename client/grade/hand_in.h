@@ -2,8 +2,7 @@
 #pragma once
 
 #include "client/grade/submission.h"
-
-#include <signal.h>
+#include "common/base/stop.h"
 
 enum {
     /* Limit (homework): students in one hand-in. */
@@ -19,7 +18,7 @@ typedef struct {
     const char *path;
     bool alone;          /* it is one student's submission */
     const char *scratch; /* where the files go */
-    const volatile sig_atomic_t *stop;
+    sb_stop *stop;
 } sb_hand_in_source;
 
 /* Free it either way. */

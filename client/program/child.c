@@ -216,9 +216,9 @@ static sb_status await_line(sb_child *child, double seconds, const char **line, 
             return sb_fail(child->error, SB_LIMIT, "the program sent a line of over %u MiB",
                            SB_MAX_PROGRAM_LINE >> 20);
         }
-        if (child->settings->stop && *child->settings->stop) {
+        if (sb_stop_is_set(child->settings->stop)) {
             child->unresponsive = true;
-            return sb_fail(child->error, SB_INTERRUPTED, "interrupted");
+            return sb_interrupted(child->error);
         }
         double silence = sb_seconds() - start;
         if (silence > seconds)

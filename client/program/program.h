@@ -1,9 +1,8 @@
 /* A learner in another process, spoken to in JSON Lines (docs/reference/programs.md). */
 #pragma once
 
+#include "common/base/stop.h"
 #include "common/learn/learner.h"
-
-#include <signal.h>
 
 enum {
     /* Limit (commands): the seconds that a learner's program may send nothing; `--program-timeout`
@@ -36,7 +35,7 @@ typedef struct {
     const char *command;               /* for /bin/sh */
     const char *folder;                /* where it runs; NULL for here */
     uint64_t timeout;                  /* seconds to wait for a line; 0 for SB_PROGRAM_TIMEOUT */
-    const volatile sig_atomic_t *stop; /* optional, as in sb_watch: it ends a wait too */
+    sb_stop *stop;                     /* optional, as in sb_watch: it ends a wait too */
     bool rehearsal;                    /* end it by SIGTERM: a closed input looks like a crash */
     void (*on_silence)(void *context); /* optional: called once, if a line is slow to come */
     void (*on_model)(void *context, const sb_machine *model); /* optional: shown each one sent */

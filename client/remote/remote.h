@@ -3,9 +3,8 @@
 
 #include "common/base/json.h"
 #include "common/base/random.h"
+#include "common/base/stop.h"
 #include "common/wire/task.h"
-
-#include <signal.h>
 
 enum {
     SB_DEFAULT_PATIENCE = 60 /* seconds */
@@ -19,7 +18,7 @@ typedef struct {
     double patience;         /* seconds to go on trying once a connection has dropped */
     /* Optional. Once this is set, no query is sent, replies to those already sent are awaited for a
      * few seconds at most, and calls fail with SB_INTERRUPTED. A signal handler may set it. */
-    const volatile sig_atomic_t *stop;
+    sb_stop *stop;
     void (*notice)(const char *sentence); /* optional: told of drops, recoveries and receipts */
     const char *receipts;                 /* the folder to keep those of contests in */
 } sb_remote_options;

@@ -125,7 +125,7 @@ static bool pause_before_dialling(sb_remote *remote, const sb_error *cause) {
                      remote->options.address, cause->message, remote->options.patience);
         sb_remote_tell(remote, sentence.message);
     }
-    if (!sb_deadline_stopping(&remote->deadline))
+    if (!sb_stop_is_set(remote->deadline.stop))
         poll(NULL, 0, (int)(remote->pause * 1000));
     remote->pause = SB_MIN(SB_MAX(2 * remote->pause, first_pause), longest_pause);
     return true;
@@ -137,7 +137,7 @@ sb_status sb_remote_reconnect(sb_remote *remote, sb_error *error) {
         status = sb_remote_dial(remote, error);
         if (status == SB_OK && remote->pause > first_pause)
             sb_remote_tell(remote, "connected again");
-        if (status != SB_OK && sb_deadline_stopping(&remote->deadline)) {
+        if (status != SB_OK && sb_stop_is_set(remote->deadline.stop)) {
             status = SB_INTERRUPTED;
             break;
         }
@@ -150,8 +150,7 @@ sb_status sb_remote_reconnect(sb_remote *remote, sb_error *error) {
 }
 
 sb_status sb_remote_prepare(sb_remote *remote, sb_error *error) {
-    if (sb_deadline_stopping(&remote->deadline))
-        return sb_fail(error, SB_INTERRUPTED, "interrupted");
+    SB_TRY(sb_stop_check(remote->deadline.stop, error));
     if (remote->link)
         return SB_OK;
     sb_error_set(error, "the connection is down");

@@ -66,7 +66,7 @@ static void send_piece(sb_remote_session *session, const pipeline *line, struct 
 
 static void fill(sb_remote_session *session, pipeline *line) {
     while (line->count < PIPELINE_DEPTH && line->queued < sb_words_count(line->words) &&
-           !sb_deadline_stopping(&session->remote->deadline)) {
+           !sb_stop_is_set(session->remote->deadline.stop)) {
         struct piece *piece = piece_at(line, line->count++);
         piece->slice = sb_wire_slice(&session->opened.task.signature, line->words, line->queued,
                                      sb_piece_bytes(&session->opened.task));
@@ -147,8 +147,7 @@ static sb_status ask(sb_oracle *oracle, const sb_words *words, sb_words *answers
     sb_status status = SB_OK;
     while (status == SB_OK && sb_words_count(answers) < sb_words_count(words)) {
         fill(session, &line);
-        status = line.count ? take_oldest(session, &line, answers)
-                            : sb_fail(oracle->error, SB_INTERRUPTED, "interrupted");
+        status = line.count ? take_oldest(session, &line, answers) : sb_interrupted(oracle->error);
     }
     if (!session->remote->link)
         session->unanswered += line.queued - sb_words_count(answers);

@@ -20,7 +20,7 @@ enum {
 
 sb_status sb_deadline_check(sb_deadline *deadline, sb_error *error) {
     double now = sb_seconds();
-    if (sb_deadline_stopping(deadline) && !deadline->stop_by)
+    if (sb_stop_is_set(deadline->stop) && !deadline->stop_by)
         deadline->stop_by = now + SB_STOP_GRACE;
     if (deadline->stop_by && now > deadline->stop_by)
         return sb_fail(error, SB_INTERRUPTED, "interrupted while waiting for the server");

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "common/base/status.h"
+#include "common/base/stop.h"
 
-#include <signal.h>
 #include <stdbool.h>
 #include <sys/socket.h>
 
@@ -15,14 +15,10 @@ enum {
 
 /* When to give up waiting. */
 typedef struct {
-    const volatile sig_atomic_t *stop; /* may be NULL */
-    double stop_by;                    /* 0 until `*stop` is seen set */
-    double answer_by;                  /* 0 for no limit */
+    sb_stop *stop;    /* may be NULL */
+    double stop_by;   /* 0 until `*stop` is seen set */
+    double answer_by; /* 0 for no limit */
 } sb_deadline;
-
-static inline bool sb_deadline_stopping(const sb_deadline *deadline) {
-    return deadline->stop && *deadline->stop;
-}
 
 /* SB_INTERRUPTED or SB_IO once the time is up. */
 sb_status sb_deadline_check(sb_deadline *deadline, sb_error *error);

@@ -25,7 +25,7 @@ static sb_status fetch(const sb_witness *witness, sb_remote *remote, json_t **re
     call.name = "attempt.receipt";
     call.arguments = arguments.items;
     sb_rpc rpc = SB_RPC(CALL, call, &call, RESULT);
-    sb_status status = remote->link && sb_deadline_stopping(&remote->deadline)
+    sb_status status = remote->link && sb_stop_is_set(remote->deadline.stop)
                            ? sb_rpc_once(remote, &rpc, error)
                            : sb_rpc_run(remote, &rpc, error);
     sb_vec_free(&arguments);

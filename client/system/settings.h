@@ -3,9 +3,8 @@
 
 #include "client/arguments/args.h"
 #include "common/base/limits.h"
+#include "common/base/stop.h"
 #include "common/model/signature.h"
-
-#include <signal.h>
 
 enum {
     /* Limit (commands): the seconds that a live system may take to start, to reset or, with no
@@ -26,8 +25,8 @@ typedef struct {
     double timeout;           /* seconds after which silence is an output; 0 if it is a fault */
     double patience;          /* seconds after which silence is a fault */
     uint32_t jobs;
-    sb_signature signature;            /* with no outputs */
-    const volatile sig_atomic_t *stop; /* optional: once set, waits end with SB_INTERRUPTED */
+    sb_signature signature; /* with no outputs */
+    sb_stop *stop;          /* optional: once set, waits end with SB_INTERRUPTED */
 } sb_system_settings;
 
 /* --system, --alphabet, --reset, --jobs and the rest. */

@@ -154,12 +154,11 @@ static void await_instances(sb_system *system) {
 
 /* After a failure, the words under way are finished, so that their answers are not lost. */
 static void run_batch(sb_system *system) {
-    const volatile sig_atomic_t *stop = system->settings->stop;
     for (deal(system); system->busy; deal(system)) {
         await_instances(system);
-        if (stop && *stop) {
+        if (sb_stop_is_set(system->settings->stop)) {
             sb_system_restart(system);
-            system->status = sb_fail(system->oracle.error, SB_INTERRUPTED, "interrupted");
+            system->status = sb_interrupted(system->oracle.error);
         }
     }
 }

@@ -20,8 +20,8 @@ static bool still_poor(void *context, const sb_machine *hypothesis, const sb_tal
     return 100 * right <= SB_CALIBRATION_PERCENT * sb_words_count(&run->test);
 }
 
-sb_status sb_calibrate(const sb_target *target, const sb_key *key, sb_spending unit,
-                       const volatile sig_atomic_t *stop, uint64_t *budget, sb_error *error) {
+sb_status sb_calibrate(const sb_target *target, const sb_key *key, sb_spending unit, sb_stop *stop,
+                       uint64_t *budget, sb_error *error) {
     sb_target plain = *target; /* borrows the machine */
     plain.task.rules = sb_rules_default();
     plain.task.rules.test = target->task.rules.test;
@@ -49,9 +49,7 @@ sb_status sb_calibrate(const sb_target *target, const sb_key *key, sb_spending u
     oracle->free(oracle);
     sb_machine_free(&outcome.hypothesis);
     sb_words_free(&run.test);
-    return sb_watch_is_stopped(&plan.watch)
-               ? sb_fail(error, SB_INTERRUPTED, "calibration was stopped")
-               : status;
+    return sb_stop_is_set(stop) ? sb_interrupted(error) : status;
 }
 
 /* In hundredths, so that an audit on other hardware finds the same budget. */

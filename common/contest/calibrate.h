@@ -3,9 +3,8 @@
 #pragma once
 
 #include "common/base/random.h"
+#include "common/base/stop.h"
 #include "common/teacher/teacher.h"
-
-#include <signal.h>
 
 enum {
     SB_CALIBRATION_PERCENT = 70, /* the score that the baseline must pass, as in Zulu */
@@ -25,8 +24,8 @@ typedef enum {
  * at least SB_BUDGET_FLOOR queries or their typical cost. It depends on the target's machine and
  * the key alone, not on its rules. Refuses an OBDD. `stop`, if given, ends it with SB_INTERRUPTED.
  */
-sb_status sb_calibrate(const sb_target *target, const sb_key *key, sb_spending unit,
-                       const volatile sig_atomic_t *stop, uint64_t *budget, sb_error *error);
+sb_status sb_calibrate(const sb_target *target, const sb_key *key, sb_spending unit, sb_stop *stop,
+                       uint64_t *budget, sb_error *error);
 
 /* A multiple of a calibrated budget, rounded up. */
 uint64_t sb_budget_times(uint64_t calibrated, double multiple);

@@ -27,8 +27,8 @@ sb_target_spec sb_target_spec_new(const sb_key *secret, const sb_cell *cell, con
     return spec;
 }
 
-sb_status sb_target_spec_make(sb_target_spec *spec, const volatile sig_atomic_t *stop,
-                              sb_target **target, sb_error *error) {
+sb_status sb_target_spec_make(sb_target_spec *spec, sb_stop *stop, sb_target **target,
+                              sb_error *error) {
     const sb_recipe *recipe = &spec->recipe;
     if (recipe->shape.family)
         SB_TRY(sb_generate(&recipe->shape, &spec->drawing, &spec->model, NULL, error));

@@ -1,10 +1,9 @@
 /* From a contest's secret to each team's targets. */
 #pragma once
 
+#include "common/base/stop.h"
 #include "common/contest/cell.h"
 #include "common/teacher/teacher.h"
-
-#include <signal.h>
 
 /* All that making one target takes. It shares nothing, so any thread may make it. */
 typedef struct {
@@ -19,6 +18,6 @@ sb_target_spec sb_target_spec_new(const sb_key *secret, const sb_cell *cell, con
                                   const char *team, uint64_t attempt);
 
 /* Draws the target and calibrates its budget, which can take seconds. Call it once at most. */
-sb_status sb_target_spec_make(sb_target_spec *spec, const volatile sig_atomic_t *stop,
-                              sb_target **target, sb_error *error);
+sb_status sb_target_spec_make(sb_target_spec *spec, sb_stop *stop, sb_target **target,
+                              sb_error *error);
 void sb_target_spec_free(sb_target_spec *spec);

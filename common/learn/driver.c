@@ -103,8 +103,7 @@ static bool has_stopped(const run *r) {
 
 static sb_status check_in(const run *r) {
     const sb_plan *plan = r->plan;
-    if (sb_watch_is_stopped(&plan->watch))
-        return sb_fail(r->oracle->error, SB_INTERRUPTED, "interrupted");
+    SB_TRY(sb_stop_check(plan->watch.stop, r->oracle->error));
     if (plan->on_hypothesis &&
         !plan->on_hypothesis(plan->watch.context, &hypothesis_of(r)->machine, &r->outcome->tally))
         r->outcome->ending = SB_END_STOPPED;

@@ -10,8 +10,7 @@ typedef struct {
 } counter;
 
 static sb_status check_stop(const counter *self) {
-    if (sb_watch_is_stopped(&self->watch))
-        return sb_fail(self->oracle.error, SB_INTERRUPTED, "interrupted");
+    SB_TRY(sb_stop_check(self->watch.stop, self->oracle.error));
     return SB_OK;
 }
 

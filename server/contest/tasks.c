@@ -67,7 +67,7 @@ static sb_status admit(void *state, const sb_team *team, const char *task, sb_er
 typedef struct {
     sb_maker maker;
     sb_target_spec spec;
-    const volatile sig_atomic_t *stop;
+    sb_stop *stop;
 } spec_maker;
 
 static sb_status make(sb_maker *maker, sb_error *error) {

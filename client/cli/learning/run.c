@@ -34,7 +34,7 @@ static void request_stop(int number) {
     stop_requested = 1;
 }
 
-const volatile sig_atomic_t *sb_catch_signals(void) {
+sb_stop *sb_catch_signals(void) {
     struct sigaction action = {.sa_handler = request_stop, .sa_flags = SA_RESETHAND | SA_RESTART};
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);

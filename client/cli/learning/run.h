@@ -27,7 +27,7 @@ typedef struct {
 } sb_run;
 
 /* The flag that the first SIGINT or SIGTERM will set; a second ends the process. */
-const volatile sig_atomic_t *sb_catch_signals(void);
+sb_stop *sb_catch_signals(void);
 
 /* Also points plan.watch.stop at that flag. */
 sb_status sb_run_parse(const sb_args *args, sb_run *run, sb_error *error);

@@ -133,8 +133,8 @@ static void ask_batch(sb_tester *tester) {
     if (found && tester->status == SB_BUDGET)
         tester->status = SB_OK;
     /* Tests that the cache answers never reach the counter, which would notice this. */
-    if (!found && tester->status == SB_OK && sb_watch_is_stopped(&tester->watch))
-        tester->status = sb_fail(sb_tester_oracle(tester)->error, SB_INTERRUPTED, "interrupted");
+    if (!found && tester->status == SB_OK && sb_stop_is_set(tester->watch.stop))
+        tester->status = sb_interrupted(sb_tester_oracle(tester)->error);
     tester->tested += sb_words_count(&tester->words);
     sb_words_clear(&tester->words);
     tester->over = found || tester->status != SB_OK || tester->tested == tester->allowed;
