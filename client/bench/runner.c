@@ -61,7 +61,7 @@ typedef struct {
 sb_runner *sb_runner_new(const sb_sweep *sweep) {
     sb_runner *runner = sb_alloc(1, sizeof *runner);
     runner->sweep = sweep;
-    if (sweep->suite->has_programs && !sweep->sandbox) {
+    if (sweep->suite->has_programs && !sweep->feedback) {
         char *path = sb_format("%s/programs.log", sweep->folder);
         dup2(open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666), STDERR_FILENO);
         free(path);
@@ -77,8 +77,7 @@ static void forget_target(sb_runner *runner) {
 
 void sb_runner_free(sb_runner *runner) {
     forget_target(runner);
-    if (runner->remote)
-        sb_remote_free(runner->remote);
+    sb_remote_free(runner->remote);
     free(runner);
 }
 
@@ -198,8 +197,8 @@ static sb_status choose_learner(run *self, const sb_task *task) {
         /* The experiment's time limit is the one that counts. */
         self->program = (sb_program_settings){learner->program, learner->folder, UINT32_MAX,
                                               .on_silence = note_silence, .context = self};
-        self->program.launcher = self->runner->sweep->sandbox;
-        if (self->program.launcher) {
+        self->program.launcher = self->runner->sweep->launcher;
+        if (self->runner->sweep->feedback) {
             self->program.errors = &self->progress->errors;
             self->program.on_model = note_model;
             self->program.may_exit = true;
@@ -228,7 +227,7 @@ static sb_status learn_logged(run *self, sb_oracle *teacher) {
 static sb_status learn(run *self, sb_oracle *teacher, const sb_target *target) {
     self->progress->started = sb_seconds();
     const sb_sweep *sweep = self->runner->sweep;
-    sb_status status = sweep->logs || (self->plan.settings && !sweep->sandbox)
+    sb_status status = sweep->logs || (self->plan.settings && !sweep->feedback)
                            ? learn_logged(self, teacher)
                            : sb_learn(&self->plan, teacher, &self->outcome);
     if (!self->outcome.hypothesis.size)
@@ -398,8 +397,7 @@ static sb_status run_remotely(run *self) {
         self->hindered = status == SB_UNAVAILABLE ||
                          (status != SB_OK && sb_remote_is_lost(self->runner->remote));
     }
-    if (session)
-        sb_remote_session_free(session);
+    sb_remote_session_free(session);
     return status;
 }
 

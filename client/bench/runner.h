@@ -8,8 +8,8 @@
 typedef struct {
     double started; /* moved on once the target is made */
     sb_tally tally;
-    sb_tail errors;        /* of a program in a sandbox */
-    char difference[1024]; /* of such a program's last model from the target, if it fits */
+    sb_tail errors;        /* of its program, for feedback */
+    char difference[1024]; /* likewise, of its last model from the target, if it fits */
     bool silent;           /* its program has been slow to send a line */
     const char *generator; /* a constant, and so valid in the parent too */
     uint64_t target_hash;
@@ -23,7 +23,7 @@ typedef struct {
 /* What one worker keeps from run to run: the latest target, and its connection. */
 typedef struct sb_runner sb_runner;
 
-/* In a sweep with programs and no sandbox, it sends this process's standard error to
+/* In a sweep with programs and no feedback, it sends this process's standard error to
  * DIR/programs.log. */
 sb_runner *sb_runner_new(const sb_sweep *sweep);
 void sb_runner_free(sb_runner *runner);

@@ -7,17 +7,10 @@
 #include "client/program/process_tree.h"
 #include "common/base/clock.h"
 
-#include <errno.h>
-#include <sched.h>
 #include <stdatomic.h>
-#include <sys/mman.h>
-#include <sys/prctl.h>
 #include <sys/resource.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 enum {
-    WATCH_NANOSECONDS = 50 * 1000 * 1000, /* so that a run passes a cap by little */
     SHARES = 4,      /* a worker takes at most this fraction of its share of what is left */
     CACHE_LINE = 64, /* bytes; workers that shared one would slow each other */
     MEBIBYTE = 1 << 20,
@@ -30,7 +23,6 @@ typedef struct {
     size_t next, end; /* the runs that it has taken, as places in `pending` */
     size_t died_on;   /* the ticket that its last worker died with */
     sb_run_progress progress;
-    pid_t process;
 } worker_slot;
 
 typedef struct {
@@ -46,23 +38,23 @@ typedef struct {
     const sb_sweep *sweep;
     sb_ids pending;
     sb_row_file file;
-    shared_state *shared;
-    size_t slots;
-    sigset_t old_mask;
-} pool;
+    sb_pool pool;
+    shared_state *shared; /* the pool's */
+} sweeper;
 
-static sb_suite_run run_at(const pool *self, size_t place) {
+static sb_suite_run run_at(const sweeper *self, size_t place) {
     return sb_suite_run_at(self->sweep->suite, self->pending.items[place]);
 }
 
 /* Runs that share a target go together, so that it is made once, until the work grows short. */
-static bool take_runs(const pool *self, worker_slot *mine) {
+static bool take_runs(const sweeper *self, worker_slot *mine) {
     size_t first = atomic_load(&self->shared->taken), count = self->pending.count, end;
     do {
         if (first == count)
             return false;
         sb_suite_run run = run_at(self, first);
-        size_t most = run.target->takes_turns ? count : (count - first) / (SHARES * self->slots);
+        size_t most =
+            run.target->takes_turns ? count : (count - first) / (SHARES * self->pool.size);
         for (end = first + 1;
              end < count && end - first < most && run_at(self, end).group == run.group;)
             end++;
@@ -72,7 +64,7 @@ static bool take_runs(const pool *self, worker_slot *mine) {
     return true;
 }
 
-static void record(const pool *self, worker_slot *slot, json_t *row) {
+static void record(const sweeper *self, worker_slot *slot, json_t *row) {
     shared_state *shared = self->shared;
     bool failed = json_object_get(row, "error");
     sb_error error;
@@ -85,14 +77,14 @@ static void record(const pool *self, worker_slot *slot, json_t *row) {
 }
 
 /* The runs that a slot holds are all of one target. */
-static void put_off(const pool *self, worker_slot *slot, const sb_error *why) {
+static void put_off(const sweeper *self, worker_slot *slot, const sb_error *why) {
     if (!atomic_fetch_add(&self->shared->put_off, slot->end - slot->next))
         self->shared->hindrance = *why;
     slot->next = slot->end;
 }
 
 /* A run that failed, or ran out of time, for want of its server says nothing of its learner. */
-static void settle(const pool *self, worker_slot *slot, json_t *row) {
+static void settle(const sweeper *self, worker_slot *slot, json_t *row) {
     const sb_suite_target *target = run_at(self, slot->next).target;
     sb_error why;
     if (target->origin == SB_HOSTED && json_object_get(row, "error") &&
@@ -127,13 +119,13 @@ static uint64_t peak_memory(void) {
 
 /* False if the worker must not go on. It checks the caps too, for a run that ends between two
  * looks of the parent; its peak memory never falls, so after that it makes way for a new one. */
-static bool work_once(const pool *self, worker_slot *mine, sb_runner *runner) {
+static bool work_once(const sweeper *self, worker_slot *mine, sb_runner *runner) {
     sb_suite_run run = run_at(self, mine->next);
     mine->progress = (sb_run_progress){.started = sb_seconds(), .opened = mine->progress.opened};
     mine->ticket = mine->next + 1;
     sb_error hindrance;
     json_t *row = sb_runner_run(runner, &run, &mine->progress, &hindrance);
-    if (!atomic_exchange(&mine->ticket, 0) || *self->sweep->stop)
+    if (!atomic_exchange(&mine->ticket, 0) || sb_stop_is_set(self->sweep->stop))
         return false;
     if (!row) {
         put_off(self, mine, &hindrance);
@@ -143,74 +135,39 @@ static bool work_once(const pool *self, worker_slot *mine, sb_runner *runner) {
     if (refusal)
         json_decref(row);
     settle(self, mine, refusal ? refusal : row);
-    /* What one stranger's program made it allocate must not count against the next one. */
-    return !refusal && !(self->sweep->sandbox &&
-                         peak_memory() > run.experiment->memory_limit * MEBIBYTE / BLOATED);
+    bool bloated = peak_memory() > run.experiment->memory_limit * MEBIBYTE / BLOATED;
+    return !refusal && !(bloated && self->sweep->apart);
 }
 
 /* A peak reached under one experiment's cap must not count against the next one's. */
-static bool cap_falls(const pool *self, const worker_slot *mine, uint64_t *cap) {
+static bool cap_falls(const sweeper *self, const worker_slot *mine, uint64_t *cap) {
     uint64_t before = *cap;
     *cap = run_at(self, mine->next).experiment->memory_limit;
     return *cap < before;
 }
 
-uint64_t sb_usable_cores(void) {
-    cpu_set_t cores;
-    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (uint64_t)CPU_COUNT(&cores) : 1;
-}
-
-/* Deals the cores to the workers, so that a program with many threads slows no other. */
-static void keep_to_own_cores(const pool *self, const worker_slot *mine) {
-    cpu_set_t cores;
-    if (sched_getaffinity(0, sizeof cores, &cores) != 0)
-        return;
-    size_t hands = SB_MIN(self->slots, (size_t)CPU_COUNT(&cores)), dealt = 0;
-    for (size_t core = 0; core < CPU_SETSIZE; core++)
-        if (CPU_ISSET(core, &cores) &&
-            dealt++ % hands != (size_t)(mine - self->shared->slots) % hands)
-            CPU_CLR(core, &cores);
-    sched_setaffinity(0, sizeof cores, &cores);
-}
-
-static _Noreturn void work(const pool *self, worker_slot *mine, pid_t parent) {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    sigprocmask(SIG_SETMASK, &self->old_mask, NULL);
-    if (self->sweep->sandbox)
-        keep_to_own_cores(self, mine);
+static void work(void *context, size_t place) {
+    const sweeper *self = context;
+    worker_slot *mine = &self->shared->slots[place];
+    if (self->sweep->apart)
+        sb_pool_keep_to_own_cores(&self->pool, place);
     sb_runner *runner = sb_runner_new(self->sweep);
     uint64_t cap = 0;
-    while (getppid() == parent && (mine->next < mine->end || take_runs(self, mine)) &&
-           !cap_falls(self, mine, &cap) && work_once(self, mine, runner))
+    while ((mine->next < mine->end || take_runs(self, mine)) && !cap_falls(self, mine, &cap) &&
+           work_once(self, mine, runner))
         continue;
     sb_runner_free(runner);
-    _exit(0);
 }
 
-static sb_status start_worker(const pool *self, worker_slot *slot, sb_error *error) {
-    pid_t parent = getpid(), process = fork();
-    if (process < 0)
-        return sb_fail(error, SB_IO, "cannot start a worker: %s", strerror(errno));
-    if (process == 0)
-        work(self, slot, parent);
-    slot->process = process;
-    return SB_OK;
-}
-
-static void end_worker(worker_slot *slot) {
-    sb_process_tree_kill(slot->process);
-    waitpid(slot->process, NULL, 0);
-    slot->process = 0;
-}
-
-static void enforce_caps(const pool *self, worker_slot *slot) {
+static void enforce_caps(sweeper *self, size_t place) {
+    worker_slot *slot = &self->shared->slots[place];
     size_t ticket = slot->ticket;
     if (!ticket)
         return;
     sb_suite_run run = run_at(self, ticket - 1);
-    json_t *row = over_cap(&run, slot, sb_process_tree_memory(slot->process));
+    json_t *row = over_cap(&run, slot, sb_process_tree_memory(self->pool.workers[place]));
     if (row && atomic_compare_exchange_strong(&slot->ticket, &ticket, 0)) {
-        end_worker(slot);
+        sb_pool_kill(&self->pool, place);
         settle(self, slot, json_incref(row));
     }
     json_decref(row);
@@ -218,9 +175,10 @@ static void enforce_caps(const pool *self, worker_slot *slot) {
 
 /* A worker may have been killed from outside, so a run has crashed only once it has done so twice.
  */
-static void note_exit(const pool *self, worker_slot *slot, int wait_status) {
+static void note_exit(void *context, size_t place, int wait_status) {
+    const sweeper *self = context;
+    worker_slot *slot = &self->shared->slots[place];
     size_t ticket = atomic_exchange(&slot->ticket, 0);
-    slot->process = 0;
     if (!ticket || ticket != slot->died_on) {
         slot->died_on = ticket;
         return;
@@ -232,56 +190,44 @@ static void note_exit(const pool *self, worker_slot *slot, int wait_status) {
     free(how);
 }
 
-static sb_status watch(const pool *self, worker_slot *slot, sb_error *error) {
-    int wait_status;
-    if (slot->process && waitpid(slot->process, &wait_status, WNOHANG) > 0)
-        note_exit(self, slot, wait_status);
-    if (slot->process)
-        enforce_caps(self, slot);
-    bool work_left = slot->next < slot->end || self->shared->taken < self->pending.count;
-    return !slot->process && work_left ? start_worker(self, slot, error) : SB_OK;
-}
-
-static sb_status watch_all(const pool *self, bool *busy, sb_error *error) {
-    *busy = false;
-    if (*self->sweep->stop)
+static sb_status watch(sweeper *self, sb_error *error) {
+    if (sb_stop_is_set(self->sweep->stop))
         return sb_fail(error, SB_INTERRUPTED, "stopped; the same command goes on from here");
-    for (worker_slot *slot = self->shared->slots; slot < self->shared->slots + self->slots;
-         slot++) {
-        SB_TRY(watch(self, slot, error));
-        *busy = *busy || slot->process;
+    for (size_t place = 0; place < self->pool.size; place++) {
+        const worker_slot *slot = &self->shared->slots[place];
+        if (self->pool.workers[place])
+            enforce_caps(self, place);
+        bool work_left = slot->next < slot->end || self->shared->taken < self->pending.count;
+        if (!self->pool.workers[place] && work_left)
+            SB_TRY(sb_pool_start(&self->pool, place, error));
     }
     return self->shared->broken ? sb_fail(error, SB_IO, "%s", self->shared->error.message) : SB_OK;
 }
 
-static sb_status supervise(pool *self, sb_sweep_progress *progress,
+static sb_status supervise(sweeper *self, sb_sweep_progress *progress,
                            void (*show)(void *, const sb_sweep_progress *), void *context,
                            sb_error *error) {
-    sigset_t exits;
-    sigemptyset(&exits);
-    sigaddset(&exits, SIGCHLD);
-    sigprocmask(SIG_BLOCK, &exits, &self->old_mask);
+    size_t size = SB_MIN(self->sweep->workers, self->pending.count);
+    self->pool =
+        (sb_pool){size, sizeof(shared_state) + size * sizeof(worker_slot), work, note_exit, self};
+    SB_TRY(sb_pool_open(&self->pool, error));
+    self->shared = self->pool.shared;
     double started = sb_seconds();
-    sb_status status = SB_OK;
-    for (bool busy = true; busy && status == SB_OK;) {
-        status = watch_all(self, &busy, error);
+    sb_status status;
+    do {
+        status = watch(self, error);
         progress->done = self->shared->done;
         progress->failed = self->shared->failed;
         progress->seconds = sb_seconds() - started;
-        for (size_t i = 0; i < self->slots; i++)
+        for (size_t i = 0; i < size; i++)
             progress->silent |= self->shared->slots[i].progress.silent;
         show(context, progress);
-        if (busy)
-            sigtimedwait(&exits, NULL, &(struct timespec){.tv_nsec = WATCH_NANOSECONDS});
-    }
-    for (size_t i = 0; i < self->slots; i++)
-        if (self->shared->slots[i].process)
-            end_worker(&self->shared->slots[i]);
-    sigprocmask(SIG_SETMASK, &self->old_mask, NULL);
+    } while (status == SB_OK && sb_pool_wait(&self->pool));
     if (status == SB_OK && self->shared->put_off)
-        return sb_fail(error, SB_UNAVAILABLE,
-                       "%s. That leaves %zu runs, which the same command does",
-                       self->shared->hindrance.message, atomic_load(&self->shared->put_off));
+        status =
+            sb_fail(error, SB_UNAVAILABLE, "%s. That leaves %zu runs, which the same command does",
+                    self->shared->hindrance.message, atomic_load(&self->shared->put_off));
+    sb_pool_close(&self->pool);
     return status;
 }
 
@@ -290,7 +236,7 @@ static bool is_done(const sb_sweep *sweep, const sb_row *row) {
 }
 
 /* Targets are dealt to the parts in turn, since their cost tends to follow their order. */
-static sb_status find_pending(pool *self, sb_sweep_progress *progress, sb_error *error) {
+static sb_status find_pending(sweeper *self, sb_sweep_progress *progress, sb_error *error) {
     const sb_sweep *sweep = self->sweep;
     sb_rows rows;
     sb_status status = sb_rows_read(sweep->folder, sweep->suite, &rows, error);
@@ -307,7 +253,7 @@ static sb_status find_pending(pool *self, sb_sweep_progress *progress, sb_error 
     return status;
 }
 
-static sb_status check_attempts(const pool *self, sb_error *error) {
+static sb_status check_attempts(const sweeper *self, sb_error *error) {
     for (size_t first = 0, end; self->sweep->remote && first < self->pending.count; first = end) {
         const sb_suite_target *target = run_at(self, first).target;
         for (end = first + 1; end < self->pending.count && run_at(self, end).target == target;)
@@ -325,7 +271,7 @@ static sb_status check_attempts(const pool *self, sb_error *error) {
 
 sb_status sb_sweep_run(const sb_sweep *sweep, void (*show)(void *, const sb_sweep_progress *),
                        void *context, sb_error *error) {
-    pool self = {.sweep = sweep, .file = {-1}};
+    sweeper self = {.sweep = sweep, .file = {-1}};
     sb_sweep_progress progress = {0};
     sb_status status = find_pending(&self, &progress, error);
     if (status == SB_OK)
@@ -334,14 +280,8 @@ sb_status sb_sweep_run(const sb_sweep *sweep, void (*show)(void *, const sb_swee
         status = sb_rows_discard(sweep->folder, error);
     if (status == SB_OK)
         status = sb_row_file_open(sweep->folder, sweep->part, sweep->parts, &self.file, error);
-    self.slots = SB_MIN(sweep->workers, self.pending.count);
-    size_t size = sizeof(shared_state) + self.slots * sizeof(worker_slot);
-    self.shared = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (self.shared == MAP_FAILED)
-        status = sb_fail(error, SB_IO, "cannot share memory with workers: %s", strerror(errno));
     if (status == SB_OK)
         status = supervise(&self, &progress, show, context, error);
-    munmap(self.shared, size);
     sb_vec_free(&self.pending);
     sb_row_file_close(&self.file);
     return status;

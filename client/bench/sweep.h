@@ -2,25 +2,27 @@
 #pragma once
 
 #include "client/bench/rows.h"
+#include "client/program/pool.h"
 #include "client/program/program.h"
 #include "client/remote/remote.h"
-
-/* The usual number of workers. */
-uint64_t sb_usable_cores(void);
 
 typedef struct {
     const sb_suite *suite;
     const char *folder;
     uint64_t part, parts; /* `part` counts from 1 */
     uint64_t workers;
-    bool fresh;        /* first discard the rows of earlier sweeps */
-    bool retry;        /* do again the runs that failed */
-    bool logs;         /* keep each run's queries in DIR/logs */
-    bool new_attempt;  /* a run may close an attempt that has been paid for */
-    sb_remote *remote; /* for hosted targets; each worker connects as this did */
-    /* If given, the programs are strangers': they start through it, their rows hold what their
-     * authors are told, and they leave no logs. Each worker then keeps to cores of its own. */
-    const sb_launcher *sandbox;
+    bool fresh;                  /* first discard the rows of earlier sweeps */
+    bool retry;                  /* do again the runs that failed */
+    bool logs;                   /* keep each run's queries in DIR/logs */
+    bool new_attempt;            /* a run may close an attempt that has been paid for */
+    sb_remote *remote;           /* for hosted targets; each worker connects as this did */
+    const sb_launcher *launcher; /* of the programs; NULL for the shell */
+    /* Rows hold what a program's author is told, in place of programs.log and failed runs' logs,
+     * and a program that exits cleanly has its last model marked. */
+    bool feedback;
+    /* No program counts against another: each worker keeps to cores of its own, and makes way for a
+     * new one once a program has made it allocate much. */
+    bool apart;
     sb_stop *stop;
 } sb_sweep;
 

@@ -90,7 +90,8 @@ static sb_status run_programs(marking *self, sb_error *error) {
 
 static sb_status prepare(marking *self, sb_error *error) {
     self->sweep.suite = &self->assignment.suite;
-    self->sweep.sandbox = &self->sandbox.launcher;
+    self->sweep.launcher = &self->sandbox.launcher;
+    self->sweep.feedback = self->sweep.apart = true;
     self->sweep.part = self->sweep.parts = 1;
     self->sweep.workers = sb_usable_cores();
     self->sweep.stop = self->source.stop = sb_catch_signals();

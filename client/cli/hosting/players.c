@@ -3,18 +3,12 @@
 #include "client/cli/hosting/players.h"
 
 #include "client/arguments/print.h"
+#include "client/program/pool.h"
 
 #include <errno.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-enum {
-    WAIT_MICROSECONDS = 5000 /* between looks at the other players, and at Ctrl-C */
-};
 
 typedef struct {
     atomic_uint taken, reported;
@@ -25,9 +19,9 @@ typedef struct {
 typedef struct {
     sb_competitor *competitor;
     const sb_names *tasks;
-    shared_state *shared;
+    sb_pool others;
+    shared_state *shared; /* that pool's */
     FILE *rows;
-    SB_VEC(pid_t) others;
 } players;
 
 static void halt(const players *self, sb_status status, const char *task, sb_error *error) {
@@ -80,38 +74,25 @@ static void keep_catching(int number) {
 }
 
 /* One that cannot connect leaves the tasks to the others. */
-static _Noreturn void join_in(const players *self, pid_t first) {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
+static void join_in(void *context, size_t place) {
+    (void)place;
+    const players *self = context;
     keep_catching(SIGTERM);
     sb_remote **remote = &self->competitor->remote;
-    if (getppid() == first &&
-        sb_remote_connect(sb_remote_options_of(*remote), remote, &(sb_error){0}) == SB_OK)
+    if (sb_remote_connect(sb_remote_options_of(*remote), remote, &(sb_error){0}) == SB_OK)
         take_tasks(self);
-    _exit(0);
 }
 
-static void start_others(players *self, uint64_t count) {
-    pid_t first = getpid(), process;
-    while (self->others.count < count && (process = fork()) >= 0) {
-        if (process == 0)
-            join_in(self, first);
-        sb_vec_push(&self->others, process);
-    }
-}
-
+/* They are asked to stop, and not killed, so that they keep the answers that are on their way. */
 static void await_others(players *self) {
-    bool told = false;
-    while (self->others.count) {
-        if (*self->competitor->run.plan.watch.stop && !told) {
-            for (size_t i = 0; i < self->others.count; i++)
-                kill(self->others.items[i], SIGTERM);
-            told = true;
-        }
-        if (waitpid(self->others.items[self->others.count - 1], NULL, WNOHANG) != 0)
-            self->others.count--;
-        else
-            usleep(WAIT_MICROSECONDS);
-    }
+    sb_pool *others = &self->others;
+    while (!sb_stop_is_set(self->competitor->run.plan.watch.stop) && sb_pool_wait(others))
+        continue;
+    for (size_t place = 0; place < others->size; place++)
+        if (others->workers[place])
+            kill(others->workers[place], SIGTERM);
+    while (sb_pool_wait(others))
+        continue;
 }
 
 /* Gives the number of tasks that were begun and are unfinished. */
@@ -135,10 +116,10 @@ static size_t gather(const players *self, json_t *rows) {
     return unfinished;
 }
 
-static sb_status play_all(players *self, uint64_t jobs, json_t *rows, sb_error *error) {
-    uint64_t count = SB_MIN(jobs, self->tasks->count);
-    self->competitor->run.quiet = count > 1;
-    start_others(self, count - 1);
+static sb_status play_all(players *self, json_t *rows, sb_error *error) {
+    self->competitor->run.quiet = self->others.size;
+    for (size_t place = 0; place < self->others.size; place++)
+        sb_pool_start(&self->others, place, &(sb_error){0}); /* fewer will do */
     take_tasks(self);
     await_others(self);
     size_t unfinished = gather(self, rows);
@@ -151,16 +132,17 @@ static sb_status play_all(players *self, uint64_t jobs, json_t *rows, sb_error *
 
 sb_status sb_compete_in_all(sb_competitor *competitor, const sb_names *tasks, uint64_t jobs,
                             json_t *rows, sb_error *error) {
-    players self = {
-        competitor, tasks,
-        mmap(NULL, sizeof(shared_state), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0),
-        fdopen(memfd_create("rows", MFD_CLOEXEC), "a+")};
-    sb_status status = self.shared != MAP_FAILED && self.rows
-                           ? play_all(&self, jobs, rows, error)
+    players self = {competitor, tasks};
+    self.others =
+        (sb_pool){SB_MIN(jobs, tasks->count) - 1, sizeof(shared_state), join_in, .context = &self};
+    SB_TRY(sb_pool_open(&self.others, error));
+    self.shared = self.others.shared;
+    self.rows = fdopen(memfd_create("rows", MFD_CLOEXEC), "a+");
+    sb_status status = self.rows
+                           ? play_all(&self, rows, error)
                            : sb_fail(error, SB_IO, "cannot share memory: %s", strerror(errno));
     if (self.rows)
         fclose(self.rows);
-    munmap(self.shared, sizeof(shared_state));
-    sb_vec_free(&self.others);
+    sb_pool_close(&self.others);
     return status;
 }

@@ -88,8 +88,7 @@ static sb_status do_runs(const sb_args *args, sb_suite *suite, sb_sweep sweep, s
     if (status == SB_OK)
         status = sb_sweep_run(&sweep, sb_sweep_bar_show, &(sb_sweep_bar){0}, error);
     sb_sweep_bar_clear();
-    if (sweep.remote)
-        sb_remote_free(sweep.remote);
+    sb_remote_free(sweep.remote);
     return status;
 }
 
