@@ -29,8 +29,7 @@ static uint64_t hash_program(const sb_suite_learner *learner, uint64_t so_far) {
     char *words = sb_strdup(learner->program), *rest = words;
     words[strcspn(words, ">")] = '\0';
     for (const char *word; (word = strtok_r(rest, " \t'\";:", &rest));) {
-        char *path = learner->folder && *word != '/' ? sb_format("%s/%s", learner->folder, word)
-                                                     : sb_strdup(word);
+        char *path = sb_path_from(learner->folder, word);
         so_far = hash_file(path, so_far);
         free(path);
     }

@@ -4,10 +4,8 @@
 
 #include "common/base/file.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <fnmatch.h>
 #include <inttypes.h>
 #include <math.h>
 #include <sys/stat.h>
@@ -164,25 +162,15 @@ static sb_status read_file(row_reader *reader, const char *path, sb_error *error
     return SB_OK;
 }
 
-static int is_row_file(const struct dirent *entry) {
-    return fnmatch("*-of-*.tsv", entry->d_name, FNM_PERIOD) == 0;
-}
-
 static sb_status for_each_file(const char *folder, row_reader *reader,
                                sb_status (*visit)(row_reader *, const char *, sb_error *),
                                sb_error *error) {
     char *runs = sb_format("%s/runs", folder);
-    struct dirent **entries = NULL;
-    int count = scandir(runs, &entries, is_row_file, alphasort);
+    sb_names paths = sb_folder_list(runs, "*-of-*.tsv");
     sb_status status = SB_OK;
-    for (int i = 0; i < count; i++) {
-        char *path = sb_format("%s/%s", runs, entries[i]->d_name);
-        if (status == SB_OK)
-            status = visit(reader, path, error);
-        free(path);
-        free(entries[i]);
-    }
-    free(entries);
+    for (uint32_t i = 0; status == SB_OK && i < paths.count; i++)
+        status = visit(reader, sb_names_at(&paths, i), error);
+    sb_names_free(&paths);
     free(runs);
     return status;
 }
@@ -208,7 +196,7 @@ sb_status sb_rows_read(const char *folder, const sb_suite *suite, sb_rows *rows,
 static sb_status open_locked(const char *path, int *file, sb_error *error) {
     *file = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
     if (*file < 0)
-        return sb_fail(error, SB_IO, "cannot write %s: %s", path, strerror(errno));
+        return sb_file_fail(error, "write", path);
     if (lockf(*file, F_TLOCK, 0) != 0 && (errno == EAGAIN || errno == EACCES))
         return sb_fail(error, SB_CONFLICT, "another sweep is writing %s", path);
     return SB_OK;
@@ -219,7 +207,7 @@ static sb_status discard_file(row_reader *unused, const char *path, sb_error *er
     int file;
     sb_status status = open_locked(path, &file, error);
     if (status == SB_OK && unlink(path) != 0)
-        status = sb_fail(error, SB_IO, "cannot remove %s: %s", path, strerror(errno));
+        status = sb_file_fail(error, "remove", path);
     if (file >= 0)
         close(file);
     return status;

@@ -4,7 +4,7 @@
 
 #include "client/bench/suite.h"
 
-/* The columns of a row. Those before `experiment` are feedback on a run in a sandbox, and the rest
+/* The columns of a row. Those before `experiment` are feedback for a program's author, and the rest
  * are results.csv's. `id` is last, so a row that has it is whole. Most are the keys of a run's
  * result (docs/reference/runs.md). The others are:
  *

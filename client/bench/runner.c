@@ -51,7 +51,7 @@ typedef struct {
         uint64_t next;  /* a point before this many queries replaces that one */
         double seconds; /* spent on it */
     } curve;
-    char *difference; /* NULL until a program in a sandbox has sent a model */
+    char *difference; /* for feedback; NULL until the program has sent a model */
     sb_outcome outcome;
     json_t *row;
     bool hindered; /* by the server, and not through the learner's fault */
@@ -256,8 +256,7 @@ static sb_status make_target(sb_runner *runner, const sb_suite_run *spec, sb_err
         SB_TRY(sb_source_load(from->source, &(sb_source_options){sb_key_from_seed(seed)}, &source,
                               error));
     else
-        source.model = (sb_model){sb_signature_copy(&from->loaded.model.signature),
-                                  sb_machine_copy(&from->loaded.model.machine)};
+        source.model = sb_model_copy(&from->loaded.model);
     runner->made.hash = from->origin == SB_FIXED ? from->hash : sb_model_hash(&source.model);
     sb_rules rules = sb_source_rules(&source, spec->rules->rules);
     runner->made.target = sb_target_new(&source.model, &rules);

@@ -5,33 +5,20 @@
 
 #include <string.h>
 
-static const unsigned char dfa[] = {
-#include "dfa.json.inc"
-    , 0};
-static const unsigned char mealy[] = {
-#include "mealy.json.inc"
-    , 0};
-static const unsigned char moore[] = {
-#include "moore.json.inc"
-    , 0};
-static const unsigned char obdd[] = {
-#include "obdd.json.inc"
-    , 0};
-static const unsigned char zulu[] = {
-#include "zulu.json.inc"
-    , 0};
-static const unsigned char black_box[] = {
 #include "black-box.json.inc"
-    , 0};
-static const unsigned char papers[] = {
+#include "dfa.json.inc"
+#include "mealy.json.inc"
+#include "moore.json.inc"
+#include "obdd.json.inc"
 #include "papers.json.inc"
-    , 0};
+#include "zulu.json.inc"
 
 static const struct {
     const char *name;
     const unsigned char *text;
-} suites[] = {{"dfa", dfa},   {"mealy", mealy},   {"moore", moore},        {"obdd", obdd},
-              {"zulu", zulu}, {"papers", papers}, {"black-box", black_box}};
+} suites[] = {
+    {"dfa", dfa_json},   {"mealy", mealy_json},   {"moore", moore_json},        {"obdd", obdd_json},
+    {"zulu", zulu_json}, {"papers", papers_json}, {"black-box", black_box_json}};
 
 const char *sb_standard_suite_name(size_t index) {
     return index < SB_COUNT(suites) ? suites[index].name : NULL;

@@ -6,6 +6,7 @@
 #include "client/bench/standard.h"
 #include "client/bench/targets.h"
 #include "common/base/fields.h"
+#include "common/base/file.h"
 #include "common/base/hash.h"
 
 #include <inttypes.h>
@@ -156,10 +157,9 @@ static sb_status read_axes(reader *in, const json_t *object) {
 
 static sb_status read_x(reader *in, const json_t *object) {
     SB_TRY(sb_field_optional_text(object, "x", &in->experiment->x, in->error));
-    static const char *const parameters[] = {"n", "m", "k", "outputs", "seed"};
-    for (size_t i = 0; i < SB_COUNT(parameters); i++)
-        if (!strcmp(in->experiment->x, parameters[i]))
-            return SB_OK;
+    static const char *const parameters[] = {"n", "m", "k", "outputs", "seed", NULL};
+    if (sb_find_string(parameters, in->experiment->x) >= 0)
+        return SB_OK;
     return sb_fail(in->error, SB_INVALID, "`x` takes n, m, k, outputs or seed");
 }
 
@@ -171,9 +171,8 @@ static sb_status read_method(reader *in, const json_t *object) {
     SB_TRY(sb_field_flag(object, "until_correct", &experiment->until_correct, in->error));
     experiment->until_correct |= in->changes->until_correct;
     unsigned average = experiment->until_correct;
-    const json_t *given = json_object_get(object, "average");
-    if (given)
-        SB_TRY(sb_choice_parse(given, "average", averages, &average, in->error));
+    SB_TRY(sb_choice_parse(json_object_get(object, "average"), "average", averages, &average,
+                           in->error));
     experiment->by_median = average;
     return SB_OK;
 }
@@ -242,8 +241,7 @@ static sb_status find_suite(const char *name, sb_suite *suite, sb_error *error) 
     const char *standard = sb_standard_suite(name);
     if (standard && (stat(name, &info) != 0 || S_ISDIR(info.st_mode)))
         return sb_json_parse(standard, strlen(standard), &suite->json, error);
-    const char *slash = strrchr(name, '/');
-    suite->folder = slash ? sb_format("%.*s", (int)(slash - name), name) : NULL;
+    suite->folder = sb_path_folder(name);
     sb_status status = sb_json_read_file(name, &suite->json, error);
     if (status == SB_NOT_FOUND)
         sb_error_set(error, "%s; `sibyl suites` lists the standard suites", error->message);

@@ -3,6 +3,7 @@
 
 #include "client/import/format.h"
 #include "common/base/fields.h"
+#include "common/base/file.h"
 #include "common/base/hash.h"
 #include "common/model/model_json.h"
 
@@ -151,13 +152,13 @@ static sb_status add_source(entry_reader *reader, const char *source, const char
                             bool hosted) {
     if (sb_shape_recognised(source))
         return add_generated(reader, source);
-    if (!strncmp(source, hosted_prefix, strlen(hosted_prefix)))
+    if (sb_starts_with(source, hosted_prefix))
         return add(reader, SB_HOSTED, source, source + strlen(hosted_prefix));
     if (source[strspn(source, "abcdefghijklmnopqrstuvwxyz")] == ':')
         return add(reader, SB_FIXED, source, source);
     if (hosted)
         return add(reader, SB_HOSTED, source, source);
-    char *path = folder && *source != '/' ? sb_format("%s/%s", folder, source) : sb_strdup(source);
+    char *path = sb_path_from(folder, source);
     sb_status status = add_files(reader, path, strlen(path) - strlen(source));
     free(path);
     return status;

@@ -12,16 +12,14 @@ static void list_command(FILE *stream, const sb_command *command) {
 
 void sb_help_list(FILE *stream, const sb_command *const *commands, const char *prefix) {
     for (; *commands; commands++)
-        if (!strncmp((*commands)->name, prefix, strlen(prefix)))
+        if (sb_starts_with((*commands)->name, prefix))
             list_command(stream, *commands);
 }
 
 static bool is_for_newcomers(const sb_command *command) {
-    static const char *const first[] = {"learn", "play", "join", "compete", "convert", "bench"};
-    for (size_t i = 0; i < SB_COUNT(first); i++)
-        if (!strcmp(command->name, first[i]))
-            return true;
-    return false;
+    static const char *const first[] = {"learn",   "play",  "join", "compete",
+                                        "convert", "bench", NULL};
+    return sb_find_string(first, command->name) >= 0;
 }
 
 static bool starts_group(const sb_group *groups, size_t index) {

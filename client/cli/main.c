@@ -57,7 +57,7 @@ static bool is_help(const char *word) {
 
 static bool names_a_group(const char *prefix) {
     for (const sb_command *const *command = commands; *command; command++)
-        if (!strncmp((*command)->name, prefix, strlen(prefix)))
+        if (sb_starts_with((*command)->name, prefix))
             return true;
     return false;
 }

@@ -1,6 +1,8 @@
 /* Prints JSON results as they are, as tables or as lists of fields. */
 #include "client/cli/output.h"
 
+#include "common/base/csv.h"
+
 #include <stdio.h>
 #include <uniwidth.h>
 
@@ -67,6 +69,13 @@ void sb_print_table(const json_t *rows, const char *const *keys) {
     for (size_t row = 0; row < json_array_size(rows); row++)
         print_row(json_array_get(rows, row), keys, columns.items);
     sb_vec_free(&columns);
+}
+
+void sb_print_csv(const json_t *rows, const char *const *keys) {
+    sb_text csv = {0};
+    sb_csv_add_table(&csv, rows, keys);
+    fputs(csv.items, stdout);
+    sb_vec_free(&csv);
 }
 
 void sb_print_fields(const json_t *object) {

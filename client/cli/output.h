@@ -10,6 +10,9 @@ void sb_print_json(json_t *json);
 /* Prints an array of objects as aligned columns, one for each of the NULL-terminated `keys`. */
 void sb_print_table(const json_t *rows, const char *const *keys);
 
+/* The same as CSV. */
+void sb_print_csv(const json_t *rows, const char *const *keys);
+
 /* Prints an object's members, one a line, with their values aligned. */
 void sb_print_fields(const json_t *object);
 

@@ -2,9 +2,9 @@
 #include "client/contest/archive.h"
 
 #include "client/contest/tables.h"
+#include "common/base/csv.h"
 #include "common/base/file.h"
 
-#include <errno.h>
 #include <sodium.h>
 #include <stdio.h>
 
@@ -40,8 +40,8 @@ static pages lay_out(const json_t *results) {
     sb_text *json = add_page(&all, sb_strdup(results_name));
     sb_text_add_json(json, json_incref((json_t *)results));
     sb_text_add(json, "\n");
-    sb_rows_to_csv(json_object_get(results, "attempts"), columns,
-                   add_page(&all, sb_strdup("attempts.csv")));
+    sb_csv_add_table(add_page(&all, sb_strdup("attempts.csv")),
+                     json_object_get(results, "attempts"), columns);
     const json_t *tables = json_object_get(results, "standings");
     for (size_t i = 0; i < json_array_size(tables); i++) {
         const json_t *table = json_array_get(tables, i);
@@ -68,9 +68,7 @@ static sb_status digest_file(const char *folder, const char *name, sb_hex *hex, 
     crypto_hash_sha256_init(&hash);
     for (size_t size; file && (size = fread(block, 1, sizeof block, file));)
         crypto_hash_sha256_update(&hash, block, size);
-    sb_status status = file && !ferror(file)
-                           ? SB_OK
-                           : sb_fail(error, SB_IO, "cannot read %s: %s", path, strerror(errno));
+    sb_status status = file && !ferror(file) ? SB_OK : sb_file_fail(error, "read", path);
     sb_key digest;
     crypto_hash_sha256_final(&hash, digest.bytes);
     *hex = sb_key_to_hex(&digest);
@@ -88,14 +86,6 @@ static sb_status add_sum(const char *folder, const char *name, sb_text *sums, sb
     return SB_OK;
 }
 
-static sb_status write_in(const char *folder, const char *name, const sb_text *text,
-                          sb_error *error) {
-    char *path = sb_format("%s/%s", folder, name);
-    sb_status status = sb_file_write(path, text->items, text->count, 0666, error);
-    free(path);
-    return status;
-}
-
 static sb_status read_in(const char *folder, const char *name, sb_text *text, sb_error *error) {
     char *path = sb_format("%s/%s", folder, name);
     sb_status status = sb_file_read(path, text, error);
@@ -106,10 +96,10 @@ static sb_status read_in(const char *folder, const char *name, sb_text *text, sb
 static sb_status write_pages(const char *folder, const pages *all, sb_text *sums, sb_error *error) {
     SB_TRY(add_sum(folder, record_name, sums, error));
     for (const page *each = all->items; each < all->items + all->count; each++) {
-        SB_TRY(write_in(folder, each->name, &each->text, error));
+        SB_TRY(sb_file_write_in(folder, each->name, &each->text, error));
         SB_TRY(add_sum(folder, each->name, sums, error));
     }
-    return write_in(folder, sums_name, sums, error);
+    return sb_file_write_in(folder, sums_name, sums, error);
 }
 
 sb_status sb_archive_finish(const char *folder, const json_t *results, sb_hex *seal,

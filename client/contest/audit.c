@@ -1,7 +1,8 @@
 /* Replays a contest's record, and compares the results with those that were claimed. */
 #include "client/contest/audit.h"
 
-#include <errno.h>
+#include "common/base/file.h"
+
 #include <fcntl.h>
 #include <inttypes.h>
 #include <unistd.h>
@@ -256,7 +257,7 @@ static sb_status take_all(sb_audit *audit, sb_reader *reader, sb_error *error) {
 sb_status sb_audit_record(sb_audit *audit, const char *path, sb_error *error) {
     int file = open(path, O_RDONLY | O_CLOEXEC);
     if (file < 0)
-        return sb_fail(error, SB_IO, "cannot read %s: %s", path, strerror(errno));
+        return sb_file_fail(error, "read", path);
     sb_reader reader;
     off_t size = lseek(file, 0, SEEK_END);
     sb_status status = sb_reader_open(&reader, file, 0, (uint64_t)SB_MAX(size, 0), error);
@@ -296,12 +297,9 @@ json_t *sb_audit_unranked(const sb_audit *audit) {
 }
 
 bool sb_archive_has_key(const json_t *results, const char *key) {
-    static const char *const since_format_2[] = {"edition", "cost", "cost_budget",
-                                                 "counterexamples", "prefix_labels"};
-    for (size_t i = 0; i < SB_COUNT(since_format_2); i++)
-        if (!strcmp(key, since_format_2[i]))
-            return sb_archive_format(results) != 1;
-    return true;
+    static const char *const since_format_2[] = {"edition",         "cost",          "cost_budget",
+                                                 "counterexamples", "prefix_labels", NULL};
+    return sb_find_string(since_format_2, key) < 0 || sb_archive_format(results) != 1;
 }
 
 /* Leaves in `json` only what an archive of the format of `stated` holds. */

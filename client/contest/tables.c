@@ -3,12 +3,6 @@
 
 #include "common/base/csv.h"
 
-void sb_rows_to_csv(const json_t *rows, const char *const *keys, sb_text *csv) {
-    sb_csv_add_header(csv, keys);
-    for (size_t i = 0; i < json_array_size(rows); i++)
-        sb_csv_add_row(csv, json_array_get(rows, i), keys);
-}
-
 bool sb_rows_have(const json_t *rows, const char *key) {
     for (size_t i = 0; i < json_array_size(rows); i++)
         if (json_object_get(json_array_get(rows, i), key))
@@ -40,7 +34,7 @@ void sb_standings_to_csv(const json_t *standings, sb_text *csv) {
         }
     }
     sb_vec_push(&keys, NULL);
-    sb_rows_to_csv(rows, keys.items, csv);
+    sb_csv_add_table(csv, rows, keys.items);
     for (size_t i = fixed; i < keys.count; i++)
         free((char *)keys.items[i]);
     sb_vec_free(&keys);

@@ -4,6 +4,7 @@
 #include "client/bench/entries.h"
 #include "client/bench/feasibility.h"
 #include "client/bench/targets.h"
+#include "common/base/file.h"
 #include "common/rules/json.h"
 
 enum {
@@ -94,9 +95,7 @@ static sb_status read_check(sb_assignment *assignment, const json_t *entry, sb_e
     SB_TRY(sb_field_count(entry, "memory_limit", 1, SB_MAX_MEMORY_LIMIT, &experiment->memory_limit,
                           error));
     unsigned credit = 0;
-    if (json_object_get(entry, "credit"))
-        SB_TRY(
-            sb_choice_parse(json_object_get(entry, "credit"), "credit", credits, &credit, error));
+    SB_TRY(sb_choice_parse(json_object_get(entry, "credit"), "credit", credits, &credit, error));
     experiment->accuracy = check->by_score = credit;
     SB_TRY(read_target(entry, suite->folder, experiment, error));
     SB_TRY(read_rules(entry, experiment, error));
@@ -112,7 +111,7 @@ static sb_status read_files(sb_assignment *assignment, sb_error *error) {
         const char *name = json_string_value(json_array_get(list, i));
         if (!(usable = name))
             break;
-        char *path = folder && *name != '/' ? sb_format("%s/%s", folder, name) : sb_strdup(name);
+        char *path = sb_path_from(folder, name);
         sb_names_add(&assignment->files, path);
         free(path);
     }
@@ -145,9 +144,7 @@ static sb_status read_assignment(sb_assignment *assignment, sb_error *error) {
 }
 
 sb_status sb_assignment_load(const char *path, sb_assignment *assignment, sb_error *error) {
-    const char *slash = strrchr(path, '/');
-    *assignment = (sb_assignment){.suite.has_programs = true};
-    assignment->suite.folder = slash ? sb_format("%.*s", (int)(slash - path), path) : NULL;
+    *assignment = (sb_assignment){.suite = {.folder = sb_path_folder(path), .has_programs = true}};
     SB_TRY(sb_json_read_file(path, &assignment->suite.json, error));
     sb_status status = read_assignment(assignment, error);
     if (status != SB_OK)

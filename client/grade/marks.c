@@ -40,23 +40,17 @@ static json_t *mark_of(const sb_student_runs *student) {
     return mark;
 }
 
-static sb_status write_text(char *path, sb_text *text, sb_error *error) {
-    sb_status status = sb_make_parents(path, 0777, error);
-    if (status == SB_OK)
-        status = sb_file_write(path, text->items, text->count, 0666, error);
-    sb_vec_free(text);
-    free(path);
-    return status;
-}
-
 static sb_status write_feedback(const char *folder, const sb_student_runs *student,
                                 sb_error *error) {
     const sb_owner *owner = &student->submission->owner;
     sb_text text = {0};
     sb_student_feedback(student, &text);
-    return write_text(sb_format("%s/feedback/%.*s%s%.20s.txt", folder, LONGEST_FILE_STEM,
-                                owner->name, *owner->name && *owner->id ? "_" : "", owner->id),
-                      &text, error);
+    char *name = sb_format("feedback/%.*s%s%.20s.txt", LONGEST_FILE_STEM, owner->name,
+                           *owner->name && *owner->id ? "_" : "", owner->id);
+    sb_status status = sb_file_write_in(folder, name, &text, error);
+    free(name);
+    sb_vec_free(&text);
+    return status;
 }
 
 static sb_status write_table(const char *folder, const sb_suite *suite, const json_t *marks,
@@ -68,11 +62,11 @@ static sb_status write_table(const char *folder, const sb_suite *suite, const js
         sb_vec_push(&columns, suite->experiments.items[i].title);
     sb_vec_push(&columns, NULL);
     sb_text csv = {0};
-    sb_csv_add_header(&csv, columns.items);
-    for (size_t i = 0; i < json_array_size(marks); i++)
-        sb_csv_add_row(&csv, json_array_get(marks, i), columns.items);
+    sb_csv_add_table(&csv, marks, columns.items);
+    sb_status status = sb_file_write_in(folder, "marks.csv", &csv, error);
     sb_vec_free(&columns);
-    return write_text(sb_format("%s/marks.csv", folder), &csv, error);
+    sb_vec_free(&csv);
+    return status;
 }
 
 sb_status sb_marks_write(const char *folder, const sb_assignment *assignment,

@@ -146,7 +146,7 @@ sb_status sb_sandbox_try(const sb_sandbox *sandbox, sb_error *error) {
     size_t size;
     bool works = sb_child_start(&trial, error, &child) == SB_OK &&
                  sb_child_exchange(child, &(sb_text){0}, &line, &size) == SB_OK &&
-                 !strncmp(line, "confined", strlen("confined"));
+                 sb_starts_with(line, "confined");
     sb_child_free(child, NULL);
     free(command);
     if (works)

@@ -45,7 +45,7 @@ const sb_format_row *sb_format_of_text(const char *text) {
         text = strchrnul(text, '\n');
     for (const sb_format_row *format = formats; format->extension; format++)
         for (size_t i = 0; i < SB_COUNT(format->openings) && format->openings[i]; i++)
-            if (!strncmp(text, format->openings[i], strlen(format->openings[i])))
+            if (sb_starts_with(text, format->openings[i]))
                 return format;
     return NULL;
 }

@@ -24,10 +24,6 @@ void sb_source_add_note(sb_source *loaded, char *owned_line);
 #define sb_fail_at(error, line, ...)                                                               \
     (sb_error_set(error, __VA_ARGS__), sb_error_locate(error, "line %u", line), SB_INVALID)
 
-static inline const char *sb_plural(size_t count) {
-    return count == 1 ? "" : "s";
-}
-
 /* Whether `word` is in the NULL-terminated list, in either case. */
 bool sb_is_among(const char *word, const char *const *list);
 

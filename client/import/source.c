@@ -6,11 +6,6 @@
 #include "common/base/file.h"
 #include "common/generate/generate.h"
 
-/* What follows the prefix, or NULL if the source has another start. */
-static const char *after(const char *source, const char *prefix) {
-    return strncmp(source, prefix, strlen(prefix)) ? NULL : source + strlen(prefix);
-}
-
 /* For a source that is no circuit. */
 static sb_status apply_options(const sb_source_options *options, sb_source *loaded,
                                sb_error *error) {
@@ -50,7 +45,8 @@ static sb_status generate(const char *source, const sb_source_options *options, 
 /* A regular expression, a formula, or the DOT text of one of the catalogue's automata. */
 static sb_status read_inline(const char *source, const sb_source_options *options,
                              sb_source *loaded, sb_error *error) {
-    const char *regex = after(source, "regex:"), *formula = after(source, "formula:");
+    const char *regex = sb_after_prefix(source, "regex:"),
+               *formula = sb_after_prefix(source, "formula:");
     sb_format_row format = {.read = regex ? sb_read_regex : sb_read_dot,
                             .read_circuit = formula ? sb_read_formula : NULL};
     char *text = sb_strdup(regex ? regex : formula ? formula : source);
@@ -106,7 +102,8 @@ static sb_status read_contents(const char *path, sb_text *text, const sb_source_
                        "BLIF, PLA, AIGER, .bench and DIMACS CNF");
     if (!text->count)
         return sb_fail(error, SB_INVALID, "the file is empty");
-    if (!format->raw && !after(text->items, "aig ")) /* binary AIGER, under whatever name */
+    if (!format->raw &&
+        !sb_after_prefix(text->items, "aig ")) /* binary AIGER, under whatever name */
         SB_TRY(tidy_lines(text, error));
     return read_as(format, &(sb_input){text->items, text->count, options}, loaded, error);
 }
@@ -135,12 +132,12 @@ static sb_status read_file(const char *path, const sb_source_options *options, s
 
 static sb_status load(const char *source, const sb_source_options *options, sb_source *loaded,
                       sb_error *error) {
-    const char *entry = after(source, "catalogue:");
+    const char *entry = sb_after_prefix(source, "catalogue:");
     if (sb_shape_recognised(source))
         SB_TRY(generate(source, options, loaded, error));
     else if (entry)
         SB_TRY(read_catalogue_entry(entry, options, loaded, error));
-    else if (after(source, "regex:") || after(source, "formula:"))
+    else if (sb_after_prefix(source, "regex:") || sb_after_prefix(source, "formula:"))
         SB_TRY(read_inline(source, options, loaded, error));
     else
         SB_TRY(read_file(source, options, loaded, error));

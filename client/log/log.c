@@ -5,7 +5,6 @@
 #include "common/model/notation.h"
 #include "common/model/quoted.h"
 
-#include <errno.h>
 #include <stdio.h>
 
 enum {
@@ -88,8 +87,7 @@ static sb_status write_lines(query_log *log) {
     size_t size = log->lines.count;
     log->lines.count = 0;
     if (size && fwrite(log->lines.items, 1, size, log->file) < size)
-        return sb_fail(log->oracle.error, SB_IO, "cannot write the log %s: %s", log->path,
-                       strerror(errno));
+        return sb_file_fail(log->oracle.error, "write the log", log->path);
     return SB_OK;
 }
 
@@ -151,7 +149,7 @@ sb_status sb_log_open(const char *path, sb_oracle *below, sb_oracle **log, sb_er
     free(sb_file_set_aside(path));
     FILE *file = fopen(path, "ae");
     if (!file)
-        return sb_fail(error, SB_IO, "cannot write the log %s: %s", path, strerror(errno));
+        return sb_file_fail(error, "write the log", path);
     setbuf(file, NULL); /* each round trip's lines go out whole, so a crash loses none */
     query_log *self = sb_alloc(1, sizeof *self);
     *self = (query_log){.oracle = sb_oracle_filter(below, membership, equivalence, release),

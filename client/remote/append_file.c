@@ -1,6 +1,7 @@
 /* Locks, maps and adds to a file. */
 #include "client/remote/append_file.h"
 
+#include "common/base/file.h"
 #include "common/base/vec.h"
 
 #include <errno.h>
@@ -9,20 +10,16 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static sb_status cannot(const sb_append_file *file, const char *verb) {
-    return sb_fail(file->error, SB_IO, "cannot %s %s: %s", verb, file->path, strerror(errno));
-}
-
 sb_status sb_append_file_add(sb_append_file *file, const void *bytes, size_t size) {
     return !file->stream || !size || fwrite(bytes, 1, size, file->stream) == size
                ? SB_OK
-               : cannot(file, "write");
+               : sb_file_fail(file->error, "write", file->path);
 }
 
 sb_status sb_append_file_cut(sb_append_file *file, size_t size) {
     return !file->stream || ftruncate(fileno(file->stream), (off_t)size) == 0
                ? SB_OK
-               : cannot(file, "write");
+               : sb_file_fail(file->error, "write", file->path);
 }
 
 size_t sb_append_file_size(const sb_append_file *file) {
@@ -37,7 +34,7 @@ static sb_status load(sb_append_file *file, sb_append_reader *read, void *contex
         return SB_OK;
     uint8_t *bytes = mmap(NULL, size, PROT_READ, MAP_PRIVATE, fileno(file->stream), 0);
     if (bytes == MAP_FAILED)
-        return cannot(file, "read");
+        return sb_file_fail(file->error, "read", file->path);
     sb_status status = read(context, bytes, size, &whole);
     munmap(bytes, size);
     if (status != SB_OK)
@@ -56,7 +53,7 @@ sb_status sb_append_file_open(sb_append_file *file, const char *path, sb_append_
         return sb_fail(error, SB_IO, "cannot write %s: it is not a regular file", path);
     file->stream = fopen(path, "a+be");
     if (!file->stream)
-        return cannot(file, "write");
+        return sb_file_fail(file->error, "write", file->path);
     setvbuf(file->stream, NULL, _IONBF, 0);
     if (flock(fileno(file->stream), LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK)
         return load(file, read, context);

@@ -3,9 +3,8 @@
 
 #include "client/remote/folders.h"
 #include "client/remote/recall.h"
+#include "common/base/file.h"
 
-#include <dirent.h>
-#include <fnmatch.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <sys/file.h>
@@ -33,15 +32,13 @@ static bool belongs_here(const sb_resumption *self, const sb_task_report *status
     return known;
 }
 
-static bool adopt(const sb_resumption *self, const sb_task_report *status, const char *name,
+static bool adopt(const sb_resumption *self, const sb_task_report *status, const char *stray,
                   const char *path) {
-    char *stray = sb_user_path(SB_STATE_FOLDER, name);
     FILE *file = fopen(stray, "rbe");
     bool adopted = file && belongs_here(self, status, file) &&
                    flock(fileno(file), LOCK_EX | LOCK_NB) == 0 && rename(stray, path) == 0;
     if (file)
         fclose(file);
-    free(stray);
     return adopted;
 }
 
@@ -49,12 +46,11 @@ static bool adopt(const sb_resumption *self, const sb_task_report *status, const
  * was named after an address. */
 static void find_stray(const sb_resumption *self, const sb_task_report *status, const char *path) {
     char *folder = sb_user_path(SB_STATE_FOLDER, "");
-    DIR *files = opendir(folder);
-    for (struct dirent *each; files && (each = readdir(files));)
-        if (!fnmatch("*.casebook", each->d_name, 0) && adopt(self, status, each->d_name, path))
+    sb_names strays = sb_folder_list(folder, "*.casebook");
+    for (uint32_t i = 0; i < strays.count; i++)
+        if (adopt(self, status, sb_names_at(&strays, i), path))
             break;
-    if (files)
-        closedir(files);
+    sb_names_free(&strays);
     free(folder);
 }
 

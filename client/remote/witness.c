@@ -65,8 +65,7 @@ static sb_status append(const char *path, const json_t *receipt, sb_error *error
     int file = open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR);
     errno = file < 0 ? errno : ENOSPC; /* a short write sets none */
     bool written = file >= 0 && write(file, line.items, line.count) == (ssize_t)line.count;
-    sb_status status =
-        written ? SB_OK : sb_fail(error, SB_IO, "cannot write %s: %s", path, strerror(errno));
+    sb_status status = written ? SB_OK : sb_file_fail(error, "write", path);
     if (file >= 0)
         close(file);
     sb_vec_free(&line);

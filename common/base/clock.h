@@ -1,6 +1,7 @@
-/* Clocks for measuring how long something takes. */
+/* The time of day, and clocks for measuring how long something takes. */
 #pragma once
 
+#include <stdint.h>
 #include <time.h>
 
 static inline double sb_seconds_on(clockid_t clock) {
@@ -17,4 +18,11 @@ static inline double sb_seconds(void) {
 /* The processor time that this thread has had. It costs a system call. */
 static inline double sb_thread_seconds(void) {
     return sb_seconds_on(CLOCK_THREAD_CPUTIME_ID);
+}
+
+/* Unix milliseconds, on the wall clock. */
+static inline uint64_t sb_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    return (uint64_t)now.tv_sec * 1000 + (uint64_t)now.tv_nsec / 1000000;
 }

@@ -40,3 +40,9 @@ void sb_csv_add_row(sb_text *csv, const json_t *object, const char *const *keys)
         sb_text_add(csv, keys[1] ? "," : "\n");
     }
 }
+
+void sb_csv_add_table(sb_text *csv, const json_t *rows, const char *const *keys) {
+    sb_csv_add_header(csv, keys);
+    for (size_t i = 0; i < json_array_size(rows); i++)
+        sb_csv_add_row(csv, json_array_get(rows, i), keys);
+}

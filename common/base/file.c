@@ -4,8 +4,9 @@
 #include "common/base/limits.h"
 #include "common/base/random.h"
 
-#include <errno.h>
+#include <dirent.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <inttypes.h>
 #include <libgen.h>
 #include <stdio.h>
@@ -25,7 +26,7 @@ static sb_status read_all(FILE *file, const char *path, sb_text *contents, sb_er
         too_large = contents->count > SB_MAX_FILE;
     }
     if (ferror(file))
-        return sb_fail(error, SB_IO, "cannot read %s: %s", path, strerror(errno));
+        return sb_file_fail(error, "read", path);
     if (too_large)
         return sb_fail(error, SB_LIMIT, "%s is over the limit of %u MiB for a file", path,
                        SB_MAX_FILE >> 20);
@@ -103,7 +104,17 @@ sb_status sb_file_write(const char *path, const void *bytes, size_t size, mode_t
     bool special = lstat(path, &info) == 0 && !S_ISREG(info.st_mode);
     if (special ? write_all(path, O_TRUNC, mode, bytes, size) : replace(path, mode, bytes, size))
         return SB_OK;
-    return sb_fail(error, SB_IO, "cannot write %s: %s", path, strerror(errno));
+    return sb_file_fail(error, "write", path);
+}
+
+sb_status sb_file_write_in(const char *folder, const char *name, const sb_text *text,
+                           sb_error *error) {
+    char *path = sb_format("%s/%s", folder, name);
+    sb_status status = sb_make_parents(path, 0777, error);
+    if (status == SB_OK)
+        status = sb_file_write(path, text->items, text->count, 0666, error);
+    free(path);
+    return status;
 }
 
 char *sb_file_set_aside(const char *path) {
@@ -137,8 +148,7 @@ sb_status sb_make_parents(const char *path, mode_t mode, sb_error *error) {
     for (const char *slash = path; status == SB_OK && *slash && (slash = strchr(slash + 1, '/'));) {
         char *folder = sb_format("%.*s", (int)(slash - path), path);
         if (mkdir(folder, mode) != 0 && errno != EEXIST)
-            status =
-                sb_fail(error, SB_IO, "cannot make the folder %s: %s", folder, strerror(errno));
+            status = sb_file_fail(error, "make the folder", folder);
         free(folder);
     }
     return status;
@@ -151,4 +161,28 @@ bool sb_file_is_same(const char *path, const char *other) {
     if (stat(path, &a) != 0 || stat(other, &b) != 0)
         return !strcmp(path, other);
     return S_ISREG(a.st_mode) && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
+sb_names sb_folder_list(const char *folder, const char *pattern) {
+    sb_names paths = {0};
+    struct dirent **entries = NULL;
+    int count = scandir(folder, &entries, NULL, alphasort);
+    for (int i = 0; i < count; i++) {
+        char *path = sb_format("%s/%s", folder, entries[i]->d_name);
+        if (!fnmatch(pattern, entries[i]->d_name, FNM_PERIOD | FNM_EXTMATCH))
+            sb_names_add(&paths, path);
+        free(path);
+        free(entries[i]);
+    }
+    free(entries);
+    return paths;
+}
+
+char *sb_path_folder(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? sb_format("%.*s", (int)(slash - path), path) : NULL;
+}
+
+char *sb_path_from(const char *folder, const char *path) {
+    return folder && *path != '/' ? sb_format("%s/%s", folder, path) : sb_strdup(path);
 }

@@ -27,6 +27,20 @@ bool sb_is_text(const void *bytes, size_t size);
 /* Overwrites control characters and broken UTF-8 with '?', for a terminal. */
 void sb_string_defuse(char *string);
 
+static inline bool sb_starts_with(const char *string, const char *prefix) {
+    return !strncmp(string, prefix, strlen(prefix));
+}
+
+/* What follows the prefix; NULL if the string has another start. */
+static inline const char *sb_after_prefix(const char *string, const char *prefix) {
+    return sb_starts_with(string, prefix) ? string + strlen(prefix) : NULL;
+}
+
+/* The ending of a noun that follows this count. */
+static inline const char *sb_plural(uint64_t count) {
+    return count == 1 ? "" : "s";
+}
+
 /* The place of a string in a NULL-terminated list; -1 if it is not there. */
 int sb_find_string(const char *const *list, const char *string);
 

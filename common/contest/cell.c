@@ -12,8 +12,7 @@ const char *sb_scoring_name(sb_scoring scoring) {
 }
 
 const char *sb_hosted_name(const char *source) {
-    static const char prefix[] = "hosted:";
-    return strncmp(source, prefix, strlen(prefix)) ? NULL : source + strlen(prefix);
+    return sb_after_prefix(source, "hosted:");
 }
 
 static sb_status parse_rules(const json_t *category, sb_cell *cell, sb_error *error) {

@@ -88,7 +88,7 @@ sb_status sb_contest_specify_target(sb_contest *contest, const char *team, const
                                     uint64_t attempt, sb_target_spec *spec, sb_error *error) {
     if (attempt > task->attempts)
         return sb_fail(error, SB_DENIED, "`%s` allows %" PRIu64 " attempt%s, and none is left",
-                       task->name, task->attempts, task->attempts == 1 ? "" : "s");
+                       task->name, task->attempts, sb_plural(task->attempts));
     if (task->slot != SB_NONE)
         contest->played.items[task->slot] = true;
     *spec = sb_target_spec_new(&contest->secret, task->cell, task->name, team, attempt);

@@ -22,8 +22,7 @@ sb_target_spec sb_target_spec_new(const sb_key *secret, const sb_cell *cell, con
     };
     spec.recipe.shape.size = draw_size(&cell->recipe, &task_key);
     if (cell->model)
-        spec.model = (sb_model){sb_signature_copy(&cell->model->signature),
-                                sb_machine_copy(&cell->model->machine)};
+        spec.model = sb_model_copy(cell->model);
     return spec;
 }
 

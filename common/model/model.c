@@ -1,6 +1,10 @@
 /* Renumbering a model's symbols: into sorted order, or into that of another signature. */
 #include "common/model/model.h"
 
+sb_model sb_model_copy(const sb_model *model) {
+    return (sb_model){sb_signature_copy(&model->signature), sb_machine_copy(&model->machine)};
+}
+
 void sb_model_free(sb_model *model) {
     sb_signature_free(&model->signature);
     sb_machine_free(&model->machine);

@@ -8,6 +8,7 @@ typedef struct {
     sb_machine machine;
 } sb_model;
 
+sb_model sb_model_copy(const sb_model *model);
 void sb_model_free(sb_model *model);
 
 /* Minimises the machine, sorts the alphabets bytewise and drops unused outputs, so that equal

@@ -29,8 +29,7 @@ json_t *sb_lab_site(const sb_server *server, const sb_lab *lab) {
         return json_incref(given);
     if (!address)
         return json_string("");
-    if (strncmp(address, "0.0.0.0:", strlen("0.0.0.0:")) != 0 &&
-        strncmp(address, "[::]:", strlen("[::]:")) != 0)
+    if (!sb_starts_with(address, "0.0.0.0:") && !sb_starts_with(address, "[::]:"))
         return json_sprintf("%s://%s", scheme, address);
     char host[INET_ADDRSTRLEN] = "127.0.0.1";
     find_own_address(host);

@@ -84,8 +84,7 @@ static sb_status make(sb_maker *maker, sb_error *error) {
     const sb_exercise *exercise = &own->lab->definition.exercises.items[own->exercise];
     if (exercise->shape.family)
         return draw_unshared(own, exercise, error);
-    sb_model model = {sb_signature_copy(&exercise->model.signature),
-                      sb_machine_copy(&exercise->model.machine)};
+    sb_model model = sb_model_copy(&exercise->model);
     maker->target = sb_target_new(&model, &own->rules);
     return SB_OK;
 }

@@ -1,10 +1,10 @@
 /* The contest's record, fit to publish: a journal of its own that holds the teams' names, the
  * contest's events and the teams' attempts, and no token, address or other target. */
+#include "common/base/file.h"
 #include "common/record/framing.h"
 #include "server/contest/contest.h"
 #include "server/play/calls/shared.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -82,7 +82,7 @@ static sb_status write_copy(sb_request *request) {
     bool written = job->file && !ferror(job->file);
     written = job->file && fclose(job->file) == 0 && written;
     if (!written && status == SB_OK)
-        status = sb_fail(&request->error, SB_IO, "cannot write %s: %s", job->path, strerror(errno));
+        status = sb_file_fail(&request->error, "write", job->path);
     if (status != SB_OK)
         unlink(job->path);
     return status;

@@ -4,17 +4,10 @@
 #include "common/record/framing.h"
 
 #include <assert.h>
-#include <time.h>
 
 enum {
     KEPT_SCRATCH = 8 << 20 /* bytes: enough for any usual batch, so that none needs an allocation */
 };
-
-uint64_t sb_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    return (uint64_t)now.tv_sec * 1000 + (uint64_t)now.tv_nsec / 1000000;
-}
 
 sb_status sb_ledger_write(sb_ledger *ledger, sb_record *record, sb_entry *entry, sb_error *error) {
     record->time = sb_now();

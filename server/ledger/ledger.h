@@ -3,6 +3,7 @@
  * a restart arrives at the same state. Entries never move, and live as long as the ledger. */
 #pragma once
 
+#include "common/base/clock.h"
 #include "common/record/trail.h"
 #include "common/wire/task.h"
 #include "server/ledger/limits.h"
@@ -123,9 +124,6 @@ void sb_ledger_free(sb_ledger *ledger);
  * one from a checkpoint. It may take over parts of the record. */
 sb_status sb_ledger_replay(sb_ledger *ledger, sb_record *record, uint64_t position, uint64_t size,
                            sb_error *error);
-
-/* Unix milliseconds. */
-uint64_t sb_now(void);
 
 /* Refuses what cannot be the name of a team or target; `what` is "team" or "target". */
 sb_status sb_ledger_check_label(const char *what, const char *name, sb_error *error);

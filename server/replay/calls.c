@@ -5,9 +5,7 @@
 #include "server/replay/cache.h"
 
 /* What `sibyl catalogue --json` prints, since the server holds no reader of formulas or DOT. */
-static const unsigned char catalogue_text[] = {
 #include "catalogue.json.inc"
-    , 0};
 
 extern const sb_extension sb_replay_extension;
 
@@ -91,7 +89,7 @@ static sb_status replay(sb_request *request) {
 
 static sb_status start(void *state, sb_server *server, sb_error *error) {
     (void)server;
-    return sb_json_parse((const char *)catalogue_text, sizeof catalogue_text - 1,
+    return sb_json_parse((const char *)catalogue_json, sizeof catalogue_json - 1,
                          &((replays *)state)->catalogue, error);
 }
 

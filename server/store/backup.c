@@ -38,8 +38,7 @@ static sb_status pack_range(packer *self, const char *name, int file, uint64_t o
     while (offset < end) {
         ssize_t size = pread(file, self->piece, SB_MIN(PIECE, end - offset), (off_t)offset);
         if (size <= 0)
-            return size ? sb_fail(self->error, SB_IO, "cannot read %s: %s", name, strerror(errno))
-                        : SB_OK;
+            return size ? sb_file_fail(self->error, "read", name) : SB_OK;
         sqlite3_reset(self->insert);
         sqlite3_bind_text(self->insert, 1, name, -1, SQLITE_STATIC);
         sqlite3_bind_int64(self->insert, 2, (int64_t)offset);
@@ -55,9 +54,7 @@ static sb_status pack_file(packer *self, const sb_store *store, const char *name
     sb_pathname path = sb_store_path(store, name);
     int file = open(path.text, O_RDONLY | O_CLOEXEC);
     if (file < 0)
-        return errno == ENOENT
-                   ? SB_OK
-                   : sb_fail(self->error, SB_IO, "cannot read %s: %s", path.text, strerror(errno));
+        return errno == ENOENT ? SB_OK : sb_file_fail(self->error, "read", path.text);
     sb_status status = pack_range(self, name, file, 0, UINT64_MAX);
     close(file);
     return status;

@@ -1,6 +1,7 @@
 /* The database's schema and its migrations, and thin helpers for SQLite. */
 #include "server/store/database.h"
 
+#include "common/base/file.h"
 #include "common/base/hash.h"
 #include "common/base/text.h"
 
@@ -125,7 +126,7 @@ static sb_status migrate(sqlite3 *database, const char *path, sb_error *error) {
 sb_status sb_database_connect(const char *path, bool write, sqlite3 **database, sb_error *error) {
     int file = open(path, (write ? O_RDWR | O_CREAT : O_RDONLY) | O_CLOEXEC, 0600);
     if (file < 0)
-        return sb_fail(error, SB_IO, "cannot open %s: %s", path, strerror(errno));
+        return sb_file_fail(error, "open", path);
     close(file);
     int flags = write ? SQLITE_OPEN_READWRITE : SQLITE_OPEN_READONLY;
     char *name = sb_format("%s%s", *path == '/' ? "" : "./", path); /* `file:` would start a URI */

@@ -15,7 +15,7 @@ static void add_module(sb_text *html, const char *path) {
     add_file(&source, "", path, "");
     char *rest = source.items;
     for (const char *line; (line = strsep(&rest, "\n"));)
-        if (strncmp(line, "import ", strlen("import ")) != 0)
+        if (!sb_starts_with(line, "import "))
             sb_text_printf(html, "%s\n", line);
     sb_vec_free(&source);
 }

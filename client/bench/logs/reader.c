@@ -1,7 +1,8 @@
 /* Parses the lines of a query log. */
 #include "client/bench/logs/reader.h"
 
-#include <errno.h>
+#include "common/base/file.h"
+
 #include <stdio.h>
 
 typedef struct {
@@ -72,7 +73,7 @@ static sb_status visit_line(reader *self, const json_t *json) {
 
 static sb_status read_line(reader *self, const char *line, size_t size) {
     static const char mark[] = "\xEF\xBB\xBF";
-    size_t start = !strncmp(line, mark, strlen(mark)) ? strlen(mark) : 0;
+    size_t start = sb_starts_with(line, mark) ? strlen(mark) : 0;
     if (start + strspn(line + start, " \t\r\n") == size)
         return SB_OK;
     json_t *json;
@@ -101,7 +102,7 @@ sb_status sb_log_read(const char *path, sb_log_visitor *visit, void *context, sb
     if (status != SB_OK)
         sb_error_locate(error, "%s, line %zu", path, self.line);
     else if (!file || ferror(file))
-        status = sb_fail(error, SB_IO, "cannot read %s: %s", path, strerror(errno));
+        status = sb_file_fail(error, "read", path);
     *rest = self.rest;
     free(line);
     if (file)

@@ -6,8 +6,6 @@
 #include "common/base/file.h"
 #include "common/base/hash.h"
 
-#include <dirent.h>
-#include <fnmatch.h>
 #include <math.h>
 #include <unistd.h>
 
@@ -40,16 +38,14 @@ static sb_plot new_plot(const figures *self, sb_plot_style style, sb_plot_axis x
 
 /* Frees the plot. `index` counts from 1, and is 0 for the only plot of its kind. */
 static sb_status save(const figures *self, sb_plot *plot, const char *kind, size_t index) {
-    char *path = index ? sb_format("%s/%zu-%s-%zu.svg", self->folder, self->number, kind, index)
-                       : sb_format("%s/%zu-%s.svg", self->folder, self->number, kind);
+    char *name = index ? sb_format("%zu-%s-%zu.svg", self->number, kind, index)
+                       : sb_format("%zu-%s.svg", self->number, kind);
     sb_text svg = {0};
     sb_plot_add_svg(plot, &svg);
-    sb_status status = sb_make_parents(path, 0777, self->error);
-    if (status == SB_OK)
-        status = sb_file_write(path, svg.items, svg.count, 0666, self->error);
+    sb_status status = sb_file_write_in(self->folder, name, &svg, self->error);
     sb_vec_free(&svg);
     sb_plot_free(plot);
-    free(path);
+    free(name);
     return status;
 }
 
@@ -182,22 +178,13 @@ static sb_status plot_section(const figures *self) {
     return plot_families(self);
 }
 
-static int is_plot(const struct dirent *entry) {
-    return !fnmatch("+([0-9])-@(solved|targets|growth|accuracy)?(-+([0-9])).svg", entry->d_name,
-                    FNM_EXTMATCH);
-}
-
 /* A plot of an earlier suite must not pass for one of this. */
 static void remove_plots(const char *folder) {
-    struct dirent **entries = NULL;
-    int count = scandir(folder, &entries, is_plot, NULL);
-    for (int i = 0; i < count; i++) {
-        char *path = sb_format("%s/%s", folder, entries[i]->d_name);
-        unlink(path);
-        free(path);
-        free(entries[i]);
-    }
-    free(entries);
+    sb_names plots =
+        sb_folder_list(folder, "+([0-9])-@(solved|targets|growth|accuracy)?(-+([0-9])).svg");
+    for (uint32_t i = 0; i < plots.count; i++)
+        unlink(sb_names_at(&plots, i));
+    sb_names_free(&plots);
 }
 
 sb_status sb_report_write_plots(const char *folder, const json_t *summary, sb_error *error) {

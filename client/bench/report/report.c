@@ -6,18 +6,10 @@
 
 #include <ctype.h>
 
-static const unsigned char page[] = {
-#include "page.html.inc"
-    , 0};
-static const unsigned char style[] = {
-#include "page.css.inc"
-    , 0};
-static const unsigned char script[] = {
-#include "page.js.inc"
-    , 0};
-static const unsigned char charts[] = {
 #include "chart.min.js.inc"
-    , 0};
+#include "page.css.inc"
+#include "page.html.inc"
+#include "page.js.inc"
 
 /* Numbers and plain words need no quotes, and are most of the cells. */
 static void add_csv_cell(sb_text *csv, const char *cell) {
@@ -44,10 +36,10 @@ static void add_csv(const sb_suite *suite, const sb_rows *rows, sb_text *csv) {
 }
 
 static void add_html(const char *json, sb_text *html) {
-    sb_text_printf(html, "%s<style>\n%s</style>\n", page, style);
+    sb_text_printf(html, "%s<style>\n%s</style>\n", page_html, page_css);
     sb_text_add_script_data(html, "summary", json);
-    sb_text_printf(html, "<script>\n%s</script>\n<script type=\"module\">\n%s</script>\n", charts,
-                   script);
+    sb_text_printf(html, "<script>\n%s</script>\n<script type=\"module\">\n%s</script>\n",
+                   chart_min_js, page_js);
 }
 
 sb_status sb_report_write(const char *folder, const sb_suite *suite, const sb_rows *rows,
@@ -61,10 +53,8 @@ sb_status sb_report_write(const char *folder, const sb_suite *suite, const sb_ro
     add_html(sb_text_string(&texts[1]), &texts[3]);
     sb_status status = SB_OK;
     for (size_t i = 0; i < SB_COUNT(names); i++) {
-        char *path = sb_format("%s/%s", folder, names[i]);
         if (status == SB_OK)
-            status = sb_file_write(path, texts[i].items, texts[i].count, 0666, error);
-        free(path);
+            status = sb_file_write_in(folder, names[i], &texts[i], error);
         sb_vec_free(&texts[i]);
     }
     return status == SB_OK ? sb_report_write_plots(folder, summary, error) : status;

@@ -8,22 +8,16 @@
 
 #include <unistd.h>
 
-static const unsigned char dfa_lab[] = {
 #include "dfa-lab.json.inc"
-    , 0};
-static const unsigned char mealy_lab[] = {
 #include "mealy-lab.json.inc"
-    , 0};
-static const unsigned char moore_lab[] = {
 #include "moore-lab.json.inc"
-    , 0};
-static const unsigned char obdd_lab[] = {
 #include "obdd-lab.json.inc"
-    , 0};
 
 const char *sb_ready_lab(const char *name) {
-    static const unsigned char *const labs[] = {
-        [SB_DFA] = dfa_lab, [SB_MEALY] = mealy_lab, [SB_OBDD] = obdd_lab, [SB_MOORE] = moore_lab};
+    static const unsigned char *const labs[] = {[SB_DFA] = dfa_lab_json,
+                                                [SB_MEALY] = mealy_lab_json,
+                                                [SB_OBDD] = obdd_lab_json,
+                                                [SB_MOORE] = moore_lab_json};
     _Static_assert(SB_COUNT(labs) == SB_KIND_COUNT, "each kind has a ready lab");
     sb_kind kind;
     return sb_kind_parse(name, &kind) ? (const char *)labs[kind] : NULL;

@@ -1,9 +1,7 @@
 /* `sibyl gradebook`: the marks of labs and homework, in one file for Moodle or Canvas. */
 #include "client/cli/classroom/marks.h"
 #include "client/cli/output.h"
-#include "client/contest/tables.h"
 
-#include <stdio.h>
 #include <sys/stat.h>
 
 typedef struct {
@@ -84,10 +82,7 @@ static void print_csv(gradebook *book) {
         json_object_set_new(book->possible, headings.items[0], json_string("Points Possible"));
         json_array_insert(book->rows, 0, book->possible);
     }
-    sb_text csv = {0};
-    sb_rows_to_csv(book->rows, headings.items, &csv);
-    fputs(csv.items, stdout);
-    sb_vec_free(&csv);
+    sb_print_csv(book->rows, headings.items);
     sb_vec_free(&headings);
 }
 

@@ -2,9 +2,6 @@
 #include "client/cli/contest/ruling.h"
 #include "client/cli/output.h"
 #include "client/contest/students.h"
-#include "client/contest/tables.h"
-
-#include <stdio.h>
 
 static const sb_option options[] = {
     {"renew", "STUDENT", "replace the code of the student with this name, ID or address"},
@@ -50,14 +47,10 @@ static void tell_changes(const json_t *result) {
 
 static void print_codes(const sb_args *args, json_t *students) {
     static const char *const columns[] = {"name", "id", "address", "code", NULL};
-    if (sb_args_flag(args, "json")) {
+    if (sb_args_flag(args, "json"))
         sb_print_json(json_incref(students));
-        return;
-    }
-    sb_text csv = {0};
-    sb_rows_to_csv(students, columns, &csv);
-    fputs(csv.items, stdout);
-    sb_vec_free(&csv);
+    else
+        sb_print_csv(students, columns);
 }
 
 static sb_status run(const sb_args *args, sb_error *error) {

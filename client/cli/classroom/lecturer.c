@@ -53,13 +53,9 @@ static sb_status change_lab(const sb_args *args, const char *call, json_t *argum
     return SB_OK;
 }
 
-static bool starts_with(const char *text, const char *start) {
-    return !strncmp(text, start, strlen(start));
-}
-
 /* It names the host that this command reached, so on her own machine it stays off the network. */
 static json_t *link_of(const json_t *lab, const char *reached) {
-    if (starts_with(reached, "0.0.0.0:") || starts_with(reached, "[::]:"))
+    if (sb_starts_with(reached, "0.0.0.0:") || sb_starts_with(reached, "[::]:"))
         reached = "127.0.0.1:";
     const char *port = strrchr(sb_json_text_or_empty(lab, "http"), ':');
     return json_sprintf("%s://%.*s%s/teach#token=%s", sb_json_flag(lab, "https") ? "https" : "http",
@@ -71,7 +67,7 @@ static void advise(const char *site) {
     if (strstr(site, "://127.") || strstr(site, "://[::1]"))
         sb_note("Only this machine can reach that address. For a class, start sibyld with "
                 "--http 0.0.0.0:7412, and --plaintext or --certificate (docs/guide/teach.md).");
-    else if (starts_with(site, "https:"))
+    else if (sb_starts_with(site, "https:"))
         sb_note("Browsers will warn unless the server has a certificate from an authority "
                 "(docs/guide/teach.md).");
     sb_note("Keep your link off the projector: whoever has it runs the lab. `sibyl lab link` "
@@ -124,7 +120,7 @@ static const sb_option start_options[] = {
 
 static bool is_site(const char *site) {
     const char *host = strstr(site, "://");
-    return host && !strncmp(site, "http", strlen("http")) && sb_is_text(site, strlen(site)) &&
+    return host && sb_starts_with(site, "http") && sb_is_text(site, strlen(site)) &&
            !strpbrk(host + strlen("://"), "/ ");
 }
 

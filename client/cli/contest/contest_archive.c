@@ -3,8 +3,8 @@
 #include "client/cli/contest/ruling.h"
 #include "client/cli/output.h"
 #include "client/contest/archive.h"
+#include "common/base/file.h"
 
-#include <errno.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -36,7 +36,7 @@ static sb_status run(const sb_args *args, sb_error *error) {
     sb_hex seal;
     SB_TRY(check_closed(args, error));
     if (mkdir(folder, 0777) != 0)
-        return sb_fail(error, SB_IO, "cannot make the folder %s: %s", folder, strerror(errno));
+        return sb_file_fail(error, "make the folder", folder);
     sb_status status = fill(args, folder, &seal, error);
     if (status != SB_OK) {
         rmdir(folder);

@@ -2,6 +2,7 @@
 #include "client/cli/contest/file.h"
 #include "client/cli/contest/show.h"
 #include "client/cli/output.h"
+#include "common/base/clock.h"
 #include "common/contest/derive.h"
 #include "common/learn/registry.h"
 
@@ -40,7 +41,7 @@ static bool is_played(const sb_definition *definition, size_t cell) {
 
 /* What is allowed, but seldom meant. */
 static void advise(const sb_definition *definition) {
-    sb_moment now = (sb_moment)time(NULL) * 1000;
+    sb_moment now = (sb_moment)sb_now();
     for (size_t i = 0; i < definition->phases.count; i++)
         if (definition->phases.items[i].end <= now)
             sb_note("note: the phase `%s` has already ended", definition->phases.items[i].name);
@@ -84,7 +85,7 @@ static sb_status run(const sb_args *args, sb_error *error) {
         sb_show_contest(args, json_incref(contest));
         advise(&definition);
         sb_note("%s is sound: each team gets %zu task%s.", args->words[0], definition.slots.count,
-                definition.slots.count == 1 ? "" : "s");
+                sb_plural(definition.slots.count));
     }
     json_decref(contest);
     sb_definition_free(&definition);

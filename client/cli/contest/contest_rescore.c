@@ -5,8 +5,9 @@
 #include "client/cli/contest/show.h"
 #include "client/cli/output.h"
 #include "client/contest/archive.h"
+#include "common/base/clock.h"
+#include "common/base/file.h"
 
-#include <errno.h>
 #include <unistd.h>
 
 static sb_status replay_in(const sb_args *args, const char *folder, sb_audit *audit,
@@ -28,8 +29,7 @@ static sb_status replay(const sb_args *args, sb_audit *audit, sb_error *error) {
     const char *scratch = getenv("TMPDIR");
     char *folder = sb_format("%s/sibyl-XXXXXX", scratch ? scratch : "/tmp");
     sb_status status = mkdtemp(folder) ? replay_in(args, folder, audit, error)
-                                       : sb_fail(error, SB_IO, "cannot make the folder %s: %s",
-                                                 folder, strerror(errno));
+                                       : sb_file_fail(error, "make the folder", folder);
     rmdir(folder);
     free(folder);
     return status;
@@ -39,8 +39,8 @@ static sb_status try_amendment(const char *path, sb_contest *contest, sb_error *
     sb_definition trial;
     SB_TRY(sb_contest_file_read(path, json_object_get(contest->definition.json, "models"), &trial,
                                 error));
-    json_t *event = json_pack("{ss sI sO ss}", "event", "amend", "time",
-                              (json_int_t)time(NULL) * 1000, "file", trial.json, "reason", "trial");
+    json_t *event = json_pack("{ss sI sO ss}", "event", "amend", "time", (json_int_t)sb_now(),
+                              "file", trial.json, "reason", "trial");
     sb_status status = sb_contest_apply(contest, event, error);
     json_decref(event);
     sb_definition_free(&trial);
@@ -54,7 +54,7 @@ static sb_status rescore(const sb_args *args, sb_audit *audit, sb_error *error) 
     SB_TRY(replay(args, audit, error));
     if (args->count)
         SB_TRY(try_amendment(args->words[0], contest, error));
-    uint32_t phase = sb_contest_current_phase(contest, (sb_moment)time(NULL) * 1000);
+    uint32_t phase = sb_contest_current_phase(contest, (sb_moment)sb_now());
     if (sb_args_text(args, "phase"))
         SB_TRY(
             sb_definition_phase(&contest->definition, sb_args_text(args, "phase"), &phase, error));

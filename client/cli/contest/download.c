@@ -2,6 +2,7 @@
 #include "client/cli/contest/download.h"
 
 #include "client/cli/contest/ruling.h"
+#include "common/base/file.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -55,10 +56,10 @@ static sb_status save(sb_remote *remote, const char *call, const char *path, mod
     char *draft = sb_format("%s.%d.part", path, (int)getpid());
     int descriptor = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
     FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, "wb");
-    sb_status status = file ? transfer(remote, call, file, reply, error)
-                            : sb_fail(error, SB_IO, "cannot write %s: %s", path, strerror(errno));
+    sb_status status =
+        file ? transfer(remote, call, file, reply, error) : sb_file_fail(error, "write", path);
     if (status == SB_OK && rename(draft, path) != 0) {
-        status = sb_fail(error, SB_IO, "cannot write %s: %s", path, strerror(errno));
+        status = sb_file_fail(error, "write", path);
         json_decref(*reply);
     }
     if (file) {

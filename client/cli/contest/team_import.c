@@ -3,7 +3,7 @@
 #include "client/cli/hosting/teams.h"
 #include "client/cli/output.h"
 #include "client/contest/roster.h"
-#include "client/contest/tables.h"
+#include "common/base/csv.h"
 #include "common/base/file.h"
 #include "common/base/names.h"
 #include "common/contest/addresses.h"
@@ -48,7 +48,7 @@ static void to_csv(const json_t *rows, sb_text *csv) {
     const char **keys = sb_alloc(headings.count + 1, sizeof *keys);
     for (uint32_t i = 0; i < headings.count; i++)
         keys[i] = sb_names_at(&headings, i);
-    sb_rows_to_csv(rows, keys, csv);
+    sb_csv_add_table(csv, rows, keys);
     free(keys);
     sb_names_free(&headings);
 }

@@ -4,39 +4,17 @@
 
 #include <unistd.h>
 
-static const unsigned char teacher[] = {
-#include "teacher.py.inc"
-    , 0};
-static const unsigned char working[] = {
-#include "working.md.inc"
-    , 0};
-static const unsigned char lstar_checks[] = {
-#include "lstar.json.inc"
-    , 0};
-static const unsigned char lstar_handout[] = {
-#include "lstar.md.inc"
-    , 0};
-static const unsigned char lstar_skeleton[] = {
-#include "lstar.py.inc"
-    , 0};
-static const unsigned char kv_checks[] = {
 #include "kv.json.inc"
-    , 0};
-static const unsigned char kv_handout[] = {
 #include "kv.md.inc"
-    , 0};
-static const unsigned char kv_skeleton[] = {
 #include "kv.py.inc"
-    , 0};
-static const unsigned char qlearn_checks[] = {
+#include "lstar.json.inc"
+#include "lstar.md.inc"
+#include "lstar.py.inc"
 #include "qlearn.json.inc"
-    , 0};
-static const unsigned char qlearn_handout[] = {
 #include "qlearn.md.inc"
-    , 0};
-static const unsigned char qlearn_skeleton[] = {
 #include "qlearn.py.inc"
-    , 0};
+#include "teacher.py.inc"
+#include "working.md.inc"
 
 typedef struct {
     const char *name;
@@ -44,9 +22,9 @@ typedef struct {
 } ready_assignment;
 
 static const ready_assignment ready[] = {
-    {"lstar", lstar_checks, lstar_handout, lstar_skeleton},
-    {"kv", kv_checks, kv_handout, kv_skeleton},
-    {"qlearn", qlearn_checks, qlearn_handout, qlearn_skeleton},
+    {"lstar", lstar_json, lstar_md, lstar_py},
+    {"kv", kv_json, kv_md, kv_py},
+    {"qlearn", qlearn_json, qlearn_md, qlearn_py},
 };
 
 static sb_status refuse_existing(const char *path, const char *text, sb_error *error) {
@@ -64,11 +42,11 @@ static sb_status write_new(const char *path, const char *text, sb_error *error) 
 static sb_status for_each_file(const ready_assignment *chosen, const char *folder,
                                sb_status (*act)(const char *, const char *, sb_error *),
                                sb_error *error) {
-    char *handout = sb_format("%s\n%s", chosen->handout, working);
+    char *handout = sb_format("%s\n%s", chosen->handout, working_md);
     const char *const files[][2] = {{"assignment.json", (const char *)chosen->checks},
                                     {"handout.md", handout},
                                     {"learner.py", (const char *)chosen->skeleton},
-                                    {"teacher.py", (const char *)teacher}};
+                                    {"teacher.py", (const char *)teacher_py}};
     sb_status status = SB_OK;
     for (size_t i = 0; status == SB_OK && i < SB_COUNT(files); i++) {
         char *path = sb_format("%s/%s", folder, files[i][0]);

@@ -10,7 +10,7 @@ static void report(const sb_args *args, const sb_machine *machine, json_t *resul
     }
     sb_print("Hosting %s: %s, size %u, over %u %s%s", args->words[0], sb_kind_title(machine->kind),
              sb_machine_count(machine), machine->inputs, sb_kinds[machine->kind].input,
-             machine->inputs == 1 ? "" : "s");
+             sb_plural(machine->inputs));
     json_decref(result);
 }
 

@@ -14,7 +14,7 @@ static bool is_wrong_for_teams(const sb_remote_options *used) {
     static const char *const starts[] = {"0.0.0.0:", "[::]", "127.", "localhost:", "[::1]"};
     const size_t wildcards = 2;
     for (size_t i = 0; i < (used->fingerprint ? SB_COUNT(starts) : wildcards); i++)
-        if (!strncmp(used->address, starts[i], strlen(starts[i])))
+        if (sb_starts_with(used->address, starts[i]))
             return true;
     return false;
 }

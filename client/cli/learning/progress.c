@@ -41,7 +41,7 @@ void sb_progress_show(sb_progress *progress, const sb_tally *tally) {
     if (tally->counts.equivalence >= progress->tests_after)
         fprintf(stderr,
                 "\r\033[K%s: %u state%s, cost %" PRIu64 ", %" PRIu64 " since the last find, %.1f s",
-                progress->name, progress->size, progress->size == 1 ? "" : "s", cost,
+                progress->name, progress->size, sb_plural(progress->size), cost,
                 cost - progress->found_at, now - progress->start);
     else
         fprintf(stderr,

@@ -46,7 +46,7 @@ static void print_headline(const char *target, const sb_signature *signature,
     json_int_t size = sb_json_integer(result, "size");
     sb_text line = {0};
     sb_text_printf(&line, "%s: %s, as %s %s of %lld %s%s", verdict, target, kind->article,
-                   kind->title, size, kind->row, size == 1 ? "" : "s");
+                   kind->title, size, kind->row, sb_plural(size));
     add_difference(signature, result, &line);
     sb_print("%s", line.items);
     sb_vec_free(&line);

@@ -8,7 +8,7 @@ static void report(const sb_args *args, const char *path, const sb_machine *mach
                    json_pack("{ss si si}", "kind", sb_kind_name(machine->kind), "inputs",
                              (int)machine->inputs, "size", (int)size),
                    "wrote %s: %s, %u %s%s", path, sb_kind_title(machine->kind), size,
-                   sb_kinds[machine->kind].row, size == 1 ? "" : "s");
+                   sb_kinds[machine->kind].row, sb_plural(size));
 }
 
 static sb_status run(const sb_args *args, sb_error *error) {

@@ -8,7 +8,7 @@
 #include "common/model/notation.h"
 
 static bool is_formula(const char *source) {
-    return !strncmp(source, "formula:", strlen("formula:"));
+    return sb_starts_with(source, "formula:");
 }
 
 /* Two circuits may name the same pins differently, but a formula's names are all that it has. */

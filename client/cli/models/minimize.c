@@ -67,7 +67,7 @@ static void report(const sb_args *args, const sb_source *source, const sb_machin
         sb_print_json(json_pack("{si si si si}", "inputs", (int)small->inputs, "input_size", before,
                                 "care_size", (int)sb_machine_count(&source->care), "size", size));
     else
-        sb_print("%d node%s, from %d", size, size == 1 ? "" : "s", before);
+        sb_print("%d node%s, from %d", size, sb_plural(size), before);
 }
 
 static sb_status minimize(const sb_args *args, sb_source *source, sb_error *error) {

@@ -52,7 +52,7 @@ static size_t add_entity(const char *at, sb_text *text) {
         {"&nbsp;", " "}, {"&epsilon;", "ε"}, {"&lambda;", "λ"}, {"&Lambda;", "Λ"}, {"&Sigma;", "Σ"},
     };
     for (size_t i = 0; i < SB_COUNT(named); i++) {
-        if (!strncmp(at, named[i][0], strlen(named[i][0]))) {
+        if (sb_starts_with(at, named[i][0])) {
             sb_text_add(text, named[i][1]);
             return strlen(named[i][0]);
         }

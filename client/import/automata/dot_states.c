@@ -23,7 +23,7 @@ static bool is_borderless(const sb_dot_node *node) {
 
 /* An arrow from nowhere. It may say "start", or bear a stray label, unless states look the same. */
 static bool is_start_marker(const sb_dot_node *node, bool states_stand_out) {
-    if (!strncmp(node->name, "__start", strlen("__start")))
+    if (sb_starts_with(node->name, "__start"))
         return true;
     if (node->in || !node->out)
         return false;

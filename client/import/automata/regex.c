@@ -38,13 +38,13 @@ typedef struct {
      sb_error_locate(error, "column %zu", sb_text_column((regex)->text, where)), SB_INVALID)
 
 static bool accept(parser *regex, const char *spelling) {
-    bool found = !strncmp(regex->at, spelling, strlen(spelling));
+    bool found = sb_starts_with(regex->at, spelling);
     regex->at += found ? strlen(spelling) : 0;
     return found;
 }
 
 static bool is_next(const parser *regex, const char *const *spellings) {
-    while (*spellings && strncmp(regex->at, *spellings, strlen(*spellings)) != 0)
+    while (*spellings && !sb_starts_with(regex->at, *spellings))
         spellings++;
     return *spellings != NULL;
 }

@@ -204,7 +204,7 @@ static const char *mistake_text(sb_narrator *narrator, const sb_machine *hypothe
     sb_text_printf(&text,
                    "but the hypothesis is wrong: it has %u %s%s, the target has %u, and they "
                    "differ on %s",
-                   size, sb_kinds[hypothesis->kind].row, size == 1 ? "" : "s",
+                   size, sb_kinds[hypothesis->kind].row, sb_plural(size),
                    sb_machine_count(narrator->target), word);
     return sb_step_text(narrator, &text);
 }

@@ -107,7 +107,7 @@ static bool is_2010_client(sb_http_exchange *exchange) {
     const char *agent = sb_http_header(exchange, MHD_HTTP_HEADER_USER_AGENT);
     const char *key =
         MHD_lookup_connection_value(exchange->connection, MHD_GET_ARGUMENT_KIND, "problem");
-    return (agent && !strncmp(agent, "Java/", strlen("Java/"))) ||
+    return (agent && sb_starts_with(agent, "Java/")) ||
            (key && sb_parse_number(key, &(uint64_t){0}));
 }
 
