@@ -72,17 +72,20 @@ static sb_status tell_roster(sb_request *request) {
     return SB_OK;
 }
 
-/* By the folded text of one member, the student who has it, and an enrolled one if any does. */
+/* An index holds, by the folded text of one member, the student who has it, and an enrolled one if
+ * any does. */
+static void enter(json_t *index, json_t *student, const char *member) {
+    json_t *folded = sb_name_fold(sb_json_text(student, member));
+    if (json_string_length(folded) &&
+        !sb_json_flag(json_object_get(index, json_string_value(folded)), "enrolled"))
+        json_object_set(index, json_string_value(folded), student);
+    json_decref(folded);
+}
+
 static json_t *index_by(const json_t *students, const char *member) {
-    json_t *index = json_object(), *student;
-    size_t i;
-    json_array_foreach(students, i, student) {
-        json_t *folded = sb_name_fold(sb_json_text(student, member));
-        if (json_string_length(folded) &&
-            !sb_json_flag(json_object_get(index, json_string_value(folded)), "enrolled"))
-            json_object_set(index, json_string_value(folded), student);
-        json_decref(folded);
-    }
+    json_t *index = json_object();
+    for (size_t i = 0; i < json_array_size(students); i++)
+        enter(index, json_array_get(students, i), member);
     return index;
 }
 
@@ -121,7 +124,7 @@ static sb_status enrol_one(revision *next, json_t *given, sb_error *error) {
     student = student ? student : look_up(next->by_address, address);
     if (sb_json_flag(student, "enrolled"))
         return sb_fail(error, SB_CONFLICT,
-                       "`%s` and `%s` have the ID and the address of one known student", name,
+                       "`%s` and `%s` have the ID or the address of one student", name,
                        sb_json_text(student, "name"));
     if (!student) {
         student = json_pack("{sI so}", "number", (json_int_t)json_array_size(next->students) + 1,
@@ -130,6 +133,8 @@ static sb_status enrol_one(revision *next, json_t *given, sb_error *error) {
     }
     json_object_update(student, given);
     json_object_set_new(student, "enrolled", json_true());
+    enter(next->by_id, student, "id");
+    enter(next->by_address, student, "address");
     return SB_OK;
 }
 

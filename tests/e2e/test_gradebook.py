@@ -58,6 +58,15 @@ def test_a_doubtful_class_list_changes_nothing(server, text, cause):
     assert "no roster" in server.organiser.refusal("lab", "roster")
 
 
+@pytest.mark.parametrize("twin", [{"id": "A1", "address": ""}, {"id": "", "address": "ADA@x.org"}])
+def test_the_server_enrols_no_newcomer_twice(server, twin):
+    organiser = Visitor(server, server.token)
+    ada = {"name": "Ada", "id": "a1", "address": "ada@x.org"}
+    with pytest.raises(Refused, match="student 2: .* of one student"):
+        organiser.call("lab.enrol", students=[ada, {**ada, **twin}])
+    assert "no roster" in server.organiser.refusal("lab", "roster")
+
+
 def test_only_the_roster_joins_and_a_code_holds_for_the_course(server):
     codes = enrol(server)
     first = Lab(server)
