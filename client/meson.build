@@ -12,7 +12,9 @@ subdir('bench')
 subdir('grade')
 subdir('contest')
 
-client_lib = static_library('client', client_sources, dependencies: client_deps)
+# A section for each function lets libsibyl leave out those that only commands call.
+client_lib = static_library('client', client_sources, dependencies: client_deps,
+  c_args: '-ffunction-sections')
 client = declare_dependency(link_with: client_lib, dependencies: client_deps)
 
 subdir('cli')

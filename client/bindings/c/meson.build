@@ -1,6 +1,7 @@
 libsibyl = shared_library('sibyl', 'attempt.c', 'queries.c',
   dependencies: client,
-  link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map',
+  link_args: ['-Wl,--gc-sections',
+              '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map'],
   link_depends: 'exports.map',
   version: meson.project_version(), soversion: 0, install: true)
 install_headers('sibyl.h')
