@@ -109,3 +109,11 @@ sb_status sb_args_number(const sb_args *args, const char *name, uint64_t least, 
                        least, most, typed);
     return SB_OK;
 }
+
+sb_status sb_args_refuse(const sb_args *args, const sb_option *list, const char *why,
+                         sb_error *error) {
+    for (; list->name; list++)
+        if (sb_args_flag(args, list->name))
+            return sb_fail(error, SB_USAGE, "--%s %s", list->name, why);
+    return SB_OK;
+}

@@ -40,3 +40,7 @@ bool sb_args_flag(const sb_args *args, const char *name);
 /* Leaves `*number` as it is if the option was not given. */
 sb_status sb_args_number(const sb_args *args, const char *name, uint64_t least, uint64_t most,
                          uint64_t *number, sb_error *error);
+
+/* Refuses the first of `list` that was given, as "--NAME WHY". */
+sb_status sb_args_refuse(const sb_args *args, const sb_option *list, const char *why,
+                         sb_error *error);

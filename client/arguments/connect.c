@@ -194,8 +194,22 @@ sb_status sb_args_call(const sb_args *args, const char *name, json_t *arguments,
     return status;
 }
 
-sb_status sb_name_arguments(const char *key, const char *name, json_t **arguments,
-                            sb_error *error) {
-    *arguments = json_pack("{ss}", key, name);
-    return *arguments ? SB_OK : sb_fail(error, SB_INVALID, "the name `%s` is not UTF-8", name);
+static bool put_text(json_t *object, const char *key, const char *text) {
+    return !text || json_object_set_new(object, key, json_string(text)) == 0;
+}
+
+sb_status sb_args_pack(const sb_args *args, const char *const *keys, json_t *more,
+                       json_t **arguments, sb_error *error) {
+    static const char *const options[] = {"reason", "phase", "task", "lab", "student"};
+    *arguments = json_object();
+    bool text = true;
+    for (size_t i = 0; i < SB_COUNT(options); i++)
+        text = text && put_text(*arguments, options[i], sb_args_text(args, options[i]));
+    for (size_t i = 0; keys && keys[i] && i < args->count; i++)
+        text = text && put_text(*arguments, keys[i], args->words[i]);
+    json_object_update_new(*arguments, more);
+    if (text)
+        return SB_OK;
+    json_decref(*arguments);
+    return sb_fail(error, SB_USAGE, "the arguments must be UTF-8 text");
 }

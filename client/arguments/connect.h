@@ -15,5 +15,8 @@ sb_status sb_args_connect(const sb_args *args, sb_stop *stop, sb_remote **remote
 sb_status sb_args_call(const sb_args *args, const char *name, json_t *arguments, json_t **result,
                        sb_error *error);
 
-/* {key: name}, for a call. */
-sb_status sb_name_arguments(const char *key, const char *name, json_t **arguments, sb_error *error);
+/* A call's arguments: the command's words under the NULL-terminated `keys`; --reason, --phase,
+ * --task, --lab and --student where they were given; and the members of `more`, which it releases.
+ * `keys` and `more` may be NULL. */
+sb_status sb_args_pack(const sb_args *args, const char *const *keys, json_t *more,
+                       json_t **arguments, sb_error *error);

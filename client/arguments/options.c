@@ -92,21 +92,13 @@ sb_status sb_args_target(const sb_args *args, const char *source, sb_key key, sb
     return status;
 }
 
-static sb_status refuse_given(const sb_args *args, const sb_option *list, sb_error *error) {
-    for (; list->name; list++)
-        if (sb_args_flag(args, list->name))
-            return sb_fail(error, SB_USAGE,
-                           "--%s goes with --local; on a server, `target add` has set it",
-                           list->name);
-    return SB_OK;
-}
-
 sb_status sb_args_refuse_local(const sb_args *args, sb_error *error) {
     if (sb_shape_recognised(args->words[0]))
         return sb_fail(error, SB_USAGE, "`%s` is a SOURCE, which goes with --local",
                        args->words[0]);
-    SB_TRY(refuse_given(args, sb_rule_options, error));
-    return refuse_given(args, sb_source_option_list, error);
+    const char *why = "goes with --local; on a server, `target add` has set it";
+    SB_TRY(sb_args_refuse(args, sb_rule_options, why, error));
+    return sb_args_refuse(args, sb_source_option_list, why, error);
 }
 
 sb_status sb_check_source_kept(const char *source, const char *output, sb_error *error) {

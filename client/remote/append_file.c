@@ -2,7 +2,6 @@
 #include "client/remote/append_file.h"
 
 #include "common/base/file.h"
-#include "common/base/vec.h"
 
 #include <errno.h>
 #include <sys/file.h>

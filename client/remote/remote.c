@@ -78,26 +78,8 @@ static sb_status read_result(sb_remote *remote, const sb_rpc *rpc, json_t **resu
     return sb_remote_check_reply(remote, sb_json_parse(json, strlen(json), result, error), error);
 }
 
-sb_status sb_remote_look_up(sb_remote *remote, const char *name, json_t **result, sb_error *error) {
-    Sibyl__Call call = SIBYL__CALL__INIT;
-    call.name = (char *)name;
-    sb_rpc rpc = SB_RPC(CALL, call, &call, RESULT);
-    SB_TRY(sb_rpc_run(remote, &rpc, error));
-    return read_result(remote, &rpc, result, error);
-}
-
-static sb_status get_result(sb_remote *remote, sb_rpc *rpc, json_t **result, sb_error *error) {
-    SB_TRY(sb_remote_prepare(remote, error));
-    sb_status status = sb_rpc_once(remote, rpc, error);
-    if (status != SB_OK && sb_remote_dropped(remote))
-        sb_error_locate(error, "lost the server at %s, which may have carried out the request",
-                        remote->options.address);
-    SB_TRY(status);
-    return read_result(remote, rpc, result, error);
-}
-
-sb_status sb_remote_fetch(sb_remote *remote, const char *name, json_t *arguments, json_t **result,
-                          sb_bytes *data, sb_error *error) {
+sb_status sb_rpc_call(sb_remote *remote, sb_rpc_runner *run, const char *name, json_t *arguments,
+                      json_t **result, sb_bytes *data, sb_error *error) {
     sb_text text = {0};
     if (arguments)
         sb_text_add_json(&text, arguments);
@@ -105,11 +87,30 @@ sb_status sb_remote_fetch(sb_remote *remote, const char *name, json_t *arguments
     call.name = (char *)name;
     call.arguments = (char *)sb_text_string(&text);
     sb_rpc rpc = SB_RPC(CALL, call, &call, RESULT);
-    sb_status status = get_result(remote, &rpc, result, error);
-    if (status == SB_OK && data)
-        sb_vec_append(data, rpc.reply->result->data.data, rpc.reply->result->data.len);
+    sb_status status = run(remote, &rpc, error);
     sb_vec_free(&text);
+    SB_TRY(status);
+    if (data)
+        sb_vec_append(data, rpc.reply->result->data.data, rpc.reply->result->data.len);
+    return read_result(remote, &rpc, result, error);
+}
+
+sb_status sb_remote_look_up(sb_remote *remote, const char *name, json_t **result, sb_error *error) {
+    return sb_rpc_call(remote, sb_rpc_run, name, NULL, result, NULL, error);
+}
+
+static sb_status run_at_most_once(sb_remote *remote, sb_rpc *rpc, sb_error *error) {
+    SB_TRY(sb_remote_prepare(remote, error));
+    sb_status status = sb_rpc_once(remote, rpc, error);
+    if (status != SB_OK && sb_remote_dropped(remote))
+        sb_error_locate(error, "lost the server at %s, which may have carried out the request",
+                        remote->options.address);
     return status;
+}
+
+sb_status sb_remote_fetch(sb_remote *remote, const char *name, json_t *arguments, json_t **result,
+                          sb_bytes *data, sb_error *error) {
+    return sb_rpc_call(remote, run_at_most_once, name, arguments, result, data, error);
 }
 
 sb_status sb_remote_call(sb_remote *remote, const char *name, json_t *arguments, json_t **result,
@@ -127,10 +128,10 @@ sb_status sb_remote_add_target(sb_remote *remote, const char *name, const sb_tas
     add.machine = sb_wire_machine(&arena, machine);
     if (key)
         add.key = (ProtobufCBinaryData){sizeof key->bytes, (uint8_t *)key->bytes};
-    sb_status status =
-        get_result(remote, &SB_RPC(ADD_TARGET, add_target, &add, RESULT), result, error);
+    sb_rpc rpc = SB_RPC(ADD_TARGET, add_target, &add, RESULT);
+    sb_status status = run_at_most_once(remote, &rpc, error);
     sb_arena_free(&arena);
-    return status;
+    return status == SB_OK ? read_result(remote, &rpc, result, error) : status;
 }
 
 sb_status sb_remote_status(sb_remote *remote, const char *target, sb_task_report *report,

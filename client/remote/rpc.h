@@ -43,6 +43,11 @@ sb_status sb_rpc_once(sb_remote *remote, sb_rpc *rpc, sb_error *error);
 /* The same for a request that may be sent twice, mending the link as often as need be. */
 sb_status sb_rpc_run(sb_remote *remote, sb_rpc *rpc, sb_error *error);
 
+/* Makes a call as sb_remote_fetch does, but has `run`, such as one of those two, send it. */
+typedef sb_status sb_rpc_runner(sb_remote *remote, sb_rpc *rpc, sb_error *error);
+sb_status sb_rpc_call(sb_remote *remote, sb_rpc_runner *run, const char *name, json_t *arguments,
+                      json_t **result, sb_bytes *data, sb_error *error);
+
 /* One try at bringing the link up. */
 sb_status sb_remote_dial(sb_remote *remote, sb_error *error);
 

@@ -54,6 +54,15 @@ bool sb_address_valid(const char *address) {
     return valid;
 }
 
+char *sb_address_site(const char *reached, const char *http, bool secure) {
+    if (sb_starts_with(reached, "0.0.0.0") || sb_starts_with(reached, "[::]"))
+        reached = "127.0.0.1";
+    size_t host = *reached == '[' ? strcspn(reached, "]") + 1 : strcspn(reached, ":");
+    const char *port = strrchr(http, ':');
+    return sb_format("%s://%.*s%s", secure ? "https" : "http", (int)host, reached,
+                     port ? port : "");
+}
+
 static sb_status resolve(const char *address, struct addrinfo **found, sb_error *error) {
     char *copy = sb_strdup(address);
     const char *host, *port;

@@ -26,6 +26,10 @@ sb_status sb_deadline_check(sb_deadline *deadline, sb_error *error);
 /* Whether the address is well formed. */
 bool sb_address_valid(const char *address);
 
+/* "https://HOST:PORT", for the caller to free. A server knows its HTTP address, but not the name by
+ * which this machine reaches it, so the host is that of `reached`. */
+char *sb_address_site(const char *reached, const char *http, bool secure);
+
 /* Whether it is a loopback address, or the unspecified one, which reaches this machine too. */
 bool sb_socket_is_local(const struct sockaddr *peer);
 

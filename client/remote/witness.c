@@ -18,20 +18,11 @@ char *sb_receipts_path(const char *folder, const char *commitment) {
 /* A run that was asked to stop still takes its receipt, but mends no connection for it. */
 static sb_status fetch(const sb_witness *witness, sb_remote *remote, json_t **receipt,
                        sb_error *error) {
-    sb_text arguments = {0};
-    sb_text_add_json(&arguments, json_pack("{ss sI}", "task", witness->task, "number",
-                                           (json_int_t)witness->attempt));
-    Sibyl__Call call = SIBYL__CALL__INIT;
-    call.name = "attempt.receipt";
-    call.arguments = arguments.items;
-    sb_rpc rpc = SB_RPC(CALL, call, &call, RESULT);
-    sb_status status = remote->link && sb_stop_is_set(remote->deadline.stop)
-                           ? sb_rpc_once(remote, &rpc, error)
-                           : sb_rpc_run(remote, &rpc, error);
-    sb_vec_free(&arguments);
-    SB_TRY(status);
-    const char *json = rpc.reply->result->json;
-    return sb_json_parse(json, strlen(json), receipt, error);
+    sb_rpc_runner *run =
+        remote->link && sb_stop_is_set(remote->deadline.stop) ? sb_rpc_once : sb_rpc_run;
+    json_t *arguments =
+        json_pack("{ss sI}", "task", witness->task, "number", (json_int_t)witness->attempt);
+    return sb_rpc_call(remote, run, "attempt.receipt", arguments, receipt, NULL, error);
 }
 
 /* Notes beside the statement how it compares with what the run saw. */

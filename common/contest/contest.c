@@ -95,8 +95,7 @@ sb_status sb_contest_specify_target(sb_contest *contest, const char *team, const
     return SB_OK;
 }
 
-const char *sb_contest_phase_state(const sb_contest *contest, const sb_phase *phase,
-                                   sb_moment now) {
+static const char *phase_state(const sb_contest *contest, const sb_phase *phase, sb_moment now) {
     if (has_ended(contest, phase, now))
         return "ended";
     if (now < phase->start)
@@ -177,9 +176,8 @@ json_t *sb_contest_describe(const sb_contest *contest, sb_moment now) {
     const sb_definition *definition = &contest->definition;
     json_t *json = sb_definition_describe(definition);
     for (size_t i = 0; i < definition->phases.count; i++)
-        json_object_set_new(
-            json_array_get(json_object_get(json, "phases"), i), "state",
-            json_string(sb_contest_phase_state(contest, &definition->phases.items[i], now)));
+        json_object_set_new(json_array_get(json_object_get(json, "phases"), i), "state",
+                            json_string(phase_state(contest, &definition->phases.items[i], now)));
     json_object_update_new(
         json, json_pack("{so ss sb so ss ss? so so so}", "now", sb_moment_to_json(now), "phase",
                         definition->phases.items[sb_contest_current_phase(contest, now)].name,

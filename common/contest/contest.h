@@ -98,9 +98,6 @@ sb_status sb_contest_admit(const sb_contest *contest, const sb_team_task *task, 
 sb_status sb_contest_specify_target(sb_contest *contest, const char *team, const sb_team_task *task,
                                     uint64_t attempt, sb_target_spec *spec, sb_error *error);
 
-/* "upcoming", "open", "paused" or "ended". */
-const char *sb_contest_phase_state(const sb_contest *contest, const sb_phase *phase, sb_moment now);
-
 /* The last phase to have started, or else the first. */
 uint32_t sb_contest_latest_phase(const sb_contest *contest, sb_moment now);
 /* The phase that people mean: the same, but one that is open comes before one that has ended. */

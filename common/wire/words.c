@@ -2,7 +2,6 @@
 #include "common/wire/words.h"
 
 #include "common/base/limits.h"
-#include "common/model/assignment.h"
 
 #include <inttypes.h>
 

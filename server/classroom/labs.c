@@ -2,7 +2,6 @@
 #include "server/classroom/labs.h"
 
 #include "common/base/hash.h"
-#include "common/contest/derive.h"
 
 enum {
     NOTE_VERSION = 1

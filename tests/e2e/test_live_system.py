@@ -285,6 +285,7 @@ def test_lines_may_end_as_on_windows(sibyl):
     ("--system cat --alphabet a --kind moore", 2, "needs --reset"),
     ("--system cat --alphabet a --timeout soon", 2, "needs seconds"),
     ("--system cat --alphabet a --prefix-labels", 2, "does not go with --system"),
+    ("--system cat --alphabet a --start-state s", 2, "does not go with --system"),
     ("--system cat --alphabet a maze", 2, "one argument too many"),
     ("--system tcp://127.0.0.1 --alphabet a", 2, "tcp://HOST:PORT"),
     ("--local dfa:n=3,k=2 --jobs 2", 2, "--jobs goes with --system"),

@@ -108,6 +108,12 @@ def test_a_reference_model_answers_equivalence_queries(lend):
     assert loan.taken().count("S") >= result["symbols"] > 0
 
 
+@pytest.mark.parametrize("option", ["--counterexamples=long", "--start-state=s"])
+def test_an_option_about_a_model_needs_a_reference(sibyl, option):
+    assert "goes with --reference" in sibyl.refusal(
+        "target", "serve", "box", "--system", "cat", "--alphabet", "a", option, status=2)
+
+
 def test_the_organiser_hears_of_a_reference_that_is_wrong_and_teams_hear_the_system(lend):
     loan = lend(counter(4))
     (loan.server.folder / "old.json").write_text(json.dumps(counter(3)))

@@ -1,5 +1,5 @@
 /* `sibyl lab roster`: a class list in, and each student's own code out. */
-#include "client/cli/contest/ruling.h"
+#include "client/arguments/connect.h"
 #include "client/cli/output.h"
 #include "client/contest/students.h"
 

@@ -1,7 +1,8 @@
 /* The commands with which a lecturer runs a lab: `sibyl lab start` to `lab marks`. */
+#include "client/arguments/connect.h"
 #include "client/cli/classroom/file.h"
-#include "client/cli/contest/ruling.h"
 #include "client/cli/output.h"
+#include "client/remote/socket.h"
 
 #include <stdio.h>
 
@@ -15,32 +16,18 @@ static const sb_option student_option[] = {
     {0},
 };
 
-static sb_status add_names(const sb_args *args, const char *exercise, json_t *arguments,
-                           sb_error *error) {
-    const char *const pairs[][2] = {{"lab", sb_args_text(args, "lab")},
-                                    {"student", sb_args_text(args, "student")},
-                                    {"exercise", exercise}};
-    for (size_t i = 0; i < SB_COUNT(pairs); i++)
-        if (pairs[i][1] && json_object_set_new(arguments, pairs[i][0], json_string(pairs[i][1]))) {
-            json_decref(arguments);
-            return sb_fail(error, SB_USAGE, "the %s's name must be UTF-8 text", pairs[i][0]);
-        }
-    return SB_OK;
-}
-
-/* Makes the call with `arguments`, which it takes over and which may be NULL, and with --lab,
- * --student and the command's word, as `exercise`, where they were given. */
-static sb_status call_lab(const sb_args *args, const char *call, json_t *arguments, json_t **result,
+/* Releases `more`, as sb_args_pack does. */
+static sb_status call_lab(const sb_args *args, const char *call, json_t *more, json_t **result,
                           sb_error *error) {
-    arguments = arguments ? arguments : json_object();
-    SB_TRY(add_names(args, args->count ? args->words[0] : NULL, arguments, error));
+    json_t *arguments;
+    SB_TRY(sb_args_pack(args, (const char *[]){"exercise", NULL}, more, &arguments, error));
     return sb_args_call(args, call, arguments, result, error);
 }
 
-static sb_status change_lab(const sb_args *args, const char *call, json_t *arguments,
-                            const char *done, sb_error *error) {
+static sb_status change_lab(const sb_args *args, const char *call, json_t *more, const char *done,
+                            sb_error *error) {
     json_t *result;
-    SB_TRY(call_lab(args, call, arguments, &result, error));
+    SB_TRY(call_lab(args, call, more, &result, error));
     const char *student = sb_json_text(result, "student");
     sb_text what = {0};
     if (args->count)
@@ -53,14 +40,12 @@ static sb_status change_lab(const sb_args *args, const char *call, json_t *argum
     return SB_OK;
 }
 
-/* It names the host that this command reached, so on her own machine it stays off the network. */
-static json_t *link_of(const json_t *lab, const char *reached) {
-    if (sb_starts_with(reached, "0.0.0.0:") || sb_starts_with(reached, "[::]:"))
-        reached = "127.0.0.1:";
-    const char *port = strrchr(sb_json_text_or_empty(lab, "http"), ':');
-    return json_sprintf("%s://%.*s%s/teach#token=%s", sb_json_flag(lab, "https") ? "https" : "http",
-                        (int)(strrchr(reached, ':') - reached), reached, port ? port : "",
-                        sb_json_text_or_empty(lab, "token"));
+static void add_link(json_t *lab, const sb_remote_options *server) {
+    char *site = sb_address_site(server->address, sb_json_text_or_empty(lab, "http"),
+                                 sb_json_flag(lab, "https"));
+    json_object_set_new(
+        lab, "link", json_sprintf("%s/teach#token=%s", site, sb_json_text_or_empty(lab, "token")));
+    free(site);
 }
 
 static void advise(const char *site) {
@@ -86,11 +71,10 @@ static void show(const json_t *lab) {
 }
 
 /* Makes a call that gives a lecturer's token, and prints the join code and her link. */
-static sb_status announce(const sb_args *args, const char *call, json_t *arguments,
-                          sb_error *error) {
+static sb_status announce(const sb_args *args, const char *call, json_t *more, sb_error *error) {
     sb_remote *remote = NULL;
-    json_t *lab = NULL;
-    SB_TRY(add_names(args, NULL, arguments, error));
+    json_t *arguments, *lab = NULL;
+    SB_TRY(sb_args_pack(args, NULL, more, &arguments, error));
     sb_status status = sb_args_connect(args, NULL, &remote, error);
     if (status == SB_OK) {
         status = sb_remote_call(remote, call, json_incref(arguments), &lab, error);
@@ -98,7 +82,7 @@ static sb_status announce(const sb_args *args, const char *call, json_t *argumen
             sb_error_locate(error, "%s", args->words[0]);
     }
     if (status == SB_OK) {
-        json_object_set_new(lab, "link", link_of(lab, sb_remote_options_of(remote)->address));
+        add_link(lab, sb_remote_options_of(remote));
         if (sb_args_flag(args, "json"))
             sb_print_json(json_incref(lab));
         else
@@ -183,7 +167,7 @@ const sb_command sb_command_lab_show = {
 };
 
 static sb_status run_link(const sb_args *args, sb_error *error) {
-    return announce(args, "lab.link", json_object(), error);
+    return announce(args, "lab.link", NULL, error);
 }
 
 const sb_command sb_command_lab_link = {

@@ -1,6 +1,6 @@
 /* `sibyl contest archive`: writes a closed contest's record, to publish. */
+#include "client/arguments/connect.h"
 #include "client/cli/contest/download.h"
-#include "client/cli/contest/ruling.h"
 #include "client/cli/output.h"
 #include "client/contest/archive.h"
 #include "common/base/file.h"

@@ -1,7 +1,7 @@
 /* Downloads a server's file in pieces. */
 #include "client/cli/contest/download.h"
 
-#include "client/cli/contest/ruling.h"
+#include "client/arguments/connect.h"
 #include "common/base/file.h"
 
 #include <errno.h>

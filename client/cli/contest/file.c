@@ -60,11 +60,9 @@ sb_status sb_contest_file_send(const sb_args *args, const char *call, sb_error *
     sb_definition definition;
     json_t *arguments, *contest;
     SB_TRY(sb_contest_file_read(args->words[0], NULL, &definition, error));
-    sb_status status = sb_args_pack(args, NULL, &arguments, error);
-    if (status == SB_OK)
-        json_object_set(arguments, "file", definition.json);
+    json_t *file = json_pack("{sO}", "file", definition.json);
     sb_definition_free(&definition);
-    SB_TRY(status);
+    SB_TRY(sb_args_pack(args, NULL, file, &arguments, error));
     SB_TRY(sb_args_call(args, call, arguments, &contest, error));
     sb_note_still_frozen(contest);
     sb_show_contest(args, contest);

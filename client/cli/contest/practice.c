@@ -12,7 +12,7 @@ static sb_status run(const sb_args *args, sb_error *error) {
     json_t *arguments, *task;
     SB_TRY(sb_shape_parse(args->words[0], &shape, error));
     SB_TRY(sb_args_rules(args, &rules, error));
-    SB_TRY(sb_args_pack(args, keys, &arguments, error));
+    SB_TRY(sb_args_pack(args, keys, NULL, &arguments, error));
     json_object_update_new(arguments, json_pack("{ss si}", "scoring",
                                                 rules.equivalence_budget ? "queries" : "accuracy",
                                                 "spread", 0));

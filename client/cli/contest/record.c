@@ -76,8 +76,7 @@ static sb_status print_part(const sb_args *args, listing *list, json_int_t *afte
                             sb_error *error) {
     static const char *const keys[] = {"team", NULL};
     json_t *arguments, *attempts;
-    SB_TRY(sb_args_pack(args, keys, &arguments, error));
-    json_object_set_new(arguments, "after", json_integer(*after));
+    SB_TRY(sb_args_pack(args, keys, json_pack("{sI}", "after", *after), &arguments, error));
     SB_TRY(sb_remote_call(list->remote, "attempt.list", arguments, &attempts, error));
     sb_status status = SB_OK;
     *after = 0;

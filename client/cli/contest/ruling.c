@@ -13,25 +13,6 @@ const sb_option sb_phase_option[] = {
     {0},
 };
 
-static bool put_text(json_t *object, const char *key, const char *text) {
-    return !text || json_object_set_new(object, key, json_string(text)) == 0;
-}
-
-sb_status sb_args_pack(const sb_args *args, const char *const *keys, json_t **arguments,
-                       sb_error *error) {
-    static const char *const options[] = {"reason", "phase", "task"};
-    *arguments = json_object();
-    bool text = true;
-    for (size_t i = 0; i < SB_COUNT(options); i++)
-        text = text && put_text(*arguments, options[i], sb_args_text(args, options[i]));
-    for (size_t i = 0; keys && keys[i] && i < args->count; i++)
-        text = text && put_text(*arguments, keys[i], args->words[i]);
-    if (text)
-        return SB_OK;
-    json_decref(*arguments);
-    return sb_fail(error, SB_USAGE, "the arguments must be UTF-8 text");
-}
-
 sb_status sb_args_need_reason(const sb_args *args, sb_error *error) {
     if (!sb_args_text(args, "reason"))
         return sb_fail(error, SB_USAGE, "say why with --reason; it goes in the public record");
@@ -42,7 +23,7 @@ sb_status sb_plain_call_run(const sb_plain_call *call, const sb_args *args, sb_e
     json_t *arguments, *result;
     if (call->needs_reason)
         SB_TRY(sb_args_need_reason(args, error));
-    SB_TRY(sb_args_pack(args, call->keys, &arguments, error));
+    SB_TRY(sb_args_pack(args, call->keys, NULL, &arguments, error));
     SB_TRY(sb_args_call(args, call->name, arguments, &result, error));
     if (call->columns[0])
         sb_print_rows(args, result, call->columns, call->note);

@@ -7,11 +7,6 @@
 /* --reason and --phase. */
 extern const sb_option sb_reason_option[], sb_phase_option[];
 
-/* A call's arguments: the command's words under the NULL-terminated `keys`, with --reason,
- * --phase and --task where they were given. */
-sb_status sb_args_pack(const sb_args *args, const char *const *keys, json_t **arguments,
-                       sb_error *error);
-
 sb_status sb_args_need_reason(const sb_args *args, sb_error *error);
 
 /* Notes the phases' names after `opening`, if there are any. */

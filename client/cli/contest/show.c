@@ -1,7 +1,6 @@
 /* Prints contests, standings and an audit's findings. */
 #include "client/cli/contest/show.h"
 
-#include "client/cli/contest/ruling.h"
 #include "client/cli/output.h"
 #include "client/contest/tables.h"
 

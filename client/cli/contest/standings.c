@@ -25,8 +25,8 @@ static sb_status write_page(const sb_args *args, const char *path, json_t *argum
 
 static sb_status run(const sb_args *args, sb_error *error) {
     json_t *arguments, *standings;
-    SB_TRY(sb_args_pack(args, NULL, &arguments, error));
-    json_object_set_new(arguments, "live", json_boolean(sb_args_flag(args, "live")));
+    SB_TRY(sb_args_pack(args, NULL, json_pack("{sb}", "live", sb_args_flag(args, "live")),
+                        &arguments, error));
     if (sb_args_text(args, "html"))
         return write_page(args, sb_args_text(args, "html"), arguments, error);
     SB_TRY(sb_args_call(args, "standings", arguments, &standings, error));

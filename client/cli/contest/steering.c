@@ -80,7 +80,7 @@ static const sb_option freeze_options[] = {
 /* `done` is followed by the phases that changed. */
 static sb_status set_frozen(const sb_args *args, bool freezing, const char *done, sb_error *error) {
     json_t *arguments, *result;
-    SB_TRY(sb_args_pack(args, NULL, &arguments, error));
+    SB_TRY(sb_args_pack(args, NULL, NULL, &arguments, error));
     SB_TRY(sb_args_call(args, freezing ? "contest.freeze" : "contest.unfreeze", arguments, &result,
                         error));
     if (sb_args_flag(args, "json")) {

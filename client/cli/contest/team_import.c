@@ -1,5 +1,5 @@
 /* `sibyl team import`: a roster in, and invitations out. */
-#include "client/cli/contest/ruling.h"
+#include "client/arguments/connect.h"
 #include "client/cli/hosting/teams.h"
 #include "client/cli/output.h"
 #include "client/contest/roster.h"

@@ -41,10 +41,11 @@ static sb_status lend_with_reference(const sb_args *args, sb_loan_terms *terms, 
 }
 
 static sb_status read_rules(const sb_args *args, sb_rules *rules, sb_error *error) {
-    static const char *const of_models[] = {"equivalence-budget", "counterexamples"};
-    for (size_t i = 0; i < SB_COUNT(of_models); i++)
-        if (sb_args_flag(args, of_models[i]) && !sb_args_flag(args, "reference"))
-            return sb_fail(error, SB_USAGE, "--%s goes with --reference", of_models[i]);
+    static const sb_option of_models[] = {{"equivalence-budget"}, {"counterexamples"}, {0}};
+    if (!sb_args_flag(args, "reference")) {
+        SB_TRY(sb_args_refuse(args, of_models, "goes with --reference", error));
+        SB_TRY(sb_args_refuse(args, sb_source_option_list, "goes with --reference", error));
+    }
     if (sb_args_flag(args, "prefix-labels"))
         return sb_fail(error, SB_USAGE, "--prefix-labels does not go with --system");
     return sb_args_rules(args, rules, error);

@@ -65,7 +65,7 @@ const sb_command sb_command_target_list = {
 
 static sb_status run_remove(const sb_args *args, sb_error *error) {
     json_t *arguments, *result;
-    SB_TRY(sb_name_arguments("name", args->words[0], &arguments, error));
+    SB_TRY(sb_args_pack(args, (const char *[]){"name", NULL}, NULL, &arguments, error));
     SB_TRY(sb_args_call(args, "target.remove", arguments, &result, error));
     if (sb_args_flag(args, "json"))
         sb_print_json(json_incref(result));

@@ -43,11 +43,12 @@ static void show(const sb_args *args, const char *base, json_t *team) {
         sb_note("The token is shown only this once. The team runs `sibyl join INVITATION`.");
 }
 
-/* Releases `arguments`. */
-static sb_status invite(const sb_args *args, const char *call, json_t *arguments, sb_error *error) {
+/* Releases `more`. */
+static sb_status invite(const sb_args *args, const char *call, json_t *more, sb_error *error) {
     sb_remote *remote = NULL;
     char *base = NULL;
-    json_t *team;
+    json_t *arguments, *team;
+    SB_TRY(sb_args_pack(args, (const char *[]){"name", NULL}, more, &arguments, error));
     sb_status status = sb_args_connect(args, NULL, &remote, error);
     if (status == SB_OK)
         status = sb_invitation_base(args, remote, &base, error);
@@ -67,10 +68,8 @@ static const sb_option add_options[] = {
 };
 
 static sb_status add(const sb_args *args, sb_error *error) {
-    json_t *arguments;
-    SB_TRY(sb_name_arguments("name", args->words[0], &arguments, error));
-    json_object_set_new(arguments, "ranked", json_boolean(!sb_args_flag(args, "unranked")));
-    return invite(args, "team.add", arguments, error);
+    return invite(args, "team.add", json_pack("{sb}", "ranked", !sb_args_flag(args, "unranked")),
+                  error);
 }
 
 const sb_command sb_command_team_add = {
@@ -84,9 +83,7 @@ const sb_command sb_command_team_add = {
 };
 
 static sb_status reissue(const sb_args *args, sb_error *error) {
-    json_t *arguments;
-    SB_TRY(sb_name_arguments("name", args->words[0], &arguments, error));
-    return invite(args, "team.reissue", arguments, error);
+    return invite(args, "team.reissue", NULL, error);
 }
 
 const sb_command sb_command_team_reissue = {

@@ -1,17 +1,13 @@
 /* `sibyl zulu-key`: the address and key for a Zulu client. */
 #include "client/arguments/connect.h"
 #include "client/cli/output.h"
+#include "client/remote/socket.h"
 
-/* The server knows its HTTP port, but not the name by which this machine reaches it. */
 static void add_url(json_t *key, const sb_remote_options *server) {
-    const char *http = sb_json_text(key, "http");
-    const char *port = http ? strrchr(http, ':') : NULL, *address = server->address;
-    size_t host = *address == '[' ? strcspn(address, "]") + 1 : strcspn(address, ":");
-    if (port)
-        json_object_set_new(key, "url",
-                            json_sprintf("%s://%.*s%s/zulu/oracle.php",
-                                         sb_json_flag(key, "tls") ? "https" : "http", (int)host,
-                                         address, port));
+    char *site = sb_address_site(server->address, sb_json_text_or_empty(key, "http"),
+                                 sb_json_flag(key, "tls"));
+    json_object_set_new(key, "url", json_sprintf("%s/zulu/oracle.php", site));
+    free(site);
     json_object_del(key, "http");
     json_object_del(key, "tls");
 }
@@ -20,7 +16,7 @@ static sb_status run(const sb_args *args, sb_error *error) {
     json_t *arguments, *key;
     sb_remote *remote;
     SB_TRY(sb_args_connect(args, NULL, &remote, error));
-    sb_status status = sb_name_arguments("task", args->words[0], &arguments, error);
+    sb_status status = sb_args_pack(args, (const char *[]){"task", NULL}, NULL, &arguments, error);
     if (status == SB_OK)
         status = sb_remote_call(remote, "zulu.key", arguments, &key, error);
     if (status == SB_OK) {

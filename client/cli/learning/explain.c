@@ -1,8 +1,8 @@
 /* Prints an explained step, with its queries and its table or trees. */
 #include "client/cli/learning/explain.h"
 
+#include "client/arguments/print.h"
 #include "client/cli/learning/grid.h"
-#include "client/cli/output.h"
 #include "common/model/model_json.h"
 
 enum {

@@ -1,8 +1,8 @@
 /* The moves of `sibyl play`, and those of them that ask the teacher. */
 #include "client/cli/learning/game.h"
 
+#include "client/arguments/print.h"
 #include "client/cli/learning/grid.h"
-#include "client/cli/output.h"
 #include "client/import/source.h"
 #include "common/learn/learner.h"
 #include "common/model/assignment.h"

@@ -1,7 +1,7 @@
 /* Aligns and prints a grid of text. */
 #include "client/cli/learning/grid.h"
 
-#include "client/cli/output.h"
+#include "client/arguments/print.h"
 
 #include <uniwidth.h>
 

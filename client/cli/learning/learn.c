@@ -206,12 +206,12 @@ static sb_status learn_locally(job *j) {
 }
 
 static sb_status read_system_rules(const job *j, sb_rules *rules) {
-    static const char *const unsuited[] = {"local",    "equivalence-budget", "counterexamples",
-                                           "attempts", "prefix-labels",      "output",
-                                           "order",    "new-attempt"};
-    for (size_t i = 0; i < SB_COUNT(unsuited); i++)
-        if (sb_args_flag(j->args, unsuited[i]))
-            return sb_fail(j->error, SB_USAGE, "--%s does not go with --system", unsuited[i]);
+    static const sb_option unsuited[] = {{"local"},    {"equivalence-budget"}, {"counterexamples"},
+                                         {"attempts"}, {"prefix-labels"},      {"new-attempt"},
+                                         {0}};
+    const char *why = "does not go with --system";
+    SB_TRY(sb_args_refuse(j->args, unsuited, why, j->error));
+    SB_TRY(sb_args_refuse(j->args, sb_source_option_list, why, j->error));
     return sb_args_rules(j->args, rules, j->error);
 }
 
@@ -249,11 +249,8 @@ static sb_status learn_system(job *j) {
 }
 
 static sb_status refuse_system_options(const sb_args *args, sb_error *error) {
-    for (const sb_option *option = sb_system_options; option->name; option++)
-        if (sb_args_flag(args, option->name))
-            return sb_fail(error, SB_USAGE, "--%s goes with --system", option->name);
-    return sb_args_flag(args, "answers") ? sb_fail(error, SB_USAGE, "--answers goes with --system")
-                                         : SB_OK;
+    SB_TRY(sb_args_refuse(args, sb_system_options, "goes with --system", error));
+    return sb_args_refuse(args, (sb_option[]){{"answers"}, {0}}, "goes with --system", error);
 }
 
 /* What it takes to square this run's counts with the server's. */

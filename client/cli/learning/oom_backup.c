@@ -1,9 +1,9 @@
 /* Keeps a copy of the hypothesis, and the memory that saving it would take. */
 #include "client/cli/learning/oom_backup.h"
 
-#include "client/arguments/options.h"
+#include "client/arguments/print.h"
 #include "client/cli/learning/run.h"
-#include "client/cli/output.h"
+#include "client/import/source.h"
 
 #include <sys/mman.h>
 #include <unistd.h>

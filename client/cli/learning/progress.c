@@ -2,6 +2,7 @@
 #include "client/cli/learning/progress.h"
 
 #include "common/base/clock.h"
+#include "common/base/text.h"
 
 #include <inttypes.h>
 #include <stdio.h>

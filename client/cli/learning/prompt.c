@@ -1,7 +1,8 @@
 /* Reads lines, through libedit on a terminal. */
 #include "client/cli/learning/prompt.h"
 
-#include "client/cli/output.h"
+#include "client/arguments/print.h"
+#include "common/base/text.h"
 
 #include <ctype.h>
 #include <histedit.h>

@@ -1,7 +1,7 @@
 /* Puts a run's result into sentences. */
 #include "client/cli/learning/summary.h"
 
-#include "client/cli/output.h"
+#include "client/arguments/print.h"
 #include "common/model/notation.h"
 
 #include <math.h>

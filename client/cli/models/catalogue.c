@@ -1,7 +1,7 @@
 /* `sibyl catalogue`: the list of built-in targets. */
 #include "client/import/catalogue.h"
-#include "client/arguments/options.h"
 #include "client/cli/output.h"
+#include "client/import/source.h"
 #include "common/model/model_json.h"
 
 static sb_status add_row(json_t *rows, const sb_catalogue_entry *entry, sb_error *error) {

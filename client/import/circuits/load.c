@@ -1,7 +1,6 @@
 /* Builds a circuit's output as an OBDD, or an OBDD again in another order. */
 #include "client/import/circuits/circuits.h"
 #include "client/import/circuits/plan.h"
-#include "common/base/limits.h"
 
 #include <stdio.h>
 

@@ -2,7 +2,6 @@
 #include "common/learn/parts/table.h"
 
 #include "common/learn/explain/automata.h"
-#include "common/learn/parts/counterexample.h"
 
 enum {
     BATCH_SYMBOLS = 1 << 22 /* a larger filling is asked in parts, to bound its memory */

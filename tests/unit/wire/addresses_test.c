@@ -3,6 +3,7 @@
 #include "tests/support/test.h"
 
 #include <arpa/inet.h>
+#include <stdlib.h>
 
 static bool is_local(const char *text) {
     struct sockaddr_in narrow = {.sin_family = AF_INET};
@@ -29,10 +30,26 @@ static void an_address_is_a_host_with_or_without_a_port(void **state) {
     assert_false(sb_address_valid("::1") || sb_address_valid("[::1]1") || sb_address_valid("[]"));
 }
 
+static void assert_site(const char *reached, bool secure, const char *expected) {
+    char *site = sb_address_site(reached, "[::]:80", secure);
+    assert_string_equal(site, expected);
+    free(site);
+}
+
+static void a_site_has_the_host_that_was_reached_and_the_port_for_browsers(void **state) {
+    (void)state;
+    assert_site("host:1", true, "https://host:80");
+    assert_site("host", false, "http://host:80");
+    assert_site("[::1]:1", false, "http://[::1]:80");
+    assert_site("[::1]", false, "http://[::1]:80");
+    assert_site("0.0.0.0:1", false, "http://127.0.0.1:80");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(only_this_machine_may_get_a_token_in_clear),
         cmocka_unit_test(an_address_is_a_host_with_or_without_a_port),
+        cmocka_unit_test(a_site_has_the_host_that_was_reached_and_the_port_for_browsers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
