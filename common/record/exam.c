@@ -90,6 +90,13 @@ void sb_exam_set(const sb_target *target, const sb_key *key, const sb_asked *ask
                               test_words);
 }
 
+sb_status sb_exam_check_markable(const char *name, const sb_rules *rules, sb_error *error) {
+    if (rules->live != SB_LIVE_UNMODELLED)
+        return SB_OK;
+    return sb_fail(error, SB_DENIED,
+                   "`%s` is a live system with no reference model, so nothing can be marked", name);
+}
+
 sb_status sb_exam_check_shown(const char *name, const sb_rules *rules, sb_error *error) {
     if (rules->test != SB_TEST_COVERING)
         return SB_OK;

@@ -21,6 +21,9 @@ void sb_asked_free(sb_asked *asked);
 void sb_exam_set(const sb_target *target, const sb_key *key, const sb_asked *asked,
                  sb_words *test_words);
 
+/* Refuses a submission to the task `name`, if there is nothing to mark it against. */
+sb_status sb_exam_check_markable(const char *name, const sb_rules *rules, sb_error *error);
+
 /* Refuses to hand out the test words of the task `name`, or to take labels, if they are hidden. */
 sb_status sb_exam_check_shown(const char *name, const sb_rules *rules, sb_error *error);
 

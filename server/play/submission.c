@@ -102,11 +102,8 @@ static sb_status check_shown(sb_play *play) {
 
 static sb_status check_markable(sb_play *play) {
     SB_TRY(sb_play_check_owner(play));
-    if (play->attempt->task.rules.live != SB_LIVE_UNMODELLED)
-        return SB_OK;
-    return sb_fail(&play->request.error, SB_DENIED,
-                   "`%s` is a live system with no reference model, so nothing can be marked",
-                   play->attempt->name);
+    const sb_attempt *attempt = play->attempt;
+    return sb_exam_check_markable(attempt->name, &attempt->task.rules, &play->request.error);
 }
 
 sb_status sb_play_lock(sb_request *request) {

@@ -2,6 +2,7 @@
 #include "client/cli/hosting/submission.h"
 
 #include "client/arguments/options.h"
+#include "common/record/exam.h"
 
 static sb_status load(const sb_args *args, const sb_signature *signature, sb_machine *hypothesis,
                       sb_error *error) {
@@ -31,6 +32,7 @@ static bool submit_again(const sb_args *args, sb_submitter *submit, const sb_rem
 static sb_status open_and_submit(const sb_args *args, sb_submitter *submit, sb_remote_task *task,
                                  sb_machine *hypothesis, sb_error *error) {
     SB_TRY(sb_args_remote_task(args, NULL, task, error));
+    SB_TRY(sb_exam_check_markable(args->words[0], &task->status.task.rules, error));
     SB_TRY(load(args, &task->status.task.signature, hypothesis, error));
     if (submit_again(args, submit, task, hypothesis, error))
         return SB_OK;
