@@ -34,7 +34,10 @@ static sb_status find_hosted(void *context, const char *source, json_t **model, 
                        name);
     if (hosted->target->task.rules.live)
         return sb_fail(error, SB_INVALID,
-                       "`%s` is a live system, whose answers an audit could not check", name);
+                       "`%s` is a live system, whose answers an audit could not check. Give a "
+                       "model of it as the source, from `sibyl learn --system`; or leave it out, "
+                       "and teams can play it beside the contest",
+                       name);
     const sb_team *player = first_player(ledger, hosted);
     if (player)
         return sb_fail(error, SB_CONFLICT, "the team `%s` has already played the target `%s`",

@@ -3,6 +3,7 @@
 
 #include "client/arguments/options.h"
 #include "client/cli/contest/file.h"
+#include "common/contest/cell.h"
 #include "common/model/model_json.h"
 #include "common/rules/json.h"
 
@@ -31,6 +32,12 @@ static sb_status load(const char *lab_path, const char *source, json_t *exercise
         return sb_fail(error, SB_INVALID, "`%s` has a seed, so a student could draw it too",
                        source);
     sb_args options = {.given = exercise}; /* for its `output` and `order` */
+    if (sb_hosted_name(source))
+        return sb_fail(error, SB_INVALID,
+                       "a lab cannot use a hosted target or a live system. Give a model's file as "
+                       "the source; or give students tokens with `sibyl team import`, and they can "
+                       "play `%s` outside the lab",
+                       sb_hosted_name(source));
     sb_source loaded;
     char *path = sb_source_beside(lab_path, source);
     sb_status status = sb_args_source(&options, path, sb_key_fresh(), &loaded, error);
