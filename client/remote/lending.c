@@ -26,6 +26,12 @@ static Sibyl__Answers *pack_answers(sb_lending *lending, sb_arena *arena, sb_nam
     return message;
 }
 
+static void clear_failures(sb_lending *lending) {
+    while (lending->causes.count)
+        free(sb_vec_pop(&lending->causes));
+    lending->failed.count = 0;
+}
+
 sb_status sb_lending_exchange(sb_lending *lending, uint32_t instances, sb_error *error) {
     sb_arena arena = {0};
     sb_names used = {0};
@@ -39,12 +45,14 @@ sb_status sb_lending_exchange(sb_lending *lending, uint32_t instances, sb_error 
     lend.answers = pack_answers(lending, &arena, &used);
     lend.n_failed = lending->failed.count;
     lend.failed = lending->failed.items;
+    lend.n_causes = lending->causes.count;
+    lend.causes = lending->causes.items;
     sb_rpc rpc = SB_RPC(LEND, lend, &lend, WORK);
     sb_status status = sb_rpc_run(lending->remote, &rpc, error);
     sb_arena_free(&arena);
     sb_names_free(&used);
     sb_words_clear(&lending->answers);
-    lending->failed.count = 0;
+    clear_failures(lending);
     SB_TRY(status);
     return sb_remote_check_reply(
         lending->remote,
@@ -54,5 +62,7 @@ sb_status sb_lending_exchange(sb_lending *lending, uint32_t instances, sb_error 
 void sb_lending_free(sb_lending *lending) {
     sb_words_free(&lending->work);
     sb_words_free(&lending->answers);
+    clear_failures(lending);
     sb_vec_free(&lending->failed);
+    sb_vec_free(&lending->causes);
 }

@@ -9,7 +9,8 @@ typedef struct {
     const sb_signature *signature; /* that names the outputs of `answers` */
     uint32_t room;                 /* resets and symbols to ask for at once */
     sb_words work, answers;
-    sb_ids failed; /* words of `work`; their answers need only the right length */
+    sb_ids failed;         /* words of `work`; their answers need only the right length */
+    SB_VEC(char *) causes; /* one for each of those, to tell its team, or ""; they are taken */
 
     /* Private. */
     uint64_t stamp, id;

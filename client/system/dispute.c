@@ -31,7 +31,7 @@ static int by_votes(const void *a, const void *b) {
     return (first < second) - (first > second);
 }
 
-static void take_node(sb_dispute *dispute, const sb_votes *votes, uint32_t id) {
+void sb_dispute_take(sb_dispute *dispute, const sb_votes *votes, uint32_t id) {
     const sb_vote_node *node = sb_votes_at(votes, id);
     dispute->word.count = dispute->replies.count = 0;
     sb_votes_spell(votes, id, &dispute->word);
@@ -92,7 +92,7 @@ static bool try_word(inquiry *self, sb_word word) {
         id = first_with_dissent(&votes, round * DISSENT);
     }
     if (id != SB_NONE)
-        take_node(self->dispute, &votes, id);
+        sb_dispute_take(self->dispute, &votes, id);
     sb_votes_free(&votes);
     return id != SB_NONE;
 }
@@ -173,7 +173,7 @@ static void end_inquiry(inquiry *self) {
 
 void sb_dispute_split(sb_asker *asker, const sb_machine *model, sb_dispute *dispute) {
     inquiry self = inquiry_into(asker, asker->votes.split, dispute);
-    take_node(dispute, &asker->votes, asker->votes.split);
+    sb_dispute_take(dispute, &asker->votes, asker->votes.split);
     shorten(&self, model);
     end_inquiry(&self);
 }

@@ -12,6 +12,9 @@ typedef struct {
 
 void sb_dispute_free(sb_dispute *dispute);
 
+/* The word of a node, with the replies that it has had. */
+void sb_dispute_take(sb_dispute *dispute, const sb_votes *votes, uint32_t id);
+
 /* From the split in the votes, the shortest word that can be found. `model` may have size 0. */
 void sb_dispute_split(sb_asker *asker, const sb_machine *model, sb_dispute *dispute);
 

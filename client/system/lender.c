@@ -1,8 +1,9 @@
-/* The lender's loop. It keeps no answers: what a team is told is what the system has just said. */
+/* The lender's loop. Every word reaches the system, and the repeats that outvote noise are the
+ * lender's own: the server hears one answer a word. */
 #include "client/system/lender.h"
 
 #include "client/remote/lending.h"
-#include "client/system/system.h"
+#include "client/system/vetting.h"
 #include "common/base/clock.h"
 #include "common/model/assignment.h"
 #include "common/model/notation.h"
@@ -24,15 +25,13 @@ static const double going_on_seconds = 1;
 typedef struct {
     const sb_loan_terms *terms;
     sb_lending lending;
-    sb_system *system;
-    sb_oracle *oracle;
+    sb_vetting *vetting;
     sb_error *error;
     sb_words probe; /* one word, which the system has been seen to answer */
     sb_words batch, answers;
-    sb_symbols last_word, last_answer; /* where an instance still is, unless they are empty */
     double last_at;
     sb_machine reference; /* with the system's outputs; empty if there is none */
-    bool has_differed;
+    bool has_differed, has_told_of_noise;
 } lender;
 
 static void tell(const lender *self, const sb_error *sentence) {
@@ -42,9 +41,8 @@ static void tell(const lender *self, const sb_error *sentence) {
 }
 
 static sb_status probe(lender *self) {
-    sb_system_restart(self->system);
-    self->last_word.count = 0;
-    return sb_oracle_ask(self->oracle, &self->probe, &self->answers);
+    sb_asker_restart(&self->vetting->asker);
+    return sb_asker_ask(&self->vetting->asker, &self->probe, false);
 }
 
 static void compare_with_reference(lender *self, sb_word word, sb_word answer) {
@@ -63,51 +61,34 @@ static void compare_with_reference(lender *self, sb_word word, sb_word answer) {
     sb_vec_free(&text);
 }
 
-/* The symbols of a word that need not be run again. A learner that chooses each input by the last
- * output would otherwise cost the system the square of what it pays. */
-static size_t symbols_done(const lender *self, size_t index) {
-    const sb_words *work = &self->lending.work;
-    sb_word word = sb_words_at(work, index), last = sb_word_of(&self->last_word);
-    bool goes_on = sb_words_continues(work, index) &&
-                   sb_task_answers_prefixes(self->oracle->task) && last.length < word.length &&
-                   sb_word_equal(last, sb_word_prefix(word, last.length)) &&
-                   sb_seconds() - self->last_at < going_on_seconds;
-    return goes_on ? last.length : 0;
-}
-
-/* The answer's first `done` cells are those of the word before. */
-static void keep_answer(lender *self, size_t done, sb_word answer) {
-    sb_lending *lending = &self->lending;
-    sb_word word = sb_words_at(&lending->work, sb_words_count(&lending->answers));
-    sb_symbols_set(&self->last_word, word);
-    self->last_answer.count = done;
-    sb_symbols_add(&self->last_answer, answer);
-    sb_words_add(&lending->answers, sb_word_of(&self->last_answer));
-    compare_with_reference(self, word, sb_word_of(&self->last_answer));
-}
-
-/* Runs up to `most` of the words that have no answer yet. */
+/* Runs up to `most` of the words that have no answer yet. One that a team asks in parts goes on
+ * where it can: a learner that chooses each input by the last output would otherwise cost the
+ * system the square of what it pays. */
 static sb_status run_words(lender *self, size_t most) {
     const sb_words *work = &self->lending.work;
-    size_t first = sb_words_count(&self->lending.answers), done = symbols_done(self, first);
+    size_t first = sb_words_count(&self->lending.answers);
+    bool may_go_on =
+        sb_words_continues(work, first) && sb_seconds() - self->last_at < going_on_seconds;
     sb_words_clear(&self->batch);
-    sb_words_add(&self->batch, sb_word_from(sb_words_at(work, first), done));
-    if (done)
-        sb_words_mark_continued(&self->batch);
-    for (size_t i = 1; i < SB_MIN(most, sb_words_count(work) - first); i++)
+    for (size_t i = 0; i < SB_MIN(most, sb_words_count(work) - first); i++)
         sb_words_add(&self->batch, sb_words_at(work, first + i));
-    sb_status status = sb_oracle_ask(self->oracle, &self->batch, &self->answers);
-    for (size_t i = 0; i < sb_words_count(&self->answers); i++)
-        keep_answer(self, i ? 0 : done, sb_words_at(&self->answers, i));
+    sb_status status = sb_vetting_ask(self->vetting, &self->batch, may_go_on, &self->answers);
+    for (size_t i = 0; i < sb_words_count(&self->answers); i++) {
+        sb_words_add(&self->lending.answers, sb_words_at(&self->answers, i));
+        compare_with_reference(self, sb_words_at(&self->batch, i), sb_words_at(&self->answers, i));
+    }
     self->last_at = sb_seconds();
     return status;
 }
 
-static void give_up_word(lender *self) {
+/* Teams are not told why a system failed, which may be in the words of the lender's machine. */
+static void give_up_word(lender *self, bool tells_team) {
     sb_lending *lending = &self->lending;
     size_t index = sb_words_count(&lending->answers);
-    size_t length = sb_task_answer_length(self->oracle->task, sb_words_at(&lending->work, index));
+    size_t length =
+        sb_task_answer_length(self->vetting->asker.task, sb_words_at(&lending->work, index));
     sb_vec_push(&lending->failed, (uint32_t)index);
+    sb_vec_push(&lending->causes, sb_strdup(tells_team ? self->error->message : ""));
     sb_vec_resize(&lending->answers.symbols, lending->answers.symbols.count + length);
     sb_words_end(&lending->answers);
     sb_error_locate(self->error, "a word is refused");
@@ -121,17 +102,21 @@ static sb_status run_work(lender *self) {
         sb_status status = run_words(self, SIZE_MAX);
         if (status == SB_OK || status == SB_INTERRUPTED)
             return status;
+        if (status == SB_CONFLICT) {
+            give_up_word(self, true);
+            continue;
+        }
         SB_TRY(probe(self));
         if (sb_words_count(&lending->answers) == sb_words_count(&lending->work))
             break; /* only an idle instance had failed */
         if ((status = run_words(self, 1)) == SB_INTERRUPTED)
             return status;
-        if (status == SB_OK)
+        if (status == SB_OK || status == SB_CONFLICT)
             continue;
         sb_error cause = *self->error;
         SB_TRY(probe(self));
         *self->error = cause;
-        give_up_word(self);
+        give_up_word(self, false);
     }
     return SB_OK;
 }
@@ -156,11 +141,21 @@ static void fit_room(sb_lending *lending, double seconds) {
         lending->room = (uint32_t)SB_MIN(cost * round_seconds / seconds, MOST_ROOM);
 }
 
+static void tell_of_noise(lender *self) {
+    if (self->has_told_of_noise || !self->vetting->asker.votes.outvoted)
+        return;
+    self->has_told_of_noise = true;
+    tell(self, &(sb_error){"the system is noisy, so each word is now run several times, at no "
+                           "charge to teams"});
+}
+
 static sb_status serve(lender *self) {
     for (;;) {
         double began = sb_seconds();
         sb_status status = run_work(self);
         fit_room(&self->lending, sb_seconds() - began);
+        tell_of_noise(self);
+        sb_vetting_tidy(self->vetting);
         if (status == SB_INTERRUPTED)
             return status;
         if (status != SB_OK)
@@ -174,7 +169,8 @@ static sb_status read_reference(lender *self) {
     const sb_model *reference = self->terms->reference;
     if (!reference)
         return SB_OK;
-    sb_names_add_all(sb_system_outputs(self->system), &reference->signature.output_names);
+    sb_names_add_all(sb_system_outputs(self->vetting->asker.system),
+                     &reference->signature.output_names);
     sb_status status =
         sb_model_translate(reference, self->lending.signature, &self->reference, self->error);
     if (status != SB_OK)
@@ -188,7 +184,7 @@ static sb_status try_system(lender *self) {
                                             ? 1
                                             : sb_assignment_cells(signature->inputs));
     sb_words_end(&self->probe);
-    SB_TRY(probe(self));
+    SB_TRY(sb_vetting_ask(self->vetting, &self->probe, false, &self->answers));
     if (!self->reference.size || sb_machine_agrees(&self->reference, sb_words_at(&self->probe, 0),
                                                    sb_words_at(&self->answers, 0)))
         return SB_OK;
@@ -227,9 +223,9 @@ static sb_status begin(lender *self) {
 }
 
 sb_status sb_lend_system(sb_remote *remote, const sb_loan_terms *terms, sb_error *error) {
-    sb_system *system = sb_system_new(terms->settings, &terms->rules, error);
-    sb_oracle *oracle = sb_system_oracle(system);
-    lender self = {terms, {remote, terms->name, &oracle->task->signature}, system, oracle, error};
+    sb_vetting vetting;
+    sb_vetting_open(&vetting, terms->settings, error);
+    lender self = {terms, {remote, terms->name, &vetting.asker.task->signature}, &vetting, error};
     sb_status status = begin(&self);
     if (status == SB_OK && (status = serve(&self)) == SB_INTERRUPTED)
         status = SB_OK;
@@ -237,9 +233,7 @@ sb_status sb_lend_system(sb_remote *remote, const sb_loan_terms *terms, sb_error
     sb_words_free(&self.probe);
     sb_words_free(&self.batch);
     sb_words_free(&self.answers);
-    sb_vec_free(&self.last_word);
-    sb_vec_free(&self.last_answer);
     sb_machine_free(&self.reference);
-    sb_system_free(system);
+    sb_vetting_close(&vetting);
     return status;
 }

@@ -210,9 +210,18 @@ static void take_words(sb_referee *referee, const sb_words *words) {
         add_word(referee, sb_words_at(words, i), 0);
 }
 
-sb_status sb_referee_confirm(sb_referee *referee, const sb_words *words, uint32_t votes) {
+sb_status sb_referee_settle(sb_referee *referee, const sb_words *words, uint32_t votes) {
     take_words(referee, words);
-    SB_TRY(settle(referee, votes));
+    return settle(referee, votes);
+}
+
+void sb_referee_show(sb_referee *referee, sb_words *answers) {
+    for (size_t i = 0; i < sb_words_count(&referee->whole); i++)
+        show(referee, i, answers);
+}
+
+sb_status sb_referee_confirm(sb_referee *referee, const sb_words *words, uint32_t votes) {
+    SB_TRY(sb_referee_settle(referee, words, votes));
     return check_shown(referee);
 }
 

@@ -38,7 +38,14 @@ void sb_referee_begin(sb_referee *referee);
 
 void sb_referee_expect(sb_referee *referee, const sb_machine *hypothesis);
 
-/* Asks whole words until each has this many votes and no dispute. SB_CONFLICT as for a query. */
+/* Asks whole words until each has this many votes and no dispute. SB_CONFLICT if the votes are
+ * split or changed. */
+sb_status sb_referee_settle(sb_referee *referee, const sb_words *words, uint32_t votes);
+
+/* Appends the answers to the words that have just been settled. */
+void sb_referee_show(sb_referee *referee, sb_words *answers);
+
+/* Settles words that the learner has seen. SB_CONFLICT as for a query. */
 sb_status sb_referee_confirm(sb_referee *referee, const sb_words *words, uint32_t votes);
 
 /* Asks whole words once more, and then as far as that starts a dispute. */

@@ -36,6 +36,15 @@ void sb_votes_free(sb_votes *votes) {
     sb_vec_free(&votes->ballots);
 }
 
+void sb_votes_clear(sb_votes *votes) {
+    sb_votes cleared = sb_votes_new(votes->shape);
+    cleared.replies = votes->replies;
+    cleared.repeats = votes->repeats;
+    cleared.outvoted = votes->outvoted;
+    sb_votes_free(votes);
+    *votes = cleared;
+}
+
 static uint32_t child_of(sb_votes *votes, uint32_t node, sb_symbol symbol) {
     uint32_t *child = sb_map_at(&votes->children, sb_pair(node, symbol));
     if (*child == SB_NONE)
@@ -106,6 +115,8 @@ static void dissent(sb_votes *votes, uint32_t id, sb_symbol label) {
 
 static void vote(sb_votes *votes, uint32_t id, sb_symbol label) {
     sb_vote_node *node = sb_votes_at(votes, id);
+    votes->replies++;
+    votes->repeats += node->votes > 0;
     if (node->old == label)
         node->old = SB_NO_OUTPUT;
     if (node->old != SB_NO_OUTPUT && ++node->misses == MISSES_FOR_CHANGE)

@@ -30,7 +30,8 @@ typedef struct {
     SB_VEC(sb_vote_node) nodes;
     sb_map children; /* by parent and symbol: an assignment's cells are too many for rows */
     SB_VEC(sb_ballot) ballots;
-    uint64_t outvoted;         /* the sum of `against` */
+    uint64_t replies, repeats; /* all votes, and those that were not a node's first */
+    uint64_t outvoted;         /* the votes against a label */
     uint32_t first_overturned; /* the oldest node whose label has given way, or SB_NONE */
     uint32_t split;            /* a node whose dissent is too much for noise, or SB_NONE */
     uint32_t changed;          /* a node that keeps missing its old label, or SB_NONE */
@@ -38,6 +39,9 @@ typedef struct {
 
 sb_votes sb_votes_new(sb_answer_shape shape);
 void sb_votes_free(sb_votes *votes);
+
+/* Forgets every word, and keeps the totals that tell how noisy the system is. */
+void sb_votes_clear(sb_votes *votes);
 
 static inline sb_vote_node *sb_votes_at(const sb_votes *votes, uint32_t node) {
     return &votes->nodes.items[node];

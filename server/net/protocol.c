@@ -265,6 +265,8 @@ static sb_status read_work_done(const Sibyl__Lend *message, sb_lender *lender, s
     sb_words_clear(&lender->answers);
     lender->failed.count = 0;
     sb_vec_append(&lender->failed, message->failed, message->n_failed);
+    lender->causes = message->causes;
+    lender->cause_count = message->n_causes;
     return sb_wire_read_answers(message->answers, &task, sb_slice_all(&lender->work),
                                 &lender->answers, error);
 }

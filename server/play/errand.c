@@ -60,12 +60,17 @@ void sb_chain_answer(const sb_chain *chain, sb_word answer) {
     chain->errand->out--;
 }
 
-void sb_chain_fail(const sb_chain *chain, sb_word word) {
+void sb_chain_fail(const sb_chain *chain, sb_word word, const char *cause) {
     sb_errand *errand = chain->errand;
     const sb_attempt *attempt = errand->play->attempt;
     errand->out--;
     if (errand->status != SB_OK)
         return;
+    if (*cause && sb_is_text(cause, strlen(cause))) {
+        errand->status =
+            sb_fail(&errand->play->request.error, SB_IO, "nothing was charged, as %s", cause);
+        return;
+    }
     sb_text text = {0};
     sb_word_format(&attempt->task.signature, word, &text);
     errand->status =

@@ -32,4 +32,5 @@ sb_chain sb_errand_deal(sb_errand *errand);
 
 /* Chains come back in the order in which they were dealt. */
 void sb_chain_answer(const sb_chain *chain, sb_word answer);
-void sb_chain_fail(const sb_chain *chain, sb_word word);
+/* The team is told the lender's `cause`, or if that is "", the word. */
+void sb_chain_fail(const sb_chain *chain, sb_word word, const char *cause);

@@ -87,11 +87,12 @@ void sb_lender_free(sb_lender *lender) {
     sb_words_free(&lender->work);
 }
 
-static bool has_failed(const sb_lender *lender, size_t word) {
+/* NULL unless the word has failed. */
+static const char *cause_of_failure(const sb_lender *lender, size_t word) {
     for (size_t i = 0; i < lender->failed.count; i++)
         if (lender->failed.items[i] == word)
-            return true;
-    return false;
+            return i < lender->cause_count ? lender->causes[i] : "";
+    return NULL;
 }
 
 static sb_status renumber_outputs(sb_lender *lender) {
@@ -118,8 +119,9 @@ static sb_status take_answers(sb_loan *loan) {
     SB_TRY(renumber_outputs(lender));
     for (size_t i = 0; i < loan->chains.count; i++) {
         const sb_chain *chain = &loan->chains.items[i];
-        if (has_failed(lender, i)) {
-            sb_chain_fail(chain, sb_words_at(&lender->work, i));
+        const char *cause = cause_of_failure(lender, i);
+        if (cause) {
+            sb_chain_fail(chain, sb_words_at(&lender->work, i), cause);
             *used_by(loan, chain->errand) += FAILURE_COST;
         } else {
             sb_chain_answer(chain, sb_words_at(&lender->answers, i));

@@ -18,7 +18,9 @@ typedef struct {
     sb_offer offer;
     sb_words answers; /* to `work`, with the outputs numbered as in `outputs` */
     sb_names outputs;
-    sb_ids failed; /* words of `work` */
+    sb_ids failed;       /* words of `work` */
+    char *const *causes; /* for the first `cause_count` of those; borrowed until the reply */
+    size_t cause_count;
 
     const sb_hosted *hosted;
     sb_words work;
@@ -26,7 +28,7 @@ typedef struct {
     struct sb_loan *loan; /* private; NULL once it has lost its place */
 } sb_lender;
 
-/* Within a step: offer, answers, outputs, failed -> hosted, work. */
+/* Within a step: offer, answers, outputs, failed, causes -> hosted, work. */
 sb_status sb_lend(sb_lender *lender);
 /* Its system is then away. */
 void sb_lender_free(sb_lender *lender);

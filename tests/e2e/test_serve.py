@@ -1,5 +1,6 @@
 """`target serve`: a live system that is lent to a server."""
 import json
+import re
 import shlex
 import signal
 from concurrent.futures import ThreadPoolExecutor
@@ -9,10 +10,12 @@ from urllib.request import Request, urlopen
 import pytest
 
 from support.contests import contest_file, write
+from support.hosting import call
 from support.manual import example
 from support.package import package
-from support.programs import PATIENCE, wait_until
+from support.programs import PATIENCE, Sibyl, wait_until
 from support.raw import Raw, Refused, words
+from support.rosters import MOODLE
 from support.systems import adapter, is_right, set_up
 
 MEALY = "mealy:n=10,k=3,outputs=3"
@@ -27,13 +30,14 @@ def counter(size):
 
 class Loan:
     def __init__(self, server, source):
-        self.server, self.organiser, self.lenders = server, server.organiser, []
+        pinned = {"SIBYL_FINGERPRINT": server.info.get("fingerprint", "")}
+        self.server, self.organiser, self.lenders = server, server.organiser.using(**pinned), []
         if isinstance(source, dict):
             (server.folder / "source.json").write_text(json.dumps(source))
             source = "source.json"
         self.described = set_up(self.organiser, source)
-        self.team = server.team("hares")
-        self.token = self.team.settings["SIBYL_TOKEN"]
+        self.token = self.organiser.json("team", "add", "hares")["token"]
+        self.team = self.organiser.using(SIBYL_TOKEN=self.token)
 
     def command(self, *options, faults=()):
         return ("target", "serve", "box", "--system", adapter("--tally", "tally", *faults),
@@ -101,6 +105,15 @@ def test_each_kind_is_learned_and_counted_and_nothing_is_marked(lend, source):
     assert "no reference model" in loan.team.refusal("submit", "box", "learned.json")
 
 
+def test_a_submission_that_cannot_be_marked_opens_and_gives_up_no_attempt(lend):
+    loan = lend().start("--attempts", 2)
+    assert "no reference model" in loan.team.refusal("submit", "box", "target.json")
+    assert loan.counts()["attempt"] is None
+    loan.team.run("ask", "box", "a")
+    loan.team.refusal("submit", "box", "target.json", "--new-attempt")
+    assert (loan.counts()["attempt"], loan.counts()["state"]) == (1, "open")
+
+
 def test_a_reference_model_answers_equivalence_queries(lend):
     loan = lend().start("--reference", "target.json")
     result = loan.team.json("learn", "box", "--algorithm", "kv")
@@ -124,10 +137,66 @@ def test_the_organiser_hears_of_a_reference_that_is_wrong_and_teams_hear_the_sys
     assert "differ on `aaab`" in loan.stop()
 
 
+@pytest.mark.parametrize("source", [MEALY, "moore:n=8,k=3,outputs=3", "dfa:n=10,k=2",
+                                    "obdd:n=20,m=20"])
+def test_noise_reaches_no_team_and_costs_it_nothing(lend, source):
+    loan = lend(source)
+    reset = ["--reset", "RESET"] * source.startswith(("dfa", "obdd"))  # or the noise starts again
+    # The lender's batches go by the clock, so only --once leaves nothing to chance.
+    loan.start(*reset, faults=["--noise", 0.01, "--once", "--seed", 4])
+    noisy = loan.team.json(*loan.learning())
+    assert is_right(loan.team) and loan.counts()["cost"] == noisy["cost"]
+    assert "the system is noisy" in loan.stop()
+    loan.start(*reset)
+    assert loan.team.json(*loan.learning())["cost"] == noisy["cost"]
+    assert "noisy" not in loan.stop()
+
+
+@pytest.mark.parametrize("step", [2, 3, 4, 6])
+def test_even_the_first_garbled_reply_is_outvoted(lend, step):
+    loan = lend(counter(3)).start("--reference", "target.json", faults=["--glitch", step])
+    assert loan.team.json("ask", "box", "ab")["answers"] == [["up", "n1"]]
+    assert "differ" not in loan.stop()
+
+
+def test_heavy_noise_that_always_gives_the_same_output_takes_more_votes(lend):
+    switch = {**counter(2), "outputs": [["off", "on"], ["on", "off"]]}
+    loan = lend(switch).start(faults=["--noise", 0.05])
+    assert loan.team.json("ask", "box", "ab" * 2500)["answers"] == [
+        ["off", "off", "on", "on"] * 1250]
+
+
+def test_a_steady_system_soon_runs_each_word_once_and_a_later_slip_is_reported(lend):
+    trusted = 2 * (1 + 4000)  # steps, with the probe
+    loan = lend(counter(3)).start(faults=["--glitch", trusted + 3])
+    loan.team.run("ask", "box", "a" * 4000)
+    assert loan.team.json("ask", "box", "bab")["answers"] != [["n0", "up", "n1"]]
+    assert loan.taken().count("S") == trusted + 3
+    assert "the word `bab` ended in `n1`" in loan.team.refusal("ask", "box", "babb")
+    assert loan.team.json("ask", "box", "bab")["answers"] == [["n0", "up", "n1"]]
+
+
+def test_a_team_is_told_the_word_on_which_the_system_is_nondeterministic(lend):
+    loan = lend(counter(3)).start(faults=["--coin", "a a b"])
+    report = r"nondeterministic, or its reset does not work: the word `[ab]*b` ended in `(hea|tai)"
+    assert re.search(report, loan.team.refusal(*loan.learning()))
+    assert loan.team.json("ask", "box", "ab")["answers"] == [["up", "n1"]]
+    assert re.search(report, loan.stop())
+
+
+def test_a_reset_that_does_not_work_is_not_taken_for_noise(lend):
+    fuse = {**counter(2), "transitions": [[0, 1], [1, 1]]}
+    loan = lend(fuse).start(faults=["--no-reset"])
+    for word in "b", "ab":
+        assert "reset does not work: the word `b`" in loan.team.refusal("ask", "box", word)
+    assert loan.counts()["cost"] == 0
+
+
 def test_the_budget_holds_and_the_system_is_asked_no_more(lend):
     loan = lend(counter(3)).start("--budget", 2)
     assert "answered 2 of 3" in loan.team.refusal("ask", "box", "b", "ab", "aab")
-    assert loan.counts()["membership"] == 2 and loan.taken().count("S") == 1 + 3  # with the probe
+    assert loan.counts()["membership"] == 2
+    assert loan.taken().count("S") == 2 * (1 + 3)  # with the probe, and twice while it is new
 
 
 @pytest.mark.parametrize("end", ["stop", "kill"])
@@ -146,6 +215,55 @@ def test_outputs_reach_every_client_and_outlive_the_server(lend, end):
     assert loan.post("/play/ask", attempt=opened["id"], words=["b"])["answers"] == [["n0"]]
     lines = loan.post("/api/attempt.record", attempt=opened["id"])["queries"]
     assert [line["answer"][-1] for line in lines if "answer" in line] == ["n2", "n299", "n3", "n0"]
+
+
+def test_a_system_is_lent_over_tls_and_through_a_restart(lend, start_server):
+    server = start_server("--tls")
+    loan = lend(on=server).start("--jobs", 2, "--patience", PATIENCE)
+    assert "speaks TLS" in loan.organiser.using(SIBYL_FINGERPRINT="").refusal(*loan.command())
+    loan.team.run("ask", "box", "ab")
+    server.restart()
+    loan.team.run(*loan.learning("--patience", PATIENCE))
+    assert is_right(loan.team)
+
+
+@pytest.mark.parametrize("end", ["stop", "kill"])
+def test_a_restart_while_the_system_works_loses_nothing_and_charges_once(lend, end):
+    loan = lend(counter(5))
+    stall = "open('stalled', 'w')\nwhile not os.path.exists('go'): time.sleep(0.01)"
+    loan.start("--patience", PATIENCE, faults=["--after", f"a a={stall}"])
+    asker = loan.team.spawn("ask", "box", "b", "aab", "--patience", PATIENCE)
+    wait_until((loan.server.folder / "stalled").exists, "the system to be at work")
+    getattr(loan.server, end)()
+    loan.server.start()
+    (loan.server.folder / "go").touch()
+    assert asker.communicate(timeout=PATIENCE)[0] == "n0\nup up n2\n"
+    assert (loan.counts()["membership"], loan.counts()["cost"]) == (2, 6)
+
+
+@pytest.mark.parametrize("is_stopped", [False, True], ids=["lender waits", "lender stopped"])
+@pytest.mark.parametrize("pruned", [False, True], ids=["whole", "pruned"])
+def test_a_restored_server_is_lent_to_as_before(lend, pruned, is_stopped):
+    options = "--budget", 9, "--patience", PATIENCE
+    loan = lend(counter(5)).start(*options)
+    server = loan.server
+    loan.team.run("ask", "box", "ab")
+    if pruned:
+        loan.organiser.run("server", "prune")
+    loan.organiser.run("backup", "saved")
+    loan.team.run("ask", "box", "aab")  # an output that the backup lacks
+    if is_stopped:
+        loan.stop()
+    server.stop()
+    server.data = server.folder / "restored"
+    server.arguments = ["--restore", server.folder / "saved"]
+    server.start()
+    if is_stopped:
+        assert loan.system() == "away"
+        loan.start(*options)
+    asked = loan.team.json("ask", "box", "aaab", "aab", "ab", "--patience", PATIENCE)
+    assert [answer[-1] for answer in asked["answers"]] == ["n3", "n2", "n1"]
+    assert (asked["attempt"], loan.counts()["membership"]) == (1, 4)
 
 
 def test_a_client_that_cannot_read_new_outputs_is_refused_before_it_pays(lend):
@@ -277,10 +395,26 @@ def test_what_cannot_be_lent_is_refused(lend):
     assert "no live system" in loan.organiser.refusal(*loan.command())
 
 
+def test_a_class_learns_it_with_the_tokens_that_a_labs_refusal_points_to(lend):
+    loan = lend().start("--budget", 100000)
+    lab = write(loan.server.folder, {"title": "Real", "exercises": [
+        {"name": "real", "source": "hosted:box"}]})
+    assert "`sibyl team import`" in loan.organiser.refusal("lab", "start", lab)
+    (loan.server.folder / "class.csv").write_text(MOODLE)
+    students = loan.organiser.json("team", "import", "class.csv")
+    learners = [Sibyl(loan.server.folder).spawn("learn", "box", "--server", student["invitation"],
+                                                "--effort", 0.1, "--out", f"{i}.json")
+                for i, student in enumerate(students)]
+    for i, learner in enumerate(learners):
+        said = learner.communicate(timeout=PATIENCE)[1]
+        assert learner.returncode == 0 and is_right(loan.team, f"{i}.json"), said
+    assert len({row["team"] for row in call(loan.server, "attempt.list")}) == 4
+
+
 def test_a_contest_and_zulus_calls_refuse_a_live_system(lend):
     loan = lend("dfa:n=10,k=2").start("--reference", "target.json")
     file = write(loan.server.folder, contest_file(source="hosted:box"))
-    assert "is a live system" in loan.organiser.refusal("contest", "load", file)
+    assert "Give a model of it" in loan.organiser.refusal("contest", "load", file)
     told = loan.team.json("zulu-key", "box")
     with pytest.raises(HTTPError) as refusal:
         urlopen(f"{told['url']}?word=a&problem={told['key']}", timeout=PATIENCE)

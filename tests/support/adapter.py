@@ -16,6 +16,7 @@ def read_options():
     parser.add_argument("--tally", help="gains an R for each reset, and an S for each other line")
     parser.add_argument("--delay", type=float, default=0, help="seconds a line")
     parser.add_argument("--noise", type=float, default=0, help="the share of wrong outputs")
+    parser.add_argument("--once", action="store_true", help="noise hits no word a second time")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--glitch", type=int, help="the one step that gets a wrong output")
     parser.add_argument("--coin", help="a word whose last output is left to chance")
@@ -35,6 +36,7 @@ class Player:
         self.random = random.Random(f"{options.seed} {os.environ.get('SIBYL_JOB')}")
         self.tally = options.tally and open(options.tally, "ab", buffering=0)
         self.state, self.word, self.steps = self.model.get("initial"), [], 0
+        self.garbled = set()
         outputs = self.model.get("outputs", "01")
         rows = outputs if self.model["kind"] == "mealy" else [outputs]
         self.outputs = sorted({output for row in rows for output in row})
@@ -88,14 +90,21 @@ class Player:
                 file.write(str(os.getpid()))
             os.rename(file.name, f"{self.options.hold}.held")  # so that it is never seen empty
             time.sleep(3600)
-        if self.action:
+        if self.action or self.options.once:
             self.word.append(line)
-            if " ".join(self.word) == self.trigger:
-                exec(self.action)
+        if self.action and " ".join(self.word) == self.trigger:
+            exec(self.action)
         output = self.step(line)
-        if self.steps == self.options.glitch or self.random.random() < self.options.noise:
+        if self.steps == self.options.glitch or self.is_garbled():
             return self.random.choice([o for o in self.outputs if o != output])
         return output
+
+    def is_garbled(self):
+        if self.random.random() >= self.options.noise or tuple(self.word) in self.garbled:
+            return False
+        if self.options.once:
+            self.garbled.add(tuple(self.word))
+        return True
 
     def serve(self, source, sink):
         for line in source:
