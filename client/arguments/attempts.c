@@ -46,6 +46,20 @@ static sb_status refuse_unsubmitted(const sb_task_report *status, sb_error *erro
                    status->attempt.number);
 }
 
+/* Only the free attempts at a hosted target, whose name has no slash, go on side by side. */
+static bool has_one_at_a_time(const char *name, const sb_task_report *status) {
+    return is_limited(status) || strchr(name, '/');
+}
+
+static sb_status check_not_played(const sb_args *args, const char *name,
+                                  const sb_task_report *status, sb_error *error) {
+    if (!status->attempt.played || !has_one_at_a_time(name, status) ||
+        sb_args_flag(args, "new-attempt"))
+        return SB_OK;
+    return sb_fail(error, SB_UNAVAILABLE, "`%s` is being played by another client of your team",
+                   name);
+}
+
 static void note_earlier_cost(const sb_remote_session *session) {
     const sb_attempt_report *attempt = &sb_remote_session_opened(session)->attempt;
     if (attempt->counts.membership || attempt->counts.equivalence)
@@ -56,11 +70,16 @@ static void note_earlier_cost(const sb_remote_session *session) {
 
 sb_status sb_run_open(const sb_args *args, sb_remote_task *task, uint64_t seed, sb_error *error) {
     const sb_task_report *status = &task->status;
+    const char *name = args->words[0];
+    SB_TRY(check_not_played(args, name, status, error));
     bool precious = is_precious(args, status), keep = precious && takes_queries(status);
     if (precious && !keep && (status->tested || status->attempt.state == SB_ATTEMPT_LOCKED))
         return refuse_unsubmitted(status, error);
-    sb_opening opening = {args->words[0],
-                          keep ? SIBYL__OPEN__MODE__CURRENT : SIBYL__OPEN__MODE__NEW, seed};
+    sb_opening opening = {name, keep ? SIBYL__OPEN__MODE__CURRENT : SIBYL__OPEN__MODE__NEW, seed,
+                          .alone = true};
+    /* The number keeps it from replacing an attempt that a team-mate has just opened. */
+    if (has_one_at_a_time(name, status) && !sb_args_flag(args, "new-attempt"))
+        opening.attempt = status->attempt.number + !keep;
     SB_TRY(sb_remote_session_open(task->remote, &opening, &task->session, error));
     note_earlier_cost(task->session);
     return SB_OK;
@@ -92,11 +111,8 @@ sb_status sb_run_resume(const sb_args *args, sb_resumption *attempt, const sb_ta
         return refuse_unsubmitted(status, attempt->error);
     SB_TRY(open_cache(attempt, status, learner));
     bool afresh = needs_new_attempt(args, attempt, status);
-    /* Only the free attempts at a hosted target, whose name has no slash, go on side by side. */
-    bool replaces = afresh && (is_limited(status) || strchr(attempt->task, '/'));
-    if (replaces && status->attempt.played && !sb_args_flag(args, "new-attempt"))
-        return sb_fail(attempt->error, SB_UNAVAILABLE,
-                       "`%s` is being played by another client of your team", attempt->task);
+    if (afresh)
+        SB_TRY(check_not_played(args, attempt->task, status, attempt->error));
     SB_TRY(sb_resumption_start(attempt, status, seed, afresh));
     if (!takes_queries(sb_remote_session_opened(attempt->session)))
         sb_resumption_guard_budget(attempt);

@@ -120,3 +120,25 @@ def test_a_receipt_is_given_and_kept(server, installed):
     assert "no receipts" in run(program, owls, "--local", SOURCE).stdout
     audit = owls.json("audit", close_and_archive(server))
     assert (audit["receipts"], audit["unseen"]) == (2, [])
+
+
+def test_it_holds_an_attempt_and_heeds_a_team_mates_hold(server, installed, example, tmp_path):
+    (tmp_path / "holder.c").write_text("""#include <sibyl.h>
+#include <stdio.h>
+int main(int argc, char **argv) {
+    sibyl_attempt *attempt;
+    printf("%d %d\\n", argc, sibyl_open(argv + 1, &attempt));
+    fflush(stdout);
+    getchar();
+    return sibyl_close(attempt);
+}
+""")
+    server.organiser.run("target", "add", "t", SOURCE, "--attempts", 2)
+    team = server.team("ada")
+    with subprocess.Popen([built(installed, tmp_path / "holder.c"), "t"], env=team.env, text=True,
+                          stdin=subprocess.PIPE, stdout=subprocess.PIPE) as holder:
+        assert holder.stdout.readline() == "2 0\n"
+        assert "being played" in run(example, team, "t").stderr
+        assert "being played" in team.refusal("learn", "t")
+        assert team.json("status", "t")["membership"] == 0
+        assert run(example, team, "t", "--new-attempt").returncode == 0

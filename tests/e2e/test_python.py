@@ -14,7 +14,7 @@ from support import models
 from support.contests import TASK, close_and_archive, contest_file, load
 from support.manual import example
 from support.package import PACKAGE, package
-from support.programs import ROOT
+from support.programs import ROOT, wait_until
 from support.proxy import Proxy
 
 
@@ -309,3 +309,26 @@ def test_a_receipt_passes_the_audit(server):
     (server.folder / "receipt.json").write_text(json.dumps(receipt))
     audit = server.organiser.json("audit", close_and_archive(server), "--receipts", "receipt.json")
     assert audit["receipts"] == 1
+
+
+@pytest.mark.parametrize("spent", [False, True])
+def test_a_team_mate_is_told_that_the_task_is_being_played(server, spent):
+    host(server, "regex:ab", "--attempts", 3, "--budget", 2)
+    with package.connect(server.address, server.token) as mate:
+        with package.connect(server.address, server.token) as first:
+            first.open("t")
+            first.open("t").ask(["a", "b"][:1 + spent])
+            with pytest.raises(package.Unavailable, match="being played"):
+                mate.open("t")
+            assert "being played" in server.organiser.refusal("learn", "t")
+            assert mate.open("t", new=False).progress().membership == 1 + spent
+        wait_until(lambda: not mate.status("t").attempt.played, "the hold to end")
+        assert mate.open("t").number == 1 + spent
+
+
+def test_free_attempts_go_on_side_by_side(server):
+    host(server, "regex:ab")
+    with package.connect(server.address, server.token) as first:
+        with package.connect(server.address, server.token) as mate:
+            attempts = first.open("t"), mate.open("t")
+            assert [each.number for each in attempts if each.ask_one("ab")] == [1, 2]

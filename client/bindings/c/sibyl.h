@@ -92,7 +92,7 @@ typedef struct sibyl_attempt sibyl_attempt;
  * two threads may be in it at once.
  *
  * It logs only with --log. A repeated word is free unless --no-cache is given, but no answers are
- * kept from an earlier run. */
+ * kept from an earlier run. SIBYL_UNAVAILABLE: a team-mate is playing the task. */
 sibyl_status sibyl_open(char *const *arguments, sibyl_attempt **opened);
 
 /* Frees the attempt, if not NULL. It stays open on a server. SIBYL_IO: the log's end could not be

@@ -30,14 +30,17 @@ class Attempt:
     charges for a word that is asked again, so keep a cache. A query is charged once however often
     the connection drops."""
 
-    def __init__(self, channel: Channel, target: str, mode: str, seed: int) -> None:
+    def __init__(self, channel: Channel, target: str, mode: str, seed: int, alone: bool,
+                 number: int = 0) -> None:
+        """`alone` and `number` are as `alone` and `attempt` in the protocol's Open."""
         self._channel = channel
-        self._opening = {"target": target, "session": secrets.randbits(64) | 1, "seed": seed}
+        self._opening = {"target": target, "session": secrets.randbits(64) | 1, "seed": seed,
+                         "alone": alone}
         self._position = 0
         self._in_doubt = False  # a query was abandoned, so only the server knows the position
         self._unanswered: Optional[tuple[int, Fields]] = None  # a batch's position and words
         self._base: Optional[Table] = None  # the last hypothesis that this connection carried
-        self.target, self.number = target, 0
+        self.target, self.number = target, number
         status = channel.run(lambda connection: self._bind(connection, mode)).status
         self.task, self.number = read_status(status).task, status.attempt.number
         self._codec = WordCodec(self.task)

@@ -7,7 +7,7 @@ from ._channel import Channel
 from ._connection import Connection, Dropped
 from ._messages import Message
 from .attempt import Attempt
-from .errors import ConnectionFailed, Invalid
+from .errors import ConnectionFailed, Invalid, Unavailable
 from .task import Status, read_status
 
 
@@ -36,13 +36,28 @@ class Client:
 
     def open(self, target: str, *, new: Optional[bool] = None, seed: int = 1) -> Attempt:
         """Opens a new attempt if `new` is true, and joins the open one, if any, if it is false. By
-        default it is new, unless attempts are limited and the open one still has a use. The seed
-        picks the counterexamples."""
+        default it is new, unless attempts are limited and the open one still has a use; and
+        Unavailable is raised if a team-mate is playing the task. The seed picks the
+        counterexamples."""
         if not 0 <= seed < 1 << 64:
             raise Invalid("a seed is a number from 0 to 2**64 - 1")
-        if new is None:
-            new = not _worth_keeping(self.status(target))
-        return Attempt(self._channel, target, "NEW" if new else "CURRENT", seed)
+        if new is not None:
+            return Attempt(self._channel, target, "NEW" if new else "CURRENT", seed, alone=new)
+        status = self.status(target)
+        # Only the free attempts at a hosted target, whose name has no slash, go on side by side.
+        if status.task.attempts is None and "/" not in target:
+            return Attempt(self._channel, target, "NEW", seed, alone=True)
+        latest = status.attempt
+        if latest and latest.played and not self._is_playing(target):
+            raise Unavailable(f"`{target}` is being played by another client of your team; "
+                              "new=False joins in, on the same budget")
+        new = not _worth_keeping(status)
+        # The number keeps it from replacing an attempt that a team-mate has just opened.
+        return Attempt(self._channel, target, "NEW" if new else "CURRENT", seed, alone=True,
+                       number=(latest.number if latest else 0) + new)
+
+    def _is_playing(self, target: str) -> bool:
+        return isinstance(self._channel.bound, Attempt) and self._channel.bound.target == target
 
     def call(self, name: str, /, **arguments: Any) -> Any:
         """Makes one of the calls in docs/reference/calls.md, such as "tasks", and gives its JSON

@@ -36,8 +36,8 @@ class Conflict(Error):
 
 
 class Unavailable(Error):
-    """Not now, as while a contest is paused or the server's disk is full. Also a word on which a
-    live system fails."""
+    """Not now, as while a team-mate plays the task, a contest is paused or the server's disk is
+    full. Also a word on which a live system fails."""
 
 
 class SystemAway(Unavailable):

@@ -75,6 +75,7 @@ class Progress:
     equivalence: int
     score: Optional[float]
     correct: Optional[bool] = None
+    played: bool = False  # a client of the team holds it
 
     @property
     def cost(self) -> int:
@@ -139,6 +140,7 @@ def read_progress(attempt: Message) -> Progress:
         equivalence=counts.equivalence,
         score=100 * score.correct / score.total if score.total else None,
         correct={"right": True, "wrong": False}.get(enum_name(attempt, "judgement")),
+        played=attempt.played,
     )
 
 
