@@ -1,6 +1,7 @@
 """Fixtures that run the real programs. SIBYL_BUILD names the build folder (default: build)."""
 import pytest
 
+from support.homework import why_no_sandbox
 from support.programs import CORPUS, Server, Sibyl
 
 
@@ -27,6 +28,13 @@ def start_server(tmp_path):
 @pytest.fixture
 def server(start_server):
     return start_server()
+
+
+@pytest.fixture
+def sandbox():
+    """For a test in which `sibyl grade` gets as far as its sandbox."""
+    if why_no_sandbox():
+        pytest.skip(f"this machine allows no sandbox: {why_no_sandbox()}")
 
 
 @pytest.fixture

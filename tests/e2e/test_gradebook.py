@@ -152,7 +152,7 @@ def test_a_doubtful_mark_is_never_guessed(sibyl, marks, cause):
     assert cause in sibyl.refusal(*gradebook(sibyl, MOODLE, marks))
 
 
-def test_what_grade_writes_goes_into_the_gradebook(sibyl):
+def test_what_grade_writes_goes_into_the_gradebook(sibyl, sandbox):
     folder = sibyl.folder / "in/Seán OBrien_72_assignsubmission_file"
     folder.mkdir(parents=True)
     shutil.copy(ROOT / "client/program/starters/learner.py", folder)

@@ -5,7 +5,7 @@ import socket
 import tempfile
 from pathlib import Path
 
-from support.homework import STARTER, read_marks, write_files
+from support.homework import STARTER, read_marks, why_no_sandbox, write_files
 
 CHECK = {"name": "c", "target": "dfa:n=4,k=2", "points": 1, "runs": 1, "time_limit": 200}
 
@@ -21,7 +21,7 @@ def problems(sibyl):
     return {row["student"]: row["problem"] for row in read_marks(sibyl.folder / "out")}
 
 
-def test_a_program_sees_no_file_token_or_server_of_the_lecturers(sibyl):
+def test_a_program_sees_no_file_token_or_server_of_the_lecturers(sibyl, sandbox):
     secret = sibyl.folder / "secret"
     secret.write_text("secret")
     with socket.create_server(("127.0.0.1", 0)) as server, secret.open() as held:
@@ -41,7 +41,7 @@ open("left-behind", "w")
         sibyl.folder / "out/feedback/probe.txt").read_text()
 
 
-def test_processes_files_memory_and_output_are_bounded(sibyl):
+def test_processes_files_memory_and_output_are_bounded(sibyl, sandbox):
     sibyl.run(*set_up(sibyl, {
         "ada": STARTER,
         "threads": "import threading\nfor _ in range(200):\n"
@@ -59,13 +59,15 @@ def test_processes_files_memory_and_output_are_bounded(sibyl):
     assert sum(path.stat().st_size for path in (sibyl.folder / "out").rglob("*")) < 100000
 
 
-def test_time_is_bounded(sibyl):
+def test_time_is_bounded(sibyl, sandbox):
     sibyl.run(*set_up(sibyl, {"slow": "import time\ntime.sleep(100)"}, time_limit=0.3))
     assert problems(sibyl) == {"slow": "over the time limit of 0.3 s"}
 
 
 def test_without_a_working_sandbox_nothing_runs(sibyl):
     command = set_up(sibyl, {"ada": f"open({str(sibyl.folder / 'ran')!r}, 'w')"})
+    if why_no_sandbox():
+        assert "no working sandbox" in sibyl.refusal(*command)
     (sibyl.folder / "bin").mkdir()
     sibyl.env["PATH"] = "bin"
     assert "cannot start bwrap" in sibyl.refusal(*command)
@@ -75,7 +77,7 @@ def test_without_a_working_sandbox_nothing_runs(sibyl):
     assert not (sibyl.folder / "ran").exists() and not (sibyl.folder / "out").exists()
 
 
-def test_a_shared_folder_offers_its_programs(sibyl):
+def test_a_shared_folder_offers_its_programs(sibyl, sandbox):
     command = set_up(sibyl, {"ada": "1 / 0"})
     with tempfile.TemporaryDirectory(dir="/tmp") as name:
         write_files(shared := Path(name), {"bin/python3": "#!/usr/bin/python3\n" + STARTER})

@@ -1,12 +1,27 @@
 """Hand-ins for `sibyl grade`, and its results."""
 import csv
+import functools
 import io
+import os
+import subprocess
 import zipfile
 
-from support.programs import ROOT
+from support.programs import PATIENCE, ROOT
 
 READY = ROOT / "client/cli/homework/ready"
 STARTER = (ROOT / "client/program/starters/learner.py").read_text()
+NOBODY = 65534  # as whom root runs students' programs
+
+
+@functools.cache
+def why_no_sandbox():
+    """Why this machine forbids the namespaces, as most containers do, or "". Bubblewrap is asked
+    and not Sibyl, so that a fault in Sibyl's sandbox cannot skip its tests."""
+    done = subprocess.run(
+        ["bwrap", "--unshare-all", "--unshare-user", "--ro-bind", "/", "/", "--proc", "/proc",
+         "true"], user=None if os.geteuid() else NOBODY, cwd="/", capture_output=True, text=True,
+        timeout=PATIENCE)
+    return (done.stderr.strip() or "bwrap failed") if done.returncode else ""
 
 
 def solution(name):
