@@ -7,6 +7,7 @@ typedef struct {
     sb_names paths;
     size_t skipped;  /* bytes at the start of each path, for folders that wrap the whole class */
     sb_names owners; /* numbered as the submissions are */
+    bool from_canvas;
 } reader;
 
 static sb_status list_entry(void *context, const sb_entry *entry, sb_error *error) {
@@ -16,36 +17,41 @@ static sb_status list_entry(void *context, const sb_entry *entry, sb_error *erro
     return sb_stop_check(in->source->stop, error);
 }
 
-static bool is_named_by_site(const char *path) {
+/* As in sb_owner, at the name's face value. */
+static const char *site_of(const char *path) {
     sb_owner owner;
     char *file;
-    if (!sb_owner_parse(path, &owner, &file))
-        return false;
+    if (!sb_owner_parse(path, true, &owner, &file))
+        return "";
     sb_owner_free(&owner);
     free(file);
-    return *owner.site;
+    return owner.site;
 }
 
 /* The length of the one folder that holds all else, if that is the class's and no lone student's:
- * it holds a site's names, or no program of its own and several folders or archives. */
+ * it holds Moodle's names, or else no program of its own, and Canvas's names or several folders or
+ * archives. */
 static size_t wrapper_length(const reader *in, const sb_assignment *assignment) {
     const char *first = sb_names_at(&in->paths, 0) + in->skipped, *slash = strchr(first, '/');
-    if (!slash || is_named_by_site(first))
+    if (!slash || *site_of(first))
         return 0;
     size_t length = (size_t)(slash + 1 - first);
     sb_names children = {0};
-    bool holds_all = true, has_program = false, from_site = false;
+    bool holds_all = true, has_program = false, from_moodle = false, from_canvas = false;
     for (uint32_t i = 0; holds_all && i < in->paths.count; i++) {
         const char *path = sb_names_at(&in->paths, i) + in->skipped;
         if (!(holds_all = !strncmp(path, first, length)))
             break;
         path += length;
-        from_site = from_site || is_named_by_site(path);
+        const char *site = site_of(path);
+        from_moodle = from_moodle || !strcmp(site, "moodle");
+        from_canvas = from_canvas || !strcmp(site, "canvas");
         has_program = has_program || sb_names_find(&assignment->run_words, path) != SB_NONE;
         if (strchr(path, '/') || sb_archive_extension(path))
             sb_names_add_bytes(&children, path, strcspn(path, "/"));
     }
-    bool wraps = holds_all && (from_site || (children.count > 1 && !has_program));
+    bool wraps =
+        holds_all && (from_moodle || ((from_canvas || children.count > 1) && !has_program));
     sb_names_free(&children);
     return wraps ? length : 0;
 }
@@ -77,10 +83,12 @@ static sb_status sort_entry(void *context, const sb_entry *entry, sb_error *erro
     sb_owner owner;
     char *file;
     const char *path = entry->path + in->skipped;
-    if (!strncmp(path, "../", strlen("../")) || !sb_owner_parse(path, &owner, &file)) {
+    if (!strncmp(path, "../", strlen("../")) ||
+        !sb_owner_parse(path, in->from_canvas, &owner, &file)) {
         sb_names_add(&in->hand_in->strays, path);
         return SB_OK;
     }
+    in->hand_in->may_be_canvas |= !*owner.site && *site_of(path);
     /* What follows a site's prefix is the student's choice, and may be `..`. */
     sb_entry own = *entry;
     if (!strncmp(file, "../", strlen("../")))
@@ -107,6 +115,7 @@ static sb_status sort_files(reader *in, const sb_assignment *assignment, sb_erro
         SB_TRY(sb_entries_of_path(path, list_entry, in, error));
     for (size_t length; in->paths.count && (length = wrapper_length(in, assignment));)
         in->skipped += length;
+    in->from_canvas = sb_names_are_from_canvas(&in->paths, in->skipped);
     SB_TRY(sb_entries_of_path(path, sort_entry, in, error));
     if (!in->owners.count)
         return sb_fail(error, SB_INVALID,

@@ -12,6 +12,7 @@ enum {
 typedef struct {
     SB_VEC(sb_submission) submissions; /* by name */
     sb_names strays;                   /* the paths that are nobody's */
+    bool may_be_canvas; /* archives that were read as plain ones have names like Canvas's */
 } sb_hand_in;
 
 typedef struct {

@@ -71,16 +71,70 @@ static bool parse_canvas(const char *path, sb_owner *owner, char **file) {
     return true;
 }
 
-bool sb_owner_parse(const char *path, sb_owner *owner, char **file) {
-    /* Canvas comes first: a student there could give her file a name like Moodle's. */
-    if (parse_canvas(path, owner, file) || parse_moodle(path, owner, file))
-        return true;
+static bool parse_plain(const char *path, sb_owner *owner, char **file) {
     const char *slash = strchr(path, '/'), *end = slash ? slash : sb_archive_extension(path);
     if (!end)
         return false;
     *owner = (sb_owner){sb_format("%.*s", (int)(end - path), path), sb_strdup(""), ""};
     *file = sb_strdup(slash ? slash + 1 : path);
     return true;
+}
+
+bool sb_owner_parse(const char *path, bool from_canvas, sb_owner *owner, char **file) {
+    /* Canvas comes first: a student there could give her file a name like Moodle's. */
+    if (!parse_canvas(path, owner, file))
+        return parse_moodle(path, owner, file) || parse_plain(path, owner, file);
+    if (from_canvas)
+        return true;
+    sb_owner_free(owner);
+    free(*file);
+    return parse_plain(path, owner, file);
+}
+
+/* What the names of a hand-in say for and against Canvas. */
+typedef struct {
+    sb_names names, ids, people, uploads;
+    bool has_mark;  /* a name that no plain hand-in has */
+    bool has_clash; /* two uploads of one number */
+} evidence;
+
+static void weigh(evidence *seen, const char *path) {
+    sb_owner owner;
+    char *file;
+    if (!sb_owner_parse(path, true, &owner, &file))
+        return;
+    if (!strcmp(owner.site, "canvas")) {
+        /* The upload's number stands between the ID and the student's own name for the file. */
+        size_t end = strlen(path) - strlen(file) - 1, start = end;
+        while (start && path[start - 1] != '_')
+            start--;
+        uint32_t uploads = seen->uploads.count;
+        seen->has_clash |= sb_names_add_bytes(&seen->uploads, path + start, end - start) != uploads;
+        char *person = sb_format("%s/%s", owner.name, owner.id);
+        sb_names_add(&seen->people, person);
+        sb_names_add(&seen->names, owner.name);
+        sb_names_add(&seen->ids, owner.id);
+        free(person);
+        seen->has_mark |= !sb_archive_extension(path) || strstr(path, "_LATE_") ||
+                          !strncmp(owner.id, "anon_", strlen("anon_"));
+    }
+    sb_owner_free(&owner);
+    free(file);
+}
+
+/* An archive such as hw_1_123_ada.zip may be a plain one. Where there are only such, they are
+ * Canvas's if they have several names, one name for each ID, and a number for each upload. */
+bool sb_names_are_from_canvas(const sb_names *paths, size_t skipped) {
+    evidence seen = {0};
+    for (uint32_t i = 0; i < paths->count; i++)
+        weigh(&seen, sb_names_at(paths, i) + skipped);
+    bool is_sure = seen.has_mark ||
+                   (seen.names.count > 1 && !seen.has_clash && seen.people.count == seen.ids.count);
+    sb_names_free(&seen.names);
+    sb_names_free(&seen.ids);
+    sb_names_free(&seen.people);
+    sb_names_free(&seen.uploads);
+    return is_sure;
 }
 
 char *sb_owner_first_name_of(const sb_owner *owner, const char *file) {

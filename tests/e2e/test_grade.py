@@ -12,6 +12,8 @@ from support.homework import STARTER, read_marks, read_runs, solution, write_fil
 from support.manual import example
 from support.programs import wait_until
 
+pytestmark = pytest.mark.usefixtures("sandbox")
+
 CHECK = {"name": "small", "target": "dfa:n=6,k=2", "points": 2, "runs": 1}
 NEVER_ACCEPTS = """import json
 alphabet = json.loads(input())["alphabet"]
@@ -201,7 +203,24 @@ def test_canvas(sibyl):
         ("lovelaceada", "101", "false", "2"), ("turingalan", "102", "true", "2")]
 
 
+@pytest.mark.parametrize("names, students", [
+    ("hw_1_123_ada", None), ("hw_1_123_ada hw_1_124_bob", None), ("hw_11_1_ada hw_12_2_bob", None),
+    ("ada_1_123_hw bob_1_124_hw", None), ("ada_11_1_hw bob_12_1_hw", None),
+    ("bob hw_1_123_ada", None), ("1_123_ada 1_124_bob", None),
+    ("ada_11_91_hw bob_12_92_hw cy", "ada bob cy"), ("ada_LATE_11_91_hw cy", "ada cy"),
+])
+def test_archives_are_from_canvas_only_where_that_is_sure(sibyl, names, students):
+    assign(sibyl)
+    write_files(sibyl.folder, {f"in/{name}.zip": zipped({"learner.py": STARTER})
+                               for name in names.split()})
+    said = sibyl.run("grade", "a.json", "in", "--out", "out").stderr
+    assert [row["student"] for row in read_marks(sibyl.folder / "out")] == (
+        students or names).split()
+    assert ("If they are from Canvas" in said) == (not students)
+
+
 @pytest.mark.parametrize("files, students", [
+    ({"ada/learner.py": STARTER, "ada/run_1_2_log.txt": ""}, ["ada"]),
     ({"ada/learner.py": STARTER, "ada/a/x": "", "ada/b/x": ""}, ["ada"]),
     ({"ada/src/learner.py": STARTER}, ["ada"]),
     ({"class/ada/learner.py": STARTER, "class/bob.zip": zipped({"learner.py": STARTER}),

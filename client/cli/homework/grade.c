@@ -108,6 +108,9 @@ static void release(marking *self) {
 }
 
 static void print_notes(const marking *self) {
+    if (self->hand_in.may_be_canvas)
+        sb_note("note: each archive was taken for a student of that name. If they are from "
+                "Canvas, give its whole download");
     const sb_names *strays = &self->hand_in.strays;
     for (uint32_t i = 0; i < SB_MIN(strays->count, SHOWN_STRAYS); i++)
         sb_note("note: %s is no student's, and was left out", sb_names_at(strays, i));
