@@ -5,8 +5,30 @@
 
 #include <strings.h>
 
+/* A form's question, such as "What is your team's name?", but not "Name of your team's leader". */
+static bool asks_for_team_name(const char *heading) {
+    static const char *const fillers[] = {"what", "is",  "s",    "the",    "a",     "your",
+                                          "of",   "for", "give", "choose", "enter", "please"};
+    unsigned teams = 0, names = 0, others = 0;
+    char *words = sb_strdup(heading), *rest;
+    for (char *at = words; (at = strtok_r(at, " \t\r\n_-?:.*'’", &rest)); at = NULL) {
+        size_t filler = 0;
+        while (filler < SB_COUNT(fillers) && strcasecmp(at, fillers[filler]) != 0)
+            filler++;
+        teams += !strcasecmp(at, "team");
+        names += !strcasecmp(at, "name");
+        others += filler == SB_COUNT(fillers);
+    }
+    free(words);
+    return teams == 1 && names == 1 && others == teams + names;
+}
+
 static size_t team_column(const sb_sheet *sheet) {
-    return sb_sheet_column(sheet, "team", "team name", "team_name", "teamname", "name");
+    size_t column = sb_sheet_column(sheet, "team", "teamname");
+    for (size_t i = 0; column == SB_NO_COLUMN && i < sb_sheet_width(sheet, sheet->header); i++)
+        if (asks_for_team_name(sb_sheet_field(sheet, sheet->header, i)))
+            column = i;
+    return column != SB_NO_COLUMN ? column : sb_sheet_column(sheet, "name");
 }
 
 static bool is_header(const sb_sheet *sheet) {
@@ -15,16 +37,26 @@ static bool is_header(const sb_sheet *sheet) {
 
 /* In a form's export, `Name` is whoever filled it in, and the team has a question of its own. */
 static sb_status check_choice(const sb_sheet *sheet, sb_error *error) {
-    const char *chosen = sb_sheet_field(sheet, sheet->header, team_column(sheet));
-    if (strcasecmp(chosen, "name") != 0)
+    size_t names = team_column(sheet);
+    const char *chosen = sb_sheet_field(sheet, sheet->header, names);
+    if (names != SB_NO_COLUMN && strcasecmp(chosen, "name") != 0)
         return SB_OK;
     for (size_t column = 0; column < sb_sheet_width(sheet, sheet->header); column++) {
         const char *rival = sb_sheet_field(sheet, sheet->header, column);
-        if (strcasestr(rival, "team") || (strcasestr(rival, "group") && strcasestr(rival, "name")))
+        bool of_names = strcasestr(rival, "name"), of_teams = strcasestr(rival, "team");
+        /* A class's gradebook may well have a "Team project". */
+        if (of_names ? !of_teams && !strcasestr(rival, "group")
+                     : !of_teams || names == SB_NO_COLUMN)
+            continue;
+        if (names == SB_NO_COLUMN)
             return sb_fail(error, SB_INVALID,
-                           "the teams' names could be under `%s` or under `%s`; change the heading "
-                           "of the right column to `team`",
-                           chosen, rival);
+                           "if the teams' names are under `%s`, change that heading to `team`; for "
+                           "a team of each person, delete the column",
+                           rival);
+        return sb_fail(error, SB_INVALID,
+                       "the teams' names could be under `%s` or under `%s`; change the heading "
+                       "of the right column to `team`",
+                       chosen, rival);
     }
     return SB_OK;
 }
@@ -72,8 +104,9 @@ static sb_status read_team(const sb_sheet *sheet, size_t row, size_t names, json
 
 static sb_status read_teams(const sb_sheet *sheet, json_t *teams, json_t *lines, sb_error *error) {
     if (sheet->header == SIZE_MAX)
-        return sb_fail(error, SB_INVALID, "no column is headed `team` or `name`; add a header row");
-    SB_TRY(check_choice(sheet, error));
+        return sb_fail(error, SB_INVALID,
+                       "no column is headed `team` or `name`; change the heading of the teams' "
+                       "names to `team`, or add a header row");
     size_t names = team_column(sheet);
     for (size_t row = sheet->header + 1; row < sb_sheet_height(sheet); row++) {
         const char *name = sb_sheet_field(sheet, row, names);
@@ -112,8 +145,10 @@ sb_status sb_roster_read(const char *path, json_t **teams, sb_error *error) {
     json_t *lines = json_object();
     *teams = json_array();
     bool is_class = sheet.header != SIZE_MAX && team_column(&sheet) == SB_NO_COLUMN;
-    sb_status status =
-        is_class ? read_class(&sheet, *teams, error) : read_teams(&sheet, *teams, lines, error);
+    sb_status status = check_choice(&sheet, error);
+    if (status == SB_OK)
+        status =
+            is_class ? read_class(&sheet, *teams, error) : read_teams(&sheet, *teams, lines, error);
     if (status != SB_OK) {
         sb_error_locate(error, "%s", path);
         json_decref(*teams);

@@ -23,6 +23,8 @@ def delimited(delimiter):
     delimited(";"), delimited("\t"), "sep=;\n" + delimited(";"),
     "Spring contest,,\n,,\n" + CLEAN + ",,\n\n", CLEAN.replace("\n", ",,\n"),
     CLEAN.replace("team", " Team Name ").replace("yes", "TRUE").replace("007", "007\u00a0"),
+    *(CLEAN.replace("team", heading) for heading in [
+        "team_name", "Name of your team", "What’s your team’s name? *", "Team name:"]),
 ])
 def test_every_way_of_saving_reads_alike(sibyl, text):
     (sibyl.folder / "roster.csv").write_bytes(text.encode())
@@ -31,7 +33,9 @@ def test_every_way_of_saving_reads_alike(sibyl, text):
 
 @pytest.mark.parametrize("data, cause", [
     (b"owls\nfoxes\n", "no column is headed"),
-    (b"Time,Name,What is your team name?\n1,Ann,Otters\n", "`Name` or under `What is your team"),
+    (b"Time,Name,Which team are you?\n1,Ann,Otters\n", "`Name` or under `Which team"),
+    (b"Name of your team's leader\nAnn\n", "change the heading of the teams' names to `team`"),
+    (b"Full name,Email,Team name (short)\nAnn,a@example.org,Otters\n", "under `Team name (short)`"),
     (b"Group name;NAME\nOtters;Ann\n", "`NAME` or under `Group name`"),
     (b"team\n", "lists no teams"),
     (b"team\nowls\n\nowls\n", "line 4: `owls` is also on line 2"),
@@ -47,6 +51,14 @@ def test_every_way_of_saving_reads_alike(sibyl, text):
 def test_a_doubtful_roster_is_refused_with_its_cause(sibyl, data, cause):
     (sibyl.folder / "roster.csv").write_bytes(data)
     assert cause in sibyl.refusal("team", "import", "roster.csv", "--dry-run")
+
+
+@pytest.mark.parametrize("person", ["Name", "Full name"])
+def test_a_forms_question_outranks_the_name_of_whoever_answered(sibyl, person):
+    (sibyl.folder / "roster.csv").write_text(
+        f"{person},Email,Name of your team\nAnn,a@example.org,Otters\n")
+    assert sibyl.json("team", "import", "roster.csv", "--dry-run") == [
+        {"name": "Otters", "details": {person: "Ann", "Email": "a@example.org"}}]
 
 
 def test_invitations_work_and_a_second_import_keeps_them(server, sibyl):
