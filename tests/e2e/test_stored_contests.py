@@ -7,22 +7,13 @@ from pathlib import Path
 
 import pytest
 
-from support.contests import close_and_archive, connect, guess, submit_labels
+from support.contests import close_and_archive, connect, guess, submit_labels, within
 from support.programs import Server
 
 TESTS = Path(__file__).parents[1]
 RUNNING = TESTS / "samples" / "contest-2"
 ARCHIVE = TESTS / "fixtures" / "archive-1-mixed"
 COMMITMENT = "853b8553149ad8765edff29c3fa06dc5545f179114fd3287b8edcca009bab0af"
-
-
-def within(old, new):
-    """`new`, less the keys that have been added since `old`."""
-    if isinstance(old, dict):
-        return {key: within(old[key], new[key]) for key in old}
-    if isinstance(old, list):
-        return [within(*pair) for pair in zip(old, new, strict=True)]
-    return new
 
 
 def reissued(server, team):

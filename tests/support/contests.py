@@ -68,6 +68,15 @@ def table(client, *options):
     return {row["team"]: row for row in client.json("standings", *options)["teams"]}
 
 
+def within(old, new):
+    """`new`, less the keys that have been added since `old`."""
+    if isinstance(old, dict):
+        return {key: within(old[key], new[key]) for key in old}
+    if isinstance(old, list):
+        return [within(*pair) for pair in zip(old, new, strict=True)]
+    return new
+
+
 def post(server, path, **body):
     """A stranger's request, and its answer, which may be a refusal."""
     with closing(http.client.HTTPConnection(server.http, timeout=PATIENCE)) as connection:
