@@ -65,6 +65,7 @@ class Progress:
     score        a percentage; None before a submission, or while it is withheld
     correct      only from Attempt.submit: whether the model equals the target. In a contest or a
                  lab it is None, unless the score proves it
+    played       whether a client of the team holds it
     """
 
     number: int
@@ -75,7 +76,7 @@ class Progress:
     equivalence: int
     score: Optional[float]
     correct: Optional[bool] = None
-    played: bool = False  # a client of the team holds it
+    played: bool = False
 
     @property
     def cost(self) -> int:
