@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from support.hosting import call
 from support.programs import wait_until
 from support.sweeps import PYTHON_STARTER, is_running, program, results, sweep, untimed, write_suite
 
@@ -166,11 +167,11 @@ def test_wrong_usage(sibyl, options):
 
 
 def test_failures_and_time_outs_are_rows(sibyl):
-    asks = "say(membership=[['a'], ['b']])\n"
-    bodies = {"failed": "sys.exit('my own fault')", "timeout": "time.sleep(100)",
-              "crashed": "os.kill(int(sys.argv[1]), 9)"}
-    learners = [{"name": name, "program": program(sibyl, asks + body, f"{name}.py") + " $PPID"}
-                for name, body in bodies.items()]
+    """The learners are shells, since Python could spend the time limit in starting."""
+    asks = """read task; echo '{"membership": [["a"], ["b"]]}'; read answers; """
+    bodies = {"failed": "echo 'my own fault' >&2; exit 1", "timeout": "sleep 100",
+              "crashed": "kill -9 $PPID"}
+    learners = [{"name": name, "program": asks + body} for name, body in bodies.items()]
     rows = sweep(sibyl, targets="dfa:n=9,k=2", algorithms=[*learners, "kv"], time_limit=3)
     assert [row["status"] for row in rows] == [*bodies, "ok"]
     assert "status 1" in rows[0]["error"]
@@ -280,7 +281,8 @@ def test_a_server_s_targets_cost_what_local_ones_do(server):
     local = sweep(team, out="local", **{**LEAST, "targets": [*sources.values()]})
     for key in "status", "correct", "membership", "cost", "equivalence":
         assert [row[key] for row in remote] == [row[key] for row in local]
-    assert team.json("status", "m")["membership"] == int(remote[-1]["membership"])
+    charged = [attempt["membership"] for attempt in call(server, "attempt.list")]
+    assert sorted(charged) == sorted(int(row["membership"]) for row in remote)
 
 
 @pytest.mark.parametrize("rules, least, most", [({"budget": 300}, 0.4, 0.99),

@@ -14,7 +14,7 @@ from support.programs import wait_until
 
 pytestmark = pytest.mark.usefixtures("sandbox")
 
-CHECK = {"name": "small", "target": "dfa:n=6,k=2", "points": 2, "runs": 1}
+CHECK = {"name": "small", "target": "dfa:n=6,k=2", "points": 2, "runs": 1, "time_limit": 200}
 NEVER_ACCEPTS = """import json
 alphabet = json.loads(input())["alphabet"]
 print(json.dumps({"final": {"kind": "dfa", "alphabet": alphabet, "initial": 0, "accepting": [],
@@ -298,7 +298,7 @@ def test_faulty_hand_ins_are_refused(sibyl):
 
 
 def test_an_interrupt_writes_no_marks_and_marking_goes_on(sibyl):
-    assign(sibyl, {**CHECK, "time_limit": 200})
+    assign(sibyl)
     write_files(sibyl.folder, {"in/ada/learner.py": STARTER, "in/bob/learner.py": "while 1: pass"})
     rows = sibyl.folder / "out/runs/1-of-1.tsv"
     with sibyl.spawn("grade", "a.json", "in", "--out", "out") as marking:
@@ -310,7 +310,7 @@ def test_an_interrupt_writes_no_marks_and_marking_goes_on(sibyl):
 
 
 def test_finalists_start_in_their_own_ways_and_earn_their_scores(sibyl):
-    assign(sibyl, {"name": "zulu", "target": "dfa:n=30,k=3", "points": 100, "runs": 2,
+    assign(sibyl, {**CHECK, "name": "zulu", "target": "dfa:n=30,k=3", "points": 100, "runs": 2,
                    "equivalence": False, "budget": "baseline", "credit": "score"}, run="./run")
     start = "#!/bin/sh\ncp mine.py copy.py && exec python3 copy.py\n"
     marks = grade(sibyl, {"owls/run": start, "owls/mine.py": NEVER_ACCEPTS}, "--seed", 1)

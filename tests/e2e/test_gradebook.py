@@ -158,7 +158,7 @@ def test_what_grade_writes_goes_into_the_gradebook(sibyl, sandbox):
     shutil.copy(ROOT / "client/program/starters/learner.py", folder)
     (sibyl.folder / "class.csv").write_text(MOODLE)
     (sibyl.folder / "a.json").write_text(json.dumps({"run": "python3 learner.py", "checks": [
-        {"name": "small", "target": "dfa:n=3,k=2", "points": 2, "runs": 1}]}))
+        {"name": "small", "target": "dfa:n=3,k=2", "points": 2, "runs": 1, "time_limit": 200}]}))
     sibyl.run("grade", "a.json", "in", "--out", "hw")
     rows = sibyl.json("gradebook", "class.csv", "hw")
     assert [row["hw"] for row in rows] == [None, 2, None, None]

@@ -8,7 +8,7 @@ import subprocess
 import pytest
 
 from support.programs import PATIENCE, read_log, reserved, wait_until
-from support.sweeps import PYTHON_STARTER, is_running
+from support.sweeps import PYTHON_STARTER, is_running, working_in
 from support.systems import adapter, is_right, set_up
 
 MEALY = "mealy:n=10,k=3,outputs=3"
@@ -248,10 +248,10 @@ def test_a_fault_is_named_with_its_word_and_loses_no_answer(sibyl, action, told)
 
 
 def test_a_hang_is_a_fault_and_leaves_no_process(sibyl):
-    message = sibyl.refusal("learn", "--system", "sleep 600 & echo $! >pid; wait", "--alphabet",
-                            "a", "--system-timeout", 1)
+    message = sibyl.refusal("learn", "--system", "sleep 600 & wait", "--alphabet", "a",
+                            "--system-timeout", 1)
     assert "no reply in 1 s" in message and "--timeout" in message
-    wait_until(lambda: not is_running((sibyl.folder / "pid").read_text().strip()), "its end")
+    wait_until(lambda: not working_in(sibyl.folder), "its end")
     assert not list(sibyl.folder.glob("sibyl-*"))
 
 

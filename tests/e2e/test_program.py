@@ -13,6 +13,7 @@ from support.sweeps import PYTHON_STARTER, STARTERS, is_running, program, write_
 ENDS_IN_A = {"kind": "dfa", "alphabet": ["a", "b"], "initial": 0, "accepting": [1],
              "transitions": [[1, 0], [1, 0]]}
 NOTHING = {**ENDS_IN_A, "accepting": []}
+ASKED_BA = {"type": "membership", "word": ["b", "a"], "answer": True}
 AWKWARD = {**ENDS_IN_A, "alphabet": ["\"]", "é\\"], "transitions": [[1, 0], [2, 0], [0, 2]]}
 
 
@@ -112,8 +113,6 @@ def test_a_program_may_send_batches_before_it_reads_the_answers(sibyl):
     ("sys.exit(3)", "crashed: it exited with status 3"),
     ("os.kill(os.getpid(), 9)", "crashed: it was killed by signal 9"),
     ("sys.exit()", "exited before it had sent a final"),
-    ("time.sleep(100)", "seems to hang"),
-    ("os.write(1, b'{\"membership\": []}'); input()", "end each message with a newline"),
     ("print('hello \\x1b[2J')", "line 2 from the program is not valid JSON: `hello ?[2J`"),
     ("say(member=[])", "unknown key `member`"),
     ("say(membership=[['a'], ['c']])", "line 2 from the program: word 2: "),
@@ -127,11 +126,18 @@ def test_a_program_may_send_batches_before_it_reads_the_answers(sibyl):
 ])
 def test_a_faulty_program_is_told_which_fault_and_keeps_its_log(sibyl, body, message):
     command = program(sibyl, f"say(membership=[['b', 'a']])\n{body}")
-    seconds = 2 if any(word in message for word in ("hang", "newline")) else 100
-    said = sibyl.refusal(*learning(command, "--log", "q.jsonl", "--program-timeout", seconds))
-    assert message in said
-    assert read_log(sibyl.folder / "q.jsonl")[0] == {"type": "membership", "word": ["b", "a"],
-                                                     "answer": True}
+    assert message in sibyl.refusal(*learning(command, "--log", "q.jsonl"))
+    assert read_log(sibyl.folder / "q.jsonl")[0] == ASKED_BA
+
+
+@pytest.mark.parametrize("body, message", [
+    ("sleep 100", "seems to hang"),
+    ("""printf '{"membership": []}'; read answers""", "end each message with a newline")])
+def test_a_program_that_hangs_is_told_so_and_keeps_its_log(sibyl, body, message):
+    """It is a shell, since Python could spend the time-out in starting."""
+    command = """read task; echo '{"membership": [["b", "a"]]}'; read answers; """ + body
+    assert message in sibyl.refusal(*learning(command, "--log", "q.jsonl", "--program-timeout", 2))
+    assert read_log(sibyl.folder / "q.jsonl")[0] == ASKED_BA
 
 
 def test_a_missing_program_is_named(sibyl):
@@ -176,9 +182,10 @@ def test_a_program_costs_the_same_through_a_server(server):
 
 
 def test_a_starter_plays_a_zulu_round(server):
+    server.organiser.run("convert", "dfa:n=8,k=3,seed=1", "fixed.json")
     (server.folder / "contest.json").write_text(json.dumps({
         "name": "cup", "phases": [{"name": "now", "end": "2999-01-01T00:00:00Z"}],
-        "categories": [{"name": "zulu", "source": "dfa:n=8,k=3", "budget": 2000}]}))
+        "categories": [{"name": "zulu", "source": "fixed.json", "budget": 2000}]}))
     server.organiser.run("contest", "load", "contest.json")
     played, = server.team("ada").json("compete", "--program", PYTHON_STARTER)
     assert played["score"] > 90 and played["equivalence"] == 0 and played["membership"] <= 2000

@@ -1,4 +1,5 @@
 """The Python package, against the real server."""
+import contextlib
 import itertools
 import json
 import random
@@ -7,6 +8,7 @@ import socket
 import subprocess
 import sys
 import threading
+import time
 
 import pytest
 
@@ -14,7 +16,7 @@ from support import models
 from support.contests import TASK, close_and_archive, contest_file, load
 from support.manual import example
 from support.package import PACKAGE, package
-from support.programs import ROOT, wait_until
+from support.programs import PATIENCE, ROOT, wait_until
 from support.proxy import Proxy
 
 
@@ -267,6 +269,33 @@ def test_a_frame_past_the_servers_limit_is_refused_at_once(start_server):
         assert attempt.ask_one("a")
 
 
+@contextlib.contextmanager
+def interrupted_after(event):
+    """Python sleeps through a signal that comes just before it blocks, so more follow it."""
+    taken = []
+
+    def take(*_):
+        if not taken:
+            taken.append(True)
+            raise KeyboardInterrupt
+
+    def send(thread):
+        event.wait(PATIENCE)
+        while not taken:
+            signal.pthread_kill(thread, signal.SIGUSR1)
+            time.sleep(0.01)
+
+    previous = signal.signal(signal.SIGUSR1, take)
+    sender = threading.Thread(target=send, args=[threading.get_ident()])
+    sender.start()
+    try:
+        yield
+    finally:
+        taken.append(True)
+        sender.join()
+        signal.signal(signal.SIGUSR1, previous)
+
+
 @pytest.mark.parametrize("words, answers, charged", [
     (["ab", "a"], [True, False], 5), (["a", "b"], [False, False], 3)])
 def test_an_attempt_is_usable_after_an_interruption(server, words, answers, charged):
@@ -274,16 +303,8 @@ def test_an_attempt_is_usable_after_an_interruption(server, words, answers, char
     with Proxy(server.address) as proxy, package.connect(proxy.address, server.token) as client:
         attempt = client.open("t")
         proxy.flowing.clear()
-        previous = signal.signal(signal.SIGUSR1, signal.default_int_handler)
-
-        def interrupt(thread):
-            proxy.holding.wait()
-            signal.pthread_kill(thread, signal.SIGUSR1)
-
-        threading.Thread(target=interrupt, args=[threading.get_ident()]).start()
-        with pytest.raises(KeyboardInterrupt) as stopped:
+        with pytest.raises(KeyboardInterrupt) as stopped, interrupted_after(proxy.holding):
             attempt.ask(["a", "b"])
-        signal.signal(signal.SIGUSR1, previous)
         proxy.flowing.set()
         assert stopped.value.answers == []
         assert attempt.ask(words) == answers and attempt.ask_one("bab")

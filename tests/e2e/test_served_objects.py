@@ -3,7 +3,6 @@ import json
 import shlex
 import shutil
 import sys
-from pathlib import Path
 
 import pytest
 
@@ -11,6 +10,7 @@ from support.manual import example
 from support.models import answer, saved
 from support.package import PACKAGE
 from support.programs import ROOT, wait_until
+from support.sweeps import working_in
 
 COUNTER = """
 import os, sibyl
@@ -60,17 +60,6 @@ def test_the_manual_s_object_is_served(user):
     script = saved(user, "door.py", example("real-servers.md", "class Door"))
     model = learn(user, script, "--alphabet", "lock,unlock,push", "--effort", 0.02)
     assert answer(model, ["push", "lock", "push"]) == ["opens", "click", "stuck"]
-
-
-def working_in(folder):
-    """The processes whose working folder is, or was, under this one."""
-    found = []
-    for link in Path("/proc").glob("[0-9]*/cwd"):
-        try:
-            found += [link] * link.readlink().is_relative_to(folder)
-        except OSError:
-            pass
-    return found
 
 
 @pytest.mark.parametrize("script, server, states, facts", [

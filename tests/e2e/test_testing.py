@@ -22,6 +22,11 @@ def processor_seconds(pid):
     return int(Path(f"/proc/{pid}/schedstat").read_text().split()[0]) / 1e9
 
 
+def catches(pid, number):
+    caught = Path(f"/proc/{pid}/status").read_text().partition("SigCgt:")[2].split()[0]
+    return int(caught, 16) >> (number - 1) & 1
+
+
 def choosy(states, symbols):
     """Like a controller's interface: a state takes two symbols, and the others are fatal errors."""
     draw = random.Random(1)
@@ -56,7 +61,9 @@ def test_an_interrupt_ends_a_search_whose_tests_are_all_in_the_cache(sibyl):
     run = sibyl.spawn("learn", "--local", "regex:a{2}", "--algorithm", "kv", "--json",
                       "--tester", f"balle1:tests={10 ** 12}")
     try:
-        wait_until(lambda: processor_seconds(run.pid) > 0.2, "the words to run out")
+        wait_until(lambda: catches(run.pid, signal.SIGINT), "the run to begin")
+        begun = processor_seconds(run.pid)
+        wait_until(lambda: processor_seconds(run.pid) > begun + 0.2, "the words to run out")
         run.send_signal(signal.SIGINT)
         result = json.loads(run.communicate(timeout=60)[0])
     finally:

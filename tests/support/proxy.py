@@ -62,8 +62,9 @@ class Proxy:
             self.holding.set()
             if self.closing.is_set():
                 return False
-        ends[1 - way].sendall(data[:left[way]])
-        self.carried[way] += len(data)
+        allowed = data[:left[way]]
+        self.carried[way] += len(data)  # before the peer can see them, and the test go on
         left[way] -= len(data)
         self.cuts += left[way] < 0
+        ends[1 - way].sendall(allowed)
         return bool(data) and left[way] >= 0

@@ -51,3 +51,14 @@ def is_running(process):
         return Path(f"/proc/{int(process)}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
     except OSError:
         return False
+
+
+def working_in(folder):
+    """The processes whose working folder is, or was, under this one."""
+    found = []
+    for link in Path("/proc").glob("[0-9]*/cwd"):
+        try:
+            found += [link] * link.readlink().is_relative_to(folder)
+        except OSError:
+            pass
+    return found
