@@ -22,6 +22,8 @@ static const char *const check_keys[] = {"name",       "target",       "points",
 static sb_status read_amount(const json_t *entry, const char *key, double least, double *amount,
                              sb_error *error) {
     const json_t *given = json_object_get(entry, key);
+    if (json_is_string(given))
+        return sb_fail(error, SB_INVALID, "`%s` takes a number, with no quotes", key);
     if (given)
         *amount = json_is_number(given) ? json_number_value(given) : -1;
     if (*amount < least || *amount > SB_MAX_CHECK_AMOUNT)

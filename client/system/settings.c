@@ -64,6 +64,16 @@ static sb_status add_inputs(char *list, const char *separators, sb_names *inputs
     return SB_OK;
 }
 
+/* An input in a file may hold commas, but a lone one that does is a list. */
+static sb_status check_file_of_inputs(const char *path, const sb_names *inputs, sb_error *error) {
+    if (!inputs->count)
+        return sb_fail(error, SB_USAGE, "%s lists no inputs; put one on each line", path);
+    if (inputs->count == 1 && strchr(sb_names_at(inputs, 0), ','))
+        return sb_fail(error, SB_USAGE, "%s has only the line `%s`; put one input on each line",
+                       path, sb_names_at(inputs, 0));
+    return SB_OK;
+}
+
 static sb_status read_alphabet(const char *typed, sb_names *inputs, sb_error *error) {
     sb_text list = {0};
     bool is_file = *typed == '@';
@@ -74,7 +84,7 @@ static sb_status read_alphabet(const char *typed, sb_names *inputs, sb_error *er
     if (status == SB_OK)
         status = add_inputs(list.items, is_file ? "\r\n" : ",\r\n", inputs, error);
     sb_vec_free(&list);
-    return status;
+    return status == SB_OK && is_file ? check_file_of_inputs(typed + 1, inputs, error) : status;
 }
 
 static sb_status read_signature(const sb_args *args, const sb_signature *usual,

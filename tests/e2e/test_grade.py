@@ -280,7 +280,8 @@ def test_what_cannot_be_read_costs_only_its_owner(sibyl):
 
 
 @pytest.mark.parametrize("change, message", [
-    ({"points": "2"}, "check 1: `points` takes"), ({"budgte": 5}, "budgte"),
+    ({"points": "2"}, "check 1: `points` takes a number, with no quotes"),
+    ({"budgte": 5}, "budgte"),
     ({"name": "points"}, "choose another name"), ({"target": "dfa:n=0"}, "check 1"),
     ({"target": "server:maze"}, "cannot be a server's"), ({"runs": 0}, "`runs`"),
 ])

@@ -136,10 +136,15 @@ def test_a_lab_and_homework_go_back_to_canvas_in_one_file(server):
     (MOODLE_WORKSHEET, "Wei Li,74,moodle,5,9\nAda Lovelace,8,moodle,1,9", [1, None, None, 5]),
     (MOODLE_GRADES, "003,,,4,9\nsean@example.org,,,0,9\nAda Lovelace,002,moodle,1,9",
      [1, 0, 4, None]),
-], ids=["names", "participants", "folders"])
+    (MOODLE_GRADES, "Wei Li,3,,4,9\nWei Li,4.0,,2,9\nWei Li,2.5,,1,9", [None, None, 4, 2]),
+], ids=["names", "participants", "folders", "IDs saved as numbers"])
 def test_homework_finds_its_owners_in_moodle(sibyl, roster, marks, points):
     rows = sibyl.json(*gradebook(sibyl, roster, marks))
     assert [(row["Email address"], row["hw"]) for row in rows] == list(zip(ADDRESSES, points))
+
+
+def test_a_column_that_is_left_empty_is_noted(sibyl):
+    assert "no mark for anyone" in sibyl.run(*gradebook(sibyl, MOODLE, "")).stderr
 
 
 @pytest.mark.parametrize("marks, cause", [

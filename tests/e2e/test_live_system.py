@@ -295,3 +295,10 @@ def test_lines_may_end_as_on_windows(sibyl):
 ])
 def test_mistakes_are_named(sibyl, options, status, told):
     assert told in sibyl.refusal("learn", *options.split(), status=status)
+
+
+@pytest.mark.parametrize("text, cause", [
+    ("\n", "inputs lists no inputs"), ("lock,push\n", "only the line `lock,push`")])
+def test_a_doubtful_file_of_inputs_is_refused(sibyl, text, cause):
+    (sibyl.folder / "inputs").write_text(text)
+    assert cause in sibyl.refusal("learn", "--system", "cat", "--alphabet", "@inputs", status=2)

@@ -57,6 +57,8 @@ static sb_status add_item(gradebook *book, const char *path, const char *title, 
         sb_note("note: %s: `%s` is not on the roster, so that mark is left out", path,
                 json_string_value(each));
     }
+    if (json_is_null(json_object_get(item, "out of")))
+        sb_note("note: %s has no mark for anyone on the roster, so its column is empty", path);
     json_decref(item);
     return SB_OK;
 }

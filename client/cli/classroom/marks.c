@@ -16,8 +16,16 @@ typedef struct {
     json_t *item;
 } matching;
 
+/* A spreadsheet saves the ID 007 as 7, or as 7.0. */
 static char *key_of(const char *kind, const char *text) {
-    return strcmp(kind, "name") ? sb_id_key(text) : sb_name_key(text);
+    if (!strcmp(kind, "name"))
+        return sb_name_key(text);
+    size_t digits = strspn(text, "0123456789"), zeros = strspn(text, "0");
+    const char *rest = text + digits;
+    if (!digits || (*rest && (*rest != '.' || rest[1 + strspn(rest + 1, "0")])))
+        return sb_id_key(text);
+    zeros = SB_MIN(zeros, digits - 1);
+    return sb_format("%.*s", (int)(digits - zeros), text + zeros);
 }
 
 static json_int_t look_up(const json_t *index, const char *kind, const char *text) {
