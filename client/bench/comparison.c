@@ -103,16 +103,17 @@ static json_t *describe(const comparison *self) {
     double ends[] = {mean.value, mean.value - mean.margin, mean.value + mean.margin};
     for (size_t i = 0; by_ratio(self) && i < SB_COUNT(ends); i++)
         ends[i] = exp(ends[i]);
+    double shift = 0, signed_rank_p = sb_signed_rank_p(&self->differences, &shift);
     const sb_suite_learner *learners = self->section->experiment->learners.items;
     return json_pack(
-        "{ss ss ss ss sI sI sI sI sI sI so so so so so}", "first", learners[self->learners[0]].name,
-        "second", learners[self->learners[1]].name, "metric", sb_column_name(self->column), "by",
-        by_ratio(self) ? "ratio" : "difference", "runs", (json_int_t)self->counts[0].runs,
-        "first_right", (json_int_t)self->counts[0].right, "second_right",
-        (json_int_t)self->counts[1].right, "pairs", pairs, "more", more, "less", less, "value",
-        sb_real_json(ends[0]), "low", sb_real_json(ends[1]), "high", sb_real_json(ends[2]), "t_p",
-        sb_real_json(mean.p), "signed_rank_p",
-        sb_real_json(sb_signed_rank_p(&self->differences, NULL)));
+        "{ss ss ss ss sI sI sI sI sI sI so so so so so sb}", "first",
+        learners[self->learners[0]].name, "second", learners[self->learners[1]].name, "metric",
+        sb_column_name(self->column), "by", by_ratio(self) ? "ratio" : "difference", "runs",
+        (json_int_t)self->counts[0].runs, "first_right", (json_int_t)self->counts[0].right,
+        "second_right", (json_int_t)self->counts[1].right, "pairs", pairs, "more", more, "less",
+        less, "value", sb_real_json(ends[0]), "low", sb_real_json(ends[1]), "high",
+        sb_real_json(ends[2]), "t_p", sb_real_json(mean.p), "signed_rank_p",
+        sb_real_json(signed_rank_p), "same_direction", mean.value * shift > 0);
 }
 
 static json_t *compare(const sb_section *section, size_t first, size_t second, sb_column column) {

@@ -56,6 +56,18 @@ sb_spread sb_cell_spread(const json_t *section, const json_t *cell, const char *
     return (sb_spread){mean, mean - margin, mean + margin};
 }
 
+const char *sb_summary_brackets(const json_t *section, const char *measure) {
+    size_t i, j;
+    const json_t *target, *cell;
+    json_array_foreach(json_object_get(section, "targets"), i, target) json_array_foreach(
+        json_object_get(target, "cells"), j,
+        cell) if (!isfinite(sb_cell_spread(section, cell, measure).centre) &&
+                  !isnan(sb_cell_spent(cell, measure))) return sb_summary_by_median(section)
+        ? " If there is no median, the mean spent is in brackets."
+        : " If no run was right, the mean spent is in brackets.";
+    return "";
+}
+
 const char *sb_measure_title(const char *measure) {
     return !strcmp(measure, sb_column_name(SB_C_SCORE))  ? "Score in percent"
            : !strcmp(measure, sb_column_name(SB_C_COST)) ? "Resets plus input symbols"

@@ -23,6 +23,8 @@ typedef struct {
 } sb_spread;
 sb_spread sb_cell_spread(const json_t *section, const json_t *cell, const char *measure);
 bool sb_summary_by_median(const json_t *section);
+/* The sentence, after a space, that explains a table's brackets; empty if it has none. */
+const char *sb_summary_brackets(const json_t *section, const char *measure);
 /* A headline measure, in words. */
 const char *sb_measure_title(const char *measure);
 bool sb_cell_is_right(const json_t *cell);

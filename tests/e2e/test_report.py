@@ -7,7 +7,7 @@ import statistics
 import pytest
 
 from support.programs import ROOT
-from support.sweeps import PYTHON_STARTER, program, results, sweep
+from support.sweeps import PYTHON_STARTER, program, results, sweep, write_suite
 
 HOSTILE = "=1+1 </script><img src=x> \"50%\" \\input{x}_&"
 IDLER = """
@@ -158,6 +158,66 @@ def browser():
         yield driver
 
 
+def texts_in(browser, selector):
+    return [found.text for found in browser.find_elements("css selector", selector)]
+
+
+def report_of_counts(sibyl, browser, counts):
+    """Opens the report of a sweep in which kv asked 1,000 queries a seed, and lstar these."""
+    sweep(sibyl, targets="dfa:n=4,k=2", algorithms=["kv", "lstar"], seeds=len(counts))
+    path = sibyl.folder / "out/runs/1-of-1.tsv"
+    lines = [line.split("\t") for line in path.read_text().splitlines()]
+    learner, seed, membership = map(lines[2].index, ["learner", "seed", "membership"])
+    for cells in lines[3:]:
+        cells[membership] = str(1000 if cells[learner] == "kv" else counts[int(cells[seed]) - 1])
+    path.write_text("".join("\t".join(cells) + "\n" for cells in lines))
+    sweep(sibyl, "--merge")
+    browser.get((sibyl.folder / "out/report.html").as_uri())
+
+
+@pytest.mark.parametrize("counts, significant, verdict", [
+    (range(500, 506), [True, True], "ahead"),
+    (range(2000, 2006), [True, True], "behind"),
+    (range(500, 505), [True, False], "unclear"),
+    ([999, 998, 997, 996, 995, 10], [False, True], "unclear"),
+    ([*range(1001, 1081), *range(100, 120)], [True, True], "unclear"),  # in opposite directions
+])
+def test_a_verdict_needs_both_tests(sibyl, browser, counts, significant, verdict):
+    report_of_counts(sibyl, browser, counts)
+    pair = first_section(sibyl)["comparisons"][0]
+    assert [pair[p] < 0.05 for p in ("t_p_holm", "signed_rank_p_holm")] == significant
+    assert texts_in(browser, ".card:nth-child(2) td")[-1] == verdict
+    assert texts_in(browser, ".card:nth-child(2) th")[-1] == "Verdict of both tests"
+
+
+def test_a_dagger_has_room_and_the_legend_has_the_plots_shapes(sibyl, browser):
+    report_of_counts(sibyl, browser, range(2000, 2006))
+    assert browser.execute_script("""
+        const dagger = document.querySelector("td sup"), margin = new Range();
+        margin.selectNodeContents(dagger.nextSibling);
+        return margin.getBoundingClientRect().left - dagger.getBoundingClientRect().right""") >= 4
+    assert browser.execute_script("""return [
+        Object.values(Chart.instances)[0].data.datasets.map(({pointStyle}) => pointStyle),
+        [...document.querySelectorAll(".legend .swatch")].map(({classList}) => classList[1])]
+    """) == [["circle", "rect"]] * 2
+
+
+@pytest.mark.parametrize("average, note", [
+    ("mean", "If no run was right, the mean spent is in brackets."),
+    ("median", "If there is no median, the mean spent is in brackets.")])
+def test_brackets_are_explained_only_where_there_are_some(sibyl, browser, average, note):
+    idler = program(sibyl, IDLER)
+    for out, command, notes in [("some", f"[ -e ran ] && exec {PYTHON_STARTER}; >ran; {idler}", 0),
+                                ("none", idler, 1)]:
+        suite = write_suite(sibyl, targets="dfa:n=9,k=2", seeds=3, average=average,
+                            algorithms=["kv", {"name": "mine", "program": command}])
+        shown = sibyl.run("bench", suite, "--out", out, "--jobs", 1).stdout
+        browser.get((sibyl.folder / out / "report.html").as_uri())
+        table = (sibyl.folder / out / "table.tex").read_text()
+        for text in shown, table, texts_in(browser, "main")[0]:
+            assert text.count(note) == text.lower().count("brackets") == notes
+
+
 def test_the_page_draws_sorts_and_needs_nothing_else(sibyl, browser):
     sweep(sibyl, title=HOSTILE, targets="dfa:n={10,40,20},k=3", seeds=3,
           algorithms=["kv", {"algorithm": "lstar", "name": HOSTILE}, {"program": "false"}],
@@ -165,7 +225,7 @@ def test_the_page_draws_sorts_and_needs_nothing_else(sibyl, browser):
     browser.get((sibyl.folder / "out/report.html").as_uri())
 
     def texts(selector):
-        return [found.text for found in browser.find_elements("css selector", selector)]
+        return texts_in(browser, selector)
 
     assert texts("h1") == [HOSTILE] and not texts("img")
     assert texts("#section-0 h3") == ["Membership queries", "Paired comparisons", "Growth in n",

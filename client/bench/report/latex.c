@@ -184,17 +184,16 @@ static bool has_equivalence_queries(const table *self) {
 static void explain_main(const table *self) {
     sb_text_printf(
         self->latex,
-        "%s%s: %s from %lld seeds. %s Below each are %sthe runs whose model was right%s. "
+        "%s%s: %s from %lld seeds. %s%s Below each are %sthe runs whose model was right%s. "
         "Bold is the best of the learners that were always right.",
         sb_measure_title(self->measure),
         sb_json_flag(self->section, "until_correct") ? " until the model is right" : "",
         self->median ? "median" : "mean and 95\\% confidence interval,",
         sb_json_integer(self->section, "seeds"),
         self->score    ? "A run that failed scores 0."
-        : self->median ? "A wrong run counts as infinite; where that leaves no median, brackets "
-                         "show the mean spent."
-                       : "Only right runs count; brackets show what was spent where none was.",
-        self->median ? "the quartiles and " : "",
+        : self->median ? "A wrong run counts as infinite."
+                       : "Only right runs count.",
+        sb_summary_brackets(self->section, self->measure), self->median ? "the quartiles and " : "",
         has_equivalence_queries(self) ? ", with the equivalence queries (EQ) that those took" : "");
     if (!cell_at(self, 0, 1))
         return;

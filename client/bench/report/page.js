@@ -48,12 +48,13 @@ const titleOf = section => [section.title, section.rules_label].filter(part => p
 
 const byMedian = section => section.average === "median";
 
-// A learner keeps its colour throughout the report.
+// A learner keeps its colour and its shape throughout the report.
 const allLearners = [...new Set(summary.sections.flatMap(learnersOf))];
 const colourOf = learner => COLOURS[allLearners.indexOf(learner) % COLOURS.length];
+const shapeOf = learner => POINTS[allLearners.indexOf(learner) % POINTS.length];
 
 function labelled(learner) {
-  const swatch = element("span", {className: "swatch", style: `background: ${colourOf(learner)}`});
+  const swatch = element("span", {className: `swatch ${shapeOf(learner)}`, style: `background: ${colourOf(learner)}`});
   return element("span", {}, swatch, learner);
 }
 
@@ -173,8 +174,7 @@ const whiskers = {
 };
 
 function series(learner, data, options) {
-  const colour = colourOf(learner);
-  const pointStyle = POINTS[allLearners.indexOf(learner) % POINTS.length];
+  const colour = colourOf(learner), pointStyle = shapeOf(learner);
   return {label: learner, data, borderColor: colour, backgroundColor: colour, borderWidth: 2, pointStyle, ...options};
 }
 
@@ -267,12 +267,14 @@ function resultsCard(section, metric) {
   draw(checked);
   const tested = metric === section.headline && learnersOf(section).length > 1
     ? ` † is significantly worse than ${learnersOf(section)[0]}, and ∗ better, by ${section.tests} with Holm's correction.` : "";
-  const basis = byMedian(section) ? "Medians and quartiles, with wrong runs ranked last. Where that leaves no median, brackets show the mean spent."
+  const basis = byMedian(section) ? "Medians and quartiles, with wrong runs ranked last."
     : metric === "score" ? "Means over all runs, with 95% confidence intervals. A run that failed scores 0."
     : !METRICS[metric].better ? "Means over the runs that finished, with 95% confidence intervals."
-      : "Means over the right runs, with 95% confidence intervals. Brackets show what was spent where none was right.";
+      : "Means over the right runs, with 95% confidence intervals.";
+  const brackets = cellsOf(section).some(cell => cell.spent?.[metric] && !(spreadOf(section, cell, metric).y < Infinity))
+    ? ` If ${byMedian(section) ? "there is no median" : "no run was right"}, the mean spent is in brackets.` : "";
   const marks = "A mark is hollow unless every run was right, and only a learner that was always right can be best.";
-  return card(METRICS[metric].name, `${metric === "cost" ? "Resets plus input symbols. " : ""}${basis} ${marks}${tested}${cut} Click a heading to sort.`,
+  return card(METRICS[metric].name, `${metric === "cost" ? "Resets plus input symbols. " : ""}${basis}${brackets} ${marks}${tested}${cut} Click a heading to sort.`,
     metric !== "score" && element("label", {}, toggle, " Logarithmic scale"),
     plots, resultsTable(section, metric));
 }
@@ -307,7 +309,8 @@ function solvedCard(section) {
 
 // On the scale where no effect is 0.
 const effect = (row, value) => row.by === "ratio" ? Math.log(value) : value;
-const isClear = row => row.value !== null && (row.t_p_holm ?? row.signed_rank_p_holm) < SIGNIFICANCE;
+// Equal differences have no t-test, and so leave it to Wilcoxon's.
+const isClear = row => row.same_direction && Math.max(row.t_p_holm ?? 0, row.signed_rank_p_holm ?? 1) < SIGNIFICANCE;
 
 function reversed(row) {
   const flip = value => value === null ? null : row.by === "ratio" ? 1 / value : -value;
@@ -350,7 +353,7 @@ function comparisonTable(rows) {
     {head: "More / same / less", key: row => row.more, show: row => `${row.more} / ${row.pairs - row.more - row.less} / ${row.less}`},
     numberColumn("p, t-test", "t_p_holm", probability),
     numberColumn("p, Wilcoxon", "signed_rank_p_holm", probability),
-    {head: "Verdict", kind: "text", key: row => row.value, show: verdict},
+    {head: "Verdict of both tests", kind: "text", key: row => row.value, show: verdict},
   ], rows);
 }
 
@@ -370,7 +373,8 @@ function comparisonCard(section, metric) {
   const method = pairs[0].by === "difference" ? "The mean difference, in percentage points, on the same targets."
     : "The geometric mean of the ratios, on the targets where both were right. A learner that was wrong where the other " +
       "was right gets no ratio in its favour, and Wilcoxon's test takes those targets as its greatest losses.";
-  return card("Paired comparisons", `${method} The p-values are corrected for the number of pairs of learners, by Holm's method.`,
+  return card("Paired comparisons", `${method} The p-values are corrected for the number of pairs of learners, by Holm's method. ` +
+    `A learner is ahead or behind only if each test that has a p-value finds so, with p < ${SIGNIFICANCE}.`,
     learners.length > 2 && element("label", {}, "Show", choice), holder);
 }
 

@@ -114,8 +114,8 @@ static void print_section(const json_t *section) {
         keys[sb_summary_by_median(section) && sb_json_flag(section, "until_correct") ? 2 : scored]);
     json_decref(rows);
     if (sb_summary_by_median(section))
-        sb_print("Counts are medians, with wrong runs ranked last. Where that leaves none, "
-                 "brackets show the mean spent.");
+        sb_print("Counts are medians, with wrong runs ranked last.%s",
+                 sb_summary_brackets(section, "cost"));
     const json_t *failures = json_object_get(section, "failures");
     for (size_t i = 0; i < SB_MIN(json_array_size(failures), SHOWN_FAILURES); i++) {
         const json_t *failure = json_array_get(failures, i);
@@ -129,11 +129,15 @@ static void print_section(const json_t *section) {
 void sb_print_sweep(const json_t *summary) {
     const json_t *sections = json_object_get(summary, "sections");
     bool means = false;
+    const char *brackets = "";
     for (size_t i = 0; i < json_array_size(sections); i++) {
-        print_section(json_array_get(sections, i));
-        means |= !sb_summary_by_median(json_array_get(sections, i));
+        const json_t *section = json_array_get(sections, i);
+        print_section(section);
+        if (sb_summary_by_median(section))
+            continue;
+        means = true;
+        brackets = *brackets ? brackets : sb_summary_brackets(section, "cost");
     }
     if (means && !json_equal(json_object_get(summary, "right"), json_object_get(summary, "ok")))
-        sb_print("Counts are means over the right runs. Brackets show what was spent where none "
-                 "was right.");
+        sb_print("Counts are means over the right runs.%s", brackets);
 }
