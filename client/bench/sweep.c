@@ -38,7 +38,7 @@ typedef struct {
     const sb_sweep *sweep;
     sb_ids pending;
     sb_row_file file;
-    sb_pool pool;
+    sb_process_pool pool;
     shared_state *shared; /* the pool's */
 } sweeper;
 
@@ -150,7 +150,7 @@ static void work(void *context, size_t place) {
     const sweeper *self = context;
     worker_slot *mine = &self->shared->slots[place];
     if (self->sweep->apart)
-        sb_pool_keep_to_own_cores(&self->pool, place);
+        sb_process_pool_keep_to_own_cores(&self->pool, place);
     sb_runner *runner = sb_runner_new(self->sweep);
     uint64_t cap = 0;
     while ((mine->next < mine->end || take_runs(self, mine)) && !cap_falls(self, mine, &cap) &&
@@ -167,7 +167,7 @@ static void enforce_caps(sweeper *self, size_t place) {
     sb_suite_run run = run_at(self, ticket - 1);
     json_t *row = over_cap(&run, slot, sb_process_tree_memory(self->pool.workers[place]));
     if (row && atomic_compare_exchange_strong(&slot->ticket, &ticket, 0)) {
-        sb_pool_kill(&self->pool, place);
+        sb_process_pool_kill(&self->pool, place);
         settle(self, slot, json_incref(row));
     }
     json_decref(row);
@@ -199,7 +199,7 @@ static sb_status watch(sweeper *self, sb_error *error) {
             enforce_caps(self, place);
         bool work_left = slot->next < slot->end || self->shared->taken < self->pending.count;
         if (!self->pool.workers[place] && work_left)
-            SB_TRY(sb_pool_start(&self->pool, place, error));
+            SB_TRY(sb_process_pool_start(&self->pool, place, error));
     }
     return self->shared->broken ? sb_fail(error, SB_IO, "%s", self->shared->error.message) : SB_OK;
 }
@@ -208,9 +208,9 @@ static sb_status supervise(sweeper *self, sb_sweep_progress *progress,
                            void (*show)(void *, const sb_sweep_progress *), void *context,
                            sb_error *error) {
     size_t size = SB_MIN(self->sweep->workers, self->pending.count);
-    self->pool =
-        (sb_pool){size, sizeof(shared_state) + size * sizeof(worker_slot), work, note_exit, self};
-    SB_TRY(sb_pool_open(&self->pool, error));
+    self->pool = (sb_process_pool){size, sizeof(shared_state) + size * sizeof(worker_slot), work,
+                                   note_exit, self};
+    SB_TRY(sb_process_pool_open(&self->pool, error));
     self->shared = self->pool.shared;
     double started = sb_seconds();
     sb_status status;
@@ -222,12 +222,12 @@ static sb_status supervise(sweeper *self, sb_sweep_progress *progress,
         for (size_t i = 0; i < size; i++)
             progress->silent |= self->shared->slots[i].progress.silent;
         show(context, progress);
-    } while (status == SB_OK && sb_pool_wait(&self->pool));
+    } while (status == SB_OK && sb_process_pool_wait(&self->pool));
     if (status == SB_OK && self->shared->put_off)
         status =
             sb_fail(error, SB_UNAVAILABLE, "%s. That leaves %zu runs, which the same command does",
                     self->shared->hindrance.message, atomic_load(&self->shared->put_off));
-    sb_pool_close(&self->pool);
+    sb_process_pool_close(&self->pool);
     return status;
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "client/bench/rows.h"
-#include "client/program/pool.h"
+#include "client/program/process_pool.h"
 #include "client/program/program.h"
 #include "client/remote/remote.h"
 

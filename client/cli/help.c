@@ -22,11 +22,12 @@ static bool is_for_newcomers(const sb_command *command) {
     return sb_find_string(first, command->name) >= 0;
 }
 
-static bool starts_group(const sb_group *groups, size_t index) {
+static bool starts_group(const sb_command_group *groups, size_t index) {
     return !index || strcmp(groups[index].name, groups[index - 1].name) != 0;
 }
 
-void sb_help_overview(FILE *stream, const sb_command *const *commands, const sb_group *groups) {
+void sb_help_overview(FILE *stream, const sb_command *const *commands,
+                      const sb_command_group *groups) {
     fputs("Usage: sibyl COMMAND [ARGUMENTS] [OPTIONS]\n\n"
           "Learns hidden automata and OBDDs by asking queries, and runs a sibyld.\n\n"
           "To begin with:\n",
@@ -48,7 +49,8 @@ void sb_help_overview(FILE *stream, const sb_command *const *commands, const sb_
           stream);
 }
 
-bool sb_help_group(const sb_command *const *commands, const sb_group *groups, const char *name) {
+bool sb_help_group(const sb_command *const *commands, const sb_command_group *groups,
+                   const char *name) {
     bool found = false;
     for (size_t i = 0; commands[i]; i++) {
         if (strcmp(name, "all") != 0 && strcmp(name, groups[i].name) != 0)

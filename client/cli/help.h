@@ -11,12 +11,14 @@ void sb_help_list(FILE *stream, const sb_command *const *commands, const char *p
 /* `sibyl help NAME` lists a group's commands. */
 typedef struct {
     const char *name, *title;
-} sb_group;
+} sb_command_group;
 
 /* `groups` has an entry for each command, and the commands of one group are neighbours. */
-void sb_help_overview(FILE *stream, const sb_command *const *commands, const sb_group *groups);
+void sb_help_overview(FILE *stream, const sb_command *const *commands,
+                      const sb_command_group *groups);
 
 /* Lists the named group, or "all". False if there is no such group. */
-bool sb_help_group(const sb_command *const *commands, const sb_group *groups, const char *name);
+bool sb_help_group(const sb_command *const *commands, const sb_command_group *groups,
+                   const char *name);
 
 void sb_help_command(const sb_command *command);

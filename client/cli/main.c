@@ -12,7 +12,7 @@
 
 SB_COMMANDS(DECLARE)
 static const sb_command *const commands[] = {SB_COMMANDS(ADDRESS) NULL};
-static const sb_group groups[] = {SB_COMMANDS(GROUP)};
+static const sb_command_group groups[] = {SB_COMMANDS(GROUP)};
 
 enum {
     EXIT_USAGE = 2

@@ -3,7 +3,7 @@
 #include "client/cli/hosting/players.h"
 
 #include "client/arguments/print.h"
-#include "client/program/pool.h"
+#include "client/program/process_pool.h"
 
 #include <errno.h>
 #include <stdatomic.h>
@@ -19,7 +19,7 @@ typedef struct {
 typedef struct {
     sb_competitor *competitor;
     const sb_names *tasks;
-    sb_pool others;
+    sb_process_pool others;
     shared_state *shared; /* that pool's */
     FILE *rows;
 } players;
@@ -85,13 +85,13 @@ static void join_in(void *context, size_t place) {
 
 /* They are asked to stop, and not killed, so that they keep the answers that are on their way. */
 static void await_others(players *self) {
-    sb_pool *others = &self->others;
-    while (!sb_stop_is_set(self->competitor->run.plan.watch.stop) && sb_pool_wait(others))
+    sb_process_pool *others = &self->others;
+    while (!sb_stop_is_set(self->competitor->run.plan.watch.stop) && sb_process_pool_wait(others))
         continue;
     for (size_t place = 0; place < others->size; place++)
         if (others->workers[place])
             kill(others->workers[place], SIGTERM);
-    while (sb_pool_wait(others))
+    while (sb_process_pool_wait(others))
         continue;
 }
 
@@ -119,7 +119,7 @@ static size_t gather(const players *self, json_t *rows) {
 static sb_status play_all(players *self, json_t *rows, sb_error *error) {
     self->competitor->run.quiet = self->others.size;
     for (size_t place = 0; place < self->others.size; place++)
-        sb_pool_start(&self->others, place, &(sb_error){0}); /* fewer will do */
+        sb_process_pool_start(&self->others, place, &(sb_error){0}); /* fewer will do */
     take_tasks(self);
     await_others(self);
     size_t unfinished = gather(self, rows);
@@ -133,9 +133,9 @@ static sb_status play_all(players *self, json_t *rows, sb_error *error) {
 sb_status sb_compete_in_all(sb_competitor *competitor, const sb_names *tasks, uint64_t jobs,
                             json_t *rows, sb_error *error) {
     players self = {competitor, tasks};
-    self.others =
-        (sb_pool){SB_MIN(jobs, tasks->count) - 1, sizeof(shared_state), join_in, .context = &self};
-    SB_TRY(sb_pool_open(&self.others, error));
+    self.others = (sb_process_pool){SB_MIN(jobs, tasks->count) - 1, sizeof(shared_state), join_in,
+                                    .context = &self};
+    SB_TRY(sb_process_pool_open(&self.others, error));
     self.shared = self.others.shared;
     self.rows = fdopen(memfd_create("rows", MFD_CLOEXEC), "a+");
     sb_status status = self.rows
@@ -143,6 +143,6 @@ sb_status sb_compete_in_all(sb_competitor *competitor, const sb_names *tasks, ui
                            : sb_fail(error, SB_IO, "cannot share memory: %s", strerror(errno));
     if (self.rows)
         fclose(self.rows);
-    sb_pool_close(&self.others);
+    sb_process_pool_close(&self.others);
     return status;
 }

@@ -16,23 +16,24 @@ static uint64_t tests_after(const sb_plan *plan, const sb_task *task) {
     return plan->tester || plan->learner->tests_itself ? 0 : task->rules.equivalence_budget;
 }
 
-sb_progress sb_progress_new(const sb_plan *plan, const sb_task *task) {
+sb_progress_line sb_progress_line_new(const sb_plan *plan, const sb_task *task) {
     double now = sb_seconds();
-    return (sb_progress){.enabled = isatty(STDERR_FILENO),
-                         .name = plan->learner->name,
-                         .tests_after = tests_after(plan, task),
-                         .start = now,
-                         .next = now + interval};
+    return (sb_progress_line){.enabled = isatty(STDERR_FILENO),
+                              .name = plan->learner->name,
+                              .tests_after = tests_after(plan, task),
+                              .start = now,
+                              .next = now + interval};
 }
 
-void sb_progress_note(sb_progress *progress, const sb_machine *hypothesis, const sb_tally *tally) {
+void sb_progress_line_note(sb_progress_line *progress, const sb_machine *hypothesis,
+                           const sb_tally *tally) {
     if (hypothesis->size != progress->size || tally->finds != progress->finds)
         progress->found_at = sb_counts_cost(&tally->counts);
     progress->size = hypothesis->size;
     progress->finds = tally->finds;
 }
 
-void sb_progress_show(sb_progress *progress, const sb_tally *tally) {
+void sb_progress_line_show(sb_progress_line *progress, const sb_tally *tally) {
     double now = progress->enabled ? sb_seconds() : 0;
     if (now < progress->next)
         return;
@@ -51,7 +52,7 @@ void sb_progress_show(sb_progress *progress, const sb_tally *tally) {
                 now - progress->start);
 }
 
-void sb_progress_clear(sb_progress *progress) {
+void sb_progress_line_clear(sb_progress_line *progress) {
     if (progress->visible)
         fputs("\r\033[K", stderr);
     progress->visible = false;

@@ -11,9 +11,10 @@ typedef struct {
     uint64_t found_at;    /* the cost at which either last changed */
     uint64_t tests_after; /* so many equivalence queries; SB_UNLIMITED if it never tests */
     double start, next;
-} sb_progress;
+} sb_progress_line;
 
-sb_progress sb_progress_new(const sb_plan *plan, const sb_task *task);
-void sb_progress_note(sb_progress *progress, const sb_machine *hypothesis, const sb_tally *tally);
-void sb_progress_show(sb_progress *progress, const sb_tally *tally);
-void sb_progress_clear(sb_progress *progress);
+sb_progress_line sb_progress_line_new(const sb_plan *plan, const sb_task *task);
+void sb_progress_line_note(sb_progress_line *progress, const sb_machine *hypothesis,
+                           const sb_tally *tally);
+void sb_progress_line_show(sb_progress_line *progress, const sb_tally *tally);
+void sb_progress_line_clear(sb_progress_line *progress);

@@ -43,7 +43,7 @@ sb_stop *sb_catch_signals(void) {
 
 static void note_silence(void *unused) {
     (void)unused;
-    sb_progress_clear(&(sb_progress){.visible = isatty(STDERR_FILENO)});
+    sb_progress_line_clear(&(sb_progress_line){.visible = isatty(STDERR_FILENO)});
     sb_note("note: the program is silent. " SB_SILENCE_HINT ".");
 }
 
@@ -95,18 +95,18 @@ sb_status sb_run_choose(sb_run *run, const sb_task *task, sb_error *error) {
 }
 
 typedef struct {
-    sb_progress progress;
+    sb_progress_line progress;
     sb_oom_backup backup;
 } observer;
 
 static sb_status show_counts(void *context, const sb_tally *tally) {
-    sb_progress_show(&((observer *)context)->progress, tally);
+    sb_progress_line_show(&((observer *)context)->progress, tally);
     return SB_OK;
 }
 
 static bool note_hypothesis(void *context, const sb_machine *hypothesis, const sb_tally *tally) {
     observer *self = context;
-    sb_progress_note(&self->progress, hypothesis, tally);
+    sb_progress_line_note(&self->progress, hypothesis, tally);
     sb_oom_backup_offer(&self->backup, hypothesis);
     return true;
 }
@@ -114,7 +114,8 @@ static bool note_hypothesis(void *context, const sb_machine *hypothesis, const s
 sb_status sb_run_learn(const sb_run *run, const char *target, sb_oracle *teacher,
                        const char *log_path, sb_outcome *outcome) {
     sb_plan plan = run->plan;
-    observer self = {sb_progress_new(&plan, teacher->task), {target, &teacher->task->signature}};
+    observer self = {sb_progress_line_new(&plan, teacher->task),
+                     {target, &teacher->task->signature}};
     self.progress.enabled &= !run->quiet && !plan.narrator; /* the steps show it */
     plan.watch.progress = show_counts;
     plan.watch.context = &self;
@@ -124,7 +125,7 @@ sb_status sb_run_learn(const sb_run *run, const char *target, sb_oracle *teacher
                        : log_path ? sb_learn_logged(&plan, teacher, log_path, outcome)
                                   : sb_learn(&plan, teacher, outcome);
     sb_oom_backup_free(&self.backup);
-    sb_progress_clear(&self.progress);
+    sb_progress_line_clear(&self.progress);
     return status;
 }
 

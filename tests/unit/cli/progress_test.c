@@ -6,7 +6,7 @@
 #include "tests/support/test.h"
 
 typedef struct {
-    sb_progress progress;
+    sb_progress_line progress;
     unsigned corrections; /* counterexamples that added no state */
 } follower;
 
@@ -14,7 +14,7 @@ typedef struct {
 static bool expect_find(void *context, const sb_machine *hypothesis, const sb_tally *tally) {
     follower *self = context;
     self->corrections += hypothesis->size == self->progress.size;
-    sb_progress_note(&self->progress, hypothesis, tally);
+    sb_progress_line_note(&self->progress, hypothesis, tally);
     assert_int_equal(self->progress.found_at, sb_counts_cost(&tally->counts));
     return true;
 }

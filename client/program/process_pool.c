@@ -1,5 +1,5 @@
 /* Forks workers, waits for them and kills them. */
-#include "client/program/pool.h"
+#include "client/program/process_pool.h"
 
 #include "client/program/process_tree.h"
 #include "common/base/memory.h"
@@ -16,7 +16,7 @@ enum {
     WAIT_NANOSECONDS = 50 * 1000 * 1000 /* so that a sweep's run passes a cap by little */
 };
 
-sb_status sb_pool_open(sb_pool *pool, sb_error *error) {
+sb_status sb_process_pool_open(sb_process_pool *pool, sb_error *error) {
     pool->shared =
         mmap(NULL, pool->shared_bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (pool->shared == MAP_FAILED)
@@ -25,7 +25,7 @@ sb_status sb_pool_open(sb_pool *pool, sb_error *error) {
     return SB_OK;
 }
 
-sb_status sb_pool_start(sb_pool *pool, size_t place, sb_error *error) {
+sb_status sb_process_pool_start(sb_process_pool *pool, size_t place, sb_error *error) {
     pid_t parent = getpid(), process = fork();
     if (process < 0)
         return sb_fail(error, SB_IO, "cannot start a worker: %s", strerror(errno));
@@ -39,14 +39,14 @@ sb_status sb_pool_start(sb_pool *pool, size_t place, sb_error *error) {
     return SB_OK;
 }
 
-static size_t count_workers(const sb_pool *pool) {
+static size_t count_workers(const sb_process_pool *pool) {
     size_t count = 0;
     for (size_t place = 0; place < pool->size; place++)
         count += pool->workers[place] != 0;
     return count;
 }
 
-static void reap(sb_pool *pool) {
+static void reap(sb_process_pool *pool) {
     for (size_t place = 0; place < pool->size; place++) {
         int wait_status = 0;
         if (!pool->workers[place] || waitpid(pool->workers[place], &wait_status, WNOHANG) == 0)
@@ -58,7 +58,7 @@ static void reap(sb_pool *pool) {
 }
 
 /* The signal is blocked first, so that an exit just after the look still ends the wait. */
-bool sb_pool_wait(sb_pool *pool) {
+bool sb_process_pool_wait(sb_process_pool *pool) {
     size_t count = count_workers(pool);
     sigset_t exits, before;
     sigemptyset(&exits);
@@ -73,16 +73,16 @@ bool sb_pool_wait(sb_pool *pool) {
     return count;
 }
 
-void sb_pool_kill(sb_pool *pool, size_t place) {
+void sb_process_pool_kill(sb_process_pool *pool, size_t place) {
     sb_process_tree_kill(pool->workers[place]);
     waitpid(pool->workers[place], NULL, 0);
     pool->workers[place] = 0;
 }
 
-void sb_pool_close(sb_pool *pool) {
+void sb_process_pool_close(sb_process_pool *pool) {
     for (size_t place = 0; place < pool->size; place++)
         if (pool->workers[place])
-            sb_pool_kill(pool, place);
+            sb_process_pool_kill(pool, place);
     free(pool->workers);
     munmap(pool->shared, pool->shared_bytes);
 }
@@ -92,7 +92,7 @@ uint64_t sb_usable_cores(void) {
     return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (uint64_t)CPU_COUNT(&cores) : 1;
 }
 
-void sb_pool_keep_to_own_cores(const sb_pool *pool, size_t place) {
+void sb_process_pool_keep_to_own_cores(const sb_process_pool *pool, size_t place) {
     cpu_set_t cores;
     if (sched_getaffinity(0, sizeof cores, &cores) != 0)
         return;
