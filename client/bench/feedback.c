@@ -63,10 +63,8 @@ void sb_feedback_add_errors(json_t *row, const sb_tail *errors) {
     if (size == sizeof errors->bytes && first_end) /* that line has lost its beginning */
         rest = first_end;
     json_t *lines = json_array();
-    for (char *line; (line = strtok_r(rest, "\n", &rest));) {
-        sb_string_defuse(line);
-        json_array_append_new(lines, json_string(line));
-    }
+    for (char *line; (line = strtok_r(rest, "\n", &rest));)
+        json_array_append_new(lines, sb_json_defused(line));
     sb_text text = {0};
     sb_text_add_json(&text, lines);
     json_object_set_new(row, sb_column_name(SB_C_STDERR), json_string(text.items));

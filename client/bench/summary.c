@@ -297,13 +297,10 @@ json_t *sb_summarise(const sb_suite *suite, const sb_rows *rows) {
         for (; section.rules < section.experiment->rules.count; section.rules++)
             json_array_append_new(sections, describe_section(&section));
     }
-    char *title = sb_strdup(suite->title); /* it may be a file's name */
-    sb_string_defuse(title);
-    json_t *summary = json_pack("{si ss ss? ss so sI sI sI sI sI so sO}", "format", SUMMARY_FORMAT,
-                                "title", title, "description", suite->description, "version",
-                                SB_VERSION, "run_by", list_versions(suite, rows), "runs", runs,
-                                "ok", ok, "right", right, "failed", present - ok, "missing",
-                                runs - present, "sections", sections, "suite", suite->json);
-    free(title);
-    return summary;
+    json_t *title = sb_json_defused(suite->title); /* it may be a file's name */
+    return json_pack("{si so ss? ss so sI sI sI sI sI so sO}", "format", SUMMARY_FORMAT, "title",
+                     title, "description", suite->description, "version", SB_VERSION, "run_by",
+                     list_versions(suite, rows), "runs", runs, "ok", ok, "right", right, "failed",
+                     present - ok, "missing", runs - present, "sections", sections, "suite",
+                     suite->json);
 }

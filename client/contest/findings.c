@@ -11,10 +11,9 @@ void sb_findings_add(sb_findings *findings, const char *format, ...) {
     va_start(arguments, format);
     sb_text_vprintf(&sentence, format, arguments);
     va_end(arguments);
-    sb_string_defuse(sentence.items);
     if (!findings->sentences)
         findings->sentences = json_array();
-    json_array_append_new(findings->sentences, json_string(sentence.items));
+    json_array_append_new(findings->sentences, sb_json_defused(sentence.items));
     sb_vec_free(&sentence);
 }
 

@@ -11,14 +11,6 @@ enum {
     LONGEST_FILE_STEM = 200 /* bytes; a file's name may have 255 */
 };
 
-static json_t *text_to_json(const char *text) {
-    char *safe = sb_strdup(text);
-    sb_string_defuse(safe);
-    json_t *json = json_string(safe);
-    free(safe);
-    return json;
-}
-
 static json_t *points_to_json(double points) {
     double rounded = round(points * 1e6) / 1e6; /* what adding tenths leaves over */
     return rounded == floor(rounded) ? json_integer((json_int_t)rounded) : json_real(rounded);
@@ -29,11 +21,11 @@ static json_t *mark_of(const sb_student_runs *student) {
     const sb_assignment *assignment = student->assignment;
     const char *problem = sb_student_problem(student);
     json_t *mark = json_pack("{so ss ss sb so so so}", "student",
-                             text_to_json(*owner->name ? owner->name : owner->id), "id", owner->id,
-                             "site", owner->site, "late", owner->late, "points",
+                             sb_json_defused(*owner->name ? owner->name : owner->id), "id",
+                             owner->id, "site", owner->site, "late", owner->late, "points",
                              points_to_json(sb_student_total(student)), "out of",
                              points_to_json(sb_assignment_total(assignment)), "problem",
-                             text_to_json(problem ? problem : ""));
+                             sb_json_defused(problem ? problem : ""));
     for (size_t i = 0; i < assignment->checks.count; i++)
         json_object_set_new(mark, assignment->suite.experiments.items[i].title,
                             points_to_json(sb_student_points(student, i)));

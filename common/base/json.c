@@ -44,6 +44,14 @@ sb_status sb_json_read_file(const char *path, json_t **json, sb_error *error) {
     return status;
 }
 
+json_t *sb_json_defused(const char *bytes) {
+    char *text = sb_strdup(bytes);
+    sb_string_defuse(text);
+    json_t *json = json_string(text);
+    free(text);
+    return json;
+}
+
 static int add_piece(const char *piece, size_t size, void *text) {
     sb_text_add_bytes(text, piece, size);
     return 0;

@@ -30,6 +30,9 @@ static inline bool sb_json_flag(const json_t *object, const char *key) {
     return json_is_true(json_object_get(object, key));
 }
 
+/* A string of any bytes, such as a path, as sb_string_defuse leaves it. */
+json_t *sb_json_defused(const char *bytes);
+
 /* Appends `json` on one line, and releases it. */
 void sb_text_add_json(sb_text *text, json_t *json);
 

@@ -102,18 +102,10 @@ static void drop_empty_log(const job *j) {
         unlink(j->log_path);
 }
 
-static json_t *path_json(const char *path) {
-    char *printable = sb_strdup(path);
-    sb_string_defuse(printable);
-    json_t *json = json_string(printable);
-    free(printable);
-    return json;
-}
-
 static sb_status save_as(const job *j, const char *path, const sb_signature *signature,
                          json_t *result, sb_error *error) {
     SB_TRY(sb_export(path, signature, &j->outcome.hypothesis, error));
-    json_object_set_new(result, "out", path_json(path));
+    json_object_set_new(result, "out", sb_json_defused(path));
     return SB_OK;
 }
 
@@ -167,7 +159,7 @@ static sb_status report(job *j, sb_status status, const sb_signature *signature,
         sb_note("note: the attempt has no score until you run `sibyl submit %s %s`", j->name,
                 sb_json_text(result, "out"));
     if (j->log_path)
-        json_object_set_new(result, "log", path_json(j->log_path));
+        json_object_set_new(result, "log", sb_json_defused(j->log_path));
     sb_result_add_tests(result, &j->outcome);
     if (j->steps)
         json_object_set(result, "steps", j->steps);
