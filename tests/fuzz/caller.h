@@ -27,6 +27,7 @@ static inline sb_pipeline *greet(sb_test_host *host, char *token) {
     Sibyl__Hello hello = SIBYL__HELLO__INIT;
     hello.version = SB_PROTOCOL_VERSION;
     hello.token = token;
+    hello.new_outputs = true;
     send_request(pipeline, &SB_REQUEST(HELLO, hello, &hello));
     return pipeline;
 }

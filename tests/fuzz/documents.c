@@ -1,5 +1,6 @@
-/* What else the client reads: words, a program's lines, logs, rosters and invitations. */
+/* What else the client reads: words, a program's lines, logs, rosters, invitations and marks. */
 #include "client/bench/logs/logs.h"
+#include "client/cli/classroom/marks.h"
 #include "client/contest/roster.h"
 #include "client/program/child.h"
 #include "client/remote/invitation.h"
@@ -116,9 +117,36 @@ static void read_invitation(const sb_fuzz_input *input) {
         sb_invitation_free(&invitation);
 }
 
+static void match_marks(const json_t *students, const char *marks, size_t size) {
+    int file = memfd_create("marks", 0);
+    sb_fuzz_require(write(file, marks, size) == (ssize_t)size);
+    char *path = sb_format("/proc/self/fd/%d", file);
+    json_t *item;
+    if (sb_marks_match(path, students, &item, &(sb_error){0}) == SB_OK) {
+        sb_fuzz_require(json_array_size(json_object_get(item, "points")) ==
+                        json_array_size(students));
+        json_decref(item);
+    }
+    free(path);
+    close(file);
+}
+
+/* A class list, a NUL, and a file of marks. */
+static void read_marks(const sb_fuzz_input *input) {
+    size_t list = strlen(input->text.items), rest = SB_MIN(list + 1, input->text.count);
+    sb_sheet sheet;
+    json_t *students;
+    sb_fuzz_require(ftruncate(input->file, (off_t)list) == 0);
+    if (sb_students_read(input->path, &sheet, &students, &(sb_error){0}) != SB_OK)
+        return;
+    match_marks(students, input->text.items + rest, input->text.count - rest);
+    json_decref(students);
+    sb_sheet_free(&sheet);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    static sb_fuzz_reader *const readers[] = {read_word, read_program, read_log, read_roster,
-                                              read_invitation};
+    static sb_fuzz_reader *const readers[] = {read_word,   read_program,    read_log,
+                                              read_roster, read_invitation, read_marks};
     sb_fuzz_pick(readers, SB_COUNT(readers), data, size);
     return 0;
 }

@@ -2,6 +2,7 @@
 import json
 
 from seeds import TESTS, write
+from support.rosters import CANVAS, MOODLE_WORKSHEET
 
 EXAMPLES = TESTS.parent / "docs" / "examples"
 MODELS = [
@@ -22,3 +23,6 @@ write((f'{{"type":"{kind}","word":{word},"answer":{answer},"prefixes":"011"}}\n'
        for word, answer in [('["a","b"]', "true"), ('["b"]', '["0"]'), ('"0110"', "false")]), "c")
 write([(EXAMPLES / "roster.csv").read_bytes(), '\ufeffsep=;\r\nName;x\r\n"a ""b""";1\r\n'], "d")
 write(["<sibyl://token@[::1]:7411/plaintext>", "sibyl://token@host/" + "ab" * 32], "e")
+write((f"{students}\0{marks}" for students in (CANVAS, MOODLE_WORKSHEET) for marks in [
+    "student,id,site,points,out of\nAda Lovelace,71,moodle,7.5,10\nliwei,53,canvas,0,10\nX,,,1,10",
+    'name;address;points;out of\nWei Li;wei2@example.org;"2,5";3\nWei Li;;1;3']), "f")

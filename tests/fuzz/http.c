@@ -15,8 +15,9 @@ enum {
     LAST_TOKEN,
     ZULU_KEY,
     LAB_CODE,
+    OWN_CODE,    /* of a roster's first student */
     BODY_LENGTH, /* of what follows the blank line */
-    NEXT_REQUEST,
+    NEXT_REQUEST = '\f',
     TURNS = 4
 };
 
@@ -77,6 +78,8 @@ static void read_reply(site *self, int client) {
     remember(reply, "token", self->secrets[*self->secrets[FIRST_TOKEN] ? LAST_TOKEN : FIRST_TOKEN]);
     remember(reply, "key", self->secrets[ZULU_KEY]);
     remember(reply, "code", self->secrets[LAB_CODE]);
+    remember(json_array_get(json_object_get(reply, "students"), 0), "code",
+             self->secrets[OWN_CODE]);
     json_decref(reply);
 }
 

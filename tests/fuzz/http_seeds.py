@@ -3,7 +3,8 @@ import json
 
 from seeds import write
 
-ORGANISER, TEAM, LECTURER, STUDENT, KEY, CODE, LENGTH, NEXT = map(chr, range(1, 9))
+ORGANISER, TEAM, LECTURER, STUDENT, KEY, CODE, OWN_CODE, LENGTH = map(chr, range(1, 9))
+NEXT = "\f"
 MODEL = {"kind": "dfa", "alphabet": ["a", "b"], "initial": 0, "accepting": [],
          "transitions": [[0, 0]]}
 CONTEST = {"name": "c", "zulu_keys": "short", "phases": [{"name": "p", "practice": True}],
@@ -21,7 +22,7 @@ def get(path, token=None):
 
 
 def post(path, token, /, **body):
-    text = json.dumps(body).replace("CODE", CODE)
+    text = json.dumps(body).replace("OWN", OWN_CODE).replace("CODE", CODE)
     return request(f"POST {path}", token, f"Content-Length: {LENGTH}\r\n\r\n{text}")
 
 
@@ -40,12 +41,14 @@ LAB = [call("lab.start", definition={"name": "l", "title": "t", "minutes": 5, "e
            {"name": "e", "title": "t", "model": MODEL, "points": 2, "budget": 9}]}),
        post("/join", None, code="CODE", name="n"), post("/play/open", STUDENT, task="l/e"),
        post("/play/check", STUDENT, attempt=1, model={**MODEL, "accepting": [0]})]
+ENROL = call("lab.enrol", students=[{"name": "n", "id": "1", "address": "a@b"},
+                                    {"name": "m", "id": "", "address": "c@d"}])
 LECTURING = {"view": {}, "marks": {}, "close": {}, "handout": {}, "door": {"open": False},
              "queries": {"attempt": 1, "from": 0},
              "extend": {"student": "n", "minutes": 1, "queries": 2},
              "target": {"exercise": "e", "student": "n"}, "reset": {"exercise": "e"},
              "reveal": {"exercise": "e"}, "remove": {"student": "n"},
-             "readmit": {"student": "n"}, "qr": {}}
+             "readmit": {"student": "n"}, "qr": {}, "sweep": {}}
 VISITS = [
     [get("/"), get("/shared/api.js"), get("/api/server.health"), get("/metrics", ORGANISER)],
     [request("POST /api/team.add", ORGANISER,
@@ -58,6 +61,12 @@ VISITS = [
      post("/play/check", TEAM, attempt=1, model=MODEL), call("attempt.record", attempt=1)],
     *(LAB + [post(f"/api/lab.{name}", LECTURER, **arguments), get("/api/lab.me", STUDENT)]
       for name, arguments in LECTURING.items()),
+    LAB + [post("/api/lab.save", STUDENT, attempt=1, work="w"),
+           post("/api/lab.work", STUDENT, attempt=1), post("/api/lab.leave", STUDENT)],
+    [ENROL, LAB[0], post("/join", None, code="CODE", own_code="OWN", ticket="t" * 16), ENROL,
+     call("lab.marks"), call("lab.renew", student="n"), call("lab.roster")],
+    [LOAD, post("/play/open", TEAM, task=RULING["task"]),
+     post("/api/attempt.receipt", TEAM, task=RULING["task"], number=1)],
     [call("team.import", teams=[{"name": "u", "ranked": False, "details": {"a": "b"}}])],
     [LOAD, *zulu(RULING["task"], "word=a"), get("/api/standings?phase=p"), get("/api/progress")],
     [LOAD, post("/api/contest.practice", TEAM, source="dfa:n=2,k=2"), get("/events/contest")],

@@ -1,5 +1,6 @@
 /* The client against a server that says anything. The input is replies, each after a byte of
  * length; they wait in a socket pair, to be read as a call and a whole run go by. */
+#include "client/remote/lending.h"
 #include "client/remote/session.h"
 #include "client/remote/socket.h"
 #include "common/learn/driver.h"
@@ -38,6 +39,14 @@ static void learn(sb_remote_session *session) {
     sb_machine_free(&outcome.hypothesis);
 }
 
+/* Takes some work, and reports on none of it. */
+static void lend(sb_remote *remote, const sb_signature *signature) {
+    sb_lending lending = {remote, "t", signature};
+    if (sb_lending_begin(&lending, &(sb_error){0}) == SB_OK)
+        sb_lending_exchange(&lending, 1, &(sb_error){0});
+    sb_lending_free(&lending);
+}
+
 static void converse(const char *address) {
     sb_remote *remote;
     sb_remote_session *session;
@@ -48,6 +57,9 @@ static void converse(const char *address) {
     if (sb_remote_call(remote, "tasks", NULL, &result, &error) == SB_OK)
         json_decref(result);
     if (sb_remote_session_open(remote, &(sb_opening){"t", .id = 1}, &session, &error) == SB_OK) {
+        const sb_task *task = &sb_remote_session_opened(session)->task;
+        if (task->rules.live)
+            lend(remote, &task->signature);
         learn(session);
         sb_remote_session_free(session);
     }

@@ -6,7 +6,8 @@ from support.raw import assignments, pb, words
 def conversation(signature, rules, run):
     status = pb.Status(task=pb.Task(signature=signature, rules=rules), attempt=pb.Attempt(number=1))
     bodies = [{"welcome": pb.Welcome(version=1, team="t")}, {"result": pb.Result(json="[{}]")},
-              {"opened": pb.Opened(status=status)}, *run,
+              {"opened": pb.Opened(status=status)},
+              *([{"status": status}, {"work": words([[0], [1]])}] if rules.live else []), *run,
               {"attempt": pb.Attempt(number=1, state="SUBMITTED", score=pb.Score(total=9))}]
     replies = [pb.Reply(id=id, **body).SerializeToString() for id, body in enumerate(bodies, 1)]
     return b"".join(bytes([len(reply)]) + reply for reply in replies)
@@ -28,7 +29,11 @@ RULES = [pb.Rules(), pb.Rules(prefix_labels=True, size_bound=3),
          pb.Rules(budget=pb.Limit(most=5), equivalence_budget=pb.Limit())]
 ENDINGS = [{"verdict": pb.Verdict(equal=True)}, {"error": pb.Error(code="BUDGET", message="spent")}]
 
-write(conversation(signature, rules, [answers(1)] * before + [verdict(word, b"\1")] * found
-                   + [answers(count, size)] * 3 * found + [ending])
-      for signature, word in KINDS for rules in RULES for ending in ENDINGS
-      for before in range(4) for found, count, size in [(0, 0, 0), (1, 1, 1), (1, 2, 1), (1, 1, 2)])
+RUNS = [conversation(signature, rules, [answers(1)] * before + [verdict(word, b"\1")] * found
+                     + [answers(count, size)] * 3 * found + [ending])
+        for signature, word in KINDS for rules in RULES for ending in ENDINGS for before in range(4)
+        for found, count, size in [(0, 0, 0), (1, 1, 1), (1, 2, 1), (1, 1, 2)]]
+NEWS = pb.Answers(count=2, values=b"\0\2", new_outputs="z", first_new_output=2)
+
+write(RUNS + [conversation(signature, pb.Rules(live="MODELLED"), [{"answers": NEWS}])
+              for signature, _ in KINDS[:3]])

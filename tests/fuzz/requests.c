@@ -35,6 +35,14 @@ static void connect_anew(game *self, size_t index) {
     self->pipelines[index] = greet(&self->host, self->tokens[index > 0]);
 }
 
+/* Its stamp is then its id alone, which an input can name. */
+static void add_live(game *self, const char *name, const char *shape, sb_liveness live) {
+    sb_rules rules = sb_rules_default();
+    rules.live = live;
+    sb_test_host_add(&self->host, name, shape, rules);
+    sb_ledger_target(&self->host.server->ledger, name)->added = 0;
+}
+
 static void set_up(game *self) {
     sb_error error;
     sb_test_host_init(&self->host);
@@ -48,6 +56,8 @@ static void set_up(game *self) {
     sb_test_host_add(&self->host, "d", "dfa:n=3,k=2", rules);
     rules.budget = rules.equivalence_budget = rules.attempts = 3;
     sb_test_host_add(&self->host, "m", "mealy:n=2,k=2,outputs=2", rules);
+    add_live(self, "l", "mealy:n=2,k=2,outputs=2", SB_LIVE_MODELLED);
+    add_live(self, "u", "dfa:n=1,k=2", SB_LIVE_UNMODELLED);
     for (size_t i = 0; i < CONNECTIONS; i++)
         connect_anew(self, i);
 }
@@ -101,6 +111,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         move(&self, data[at], data + at + 2, data[at + 1]);
     for (size_t i = 0; i < CONNECTIONS; i++)
         sb_pipeline_release(self.pipelines[i]);
+    self.host.server->stopping = true; /* so that nothing goes on waiting for a lender */
     sb_test_host_settle(&self.host);
     describe_attempts(&self.host.server->ledger, &self.bytes);
     bool pruned = self.host.server->ledger.journal->floor > SB_JOURNAL_HEADER;

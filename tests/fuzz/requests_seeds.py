@@ -28,6 +28,21 @@ def play(target, batch, hypothesis):
         move(1, equivalence=pb.Equivalence(position=3, hypothesis=change))])
 
 
+def loan(target, stamp, answers, failed):
+    """Two words go to the organiser's lender, which answers them and then goes away."""
+    def lend(**fields):
+        return move(0, lend=pb.Lend(target=target, stamp=stamp, lender=1, room=9, **fields))
+
+    return b"".join([
+        lend(first=True, instances=1), move(1, open=pb.Open(target=target, session=1)),
+        move(1, membership=pb.Membership(words=words([[0], [1]]))), lend(instances=1),
+        lend(instances=1, answers=answers, failed=failed),
+        move(1, membership=pb.Membership(position=2, words=words([[0]], [1]))), lend()])
+
+
+LOANS = [loan(*lent, failed) for failed in ([], [1]) for lent in [
+    ("l", 4, pb.Answers(count=2, values=b"\0\1", new_outputs=["0", "z"])),
+    ("u", 5, pb.Answers(count=2, values=b"\1"))]]
 ENDINGS = [
     move(1, finish=pb.Empty()) + move(2, open=pb.Open(target="m", mode="NEW")),
     move(1, test=pb.Empty())
@@ -45,4 +60,5 @@ PLAYS = [
     play("o", assignments([[0, 1, 1, 0], [1] * 4]),
          pb.Machine(size=3, start=2, next=[0, 0, 1, 1, 0, 1], labels=[4, 4, 0]))]
 
-write(start + ending for start in PLAYS for ending in ENDINGS)
+write([*(start + ending for start in PLAYS for ending in ENDINGS),
+       *LOANS, *(start + ENDINGS[3] for start in LOANS)])
