@@ -22,6 +22,7 @@ static sb_status parse_labels(const char *text, unsigned *labels, sb_error *erro
     return SB_OK;
 }
 
+/* It frees nothing, since its process ends as soon as the result is copied. */
 static sb_status run(void *job, sb_source *loaded, sb_error *error) {
     const sb_input *input = job;
     sb_dot_graph graph = {0};
