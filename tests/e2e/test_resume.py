@@ -213,6 +213,15 @@ def test_a_free_attempt_is_resumed_by_the_same_learner_alone(server):
     assert result["exact"] and "reused" not in result
 
 
+def test_another_effort_is_another_learner(server):
+    server.organiser.run("target", "add", "t", "mealy:n=40,k=3,outputs=2,seed=4",
+                         "--no-equivalence")
+    team = server.team("owls")
+    crash(server, team, "learn", "t", "--effort", 2)
+    result = team.json("learn", "t", "--effort", 0.5)
+    assert result["attempt"] == 2 and "earlier" not in result
+
+
 def test_a_model_is_not_lost_with_the_last_verdict(server):
     server.organiser.run("target", "add", "t", "dfa:n=20,k=2,seed=1", "--attempts", 1)
     clean, team = server.team("one"), server.team("two")

@@ -298,11 +298,14 @@ static sb_status learn_attempt(job *j, const sb_resumption *attempt) {
 static sb_status take_attempt(job *j, sb_resumption *attempt, const sb_task_report *task) {
     const sb_run *run = &j->run;
     const char *tester = sb_args_text(j->args, "tester");
-    char *learner = sb_format("%s\n%s\n%" PRIu64 "\n%d",
-                              run->program.command ? run->program.command : run->plan.learner->name,
-                              tester ? tester : "", run->plan.seed, run->plan.no_cache);
-    sb_status status = sb_run_resume(j->args, attempt, task, learner, run->plan.seed);
-    free(learner);
+    sb_text learner = {0};
+    sb_text_printf(&learner, "%s\n%s\n%" PRIu64 "\n%d",
+                   run->program.command ? run->program.command : run->plan.learner->name,
+                   tester ? tester : "", run->plan.seed, run->plan.no_cache);
+    if (run->plan.effort > 0)
+        sb_text_printf(&learner, "\n%g", run->plan.effort);
+    sb_status status = sb_run_resume(j->args, attempt, task, learner.items, run->plan.seed);
+    sb_vec_free(&learner);
     if (status != SB_OK)
         drop_empty_log(j);
     return status;
