@@ -1,11 +1,10 @@
 """The student's page in careless hands, on shared devices and over a poor network."""
 import json
 
-import pytest
 from selenium.webdriver import ActionChains, Keys
 
 from support.lab_page import ask, join, set_row
-from support.labs import Lab, Refused, Visitor
+from support.labs import Lab, Visitor
 
 
 def one(source="catalogue:parity", **settings):
@@ -59,8 +58,7 @@ def test_leaving_ends_her_sign_in_in_every_tab_and_nobody_else_s(page, server):
     page.type("#code", lab.code)
     page.type("#name", "Bob", Keys.ENTER)
     page.expect("#me", "Bob")
-    with pytest.raises(Refused, match="401"):
-        ada.call("lab.me")
+    assert page.until(lambda: ada.refusal("lab.me")).status == 401
     page.driver.switch_to.window(tab)
     page.expect("main", "no longer in that lab")
     page.go(server, "/lab")
@@ -118,6 +116,23 @@ def test_a_double_click_does_one_thing_and_undo_takes_it_back(page, server):
     page.expect("#next-0-1 :checked", "q1")
     page.click("#undo")
     page.expect("#next-0-1 :checked", "q0")
+
+
+def test_an_update_during_a_press_does_not_lose_the_click(page, server):
+    join(page, Lab(server, one()))
+    ada = as_her(page, server)
+    page.click("#observations summary")
+    page.expect("#advice", "to fill")
+    intercept(page, "/api/attempt.record", "const result = await reply.json();"
+              "await new Promise((go) => (window.go = go));"
+              "return {ok: true, json: async () => result};")
+    ada.post("/play/ask", {"attempt": ada.attempt, "words": ["0110"]})
+    page.until(lambda: page.run("return Boolean(window.go)"))
+    ActionChains(page.driver, 0).click_and_hold(page.all("#advised-0")[0]).perform()
+    page.run("go()")
+    ActionChains(page.driver, 0).release().perform()
+    page.expect("#advice", "Not closed")
+    page.expect("#answers", "0110")
 
 
 def test_a_check_waits_its_turn_and_a_refuted_one_is_free(page, server):

@@ -31,6 +31,14 @@ class Visitor:
     def call(self, name, /, **arguments):
         return self.post(f"/api/{name}", arguments)
 
+    def refusal(self, name):
+        """None if the call succeeds."""
+        try:
+            self.call(name)
+        except Refused as refused:
+            return refused
+        return None
+
 
 class Student(Visitor):
     def __init__(self, lab, name=None, code=None, own_code=None):

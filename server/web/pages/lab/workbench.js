@@ -3,6 +3,7 @@ import {post} from "../shared/api.js";
 import {summary} from "../shared/classroom.js";
 import {fill, h, troubleView} from "../shared/dom.js";
 import {isObdd} from "../shared/model.js";
+import {released} from "../shared/press.js";
 import {askPanel} from "./ask.js";
 import {Attempt} from "./attempt.js";
 import {blankDraft} from "./draft.js";
@@ -56,7 +57,7 @@ export class Workbench {
   // Queries may also have come from another tab, or from `sibyl`.
   async catchUp({id, membership, equivalence}) {
     this.attempt = this.attempt ?? new Attempt(id, this.exercise.kind, this.session.token);
-    if (this.attempt.queries.length < membership + equivalence) await this.attempt.load();
+    if (this.attempt.queries.length < membership + equivalence) await this.attempt.load().then(released);
     if (!this.panels.length) await this.attempt.inTurn(() => this.panels.length || this.build());
     this.show();
   }

@@ -8,7 +8,8 @@ let heldUntil = 0;
 const hold = (milliseconds) => (heldUntil = performance.now() + milliseconds);
 const pressesButton = ({key, target}) => key === " " && target.matches?.("button, summary");
 
-addEventListener("pointerdown", () => hold(LONGEST_MS), true);
+// A menu's list swallows the release.
+addEventListener("pointerdown", ({target}) => target.matches?.("select") || hold(LONGEST_MS), true);
 addEventListener("keydown", (event) => pressesButton(event) && hold(LONGEST_MS), true);
 addEventListener("keyup", (event) => pressesButton(event) && hold(CLICK_MS), true);
 for (const end of ["pointerup", "pointercancel", "contextmenu"]) addEventListener(end, () => hold(CLICK_MS), true);

@@ -3,6 +3,7 @@
 import {call, keep, recall} from "./api.js";
 import {Clock} from "./classroom.js";
 import {showTrouble} from "./frame.js";
+import {released} from "./press.js";
 
 // {token, lab, title, name} for each lab.
 export const signIns = (role) => recall(`${role}.labs`) ?? [];
@@ -67,6 +68,7 @@ export class Session {
   async refresh() {
     const turn = ++this.asked;
     const [result, trouble] = await this.page.read().then((value) => [value], (reason) => [null, reason]);
+    await released();
     if (this.ended || turn < this.heard) return;
     this.heard = turn;
     if (trouble?.status === 401) forgetToken(this.role, this.token);
