@@ -109,7 +109,7 @@ def test_a_receipt_from_the_page_passes_an_audit(page, server, contest):
     page.expect("#invitation", "@contest.example.org:7000/plaintext")
     page.click("#attempts button")
     receipt = server.folder / "receipt.main.dfa.1.1.json"
-    wait_until(receipt.exists, "the download")
+    wait_until(lambda: receipt.exists() and receipt.read_text().endswith("\n"), "the download")
     assert owls.json("audit", close_and_archive(server), "--receipts", receipt)["receipts"] == 1
 
 
@@ -125,7 +125,7 @@ def test_the_organiser_does_her_day_on_one_page(page, server, contest):
     page.type("#announcement", "Typed before the updates.")
     page.act(".approve", lambda button: ActionChains(page.driver).double_click(button).perform())
     page.expect("#queue", "3 teams")
-    assert page.text("#settled") == "Approved A."
+    assert page.until(lambda: page.text("#settled")) == "Approved A."
     answer(page, ".reject", "Twice.")
     page.expect("#queue", "2 teams")
     answer(page, "#reject-all", "")

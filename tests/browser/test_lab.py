@@ -185,6 +185,7 @@ def test_the_lecturer_follows_the_class_live(page, server):
     page.expect("#queries", "1101")
     page.confirm("#reset")
     page.until(lambda: ada.exercise("first")["attempt"] is None)
+    page.expect("#queries", "No queries yet")  # the dialog has shrunk, and its buttons moved
     page.click("#dismiss")
     page.confirm("#reveal-first")
     page.until(lambda: "target" in ada.exercise("first"))

@@ -2,7 +2,7 @@
 import pytest
 from selenium.webdriver import ActionChains, Keys
 
-from support.labs import Lab, Refused
+from support.labs import Lab
 
 LONG_SITE = "https://sibyl.teaching.computer-science.university.example:7412"
 
@@ -57,15 +57,7 @@ def test_signing_out_leaves_nothing_for_the_next_user(page, server):
     page.expect("main", "Open your link")
     for lab in labs:
         assert lab.token not in page.run("return JSON.stringify(localStorage)")
-        page.until(lambda: is_refused(lab))
-
-
-def is_refused(lab):
-    try:
-        lab.call("lab.view")
-    except Refused:
-        return True
-    return False
+        page.until(lambda: lab.refusal("lab.view"))
 
 
 def test_the_dialog_opens_where_she_is_stuck_and_shows_what_was_done(page, server):

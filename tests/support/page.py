@@ -1,11 +1,15 @@
 """A browser tab, as tests and screenshots drive it. Elements are named by CSS selectors."""
 import time
 
-from selenium.common.exceptions import NoSuchElementException, StaleElementReferenceException
+from selenium.common import exceptions
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.select import Select
 
-PATIENCE = 60  # seconds
+from support.programs import PATIENCE
+
+# Each comes before the driver has done anything to the element.
+NOT_READY = (exceptions.NoSuchElementException, exceptions.StaleElementReferenceException,
+             exceptions.ElementNotInteractableException)
 
 
 class Page:
@@ -19,7 +23,7 @@ class Page:
             try:
                 if result := condition():
                     return result
-            except (NoSuchElementException, StaleElementReferenceException):
+            except NOT_READY:
                 pass
             assert time.monotonic() < deadline, f"no {what} in:\n{self.text('body')}"
             time.sleep(0.03)
@@ -65,6 +69,7 @@ class Page:
         """Goes to a new tab, and gives the handle of the one that it leaves."""
         left = self.driver.current_window_handle
         self.driver.switch_to.new_window("tab")
+        self.driver.execute_cdp_cmd("Page.bringToFront", {})  # or the address bar has the focus
         return left
 
     def emulate(self, width, height, scheme="light"):

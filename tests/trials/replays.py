@@ -13,14 +13,21 @@ sized("SB_MAX_REPLAY_INPUTS")(lambda rig, size: replay(rig, f"dfa:n=3,k={size}")
 
 # No run has an exact length, so these try neighbouring sizes.
 
+def long_runs(rig, algorithm, fitting, passing):
+    replay(rig, f"dfa:n={fitting},k=32", algorithm)
+    rig.server.restart()  # on a busy machine, that run may have used up the time for replays
+    with rig.refusing():
+        replay(rig, f"dfa:n={passing},k=32", algorithm)
+
+
 @trial("SB_MAX_REPLAY_QUERIES")
 def replay_queries(rig, most):
-    rig.both(lambda size: replay(rig, f"dfa:n={size},k=32", "balle2"), 36, 40)
+    long_runs(rig, "balle2", 36, 40)
 
 
 @trial("SB_MAX_REPLAY_BYTES")
 def replay_bytes(rig, most):
-    rig.both(lambda size: replay(rig, f"dfa:n={size},k=32", "lstar"), 20, 40)
+    long_runs(rig, "lstar", 20, 40)
 
 
 @trial("SB_REPLAY_BURST_SECONDS", heavy=True)
