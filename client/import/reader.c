@@ -1,7 +1,6 @@
 /* Notes, and the handling of text that several readers need. */
 #include "client/import/reader.h"
 
-#include <ctype.h>
 #include <unistr.h>
 
 void sb_source_add_note(sb_source *loaded, char *owned_line) {
@@ -27,15 +26,6 @@ bool sb_is_one_character(const char *string) {
 
 size_t sb_text_column(const char *text, const char *at) {
     return u8_mbsnlen((const uint8_t *)text, (size_t)(at - text)) + 1;
-}
-
-char *sb_trim(char *string) {
-    while (isspace((unsigned char)*string))
-        string++;
-    size_t size = strlen(string);
-    while (size && isspace((unsigned char)string[size - 1]))
-        string[--size] = '\0';
-    return string;
 }
 
 uint32_t sb_names_add_fresh(sb_names *names, const char *name) {

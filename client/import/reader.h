@@ -34,8 +34,5 @@ bool sb_is_one_character(const char *string);
 /* The place of `at` in `text`, in characters from 1. */
 size_t sb_text_column(const char *text, const char *at);
 
-/* Cuts the blanks from both ends, in place. */
-char *sb_trim(char *string);
-
 /* Adds `name`, with a suffix if it is taken. */
 uint32_t sb_names_add_fresh(sb_names *names, const char *name);

@@ -70,27 +70,6 @@ static sb_status read_catalogue_entry(const char *name, const sb_source_options 
     return status == SB_OK ? apply_options(options, loaded, error) : status;
 }
 
-/* Ends every line with a bare newline and no blanks, so that no reader has to think of them.
- * No-break spaces, which come with text pasted from a page, become plain ones. */
-static sb_status tidy_lines(sb_text *text, sb_error *error) {
-    char *bytes = text->items;
-    size_t size = 0;
-    if (strlen(bytes) < text->count)
-        return sb_fail(error, SB_INVALID, "it is not UTF-8 text; if it is UTF-16, save it again");
-    for (size_t at = 0; at < text->count; at++) {
-        if (!strncmp(bytes + at, "\u00a0", 2))
-            bytes[++at] = ' ';
-        bool line_end = bytes[at] == '\n' || bytes[at] == '\r';
-        at += bytes[at] == '\r' && bytes[at + 1] == '\n';
-        while (line_end && size && (bytes[size - 1] == ' ' || bytes[size - 1] == '\t'))
-            size--;
-        bytes[size++] = (char)(line_end ? '\n' : bytes[at]);
-    }
-    text->count = size;
-    sb_text_string(text);
-    return SB_OK;
-}
-
 static sb_status read_contents(const char *path, sb_text *text, const sb_source_options *options,
                                sb_source *loaded, sb_error *error) {
     const sb_format_row *format = sb_format_of_path(path);
@@ -104,7 +83,7 @@ static sb_status read_contents(const char *path, sb_text *text, const sb_source_
         return sb_fail(error, SB_INVALID, "the file is empty");
     if (!format->raw &&
         !sb_after_prefix(text->items, "aig ")) /* binary AIGER, under whatever name */
-        SB_TRY(tidy_lines(text, error));
+        SB_TRY(sb_text_tidy_lines(text, error));
     return read_as(format, &(sb_input){text->items, text->count, options}, loaded, error);
 }
 

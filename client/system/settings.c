@@ -47,16 +47,9 @@ static sb_status read_line_option(const sb_args *args, const char *name, const c
     return SB_OK;
 }
 
-static char *trim(char *name) {
-    name += strspn(name, " \t");
-    for (char *end = name + strlen(name); end > name && strchr(" \t", end[-1]);)
-        *--end = '\0';
-    return name;
-}
-
 static sb_status add_inputs(char *list, const char *separators, sb_names *inputs, sb_error *error) {
     while (list) {
-        const char *name = trim(strsep(&list, separators));
+        const char *name = sb_trim(strsep(&list, separators));
         uint32_t count = inputs->count;
         if (*name && sb_names_add(inputs, name) != count)
             return sb_fail(error, SB_USAGE, "--alphabet has `%s` twice", name);
@@ -82,7 +75,9 @@ static sb_status read_alphabet(const char *typed, sb_names *inputs, sb_error *er
     if (status == SB_OK && !sb_is_text(list.items, list.count))
         status = sb_fail(error, SB_INVALID, "--alphabet %s is not UTF-8 text", typed);
     if (status == SB_OK)
-        status = add_inputs(list.items, is_file ? "\r\n" : ",\r\n", inputs, error);
+        status = sb_text_tidy_lines(&list, error);
+    if (status == SB_OK)
+        status = add_inputs(list.items, is_file ? "\n" : ",\n", inputs, error);
     sb_vec_free(&list);
     return status == SB_OK && is_file ? check_file_of_inputs(typed + 1, inputs, error) : status;
 }

@@ -1,6 +1,7 @@
 /* Appending to text, and checking text that comes from outside. */
 #include "common/base/text.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <stdio.h>
 #include <unistr.h>
@@ -55,6 +56,34 @@ char *sb_format(const char *format, ...) {
     sb_text_vprintf(&text, format, arguments);
     va_end(arguments);
     return text.items;
+}
+
+char *sb_trim(char *string) {
+    while (isspace((unsigned char)*string))
+        string++;
+    size_t size = strlen(string);
+    while (size && isspace((unsigned char)string[size - 1]))
+        string[--size] = '\0';
+    return string;
+}
+
+sb_status sb_text_tidy_lines(sb_text *text, sb_error *error) {
+    char *bytes = text->items;
+    size_t size = 0;
+    if (strlen(bytes) < text->count)
+        return sb_fail(error, SB_INVALID, "it is not UTF-8 text; if it is UTF-16, save it again");
+    for (size_t at = 0; at < text->count; at++) {
+        if (!strncmp(bytes + at, "\u00a0", 2))
+            bytes[++at] = ' ';
+        bool line_end = bytes[at] == '\n' || bytes[at] == '\r';
+        at += bytes[at] == '\r' && bytes[at + 1] == '\n';
+        while (line_end && size && (bytes[size - 1] == ' ' || bytes[size - 1] == '\t'))
+            size--;
+        bytes[size++] = (char)(line_end ? '\n' : bytes[at]);
+    }
+    text->count = size;
+    sb_text_string(text);
+    return SB_OK;
 }
 
 bool sb_is_text(const void *bytes, size_t size) {

@@ -1,6 +1,7 @@
 /* Text that grows, and checks on text from outside. */
 #pragma once
 
+#include "common/base/status.h"
 #include "common/base/vec.h"
 
 #include <stdarg.h>
@@ -20,6 +21,13 @@ const char *sb_text_string(sb_text *text);
 
 /* A new string, which the caller frees. */
 __attribute__((format(printf, 1, 2), returns_nonnull)) char *sb_format(const char *format, ...);
+
+/* Cuts the blanks from both ends, in place. */
+char *sb_trim(char *string);
+
+/* Ends every line with a bare newline and no blanks, so that no reader has to think of them.
+ * No-break spaces, which come with text pasted from a page, become plain ones. */
+sb_status sb_text_tidy_lines(sb_text *text, sb_error *error);
 
 /* Whether the bytes are UTF-8 with no NUL. */
 bool sb_is_text(const void *bytes, size_t size);

@@ -270,7 +270,7 @@ def test_a_greeting_is_not_taken_for_a_reply(sibyl):
 
 
 def test_lines_may_end_as_on_windows(sibyl):
-    (sibyl.folder / "inputs").write_bytes("\ufeffsay hi\r\n\r\né,x\r\n".encode())
+    (sibyl.folder / "inputs").write_bytes("\ufeffsay hi\u00a0\r\n\r\né,x\r\n".encode())
     sibyl.run("learn", "--system", "while read -r x; do printf '%s\\r\\n' \"$x\"; done", "--reset",
               "R", "--alphabet", "@inputs", "--effort", 0.01, "--out", "m.json")
     model = json.loads((sibyl.folder / "m.json").read_text())

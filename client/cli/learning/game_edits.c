@@ -42,16 +42,9 @@ void sb_game_free(sb_game *game) {
     counter->free(counter);
 }
 
-static char *trimmed(char *text) {
-    text += strspn(text, " ");
-    for (char *end = text + strlen(text); end > text && end[-1] == ' ';)
-        *--end = '\0';
-    return text;
-}
-
 static sb_status parse_symbol(const sb_game *game, char *typed, uint32_t *symbol) {
     sb_symbols word = {0};
-    sb_status status = sb_word_parse(game->signature, trimmed(typed), &word, game->error);
+    sb_status status = sb_word_parse(game->signature, sb_trim(typed), &word, game->error);
     if (status == SB_OK && word.count != 1)
         status = sb_fail(game->error, SB_INVALID, "a transition reads one symbol, not `%s`", typed);
     *symbol = status == SB_OK ? word.items[0] : 0;
@@ -62,7 +55,7 @@ static sb_status parse_symbol(const sb_game *game, char *typed, uint32_t *symbol
 /* Cuts "/OUTPUT" off a Mealy label, at the first slash that a known output follows. */
 static sb_status take_output(const sb_game *game, char *label, uint32_t *output) {
     for (char *slash = strchr(label, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *output = sb_names_find(&game->signature->output_names, trimmed(slash + 1));
+        *output = sb_names_find(&game->signature->output_names, sb_trim(slash + 1));
         if (*output != SB_NONE) {
             *slash = '\0';
             return SB_OK;
@@ -143,7 +136,7 @@ sb_status sb_play_reject(sb_game *game, char *rest) {
 
 sb_status sb_play_output(sb_game *game, char *rest) {
     const char *state = strsep(&rest, " ");
-    uint32_t output = sb_names_find(&game->signature->output_names, rest ? trimmed(rest) : "");
+    uint32_t output = sb_names_find(&game->signature->output_names, rest ? sb_trim(rest) : "");
     if (output == SB_NONE)
         return sb_fail(
             game->error, SB_INVALID,
