@@ -18,8 +18,20 @@ def call(server, name, **arguments):
         return json.load(reply)
 
 
-def replay(server, source, algorithm="kv", **arguments):
+def ask(server, source, algorithm="kv", **arguments):
     return call(server, "replay", algorithm=algorithm, source=source, **arguments)
+
+
+def is_throttled(answer):
+    return answer.get("error") == "unavailable"
+
+
+def replay(*arguments, **options):
+    """Waits out the throttle, as the page does: it goes by the clock, so a slow build meets it."""
+    def admitted():
+        return not is_throttled(answer := ask(*arguments, **options)) and answer
+
+    return wait_until(admitted, "the throttle to lift")
 
 
 def test_the_server_s_catalogue_is_the_client_s(sibyl):
@@ -65,11 +77,11 @@ def test_a_flood_of_new_runs_is_throttled_and_kept_ones_are_still_served(server)
     seeds = iter(range(100000))
 
     def throttled():
-        assert replay(server, "catalogue:parity")["steps"]
-        return replay(server, f"dfa:n=40,k=12,seed={next(seeds)}").get("error") == "unavailable"
+        assert ask(server, "catalogue:parity")["steps"]
+        return is_throttled(ask(server, f"dfa:n=40,k=12,seed={next(seeds)}"))
 
     wait_until(throttled, "the throttle")
-    assert replay(server, "catalogue:parity")["steps"]
+    assert ask(server, "catalogue:parity")["steps"]
 
 
 def test_a_lab_closes_the_whole_catalogue_of_its_kind_until_it_ends(server):

@@ -17,10 +17,12 @@ PATIENCE = 300  # seconds; only a hang takes this long
 
 
 def wait_until(condition, what):
+    """Gives the first true result."""
     deadline = time.monotonic() + PATIENCE
-    while not condition():
+    while not (result := condition()):
         assert time.monotonic() < deadline, f"gave up waiting for {what}"
         time.sleep(0.01)
+    return result
 
 
 def read_log(path):
