@@ -61,6 +61,7 @@ BLANKS = {
     r"\bCOMMITMENT\b": "$(sibyl audit results | awk '$1 ~ /^commitment/ {print $2}')",
     r"^sibyl equal .*\*bb'$": r"\g<0> || [ $? = 1 ]",  # the status for a difference
     r"^sibyl learn --system \"\$coin.*": r"\g<0> || [ $? = 1 ]",
+    r"^sibyl grade .*": r"\g<0> --seed 1",  # or a rare target could exhaust a budget
     r"^\./run build$": "",  # the build under test stands in
 }
 
