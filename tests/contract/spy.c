@@ -20,6 +20,7 @@ static void follow_changes(sb_machine *shadow, const sb_hypothesis *hypothesis) 
         *shadow = sb_machine_copy(machine);
         return;
     }
+    assert_true(machine->size >= shadow->size); /* a server refuses changes that shrink it */
     sb_machine_resize(shadow, machine->size);
     shadow->start = machine->start;
     for (size_t i = 0; i < hypothesis->changed.count; i++) {

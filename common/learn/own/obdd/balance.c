@@ -97,6 +97,7 @@ static void insert_test(chain *c, sb_string r, const uint8_t *answers) {
         else
             entries[i].pruned[answers[--leaf]] = it;
     }
+    c->lazy->balanced++;
     sb_trees_node test = {SB_SINGLE_TEST, r, .parent = tree_node(c, entries[0].at)->parent};
     place(c, entries[0].at, join(c, test, entries[0].pruned[0], entries[0].pruned[1]));
     for (uint32_t above = test.parent; above != SB_NONE; above = tree_node(c, above)->parent)

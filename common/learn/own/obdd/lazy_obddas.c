@@ -1,15 +1,9 @@
-/* Keeps the history of each edge of S, and orders the queries of a sift by what D(S) predicts. */
+/* Keeps the history of each edge of S, and the index of used levels. */
 #include "common/learn/own/obdd/lazy_obddas.h"
 
 enum {
     /* The edges that is_on_path follows. It is asked of every node that fits, so must be quick. */
-    LONGEST_PATH = 8,
-    /* A sift looks ahead after this many tests. Most end sooner, and so waste no query. */
-    LOOK_AHEAD_AFTER = 4,
-    /* The tests looked ahead for each one passed, which keeps the waste in step with the cost. */
-    LOOK_AHEAD_FACTOR = 2,
-    /* It stops once one leaf in this many lies off its way, as the guess is then often wrong. */
-    LOOK_AHEAD_DOUBT = 4
+    LONGEST_PATH = 8
 };
 
 static bool evaluate(const sb_lazy_obddas *lazy, uint32_t node, sb_word assignment) {
@@ -24,6 +18,11 @@ bool sb_lazy_predict(const sb_lazy_obddas *lazy, uint32_t node, sb_string string
 
 bool sb_lazy_refuted_by(const sb_lazy_obddas *lazy, sb_word assignment, bool value) {
     return evaluate(lazy, lazy->s.hypothesis.machine.start, assignment) != value;
+}
+
+bool sb_lazy_is_wrong_on(const sb_lazy_obddas *lazy, sb_string string) {
+    return sb_lazy_refuted_by(lazy, sb_pool_word(&lazy->pool, string),
+                              sb_queries_value(&lazy->queries, string));
 }
 
 bool sb_lazy_is_on_path(const sb_lazy_obddas *lazy, uint32_t edge, uint32_t node) {
@@ -78,58 +77,12 @@ uint32_t sb_lazy_add_node(sb_lazy_obddas *lazy, uint32_t edge, uint32_t level, s
     return v;
 }
 
-/* An answer that is known comes first. Otherwise the twin test most likely fails, with both
- * experiments giving what the edge's end gives, and so one of them can decide it. */
-static bool hat_first(void *context, const sb_string_sift *sift, sb_string r) {
-    sb_lazy_obddas *lazy = context;
-    sb_splice experiment = {sift->string, sift->level, r};
-    if (sb_queries_recall(&lazy->queries, experiment) != SB_UNANSWERED)
-        return false;
-    experiment.flipped = true;
-    return sb_queries_recall(&lazy->queries, experiment) != SB_UNANSWERED ||
-           sb_lazy_predict(lazy, lazy->s.edges.items[sift->edge].to, r);
-}
-
-/* Queues what a sift would still have to ask at a test. */
-static void queue_test(sb_lazy_obddas *lazy, sb_string_sift sift) {
-    const sb_trees_node *test = &lazy->trees.nodes.items[sift.at];
-    sift.halfway = false;
-    if (test->kind == SB_TWIN_TEST) {
-        sift.hat_first = hat_first(lazy, &sift, test->label);
-        sb_splice first = sb_trees_experiment(&lazy->trees, &sift);
-        sift.halfway = sb_queries_recall(&lazy->queries, first) == !first.flipped;
-    }
-    sb_queries_add(&lazy->queries, sb_trees_experiment(&lazy->trees, &sift));
-}
-
-/* Where nodes differ only rarely, as in parity circuits, a tree is a chain that would take a round
- * trip a test. So a sift that has come far, and has to ask anyway, also asks the tests that it will
- * very likely meet. */
-static void look_ahead(void *context, const sb_string_sift *sift) {
-    sb_lazy_obddas *lazy = context;
-    if (sift->steps < LOOK_AHEAD_AFTER || !sb_words_count(&lazy->queries.batch))
-        return;
-    const sb_trees_node *nodes = lazy->trees.nodes.items;
-    uint32_t least = nodes[sift->at].size - nodes[sift->at].size / LOOK_AHEAD_DOUBT;
-    sb_string_sift ahead = *sift;
-    for (uint32_t left = sift->steps * LOOK_AHEAD_FACTOR; left; left--) {
-        uint32_t sides = nodes[ahead.at].sides;
-        ahead.at = sides + (nodes[sides + 1].size > nodes[sides].size);
-        if (nodes[ahead.at].size < least || nodes[ahead.at].kind == SB_LEAF)
-            return;
-        queue_test(lazy, ahead);
-    }
-}
-
 void sb_lazy_init(sb_lazy_obddas *lazy, sb_oracle *oracle) {
     uint32_t m = oracle->task->signature.inputs;
     *lazy = (sb_lazy_obddas){sb_pool_new(m)};
     lazy->queries = sb_queries_new(oracle, &lazy->pool, true);
     lazy->s = sb_obddas_new(&lazy->pool);
     lazy->trees = sb_trees_new(&lazy->queries);
-    lazy->trees.hat_first = hat_first;
-    lazy->trees.look_ahead = look_ahead;
-    lazy->trees.context = lazy;
     lazy->levels = sb_alloc(m + 1, sizeof *lazy->levels);
     lazy->rank = sb_alloc(m + 1, sizeof *lazy->rank);
     sb_vec_push(&lazy->used, m);

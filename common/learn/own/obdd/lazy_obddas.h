@@ -26,6 +26,9 @@ typedef struct {
     uint32_t wasted;  /* queries spent on its corrections */
     double boost;     /* multiplies the odds of its scan: 1, and more after each correction */
     uint32_t scanned; /* the level from which its scan goes on */
+    /* Of the work under way: */
+    bool is_scanning;
+    double claimed; /* the chances of the repairs that suspect it, added up */
 } sb_edge_history;
 
 typedef struct {
@@ -38,6 +41,7 @@ typedef struct {
     sb_ids used;                     /* the levels that have any, in order, and then m */
     uint32_t *rank;                  /* of each level: how many used ones come before it */
     sb_ids moved;                    /* the edges that await a scan */
+    uint32_t balanced;               /* how often a tree has been rebuilt */
 } sb_lazy_obddas;
 
 /* D(S) is the constant 1, and the root's edge is not set. This must not move in memory. */
@@ -60,6 +64,9 @@ bool sb_lazy_predict(const sb_lazy_obddas *lazy, uint32_t node, sb_string string
 
 /* Whether D(S) is wrong on an assignment that has this value. */
 bool sb_lazy_refuted_by(const sb_lazy_obddas *lazy, sb_word assignment, bool value);
+
+/* The same, for a string that has been answered. */
+bool sb_lazy_is_wrong_on(const sb_lazy_obddas *lazy, sb_string string);
 
 /* Whether an edge's string, read from `node` on, soon comes to the edge's end. */
 bool sb_lazy_is_on_path(const sb_lazy_obddas *lazy, uint32_t edge, uint32_t node);

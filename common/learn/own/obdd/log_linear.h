@@ -9,7 +9,7 @@
 #include <stdint.h>
 
 enum {
-    SB_FEATURES = 6,
+    SB_FEATURES = 8,
     SB_MAGNITUDES = 16,                   /* the values of sb_magnitude */
     SB_FEATURE_VALUES = 3 * SB_MAGNITUDES /* so that three groups of cases can have their own */
 };

@@ -21,8 +21,8 @@ enum {
     /* One probe in this many is near a constant, and one near a known string. The rest are fair,
      * which suits most targets. */
     BIASED_ONE_IN = 8,
-    /* A batch is one part in this many of the passes before it, so little of it can be wasted. */
-    PASSES_A_PROBE = 8,
+    /* A batch is one part in this many of the recent passes, so little of it can be wasted. */
+    PASSES_A_PROBE = 6,
     LARGEST_BATCH = 1024 /* a larger one would save few round trips, and take more memory */
 };
 
@@ -168,13 +168,18 @@ static bool sweep(sb_probes *probes, sb_lazy_obddas *lazy) {
     return true;
 }
 
-/* One of the batch's counterexamples, or SB_NONE. An edge whose probe failed starts afresh. */
-static sb_string judge_batch(sb_probes *probes, sb_lazy_obddas *lazy) {
+/* After a failure. Under a budget, batches start small again, as their waste costs accuracy. */
+static size_t passes_kept(const sb_probes *probes, const sb_lazy_obddas *lazy) {
+    return sb_rules_have_budget(&lazy->queries.oracle->task->rules) ? 0 : probes->passes / 2;
+}
+
+sb_string sb_probes_judge(sb_probes *probes, sb_lazy_obddas *lazy) {
     sb_string e = SB_NONE;
     for (size_t i = 0; i < probes->edges.count; i++) {
         uint32_t edge = probes->edges.items[i];
         sb_word probe = sb_words_at(&probes->batch, i);
-        bool failed = sb_lazy_refuted_by(lazy, probe, lazy->queries.results.items[i]);
+        bool failed = sb_lazy_refuted_by(lazy, probe, sb_bit_store_get(lazy->queries.store, probe));
+        probes->passes = failed ? passes_kept(probes, lazy) : probes->passes + 1;
         if (edge == SB_ROOT_EDGE)
             probes->root_passes = failed ? probes->root_passes / 2 : probes->root_passes + 1;
         if (failed) {
@@ -190,17 +195,23 @@ static sb_string judge_batch(sb_probes *probes, sb_lazy_obddas *lazy) {
 /* Adds a probe to the batch, or has no more. */
 typedef bool prober(sb_probes *probes, sb_lazy_obddas *lazy);
 
+static void fill_batch(sb_probes *probes, sb_lazy_obddas *lazy, prober *add) {
+    size_t most = SB_MIN(1 + probes->passes / PASSES_A_PROBE, LARGEST_BATCH);
+    sb_words_clear(&probes->batch);
+    probes->edges.count = 0;
+    while (most && add(probes, lazy))
+        most--;
+}
+
+void sb_probes_ask(sb_probes *probes, sb_lazy_obddas *lazy) {
+    fill_batch(probes, lazy, probe_an_edge);
+}
+
 static sb_status search_with(sb_probes *probes, sb_lazy_obddas *lazy, prober *add, sb_string *e) {
-    size_t passed = 0;
     do {
-        size_t most = SB_MIN(1 + passed / PASSES_A_PROBE, LARGEST_BATCH);
-        sb_words_clear(&probes->batch);
-        probes->edges.count = 0;
-        while (most && add(probes, lazy))
-            most--;
+        fill_batch(probes, lazy, add);
         SB_TRY(sb_queries_run(&lazy->queries));
-        passed += probes->edges.count;
-        *e = judge_batch(probes, lazy);
+        *e = sb_probes_judge(probes, lazy);
     } while (*e == SB_NONE && probes->edges.count);
     return SB_OK;
 }
@@ -209,8 +220,7 @@ static sb_status search_with(sb_probes *probes, sb_lazy_obddas *lazy, prober *ad
 static sb_string next_unfixed(sb_probes *probes, const sb_lazy_obddas *lazy) {
     for (; probes->fixed < probes->failed.count; probes->fixed++) {
         sb_string e = probes->failed.items[probes->fixed];
-        if (sb_lazy_refuted_by(lazy, sb_pool_word(&lazy->pool, e),
-                               sb_queries_value(&lazy->queries, e)))
+        if (sb_lazy_is_wrong_on(lazy, e))
             return e;
     }
     return SB_NONE;

@@ -23,10 +23,17 @@ typedef struct {
     size_t fixed;   /* D(S) has been seen to be right on this many of them */
     uint32_t swept; /* the sweep's probes so far */
     size_t rarity;  /* the queries that it took to meet both values, or to the sweep's last find */
-    size_t root_passes; /* about how many probes from the root have passed of late */
+    size_t passes;  /* about how many probes have passed of late */
+    size_t root_passes; /* likewise, of those from the root */
 } sb_probes;
 
 void sb_probes_free(sb_probes *probes);
 
 /* Finds an answered string on which D(S) is wrong, or gives up with SB_NONE. */
 sb_status sb_probes_search(sb_probes *probes, sb_lazy_obddas *lazy, sb_string *e);
+
+/* After a first search, probes can also join a batch of other queries. This queues them. */
+void sb_probes_ask(sb_probes *probes, sb_lazy_obddas *lazy);
+
+/* Once they are answered: one that failed, or SB_NONE. An edge whose probe failed starts afresh. */
+sb_string sb_probes_judge(sb_probes *probes, sb_lazy_obddas *lazy);

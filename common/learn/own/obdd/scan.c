@@ -23,8 +23,7 @@ void sb_scan_init(sb_scan *scan) {
 }
 
 void sb_scan_free(sb_scan *scan) {
-    sb_vec_free(&scan->sifts);
-    sb_vec_free(&scan->features);
+    sb_vec_free(&scan->steps);
 }
 
 void sb_scan_note_correction(sb_scan *scan, sb_edge_history *history, uint32_t sifted) {
@@ -50,48 +49,77 @@ static sb_feature_vector features_of(const sb_lazy_obddas *lazy, uint32_t edge, 
     }};
 }
 
-/* Queues the edge's next sift, unless its scan ends here. */
-static void queue_sift(sb_scan *scan, sb_lazy_obddas *lazy, uint32_t edge) {
+/* Starts the edge's next sift, unless its scan ends here. */
+static bool start_step(sb_scan *scan, sb_lazy_obddas *lazy, uint32_t edge) {
     sb_edge_history *history = &lazy->history.items[edge];
     uint32_t rank = lazy->rank[SB_MAX(history->scanned, sb_obddas_first_skipped(&lazy->s, edge))];
     for (uint32_t end = rank + MOST_POOR_LEVELS; rank < end; rank++) {
         uint32_t level = lazy->used.items[rank];
         if (!sb_obddas_skips(&lazy->s, edge, level))
-            return;
+            return false;
         sb_feature_vector features = features_of(lazy, edge, level);
         if (sb_log_linear_odds(&scan->model, &features) * scan->saving * history->boost >=
             MISS_COST) {
-            sb_string string = lazy->s.edges.items[edge].string;
-            sb_vec_push(&scan->sifts, (sb_string_sift){string, level, level, edge});
-            sb_vec_push(&scan->features, features);
+            sb_vec_push(&scan->steps, (sb_scan_step){sb_sift_new(lazy, edge, level), features});
             history->scanned = level + 1;
-            return;
+            return true;
         }
     }
+    return false;
 }
 
 /* Moves the edge to the node that its sift found, or lets its scan go on. */
-static void conclude(sb_scan *scan, sb_lazy_obddas *lazy, const sb_string_sift *sift,
-                     const sb_feature_vector *features) {
+static void conclude(sb_scan *scan, sb_lazy_obddas *lazy, const sb_scan_step *step) {
+    const sb_string_sift *sift = &step->sift.place;
     uint32_t node = sb_trees_result(&lazy->trees, sift);
-    double odds = sb_log_linear_odds(&scan->model, features);
-    sb_log_linear_observe(&scan->model, features, (node != SB_MU) - odds / (1 + odds));
-    if (node == SB_MU)
-        sb_vec_push(&lazy->moved, sift->edge);
-    else
+    double odds = sb_log_linear_odds(&scan->model, &step->features);
+    sb_log_linear_observe(&scan->model, &step->features, (node != SB_MU) - odds / (1 + odds));
+    sb_log_linear_fit(&scan->model);
+    if (node != SB_MU)
         sb_lazy_move(lazy, sift->edge, node, SB_EDGE_SCANNED,
                      sb_trees_last_twin(&lazy->trees, node));
 }
 
-sb_status sb_scan_moved(sb_scan *scan, sb_lazy_obddas *lazy) {
-    while (lazy->moved.count) {
-        scan->sifts.count = scan->features.count = 0;
-        while (lazy->moved.count)
-            queue_sift(scan, lazy, sb_vec_pop(&lazy->moved));
-        SB_TRY(sb_trees_sift(&lazy->trees, scan->sifts.items, scan->sifts.count));
-        for (size_t i = 0; i < scan->sifts.count; i++)
-            conclude(scan, lazy, &scan->sifts.items[i], &scan->features.items[i]);
-        sb_log_linear_fit(&scan->model);
+/* True once the step is over. A repair may have ended its edge above its level. */
+static bool advance(sb_scan *scan, sb_lazy_obddas *lazy, sb_scan_step *step) {
+    const sb_string_sift *sift = &step->sift.place;
+    if (sb_obddas_skips(&lazy->s, sift->edge, sift->level)) {
+        if (!sb_sift_advance(lazy, &step->sift))
+            return false;
+        conclude(scan, lazy, step);
     }
-    return SB_OK;
+    lazy->history.items[sift->edge].is_scanning = false;
+    sb_vec_push(&lazy->moved, sift->edge);
+    return true;
+}
+
+/* True if an edge's scan has ended. */
+static bool start_steps(sb_scan *scan, sb_lazy_obddas *lazy) {
+    bool ended = false;
+    while (lazy->moved.count) {
+        uint32_t edge = sb_vec_pop(&lazy->moved);
+        sb_edge_history *history = &lazy->history.items[edge];
+        if (!history->is_scanning)
+            history->is_scanning = start_step(scan, lazy, edge);
+        ended |= !history->is_scanning;
+    }
+    return ended;
+}
+
+bool sb_scan_advance(sb_scan *scan, sb_lazy_obddas *lazy) {
+    size_t kept = 0;
+    bool ended = start_steps(scan, lazy);
+    for (size_t i = 0; i < scan->steps.count; i++) {
+        if (advance(scan, lazy, &scan->steps.items[i]))
+            ended |= start_steps(scan, lazy);
+        else
+            scan->steps.items[kept++] = scan->steps.items[i];
+    }
+    scan->steps.count = kept;
+    return ended;
+}
+
+void sb_scan_ask(sb_scan *scan, sb_lazy_obddas *lazy) {
+    for (size_t i = 0; i < scan->steps.count; i++)
+        sb_sift_ask(lazy, &scan->steps.items[i].sift);
 }

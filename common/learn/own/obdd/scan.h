@@ -7,14 +7,18 @@
  * hardly at all. */
 #pragma once
 
-#include "common/learn/own/obdd/lazy_obddas.h"
 #include "common/learn/own/obdd/log_linear.h"
+#include "common/learn/own/obdd/sift.h"
+
+typedef struct {
+    sb_lazy_sift sift;
+    sb_feature_vector features;
+} sb_scan_step;
 
 typedef struct {
     sb_log_linear model;
     double saving; /* the queries that a find is reckoned to save: a mean over recent corrections */
-    sb_string_sifts sifts;
-    SB_VEC(sb_feature_vector) features; /* one a sift */
+    SB_VEC(sb_scan_step) steps; /* under way */
 } sb_scan;
 
 void sb_scan_init(sb_scan *scan);
@@ -24,5 +28,9 @@ void sb_scan_free(sb_scan *scan);
  * queries. */
 void sb_scan_note_correction(sb_scan *scan, sb_edge_history *history, uint32_t sifted);
 
-/* Scans the edges in lazy->moved together, and empties it. */
-sb_status sb_scan_moved(sb_scan *scan, sb_lazy_obddas *lazy);
+/* Starts a scan of each edge in lazy->moved, and takes all as far as the known answers go. True
+ * if any has ended. */
+bool sb_scan_advance(sb_scan *scan, sb_lazy_obddas *lazy);
+
+/* Queues what each scan must ask next. */
+void sb_scan_ask(sb_scan *scan, sb_lazy_obddas *lazy);

@@ -7,132 +7,48 @@
  *
  * The first hypothesis is the constant 1. Then `refine` takes each counterexample through:
  * 1. Analysis (analysis.h): find a wrong edge, and a level where its string reaches a node.
- * 2. Repair: end the edge at that node, which may be new. No other edge is tested. Moving it to a
- *    known node is a correction, and finds nothing new.
+ * 2. Repair (repair.h): end the edge at that node, which may be new. No other edge is tested.
+ *    Moving it to a known node is a correction, and finds nothing new.
  * 3. Scan (scan.h): test the edges just made or moved, where that is likely to save corrections.
  * 4. Replay: if a recent answer refutes the hypothesis, go back to step 1 with it.
- * With no equivalence queries, the counterexamples come from probes.h.
+ * Several counterexamples go through these side by side (lockstep.h), so `refine` may return for
+ * another while work is under way. With no equivalence queries, they come from probes.h.
  *
  * Bounds. At one level an edge moves at most once with no query, and once for each state of that
- * level's tree, which changes less than twice for each node. There are fewer than 2n edges, so
- * fewer than 4n^2 repairs and equivalence queries. An analysis takes ceil(log2 m) + 8 membership
- * queries at most. No query is repeated, so all the sifts take at most 6n^2, and balancing n^2.
- * That is at most 4n^2(ceil(log2 m) + 10) in all.
+ * level's tree, which changes less than twice for each node. An edge and a node below it make one
+ * of at most (n - 2)^2 pairs, so there are at most 3(n - 2)^2 repairs. Early equivalence queries
+ * add a quarter, which stays under 4n^2. An analysis takes ceil(log2 m) + 8 membership queries at
+ * most. No query is repeated, so all the sifts take at most 6n^2, and balancing n^2. Overtaken
+ * repairs take an eighth of the total, and six analyses more. That is at most
+ * 4n^2(ceil(log2 m) + 10) in all.
  *
  * The constants in this folder change only the cost of learning, except those that end the probes.
  * They were fitted on random targets, common functions and circuits. */
 #include "common/learn/own/obdd/thrifty.h"
 
-#include "common/learn/own/obdd/analysis.h"
-#include "common/learn/own/obdd/balance.h"
+#include "common/learn/own/obdd/lockstep.h"
 #include "common/learn/own/obdd/probes.h"
-#include "common/learn/own/obdd/scan.h"
+#include "common/learn/own/obdd/stopgap.h"
 
 enum {
-    /* About how many edges a replay follows. It asks nothing, so this bounds only its time. */
-    REPLAY_STEPS = 4096
+    /* About how many edges a replay follows. It asks nothing, so these bound only its time. The
+     * longer one comes before each equivalence query, which it may save. */
+    LONG_REPLAY = 4096,
+    SHORT_REPLAY = 512,
+    /* What an early equivalence query wastes if it brings no work: a query and a round trip. */
+    FRUITLESS_WASTE = 2,
+    /* They may pass the repairs in number by one in this many, which the bound allows. */
+    SPARE_ONE_IN = 4
 };
 
 typedef struct {
     sb_lazy_obddas lazy;
-    sb_analysis analysis;
-    sb_scan scan;
+    sb_lockstep lockstep;
     sb_probes probes;
+    bool may_ask_early; /* for a counterexample while work is under way; not if they are rationed */
+    bool is_probing;    /* there are no equivalence queries, or no more */
+    size_t counterexamples;
 } thrifty;
-
-/* Gives v an edge labelled r or r^, straight to the sink that this string is known to reach. */
-static void guess_edge(sb_lazy_obddas *lazy, uint32_t v, sb_string r, bool hat, bool value) {
-    sb_string string = sb_pool_join(&lazy->pool, sb_obddas_from(&lazy->s, v, r, hat));
-    sb_lazy_set_edge(lazy, sb_obddas_edge_of(&lazy->s, v, string), string, value, SB_EDGE_GUESSED,
-                     string);
-}
-
-/* The node that the edge's string reaches at `level`, where it passes the twin test on r. */
-static uint32_t add_node(sb_lazy_obddas *lazy, uint32_t edge, uint32_t level, sb_string r) {
-    uint32_t v = sb_lazy_add_node(lazy, edge, level, r);
-    guess_edge(lazy, v, r, false, true);
-    guess_edge(lazy, v, r, true, false);
-    return v;
-}
-
-/* Nakamura's NewBranchingNode, without testing the edges that cross the level or sifting the new
- * ones. The node may also lie beside the edge's end, not on the edge. */
-static void new_branching_node(sb_lazy_obddas *lazy, uint32_t edge, uint32_t level, sb_string r) {
-    sb_obddas_edge old = lazy->s.edges.items[edge];
-    sb_string witness = lazy->history.items[edge].witness;
-    uint32_t v = add_node(lazy, edge, level, r);
-    sb_trees_add_twin_test(&lazy->trees, level, r, v);
-    if (level < sb_obddas_level(&lazy->s, old.to))
-        sb_lazy_set_edge(lazy, sb_obddas_edge_of(&lazy->s, v, old.string), old.string, old.to,
-                         old.to < SB_SINKS ? SB_EDGE_GUESSED : SB_EDGE_INHERITED, witness);
-}
-
-/* His NodeSplit, without testing the other edges into the old node or sifting the new ones. The
- * edge's string sifts to its end, but the rest of e tells them apart. */
-static void node_split(sb_lazy_obddas *lazy, uint32_t edge, sb_string e) {
-    uint32_t old = lazy->s.edges.items[edge].to, level = sb_obddas_level(&lazy->s, old);
-    uint32_t v = add_node(lazy, edge, level, sb_trees_last_twin(&lazy->trees, old));
-    bool value = sb_queries_value(&lazy->queries, e);
-    sb_trees_add_single_test(&lazy->trees, old, e, v, value);
-    guess_edge(lazy, v, e, false, value);
-}
-
-/* The node that the fault's string reaches, or SB_MU for a new one. A candidate is taken on trust:
- * if it is the wrong node of its level, a later counterexample will show that. */
-static sb_status classify(sb_lazy_obddas *lazy, const sb_edge_fault *fault, uint32_t *node) {
-    *node = fault->candidate;
-    if (fault->candidate != SB_NONE)
-        return SB_OK;
-    sb_string string = lazy->s.edges.items[fault->edge].string;
-    sb_string_sift sift = {string, fault->level, .at = fault->level, fault->edge};
-    SB_TRY(sb_trees_sift(&lazy->trees, &sift, 1));
-    *node = sb_trees_result(&lazy->trees, &sift);
-    if (*node == SB_MU) /* of a balanced tree's leaves mu, this is the one to grow */
-        lazy->trees.mu_leaves.items[fault->level] = sift.at;
-    return SB_OK;
-}
-
-/* Steps 1 and 2. At the fault's level, its edge's string reaches a node of D other than the edge's
- * end. That node is known or new, and becomes the end. */
-static sb_status repair(thrifty *t, sb_string e) {
-    sb_lazy_obddas *lazy = &t->lazy;
-    sb_edge_fault fault;
-    SB_TRY(sb_analysis_run(&t->analysis, lazy, e, &fault));
-    sb_obddas_edge edge = lazy->s.edges.items[fault.edge];
-    sb_edge_history *history = &lazy->history.items[fault.edge];
-    /* A new node needs a twin test. Either side of a flipped bit gives one; a swap stays at the
-     * level of the edge's end, where the edge has passed one already. */
-    bool is_swap = fault.level == sb_obddas_level(&lazy->s, edge.to);
-    sb_splice gives_one = {edge.string, fault.level, e, !sb_queries_value(&lazy->queries, e)};
-    sb_string witness = is_swap ? history->witness : sb_pool_join(&lazy->pool, gives_one);
-    size_t asked = lazy->queries.answered;
-    uint32_t node;
-    SB_TRY(classify(lazy, &fault, &node));
-    if (node == SB_MU) {
-        new_branching_node(lazy, fault.edge, fault.level, witness);
-        return sb_balance(lazy, fault.level);
-    }
-    if (node == edge.to) {
-        node_split(lazy, fault.edge, e);
-    } else {
-        sb_scan_note_correction(&t->scan, history, (uint32_t)(lazy->queries.answered - asked));
-        sb_lazy_move(lazy, fault.edge, node, SB_EDGE_CORRECTED, witness);
-    }
-    return SB_OK;
-}
-
-/* Step 4. An answer already paid for that D(S) gets wrong, or SB_NONE. */
-static sb_string replay(thrifty *t) {
-    const sb_queries *queries = &t->lazy.queries;
-    size_t most = SB_MIN(1 + REPLAY_STEPS / t->analysis.path.count, SB_RECENT);
-    for (size_t age = 0; age < most && age < queries->answered; age++) {
-        bool value;
-        sb_word assignment = sb_queries_recent(queries, age, &value);
-        if (sb_lazy_refuted_by(&t->lazy, assignment, value))
-            return sb_pool_intern(&t->lazy.pool, assignment);
-    }
-    return SB_NONE;
-}
 
 static bool has_root_edge(const sb_lazy_obddas *lazy) {
     return lazy->s.edges.items[SB_ROOT_EDGE].to != SB_NONE;
@@ -145,6 +61,53 @@ static void set_root_edge(sb_lazy_obddas *lazy, sb_string string) {
     lazy->moved.count = 0;
 }
 
+/* After an early equivalence query, the counterexample may refute only the stopgap, or be one that
+ * is under way. */
+static sb_status take_on(thrifty *t, sb_string e) {
+    t->counterexamples++;
+    if (sb_lazy_is_wrong_on(&t->lazy, e) && !sb_lockstep_has(&t->lockstep, e))
+        return sb_lockstep_add(&t->lockstep, e);
+    t->lockstep.wasted += FRUITLESS_WASTE;
+    return SB_OK;
+}
+
+/* An equivalence query takes a round trip of its own. So an early one gains nothing where an
+ * analysis takes under a step, as with a teacher who gives the least counterexample. */
+static bool should_ask_early(const thrifty *t) {
+    const sb_lockstep *work = &t->lockstep;
+    return t->may_ask_early && sb_lockstep_has_room(work) && work->bisected >= work->repaired &&
+           t->counterexamples <= work->repaired + work->repaired / SPARE_ONE_IN;
+}
+
+static sb_status round_trip(thrifty *t) {
+    bool probes = t->is_probing && sb_lockstep_has_room(&t->lockstep);
+    sb_lockstep_ask(&t->lockstep);
+    if (probes)
+        sb_probes_ask(&t->probes, &t->lazy);
+    SB_TRY(sb_queries_run(&t->lazy.queries));
+    if (probes && sb_probes_judge(&t->probes, &t->lazy) != SB_NONE) {
+        t->lockstep.wasted++; /* its fault may well be in hand */
+        sb_lockstep_rewind(&t->lockstep);
+    }
+    return sb_lockstep_advance(&t->lockstep);
+}
+
+/* Works until there is a use for another counterexample than e. If e needed no query, the rest of
+ * the work takes a step first, or a run of such counterexamples would starve it. */
+static sb_status work_on(thrifty *t, sb_string e) {
+    for (bool may_pause = sb_lockstep_has(&t->lockstep, e);;) {
+        bool pauses = sb_lockstep_is_idle(&t->lockstep) || (may_pause && should_ask_early(t));
+        bool found;
+        SB_TRY(sb_lockstep_replay(&t->lockstep, pauses ? LONG_REPLAY : SHORT_REPLAY, &found));
+        if (found)
+            continue;
+        if (pauses)
+            return SB_OK;
+        SB_TRY(round_trip(t));
+        may_pause = true;
+    }
+}
+
 static sb_status refine(void *learner, sb_word counterexample, sb_word answer) {
     thrifty *t = learner;
     sb_string e;
@@ -153,10 +116,11 @@ static sb_status refine(void *learner, sb_word counterexample, sb_word answer) {
         set_root_edge(&t->lazy, e);
         return SB_OK;
     }
-    for (; e != SB_NONE; e = replay(t)) {
-        SB_TRY(repair(t, e));
-        SB_TRY(sb_scan_moved(&t->scan, &t->lazy));
-    }
+    sb_stopgap_remove(&t->lazy);
+    SB_TRY(take_on(t, e));
+    SB_TRY(work_on(t, e));
+    if (!sb_lockstep_is_idle(&t->lockstep) && sb_lazy_is_wrong_on(&t->lazy, e))
+        sb_stopgap_add(&t->lazy, e);
     return SB_OK;
 }
 
@@ -165,10 +129,13 @@ static sb_status search(void *learner, sb_verdict *verdict) {
     sb_queries *queries = &t->lazy.queries;
     sb_string e = sb_pool_zeros(&t->lazy.pool);
     bool value;
+    t->is_probing = true;
+    t->may_ask_early = false;
     if (!has_root_edge(&t->lazy)) {
         SB_TRY(sb_queries_ask(queries, (sb_splice){.tail = e}, &value));
         set_root_edge(&t->lazy, e);
     }
+    sb_stopgap_remove(&t->lazy); /* in case an early equivalence query was refused */
     SB_TRY(sb_probes_search(&t->probes, &t->lazy, &e));
     verdict->equal = e == SB_NONE;
     if (e != SB_NONE) {
@@ -181,8 +148,9 @@ static sb_status search(void *learner, sb_verdict *verdict) {
 static void *create(const sb_learner_setup *setup) {
     thrifty *t = sb_alloc(1, sizeof *t);
     sb_lazy_init(&t->lazy, setup->uncached);
-    sb_analysis_init(&t->analysis);
-    sb_scan_init(&t->scan);
+    sb_lockstep_init(&t->lockstep, &t->lazy);
+    t->may_ask_early =
+        setup->equivalence && setup->uncached->task->rules.equivalence_budget == SB_UNLIMITED;
     t->probes.random = sb_random_from(setup->key);
     return t;
 }
@@ -199,8 +167,7 @@ static sb_hypothesis *hypothesis(void *learner) {
 static void destroy(void *learner) {
     thrifty *t = learner;
     sb_lazy_free(&t->lazy);
-    sb_analysis_free(&t->analysis);
-    sb_scan_free(&t->scan);
+    sb_lockstep_free(&t->lockstep);
     sb_probes_free(&t->probes);
     free(t);
 }

@@ -22,7 +22,9 @@ void sb_obddas_free(sb_obddas *s) {
 }
 
 uint32_t sb_obddas_add(sb_obddas *s, sb_string access, uint32_t level, uint32_t like) {
-    uint32_t node = sb_hypothesis_add(&s->hypothesis);
+    uint32_t node = (uint32_t)s->nodes.count;
+    if (node == s->hypothesis.machine.size)
+        sb_hypothesis_add(&s->hypothesis);
     append_node(s, access);
     sb_hypothesis_set_label(&s->hypothesis, node, 0, level);
     bool beside = sb_obddas_level(s, like) == level; /* then it copies that node's edges */

@@ -38,7 +38,8 @@ typedef struct {
 sb_obddas sb_obddas_new(sb_string_pool *pool);
 void sb_obddas_free(sb_obddas *s);
 
-/* Until its edges are set, both lead to `like` in D(S), which so stays a usable guess. */
+/* Takes the first row that is no node, and adds it if need be. Until its edges are set, both lead
+ * to `like` in D(S), which so stays a usable guess. */
 uint32_t sb_obddas_add(sb_obddas *s, sb_string access, uint32_t level, uint32_t like);
 
 void sb_obddas_set_edge(sb_obddas *s, uint32_t edge, sb_string string, uint32_t to);

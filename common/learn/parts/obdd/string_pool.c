@@ -23,6 +23,13 @@ bool sb_pool_agree(const sb_string_pool *pool, sb_string a, sb_string b, uint32_
     return !memcmp(x, y, whole * sizeof *x) && !(rest && (x[whole] ^ y[whole]) & rest);
 }
 
+bool sb_pool_matches(sb_string_pool *pool, sb_string string, sb_word assignment, uint32_t from,
+                     uint32_t end) {
+    sb_symbols_set(&pool->scratch, assignment);
+    sb_assignment_copy(pool->scratch.items, sb_pool_word(pool, string).symbols, from, end);
+    return sb_word_equal(sb_word_of(&pool->scratch), assignment);
+}
+
 /* Random strings differ in every other bit, which a branch would keep guessing wrong. */
 void sb_pool_list_mismatches(const sb_string_pool *pool, sb_string a, sb_string b, uint32_t from,
                              uint32_t end, sb_ids *positions) {

@@ -42,6 +42,10 @@ static inline bool sb_pool_bit(const sb_string_pool *pool, sb_string string, uin
 /* Whether the two have the same prefix of this length. */
 bool sb_pool_agree(const sb_string_pool *pool, sb_string a, sb_string b, uint32_t length);
 
+/* Whether an assignment has the string's bits in [from, end). */
+bool sb_pool_matches(sb_string_pool *pool, sb_string string, sb_word assignment, uint32_t from,
+                     uint32_t end);
+
 /* Appends the positions in [from, end) where the two differ. */
 void sb_pool_list_mismatches(const sb_string_pool *pool, sb_string a, sb_string b, uint32_t from,
                              uint32_t end, sb_ids *positions);

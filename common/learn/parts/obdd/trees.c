@@ -64,14 +64,7 @@ sb_splice sb_trees_experiment(const sb_trees *trees, const sb_string_sift *sift)
     return (sb_splice){sift->string, sift->level, test->label, hat};
 }
 
-static void queue_experiment(const sb_trees *trees, sb_string_sift *sift) {
-    const sb_trees_node *test = &trees->nodes.items[sift->at];
-    if (trees->hat_first && test->kind == SB_TWIN_TEST && !sift->halfway)
-        sift->hat_first = trees->hat_first(trees->context, sift, test->label);
-    sb_queries_add(trees->queries, sb_trees_experiment(trees, sift));
-}
-
-static void descend(const sb_trees *trees, sb_string_sift *sift, bool value) {
+void sb_trees_descend(const sb_trees *trees, sb_string_sift *sift, bool value) {
     const sb_trees_node *test = &trees->nodes.items[sift->at];
     bool side = value != sb_trees_experiment(trees, sift).flipped;
     sift->halfway = test->kind == SB_TWIN_TEST && side && !sift->halfway;
@@ -90,15 +83,13 @@ sb_status sb_trees_sift(sb_trees *trees, sb_string_sift *sifts, size_t count) {
         size_t going = 0;
         for (size_t i = 0; i < count; i++)
             if (trees->nodes.items[sifts[active[i]].at].kind != SB_LEAF) {
-                queue_experiment(trees, &sifts[active[i]]);
+                sb_queries_add(trees->queries, sb_trees_experiment(trees, &sifts[active[i]]));
                 active[going++] = active[i];
             }
         count = going;
-        for (size_t i = 0; i < count && trees->look_ahead; i++)
-            trees->look_ahead(trees->context, &sifts[active[i]]);
         SB_TRY(sb_queries_run(trees->queries));
         for (size_t i = 0; i < count; i++)
-            descend(trees, &sifts[active[i]], trees->queries->results.items[i]);
+            sb_trees_descend(trees, &sifts[active[i]], trees->queries->results.items[i]);
     }
     return SB_OK;
 }

@@ -41,11 +41,6 @@ typedef struct {
     sb_ids mu_leaves;            /* of each tree */
     sb_ids leaves;               /* of each node of the OBDD */
     sb_ids active;               /* the sifts that have not reached a leaf */
-    /* Optional: whether a twin test on r should begin with r^. */
-    bool (*hat_first)(void *context, const sb_string_sift *sift, sb_string r);
-    /* Optional: queues experiments that a sift may need later, behind those needed now. */
-    void (*look_ahead)(void *context, const sb_string_sift *sift);
-    void *context;
 } sb_trees;
 
 /* T_m tests the empty string, and has the sinks as leaves. Each other tree is the leaf mu. */
@@ -73,6 +68,9 @@ sb_status sb_trees_sift(sb_trees *trees, sb_string_sift *sifts, size_t count);
 
 /* What a sift must ask next. */
 sb_splice sb_trees_experiment(const sb_trees *trees, const sb_string_sift *sift);
+
+/* Moves a sift on by the answer to that experiment. */
+void sb_trees_descend(const sb_trees *trees, sb_string_sift *sift, bool value);
 
 /* The node, or SB_MU, at which a sift ended. */
 static inline uint32_t sb_trees_result(const sb_trees *trees, const sb_string_sift *sift) {
