@@ -1,4 +1,4 @@
-"""The final of the Zulu example, and a sweep, played over loopback and over a slow link.
+"""The final of the Zulu example, a sweep and single runs, over loopback and over a slow link.
 
 The link is a loopback proxy that holds each reply for 40 ms. Each time is of one whole command,
 with the default learner and jobs unless the row says otherwise. Both links meet the same targets.
@@ -47,7 +47,20 @@ def sweeps(server):
         yield [name, timed(server, name, DELAY, "bench", "suite.json", "--out", name, *options)[1]]
 
 
+def single_runs(server):
+    for name, source, options in [
+            ("obdd", "obdd:n=100,m=1000,seed=2001", []),
+            ("probed", "obdd:n=100,m=1000,seed=2001", ["--no-equivalence"]),
+            ("mealy", "mealy:n=100,k=5,outputs=3,seed=2001", [])]:
+        server.organiser.run("target", "add", name, source, *options)
+        run, seconds = timed(server, name, DELAY, "learn", name)
+        yield [" ".join([source, *options]), run["algorithm"],
+               *(f"{run[key]:,}" for key in ["membership", "equivalence", "round_trips"]), seconds]
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder, Server(folder) as running:
         print_table(["delay", "tasks", "queries", "mean score", "seconds"], finals(running))
         print_table(["jobs in a sweep of 16 runs at 40 ms", "seconds"], sweeps(running))
+        print_table(["target", "learner", "membership", "equivalence", "round trips",
+                     "seconds at 40 ms"], single_runs(running))
