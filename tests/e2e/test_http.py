@@ -207,3 +207,12 @@ def test_only_the_organiser_gets_live_standings_by_a_get(server):
         assert (code, json.loads(body)["withheld"]) == (200, not live)
     assert fetch(server, "/api/standings?live=true")[0] == 401
     assert fetch(server, "/api/standings?live=perhaps", server.token)[0] == 400
+
+
+@pytest.mark.parametrize("source, told", [
+    ("regex:ab", {"kind": "dfa", "alphabet": ["a", "b"]}),
+    ("formula:x & y & z", {"kind": "obdd", "variables": 3})])
+def test_an_open_attempt_tells_its_inputs(server, source, told):
+    server.organiser.run("target", "add", "t", source)
+    opened = json.loads(fetch(server, "/play/open", server.token, '{"task": "t"}')[1])
+    assert told.items() <= opened.items()

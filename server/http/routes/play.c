@@ -36,7 +36,14 @@ static sb_status open_attempt(sb_request *request) {
 }
 
 static json_t *opened(const sb_play *play) {
-    return sb_attempt_to_json(&play->request, play->attempt);
+    const sb_signature *signature = &play->attempt->task.signature;
+    json_t *json = sb_attempt_to_json(&play->request, play->attempt);
+    json_object_set_new(json, "kind", json_string(sb_kind_name(signature->kind)));
+    if (sb_kind_is_automaton(signature->kind))
+        json_object_set_new(json, "alphabet", sb_names_to_json(&signature->input_names));
+    else
+        sb_json_set_count(json, "variables", signature->inputs);
+    return json;
 }
 
 /* Reads {attempt, KEY}. Queries name their attempt, so a stale page never opens another. */
