@@ -10,7 +10,7 @@
 #define SB_MAX_PICTURE_STATES 100U
 /* Limit (files): nodes in a picture. */
 #define SB_MAX_PICTURE_NODES 2000U
-/* Limit (files): time for Graphviz to lay out a picture that a user asked for. */
+/* Limit (files): seconds for Graphviz to lay out a picture that a user asked for. */
 #define SB_MAX_PICTURE_SECONDS 20
 
 /* Appends the picture; `format` is "svg" or "png". Blocks for at most `seconds`, and may be called

@@ -83,7 +83,8 @@ static sb_status check_kind(sb_request *request, const char *task) {
         return SB_OK;
     return sb_fail(
         &request->error, SB_INVALID,
-        "`%s` is %s %s, a kind that this client does not know; upgrade it to Sibyl " SB_VERSION,
+        "`%s` is %s %s, a kind that this client does not know; upgrade it to Sibyl " SB_VERSION
+        ", or in a client of your own set `Hello.kinds`",
         task, sb_kinds[kind].article, sb_kind_title(kind));
 }
 

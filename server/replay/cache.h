@@ -9,8 +9,8 @@ enum {
     SB_REPLAY_PART_BYTES = 32 << 10, /* a part ends with the step that passes this */
     /* Limit (replays): bytes in a replayed run's steps, as JSON. */
     SB_MAX_REPLAY_BYTES = 4 << 20,
-    /* Limit (replays): time spent making new runs, which then get a fifth of one core; kept runs
-     * are still served. */
+    /* Limit (replays): seconds of making new replays at full speed, after which that work gets a
+     * fifth of one core. */
     SB_REPLAY_BURST_SECONDS = 3,
     SB_REPLAY_PERCENT = 20 /* of one core, for new runs after a burst */
 };

@@ -38,7 +38,8 @@ const sb_command sb_command_practice = {
     .details =
         "SOURCE is a random one, with no seed. With --no-equivalence the task is a Zulu round:\n"
         "it is scored on test words, and the baseline sets an automaton's budget unless\n"
-        "--budget or --cost-budget does. It counts in no standings.",
+        "--budget or --cost-budget does. It counts in no standings.\n\n"
+        "As in a contest, --budget also limits cost where one query can give many answers.",
     .examples = "sibyl practice dfa:n=100,k=5 --no-equivalence\n"
                 "sibyl practice obdd:n=50,m=200",
     .options = {sb_rule_options, sb_server_options},

@@ -83,7 +83,7 @@ const sb_command sb_command_algorithms = {
     .name = "algorithms",
     .summary = "List the learners, with their needs, bounds and sources",
     .details =
-        "In the bounds, n is the target's size, k its symbols, and m an OBDD's variables or\n"
+        "In the bounds, n is the target's size, k its symbols, m an OBDD's variables, and c\n"
         "the length of the longest counterexample.",
     .examples = "sibyl algorithms\nsibyl algorithms --json",
     .run = run,

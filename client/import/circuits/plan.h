@@ -6,7 +6,7 @@
 /* Limit (files): nodes in use while the OBDD of a circuit or formula is built; `--order sift` often
  * needs fewer. */
 #define SB_MAX_BUILD_NODES 8000000
-/* Limit (files): processor time to build the OBDD of a circuit or formula. */
+/* Limit (files): processor seconds to build the OBDD of a circuit or formula. */
 #define SB_MAX_BUILD_SECONDS 4
 
 typedef struct {

@@ -4,8 +4,8 @@
  * suffix whose answer for the leaf's state is known. A mismatch splits the leaf, with no
  * equivalence query and no counterexample to search.
  *
- * For n states, k symbols and counterexamples of up to m symbols, it asks at most n equivalence
- * queries and O(kn^2 + n log m) membership queries. The main loop is `settle`. */
+ * For n states, k symbols and counterexamples of up to c symbols, it asks at most n equivalence
+ * queries and O(kn^2 + n log c) membership queries. The main loop is `settle`. */
 #include "common/learn/learner.h"
 #include "common/learn/own/dfa/breakpoint.h"
 #include "common/learn/parts/tree.h"
@@ -320,7 +320,7 @@ static void destroy(void *learner) {
 const sb_learner sb_learner_wide = {
     .name = "wide",
     .summary = "a tree learner that sifts in waves and probes crowded leaves",
-    .bounds = "at most n equivalence queries; O(kn^2 + n log m) membership queries",
+    .bounds = "at most n equivalence queries; O(kn^2 + n log c) membership queries",
     .source = "Sibyl, docs/learners/dfa.md",
     .kinds = SB_FOR(SB_DFA),
     .create = create,

@@ -12,8 +12,8 @@
  * it hands over to locksmith.h.
  *
  * Each counterexample rules out a candidate for good, or replaces a borrowed node. So for n states,
- * k symbols and observed words of up to m symbols, it asks O(kn^2) equivalence queries and
- * O(kn^2 log m) membership queries at worst. */
+ * k symbols and observed words of up to c symbols, it asks O(kn^2) equivalence queries and
+ * O(kn^2 log c) membership queries at worst. */
 #include "common/learn/own/mealy/locksmith.h"
 #include "common/learn/own/mealy/posterior.h"
 #include "common/learn/own/mealy/probe.h"
@@ -498,7 +498,7 @@ static void destroy(void *learner) {
 const sb_learner sb_learner_hunch = {
     .name = "hunch",
     .summary = "L#'s observation tree, with odds on each transition; asks only what is in doubt",
-    .bounds = "O(kn^2) equivalence and O(kn^2 log m) membership queries at worst",
+    .bounds = "O(kn^2) equivalence and O(kn^2 log c) membership queries at worst",
     .source = "Sibyl's own: docs/learners/mealy.md",
     .kinds = SB_FOR_TRANSDUCERS,
     .create = create,

@@ -2,8 +2,8 @@
  * of Nakamura, "An efficient query learning algorithm for ordered binary decision diagrams" (2005).
  * The hypothesis is updated in place, and counterexamples are analysed by binary search.
  *
- * For n states, k symbols and counterexamples of up to m symbols, it asks at most n equivalence
- * queries and O(kn^2 + n log m) membership queries.
+ * For n states, k symbols and counterexamples of up to c symbols, it asks at most n equivalence
+ * queries and O(kn^2 + n log c) membership queries.
  *
  * Each state has an access string, and is a leaf of a discrimination tree (the paper's
  * classification tree). A transition leads to the leaf that its string sifts to. The learner is no
@@ -38,7 +38,7 @@ static sb_status refine(void *learner, sb_word counterexample, sb_word answer) {
 const sb_learner sb_learner_kv = {
     .name = "kv",
     .summary = "a classification tree, updated in place; binary search on counterexamples",
-    .bounds = "at most n equivalence and O(kn^2 + n log m) membership queries",
+    .bounds = "at most n equivalence and O(kn^2 + n log c) membership queries",
     .source = "Kearns and Vazirani 1994, as modified in Nakamura 2005, section 3.1",
     .kinds = SB_FOR_AUTOMATA,
     .create = sb_sifter_create,

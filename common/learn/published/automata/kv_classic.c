@@ -2,8 +2,8 @@
  * as section 3 of Nakamura (2005) describes it. Each hypothesis is built anew from the tree, and a
  * counterexample's prefixes are sifted one after another.
  *
- * For n states, k symbols and counterexamples of up to m symbols, it asks at most n equivalence
- * queries and O(kn^2 + mn^2) different membership queries.
+ * For n states, k symbols and counterexamples of up to c symbols, it asks at most n equivalence
+ * queries and O(kn^2 + cn^2) different membership queries.
  *
  * Where the book leaves a choice: a counterexample gives one state, even if the next hypothesis is
  * still wrong on it. A prefix is sifted only until it parts from the hypothesis. The rest is as in
@@ -97,7 +97,7 @@ static sb_status refine(void *learner, sb_word counterexample, sb_word answer) {
 const sb_learner sb_learner_kv_classic = {
     .name = "kv-classic",
     .summary = "a classification tree, from which each hypothesis is built anew",
-    .bounds = "at most n equivalence and O(kn^2 + mn^2) membership queries",
+    .bounds = "at most n equivalence and O(kn^2 + cn^2) membership queries",
     .source = "Kearns and Vazirani 1994 (Learn-Automaton); Nakamura 2005, section 3",
     .kinds = SB_FOR_AUTOMATA,
     .create = sb_sifter_create,

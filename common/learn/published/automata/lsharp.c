@@ -2,8 +2,8 @@
  * apartness" (2022), with adaptive distinguishing sequences in rules R2 and R3. Each symbol of a
  * sequence continues the query, so one sequence is one reset.
  *
- * For n states, k symbols and counterexamples of up to m symbols, it asks at most n equivalence
- * queries and O(kn^2 + n log m) membership queries.
+ * For n states, k symbols and counterexamples of up to c symbols, it asks at most n equivalence
+ * queries and O(kn^2 + n log c) membership queries.
  *
  * Where the paper leaves a choice: the rules are applied in the order R2, R3, R1. A sequence is the
  * one that separates the most pairs of candidates, as in LearnLib, though ties may fall
@@ -144,7 +144,7 @@ static void destroy(void *learner) {
 const sb_learner sb_learner_lsharp = {
     .name = "lsharp",
     .summary = "an observation tree, apartness and adaptive distinguishing sequences",
-    .bounds = "at most n equivalence and O(kn^2 + n log m) membership queries",
+    .bounds = "at most n equivalence and O(kn^2 + n log c) membership queries",
     .source = "Vaandrager, Garhewal, Rot and Wissmann 2022",
     .kinds = SB_FOR_TRANSDUCERS,
     .create = create,

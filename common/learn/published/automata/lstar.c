@@ -1,8 +1,8 @@
 /* L*: Angluin, "Learning regular sets from queries and counterexamples" (1987), with Niese's
  * columns (2003) for Mealy machines.
  *
- * For n states, k symbols and counterexamples of up to m symbols, it asks at most n equivalence
- * queries and O(kmn^2) membership queries.
+ * For n states, k symbols and counterexamples of up to c symbols, it asks at most n equivalence
+ * queries and O(kcn^2) membership queries.
  *
  * Where the paper leaves a choice: the table is closed before it is made consistent, and the oldest
  * row that is like none in S joins S first. The empty cells are asked together. If the budget ends,
@@ -25,7 +25,7 @@ static void *create(const sb_learner_setup *setup) {
 const sb_learner sb_learner_lstar = {
     .name = "lstar",
     .summary = "an observation table; every prefix of a counterexample becomes a row",
-    .bounds = "at most n equivalence and O(kmn^2) membership queries",
+    .bounds = "at most n equivalence and O(kcn^2) membership queries",
     .source = "Angluin 1987",
     .kinds = SB_FOR_AUTOMATA,
     .create = create,

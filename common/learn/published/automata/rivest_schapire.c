@@ -2,8 +2,8 @@
  * (1993). A counterexample yields one new column and no row, so the rows in S stay different and
  * the table is always consistent.
  *
- * For n states, k symbols and counterexamples of up to m symbols, it asks at most n equivalence
- * queries and O(kn^2 + n log m) membership queries.
+ * For n states, k symbols and counterexamples of up to c symbols, it asks at most n equivalence
+ * queries and O(kn^2 + n log c) membership queries.
  *
  * Where the paper leaves a choice: a counterexample is used until the hypothesis gets it right. The
  * table is filled and closed as in lstar.c, and if the budget ends, the last complete hypothesis
@@ -30,7 +30,7 @@ static sb_status refine(void *table, sb_word counterexample, sb_word answer) {
 const sb_learner sb_learner_rivest_schapire = {
     .name = "rivest-schapire",
     .summary = "an observation table; binary search finds one new column in a counterexample",
-    .bounds = "at most n equivalence and O(kn^2 + n log m) membership queries",
+    .bounds = "at most n equivalence and O(kn^2 + n log c) membership queries",
     .source = "Rivest and Schapire 1993",
     .kinds = SB_FOR_AUTOMATA,
     .create = create,

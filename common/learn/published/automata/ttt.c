@@ -4,8 +4,8 @@
  * block, whose root is finalised as soon as one symbol and a final discriminator can split it. So
  * the discriminators stay short, however long the counterexamples are.
  *
- * For n states, k symbols and counterexamples of up to m symbols, it asks at most n equivalence
- * queries and O(kn^2 + n log m) membership queries.
+ * For n states, k symbols and counterexamples of up to c symbols, it asks at most n equivalence
+ * queries and O(kn^2 + n log c) membership queries.
  *
  * Where the paper leaves a choice: a counterexample is used until the hypothesis gets it right. The
  * block with the shortest final discriminator is finalised first. A Mealy transition's output is
@@ -267,7 +267,7 @@ static void destroy(void *learner) {
 const sb_learner sb_learner_ttt = {
     .name = "ttt",
     .summary = "a classification tree whose discriminators are kept short",
-    .bounds = "at most n equivalence and O(kn^2 + n log m) membership queries",
+    .bounds = "at most n equivalence and O(kn^2 + n log c) membership queries",
     .source = "Isberner, Howar and Steffen 2014",
     .kinds = SB_FOR_AUTOMATA,
     .create = create,
