@@ -18,14 +18,17 @@ import sys
 import tempfile
 from pathlib import Path
 
+from support.measure import print_table
 from support.package import PACKAGE
-from support.programs import ROOT, Sibyl
+from support.programs import ROOT, Sibyl, read_log
 
 EXAMPLES = {
     "redis": ("redis_transactions.py", "MULTI,EXEC,DISCARD,WATCH,UNWATCH,SET,TYPO,OTHER_SET"),
     "mqtt": ("mqtt_sessions.py", "connect,resume,disconnect,subscribe,unsubscribe,publish,retain"),
 }
 LONG_TESTS = 1_000_000  # more than AALpy ever needs, so that it never gives up first
+LEARNERS = ("L#", "KV", "L*")
+HEADING = ("learner", "median", "Sibyl / it", "mean", "Sibyl / it", "standard error")
 
 
 class Race:
@@ -37,10 +40,12 @@ class Race:
 
     def learn(self, out, *options):
         """Sibyl's result, and its own processor time, without the adapter's or the server's."""
-        (self.sibyl.folder / "answers").unlink(missing_ok=True)
+        for name in "answers", "live.jsonl":
+            (self.sibyl.folder / name).unlink(missing_ok=True)
         with self.sibyl.spawn("learn", "--system", shlex.join(self.command), "--reset", "RESET",
                               "--alphabet", ",".join(self.inputs), "--answers", "answers",
-                              "--out", out, "--json", *options, stderr=None) as run:
+                              "--log", "live.jsonl", "--out", out, "--json", *options,
+                              stderr=None) as run:
             result = json.loads(run.stdout.read())
             os.waitid(os.P_PID, run.pid, os.WEXITED | os.WNOWAIT)
             return result, int(Path(f"/proc/{run.pid}/schedstat").read_text().split()[0]) / 1e9
@@ -49,16 +54,16 @@ class Race:
         return self.sibyl.run("equal", model, "reference.json", status=None).returncode == 0
 
     def sibyl_cost(self, seed):
-        """A local twin of the system tells where the run gets right, and the real one runs so far.
-        The two runs may differ a little, so the budget grows until the real model is right."""
-        budget = self.sibyl.json("learn", "--local", "reference.json", "--until-correct",
-                                 "--no-equivalence", "--seed", seed)["cost"]
-        for _ in range(100):
-            result, _ = self.learn("model.json", "--seed", seed, "--cost-budget", budget)
-            if self.is_right("model.json"):
-                return result["cost"]
-            budget += budget // 20
-        sys.exit("Sibyl did not reach the reference model")
+        """Nobody tells a live run that it is right. A run on the saved model says where that is,
+        and the live one goes so far. The two must ask and hear the very same."""
+        local = self.sibyl.folder / "local.jsonl"
+        local.unlink(missing_ok=True)
+        cost = self.sibyl.json("learn", "--local", "reference.json", "--until-correct",
+                               "--seed", seed, "--log", local)["cost"]
+        result, _ = self.learn("model.json", "--seed", seed, "--cost-budget", cost)
+        assert read_log(self.sibyl.folder / "live.jsonl") == read_log(local)
+        assert self.is_right("model.json")
+        return result["cost"]
 
     def aalpy_cost(self, learner, tester, seed):
         from aalpy.base import SUL
@@ -94,7 +99,7 @@ class Race:
         return system.cost
 
 
-def rivals():
+def rivals(names):
     import aalpy
     from aalpy.learning_algs import run_Lsharp
     from aalpy.oracles.WpMethodEqOracle import RandomWpMethodEqOracle
@@ -102,31 +107,41 @@ def rivals():
         "random walks": lambda *given: aalpy.RandomWalkEqOracle(*given, num_steps=LONG_TESTS),
         "random Wp": lambda *given: RandomWpMethodEqOracle(*given, num_tests=LONG_TESTS)}
     learners = {"L*": aalpy.run_Lstar, "KV": aalpy.run_KV, "L#": run_Lsharp}
-    return {f"AALpy {name}, {tests}": (learner, tester)
-            for name, learner in learners.items() for tests, tester in testers.items()}
+    return {f"AALpy {name}, {tests}": (learners[name], tester)
+            for name in names for tests, tester in testers.items()}
+
+
+def row(name, costs, ours):
+    median, mean = statistics.median(costs), statistics.mean(costs)
+    return (name, f"{median:,.0f}", f"{statistics.median(ours) / median:.2f}", f"{mean:,.0f}",
+            f"{statistics.mean(ours) / mean:.2f}",
+            f"{statistics.stdev(costs) / len(costs) ** 0.5:,.0f}")
+
+
+def rows(race, options):
+    seeds = range(1, options.seeds + 1)
+    ours = [race.sibyl_cost(seed) for seed in seeds]
+    yield row("Sibyl", ours, ours)
+    for name, rival in rivals(options.learners).items():
+        yield row(name, [race.aalpy_cost(*rival, seed) for seed in seeds], ours)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--example", choices=EXAMPLES, default="redis")
-    parser.add_argument("--seeds", type=int, default=10)
+    parser.add_argument("--seeds", type=int, default=100)
+    parser.add_argument("--learners", nargs="*", choices=LEARNERS, default=LEARNERS,
+                        help="AALpy's")
     options = parser.parse_args()
     if "AALPY_PATH" not in os.environ:
         return print("skipped: set AALPY_PATH")
     sys.path.append(os.environ["AALPY_PATH"])
-    seeds = range(1, options.seeds + 1)
     with tempfile.TemporaryDirectory() as folder:
         race = Race(folder, options.example)
         whole, seconds = race.learn("reference.json", "--seed", 0)
         print(f"{options.example}: {whole['size']} states. A whole run costs {whole['cost']:,}, "
               f"at {seconds / whole['cost'] * 1e6:.1f} µs of Sibyl's processor time a step.")
-        print(f"{'':28}{'mean cost':>10}{'Sibyl / it':>12}   each seed")
-        ours = [race.sibyl_cost(seed) for seed in seeds]
-        print(f"{'Sibyl':28}{statistics.mean(ours):10,.0f}{'':12}   {ours}", flush=True)
-        for name, rival in rivals().items():
-            costs = [race.aalpy_cost(*rival, seed) for seed in seeds]
-            ratio = sum(ours) / sum(costs)
-            print(f"{name:28}{statistics.mean(costs):10,.0f}{ratio:12.2f}   {costs}", flush=True)
+        print_table(HEADING, rows(race, options))
 
 
 if __name__ == "__main__":

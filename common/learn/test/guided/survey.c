@@ -125,22 +125,32 @@ static void measure_depth(sb_survey *survey) {
     free(depths);
 }
 
+/* A live system's outputs are numbered as they come, and a file's in another order. Numbered by
+ * their first transition, they give the same tests either way. */
+static uint32_t number_label(sb_map *numbers, uint32_t label, uint32_t transition) {
+    uint32_t *number = sb_map_at(numbers, label);
+    return *number = SB_MIN(*number, transition);
+}
+
 /* Notes labels and sinks. Gives each state's count of transitions from other states. */
 static uint32_t *read_rows(sb_survey *survey) {
     const sb_machine *machine = &survey->machine;
     uint32_t *crowds = sb_alloc(machine->size, sizeof *crowds);
+    sb_map numbers = {0};
     sb_vec_resize(&survey->shown, machine->next.count);
     sb_vec_resize(&survey->is_sink, machine->size);
     for (uint32_t state = 0, transition = 0; state < machine->size; state++) {
         bool is_sink = true;
         for (uint32_t symbol = 0; symbol < machine->inputs; symbol++, transition++) {
             uint32_t target = machine->next.items[transition];
-            survey->shown.items[transition] = sb_step_label(machine, state, symbol);
+            survey->shown.items[transition] =
+                number_label(&numbers, sb_step_label(machine, state, symbol), transition);
             crowds[target] += target != state;
             is_sink &= target == state;
         }
         survey->is_sink.items[state] = is_sink;
     }
+    sb_map_free(&numbers);
     return crowds;
 }
 
