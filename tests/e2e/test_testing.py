@@ -57,6 +57,21 @@ def test_the_default_finds_what_real_systems_hide_for_less_than_the_baselines(si
     assert sibyl.json("learn", "--local", "target.json", "--no-equivalence")["correct"]
 
 
+def mailbox(state, symbol):
+    """Like a small server: two symbols that seem idle leave a message, which two more fetch."""
+    joined, waiting, is_open = state & 1, state & 2, state & 4
+    if symbol == 3 and is_open:
+        return joined, 1 + waiting
+    return {0: state | 1, 1: state | joined << 1, 2: state | 4, 4: is_open}.get(symbol, state), 0
+
+
+def test_a_small_system_costs_less_than_with_lsharp(sibyl):
+    run = "learn", "--local", save(sibyl, mealy_shapes.machine(8, 8, mailbox)), "--until-correct"
+    ours, theirs = (sum(sibyl.json(*run, *options, "--seed", seed)["cost"] for seed in range(30))
+                    for options in [(), ("--algorithm", "lsharp", "--tester", "random-wp")])
+    assert ours < theirs
+
+
 def test_an_interrupt_ends_a_search_whose_tests_are_all_in_the_cache(sibyl):
     run = sibyl.spawn("learn", "--local", "regex:a{2}", "--algorithm", "kv", "--json",
                       "--tester", f"balle1:tests={10 ** 12}")

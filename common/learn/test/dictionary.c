@@ -23,14 +23,15 @@ static void note(sb_dictionary *dictionary, sb_word word, sb_word answer, bool c
 
 static sb_status membership(sb_oracle *oracle, const sb_words *words, sb_words *answers) {
     sb_status status = sb_oracle_ask(oracle->below, words, answers);
-    for (size_t i = 0; i < sb_words_count(answers); i++)
-        note((sb_dictionary *)oracle, sb_words_at(words, i), sb_words_at(answers, i),
-             sb_words_continues(words, i));
+    sb_dictionary *self = (sb_dictionary *)oracle;
+    for (size_t i = 0; i < sb_words_count(answers) && !sb_dictionary_is_full(self); i++)
+        note(self, sb_words_at(words, i), sb_words_at(answers, i), sb_words_continues(words, i));
     return status;
 }
 
-sb_dictionary sb_dictionary_over(sb_oracle *below) {
-    return (sb_dictionary){sb_oracle_filter(below, membership, sb_oracle_pass_equivalence, NULL)};
+sb_dictionary sb_dictionary_over(sb_oracle *below, size_t room) {
+    return (sb_dictionary){sb_oracle_filter(below, membership, sb_oracle_pass_equivalence, NULL),
+                           .room = room};
 }
 
 void sb_dictionary_free(sb_dictionary *dictionary) {

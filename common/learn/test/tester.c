@@ -18,6 +18,12 @@ enum {
     /* Random tests: enough to take each transition several times, and many for a small machine. */
     DEFAULT_TESTS = 2000,
     DEFAULT_TESTS_A_TRANSITION = 10,
+    /* Hunting mutants takes time, and gains little on a larger hypothesis or later in a run. With
+     * fewer inputs, it saves only a few dozen steps. */
+    LEAST_HUNTED_INPUTS = 4,
+    HUNTED_STATES = 16,
+    HUNTED_TRANSITIONS = 256,
+    HUNTED_SYMBOLS = 10000,
 };
 
 struct sb_tester_method {
@@ -26,11 +32,12 @@ struct sb_tester_method {
     bool exhaustive; /* it takes a bound, and ends by itself */
     bool gives_up;   /* when it sees fit */
     bool confronts;  /* it first looks for a counterexample among the known answers */
+    bool hunts;      /* mutants, which takes the known words */
 };
 
 /* The first is the default. */
 static const struct sb_tester_method methods[] = {
-    {"guided", sb_test_guided, .gives_up = true},
+    {"guided", sb_test_guided, .gives_up = true, .hunts = true},
     {"hybrid-ads", sb_test_hybrid_ads},
     {"random-wp", sb_test_random_wp},
     {"random-words", sb_test_random_words},
@@ -86,12 +93,21 @@ sb_status sb_tester_parse(const char *text, sb_tester_choice *choice, sb_error *
     return status;
 }
 
+static size_t dictionary_room(const struct sb_tester_method *method, const sb_task *task) {
+    if (method->confronts)
+        return SIZE_MAX;
+    bool is_worth_hunting =
+        sb_kind_has_outputs(task->signature.kind) && task->signature.inputs >= LEAST_HUNTED_INPUTS;
+    return method->hunts && is_worth_hunting ? HUNTED_SYMBOLS : 0;
+}
+
 sb_tester *sb_tester_new(const sb_tester_choice *choice, sb_oracle *oracle, sb_key key) {
     sb_tester *tester = sb_alloc(1, sizeof *tester);
     tester->choice = choice ? *choice : (sb_tester_choice){.method = methods};
     tester->effort = 1;
     tester->jobs = 1;
-    tester->dictionary = sb_dictionary_over(oracle);
+    tester->dictionary =
+        sb_dictionary_over(oracle, dictionary_room(tester->choice.method, oracle->task));
     tester->random = sb_random_from(key);
     return tester;
 }
@@ -107,7 +123,13 @@ void sb_tester_free(sb_tester *tester) {
 
 sb_oracle *sb_tester_oracle(sb_tester *tester) {
     sb_oracle *dictionary = &tester->dictionary.oracle;
-    return tester->choice.method->confronts ? dictionary : dictionary->below;
+    return tester->dictionary.room ? dictionary : dictionary->below;
+}
+
+bool sb_tester_hunts(const sb_tester *tester, size_t states) {
+    size_t transitions = states * tester->dictionary.oracle.task->signature.inputs;
+    return tester->choice.method->hunts && states <= HUNTED_STATES &&
+           transitions <= HUNTED_TRANSITIONS && !sb_dictionary_is_full(&tester->dictionary);
 }
 
 void sb_tester_show_tree(sb_tester *tester, const sb_tree *tree) {
@@ -181,7 +203,8 @@ static uint32_t state_bound(const sb_tester *tester, const sb_machine *hypothesi
 
 sb_status sb_tester_search(sb_tester *tester, const sb_machine *hypothesis, sb_verdict *verdict) {
     const sb_dictionary *known = &tester->dictionary;
-    if (sb_find_counterexample(hypothesis, &known->words, &known->answers, verdict))
+    if (tester->choice.method->confronts &&
+        sb_find_counterexample(hypothesis, &known->words, &known->answers, verdict))
         return SB_OK;
 
     verdict->equal = true;

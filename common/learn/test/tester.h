@@ -30,6 +30,10 @@ void sb_tester_free(sb_tester *tester);
 /* Lends the oracle that the learner should ask: Balle's testers look through its answers too. */
 sb_oracle *sb_tester_oracle(sb_tester *tester);
 
+/* Whether tests of a hypothesis of this size would now aim at just what the answers so far leave
+ * open (guided/hunter.h). A wrong guess is then cheap to find. */
+bool sb_tester_hunts(const sb_tester *tester, size_t states);
+
 /* Borrows the learner's tree, whose leaves are the hypothesis's states, for `balle2` to weigh. */
 void sb_tester_show_tree(sb_tester *tester, const sb_tree *tree);
 

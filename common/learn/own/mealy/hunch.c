@@ -18,9 +18,12 @@
 #include "common/learn/own/mealy/posterior.h"
 #include "common/learn/own/mealy/probe.h"
 #include "common/learn/own/mealy/separator.h"
+#include "common/learn/test/tester.h"
 
 /* A wrong guess costs a counterexample: an equivalence query, or else many tests. */
 static const double DOUBT_WITH_EQUIVALENCE = 0.1, DOUBT_WITH_TESTS = 0.012;
+/* Tests that hunt mutants check many guesses in one word, for less than probes would. */
+static const double DOUBT_WITH_HUNTING = 0.17;
 /* A query that is under way costs nothing more to go on with. */
 static const double DOUBT_TO_GO_ON = 0.3;
 
@@ -59,19 +62,19 @@ typedef struct {
     sb_posterior posterior;
     sb_prober prober;
     sb_separator separator;
-    double tolerated_doubt;
-    uint32_t explored;      /* transitions before this one have a node */
-    uint32_t next_trial;    /* of a separator, in states */
-    size_t asked_ahead;     /* the transition after the last batch */
-    sb_ids pending;         /* transitions to examine */
-    sb_ids passed_over;     /* reviews that have skipped each transition */
-    uint32_t reviewed;      /* where the last review ended */
-    bool changed;           /* a target has, since the last review began */
-    size_t setbacks;        /* transitions for which one query was not enough, each time */
-    size_t most_setbacks;   /* before a separator is tried, however few the states */
-    size_t lapses;          /* corrections of transitions from before the separator */
-    size_t spent;           /* steps of reviews and searches */
-    size_t counterexamples; /* that came with no separator in use */
+    const sb_tester *tester; /* NULL if counterexamples come from equivalence queries */
+    uint32_t explored;       /* transitions before this one have a node */
+    uint32_t next_trial;     /* of a separator, in states */
+    size_t asked_ahead;      /* the transition after the last batch */
+    sb_ids pending;          /* transitions to examine */
+    sb_ids passed_over;      /* reviews that have skipped each transition */
+    uint32_t reviewed;       /* where the last review ended */
+    bool changed;            /* a target has, since the last review began */
+    size_t setbacks;         /* transitions for which one query was not enough, each time */
+    size_t most_setbacks;    /* before a separator is tried, however few the states */
+    size_t lapses;           /* corrections of transitions from before the separator */
+    size_t spent;            /* steps of reviews and searches */
+    size_t counterexamples;  /* that came with no separator in use */
     struct {
         sb_word word;            /* borrowed for as long as `refine` runs */
         size_t states, setbacks; /* when it came */
@@ -82,6 +85,16 @@ typedef struct {
 
 static const sb_machine *machine_of(const hunch *self) {
     return &self->basis.conjecture.hypothesis.machine;
+}
+
+static bool is_hunted(const hunch *self) {
+    return self->tester && sb_tester_hunts(self->tester, self->basis.states.count);
+}
+
+static double tolerated_doubt(const hunch *self) {
+    if (!self->tester)
+        return DOUBT_WITH_EQUIVALENCE;
+    return is_hunted(self) ? DOUBT_WITH_HUNTING : DOUBT_WITH_TESTS;
 }
 
 /* The state that the hypothesis expects the teacher to be in, having taken the transition and gone
@@ -205,7 +218,7 @@ static sb_status examine(hunch *self, uint32_t transition) {
     for (bool probed = false; sb_basis_narrow(basis, transition);) {
         double doubt = (probed ? sb_posterior_reweigh : sb_posterior_weigh)(&self->posterior, basis,
                                                                             transition);
-        if (doubt <= self->tolerated_doubt) {
+        if (doubt <= tolerated_doubt(self)) {
             self->changed |= sb_conjecture_target(&basis->conjecture, transition) != before;
             return SB_OK;
         }
@@ -258,11 +271,11 @@ static void pose_ahead(hunch *self, uint32_t transition) {
     sb_words_add(&tree->words, sb_word_of(&self->separator.word));
 }
 
-/* Asks the next few transitions together. While the separator is provisional, they go one at a time
- * and borrow nodes, which saves the most queries then. */
+/* Asks the next few transitions together. While the separator is provisional, or a tested machine
+ * is small, they go one at a time and borrow nodes, which saves the most queries then. */
 static sb_status ask_ahead(hunch *self) {
     size_t first = self->explored;
-    if (first < self->asked_ahead || self->separator.provisional)
+    if (first < self->asked_ahead || self->separator.provisional || is_hunted(self))
         return SB_OK;
     size_t more = SB_MAX(first / AHEAD_SHARE, SB_MIN(first / EARLY_AHEAD_SHARE, EARLY_AHEAD));
     self->asked_ahead = SB_MIN(first + 1 + more, self->basis.edges.count);
@@ -290,7 +303,7 @@ static bool needs_one_probe(hunch *self, uint32_t transition) {
         return false;
     size_t candidates = sb_basis_narrow(basis, transition);
     return candidates > 1 && candidates <= SB_PROBE_SAMPLE &&
-           sb_posterior_weigh(&self->posterior, basis, transition) > self->tolerated_doubt;
+           sb_posterior_weigh(&self->posterior, basis, transition) > tolerated_doubt(self);
 }
 
 /* Adds to the batch a preset probe for the transition last weighed, if its word is new. */
@@ -477,7 +490,7 @@ static void *create(const sb_learner_setup *setup) {
     sb_basis_init(&self->basis, setup->uncached);
     self->smith = sb_locksmith_new(setup);
     self->prober.random = sb_random_from(setup->key);
-    self->tolerated_doubt = setup->equivalence ? DOUBT_WITH_EQUIVALENCE : DOUBT_WITH_TESTS;
+    self->tester = setup->equivalence ? NULL : setup->tester;
     self->next_trial = FIRST_SEPARATOR_TRIAL;
     self->most_setbacks = MANY_SETBACKS;
     return self;

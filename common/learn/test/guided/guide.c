@@ -84,17 +84,26 @@ void sb_guide_free(sb_guide *guide) {
     free(guide);
 }
 
-static uint32_t next_tactic(const sb_guide *guide) {
-    uint32_t next = 0;
-    for (uint32_t i = 1; i < SB_TACTICS; i++)
-        if (guide->records[i].due < guide->records[next].due)
-            next = i;
-    return next;
-}
-
 static double share_of(const sb_guide *guide, uint32_t tactic) {
     const sb_tactic *own = &sb_tactics[tactic];
-    return own->share + (own->more_share ? own->more_share(&guide->tactician.walker.survey) : 0);
+    return own->share + (own->more_share ? own->more_share(&guide->tactician) : 0);
+}
+
+/* Each tactic begins with a turn, the short tests first. A small system's finds would cost less
+ * than that round, so while hunting, a tactic pays for its turn in advance. */
+static uint32_t next_tactic(const sb_guide *guide) {
+    double advance = guide->tactician.asked ? SB_TYPICAL_QUERY_COST : 0;
+    uint32_t next = 0;
+    double soonest = INFINITY;
+    for (uint32_t i = 0; i < SB_TACTICS; i++) {
+        double share = share_of(guide, i);
+        double done = share > 0 ? guide->records[i].due + advance / share : INFINITY;
+        if (done < soonest) {
+            soonest = done;
+            next = i;
+        }
+    }
+    return next;
 }
 
 static void charge(sb_guide *guide, uint32_t tactic, double cost) {
@@ -202,12 +211,14 @@ static void search(sb_tester *tester) {
     double earlier_cost = guide->cost;
     for (bool is_surveyed = false; !tester->over;) {
         if (!is_surveyed && !may_reuse_survey(guide)) {
-            sb_walker_survey(&guide->tactician.walker, tester->hypothesis);
+            sb_tactician_survey(&guide->tactician, tester->hypothesis);
             guide->since_survey = 0;
             is_surveyed = true;
         }
         guide->tactician.longest = (size_t)fmin(
             LONGEST_AT_FIRST + (guide->cost - earlier_cost) / COST_A_LONGER_STEP, SB_MAX_WORD);
+        bool hunts = sb_tester_hunts(tester, tester->hypothesis->size);
+        guide->tactician.asked = hunts ? &tester->dictionary.words : NULL;
         try_one(guide, tester);
         if (is_surveyed && !tester->choice.tests &&
             guide->cost - earlier_cost > tester->effort * patience(guide, earlier_cost)) {

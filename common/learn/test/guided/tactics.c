@@ -25,7 +25,6 @@ static const double WALK_STEPS = 16;
 static const double NARROW_WALK_STEPS = 28;
 static const double DETOUR_STEPS = 1.5;
 static const double UNIFORM_STEPS = 2.5;
-static const double STIRRING_STEPS = 8;
 static const double TAIL_STEPS = 2.5;
 static const double SWEPT_PATH_STEPS = 1.1;
 static const unsigned LEAST_ROAMING_STEPS = 20;
@@ -54,15 +53,20 @@ static const double SWEEP_SHARE_A_REFUSAL = 0.1;
 static const double SPARSE_SPELLING_SHARE = 15;
 static const double SPARSE_POWER = 4;
 
-/* The further share for stirring, which is halved at so many states and falls with this power of
- * their number: in a larger system, uniform steps seldom get far from the start. */
-static const double SMALL_STIRRING_SHARE = 40;
-static const double FEW_STATES = 5;
-static const double SMALL_POWER = 3;
+/* While it can, hunting does better than all the rest together. But few mutants hide a state in a
+ * sink, so dead ends are swept more too. */
+static const double HUNTING_SHARE = 130;
+static const double HUNTING_DEAD_END_SHARE = 20;
+
+void sb_tactician_survey(sb_tactician *tactician, const sb_machine *hypothesis) {
+    sb_walker_survey(&tactician->walker, hypothesis);
+    sb_hunter_forget(&tactician->hunter);
+}
 
 void sb_tactician_free(sb_tactician *tactician) {
     sb_walker_free(&tactician->walker);
     sb_words_free(&tactician->counterexamples);
+    sb_hunter_free(&tactician->hunter);
     sb_vec_free(&tactician->swept);
     sb_vec_free(&tactician->spelled);
 }
@@ -148,8 +152,8 @@ static void roam(sb_tactician *tactician) {
     sb_identify(walker);
 }
 
-static double share_to_roam(const sb_survey *survey) {
-    return MIXED_ROAMING_SHARE * survey->mixing;
+static double share_to_roam(const sb_tactician *tactician) {
+    return MIXED_ROAMING_SHARE * tactician->walker.survey.mixing;
 }
 
 /* Takes a part of the word that separates the state reached from `other`, and gives where that
@@ -225,35 +229,23 @@ static void walk_narrowly(sb_tactician *tactician) {
     sb_identify(walker);
 }
 
-/* And then checks the state reached. */
-static void take_uniform_steps(sb_walker *walker, double mean) {
-    for (uint32_t left = 1 + sb_walker_about(walker, mean); left; left--)
+/* The weights come from a hypothesis that is wrong, so some tests ignore them. */
+static void step_uniformly(sb_tactician *tactician) {
+    sb_walker *walker = &tactician->walker;
+    begin_at_state(walker);
+    for (uint32_t left = 1 + sb_walker_about(walker, UNIFORM_STEPS); left; left--)
         sb_walker_step(walker, sb_walker_below(walker, walker->survey.machine.inputs));
     sb_identify(walker);
 }
 
-/* The weights come from a hypothesis that is wrong, so some tests ignore them. */
-static void step_uniformly(sb_tactician *tactician) {
-    begin_at_state(&tactician->walker);
-    take_uniform_steps(&tactician->walker, UNIFORM_STEPS);
+/* A small hypothesis can be wrong in so few ways that tests can aim at those still open. */
+static void hunt(sb_tactician *tactician) {
+    if (tactician->asked)
+        sb_hunt(&tactician->hunter, &tactician->walker, tactician->asked);
 }
 
-/* In a small hypothesis a symbol that seems idle may set a flag, and the weights would shun it.
- * Where no symbol is fatal, long stretches of uniform steps try many orders for one reset. */
-static void stir(sb_tactician *tactician) {
-    sb_walker *walker = &tactician->walker;
-    const sb_survey *survey = &walker->survey;
-    bool has_sink = survey->alike.count < survey->machine.next.count;
-    if (has_sink || !tactician->sees_steps)
-        return;
-    begin_at_state(walker);
-    do
-        take_uniform_steps(walker, STIRRING_STEPS);
-    while (goes_on(tactician));
-}
-
-static double share_to_stir(const sb_survey *survey) {
-    return SMALL_STIRRING_SHARE / (1 + pow(survey->machine.size / FEW_STATES, SMALL_POWER));
+static double share_to_hunt(const sb_tactician *tactician) {
+    return tactician->asked && !sb_hunter_is_done(&tactician->hunter) ? HUNTING_SHARE : 0;
 }
 
 /* Writes a new beginning for a counterexample, and gives the part of it that is to follow: its
@@ -313,6 +305,10 @@ static void sweep_dead_end(sb_tactician *tactician) {
     }
 }
 
+static double share_to_sweep_dead_ends(const sb_tactician *tactician) {
+    return tactician->asked ? HUNTING_DEAD_END_SHARE : 0;
+}
+
 typedef struct {
     uint32_t source, symbols[LONGEST_SWEPT_PATH];
     uint32_t key;
@@ -365,7 +361,8 @@ static void sweep(sb_tactician *tactician) {
         sb_identify(walker);
 }
 
-static double share_to_sweep(const sb_survey *survey) {
+static double share_to_sweep(const sb_tactician *tactician) {
+    const sb_survey *survey = &tactician->walker.survey;
     size_t refusals = survey->machine.next.count - survey->alike.count;
     return SWEEP_SHARE_A_REFUSAL * (double)refusals / survey->machine.size;
 }
@@ -388,7 +385,8 @@ static void spell_out(sb_tactician *tactician) {
         sb_walker_follow(walker, sb_word_of(&walker->plan));
 }
 
-static double share_to_spell_out(const sb_survey *survey) {
+static double share_to_spell_out(const sb_tactician *tactician) {
+    const sb_survey *survey = &tactician->walker.survey;
     double refused = 1 - (double)survey->alike.count / (double)survey->machine.next.count;
     return sb_kind_is_acceptor(survey->machine.kind)
                ? SPARSE_SPELLING_SHARE * pow(refused, SPARSE_POWER)
@@ -404,8 +402,8 @@ const sb_tactic sb_tactics[SB_TACTICS] = {
     {step_uniformly, 1.4},
     {vary_counterexample, 1.3},
     {sweep, 0.5, share_to_sweep},
-    {sweep_dead_end, 3},
+    {sweep_dead_end, 3, share_to_sweep_dead_ends},
     {roam, 0.3, share_to_roam},
     {spell_out, 0.1, share_to_spell_out},
-    {stir, 0, share_to_stir},
+    {hunt, 0, share_to_hunt},
 };

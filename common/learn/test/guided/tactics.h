@@ -2,7 +2,7 @@
  * hides a state. */
 #pragma once
 
-#include "common/learn/test/guided/walker.h"
+#include "common/learn/test/guided/hunter.h"
 
 typedef struct {
     sb_walker walker;
@@ -11,7 +11,12 @@ typedef struct {
     sb_ids spelled;           /* two for each state: the words tried after it in order */
     bool sees_steps;          /* an answer labels every step, and not just the last */
     sb_ids swept;             /* by transition: the symbols tried after it as a dead end */
+    sb_hunter hunter;
+    const sb_words *asked; /* all the words so far, while it is worth hunting; else NULL */
 } sb_tactician;
+
+/* Before the first test of each hypothesis. */
+void sb_tactician_survey(sb_tactician *tactician, const sb_machine *hypothesis);
 
 void sb_tactician_free(sb_tactician *tactician);
 
@@ -19,7 +24,8 @@ typedef struct {
     /* Writes a test, after sb_walker_reset; or nothing, to give up its turn. */
     void (*write)(sb_tactician *tactician);
     double share; /* of the cost, before any has found more than others */
-    double (*more_share)(const sb_survey *survey); /* optional: where the hypothesis calls for it */
+    /* Optional: where the hypothesis calls for it. */
+    double (*more_share)(const sb_tactician *tactician);
 } sb_tactic;
 
 enum {
