@@ -3,9 +3,9 @@
 Cost is resets plus inputs, up to the first hypothesis that equals a model learned beforehand with
 long tests. Neither tool is charged for the tests that follow it. AALPY_PATH finds AALpy.
 
-Each figure is a mean over seeds 1 to 10. Single runs vary widely, so ten say little. Sibyl's is an
-upper bound: its cost at the first budget tried with which its model was right. AALpy runs L*, KV
-and L#, each with random walks and with random Wp, at their defaults but never giving up.
+Single runs vary widely, so there are 100 seeds. Sibyl pays for the whole of a test, while AALpy's
+stop at their first mismatch. AALpy runs L*, KV and L#, each with random walks and with random Wp,
+at their defaults but never giving up.
 """
 import argparse
 import json
