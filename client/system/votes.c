@@ -89,7 +89,7 @@ static void overturn(sb_votes *votes, uint32_t id, sb_ballot *rival) {
     node->label = rival->label;
     rival->label = loser;
     votes->first_overturned = SB_MIN(votes->first_overturned, id);
-    if (node->votes >= SURE_VOTES)
+    if (rival->was_far_behind)
         votes->split = id;
 }
 
@@ -101,6 +101,7 @@ static void dissent(sb_votes *votes, uint32_t id, sb_symbol label) {
         node->rivals = (uint32_t)votes->ballots.count - 1;
         ballot = &sb_vec_last(&votes->ballots);
     }
+    ballot->was_far_behind |= node->votes >= ballot->votes + SURE_VOTES;
     if (ballot->votes == node->votes) {
         overturn(votes, id, ballot);
         node->votes++;

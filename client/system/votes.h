@@ -23,6 +23,7 @@ typedef struct {
 typedef struct {
     uint32_t next, votes;
     sb_symbol label;
+    bool was_far_behind; /* the node's label has led it by more than noise can make up */
 } sb_ballot;
 
 typedef struct {

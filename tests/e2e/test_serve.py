@@ -166,6 +166,12 @@ def test_heavy_noise_that_always_gives_the_same_output_takes_more_votes(lend):
         ["off", "off", "on", "on"] * 1250]
 
 
+def test_a_long_tie_in_which_no_label_was_far_ahead_is_still_noise(lend):
+    switch = {**counter(2), "outputs": [["off", "on"], ["on", "off"]]}
+    loan = lend(switch).start(faults=["--glitch", 4, 6, 8, 10, 12, 13])  # the probe takes two steps
+    assert loan.team.json("ask", "box", "b")["answers"] == [["on"]]
+
+
 def test_a_steady_system_soon_runs_each_word_once_and_a_later_slip_is_reported(lend):
     trusted = 2 * (1 + 4000)  # steps, with the probe
     loan = lend(counter(3)).start(faults=["--glitch", trusted + 3])

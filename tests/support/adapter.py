@@ -18,7 +18,7 @@ def read_options():
     parser.add_argument("--noise", type=float, default=0, help="the share of wrong outputs")
     parser.add_argument("--once", action="store_true", help="noise hits no word a second time")
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--glitch", type=int, help="the one step that gets a wrong output")
+    parser.add_argument("--glitch", type=int, nargs="+", default=[], help="the steps that go wrong")
     parser.add_argument("--coin", help="a word whose last output is left to chance")
     parser.add_argument("--no-reset", action="store_true", help="acknowledge RESET, and ignore it")
     parser.add_argument("--after", help="WORD=ACTION, where the action is Python, run at that word")
@@ -95,7 +95,7 @@ class Player:
         if self.action and " ".join(self.word) == self.trigger:
             exec(self.action)
         output = self.step(line)
-        if self.steps == self.options.glitch or self.is_garbled():
+        if self.steps in self.options.glitch or self.is_garbled():
             return self.random.choice([o for o in self.outputs if o != output])
         return output
 
