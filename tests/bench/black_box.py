@@ -6,16 +6,16 @@ Each argument is a folder of models, and gets its own table. With none, it takes
 Cost is resets plus symbols, of learning and testing together. A word that is a prefix of an earlier
 one is free. Each figure is a geometric mean, over the models, of the median over seeds 1 to 9. Runs
 until right stop at a cost of 5 million. The baseline is our `lsharp` with `hybrid-ads`, or `ttt` on
-a DFA. The industrial models in docs/results.md were run with `--seeds 3 --baseline ttt`.
+a DFA. For ASML's controllers, docs/results.md takes `--seeds 3` and gives no baseline.
 
 LearnLib is not run here: support/mealy_peers.py has its recorded costs, and how it ran. On
 asml_m173 it ran ADT. Sibyl pays for the whole of a test and of its batch, while LearnLib's tests
 stop at their first mismatch.
 
 The models are third-party files, from the Radboud automata wiki and AALpy: TLS, DTLS, SSH, TCP,
-MQTT, QUIC, Bluetooth and bank cards, and controllers from ASML and Philips. The constants of
-`guided` were fitted on the corpus, and on every second model of each family, in order of size. The
-rest were held out. Of the DFAs, which are regular expressions and lexers, half were used in tuning.
+MQTT, QUIC, Bluetooth and bank cards, and controllers from ASML. Only the 31 protocols of up to 20
+states were kept out of the latest fit of `guided` and `hunch`. The corpus and some of ASML's
+controllers were used in tuning, as were half of the DFAs, which are regular expressions and lexers.
 """
 import argparse
 import statistics

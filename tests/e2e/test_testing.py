@@ -57,6 +57,25 @@ def test_the_default_finds_what_real_systems_hide_for_less_than_the_baselines(si
     assert sibyl.json("learn", "--local", "target.json", "--no-equivalence")["correct"]
 
 
+def interruptible(state, symbol):
+    """Like a controller: most symbols interrupt a task, and a flag shows only once it stops."""
+    flag, phase, task = state // 24, state // 6 % 4, state % 6
+    if phase == 0:
+        moves = {0: (state - task + (task + 1) % 6, task), 1: ((state + 24) % 48, "toggled")}
+        return moves.get(symbol, (state + 6, "interrupted"))
+    if symbol != phase:
+        return state, f"busy {task}"
+    return (0, f"dropped {flag}") if phase == 3 else (state + 6, f"stopping {task}")
+
+
+def test_one_counterexample_corrects_many_like_guesses(sibyl):
+    target = save(sibyl, mealy_shapes.machine(48, 60, interruptible))
+    runs = [sibyl.json("learn", "--local", target, "--until-correct", "--seed", seed)
+            for seed in range(5)]
+    assert all(run["correct"] for run in runs)
+    assert sum(run["testing_cost"] for run in runs) < 1_800_000  # one at a time, 2.6 million
+
+
 def mailbox(state, symbol):
     """Like a small server: two symbols that seem idle leave a message, which two more fetch."""
     joined, waiting, is_open = state & 1, state & 2, state & 4

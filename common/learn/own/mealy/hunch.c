@@ -54,7 +54,11 @@ enum {
     PAIRS_A_SETBACK = 4,
     /* Or with no setbacks, if it is this long and the row lies along it: the tree would be large.
      */
-    LONG_CODE = 256
+    LONG_CODE = 256,
+    /* Among so many transitions, tests are slow to find the one that is wrong. */
+    MANY_TRANSITIONS = 1024,
+    /* Guesses like a refuted one are checked until so many have held. One that falls earns more. */
+    RECHECKS = 2
 };
 
 typedef struct {
@@ -89,6 +93,10 @@ static const sb_machine *machine_of(const hunch *self) {
 
 static bool is_hunted(const hunch *self) {
     return self->tester && sb_tester_hunts(self->tester, self->basis.states.count);
+}
+
+static bool errors_are_dear(const hunch *self) {
+    return self->tester && self->basis.edges.count >= MANY_TRANSITIONS;
 }
 
 static double tolerated_doubt(const hunch *self) {
@@ -194,6 +202,7 @@ static bool opens_lock(const hunch *self, size_t depth) {
 static sb_status promote(hunch *self, uint32_t transition) {
     sb_basis_promote(&self->basis, transition);
     sb_prior_count(&self->posterior.prior, machine_of(self), transition);
+    self->posterior.prior.doubts_rare_outputs = errors_are_dear(self);
     self->changed = true;
     const sb_conjecture *conjecture = &self->basis.conjecture;
     size_t depth = sb_prefixes_length(&conjecture->strings, sb_vec_last(&conjecture->access));
@@ -412,6 +421,47 @@ static sb_status blame(hunch *self, sb_word counterexample, sb_word answer, sb_b
     return sb_find_breakpoint(&basis->conjecture, counterexample, answer, sb_cut_from_end, found);
 }
 
+/* Whether a guess has the output and old target of a corrected one, and may share its new one. */
+static bool may_share_error(hunch *self, uint32_t guess, uint32_t corrected, uint32_t wrong) {
+    sb_basis *basis = &self->basis;
+    const sb_machine *machine = machine_of(self);
+    return basis->edges.items[guess].standing == SB_FRONTIER &&
+           machine->next.items[guess] == wrong &&
+           machine->labels.items[guess] == machine->labels.items[corrected] &&
+           sb_observations_apart(&basis->tree, basis->edges.items[guess].node,
+                                 basis->nodes.items[machine->next.items[corrected]], 0) == SB_NONE;
+}
+
+/* Asks a guess the word that tells its target from a rival. */
+static sb_status challenge(hunch *self, uint32_t guess, uint32_t rival) {
+    sb_basis *basis = &self->basis;
+    uint32_t target = sb_conjecture_target(&basis->conjecture, guess);
+    if (sb_basis_borrows(basis, guess))
+        SB_TRY(explore(self, guess));
+    uint32_t node = basis->edges.items[guess].node;
+    SB_TRY(sb_observe_witness(&basis->tree, &node, basis->nodes.items[target],
+                              basis->nodes.items[rival]));
+    sb_vec_push(&self->pending, guess);
+    return complete(self);
+}
+
+/* Like guesses vouch for each other in the prior, so each would need its own counterexample. This
+ * challenges those from the corrected transition's state, or else those on its symbol. */
+static sb_status recheck(hunch *self, uint32_t corrected, uint32_t wrong, bool by_state) {
+    const sb_machine *machine = machine_of(self);
+    uint32_t inputs = machine->inputs, symbol = corrected % inputs;
+    uint32_t count = by_state ? inputs : machine->size;
+    for (uint32_t i = 0, left = RECHECKS; i < count && left && !self->latest.opens_lock; i++) {
+        uint32_t guess = by_state ? corrected - symbol + i : i * inputs + symbol;
+        if (machine->next.items[corrected] == wrong ||
+            !may_share_error(self, guess, corrected, wrong))
+            continue;
+        SB_TRY(challenge(self, guess, machine->next.items[corrected]));
+        left = machine->next.items[guess] == wrong ? left - 1 : left + RECHECKS;
+    }
+    return SB_OK;
+}
+
 static sb_status correct(void *learner, sb_word counterexample, sb_word answer) {
     hunch *self = learner;
     sb_breakpoint found;
@@ -424,6 +474,12 @@ static sb_status correct(void *learner, sb_word counterexample, sb_word answer) 
         SB_TRY(explore(self, found.transition));
     else
         sb_vec_push(&self->pending, found.transition);
+    if (errors_are_dear(self)) {
+        uint32_t wrong = sb_conjecture_target(&self->basis.conjecture, found.transition);
+        SB_TRY(complete(self));
+        SB_TRY(recheck(self, found.transition, wrong, true));
+        SB_TRY(recheck(self, found.transition, wrong, false));
+    }
     return settle(self);
 }
 

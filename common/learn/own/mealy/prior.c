@@ -4,7 +4,9 @@
 #include "common/learn/own/mealy/prior.h"
 
 enum {
-    CONTEXTS = 4
+    BY_OUTPUT = 2,
+    BROADEST,
+    CONTEXTS
 };
 
 /* Times `different`, for each context. The narrowest has the fewest transitions to go by. */
@@ -12,9 +14,14 @@ static const double ESCAPE[CONTEXTS] = {4, 2, 2, 2};
 
 /* From the narrowest: state and output; input and output; output; none. */
 static uint64_t context_of(const sb_machine *machine, uint32_t transition, unsigned level) {
-    uint32_t output = level + 1 < CONTEXTS ? machine->labels.items[transition] : 0;
+    uint32_t output = level < BROADEST ? machine->labels.items[transition] : 0;
     uint32_t detail[CONTEXTS] = {transition / machine->inputs, transition % machine->inputs};
     return sb_pair(detail[level], output * CONTEXTS + level);
+}
+
+/* Another broadest context, with each pair of output and target once (Kneser and Ney, 1995). */
+static uint64_t context_of_pairs(void) {
+    return sb_pair(1, BROADEST);
 }
 
 void sb_prior_free(sb_prior *prior) {
@@ -25,7 +32,8 @@ void sb_prior_free(sb_prior *prior) {
     sb_vec_free(&prior->chances);
 }
 
-static void count_in(sb_prior *prior, uint64_t context, uint32_t target, int change) {
+/* Whether the target has come into the context, or left it. */
+static bool count_in(sb_prior *prior, uint64_t context, uint32_t target, int change) {
     uint32_t *id = sb_map_at(&prior->by_context, context);
     if (*id == SB_NONE) {
         *id = (uint32_t)prior->contexts.count;
@@ -39,13 +47,17 @@ static void count_in(sb_prior *prior, uint64_t context, uint32_t target, int cha
     *count += (uint32_t)change;
     seen->different += *count > 0;
     seen->total += (uint32_t)change;
+    return *count == (change > 0 ? 1 : 0);
 }
 
 static void count_as(sb_prior *prior, const sb_machine *machine, uint32_t transition,
                      uint32_t target, int change) {
+    if (target == transition / machine->inputs)
+        target = SB_NONE;
     for (unsigned level = 0; level < CONTEXTS; level++)
-        count_in(prior, context_of(machine, transition, level),
-                 target == transition / machine->inputs ? SB_NONE : target, change);
+        if (count_in(prior, context_of(machine, transition, level), target, change) &&
+            level == BY_OUTPUT)
+            count_in(prior, context_of_pairs(), target, change);
 }
 
 void sb_prior_forget(sb_prior *prior, const sb_machine *machine, uint32_t transition) {
@@ -74,7 +86,10 @@ const double *sb_prior_predict(sb_prior *prior, const sb_machine *machine, uint3
     uint32_t source = transition / machine->inputs;
     double *chances = prior->chances.items, left = 1;
     for (unsigned level = 0; level < CONTEXTS; level++) {
-        uint32_t id = sb_map_get(&prior->by_context, context_of(machine, transition, level));
+        uint64_t context = level == BROADEST && prior->doubts_rare_outputs
+                               ? context_of_pairs()
+                               : context_of(machine, transition, level);
+        uint32_t id = sb_map_get(&prior->by_context, context);
         if (id == SB_NONE || !prior->contexts.items[id].total)
             continue;
         const sb_context_counts *seen = &prior->contexts.items[id];

@@ -17,6 +17,9 @@ typedef struct {
     sb_map counts; /* by context and target, SB_NONE standing for a loop */
     sb_ids noted;  /* the target under which each transition is counted; SB_NONE if it is not */
     SB_VEC(double) chances;
+    /* Whether a target counts once for each output that leads to it, and not for each transition,
+     * when an output says little. One common error then does not vouch for all other outputs. */
+    bool doubts_rare_outputs;
 } sb_prior;
 
 void sb_prior_free(sb_prior *prior);
