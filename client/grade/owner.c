@@ -116,7 +116,7 @@ static void weigh(evidence *seen, const char *path) {
         sb_names_add(&seen->ids, owner.id);
         free(person);
         seen->has_mark |= !sb_archive_extension(path) || strstr(path, "_LATE_") ||
-                          !strncmp(owner.id, "anon_", strlen("anon_"));
+                          sb_starts_with(owner.id, "anon_");
     }
     sb_owner_free(&owner);
     free(file);
