@@ -190,8 +190,9 @@ static void tell_test_words(sb_protocol *protocol, Sibyl__Reply *reply) {
 
 static sb_status read_labels(sb_play *play, const sb_words *test_words, sb_error *error) {
     const sb_protocol *protocol = protocol_of(&play->request);
-    return sb_wire_read_labels(protocol->message->submit->labels, &play->history.task.signature,
-                               test_words, &play->words, error);
+    return sb_wire_read_labels(protocol->message->submit->labels,
+                               &play->past->history.task.signature, test_words, &play->words,
+                               error);
 }
 
 static sb_status submit(sb_request *request) {
@@ -274,7 +275,10 @@ static sb_status read_work_done(const Sibyl__Lend *message, sb_lender *lender, s
 
 static sb_status lend(sb_request *request) {
     const Sibyl__Lend *message = protocol_of(request)->message->lend;
-    sb_lender *lender = &protocol_of(request)->lender;
+    sb_protocol *protocol = protocol_of(request);
+    if (!protocol->lender)
+        protocol->lender = sb_alloc(1, sizeof *protocol->lender);
+    sb_lender *lender = protocol->lender;
     lender->request = request;
     lender->offer = (sb_offer){message->target, message->stamp,     message->lender,
                                message->first,  message->instances, message->room};
@@ -284,7 +288,7 @@ static sb_status lend(sb_request *request) {
 }
 
 static void tell_work(sb_protocol *protocol, Sibyl__Reply *reply) {
-    const sb_lender *lender = &protocol->lender;
+    const sb_lender *lender = protocol->lender;
     reply->work = sb_wire_words(&protocol->arena, &lender->hosted->target->task.signature,
                                 sb_slice_all(&lender->work));
 }
@@ -400,6 +404,6 @@ void sb_protocol_free(sb_protocol *protocol) {
     const sb_request *request = &protocol->play.request;
     if (request->team)
         sb_share_of(request->server, request->team)->connections--;
-    sb_lender_free(&protocol->lender);
+    sb_lender_free(protocol->lender);
     sb_play_free(&protocol->play);
 }

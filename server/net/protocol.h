@@ -14,8 +14,8 @@ typedef struct {
     sb_key token_hash;
     uint32_t kinds; /* that the client knows */
     bool reads_new_outputs;
-    uint64_t session; /* of the last Open that succeeded */
-    sb_lender lender;
+    uint64_t session;  /* of the last Open that succeeded */
+    sb_lender *lender; /* NULL until its first Lend */
     sb_arena arena;
     Sibyl__Request *message; /* in the arena; NULL if the frame could not be read */
 

@@ -79,12 +79,15 @@ static void dismiss(sb_loan *loan) {
 }
 
 void sb_lender_free(sb_lender *lender) {
+    if (!lender)
+        return;
     if (lender->loan)
         dismiss(lender->loan);
     sb_words_free(&lender->answers);
     sb_names_free(&lender->outputs);
     sb_vec_free(&lender->failed);
     sb_words_free(&lender->work);
+    free(lender);
 }
 
 /* NULL unless the word has failed. */

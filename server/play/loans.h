@@ -30,7 +30,7 @@ typedef struct {
 
 /* Within a step: offer, answers, outputs, failed, causes -> hosted, work. */
 sb_status sb_lend(sb_lender *lender);
-/* Its system is then away. */
+/* Frees the lender itself too, which may be NULL. Its system is then away. */
 void sb_lender_free(sb_lender *lender);
 
 /* Refuses to take `offered` for the target that is there already, unless they are alike. It frees

@@ -33,14 +33,15 @@ static bool is_same_batch(const sb_membership_record *recorded, const sb_words *
 static sb_status answer_again(sb_request *request, sb_status read) {
     sb_play *play = sb_play_of(request);
     SB_TRY(read);
-    sb_membership_record *recorded = &play->record.membership;
-    bool same = play->record.type == SB_RECORD_MEMBERSHIP && is_same_batch(recorded, &play->words);
+    sb_membership_record *recorded = &play->past->record.membership;
+    bool same =
+        play->past->record.type == SB_RECORD_MEMBERSHIP && is_same_batch(recorded, &play->words);
     if (same) {
         sb_words spare = play->answers;
         play->answers = recorded->answers;
         recorded->answers = spare;
     }
-    sb_record_free(&play->record);
+    sb_record_free(&play->past->record);
     if (same)
         return SB_OK;
     return sb_fail(&request->error, SB_CONFLICT,

@@ -29,8 +29,11 @@ void sb_play_free(sb_play *play) {
     sb_words_free(&play->answers);
     sb_equivalence_state_free(&play->equivalence);
     sb_names_free(&play->outputs);
-    sb_history_free(&play->history);
-    sb_record_free(&play->record);
+    if (play->past) {
+        sb_history_free(&play->past->history);
+        sb_record_free(&play->past->record);
+        free(play->past);
+    }
 }
 
 sb_status sb_play_check_owner(sb_play *play) {
@@ -61,14 +64,21 @@ sb_status sb_play_commit(sb_play *play, sb_record *record) {
     return SB_OK;
 }
 
+void sb_play_take_history(sb_play *play) {
+    if (!play->past)
+        play->past = sb_alloc(1, sizeof *play->past);
+    sb_history_take(&play->past->history, sb_play_ledger(play), play->attempt);
+}
+
 static sb_status read_back(sb_request *request) {
     sb_play *play = sb_play_of(request);
-    sb_record_free(&play->record);
-    return sb_history_record(&play->history, play->seen, &play->record, &request->error);
+    sb_record_free(&play->past->record);
+    return sb_history_record(&play->past->history, play->seen, &play->past->record,
+                             &request->error);
 }
 
 sb_status sb_play_recall(sb_play *play, uint64_t position, sb_then *then) {
-    sb_history_take(&play->history, sb_play_ledger(play), play->attempt);
+    sb_play_take_history(play);
     play->seen = position;
     return sb_request_defer(&play->request, read_back, then);
 }

@@ -13,6 +13,13 @@ typedef enum {
     SB_OPEN_SUBMITTED, /* the latest attempt, with no session, to repeat its submission */
 } sb_open_mode;
 
+/* What a worker reads from the journal, or marks against it. Most connections never need it. */
+typedef struct {
+    sb_history history;
+    sb_record record;
+    sb_submission_record marked;
+} sb_past;
+
 /* Zeroed is empty. One play can serve request after request, and remembers what it has opened. */
 typedef struct sb_play {
     sb_request request;
@@ -48,9 +55,7 @@ typedef struct sb_play {
     sb_signature signature; /* for a worker; it borrows from the target and from `outputs` */
     sb_names outputs;
     uint64_t lock; /* the position of the attempt's, when a worker set out */
-    sb_submission_record marked;
-    sb_history history;
-    sb_record record;
+    sb_past *past; /* NULL until a step needs it */
     uint64_t seen; /* what a worker took as given, to be checked when it is done */
 } sb_play;
 

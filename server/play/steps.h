@@ -21,7 +21,10 @@ sb_status sb_play_check_open(sb_play *play);
 /* Has the ledger write and apply the record, and makes the reply wait for it if need be. */
 sb_status sb_play_commit(sb_play *play, sb_record *record);
 
-/* Reads the attempt's record at `position` into play->record on a worker, then goes on. */
+/* Puts the attempt's history, as it stands, in play->past for a worker to read. */
+void sb_play_take_history(sb_play *play);
+
+/* Reads the attempt's record at `position` into play->past->record on a worker, then goes on. */
 sb_status sb_play_recall(sb_play *play, uint64_t position, sb_then *then);
 
 /* Whether a query is new and may be answered. If it was answered before, `*earlier` is the position

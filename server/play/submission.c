@@ -33,7 +33,7 @@ static sb_status draw_test_words(sb_play *play) {
     sb_asked asked = sb_asked_new(hosted->target);
     sb_status status = check_depth(&asked, &play->request.error);
     if (status == SB_OK && asked.task->rules.test != SB_TEST_COVERING)
-        status = sb_history_each(&play->history, note_asked, &asked, &play->request.error);
+        status = sb_history_each(&play->past->history, note_asked, &asked, &play->request.error);
     if (status == SB_OK)
         sb_exam_set(hosted->target, &hosted->key, &asked, &play->answers);
     sb_asked_free(&asked);
@@ -47,13 +47,13 @@ static sb_status find_test_words(sb_request *request) {
     if (!play->lock)
         return draw_test_words(play);
     sb_record lock;
-    SB_TRY(sb_history_record(&play->history, play->lock, &lock, &request->error));
+    SB_TRY(sb_history_record(&play->past->history, play->lock, &lock, &request->error));
     play->answers = lock.test_words;
     return SB_OK;
 }
 
 static sb_status defer(sb_play *play, sb_step *work, sb_then *then) {
-    sb_history_take(&play->history, sb_play_ledger(play), play->attempt);
+    sb_play_take_history(play);
     play->lock = play->attempt->lock;
     play->seen = play->attempt->last;
     return sb_request_defer(&play->request, work, then);
@@ -117,7 +117,7 @@ sb_status sb_play_lock(sb_request *request) {
 
 /* It borrows from the play. */
 static sb_record submission_of(const sb_play *play) {
-    sb_record record = {.type = SB_RECORD_SUBMISSION, .submission = play->marked};
+    sb_record record = {.type = SB_RECORD_SUBMISSION, .submission = play->past->marked};
     record.submission.labelled = play->read_labels;
     record.submission.labels = play->read_labels ? play->words : (sb_words){0};
     record.submission.hypothesis = play->read_labels ? (sb_patch){0} : play->hypothesis;
@@ -129,10 +129,12 @@ static sb_status mark(sb_request *request) {
     SB_TRY(find_test_words(request));
     if (play->read_labels)
         SB_TRY(play->read_labels(play, &play->answers, &request->error));
-    play->marked = submission_of(play).submission;
+    play->past->marked = submission_of(play).submission;
     const sb_hosted *hosted = play->attempt->hosted;
-    sb_target target = {play->history.task, hosted->target->machine}; /* with every output so far */
-    return sb_exam_mark(&target, &hosted->key, &play->answers, &play->marked, &request->error);
+    sb_target target = {play->past->history.task,
+                        hosted->target->machine}; /* with every output so far */
+    return sb_exam_mark(&target, &hosted->key, &play->answers, &play->past->marked,
+                        &request->error);
 }
 
 static bool is_same_submission(const sb_record *recorded, sb_record again) {
@@ -151,8 +153,8 @@ static bool is_same_submission(const sb_record *recorded, sb_record again) {
 static sb_status submit_again(sb_request *request, sb_status worked) {
     sb_play *play = sb_play_of(request);
     SB_TRY(worked);
-    bool same = is_same_submission(&play->record, submission_of(play));
-    sb_record_free(&play->record);
+    bool same = is_same_submission(&play->past->record, submission_of(play));
+    sb_record_free(&play->past->record);
     request->durable = play->attempt->durable;
     if (same)
         return SB_OK;
@@ -164,7 +166,7 @@ static sb_status submit_again(sb_request *request, sb_status worked) {
 /* A hypothesis that will be called wrong must not score 100%. A contest's score stays the plain
  * share, which labels would get too. */
 static void dock_wrong_hypothesis(sb_play *play) {
-    sb_submission_record *marked = &play->marked;
+    sb_submission_record *marked = &play->past->marked;
     if (!*play->attempt->provider && !play->read_labels && !marked->exact &&
         sb_attempt_may_be_judged(&play->request, play->attempt))
         marked->right = SB_MIN(marked->right, marked->total - 1);

@@ -87,7 +87,7 @@ static void remember_if_zulu(void *context, const sb_record *record) {
 }
 
 static sb_status read_journal(sb_request *request) {
-    return sb_history_each(&sb_play_of(request)->history, remember_if_zulu, request->context,
+    return sb_history_each(&sb_play_of(request)->past->history, remember_if_zulu, request->context,
                            &request->error);
 }
 
@@ -108,7 +108,7 @@ static sb_status read_and_ask(sb_play *play) {
     reading *self = request->context = sb_alloc(1, sizeof *self);
     forget_ended(memories_of(request));
     answers_of(play, &self->room);
-    sb_history_take(&play->history, sb_play_ledger(play), play->attempt);
+    sb_play_take_history(play);
     return sb_request_defer(request, read_journal, keep_and_ask);
 }
 
