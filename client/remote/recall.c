@@ -1,6 +1,7 @@
 /* Reads an attempt's record from the server into a disk cache. */
 #include "client/remote/recall.h"
 
+#include "client/remote/paging.h"
 #include "client/remote/rpc.h"
 #include "common/model/notation.h"
 
@@ -10,34 +11,13 @@ typedef struct {
     sb_cache_file *saved; /* NULL to read only the counterexamples */
     sb_counts *counts;
     sb_error *error;
+    uint32_t number; /* of the attempt */
     sb_names sessions;
     SB_VEC(sb_word_key) cursors; /* each session's last word */
     sb_words counterexamples, counterexample_answers;
     sb_words word; /* of one line */
     sb_symbols answer;
 } reading;
-
-/* `*id` stays 0 if the server lists no such attempt. */
-static sb_status find_attempt(reading *in, const char *name, uint32_t number, json_int_t *id) {
-    json_int_t after = 0;
-    for (bool more = true; more && !*id;) {
-        json_t *rows, *row;
-        size_t i;
-        SB_TRY(sb_remote_call(in->remote, "attempt.list",
-                              json_pack("{ss ss sI}", "team", sb_remote_team(in->remote), "task",
-                                        name, "after", after),
-                              &rows, in->error));
-        more = false;
-        json_array_foreach(rows, i, row) {
-            more |= sb_json_integer(row, "id") > after;
-            after = SB_MAX(after, sb_json_integer(row, "id"));
-            if (sb_json_integer(row, "number") == number)
-                *id = sb_json_integer(row, "id");
-        }
-        json_decref(rows);
-    }
-    return SB_OK;
-}
 
 static bool read_answer(reading *in, const json_t *line) {
     const json_t *answer = json_object_get(line, "answer");
@@ -98,26 +78,22 @@ static sb_status read_line(reading *in, const json_t *line) {
     return SB_OK;
 }
 
-static sb_status read_record(reading *in, json_int_t id) {
-    json_int_t from = 0;
-    sb_status status = SB_OK;
-    do {
-        json_t *page;
-        SB_TRY(sb_remote_call(in->remote, "attempt.record",
-                              json_pack("{sI sI}", "attempt", id, "from", from), &page, in->error));
-        const json_t *lines = json_object_get(page, "queries");
-        for (size_t i = 0; i < json_array_size(lines) && status == SB_OK; i++)
-            status = read_line(in, json_array_get(lines, i));
-        from = sb_json_integer(page, "next") > from ? sb_json_integer(page, "next") : 0;
-        json_decref(page);
-    } while (from && status == SB_OK);
-    return sb_remote_check_reply(in->remote, status, in->error);
+static sb_status visit_line(void *context, json_t *line, sb_error *error) {
+    reading *in = context;
+    return sb_remote_check_reply(in->remote, read_line(in, line), error);
+}
+
+static sb_status visit_attempt(void *context, json_t *row, sb_error *error) {
+    reading *in = context;
+    if (sb_json_integer(row, "number") != in->number)
+        return SB_OK;
+    return sb_remote_each_line(in->remote, sb_json_integer(row, "id"), visit_line, in, error);
 }
 
 static sb_status read_attempt(reading *in, const char *name, uint32_t number) {
-    json_int_t id = 0;
-    SB_TRY(find_attempt(in, name, number, &id));
-    return id ? read_record(in, id) : SB_OK;
+    json_t *filter = json_pack("{ss ss}", "team", sb_remote_team(in->remote), "task", name);
+    in->number = number;
+    return sb_remote_each_attempt(in->remote, filter, visit_attempt, in, in->error);
 }
 
 static void free_reading(reading *in) {
