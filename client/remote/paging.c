@@ -9,7 +9,7 @@ static sb_status visit_all(const json_t *items, sb_item_visitor *visit, void *co
 }
 
 sb_status sb_remote_each_attempt(sb_remote *remote, json_t *filter, sb_item_visitor *visit,
-                                 void *context, sb_error *error) {
+                                 void *context, const bool *enough, sb_error *error) {
     sb_status status = SB_OK;
     for (json_int_t after = -1, next = 0; next > after && status == SB_OK;) {
         json_t *rows;
@@ -20,6 +20,8 @@ sb_status sb_remote_each_attempt(sb_remote *remote, json_t *filter, sb_item_visi
         status = visit_all(rows, visit, context, error);
         next = sb_json_integer(json_array_get(rows, json_array_size(rows) - 1), "id");
         json_decref(rows);
+        if (enough && *enough)
+            break;
     }
     json_decref(filter);
     return status;

@@ -12,6 +12,7 @@ typedef struct {
     sb_counts *counts;
     sb_error *error;
     uint32_t number; /* of the attempt */
+    bool found;
     sb_names sessions;
     SB_VEC(sb_word_key) cursors; /* each session's last word */
     sb_words counterexamples, counterexample_answers;
@@ -87,13 +88,14 @@ static sb_status visit_attempt(void *context, json_t *row, sb_error *error) {
     reading *in = context;
     if (sb_json_integer(row, "number") != in->number)
         return SB_OK;
+    in->found = true;
     return sb_remote_each_line(in->remote, sb_json_integer(row, "id"), visit_line, in, error);
 }
 
 static sb_status read_attempt(reading *in, const char *name, uint32_t number) {
     json_t *filter = json_pack("{ss ss}", "team", sb_remote_team(in->remote), "task", name);
     in->number = number;
-    return sb_remote_each_attempt(in->remote, filter, visit_attempt, in, in->error);
+    return sb_remote_each_attempt(in->remote, filter, visit_attempt, in, &in->found, in->error);
 }
 
 static void free_reading(reading *in) {

@@ -273,6 +273,16 @@ def test_a_team_mate_finishes_what_a_lost_machine_had_nearly_done(server):
     assert result == expected
 
 
+def test_recalling_an_attempt_lists_no_further_than_it(server):
+    server.organiser.run("target", "add", "t", "dfa:n=150,k=3,seed=4", "--attempts", 1)
+    team = server.team("owls")
+    crash(server, team, "compete", "t")
+    with Proxy(server.address) as proxy:
+        mate = on_another_machine(team, "mate").using(SIBYL_SERVER=proxy.address)
+        assert mate.json("compete", "t")[0]["recalled"] > 0
+    assert proxy.requests.count(b"attempt.list") == 1
+
+
 @pytest.mark.parametrize("renamed", [False, True])
 def test_a_casebook_is_found_at_any_address_and_under_any_name(server, tmp_path, renamed):
     """Its own session goes on, so the server's record shows no second one."""

@@ -11,14 +11,14 @@ from support.programs import reserved
 class Proxy:
     """`allowance()` gives each new connection the bytes that it may carry (up, down) before it is
     cut. While `flowing` is clear, replies are held back. Each read of replies waits `delay`
-    seconds."""
+    seconds. `requests` keeps what the clients sent."""
 
     def __init__(self, address, allowance=lambda: (1 << 62, 1 << 62), delay=0):
         host, port = address.rsplit(":", 1)
         self.target, self.allowance, self.delay = (host, int(port)), allowance, delay
         self.address = reserved("127.0.0.1:0", self)
         self.listener = socket.create_server(("127.0.0.1", int(self.address.split(":")[1])))
-        self.cuts, self.carried = 0, [0, 0]
+        self.cuts, self.carried, self.requests = 0, [0, 0], bytearray()
         self.flowing, self.holding, self.closing = (threading.Event() for _ in range(3))
         self.flowing.set()
         self.acceptor = threading.Thread(target=self._accept, daemon=True)
@@ -64,6 +64,8 @@ class Proxy:
                 return False
         allowed = data[:left[way]]
         self.carried[way] += len(data)  # before the peer can see them, and the test go on
+        if way == 0:
+            self.requests.extend(data)
         left[way] -= len(data)
         self.cuts += left[way] < 0
         ends[1 - way].sendall(allowed)

@@ -71,7 +71,7 @@ static sb_status print_attempts(const sb_args *args, listing *list, sb_error *er
     static const char *const keys[] = {"team", NULL};
     json_t *filter;
     SB_TRY(sb_args_pack(args, keys, json_object(), &filter, error));
-    SB_TRY(sb_remote_each_attempt(list->remote, filter, print_attempt, list, error));
+    SB_TRY(sb_remote_each_attempt(list->remote, filter, print_attempt, list, NULL, error));
     if (list->as_array)
         puts(list->printed ? "]" : "[]");
     else if (!list->printed)
